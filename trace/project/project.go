@@ -26,6 +26,8 @@ type Options struct {
 	Baseline string
 	// Results holds the paths of test reports, absolute or relative to the folder that is opened.
 	Results []string
+	// CodeGraph has Risk run the CodeGraph program that is on the PATH. No setting in a repository turns it on.
+	CodeGraph bool
 }
 
 // Project is one scan of a working tree. Its methods are safe for concurrent use.
