@@ -39,6 +39,7 @@ type Config struct {
 	ChangeRequests ChangeRequests `yaml:"change_requests"`
 	Fragments      Globs          `yaml:"fragments"`
 	Ownership      Ownership      `yaml:"ownership"`
+	Risk           Risk           `yaml:"risk"`
 	Site           Site           `yaml:"site"`
 
 	// Digest identifies the text that the configuration was read from.

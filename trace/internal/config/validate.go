@@ -50,6 +50,7 @@ func (v validator) validate() {
 		v.checkBaseline(b)
 	}
 	v.checkOwnership()
+	v.checkRisk()
 }
 
 func (v validator) checkNewType(e Entry, section string) {
