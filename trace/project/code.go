@@ -37,6 +37,7 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 	}
 	var fragments []*codegraph.Fragment
 	var read []string
+	var missing []report.CodeGap
 	for _, glob := range s.config.Fragments {
 		// Other tools write fragments where git often ignores them, so even a revision gets those on disk.
 		paths, err := glob.Expand(os.DirFS(s.root))
@@ -45,6 +46,7 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 		}
 		if len(paths) == 0 {
 			limitations = append(limitations, fmt.Sprintf("NOT READ — no fragment matches %s", glob))
+			missing = append(missing, report.CodeGap{Kind: report.GapNoFragment, Name: glob.String()})
 		}
 		read = append(read, paths...)
 	}
@@ -56,7 +58,11 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 		}
 		fragments = append(fragments, fragment)
 	}
-	return codegraph.Build(s.files, s.config, fragments, limitations, parsed)
+	g, err := codegraph.Build(s.files, s.config, fragments, limitations, parsed)
+	if err == nil {
+		g.AddGaps(missing...)
+	}
+	return g, err
 }
 
 func (s *snapshot) readFragment(path string) (*codegraph.Fragment, error) {

@@ -14,7 +14,36 @@ type Code struct {
 	Edges         []*Edge   `json:"edges"`
 	// Limitations holds the limits of coverage: what did not parse, resolve or have an adapter.
 	Limitations []string `json:"limitations"`
+	// Gaps holds each place where edges may be missing, sorted by file and line.
+	Gaps []CodeGap `json:"gaps"`
 }
+
+// CodeGap is a place where the code graph may lack edges.
+type CodeGap struct {
+	Kind GapKind `json:"kind"`
+	// File is "" for a gap that has no place.
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+	// Name is the module as it is written, or the adapter or the pattern of a fragment.
+	Name string `json:"name,omitempty"`
+}
+
+// GapKind says why edges may be missing.
+type GapKind string
+
+// The kinds of gap.
+const (
+	// GapUnparsed is a file that could not be read or parsed, in whole or in part.
+	GapUnparsed GapKind = "unparsed"
+	// GapNoAdapter is a source file in a language that no built-in adapter reads.
+	GapNoAdapter GapKind = "no-adapter"
+	// GapUnresolved is an import of something that should be in the repository and is not.
+	GapUnresolved GapKind = "unresolved"
+	// GapDynamic is an import whose module is worked out at run time.
+	GapDynamic GapKind = "dynamic"
+	// GapNoFragment is a fragment that is missing, or whose adapter is unavailable.
+	GapNoFragment GapKind = "no-fragment"
+)
 
 // Adapter is the source of some nodes and edges.
 type Adapter struct {

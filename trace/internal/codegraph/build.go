@@ -16,6 +16,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // repository is what the built-in adapters read.
@@ -43,7 +44,11 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	if err != nil {
 		return nil, err
 	}
+	var gaps []report.CodeGap
 	for _, extension := range slices.Sorted(maps.Keys(unadapted)) {
+		for _, file := range unadapted[extension] {
+			gaps = append(gaps, report.CodeGap{Kind: report.GapNoAdapter, File: file})
+		}
 		limitations = append(limitations, fmt.Sprintf("no adapter reads the %s in %s", words.Count(len(unadapted[extension]), extension+" file"),
 			words.Some(unadapted[extension])))
 	}
@@ -58,6 +63,7 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 		return nil, err
 	}
 	g.Units, g.Packages = r.units, r.packages
+	g.AddGaps(gaps...)
 	return g, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/source"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -20,8 +19,6 @@ type builder struct {
 	Fragment
 	nodes map[string]bool
 	edges map[string]*report.Edge
-	// The limits of coverage, each as a list of places.
-	damaged, unresolved, dynamic []string
 	// outside holds the modules that are imported from beyond the repository.
 	outside map[string]bool
 }
@@ -112,10 +109,10 @@ func (b *builder) addUnit(unit *source.Unit) {
 		b.edge(b.symbol(unit, outer), Contains, b.symbol(unit, symbol), why)
 	}
 	if unit.Damaged {
-		b.damaged = append(b.damaged, unit.Path)
+		b.addDamaged(unit.Path)
 	}
-	for _, at := range unit.Dynamic {
-		b.dynamic = append(b.dynamic, fmt.Sprintf("%s:%d", unit.Path, at.Line))
+	for _, i := range unit.Dynamic {
+		b.addGap(report.CodeGap{Kind: report.GapDynamic, File: unit.Path, Line: i.Line, Name: i.Module})
 	}
 }
 
@@ -146,23 +143,13 @@ func (b *builder) addUse(unit *source.Unit, by *source.Symbol, call bool, used t
 }
 
 func (b *builder) addUnresolved(unit *source.Unit, i source.Import) {
-	place := fmt.Sprintf("%s (%s:%d)", i.Module, unit.Path, i.Line)
-	if len(b.unresolved) == 0 || b.unresolved[len(b.unresolved)-1] != place {
-		b.unresolved = append(b.unresolved, place)
-	}
+	b.addGap(report.CodeGap{Kind: report.GapUnresolved, File: unit.Path, Line: i.Line, Name: i.Module})
 }
 
 // finish states the limits of coverage, and returns the fragment, or nil if it is empty.
 func (b *builder) finish() *Fragment {
-	limit := func(places []string, noun, fate string) {
-		if len(places) > 0 {
-			b.Limitations = append(b.Limitations, fmt.Sprintf("%s %s: %s", words.Count(len(places), noun), fate, words.Some(places)))
-		}
-	}
-	limit(b.damaged, "file", "did not parse, in whole or in part")
-	limit(b.unresolved, "import", "did not resolve")
-	limit(b.dynamic, "import", "cannot be known without running the code")
-	limit(slices.Sorted(maps.Keys(b.outside)), "imported module", "had no match in the repository, and counted as outside it")
+	outside := counted(slices.Sorted(maps.Keys(b.outside)), "imported module", "had no match in the repository, and counted as outside it")
+	b.Limitations = slices.Concat(b.Limitations, b.describeGaps(), outside)
 	if len(b.Nodes)+len(b.Limitations) == 0 {
 		return nil
 	}

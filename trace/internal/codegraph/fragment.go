@@ -46,6 +46,7 @@ type Fragment struct {
 	Nodes       []*report.Node
 	Edges       []*report.Edge
 	Limitations []string
+	gaps        []report.CodeGap
 }
 
 // ParseFragment reads the JSON of another tool. Build validates what it says.
@@ -73,7 +74,7 @@ func ParseFragment(path, text string) (*Fragment, error) {
 	}
 	nodes, nodeErr := elements[report.Node](path, "node", body.Nodes)
 	edges, edgeErr := elements[report.Edge](path, "edge", body.Edges)
-	return &Fragment{path, body.Adapter, nodes, edges, body.Limitations}, errors.Join(nodeErr, edgeErr)
+	return &Fragment{Source: path, Adapter: body.Adapter, Nodes: nodes, Edges: edges, Limitations: body.Limitations}, errors.Join(nodeErr, edgeErr)
 }
 
 // elements decodes one at a time, so that an error can name the one at fault.

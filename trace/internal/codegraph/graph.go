@@ -59,11 +59,13 @@ func normalise(fragments []*Fragment, limitations []string) (*Graph, error) {
 		}
 		sources[f.Adapter.ID] = f.Source
 		g.add(f)
+		g.Gaps = append(g.Gaps, f.gaps...)
 		for _, limitation := range f.Limitations {
 			limitations = append(limitations, f.Adapter.ID+": "+limitation)
 		}
 		if f.Adapter.Status == unavailable {
 			limitations = append(limitations, f.Adapter.ID+": the adapter is unavailable, so nothing that it would find is here")
+			g.Gaps = append(g.Gaps, report.CodeGap{Kind: report.GapNoFragment, Name: f.Adapter.ID})
 		}
 	}
 	slices.SortFunc(g.Adapters, func(a, b report.Adapter) int { return strings.Compare(a.ID, b.ID) })

@@ -96,7 +96,7 @@ func packages(r *repository) *Fragment {
 		p := &r.packages[i]
 		at := &report.Location{File: p.Manifest}
 		if p.damaged {
-			b.damaged = append(b.damaged, p.Manifest)
+			b.addDamaged(p.Manifest)
 		}
 		b.edge(node(p), Contains, b.file(p.Manifest), reason{report.Direct, "is declared by this manifest", at})
 		for _, name := range sortedSet(p.dependencies) {

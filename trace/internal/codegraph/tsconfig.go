@@ -43,7 +43,7 @@ func (m *scriptModules) readOptions(file string) *compilerOptions {
 	o := &config.CompilerOptions
 	m.options[file] = o
 	if err := m.readJSON(file, &config); err != nil {
-		m.builder.damaged = append(m.builder.damaged, file)
+		m.builder.addDamaged(file)
 	}
 	o.folder, o.pathsFolder = path.Dir(file), path.Dir(file)
 	for _, folder := range []*string{&o.BaseURL, &o.OutDir, &o.RootDir} {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // code returns the text of a statement on one line, without its comments.
@@ -75,9 +77,14 @@ func readPythonImports(r *unitReader) {
 	}
 	for _, c := range r.calls {
 		if name := lastName(c.callee.in(r.text)); name == "import_module" || name == "__import__" {
-			r.Dynamic = append(r.Dynamic, r.placeAt(c.start))
+			r.addDynamic(c.start, c.arguments)
 		}
 	}
+}
+
+func (r *unitReader) addDynamic(start int, expression span) {
+	const longest = 120
+	r.Dynamic = append(r.Dynamic, Import{Module: words.Shorten(r.code(expression), longest), Place: r.placeAt(start)})
 }
 
 func readJavaImports(r *unitReader) {
@@ -160,7 +167,7 @@ func readIncludes(r *unitReader) {
 		if path := includedPath.FindString(r.code(statement)); path != "" {
 			r.addImport(statement.start, Import{Module: strings.Trim(path, `"`)})
 		} else {
-			r.Dynamic = append(r.Dynamic, r.placeAt(statement.start))
+			r.addDynamic(statement.start, statement)
 		}
 	}
 }

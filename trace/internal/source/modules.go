@@ -71,7 +71,7 @@ func (r *unitReader) readRequire(c call) {
 	argument := strings.TrimSpace(strings.TrimPrefix(r.code(c.arguments), "("))
 	end := literalEnd(argument)
 	if end == 0 || strings.Contains(argument[:end], "${") || strings.HasPrefix(strings.TrimSpace(argument[end:]), "+") {
-		r.Dynamic = append(r.Dynamic, r.placeAt(c.start))
+		r.addDynamic(c.start, c.arguments)
 		return
 	}
 	const longestPattern = 600

@@ -24,8 +24,8 @@ type Unit struct {
 	// Words holds the first use of each capitalised name, in languages that use a type without importing it.
 	Words  []Use
 	Routes []Route
-	// Dynamic holds the imports whose modules are worked out at run time.
-	Dynamic []Place
+	// Dynamic holds the imports whose modules are worked out at run time. Module holds the expression.
+	Dynamic []Import
 
 	byName map[string]*Symbol
 }
