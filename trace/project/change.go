@@ -59,10 +59,14 @@ func (p *Project) Change(query ChangeQuery) (*report.Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	contracts, err := c.contracts()
+	if err != nil {
+		return nil, err
+	}
 	r := &report.Change{
 		Compared: c.describe(), Files: diff.Report(), TraceImpact: diff.TraceImpact(), Affected: diff.Affected(history),
 		History: report.HistoryRead{Changes: history.Len(), Bulk: history.Bulk}, Code: diff.After.Code.Summary(),
-		ReviewPlan: diff.ReviewPlan(ownership), Contracts: []report.Contract{}, Failures: []string{},
+		ReviewPlan: diff.ReviewPlan(ownership), Contracts: contracts, Failures: []string{},
 	}
 	if !history.Start.IsZero() {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)

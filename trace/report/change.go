@@ -18,6 +18,7 @@ type Change struct {
 	History  HistoryRead    `json:"history"`
 	Code     CodeSummary    `json:"code"`
 	ReviewPlan
+	// Contracts is sorted by path.
 	Contracts []Contract `json:"contracts"`
 	// Request is nil unless a change request was to be held against the diff.
 	Request *RequestCheck `json:"request,omitempty"`
@@ -154,13 +155,6 @@ type HistoryRead struct {
 	Bulk    int `json:"bulk"`
 	// Since is the day, in UTC, before which nothing was used, or "".
 	Since string `json:"since,omitempty"`
-}
-
-// Contract is the verdict on one changed interface definition.
-type Contract struct {
-	Path     string          `json:"path"`
-	Verdict  string          `json:"verdict"`
-	Findings []trace.Finding `json:"findings"`
 }
 
 // RequestCheck is a change request held against a diff.

@@ -1,0 +1,116 @@
+package compat
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// comparison is two catalogs, and the files that differ between them.
+type comparison struct {
+	before, after *Catalog
+	// changed holds the paths of the deltas on both sides, and assumed those that were only named as changed.
+	changed, assumed map[string]bool
+	// renamed gives the later path of a file at the base.
+	renamed map[string]string
+}
+
+// Compare judges each contract that the deltas touch, and sorts them by path.
+func Compare(before, after *Catalog, deltas []tree.Delta) ([]report.Contract, error) {
+	c := comparison{before, after, map[string]bool{}, map[string]bool{}, map[string]string{}}
+	for _, delta := range deltas {
+		c.changed[delta.Old.Path], c.changed[delta.New.Path] = true, true
+		c.assumed[delta.Path()] = delta.Old == delta.New && delta.New.Blob.IsZero()
+		c.renamed[delta.Old.Path] = delta.New.Path
+	}
+	old, oldErr := before.Contracts()
+	now, nowErr := after.Contracts()
+	if err := errors.Join(oldErr, nowErr); err != nil {
+		return nil, err
+	}
+	judged := []report.Contract{}
+	for _, pair := range c.pair(old, now) {
+		if slices.ContainsFunc(filesOf(pair), func(file string) bool { return c.changed[file] }) {
+			judged = append(judged, c.judge(pair))
+		}
+	}
+	slices.SortStableFunc(judged, func(a, b report.Contract) int { return cmp.Compare(a.Path, b.Path) })
+	return judged, nil
+}
+
+func (c *Contract) own() []string { return append([]string{c.Path}, c.parts...) }
+
+// pair matches the contracts that have a file of their own in common, under its old name or its new one.
+func (c *comparison) pair(old, now []*Contract) (pairs []versions[*Contract]) {
+	owners, matched := map[string]*Contract{}, map[*Contract]bool{}
+	for _, contract := range now {
+		for _, file := range contract.own() {
+			owners[file] = contract
+		}
+	}
+	for _, contract := range old {
+		var later *Contract
+		for _, file := range contract.own() {
+			later = cmp.Or(later, owners[cmp.Or(c.renamed[file], file)])
+		}
+		pairs, matched[later] = append(pairs, versions[*Contract]{contract, later}), true
+	}
+	for _, contract := range now {
+		if !matched[contract] {
+			pairs = append(pairs, versions[*Contract]{now: contract})
+		}
+	}
+	return pairs
+}
+
+func filesOf(pair versions[*Contract]) []string {
+	return sortedSet(cmp.Or(pair.old, pair.now).Files, cmp.Or(pair.now, pair.old).Files)
+}
+
+func (c *comparison) judge(pair versions[*Contract]) report.Contract {
+	latest := cmp.Or(pair.now, pair.old)
+	r := report.Contract{
+		Path: latest.Path, Status: report.StatusModified, Format: latest.Format, Verdict: compatible,
+		Before: c.before.fingerprint(pair.old), After: c.after.fingerprint(pair.now),
+		Files: slices.DeleteFunc(filesOf(pair), func(file string) bool { return !c.before.has(file) && !c.after.has(file) }),
+	}
+	switch {
+	case pair.old == nil:
+		r.Status = report.StatusAdded
+	case pair.now == nil:
+		r.Status = report.StatusDeleted
+	case pair.old.Path != pair.now.Path:
+		r.Status, r.OldPath = report.StatusRenamed, pair.old.Path
+	case r.Before == r.After && slices.ContainsFunc(r.Files, func(file string) bool { return c.assumed[file] }):
+		r.Status = report.StatusAssumed
+	}
+	j := newJudge()
+	c.compare(pair.old, pair.now, r.Status, j)
+	if r.Findings = j.sorted(); len(r.Findings) > 0 {
+		r.Verdict = r.Findings[0].Verdict
+	}
+	r.Validate = advice(r)
+	return r
+}
+
+func (c *comparison) compare(old, now *Contract, status report.Status, j judge) {
+	switch {
+	case status == report.StatusAssumed:
+		j.find(unknown, "no-diff", Place{Path: now.Path}, "it is taken as changed, and there is no diff to judge")
+	case now != nil && now.Fault != nil:
+		j.find(unknown, "unreadable", now.Fault.Place, "it cannot be read: %s", now.Fault)
+	case old == nil:
+		j.find(compatible, "contract-added", Place{Path: now.Path}, "the contract is new")
+	case now == nil:
+		j.find(breaking, "contract-removed", Place{Path: old.Path}.base(), "the contract was removed")
+	case old.Fault != nil:
+		j.find(unknown, "unreadable", old.Fault.base(), "it cannot be read at the base: %s", old.Fault)
+	case old.Format != now.Format:
+		j.find(report.Incomparable, "format-changed", Place{Path: now.Path}, "the format changed from %s to %s", old.Format, now.Format)
+	default:
+		old.model.compare(now.model, j)
+	}
+}
