@@ -3,7 +3,6 @@ package change
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -15,94 +14,24 @@ import (
 // Ownership is who owns what, as it stood at the base.
 type Ownership struct {
 	config.Ownership
-	// Modules and CodeOwners are nil where there is none.
-	Modules    *owners.Table
-	CodeOwners *owners.CodeOwners
-	// Prefix leads from the top of the repository, where CODEOWNERS starts, to the root.
-	Prefix string
+	owners.Rules
 	// Files holds the paths whose change would change who reviews.
 	Files []string
 }
 
-// layout says which package and which module a path is in, alike on both sides of a diff.
+// layout is alike on both sides of a diff.
 type layout struct {
-	*Ownership
-	// packages holds the names of the workspace's members by their folders.
-	packages map[string]string
-	folders  []string
-	rows     map[string]*owners.Module
+	*owners.Layout
+	config.Ownership
 }
 
 func newLayout(d *Diff, o *Ownership) *layout {
-	l := &layout{Ownership: o, packages: map[string]string{}, rows: map[string]*owners.Module{}}
+	packages := map[string]string{}
 	// The base comes last, so that renaming a package makes no new one.
 	for _, v := range d.views() {
-		for _, p := range v.Code.Packages {
-			if p.Member {
-				l.packages[path.Clean(p.Folder)] = cmp.Or(p.Name, p.Folder)
-			}
-		}
+		maps.Copy(packages, v.Code.Workspace())
 	}
-	l.folders = slices.Sorted(maps.Keys(l.packages))
-	return l
-}
-
-// packageOf returns the innermost workspace package around a file, or "".
-func (l *layout) packageOf(file string) string {
-	for file != "." {
-		if file = path.Dir(file); l.packages[file] != "" {
-			return l.packages[file]
-		}
-	}
-	return ""
-}
-
-// row returns a file's row of the table, or nil.
-func (l *layout) row(file string) *owners.Module {
-	row, known := l.rows[file]
-	if !known && l.Modules != nil {
-		row = l.Modules.Match(file, l.folders)
-		l.rows[file] = row
-	}
-	return row
-}
-
-// The values of ModulesFrom.
-const (
-	fromTable    = "table"
-	fromPackages = "packages"
-	fromFolders  = "folders"
-)
-
-func (l *layout) source() string {
-	switch {
-	case l.Modules != nil:
-		return fromTable
-	case len(l.packages) > 0:
-		return fromPackages
-	}
-	return fromFolders
-}
-
-// moduleOf returns "" for a file that is unassigned.
-func (l *layout) moduleOf(file string) string {
-	switch row := l.row(file); {
-	case row != nil:
-		return row.Name
-	case l.source() == fromFolders:
-		return path.Dir(file)
-	case l.source() == fromPackages:
-		return l.packageOf(file)
-	}
-	return ""
-}
-
-// ownersOf returns the table's owners of a file, and those of CODEOWNERS.
-func (l *layout) ownersOf(file string) (primary, secondary, code []string) {
-	if row := l.row(file); row != nil {
-		primary, secondary = row.Primary, row.Secondary
-	}
-	return primary, secondary, l.CodeOwners.Of(l.Prefix + file)
+	return &layout{owners.NewLayout(o.Rules, packages), o.Ownership}
 }
 
 // tally counts the changed files of each group. A file that moves between two counts in both.
@@ -120,30 +49,20 @@ func (l *layout) tally(files []*File, groupOf func(string) string) []report.Modu
 			if name != counted {
 				g.files, counted = g.files+1, name
 			}
-			primary, secondary, code := l.ownersOf(file)
-			g.primary, g.secondary, g.code = union(g.primary, primary), union(g.secondary, secondary), union(g.code, code)
+			primary, secondary, code := l.OwnersOf(file)
+			g.primary, g.secondary, g.code = owners.Union(g.primary, primary), owners.Union(g.secondary, secondary), owners.Union(g.code, code)
 			groups[name] = g
 		}
 	}
 	delete(groups, "")
 	modules := []report.Module{}
 	for name, g := range groups {
-		modules = append(modules, report.Module{Name: name, Files: g.files, Owners: union([]string{}, g.primary, g.secondary, g.code)})
+		modules = append(modules, report.Module{Name: name, Files: g.files, Owners: owners.Union([]string{}, g.primary, g.secondary, g.code)})
 	}
 	slices.SortFunc(modules, func(a, b report.Module) int {
 		return cmp.Or(cmp.Compare(b.Files, a.Files), strings.Compare(a.Name, b.Name))
 	})
 	return modules
-}
-
-// union appends the names that are not yet in the list. Hosts ignore letter case in them.
-func union(list []string, more ...[]string) []string {
-	for _, name := range slices.Concat(more...) {
-		if !slices.ContainsFunc(list, func(other string) bool { return strings.EqualFold(name, other) }) {
-			list = append(list, name)
-		}
-	}
-	return list
 }
 
 // dependencies returns the first import from each group into each other.

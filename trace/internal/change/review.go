@@ -2,10 +2,10 @@ package change
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/owners"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -19,14 +19,14 @@ const (
 func (d *Diff) ReviewPlan(o *Ownership) report.ReviewPlan {
 	l := newLayout(d, o)
 	r := report.ReviewPlan{
-		ModulesFrom: l.source(), Packages: l.tally(d.Files, l.packageOf), Modules: l.tally(d.Files, l.moduleOf),
-		Unassigned: d.pathsWhere(func(file string) bool { return l.moduleOf(file) == "" }), Critical: d.pathsWhere(o.Critical.Match),
+		ModulesFrom: l.Source(), Packages: l.tally(d.Files, l.PackageOf), Modules: l.tally(d.Files, l.ModuleOf),
+		Unassigned: d.pathsWhere(func(file string) bool { return l.ModuleOf(file) == "" }), Critical: d.pathsWhere(o.Critical.Match),
 	}
 	old, now := importsOf(d.Before), importsOf(d.After)
-	crossed, added := d.crossings(old, now, betweenPackages, l.packageOf, r.Packages)
+	crossed, added := d.crossings(old, now, betweenPackages, l.PackageOf, r.Packages)
 	r.Boundaries, r.NewEdges = append([]report.Dependency{}, crossed...), append([]report.Dependency{}, added...)
-	if r.ModulesFrom != fromPackages {
-		crossed, added = d.crossings(old, now, betweenModules, l.moduleOf, r.Modules)
+	if r.ModulesFrom != owners.FromPackages {
+		crossed, added = d.crossings(old, now, betweenModules, l.ModuleOf, r.Modules)
 		r.Boundaries, r.NewEdges = append(r.Boundaries, crossed...), append(r.NewEdges, added...)
 	}
 	r.Conditions = d.conditions(&r, o)
@@ -52,11 +52,11 @@ func (d *Diff) suggest(r *report.ReviewPlan, l *layout) {
 	first, second := map[string]int{}, map[string]int{}
 	for _, f := range d.Files {
 		for _, file := range f.paths() {
-			primary, secondary, code := l.ownersOf(file)
+			primary, secondary, code := l.OwnersOf(file)
 			if len(primary) == 0 {
 				primary, secondary = secondary, nil
 			}
-			for _, name := range union(nil, primary, code) {
+			for _, name := range owners.Union(nil, primary, code) {
 				first[name]++
 			}
 			for _, name := range secondary {
@@ -71,14 +71,10 @@ func (d *Diff) suggest(r *report.ReviewPlan, l *layout) {
 			r.Reviewers = append(r.Reviewers, l.Lead)
 		}
 	}
-	for _, name := range mostFirst(first) {
-		r.Reviewers, r.Labels = union(r.Reviewers, []string{name}), union(r.Labels, []string{l.Labels.Owner + strings.TrimLeft(name, "@")})
+	for _, name := range owners.MostFirst(first) {
+		r.Reviewers, r.Labels = owners.Union(r.Reviewers, []string{name}), owners.Union(r.Labels, []string{l.Labels.Owner + strings.TrimLeft(name, "@")})
 	}
 	if Reaches(r.Tier, report.TierHigh) {
-		r.Reviewers = union(r.Reviewers, mostFirst(second))
+		r.Reviewers = owners.Union(r.Reviewers, owners.MostFirst(second))
 	}
-}
-
-func mostFirst(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b)) })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/owners"
 	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -78,7 +79,7 @@ func countEdges(r *report.ReviewPlan) (edges int, packageEdges []string) {
 		if edge.Between == betweenPackages {
 			packageEdges = append(packageEdges, edge.From+" → "+edge.To)
 		}
-		if edge.Between == betweenModules || r.ModulesFrom == fromPackages {
+		if edge.Between == betweenModules || r.ModulesFrom == owners.FromPackages {
 			edges++
 		}
 	}

@@ -52,6 +52,17 @@ func (r *repository) readManifests() []Package {
 	return slices.DeleteFunc(all, func(p Package) bool { return p.virtual && !p.damaged })
 }
 
+// Workspace returns the names of the packages that a workspace lists, by their folders.
+func (g *Graph) Workspace() map[string]string {
+	members := map[string]string{}
+	for _, p := range g.Packages {
+		if p.Member {
+			members[p.Folder] = p.Name
+		}
+	}
+	return members
+}
+
 func (p *Package) addMembers(globs []string, negated bool) {
 	for _, glob := range globs {
 		glob, bang := strings.CutPrefix(glob, "!")
