@@ -146,6 +146,8 @@ type AffectedFile struct {
 	Priority Priority `json:"priority"`
 	// Reasons holds all of them, strongest first.
 	Reasons []string `json:"reasons"`
+	// Evidence holds the same reasons in the same order, each with where it comes from.
+	Evidence []Evidence `json:"evidence"`
 }
 
 // HistoryRead says how much history the affected files rest on.

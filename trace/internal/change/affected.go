@@ -37,7 +37,15 @@ type candidate struct {
 
 type reason struct {
 	strength
-	text string
+	report.Evidence
+}
+
+func fromCode(s strength, confidence report.Confidence, changed *File, text string) reason {
+	return reason{s, report.Evidence{Source: report.FromCode, Priority: s.priority(), Confidence: confidence, Changed: changed.Path, Reason: text}}
+}
+
+func fromHistory(s strength, changed *File, text string) reason {
+	return reason{s, report.Evidence{Source: report.FromHistory, Priority: s.priority(), Confidence: report.Heuristic, Changed: changed.Path, Reason: text}}
 }
 
 // finder gathers the candidates of one diff.
@@ -80,7 +88,7 @@ func (d *Diff) Affected(history *History) []report.AffectedFile {
 	for i, c := range ranked {
 		affected[i] = report.AffectedFile{Path: c.path, Priority: c.reasons[0].priority()}
 		for _, r := range c.reasons {
-			affected[i].Reasons = append(affected[i].Reasons, r.text)
+			affected[i].Reasons, affected[i].Evidence = append(affected[i].Reasons, r.Reason), append(affected[i].Evidence, r.Evidence)
 		}
 	}
 	return affected
@@ -110,7 +118,7 @@ const (
 )
 
 // note records evidence for a file, unless it is in the diff or is gone.
-func (f *finder) note(file string, s strength, score float64, text string) {
+func (f *finder) note(file string, score float64, r reason) {
 	if _, exists := f.After.Files.Find(file); !exists || f.byNew[file] != nil {
 		return
 	}
@@ -119,7 +127,7 @@ func (f *finder) note(file string, s strength, score float64, text string) {
 		c = &candidate{path: file}
 		f.candidates[file] = c
 	}
-	c.reasons, c.score = append(c.reasons, reason{s, text}), c.score+score
+	c.reasons, c.score = append(c.reasons, r), c.score+score
 }
 
 // short names a changed file by its base name, where no other file has that.
@@ -138,19 +146,21 @@ func (f *finder) addUsers(file *File) {
 	}
 	var groups []group
 	names, sure := map[group][]string{}, map[string]bool{}
+	weakest := map[group]report.Confidence{}
 	for _, u := range f.usesOf(file) {
-		g := group{u.by, u.how, u.fate, u.guessed}
+		g := group{u.by, u.how, u.fate, u.guessed()}
 		if names[g] == nil {
-			groups = append(groups, g)
+			groups, weakest[g] = append(groups, g), u.confidence
 		}
-		names[g], sure[u.by] = append(names[g], strings.ReplaceAll(u.symbol, "::", ".")), sure[u.by] || !u.guessed
+		weakest[g] = weakest[g].Weaker(u.confidence)
+		names[g], sure[u.by] = append(names[g], strings.ReplaceAll(u.symbol, "::", ".")), sure[u.by] || !u.guessed()
 	}
 	for _, g := range groups {
 		text := fmt.Sprintf("%s %s, %s %s", g.how, words.Some(names[g]), g.fate, f.short(file))
 		if g.guessed {
-			f.note(g.user, weak, importWeight, "perhaps "+text+" (matched by name only)")
+			f.note(g.user, importWeight, fromCode(weak, weakest[g], file, "perhaps "+text+" (matched by name only)"))
 		} else {
-			f.note(g.user, high, useWeight*math.Log2(float64(1+len(names[g]))), text)
+			f.note(g.user, useWeight*math.Log2(float64(1+len(names[g]))), fromCode(high, weakest[g], file, text))
 		}
 	}
 	for _, u := range f.importersOf(file) {
@@ -160,10 +170,10 @@ func (f *finder) addUsers(file *File) {
 		}
 		switch {
 		case sure[u.by]:
-		case u.guessed:
-			f.note(u.by, weak, importWeight, "perhaps "+text)
+		case u.guessed():
+			f.note(u.by, importWeight, fromCode(weak, u.confidence, file, "perhaps "+text))
 		default:
-			f.note(u.by, medium, importWeight, text)
+			f.note(u.by, importWeight, fromCode(medium, u.confidence, file, text))
 		}
 	}
 }
@@ -180,6 +190,6 @@ func (f *finder) addCompanions(file *File) {
 		if total == 1 {
 			text = fmt.Sprintf("changed together with %s in its only change", f.short(file))
 		}
-		f.note(c.path, s, c.share, text)
+		f.note(c.path, c.share, fromHistory(s, file, text))
 	}
 }

@@ -16,9 +16,11 @@ type use struct {
 	// how is a verb such as "calls", and symbol is "" where the file as a whole is used.
 	how, symbol string
 	// fate says what became of what is used: "changed in", "removed from".
-	fate    string
-	guessed bool
+	fate       string
+	confidence report.Confidence
 }
+
+func (u use) guessed() bool { return u.confidence == report.Heuristic }
 
 // uses keeps one use of each symbol by each file: the surest, and a call before any other.
 type uses struct {
@@ -32,7 +34,7 @@ func (us *uses) add(u use) {
 	switch {
 	case !known:
 		us.positions[key], us.all = len(us.all), append(us.all, u)
-	case us.all[i].guessed && !u.guessed, us.all[i].guessed == u.guessed && u.how == codegraph.Calls:
+	case us.all[i].guessed() && !u.guessed(), us.all[i].guessed() == u.guessed() && u.how == codegraph.Calls:
 		u.fate = us.all[i].fate
 		us.all[i] = u
 	}
@@ -42,7 +44,7 @@ func (us *uses) add(u use) {
 func (us *uses) addUsersOf(g *codegraph.Graph, v *codegraph.Vertex, template use, callsOnly bool) {
 	for edge, user := range g.Incoming(v) {
 		u := template
-		u.by, u.how, u.guessed = user.Path(), edge.Kind, edge.Confidence == report.Heuristic
+		u.by, u.how, u.confidence = user.Path(), edge.Kind, edge.Confidence
 		if edge.Kind == codegraph.Reads || edge.Kind == codegraph.Tests || edge.Kind == codegraph.Serves {
 			u.how = "uses"
 		}

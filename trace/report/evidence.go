@@ -1,0 +1,66 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Evidence is one reason why a file outside a diff needs a look.
+type Evidence struct {
+	Source   EvidenceSource `json:"source"`
+	Priority Priority       `json:"priority"`
+	// Confidence is that of the weakest edge behind it. History is always Heuristic.
+	Confidence Confidence `json:"confidence"`
+	// Changed is the file of the diff that it starts from.
+	Changed string `json:"changed"`
+	Reason  string `json:"reason"`
+}
+
+// EvidenceSource says where evidence comes from.
+type EvidenceSource string
+
+// The sources of evidence.
+const (
+	FromCode    EvidenceSource = "code"
+	FromHistory EvidenceSource = "history"
+)
+
+// AffectedBy returns the affected files that one source points to, with its reasons
+// alone and the priority that those give. Within a priority they keep their order.
+func (r *Change) AffectedBy(source EvidenceSource) []AffectedFile {
+	files := []AffectedFile{}
+	for _, all := range r.Affected {
+		file := AffectedFile{Path: all.Path}
+		for _, e := range all.Evidence {
+			if e.Source == source {
+				file.Priority = cmp.Or(file.Priority, e.Priority)
+				file.Reasons, file.Evidence = append(file.Reasons, e.Reason), append(file.Evidence, e)
+			}
+		}
+		if file.Evidence != nil {
+			files = append(files, file)
+		}
+	}
+	order := []Priority{PriorityHigh, PriorityMedium, PriorityReview}
+	slices.SortStableFunc(files, func(a, b AffectedFile) int {
+		return cmp.Compare(slices.Index(order, a.Priority), slices.Index(order, b.Priority))
+	})
+	return files
+}
+
+// Explanation is all that a Change says about one file.
+type Explanation struct {
+	Header
+	Compared Compared `json:"compared"`
+	Path     string   `json:"path"`
+	// Observed is false when the diff, its links, the code graph and history all pass the file by. That does not make it safe.
+	Observed bool `json:"observed"`
+	// Changed is nil unless the file is in the diff, and Affected unless code or history points to it.
+	Changed  *ChangedFile  `json:"changed,omitempty"`
+	Affected *AffectedFile `json:"affected,omitempty"`
+	// Items holds the file's items and tests that the diff touches by written links.
+	Items   []TouchedItem `json:"items"`
+	History HistoryRead   `json:"history"`
+	// Limitations holds those of the code graph.
+	Limitations []string `json:"limitations"`
+}
