@@ -24,10 +24,7 @@ func (p *Project) readResults() error {
 	var reports []*results.Report
 	modules := p.goModules()
 	for _, typed := range slices.Compact(slices.Sorted(slices.Values(p.options.Results))) {
-		file := typed
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(p.dir, file)
-		}
+		file := p.fromOpened(typed)
 		raw, err := tree.ReadBytes(file)
 		if err != nil {
 			return fmt.Errorf("cannot read the test report %q: %w", typed, err)
@@ -65,9 +62,17 @@ func (p *Project) goModules() map[string]string {
 	return modules
 }
 
+// fromOpened resolves a path that may be relative to the folder that was opened.
+func (l *location) fromOpened(typed string) string {
+	if filepath.IsAbs(typed) {
+		return typed
+	}
+	return filepath.Join(l.dir, typed)
+}
+
 // shownPath names a file from the root or, if it is outside, by its name alone: the rest belongs to one machine.
-func (p *Project) shownPath(file string) string {
-	if relative, err := filepath.Rel(p.root, file); err == nil && filepath.IsLocal(relative) {
+func (l *location) shownPath(file string) string {
+	if relative, err := filepath.Rel(l.root, file); err == nil && filepath.IsLocal(relative) {
 		return filepath.ToSlash(relative)
 	}
 	return filepath.Base(file)

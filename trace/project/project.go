@@ -31,6 +31,7 @@ type Options struct {
 }
 
 // Project is one scan of a working tree. Its methods are safe for concurrent use.
+// Some queries read files and git again, so it is for one state of the disk: a [Stamp] tells when that is over.
 type Project struct {
 	location
 	options Options
