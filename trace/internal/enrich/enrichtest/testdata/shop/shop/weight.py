@@ -1,0 +1,2 @@
+def net(weight, tare):
+    return weight - tare
