@@ -24,6 +24,7 @@ func changeCommand(app *kingpin.Application) (string, func(*session) error) {
 	text("since", "WHEN", `Use no history before this date, or this span back from the base, as in "1 year ago".`, &query.Since)
 	text("request", "ID", "Exit 1 if this change request does not list a changed item.", &query.Request)
 	text("fail-at", "TIER", "Exit 1 at this review tier or above: low, medium, high or critical.", &query.FailAt)
+	cmd.GetFlag("fail-at").HintOptions("low", "medium", "high", "critical")
 	out := newPrinter(cmd,
 		format[report.Change]{"text", render.ChangeText},
 		unstyled("json", render.JSON[report.Change]),

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -62,58 +63,64 @@ func Run(args []string, stdout, stderr io.Writer) (code int) {
 	}
 }
 
-func (s *session) dispatch(args []string) error {
+// application is the whole command line.
+type application struct {
+	*kingpin.Application
+	// dirs holds the values of -C.
+	dirs    *[]string
+	runners map[string]func(*session) error
+}
+
+func newApplication() application {
 	kingpin.EnableFileExpansion = false
-	app := kingpin.New("tracemark", "Tells what a change affects, from the IDs in a repository's documents and code.")
-	dirs := app.Flag("directory", "Run as if started in this folder.").Short('C').PlaceHolder("PATH").Strings()
-	runners := map[string]func(*session) error{}
+	app := application{Application: kingpin.New("tracemark", about), runners: map[string]func(*session) error{}}
+	app.dirs = app.Flag("directory", "Run as if started in this folder.").Short('C').PlaceHolder("PATH").Strings()
 	for _, define := range commands() {
-		name, run := define(app)
-		runners[name] = run
+		name, run := define(app.Application)
+		app.runners[name] = run
 	}
-	// kingpin prints help and then calls Terminate, also when no command is given.
-	var help strings.Builder
-	app.Version(project.Version()).UsageWriter(&help).ErrorWriter(&help).Terminate(func(int) {})
-	app.HelpFlag.Short('h')
-	name, err := app.Parse(args)
-	switch {
-	case help.Len() > 0 && slices.ContainsFunc(args, asksForHelp):
-		_, err := io.WriteString(s.stdout, firstUsage(help.String()))
+	app.HelpFlag.Short('h').Help("Show help; --help-long shows every command's flags.")
+	app.Version(project.Version()).VersionFlag.Help("Show the version.")
+	return app
+}
+
+func (s *session) dispatch(args []string) error {
+	app := newApplication()
+	// Parse would print help by itself and exit, so it is given only a command line that is to be run.
+	parsed, err := app.ParseContext(args)
+	if parsed == nil {
 		return err
-	case name == "" && (err == nil || errors.Is(err, kingpin.ErrCommandNotSpecified)):
-		return errors.New("give a command\n\n" + strings.TrimSpace(firstUsage(help.String())))
+	}
+	switch text, asked, err := app.describe(parsed, args); {
 	case err != nil:
-		return fmt.Errorf(`%w; see "tracemark --help"`, err)
-	}
-	if err := refuseValuesOnSwitches(app, args); err != nil {
 		return err
+	case asked:
+		_, err := io.WriteString(s.stdout, text)
+		return writeError("standard output", err)
+	}
+	if err == nil && parsed.SelectedCommand == nil {
+		usage, err := app.usage(parsed, kingpin.DefaultUsageTemplate)
+		return cmp.Or(err, errors.New("give a command\n\n"+strings.TrimSpace(usage)))
+	}
+	if err := refuseValuesOnSwitches(parsed, args); err != nil {
+		return err
+	}
+	name, err := app.Parse(args)
+	if err != nil {
+		return usageError(err)
 	}
 	s.dir = "."
-	for _, dir := range *dirs {
+	for _, dir := range *app.dirs {
 		s.dir = s.path(dir)
 	}
-	return runners[name](s)
+	return app.runners[name](s)
 }
 
-func asksForHelp(arg string) bool {
-	return slices.Contains([]string{"help", "--help", "-h", "--help-long", "--help-man", "--version"}, arg)
-}
-
-// firstUsage drops what kingpin goes on to print, having been kept from exiting.
-func firstUsage(help string) string {
-	if at := strings.Index(help[min(len(help), 1):], "usage: "); at >= 0 {
-		return help[:at+1]
-	}
-	return help
-}
+func usageError(err error) error { return fmt.Errorf(`%w; see "tracemark --help"`, err) }
 
 // refuseValuesOnSwitches catches --strict=false, which kingpin would read as --strict and an argument.
-func refuseValuesOnSwitches(app *kingpin.Application, args []string) error {
-	context, err := app.ParseContext(args)
-	if err != nil {
-		return err
-	}
-	for _, element := range context.Elements {
+func refuseValuesOnSwitches(parsed *kingpin.ParseContext, args []string) error {
+	for _, element := range parsed.Elements {
 		flag, isFlag := element.Clause.(*kingpin.FlagClause)
 		if !isFlag || !flag.Model().IsBoolFlag() {
 			continue

@@ -15,9 +15,9 @@ import (
 func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("export", "Print the trace graph, the matrix or the code graph.\n\nExample: tracemark export matrix --format xlsx --out matrix.xlsx")
 	e := &exporter{}
-	cmd.Arg("WHAT", "What to export: trace, matrix or code.").Default("trace").EnumVar(&e.what, "trace", "matrix", "code")
+	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions("trace", "matrix", "code").Default("trace").EnumVar(&e.what, "trace", "matrix", "code")
 	cmd.Flag("format", "json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
-		Default("json").StringVar(&e.chosen)
+		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
 	return cmd.FullCommand(), e.run
 }

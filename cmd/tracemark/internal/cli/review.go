@@ -15,10 +15,10 @@ import (
 
 func reviewCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("review", "Record that these suspects were looked at.\n\n"+
-		`Example: tracemark review DSN-1 --decision no-impact --reason "The limit is read from the configuration"`)
+		`Example: tracemark review DSN-1 --decision no-impact --reason "Wording only"`)
 	var query project.ReviewQuery
 	cmd.Arg("ID", "A suspect, as check lists it.").Required().StringsVar(&query.IDs)
-	cmd.Flag("decision", "updated, reverified or no-impact.").Required().StringVar(&query.Decision)
+	cmd.Flag("decision", "updated, reverified or no-impact.").HintOptions("updated", "reverified", "no-impact").Required().StringVar(&query.Decision)
 	cmd.Flag("reason", "What was looked at, and why it holds.").PlaceHolder("TEXT").Required().StringVar(&query.Reason)
 	return cmd.FullCommand(), func(s *session) error {
 		return s.withProject(project.Options{}, func(p *project.Project) error {
