@@ -221,3 +221,8 @@ func escape(text string) string {
 	}
 	return escaped.String() + markup.ReplaceAllString(text[done:], `\$0`)
 }
+
+// escapeCell also escapes a bar in a code span, which would end a cell of a table.
+func escapeCell(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(escape(text), `\|`, "|"), "|", `\|`)
+}

@@ -48,7 +48,7 @@ func (p markdownPage) matrixRows(t matrixTable, rows []*report.Row) {
 	records, used := [][]string{header, slices.Repeat([]string{"---"}, len(header))}, make([]bool, len(header))
 	for _, row := range rows {
 		c := t.cells(row, quote)
-		title := strings.ReplaceAll(strings.ReplaceAll(escape(c.title), `\|`, "|"), "|", `\|`)
+		title := escapeCell(c.title)
 		record := []string{quote(c.id), title, c.state, c.verdict, lines(c.upstream), lines(c.downstream), lines(c.code), lines(c.tests)}
 		for i, cell := range record {
 			used[i] = used[i] || cell != ""

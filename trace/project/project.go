@@ -41,6 +41,8 @@ type Project struct {
 	inferred bool
 	// control judges the working tree against its baselines.
 	control func() *baseline.Judgement
+	// risk loads what risk queries walk, on first use.
+	risk func() (*riskSnapshot, error)
 	// evidence is zero unless test reports were given.
 	evidence    results.Evidence
 	resultFiles []report.ResultFile
@@ -87,6 +89,7 @@ func Open(dir string, options Options) (_ *Project, err error) {
 		return nil, err
 	}
 	p.control = sync.OnceValue(func() *baseline.Judgement { return p.judge(p.current, options.Baseline) })
+	p.risk = sync.OnceValues(p.loadRisk)
 	return p, nil
 }
 

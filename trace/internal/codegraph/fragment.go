@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
@@ -36,6 +37,11 @@ func nodeKinds() []string {
 
 func edgeKinds() []string {
 	return []string{Imports, Calls, Contains, Serves, Reads, "writes", "produces", "consumes", "configures", Tests, "flows-to"}
+}
+
+// Supplies reports whether an edge of this kind runs from what feeds something to what it feeds.
+func Supplies(edgeKind string) bool {
+	return slices.Contains([]string{Serves, "writes", "produces", "configures", "flows-to"}, edgeKind)
 }
 
 // Fragment is one adapter's part of the graph. It is data: nothing in it is ever run.

@@ -92,8 +92,11 @@ func (p *Package) key(name string) string {
 	return p.ecosystem + ":" + name
 }
 
+// PackagesAdapter is the ID of the adapter that reads manifests.
+const PackagesAdapter = "packages"
+
 func packages(r *repository) *Fragment {
-	b := newBuilder("packages", "manifests", report.Capabilities{NodeKinds: []string{PackageNode, FileNode}, EdgeKinds: []string{Imports, Contains}},
+	b := newBuilder(PackagesAdapter, "manifests", report.Capabilities{NodeKinds: []string{PackageNode, FileNode}, EdgeKinds: []string{Imports, Contains}},
 		"Dependencies are those that manifests declare, of every kind. Versions and lock files are not read.")
 	node := func(p *Package) string {
 		return b.node(PackageNode, p.Manifest, p.Name, &report.Location{File: p.Manifest})

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"github.com/tracemark/tracemark/render"
+	"github.com/tracemark/tracemark/trace/project"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+func riskCommand(app *kingpin.Application) (string, func(*session) error) {
+	cmd := app.Command("risk", "Tell how far one thing reaches, and how risky it is to change.\n\nExample: tracemark risk src/keys.py --against main")
+	var query project.RiskQuery
+	cmd.Arg("TARGET", "One item, file, symbol, route or package.").Required().StringVar(&query.Target)
+	cmd.Flag("direction", "incoming (its dependants), outgoing or both.").Default("incoming").
+		EnumVar((*string)(&query.Direction), "incoming", "outgoing", "both")
+	cmd.Flag("against", "Count the contracts that changed since this revision.").
+		PlaceHolder("REF").Action(nonEmpty("against", &query.Against)).StringVar(&query.Against)
+	cmd.Flag("min-confidence", "Follow no edge weaker than this: direct, inferred or heuristic.").Default("heuristic").
+		EnumVar((*string)(&query.MinConfidence), "direct", "inferred", "heuristic")
+	// A query takes 0 for the default, which is not what someone who types 0 means.
+	positive := func(name, help string, value *int) {
+		cmd.Flag(name, help).PlaceHolder("N").Action(func(*kingpin.ParseContext) error {
+			if *value < 1 {
+				return fmt.Errorf("--%s must be 1 or more", name)
+			}
+			return nil
+		}).IntVar(value)
+	}
+	positive("depth", "Take at most this many steps from the target (100).", &query.Depth)
+	positive("max-nodes", "Visit at most this many nodes (1000000).", &query.MaxNodes)
+	positive("max-edges", "Examine at most this many edges (10000000).", &query.MaxEdges)
+	positive("limit", "List at most this many results, and this many tests (100).", &query.Limit)
+	cmd.Flag("offset", "Skip this many results, and this many tests.").PlaceHolder("N").IntVar(&query.Offset)
+	cmd.Flag("summary", "Count the results and the tests without listing them.").BoolVar(&query.Summary)
+	out := newPrinter(cmd,
+		format[report.Risk]{"text", render.RiskText},
+		unstyled("json", render.JSON[report.Risk]),
+		unstyled("markdown", render.RiskMarkdown),
+	)
+	return cmd.FullCommand(), func(s *session) error {
+		return out.answer(s, func(p *project.Project) (*report.Risk, error) { return p.Risk(query) })
+	}
+}

@@ -1,0 +1,189 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// RiskText writes a risk report for a terminal. Each result shows the last step of its path.
+func RiskText(w io.Writer, r *report.Risk, style Style) error {
+	p := textPage{page: newPage(w, style)}
+	p.line("risk — working tree, %s", scope)
+	p.heading("target:")
+	p.line("  %s%s", r.Target.ID, aboutNode(r.Target))
+	p.blank()
+	p.tinted(tintOfLevel(r.Level), "%s", riskVerdict(r))
+	for _, doubt := range r.UnknownBecause {
+		p.line("  %s", doubt.Message)
+		p.line("    to know: %s", doubt.Fix)
+	}
+	if len(r.Factors) > 0 {
+		p.heading(factorsHeading(r) + ":")
+	}
+	for _, factor := range r.Factors {
+		p.line("  %5g  %s · %s", factor.Points, spaced(factor.Name), factor.Evidence)
+	}
+	if r.Contracts != nil {
+		p.heading("changed contracts that bear on it: " + contractVerdicts(r.Contracts))
+	}
+	var status report.ReachStatus
+	for _, a := range r.Affected {
+		if a.Status != status {
+			status = a.Status
+			p.heading(spaced(status) + ":")
+		}
+		last := a.Via[len(a.Via)-1]
+		p.line("  %s%s", a.ID, aboutNode(a.RiskNode))
+		p.line("    from %s · %s", last.From, aboutStep(last))
+	}
+	p.heading("owners: " + listOrNone(r.Owners))
+	if len(r.Tests) > 0 {
+		p.heading("tests to run (shown, never run):")
+	}
+	for _, test := range r.Tests {
+		p.line("  %s · %s", test.ID, aboutTest(test))
+		if test.Command != "" {
+			p.line("    %s", test.Command)
+		}
+	}
+	p.limits(r.Notices)
+	p.blank()
+	p.line("%s", riskTotals(r))
+	return p.flush()
+}
+
+// RiskMarkdown writes a risk report for a change request, with each result's whole path.
+func RiskMarkdown(w io.Writer, r *report.Risk) error {
+	p := markdownPage{page: newPage(w, Style{})}
+	p.line("**%s** for %s%s", riskVerdict(r), code(r.Target.ID), escape(aboutNode(r.Target)))
+	if len(r.UnknownBecause) > 0 {
+		p.heading("Why it is unknown")
+	}
+	for _, doubt := range r.UnknownBecause {
+		p.line("- %s. To know: %s.", escape(doubt.Message), escape(doubt.Fix))
+	}
+	if len(r.Factors) > 0 {
+		p.heading(capital(factorsHeading(r)))
+		p.line("| Factor | Points | Evidence |")
+		p.line("|---|--:|---|")
+	}
+	for _, factor := range r.Factors {
+		p.line("| %s | %g | %s |", spaced(factor.Name), factor.Points, escapeCell(factor.Evidence))
+	}
+	if r.Contracts != nil {
+		p.heading("Changed contracts that bear on it")
+		p.line("%s", escape(contractVerdicts(r.Contracts)))
+	}
+	var status report.ReachStatus
+	for _, a := range r.Affected {
+		if a.Status != status {
+			status = a.Status
+			p.heading(capital(spaced(status)))
+		}
+		p.line("- %s%s", code(a.ID), escape(aboutNode(a.RiskNode)))
+		for _, step := range a.Via {
+			p.line("  - from %s · %s", code(step.From), escape(aboutStep(step)))
+		}
+	}
+	p.heading("Owners")
+	p.line("%s", escape(listOrNone(r.Owners)))
+	if len(r.Tests) > 0 {
+		p.heading("Tests to run")
+	}
+	for _, test := range r.Tests {
+		if p.line("- %s · %s", code(test.ID), escape(aboutTest(test))); test.Command != "" {
+			p.line("  - %s", code(test.Command))
+		}
+	}
+	p.footer(r.Header, riskTotals(r))
+	return p.flush()
+}
+
+func riskVerdict(r *report.Risk) string {
+	if r.Score == nil {
+		return fmt.Sprintf("%s, with no score (model %s, %s)", r.Level, r.Model, r.Direction)
+	}
+	return fmt.Sprintf("%s, %g of 100 (model %s, %s)", r.Level, *r.Score, r.Model, r.Direction)
+}
+
+func tintOfLevel(level report.RiskLevel) tint {
+	switch level {
+	case report.RiskLow:
+		return green
+	case report.RiskMedium:
+		return yellow
+	default:
+		return red
+	}
+}
+
+func factorsHeading(r *report.Risk) string {
+	if r.Score == nil {
+		return "factors so far, from what is surely reached"
+	}
+	return "factors"
+}
+
+func spaced[Slug ~string](slug Slug) string { return strings.ReplaceAll(string(slug), "_", " ") }
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func listOrNone(names []string) string {
+	if len(names) == 0 {
+		return noneObserved
+	}
+	return strings.Join(names, ", ")
+}
+
+func contractVerdicts(contracts []report.Contract) string {
+	verdicts := make([]string, len(contracts))
+	for i, c := range contracts {
+		verdicts[i] = fmt.Sprintf("%s (%s)", c.Path, spaced(c.Verdict))
+	}
+	return listOrNone(verdicts)
+}
+
+// aboutNode is what follows a node's ID.
+func aboutNode(n report.RiskNode) string {
+	about := " · " + n.Kind
+	if n.Title != "" && !strings.HasSuffix(n.ID, n.Title) {
+		about = " — " + n.Title + about
+	}
+	if n.Line > 0 && !strings.Contains(n.ID, n.Path) {
+		about += fmt.Sprintf(" · %s:%d", n.Path, n.Line)
+	}
+	return about
+}
+
+func aboutStep(step report.Step) string {
+	about := fmt.Sprintf("%s %s, %s: %s", step.Direction, step.Kind, step.Confidence, step.Evidence)
+	if step.Line > 0 {
+		about += fmt.Sprintf(" · %s:%d", step.Path, step.Line)
+	}
+	return about
+}
+
+func aboutTest(test report.RiskTest) string {
+	if test.Linked {
+		return "linked: " + test.Because
+	}
+	return test.Because
+}
+
+func riskTotals(r *report.Risk) string {
+	parts := []string{string(r.Level)}
+	for _, reach := range r.Reach {
+		parts = append(parts, fmt.Sprintf("%s: %d", spaced(reach.Name), reach.Count))
+	}
+	parts = append(parts, fmt.Sprintf("tests: %d", r.Page.Tests))
+	if len(r.Affected) < r.Page.Affected || len(r.Tests) < r.Page.Tests {
+		parts = append(parts, fmt.Sprintf("listed: %s and %s", count(len(r.Affected), "result"), count(len(r.Tests), "test")))
+	}
+	if r.Page.NextOffset != nil {
+		parts = append(parts, fmt.Sprintf("more with --offset %d", *r.Page.NextOffset))
+	}
+	return strings.Join(parts, " · ")
+}

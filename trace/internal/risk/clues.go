@@ -1,0 +1,153 @@
+package risk
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// This file tells which gaps can bear on what. Text that was not understood can depend only on what it names.
+
+// clue is a word in a gap, and the way in which it may name a node.
+type clue struct {
+	way    way
+	family family
+	word   string
+}
+
+type way uint8
+
+const (
+	byID way = iota
+	// byModule is a file's moduleName, byFolder the name of its folder, and byFile its whole name.
+	byModule
+	byFolder
+	byFile
+	bySymbol
+)
+
+// suspects holds the gaps in which each clue is found.
+type suspects map[clue][]*gap
+
+func (s suspects) add(c clue, g *gap) {
+	if gaps := s[c]; c.word != "" && (len(gaps) == 0 || gaps[len(gaps)-1] != g) {
+		c.word = strings.Clone(c.word)
+		s[c] = append(gaps, g)
+	}
+}
+
+var (
+	word       = regexp.MustCompile(`[\pL\pN_$]+`)
+	moduleWord = regexp.MustCompile(`[\pL\pN_$-]+`)
+	fileName   = regexp.MustCompile(`[\pL\pN_.-]+\.[\pL\pN]+`)
+	importLine = regexp.MustCompile(`(?m)^.*\b(import|from|require|include|use|mod)\b(.*\(\s*$[^)]*|.*)`)
+	// literal is a string, and hole what is put into one.
+	literal = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	hole    = regexp.MustCompile(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
+	idLike  = regexp.MustCompile(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
+)
+
+// addSource notes what a file that was not parsed names.
+func (s suspects) addSource(g *gap, text string) {
+	f := g.place.family
+	addAll := func(way way, f family, words []string) {
+		for _, w := range words {
+			s.add(clue{way, f, w}, g)
+		}
+	}
+	if !f.hasAdapter() {
+		addAll(byFile, "", fileName.FindAllString(text, -1))
+		return
+	}
+	addAll(bySymbol, f, word.FindAllString(text, -1))
+	if f.namesItsImports() {
+		text = strings.Join(importLine.FindAllString(text, -1), "\n")
+	}
+	addAll(byModule, f, moduleWord.FindAllString(text, -1))
+	if f == family(source.Go) {
+		s.add(clue{byModule, f, moduleName(g.place.path)}, g)
+	}
+}
+
+// addImport notes the last name in an import that was not followed. One that is all worked out at run time has none.
+func (s suspects) addImport(g *gap, written string) (named bool) {
+	if g.kind == report.GapDynamic {
+		written = strings.Join(literal.FindAllString(written, -1), " ")
+	}
+	words := moduleWord.FindAllString(hole.ReplaceAllString(written, " "), -1)
+	words = slices.DeleteFunc(words, func(w string) bool { return w == "index" })
+	if len(words) == 0 {
+		return false
+	}
+	s.add(clue{byModule, g.place.family, words[len(words)-1]}, g)
+	if g.kind == report.GapDynamic {
+		s.add(clue{byFolder, g.place.family, words[len(words)-1]}, g)
+	}
+	return true
+}
+
+// idsIn returns all that could be an ID, and its tails, since one may follow a prefix as in "Tests_REQ_1".
+func idsIn(text string) []string {
+	var ids []string
+	for _, id := range idLike.FindAllString(strings.NewReplacer("- ", "-", " -", "-", "..", " ").Replace(text), -1) {
+		for at, r := range id {
+			if at == 0 || r == '_' {
+				ids = append(ids, id[at:])
+			}
+		}
+	}
+	return ids
+}
+
+// foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder or a revision.
+func foldID(id string) string {
+	id = path.Base(id)
+	if at := strings.LastIndexByte(id, '~'); strings.Count(id, "~") > 1 {
+		id = id[:at]
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, id)
+}
+
+// cluesOf returns the ways in which a gap could name a node.
+func cluesOf(n *node) []clue {
+	switch p := n.place; {
+	case n.kind == "":
+		return []clue{{byID, "", foldID(n.id)}}
+	case n.isFile():
+		return []clue{{byModule, p.family, moduleName(p.path)}, {byFolder, p.family, path.Base(path.Dir(p.path))}, {byFile, "", path.Base(p.path)}}
+	case n.kind == codegraph.SymbolNode && p.family.followsUses():
+		// A method is reached through its class, whose name says more.
+		return []clue{{bySymbol, p.family, n.label}}
+	}
+	return nil
+}
+
+// addHiddenRelations has the file of each gap depend, doubtfully, on each node that the gap names.
+func (l *Loader) addHiddenRelations() {
+	for i := 0; i < len(l.s.nodes) && len(l.suspects) > 0; i++ {
+		n := &l.s.nodes[i]
+		for _, c := range cluesOf(n) {
+			for _, g := range l.suspects[c] {
+				isImport := g.kind == report.GapUnresolved || g.kind == report.GapDynamic
+				if (g.place == n.place && c.way != byID) || (isImport && g.place.repository != n.place.repository) {
+					continue
+				}
+				l.s.relations = append(l.s.relations, relation{
+					from: g.place.file, to: nodeID(i), kind: "names", evidence: g.Message, path: g.place.shown, line: int32(g.first),
+					strength: doubtful, gap: g, oneWay: true, coarse: g.kind != report.GapUnparsed || !g.place.family.followsUses(),
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package risk
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// doubts returns each reason why the level is UNKNOWN.
+func (a *assessment) doubts(contracts []report.Contract) []report.Doubt {
+	all := slices.Concat(a.doubtsOfGaps(), a.doubtsOfTarget(), a.doubtsOfPaths(), doubtsOfContracts(contracts), a.doubtsOfBounds())
+	return append([]report.Doubt{}, all...)
+}
+
+// doubtsOfGaps gives the gaps that bear on the walk: a few of each code, and a count of the rest.
+func (a *assessment) doubtsOfGaps() []report.Doubt {
+	var all []report.Doubt
+	for g := range a.bearingGaps() {
+		all = append(all, g.Doubt)
+	}
+	slices.SortFunc(all, func(x, y report.Doubt) int {
+		return cmp.Or(strings.Compare(x.Code, y.Code), trace.CompareIDs(x.Message, y.Message), strings.Compare(x.Fix, y.Fix))
+	})
+	var doubts []report.Doubt
+	for all = slices.Compact(all); len(all) > 0; {
+		alike := 1
+		for alike < len(all) && all[alike].Code == all[0].Code {
+			alike++
+		}
+		if doubts = append(doubts, all[:min(alike, namedInEvidence)]...); alike > namedInEvidence {
+			doubts[len(doubts)-1].Message += fmt.Sprintf("; and %d more of this kind", alike-namedInEvidence)
+		}
+		all = all[alike:]
+	}
+	return doubts
+}
+
+func (a *assessment) bearingGaps() map[*gap]bool {
+	bearing, anyItem := map[*gap]bool{}, false
+	for _, w := range a.walks() {
+		for _, id := range w.reached {
+			n, v := &a.nodes[id], &w.visits[id]
+			if v.cut == cutByGap {
+				bearing[a.relations[v.relation].gap] = true
+			}
+			if v.cut != notCut {
+				continue
+			}
+			anyItem = anyItem || n.item != nil || (n.place.file != none && a.nodes[n.place.file].item != nil)
+			for _, g := range n.place.gaps {
+				if (w == a.incoming && g.hidesDependantsOf(n, v.distance == 0)) || (w == a.outgoing && g.hidesDependenciesOf(n)) {
+					bearing[g] = true
+				}
+			}
+		}
+	}
+	if len(a.blind) == 0 {
+		return bearing
+	}
+	places := a.placesOf(func(r result) bool { return r.cut == notCut })
+	for _, id := range a.parts {
+		places[a.nodes[id].place] = true
+	}
+	for _, g := range a.blind {
+		if g.mayBearOn(places, anyItem) {
+			bearing[g] = true
+		}
+	}
+	return bearing
+}
+
+// doubtsOfTarget finds a target whose dependants nothing has looked for, and which would so score as harmless.
+func (a *assessment) doubtsOfTarget() []report.Doubt {
+	switch n := &a.nodes[a.target]; {
+	case n.item != nil && n.item.Type == trace.TypeUnknown:
+		return []report.Doubt{{Code: "source-unread", Message: n.name() + " is cited from a source that is not read", Fix: fixSource}}
+	case n.isFile() && n.item == nil && !n.place.read && len(n.place.gaps) == 0 && !config.IsMarkdown(n.place.path):
+		return []report.Doubt{codeDoubt(report.CodeGap{Kind: report.GapNoAdapter}, n.place.shown)}
+	case n.kind == codegraph.PackageNode && n.adapter == codegraph.PackagesAdapter && n.place.path == "":
+		return []report.Doubt{{
+			Code: "package-outside", Message: n.label + " is a package from outside, and only the manifests that name it are known",
+			Fix: "ask about the files that import it",
+		}}
+	}
+	return nil
+}
+
+const fixSource = "make the external or sibling that declares it readable"
+
+// doubtsOfPaths names what is reached on no sure path.
+func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
+	var weak, cutOff, deep, unread tally
+	var firstWeak *relation
+	for _, r := range a.results {
+		switch n := &a.nodes[r.node]; {
+		case r.cut == cutByConfidence:
+			cutOff.add(n.name)
+		case r.cut == cutByDepth:
+			deep.add(n.name)
+		case n.item != nil && n.item.Type == trace.TypeUnknown:
+			unread.add(n.name)
+		case r.strength == inferred || r.strength == heuristic:
+			weak.add(n.name)
+			firstWeak = cmp.Or(firstWeak, &a.relations[r.relation])
+		}
+	}
+	add := func(t tally, code, format, fix string) {
+		if t.count > 0 {
+			doubts = append(doubts, report.Doubt{Code: code, Message: fmt.Sprintf(format, words.Count(t.count, "result"), t), Fix: fix})
+		}
+	}
+	add(unread, "source-unread", "%s cited from a source that is not read: %s", fixSource)
+	if firstWeak != nil {
+		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf(
+			"give a fragment with direct edges for them, or ask about a whole file; the first such edge is at %s:%d (%s)", firstWeak.path, firstWeak.line, firstWeak.evidence))
+	}
+	add(cutOff, "min-confidence", "%s cut off by --min-confidence: %s", "give --min-confidence heuristic to see them, and a fragment with direct edges to prove them")
+	add(deep, "depth", "%s beyond the depth of the walk: %s", fmt.Sprintf("give a --depth above %d", a.Bounds.Depth))
+	return doubts
+}
+
+func (a *assessment) doubtsOfBounds() (doubts []report.Doubt) {
+	add := func(flag, noun string, bound int) {
+		doubts = append(doubts, report.Doubt{
+			Code: flag, Message: "the walk stopped after " + words.Count(bound, noun), Fix: fmt.Sprintf("give a --%s above %d", flag, bound),
+		})
+	}
+	if a.budget.outOfNodes() {
+		add("max-nodes", "node", a.Bounds.Nodes)
+	}
+	if a.budget.outOfEdges() {
+		add("max-edges", "edge", a.Bounds.Edges)
+	}
+	return doubts
+}

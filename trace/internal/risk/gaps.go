@@ -1,0 +1,194 @@
+package risk
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// gap is something unread that may hide a link or an edge.
+type gap struct {
+	report.Doubt
+	// kind is "" for a gap in the trace.
+	kind report.GapKind
+	// place is nil for a whole repository. first and last bound the lines in it.
+	place       *place
+	first, last int
+	hidesItems  bool
+}
+
+func (l *Loader) addGaps(r *repository, from Repository) {
+	for _, doubt := range from.Doubts {
+		l.s.blind = append(l.s.blind, &gap{Doubt: doubt})
+	}
+	for _, u := range from.Unread {
+		if p := l.place(r, u.Path); u.Traced || p.family != "" || config.IsMarkdown(u.Path) {
+			doubt := report.Doubt{Code: "file-unread", Message: fmt.Sprintf("%s is not read: %s", p.shown, u.Cause), Fix: u.Fix}
+			l.s.blind = append(l.s.blind, &gap{Doubt: doubt, place: p})
+		}
+	}
+	texts := &textCache{read: from.ReadText}
+	for _, f := range from.Findings {
+		if code := finding.Code(f.Code); code != finding.UnreadableFile && (code.DropsLinks() || code.HidesItems()) {
+			l.addFault(r, f, texts)
+		}
+	}
+	for i := 0; from.Code != nil && i < len(from.Code.Gaps); i++ {
+		l.addCodeGap(r, from.Code.Gaps[i], texts)
+	}
+}
+
+// newGap adds a gap in a file.
+func (l *Loader) newGap(r *repository, file string, line int) *gap {
+	g := &gap{place: l.s.nodes[l.file(r, file)].place, first: line, last: line}
+	g.place.gaps = append(g.place.gaps, g)
+	return g
+}
+
+// addFault takes a finding to hide a link to each ID in the lines that it kept from being read.
+func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
+	g := l.newGap(r, f.Path, f.Line)
+	g.Doubt = report.Doubt{Code: "link-unread", Message: fmt.Sprintf("%s:%d: %s", g.place.shown, f.Line, f.Message), Fix: f.Fix}
+	code := finding.Code(f.Code)
+	if g.hidesItems = code.HidesItems() && config.IsMarkdown(f.Path); g.hidesItems && code != finding.BrokenTableRow {
+		g.last = l.endOfSection(g.place, f.Line)
+	}
+	names := append([]string{f.ID}, f.Candidates...)
+	// The other IDs beside an unknown or ambiguous one were read.
+	if code != finding.UnknownID && code != finding.AmbiguousID {
+		text, read := texts.of(f.Path)
+		if !read {
+			l.s.blind = append(l.s.blind, g)
+		}
+		names = append(names, idsIn(linesOf(text, g.first, g.last))...)
+	}
+	for _, name := range names {
+		l.suspects.add(clue{byID, "", foldID(name)}, g)
+	}
+}
+
+// endOfSection returns the last line before the next item that was read.
+func (l *Loader) endOfSection(p *place, line int) int {
+	end := math.MaxInt
+	for _, id := range p.members {
+		if n := &l.s.nodes[id]; n.item != nil && int(n.line) > line {
+			end = min(end, int(n.line)-1)
+		}
+	}
+	return end
+}
+
+func (l *Loader) addCodeGap(r *repository, found report.CodeGap, texts *textCache) {
+	if found.File == "" {
+		l.s.blind = append(l.s.blind, &gap{Doubt: codeDoubt(found, r.name)})
+		return
+	}
+	if found.Kind == report.GapNoAdapter && l.place(r, found.File).read {
+		return
+	}
+	g := l.newGap(r, found.File, found.Line)
+	g.kind, g.Doubt = found.Kind, codeDoubt(found, g.place.shown)
+	if found.Line > 0 {
+		if named := l.suspects.addImport(g, found.Name); !named {
+			l.s.untold = append(l.s.untold, fmt.Sprintf("%s:%d", g.place.shown, found.Line))
+		}
+		return
+	}
+	g.last = math.MaxInt
+	text, read := texts.of(found.File)
+	switch {
+	case read && (g.place.family != "" || found.Kind == report.GapNoAdapter):
+		l.suspects.addSource(g, text)
+	case found.Kind == report.GapUnparsed || g.place.family.hasAdapter():
+		l.s.blind = append(l.s.blind, g)
+	}
+}
+
+func codeDoubt(found report.CodeGap, where string) report.Doubt {
+	doubt := func(fix, format string, args ...any) report.Doubt {
+		return report.Doubt{Code: "code-" + string(found.Kind), Message: fmt.Sprintf(format, args...), Fix: fix}
+	}
+	switch found.Kind {
+	case report.GapUnparsed:
+		return doubt("correct it, or exclude it", "%s did not parse", where)
+	case report.GapNoAdapter:
+		return doubt("give a fragment that covers it, or exclude it", "no adapter reads %s", where)
+	case report.GapUnresolved:
+		return doubt("correct the import, or exclude the file", "%s:%d: the import of %s did not resolve", where, found.Line, found.Name)
+	case report.GapDynamic:
+		return doubt("import by a literal name, or exclude the file", "%s:%d: an import is worked out at run time: %s", where, found.Line, found.Name)
+	case report.GapNoFragment:
+	}
+	if where != "" {
+		where = " of " + where
+	}
+	return doubt("have its tool write it again", "the fragment %s%s is missing, unavailable or out of date", found.Name, where)
+}
+
+// hidesDependantsOf reports whether a gap in a node's own file leaves unknown what depends on the node.
+func (g *gap) hidesDependantsOf(n *node, isTarget bool) bool {
+	switch g.kind {
+	case report.GapNoAdapter:
+		return n.kind != codegraph.TestNode && (isTarget || g.place.family != scripts)
+	case report.GapUnparsed:
+		// An import of a file is seen however little of the file is.
+		return n.kind != codegraph.TestNode && (isTarget || !n.isFile())
+	default:
+		return g.hidesItems && isTarget && n.isFile()
+	}
+}
+
+// hidesDependenciesOf reports whether a gap in a node's own file leaves unknown what the node depends on.
+func (g *gap) hidesDependenciesOf(n *node) bool {
+	if n.item == nil || n.item.LastLine == 0 || g.kind != "" {
+		return true
+	}
+	return g.first <= n.item.LastLine && n.item.FirstLine <= g.last
+}
+
+// mayBearOn judges a blind gap by what a walk has reached.
+func (g *gap) mayBearOn(reached map[*place]bool, anyItem bool) bool {
+	if g.place == nil || (anyItem && (g.kind == "" || g.place.family != "")) {
+		return true
+	}
+	// A manifest or a tsconfig.json decides how the code below it resolves.
+	below := strings.TrimPrefix(path.Dir(g.place.path)+"/", "./")
+	isSettings := g.kind != "" && g.place.family == ""
+	isFolder := g.kind == "" && path.Ext(g.place.path) == ""
+	for p := range reached {
+		governed := isSettings && p.repository == g.place.repository && strings.HasPrefix(p.path, below)
+		if p == g.place || (p.family != "" && (governed || isFolder || p.family == g.place.family)) {
+			return true
+		}
+	}
+	return false
+}
+
+// textCache reads a file once for its gaps, which come one after another.
+type textCache struct {
+	read       func(string) (string, error)
+	path, text string
+	err        error
+}
+
+func (c *textCache) of(file string) (text string, read bool) {
+	if c.read != nil && file != c.path {
+		c.path = file
+		c.text, c.err = c.read(file)
+	}
+	return c.text, c.read != nil && c.err == nil
+}
+
+func linesOf(text string, first, last int) string {
+	lines := slices.Collect(strings.Lines(text))
+	last = min(last, len(lines))
+	return strings.Join(lines[min(max(first-1, 0), last):last], "")
+}

@@ -1,0 +1,206 @@
+package risk
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/owners"
+	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// Repository is what one repository brings besides its items and links. All but its name may be missing.
+type Repository struct {
+	// Name is "" for the one that the run starts in, and Folder leads from that one's root to this one's.
+	Name, Folder string
+	Code         *report.Code
+	Policy       config.Risk
+	Links        []config.Link
+	Layout       *owners.Layout
+	// Files holds every path that is scanned, and ReadText reads one.
+	Files    []string
+	ReadText func(path string) (string, error)
+	Unread   []scan.Unread
+	Findings []trace.Finding
+	// Doubts says why the repository as a whole cannot be relied on. With Stale, nothing in it is surely reached.
+	Doubts []report.Doubt
+	Stale  bool
+}
+
+// Loader builds a Snapshot. It keeps nothing of a code graph that is added, so only one need be in memory at a time.
+type Loader struct {
+	s            *Snapshot
+	repositories map[string]*repository
+	itemsOf      map[string][]*trace.Item
+	policies     []config.Risk
+	// byCodeID finds the nodes of each repository's code graph.
+	byCodeID   map[trace.Ref]nodeID
+	interned   map[string]string
+	suspects   suspects
+	languageOf func(file string) source.Language
+}
+
+// NewLoader starts with the trace graph of all the repositories.
+func NewLoader(g *trace.Graph) *Loader {
+	l := &Loader{
+		s:            &Snapshot{trace: g, items: make(map[trace.Ref]nodeID, len(g.Items()))},
+		repositories: map[string]*repository{}, itemsOf: map[string][]*trace.Item{},
+		byCodeID: map[trace.Ref]nodeID{}, interned: map[string]string{}, suspects: suspects{},
+		languageOf: source.NewExtractor(&config.Config{}, nil).LanguageOf,
+	}
+	for _, item := range g.Items() {
+		l.itemsOf[item.Repo] = append(l.itemsOf[item.Repo], item)
+	}
+	return l
+}
+
+// Add takes in one repository. The one that the run starts in comes first.
+func (l *Loader) Add(from Repository) {
+	r := &repository{
+		name: from.Name, folder: from.Folder, stale: from.Stale,
+		places: map[string]*place{}, limitations: map[string][]string{}, manifests: map[string]bool{},
+	}
+	l.repositories[r.name], l.s.repositories, l.policies = r, append(l.s.repositories, r), append(l.policies, from.Policy)
+	for _, link := range from.Links {
+		if slices.Contains(link.From, trace.TypeTest) && !slices.Contains(link.From, trace.TypeComponent) {
+			r.manualLinks = append(r.manualLinks, link.Name)
+		}
+	}
+	for _, file := range from.Files {
+		l.file(r, file)
+	}
+	if from.Code != nil {
+		l.addNodes(r, from.Code)
+		for _, edge := range from.Code.Edges {
+			l.AddEdge(r.name, r.name, edge)
+		}
+	}
+	l.addItems(r)
+	l.addGaps(r, from)
+	for _, p := range r.places {
+		if from.Layout != nil && filepath.IsLocal(p.path) {
+			primary, secondary, code := from.Layout.OwnersOf(p.path)
+			p.module, p.owners = from.Layout.ModuleOf(p.path), owners.Union(nil, primary, code, secondary)
+		}
+	}
+}
+
+func (l *Loader) place(r *repository, file string) *place {
+	p := r.places[file]
+	if p == nil {
+		p = &place{repository: r, path: file, file: none, language: l.languageOf(file), index: l.s.places}
+		p.family = familyOf(file, p.language)
+		if file != "" {
+			p.shown = path.Join(r.folder, file)
+		}
+		r.places[file], l.s.places = p, l.s.places+1
+	}
+	return p
+}
+
+func (l *Loader) file(r *repository, file string) nodeID {
+	p := l.place(r, file)
+	if p.file == none {
+		p.file = nodeID(len(l.s.nodes))
+		l.s.nodes = append(l.s.nodes, node{id: p.path, kind: codegraph.FileNode, label: p.path, place: p})
+	}
+	return p.file
+}
+
+func (l *Loader) member(n node) nodeID {
+	id := nodeID(len(l.s.nodes))
+	l.s.nodes, n.place.members = append(l.s.nodes, n), append(n.place.members, id)
+	return id
+}
+
+func (l *Loader) intern(text string) string {
+	if _, known := l.interned[text]; !known {
+		l.interned[text] = text
+	}
+	return l.interned[text]
+}
+
+func (l *Loader) addNodes(r *repository, code *report.Code) {
+	for _, adapter := range code.Adapters {
+		r.limitations[adapter.ID] = adapter.Limitations
+	}
+	for _, n := range code.Nodes {
+		file, line := locationOf(n.Location)
+		p, ref := l.place(r, file), trace.Ref{Repo: r.name, ID: n.ID}
+		// A manifest holds every file below it, read or not.
+		p.read = p.read || n.AdapterID != codegraph.PackagesAdapter || n.Kind == codegraph.PackageNode
+		if n.Kind == codegraph.FileNode && file != "" {
+			l.byCodeID[ref] = l.file(r, file)
+			if own := &l.s.nodes[p.file]; own.adapter == "" || n.AdapterID == string(p.family) {
+				own.adapter = l.intern(n.AdapterID)
+			}
+			continue
+		}
+		l.byCodeID[ref] = l.member(node{id: shortID(n.ID), kind: l.intern(n.Kind), label: n.Label, adapter: l.intern(n.AdapterID), place: p, line: line})
+		p.holdsTests = p.holdsTests || n.Kind == codegraph.TestNode
+		if n.AdapterID == codegraph.PackagesAdapter && file != "" {
+			r.manifests[file] = true
+		}
+	}
+}
+
+func locationOf(at *report.Location) (file string, line int32) {
+	if at != nil && at.Line != nil {
+		line = int32(*at.Line)
+	}
+	if at != nil {
+		file = at.File
+	}
+	return file, line
+}
+
+// shortID writes a file, a symbol or a test of a language's adapter as the trace does: "a.py::Class::method".
+func shortID(codeID string) string {
+	adapter, own, _ := strings.Cut(codeID, "::")
+	kind, name, _ := strings.Cut(own, ":")
+	if family(adapter).hasAdapter() && (kind == codegraph.FileNode || kind == codegraph.SymbolNode || kind == codegraph.TestNode) {
+		return name
+	}
+	return codeID
+}
+
+// addItems makes one node of a component and its file, and of a test and its symbol.
+func (l *Loader) addItems(r *repository) {
+	for _, item := range l.itemsOf[r.name] {
+		p := l.place(r, strings.TrimPrefix(item.Path, r.folder+"/"))
+		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: string(p.family) + "::" + codegraph.TestNode + ":" + item.ID}]
+		switch {
+		case item.IsCode() && item.ID == p.path:
+			id = l.file(r, p.path)
+		case item.IsCode() && !known:
+			id = l.member(node{id: item.ID, kind: codegraph.TestNode, label: item.ID, place: p, line: int32(item.Line)})
+		case !item.IsCode():
+			id = l.member(node{id: item.ID, label: item.ID, place: p, line: int32(item.Line)})
+		}
+		l.s.nodes[id].item, l.s.items[item.Ref()] = item, id
+		p.holdsTests = p.holdsTests || item.Type == trace.TypeTest
+	}
+	delete(l.itemsOf, r.name)
+}
+
+// Finish returns the snapshot. The loader cannot be used again.
+func (l *Loader) Finish() *Snapshot {
+	// A sibling that is not followed has items, and nothing else.
+	for _, item := range l.s.trace.Items() {
+		if l.repositories[item.Repo] == nil {
+			l.Add(Repository{Name: item.Repo})
+		}
+	}
+	l.addLinks()
+	l.addDefinitions()
+	l.addHiddenRelations()
+	l.declare()
+	l.s.index()
+	return l.s
+}

@@ -1,0 +1,172 @@
+package risk
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// definedIn is the kind of the step from a file to an operation, a table or the like that it defines.
+const definedIn = "defined-in"
+
+// AddEdge takes in an edge between the code graphs of two repositories that were added, which may be one.
+func (l *Loader) AddEdge(fromRepo, toRepo string, edge *report.Edge) {
+	fromID, hasFrom := l.byCodeID[trace.Ref{Repo: fromRepo, ID: edge.From}]
+	toID, hasTo := l.byCodeID[trace.Ref{Repo: toRepo, ID: edge.To}]
+	if !hasFrom || !hasTo {
+		return
+	}
+	from, to := &l.s.nodes[fromID], &l.s.nodes[toID]
+	// What a file holds is known from where each node is. As an edge, it would make every symbol as wide as its file.
+	if edge.Kind == codegraph.Contains && from.isFile() && from.place == to.place {
+		return
+	}
+	file, line := locationOf(edge.Location)
+	r := relation{
+		from: fromID, to: toID, kind: l.intern(edge.Kind), evidence: edge.Evidence, path: l.place(l.repositories[fromRepo], file).shown, line: line,
+		strength: strengthOf(edge.Confidence), supplies: codegraph.Supplies(edge.Kind),
+		coarse: edge.Kind != codegraph.Contains && (fromRepo != toRepo || !family(edge.AdapterID).followsUses()),
+	}
+	to.served = to.served || (r.supplies && from.place == to.place)
+	l.s.relations = append(l.s.relations, r)
+}
+
+func (l *Loader) addLinks() {
+	for _, link := range l.s.trace.Links() {
+		l.s.relations = append(l.s.relations, relation{
+			from: l.s.items[link.Downstream()], to: l.s.items[link.Upstream()], kind: link.Kind, evidence: l.intern(linkEvidence(link)),
+			path: link.Path, line: int32(link.Line), written: true, coarse: true,
+		})
+	}
+}
+
+func linkEvidence(link *trace.Link) string {
+	switch {
+	case link.Assumption:
+		return "a written assumption"
+	case link.Outdated:
+		return "a written link to an older revision"
+	}
+	return "a written link"
+}
+
+// addDefinitions has a change to a file reach what it defines beside code, and one to a Go method reach its type.
+func (l *Loader) addDefinitions() {
+	type goName struct {
+		repository   *repository
+		folder, name string
+	}
+	nameOf := func(n *node) goName {
+		return goName{n.place.repository, path.Dir(n.place.path), strings.TrimPrefix(n.id, n.place.path+"::")}
+	}
+	goSymbols := map[goName]nodeID{}
+	for i := range l.s.nodes {
+		switch n := &l.s.nodes[i]; {
+		case n.kind == codegraph.SymbolNode && n.adapter == string(source.Go):
+			goSymbols[nameOf(n)] = nodeID(i)
+		case n.place.file != none && n.kind != "" && !n.isFile() && !n.isSymbol() && !n.served:
+			l.s.relations = append(l.s.relations, relation{
+				from: nodeID(i), to: n.place.file, kind: definedIn, evidence: "is defined in that file", path: n.place.shown, line: n.line, oneWay: true,
+			})
+		}
+	}
+	for i := range l.s.nodes {
+		n := &l.s.nodes[i]
+		if n.kind != codegraph.SymbolNode || n.adapter != string(source.Go) {
+			continue
+		}
+		receiver := nameOf(n)
+		receiver.name, _, _ = strings.Cut(receiver.name, "::")
+		if holder, found := goSymbols[receiver]; found && l.s.nodes[holder].place != n.place {
+			l.s.relations = append(l.s.relations, relation{
+				from: holder, to: nodeID(i), kind: codegraph.Contains, evidence: "has the method " + n.label, path: n.place.shown, line: n.line,
+			})
+		}
+	}
+}
+
+// index sorts the relations into arcs.
+func (s *Snapshot) index() {
+	s.widenAtBorders()
+	used := make([]bool, len(s.nodes))
+	for _, r := range s.relations {
+		used[r.to] = used[r.to] || r.kind != codegraph.Contains || s.nodes[r.to].kind == codegraph.PackageNode
+	}
+	arcs := func(incoming bool) adjacency {
+		return newAdjacency(len(s.nodes), func(add func(nodeID, arc)) {
+			for i := range s.relations {
+				r := &s.relations[i]
+				if r.supplies || (incoming && s.leadsToDependant(r, used)) {
+					add(r.to, arc{r.from, relationID(i)})
+				}
+				if r.supplies || (!incoming && !r.oneWay) {
+					add(r.from, arc{r.to, relationID(i)})
+				}
+			}
+		})
+	}
+	s.dependants, s.dependencies = arcs(true), arcs(false)
+	s.countDegrees()
+}
+
+// leadsToDependant is false for a holder that would only pad the results: a suite of tests, or a package that nothing uses.
+func (s *Snapshot) leadsToDependant(r *relation, used []bool) bool {
+	holder, held := &s.nodes[r.from], &s.nodes[r.to]
+	switch {
+	case r.kind != codegraph.Contains:
+		return true
+	case holder.kind == codegraph.PackageNode:
+		return used[r.from] && (!held.place.holdsTests || held.place.family == family(source.Rust))
+	}
+	return held.kind != codegraph.TestNode
+}
+
+// widenAtBorders has every symbol of a package reach the package, if another repository uses it: uses are not followed across.
+func (s *Snapshot) widenAtBorders() {
+	crosses := func(r *relation) bool {
+		return !r.written && r.gap == nil && s.nodes[r.from].place.repository != s.nodes[r.to].place.repository
+	}
+	importers := map[nodeID][]relation{}
+	for _, r := range s.relations {
+		if crosses(&r) {
+			importers[r.to] = append(importers[r.to], r)
+		}
+	}
+	// What imports one file of a package may reach any other through a re-export.
+	for _, holds := range s.relations[:len(s.relations):len(s.relations)] {
+		if holds.kind != codegraph.Contains || s.nodes[holds.from].kind != codegraph.PackageNode {
+			continue
+		}
+		for _, r := range importers[holds.to] {
+			r.to, r.oneWay = holds.from, true
+			s.relations, importers[r.to] = append(s.relations, r), append(importers[r.to], r)
+		}
+	}
+	for i := range s.relations {
+		if r := &s.relations[i]; r.kind == codegraph.Contains && s.nodes[r.from].kind == codegraph.PackageNode {
+			r.coarse = len(importers[r.from]) > 0
+		}
+	}
+}
+
+// countDegrees counts each node's neighbours by written links and direct edges. Holding is no dependency.
+func (s *Snapshot) countDegrees() {
+	countedFor := slices.Repeat([]nodeID{none}, len(s.nodes))
+	for id := range nodeID(len(s.nodes)) {
+		n := &s.nodes[id]
+		for _, arcs := range [][]arc{s.dependants.of(id), s.dependencies.of(id)} {
+			for _, a := range arcs {
+				if r := &s.relations[a.relation]; r.strength == sure && r.kind != codegraph.Contains && !r.oneWay && countedFor[a.other] != id {
+					countedFor[a.other] = id
+					n.degree++
+				}
+			}
+		}
+		s.highestDegree = max(s.highestDegree, int(n.degree))
+	}
+}

@@ -1,0 +1,119 @@
+package risk
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/words"
+)
+
+// Target is what a user typed, with what the caller could make of it.
+type Target struct {
+	Typed string
+	// FromRoot is Typed read as a path from the folder that was opened, and Items holds the items that it names.
+	FromRoot string
+	Items    []*trace.Item
+}
+
+// find returns the one node that a target names: by its ID, or else by its name.
+func (s *Snapshot) find(t Target) (nodeID, error) {
+	var exact, named []nodeID
+	for _, item := range t.Items {
+		exact = append(exact, s.items[item.Ref()])
+	}
+	in, typed := s.repositories[0], t.Typed
+	everywhere := true
+	for _, r := range s.repositories[1:] {
+		if rest, qualified := strings.CutPrefix(t.Typed, r.name+":"); qualified && !strings.HasPrefix(rest, ":") {
+			in, typed, everywhere = r, rest, false
+		}
+	}
+	id, tail := shortID(typed), "::"+typed
+	for i := 0; i < len(s.nodes) && len(t.Items) != 1; i++ {
+		switch n := &s.nodes[i]; {
+		case n.place.repository == in && n.kind != "" && (n.id == id || n.id == t.FromRoot):
+			exact = append(exact, nodeID(i))
+		case n.place.repository != in && !everywhere:
+		case n.label == typed || n.id == id || strings.HasSuffix(n.id, tail) || isQualifiedLabel(n, typed):
+			named = append(named, nodeID(i))
+		}
+	}
+	if len(exact) == 0 {
+		exact = s.withoutEchoes(named)
+	}
+	if len(exact) != 1 {
+		return none, s.explainUnseen(t.Typed, exact)
+	}
+	return exact[0], nil
+}
+
+// isQualifiedLabel matches "a.py::Class.method" and "a.py::GET /a".
+func isQualifiedLabel(n *node, typed string) bool {
+	return len(typed) == len(n.place.path)+len("::")+len(n.label) && typed == n.place.path+"::"+n.label
+}
+
+// withoutEchoes drops the operations of an API that have the name of a route, since the route leads to them.
+func (s *Snapshot) withoutEchoes(named []nodeID) []nodeID {
+	if !slices.ContainsFunc(named, func(id nodeID) bool { return s.nodes[id].kind == codegraph.RouteNode }) {
+		return named
+	}
+	return slices.DeleteFunc(named, func(id nodeID) bool { return s.nodes[id].kind == codegraph.APINode })
+}
+
+func (s *Snapshot) explainUnseen(typed string, candidates []nodeID) error {
+	const listed, suggestions = 50, 3
+	var names []string
+	for _, id := range candidates {
+		names = append(names, s.nodes[id].name())
+	}
+	if slices.SortFunc(names, trace.CompareIDs); len(names) > listed {
+		names = append(names[:listed], fmt.Sprintf("and %d more", len(names)-listed))
+	}
+	if len(names) > 0 {
+		return fmt.Errorf("%s is ambiguous; give one of:\n  %s", typed, strings.Join(names, "\n  "))
+	}
+	var within []string
+	for i := range s.nodes {
+		n := &s.nodes[i]
+		if names = append(names, n.name(), n.label); strings.HasSuffix(n.id, "/"+typed) {
+			within = append(within, n.name())
+		}
+	}
+	slices.Sort(names)
+	message := typed + " is not seen as an item, a file, a symbol, a route or a package"
+	if nearest := slices.Concat(within, words.Similar(typed, slices.Compact(names), suggestions)); len(nearest) > 0 {
+		message += "; nearest: " + strings.Join(nearest[:min(len(nearest), suggestions)], ", ")
+	}
+	for _, g := range s.blind[:min(len(s.blind), listed)] {
+		message += "\n  " + g.Message
+	}
+	return fmt.Errorf("%s", message)
+}
+
+// partsOf returns a target and all that it holds, each once.
+func (s *Snapshot) partsOf(target nodeID) []nodeID {
+	parts, seen := []nodeID{target}, map[nodeID]bool{target: true}
+	add := func(id nodeID) {
+		if !seen[id] {
+			parts, seen[id] = append(parts, id), true
+		}
+	}
+	for i := 0; i < len(parts); i++ {
+		if n := &s.nodes[parts[i]]; n.isFile() {
+			for _, id := range n.place.members {
+				if !s.nodes[id].served {
+					add(id)
+				}
+			}
+		}
+		for _, a := range s.dependencies.of(parts[i]) {
+			if r := &s.relations[a.relation]; r.kind == codegraph.Contains && r.strength == sure {
+				add(a.other)
+			}
+		}
+	}
+	return parts
+}

@@ -1,0 +1,182 @@
+package risk
+
+import (
+	"slices"
+
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// walk is a search by breadth in one direction. It goes as far as it can on the strongest
+// evidence before it tries weaker, so each node keeps its surest path, and the shortest of those.
+type walk struct {
+	*Snapshot
+	*budget
+	arcs   adjacency
+	visits []visit
+	// reached holds the nodes in the order of their visits, starting with the target's parts.
+	reached []nodeID
+	// waiting holds the steps not yet taken, by strength and then by distance.
+	waiting [strengths][][]visit
+	// coarseAt holds, for each file, the least distance plus one at which a symbol in it had its coarse arcs followed.
+	coarseAt map[*place]int32
+}
+
+// visit is how a node is reached.
+type visit struct {
+	node, from nodeID
+	relation   relationID
+	distance   int32
+	strength   strength
+	cut        cut
+	// made is set once the step is taken. backward is set when it goes against its relation.
+	made, backward bool
+	// fed is set when a supplier led here. Its fellow suppliers do not depend on it, so the walk does not go on to them.
+	fed bool
+}
+
+// cut says why a walk goes no further than a node.
+type cut uint8
+
+const (
+	notCut cut = iota
+	cutByDepth
+	cutByConfidence
+	cutByGap
+)
+
+// budget holds the bounds of a query, and what its walks have used of them.
+type budget struct {
+	bounds               report.RiskBounds
+	weakest              strength
+	nodesUsed, edgesUsed int
+}
+
+func (b *budget) outOfNodes() bool { return b.nodesUsed > b.bounds.Nodes }
+
+func (b *budget) outOfEdges() bool { return b.edgesUsed > b.bounds.Edges }
+
+func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
+	w := &walk{Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: map[*place]int32{}}
+	for _, id := range parts {
+		w.visits[id], w.reached = visit{node: id, from: none, relation: none, made: true}, append(w.reached, id)
+	}
+	for _, id := range parts {
+		// A file speaks for its symbols.
+		if n := &s.nodes[id]; !n.isSymbol() || !w.visits[n.place.file].made {
+			w.expand(w.visits[id])
+		}
+	}
+	for level := range strengths {
+		for distance := 0; distance < len(w.waiting[level]); distance++ {
+			for _, v := range w.waiting[level][distance] {
+				w.take(v)
+			}
+			w.waiting[level][distance] = nil
+		}
+	}
+	return w
+}
+
+func (w *walk) take(v visit) {
+	switch earlier := &w.visits[v.node]; {
+	case earlier.made && earlier.fed && !v.fed && earlier.strength == v.strength && v.cut == notCut:
+		earlier.fed = false
+		w.expand(v)
+	case earlier.made:
+	default:
+		if w.nodesUsed++; w.outOfNodes() {
+			return
+		}
+		v.made = true
+		if *earlier, w.reached = v, append(w.reached, v.node); v.cut == notCut {
+			w.expand(v)
+		}
+	}
+}
+
+// expand offers each step from a node. From a file they lead to files, and from a symbol to symbols where those are known.
+func (w *walk) expand(v visit) {
+	n := &w.nodes[v.node]
+	w.offerArcs(v, v.node, n.isFile(), func(*relation) bool { return true })
+	switch {
+	case n.isFile():
+		for _, id := range n.place.members {
+			if w.nodes[id].isSymbol() {
+				w.offerArcs(v, id, true, func(r *relation) bool { return r.gap == nil })
+			}
+		}
+	case n.isSymbol() && (w.coarseAt[n.place] == 0 || v.distance < w.coarseAt[n.place]-1):
+		w.coarseAt[n.place] = v.distance + 1
+		w.offerArcs(v, n.place.file, false, func(r *relation) bool { return r.coarse && (n.kind != codegraph.TestNode || r.gap == nil) })
+	}
+}
+
+// offerArcs offers those arcs of a node that are wanted, as steps from v.
+func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(*relation) bool) {
+	for _, a := range w.arcs.of(of) {
+		if w.edgesUsed++; w.outOfEdges() {
+			return
+		}
+		to := a.other
+		if byFile && w.nodes[to].isSymbol() {
+			to = w.nodes[to].place.file
+		}
+		if earlier := &w.visits[to]; earlier.made && !earlier.fed {
+			continue
+		}
+		r := &w.relations[a.relation]
+		if backward := r.from == a.other; wanted(r) && (!v.fed || !r.supplies || !backward) {
+			w.offer(visit{node: to, from: v.node, relation: a.relation, distance: v.distance + 1, strength: v.strength, backward: backward, fed: r.supplies && !backward})
+		}
+	}
+}
+
+func (w *walk) offer(v visit) {
+	switch r := &w.relations[v.relation]; {
+	case r.gap != nil:
+		v.strength, v.cut = doubtful, cutByGap
+	case r.strength > w.weakest:
+		v.strength, v.cut = doubtful, cutByConfidence
+	case int(v.distance) > w.bounds.Depth:
+		v.strength, v.cut = doubtful, cutByDepth
+	case w.nodes[v.node].unverified():
+		v.strength = doubtful
+	default:
+		v.strength = max(v.strength, r.strength)
+	}
+	for int(v.distance) >= len(w.waiting[v.strength]) {
+		w.waiting[v.strength] = append(w.waiting[v.strength], nil)
+	}
+	w.waiting[v.strength][v.distance] = append(w.waiting[v.strength][v.distance], v)
+}
+
+// pathTo returns the steps from the target to a reached node.
+func (w *walk) pathTo(id nodeID) []report.Step {
+	var steps []report.Step
+	for v := w.visits[id]; v.from != none; v = w.visits[v.from] {
+		r := &w.relations[v.relation]
+		step := report.Step{
+			From: w.nodes[v.from].name(), To: w.nodes[v.node].name(), Kind: r.kind, Direction: report.Outgoing,
+			Confidence: r.confidence(), Evidence: r.evidence, Path: r.path, Line: int(r.line),
+		}
+		if v.backward {
+			step.Direction = report.Incoming
+		}
+		steps = append(steps, step)
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (v *visit) status() report.ReachStatus {
+	switch {
+	case v.strength == doubtful:
+		return report.UnknownDueToCoverage
+	case v.strength != sure:
+		return report.PossiblyAffected
+	case v.distance == 1:
+		return report.DirectlyDependent
+	}
+	return report.TransitivelyAffected
+}

@@ -1,0 +1,96 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/risk"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// RiskQuery asks how far one thing reaches, and how risky it is to change. A zero field takes its default.
+type RiskQuery struct {
+	// Target is an item, a file, a symbol, a route or a package.
+	Target    string
+	Direction report.Direction
+	// Depth, MaxNodes and MaxEdges bound the walk. A walk that meets a bound has no score.
+	Depth, MaxNodes, MaxEdges int
+	// MinConfidence is the weakest kind of edge to follow.
+	MinConfidence report.Confidence
+	// Against is a revision to compare contracts with. Without it no change is assumed.
+	Against string
+	// Summary leaves out the results and the tests, and keeps their counts.
+	Summary       bool
+	Limit, Offset int
+}
+
+// The defaults of a RiskQuery. The bounds are far above what real repositories need.
+const (
+	defaultRiskDepth = 100
+	defaultRiskNodes = 1_000_000
+	defaultRiskEdges = 10_000_000
+	defaultRiskLimit = 100
+)
+
+// Risk answers the query. It fails unless the target names exactly one thing.
+//
+// Implements: DSN-RISK
+func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
+	q, err := query.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	if query.Against != "" {
+		if q.Contracts, err = p.contractsSince(query.Against); err != nil {
+			return nil, fmt.Errorf("cannot compare with %s: %w", query.Against, err)
+		}
+	}
+	loaded, err := p.risk()
+	if err != nil {
+		return nil, err
+	}
+	q.Target = risk.Target{Typed: query.Target, FromRoot: p.fromRoot(query.Target), Items: p.named(query.Target)}
+	r, err := loaded.Assess(q)
+	if err != nil {
+		return nil, err
+	}
+	header := p.header("risk")
+	header.Notices = slices.Concat(header.Notices, p.current.lostLinks(nil), loaded.notices, r.Notices)
+	r.Header = header
+	return r, nil
+}
+
+func (p *Project) contractsSince(revision string) ([]report.Contract, error) {
+	c, err := p.compare(ChangeQuery{Against: revision})
+	if err != nil {
+		return nil, err
+	}
+	contracts, err := c.contracts()
+	return append([]report.Contract{}, contracts...), err
+}
+
+func (query RiskQuery) withDefaults() (risk.Query, error) {
+	q := risk.Query{
+		Direction: cmp.Or(query.Direction, report.Incoming), Offset: query.Offset, Limit: cmp.Or(query.Limit, defaultRiskLimit),
+		Bounds: report.RiskBounds{
+			Depth: cmp.Or(query.Depth, defaultRiskDepth), Nodes: cmp.Or(query.MaxNodes, defaultRiskNodes), Edges: cmp.Or(query.MaxEdges, defaultRiskEdges),
+			MinConfidence: cmp.Or(query.MinConfidence, report.Heuristic),
+		},
+	}
+	switch {
+	case strings.TrimSpace(query.Target) == "":
+		return q, errors.New("give a target: an item, a file, a symbol, a route or a package")
+	case !slices.Contains([]report.Direction{report.Incoming, report.Outgoing, report.Both}, q.Direction):
+		return q, fmt.Errorf("there is no direction %q; give incoming, outgoing or both", q.Direction)
+	case !slices.Contains([]report.Confidence{report.Direct, report.Inferred, report.Heuristic}, q.Bounds.MinConfidence):
+		return q, fmt.Errorf("there is no confidence %q; give direct, inferred or heuristic", q.Bounds.MinConfidence)
+	case min(query.Depth, query.MaxNodes, query.MaxEdges, query.Limit, query.Offset) < 0:
+		return q, errors.New("a bound, a limit or an offset cannot be negative")
+	case query.Summary:
+		q.Limit, q.Offset = 0, 0
+	}
+	return q, nil
+}
