@@ -22,6 +22,8 @@ type Finding struct {
 	Line    int         `json:"line"`
 	Message string      `json:"message"`
 	Fix     string      `json:"fix"`
+	// Repo is the sibling that has the finding, or "". Path still starts at this repository's root.
+	Repo string `json:"repo,omitempty"`
 	// Rule names the coverage rule behind a gap.
 	Rule string `json:"rule,omitempty"`
 	// Candidates are the items that an ambiguous citation may mean.
@@ -35,6 +37,9 @@ type Finding struct {
 	// Known is set when the revision given to compare with had the finding too.
 	Known bool `json:"known,omitempty"`
 }
+
+// Ref returns the identity of the item that the finding names, if that is of the finding's own repository.
+func (f Finding) Ref() Ref { return Ref{Repo: f.Repo, ID: f.ID} }
 
 // Notice is a limit of a run: something that was not read or not verified.
 type Notice struct {

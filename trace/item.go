@@ -34,6 +34,8 @@ type Item struct {
 	// Key is the ID without its revision, where the ID holds one.
 	Key  string `json:"key,omitempty"`
 	Repo string `json:"repo,omitempty"`
+	// Pin is the ref that the item's sibling is pinned to, or "".
+	Pin  string `json:"pin,omitempty"`
 	Type string `json:"type"`
 	// Label is the type in the words of the configuration that declares it.
 	Label string `json:"label"`
@@ -63,8 +65,9 @@ type Item struct {
 func (it *Item) Ref() Ref { return Ref{Repo: it.Repo, ID: it.ID} }
 
 // Name is how reports print the item: its ID, after its sibling where the ID alone would be ambiguous.
+// A path always is.
 func (it *Item) Name() string {
-	if it.Shared {
+	if it.Shared || it.IsCode() {
 		return it.Ref().String()
 	}
 	return it.ID

@@ -134,7 +134,8 @@ func (c *comparison) scanTarget(files *tree.Tree) error {
 	if c.after, err = c.scanStored(files, c.tip, cmp.Or(own, c.current.config), scan.Options{Earlier: c.current.scanned}); err != nil {
 		return err
 	}
-	c.target = &Project{location: c.location, current: c.after, inferred: c.inferred && own == nil, evidence: c.evidence}
+	alone := &member{location: c.location, config: c.after.config, current: c.after, checkedOut: true}
+	c.target = &Project{member: alone, members: []*member{alone}, graph: c.after.Graph, inferred: c.inferred && own == nil, evidence: c.evidence}
 	c.target.control = sync.OnceValue(func() *baseline.Judgement { return c.judge(c.after, "") })
 	return nil
 }

@@ -2,13 +2,9 @@ package project
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	syntax "github.com/tracemark/tracemark/trace/internal/source"
-	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -35,26 +31,23 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 			limitations = append(limitations, notice.Message)
 		}
 	}
-	var fragments []*codegraph.Fragment
-	var read []string
-	var missing []report.CodeGap
-	for _, glob := range s.config.Fragments {
-		// Other tools write fragments where git often ignores them, so even a revision gets those on disk.
-		paths, err := glob.Expand(os.DirFS(s.root))
-		if err != nil {
-			return nil, fmt.Errorf("cannot list the fragments in %s: %w", glob, err)
-		}
-		if len(paths) == 0 {
-			limitations = append(limitations, fmt.Sprintf("NOT READ — no fragment matches %s", glob))
-			missing = append(missing, report.CodeGap{Kind: report.GapNoFragment, Name: glob.String()})
-		}
-		read = append(read, paths...)
+	paths, unmatched, err := s.listFragments()
+	if err != nil {
+		return nil, err
 	}
-	slices.Sort(read)
-	for _, path := range slices.Compact(read) {
+	var missing []report.CodeGap
+	for _, glob := range unmatched {
+		limitations = append(limitations, fmt.Sprintf("NOT READ — no fragment matches %s", glob))
+		missing = append(missing, report.CodeGap{Kind: report.GapNoFragment, Name: glob})
+	}
+	var fragments []*codegraph.Fragment
+	for _, path := range paths {
 		fragment, err := s.readFragment(path)
 		if err != nil {
 			return nil, err
+		}
+		if problem := s.staleness(fragment); problem != nil {
+			limitations = append(limitations, problem.Error())
 		}
 		fragments = append(fragments, fragment)
 	}
@@ -63,21 +56,4 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 		g.AddGaps(missing...)
 	}
 	return g, err
-}
-
-func (s *snapshot) readFragment(path string) (*codegraph.Fragment, error) {
-	if !s.isInside(s.onDisk(path)) {
-		return nil, fmt.Errorf("the fragment %s leads out of the root; put the file itself there", path)
-	}
-	text, err := tree.ReadFile(s.onDisk(path))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the fragment %s: %w", path, err)
-	}
-	return codegraph.ParseFragment(path, text)
-}
-
-// isInside reports whether a file on disk is below the root once its symlinks are followed.
-func (l *location) isInside(file string) bool {
-	resolved, err := filepath.EvalSymlinks(file)
-	return err == nil && isBelow(l.root, resolved)
 }

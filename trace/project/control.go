@@ -12,8 +12,8 @@ import (
 )
 
 // judge holds a snapshot against its baselines; tag is "" for the latest.
-func (p *Project) judge(s *snapshot, tag string) *baseline.Judgement {
-	return baseline.Judge(baseline.Subject{Version: s.version(), Reader: reader{s, p}, Repo: p.repo, Commit: s.commit, Tag: tag})
+func (m *member) judge(s *snapshot, tag string) *baseline.Judgement {
+	return baseline.Judge(baseline.Subject{Version: s.version(), Reader: reader{s, m}, Repo: m.repo, Commit: s.commit, Tag: tag})
 }
 
 func (s *snapshot) version() baseline.Version {
@@ -23,11 +23,11 @@ func (s *snapshot) version() baseline.Version {
 // reader is a snapshot as change control sees it.
 type reader struct {
 	*snapshot
-	project *Project
+	member *member
 }
 
 func (r reader) Revision(commit tree.Hash, c *config.Config) (baseline.Version, error) {
-	s, err := r.project.scanRevision(commit, c)
+	s, err := r.member.scanRevision(commit, c)
 	if err != nil {
 		return baseline.Version{}, err
 	}

@@ -28,7 +28,7 @@ func Version() string {
 
 // header starts a report of some kind, with the limits that hold for every query.
 func (p *Project) header(kind string) report.Header {
-	h := report.Header{Schema: "tracemark." + kind + "/1", Name: p.current.config.Name, Notices: p.notices()}
+	h := report.Header{Schema: "tracemark." + kind + "/1", Name: p.current.config.Name, Notices: p.notices(), Scope: p.scope()}
 	if p.options.Provenance {
 		h.Provenance = p.provenance()
 	}
@@ -36,34 +36,46 @@ func (p *Project) header(kind string) report.Header {
 }
 
 func (p *Project) provenance() *report.Provenance {
-	provenance := &report.Provenance{Version: Version(), Dirty: true, ConfigDigest: p.current.config.Digest, Results: p.resultFiles}
-	if p.repo == nil {
-		return provenance
-	}
-	// What git cannot tell is left as unknown and dirty, which claims nothing.
-	if head, found, err := p.repo.Head(); err == nil && found {
-		dirty, err := p.repo.Dirty(p.current.files, head)
-		provenance.Commit, provenance.Dirty = head.String(), dirty || err != nil
-	}
+	provenance := &report.Provenance{Version: Version(), ConfigDigest: p.current.config.Digest, Results: p.resultFiles}
+	provenance.Commit, provenance.Dirty = p.state()
 	return provenance
 }
 
 func (p *Project) notices() []trace.Notice {
-	var notices []trace.Notice
+	notices := []trace.Notice{}
 	if p.inferred {
 		notices = append(notices, inferredNotice())
 	}
-	for _, source := range p.current.sources {
+	if !p.options.AcrossRepos {
+		return append(notices, p.ownNotices(p.evidence.Notices)...)
+	}
+	notices = append(notices, p.siblingNotices()...)
+	for _, m := range p.members {
+		notices = append(notices, m.adopt(m.ownNotices(nil))...)
+	}
+	return append(notices, p.evidence.Notices...)
+}
+
+// ownNotices returns the limits of reading one member, with those of any test reports in their place.
+func (m *member) ownNotices(ofEvidence []trace.Notice) []trace.Notice {
+	if m.export != nil {
+		return m.export.Notices
+	}
+	if m.current == nil {
+		return nil
+	}
+	var notices []trace.Notice
+	for _, source := range m.current.sources {
 		notices = append(notices, source.notices...)
 	}
-	notices = slices.Concat(notices, p.control().Notices, p.current.scanned.Notices(), p.current.Notices, p.evidence.Notices)
-	if p.repo != nil && p.repo.Unsupported() != nil {
+	notices = slices.Concat(notices, m.control().Notices, m.current.scanned.Notices(), m.current.Notices, ofEvidence)
+	if m.repo != nil && m.repo.Unsupported() != nil {
 		notices = append(notices, trace.Notice{
 			Code:    "git-unread",
-			Message: fmt.Sprintf("git: NOT READ — %v; tracked files that an ignore pattern matches are not scanned", p.repo.Unsupported()),
+			Message: fmt.Sprintf("git: NOT READ — %v; tracked files that an ignore pattern matches are not scanned", m.repo.Unsupported()),
 		})
 	}
-	return append(append([]trace.Notice{}, notices...), p.current.configNotices()...)
+	return append(notices, m.current.configNotices()...)
 }
 
 func inferredNotice() trace.Notice {

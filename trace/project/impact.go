@@ -38,7 +38,7 @@ func (p *Project) impactOf(starts []*trace.Item) *report.Impact {
 	for i, start := range starts {
 		refs[i] = start.Ref()
 	}
-	g := p.current.Graph
+	g := p.graph
 	r := &report.Impact{Starts: starts, Downstream: g.Downstream(refs...), Upstream: []*trace.Item{}, Origins: []*trace.Item{}}
 	for _, ancestor := range g.Upstream(refs...) {
 		if ancestor.Origin {

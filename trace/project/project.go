@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/detect"
 	"github.com/tracemark/tracemark/trace/internal/results"
@@ -26,6 +26,8 @@ type Options struct {
 	Baseline string
 	// Results holds the paths of test reports, absolute or relative to the folder that is opened.
 	Results []string
+	// AcrossRepos reads the siblings, and theirs in turn, as one graph with this repository.
+	AcrossRepos bool
 	// CodeGraph has Risk run the CodeGraph program that is on the PATH. No setting in a repository turns it on.
 	CodeGraph bool
 }
@@ -33,14 +35,15 @@ type Options struct {
 // Project is one scan of a working tree. Its methods are safe for concurrent use.
 // Some queries read files and git again, so it is for one state of the disk: a [Stamp] tells when that is over.
 type Project struct {
-	location
+	// member is this repository.
+	*member
 	options Options
-	// current is the working tree.
-	current *snapshot
+	// members holds this repository and, across repositories, every sibling, nearest first.
+	members []*member
+	// graph holds the items and links of all the members.
+	graph *trace.Graph
 	// inferred is set when there is no configuration file.
 	inferred bool
-	// control judges the working tree against its baselines.
-	control func() *baseline.Judgement
 	// risk loads what risk queries walk, on first use.
 	risk func() (*riskSnapshot, error)
 	// evidence is zero unless test reports were given.
@@ -54,12 +57,15 @@ type location struct {
 	dir, root string
 	// repo is nil outside git.
 	repo *tree.Repo
+	// roster holds the siblings that were read for any of its snapshots.
+	roster *roster
 }
 
 // Open scans the project that holds dir. Its root is the nearest folder upward
 // with a .tracemark.yaml, else the top of the git repository, else dir.
 func Open(dir string, options Options) (_ *Project, err error) {
-	p := &Project{options: options}
+	p := &Project{member: &member{checkedOut: true}, options: options}
+	p.members = []*member{p.member}
 	if p.location, err = locate(dir); err != nil {
 		return nil, err
 	}
@@ -82,23 +88,33 @@ func Open(dir string, options Options) (_ *Project, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.current, err = p.scanWorkingTree(files, c); err != nil {
+	p.config, p.current = c, &snapshot{location: &p.location, files: files, config: c}
+	if err := p.current.scan(p.scanOptions()); err != nil {
 		return nil, err
+	}
+	if options.AcrossRepos {
+		p.federate()
+	} else {
+		p.link(options.Baseline)
+		p.graph = p.current.Graph
 	}
 	if err := p.readResults(); err != nil {
 		return nil, err
 	}
-	p.control = sync.OnceValue(func() *baseline.Judgement { return p.judge(p.current, options.Baseline) })
 	p.risk = sync.OnceValues(p.loadRisk)
 	return p, nil
 }
 
-// Close releases the files that reading git's history opened.
+// Close releases the files that reading git's history opened, in the siblings too.
 func (l *location) Close() error {
-	if l.repo == nil {
-		return nil
+	var errs []error
+	for _, m := range l.roster.take() {
+		errs = append(errs, m.Close())
 	}
-	return l.repo.Close()
+	if l.repo != nil {
+		errs = append(errs, l.repo.Close())
+	}
+	return errors.Join(errs...)
 }
 
 // Root returns the absolute path of the project's root.
@@ -111,7 +127,7 @@ func locate(dir string) (l location, err error) {
 	if info, statErr := os.Stat(l.dir); err != nil || statErr != nil || !info.IsDir() {
 		return l, fmt.Errorf("%s is not a folder that can be opened", dir)
 	}
-	l.root = findRoot(l.dir)
+	l.root, l.roster = findRoot(l.dir), &roster{}
 	l.repo, err = tree.OpenRepo(l.root)
 	return l, err
 }
@@ -146,5 +162,9 @@ func readConfig(folder, shownAs string) (*config.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", shownAs, err)
 	}
-	return config.Parse(shownAs, text)
+	c, err := config.Parse(shownAs, text)
+	if err == nil {
+		c.StartPathsAt(folder)
+	}
+	return c, err
 }

@@ -21,7 +21,9 @@ type snapshot struct {
 	*location
 	files *tree.Tree
 	// commit is zero for the working tree.
-	commit  tree.Hash
+	commit tree.Hash
+	// pin is the ref of a sibling's pinned revision, or "".
+	pin     string
 	config  *config.Config
 	scanned *scan.Result
 	sources []source
@@ -32,25 +34,31 @@ type snapshot struct {
 	code func() (*codegraph.Graph, error)
 }
 
-func (p *Project) scanWorkingTree(files *tree.Tree, c *config.Config) (*snapshot, error) {
-	s := &snapshot{location: &p.location, files: files, config: c}
-	return s, s.build(scan.Options{Reusable: p.repo != nil && p.repo.HasTags()})
-}
-
-// scanRevision scans a commit. Files that are the same in the working tree are not read again.
-func (p *Project) scanRevision(commit tree.Hash, c *config.Config) (*snapshot, error) {
-	files, err := p.repo.Revision(commit)
+// scanRevision scans a commit. Files that are the same in the member's own snapshot are not read again.
+func (m *member) scanRevision(commit tree.Hash, c *config.Config) (*snapshot, error) {
+	files, err := m.repo.Revision(commit)
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{location: &p.location, files: files, commit: commit, config: c}
-	return s, s.build(scan.Options{Earlier: p.current.scanned})
+	s := &snapshot{location: &m.location, files: files, commit: commit, config: c}
+	return s, s.build(scan.Options{Earlier: m.current.scanned})
 }
 
-func (s *snapshot) build(options scan.Options) (err error) {
-	if s.scanned, err = scan.Run(s.files, s.config, options); err != nil {
-		return err
+func (s *snapshot) build(options scan.Options) error {
+	err := s.scan(options)
+	if err == nil {
+		s.resolve()
 	}
+	return err
+}
+
+func (s *snapshot) scan(options scan.Options) (err error) {
+	s.scanned, err = scan.Run(s.files, s.config, options)
+	return err
+}
+
+// resolve joins what was scanned, and what the sources declare, into a graph.
+func (s *snapshot) resolve() {
 	s.readSources()
 	sources := make([]resolve.Source, len(s.sources))
 	for i, source := range s.sources {
@@ -60,7 +68,6 @@ func (s *snapshot) build(options scan.Options) (err error) {
 	s.Findings = append(s.Findings, s.scanned.Findings()...)
 	s.faults = sync.OnceValue(func() []trace.Finding { return slices.Concat(s.Findings, rules.Check(s.subject())) })
 	s.code = sync.OnceValues(s.buildCode)
-	return nil
 }
 
 func (s *snapshot) subject() rules.Subject {

@@ -1,13 +1,9 @@
 package project
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
@@ -17,13 +13,13 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/markdown"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
-	"github.com/tracemark/tracemark/trace/internal/scan"
-	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
 // source is an external or a sibling, and what a reader must know about it.
 type source struct {
 	resolve.Source
+	// sibling is nil for an external.
+	sibling *member
 	notices []trace.Notice
 }
 
@@ -58,43 +54,45 @@ func (s *snapshot) readExternal(e config.External) source {
 	return read
 }
 
-func (s *snapshot) readSibling(sibling config.Sibling) source {
-	read := source{Source: resolve.Source{Sibling: sibling.Name, Owns: sibling.ID}}
-	root, err := filepath.EvalSymlinks(s.onDisk(sibling.Path))
-	if entries, _ := os.ReadDir(root); err != nil || len(entries) == 0 {
-		read.note("sibling-unread", "sibling %s: NOT REACHABLE at %s", sibling.Name, sibling.Path)
-		return read
-	}
-	scanned, err := scanSibling(root, path.Join(sibling.Path, config.FileName))
-	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		read.note("sibling-unread", "sibling %s: NOT VERIFIED — %s", sibling.Name, cause)
-		return read
-	}
-	catalog, faults := resolve.Declared(scanned.Config, scanned.Files, func(item *trace.Item) {
-		item.Repo, item.Path = sibling.Name, path.Join(sibling.Path, item.Path)
+func (s *snapshot) readSibling(entry config.Sibling) source {
+	m := s.roster.lookup(entry, func() *member {
+		m := (&member{location: *s.location, checkedOut: true}).sibling(entry)
+		m.read(true)
+		return m
 	})
-	read.Catalog = catalog
-	read.note("sibling-not-followed", "sibling %s: links written there are not followed", sibling.Name)
-	read.noteFaults("sibling "+sibling.Name, sibling.Path, slices.Concat(scanned.Findings(), faults))
+	read := source{Source: resolve.Source{Sibling: entry.Name, Owns: entry.ID}, sibling: m}
+	read.Alias = slices.ContainsFunc(s.sources, func(earlier source) bool {
+		return earlier.sibling != nil && (earlier.sibling == m || (earlier.sibling.isAt(m) && earlier.sibling.entry.Ref == entry.Ref))
+	})
+	for _, problem := range m.faults {
+		if m.isRead() {
+			read.notices = append(read.notices, m.noticeOf(problem))
+		} else {
+			read.note("sibling-unread", "sibling %s: %s", entry.Name, problem.Message)
+		}
+	}
+	if !m.isRead() {
+		return read
+	}
+	folder := &member{name: entry.Name, declarer: m, path: entry.Path}
+	pin := m.pin()
+	relabel := func(item *trace.Item) { item.Repo, item.Path, item.Pin = entry.Name, folder.shown(item.Path), pin }
+	var faults []trace.Finding
+	if m.export != nil {
+		read.Catalog, faults = resolve.Listed(m.config, m.export.Items, relabel), slices.Clone(m.export.Findings)
+	} else {
+		documents := slices.DeleteFunc(slices.Clone(m.current.scanned.Files), func(f *extract.File) bool {
+			return !config.IsMarkdown(f.Path) || !m.config.Traces(f.Path)
+		})
+		read.Catalog, faults = resolve.Declared(m.config, documents, relabel)
+		faults = append(faults, m.current.scanned.Findings()...)
+	}
+	if entry.Ref != "" || entry.Export != "" {
+		read.notices = append(read.notices, m.readNotice())
+	}
+	read.note("sibling-not-followed", "sibling %s: links written there are not followed", entry.Name)
+	read.noteFaults("sibling "+entry.Name, entry.Path, faults)
 	return read
-}
-
-func scanSibling(root, configShownAs string) (_ *scan.Result, err error) {
-	c, err := readConfig(root, configShownAs)
-	if err != nil {
-		return nil, err
-	}
-	l := location{root: root}
-	if l.repo, err = tree.OpenRepo(root); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, l.Close()) }()
-	files, err := tree.Working(root, l.repo)
-	if err != nil {
-		return nil, err
-	}
-	return scan.Run(files, c, scan.Options{DocumentsOnly: true})
 }
 
 // noteFaults says when a source's declarations cannot all be trusted. Mending them is the source's own business.
@@ -109,10 +107,12 @@ func (s *source) noteFaults(name, folder string, faults []trace.Finding) {
 }
 
 // unreadSources returns the notices of the sources that could not be read; with citedOnly, of those that are cited.
+// A stale one counts either way.
 func (s *snapshot) unreadSources(citedOnly bool) []string {
 	var messages []string
 	for i, source := range s.sources {
-		if source.Catalog == nil && (!citedOnly || s.Unverified[i] > 0) {
+		isStale := source.Catalog != nil && source.sibling != nil && len(source.sibling.faults) > 0
+		if isStale || (source.Catalog == nil && (!citedOnly || s.Unverified[i] > 0)) {
 			messages = append(messages, source.notices[0].Message)
 		}
 	}

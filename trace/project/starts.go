@@ -64,7 +64,7 @@ func (p *Project) splitLists(ids []string) []string {
 
 // named returns the items that one argument may mean.
 func (p *Project) named(typed string) []*trace.Item {
-	g := p.current.Graph
+	g := p.graph
 	id := strings.TrimSpace(ident.Clean(typed))
 	refs := []trace.Ref{{ID: typed}, {ID: id}, {ID: strings.ReplaceAll(id, "–", "-")}}
 	if repo, rest, qualified := strings.Cut(id, ":"); qualified {
@@ -120,7 +120,7 @@ func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 		return fmt.Sprintf("%s: ambiguous; give one of %s", id, strings.Join(names, ", "))
 	}
 	var names, within []string
-	for _, item := range p.current.Graph.Items() {
+	for _, item := range p.graph.Items() {
 		names = append(names, item.Name())
 		if item.IsCode() && id != "" && (strings.HasSuffix(item.ID, "::"+id) || strings.HasSuffix(item.ID, "/"+id) || item.Path == id) {
 			within = append(within, item.ID)

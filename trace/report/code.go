@@ -16,6 +16,12 @@ type Code struct {
 	Limitations []string `json:"limitations"`
 	// Gaps holds each place where edges may be missing, sorted by file and line.
 	Gaps []CodeGap `json:"gaps"`
+	// Commit and Dirty are as in [Provenance], and are left out with it.
+	Commit string `json:"commit,omitempty"`
+	Dirty  bool   `json:"dirty,omitempty"`
+	// Surface is nil without provenance, and across repositories.
+	Surface *Surface `json:"surface,omitempty"`
+	Scope
 }
 
 // CodeGap is a place where the code graph may lack edges.
@@ -26,6 +32,8 @@ type CodeGap struct {
 	Line int    `json:"line,omitempty"`
 	// Name is the module as it is written, or the adapter or the pattern of a fragment.
 	Name string `json:"name,omitempty"`
+	// Repo is the sibling that has the gap, or "".
+	Repo string `json:"repo,omitempty"`
 }
 
 // GapKind says why edges may be missing.
@@ -71,6 +79,8 @@ type Node struct {
 	Location       *Location `json:"location,omitempty"`
 	AdapterID      string    `json:"adapterId"`
 	AdapterVersion string    `json:"adapterVersion"`
+	// Repo is the sibling that holds the node, or "". Its name then starts the ID.
+	Repo string `json:"repo,omitempty"`
 }
 
 // Edge is a relation from the node that depends, or holds, to the one that it depends on, or that is held.

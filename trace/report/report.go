@@ -12,6 +12,7 @@ type Header struct {
 	Name       string         `json:"name"`
 	Provenance *Provenance    `json:"provenance,omitempty"`
 	Notices    []trace.Notice `json:"notices"`
+	Scope
 }
 
 // Provenance says what a report was made from, and by what.
@@ -39,6 +40,8 @@ type Trace struct {
 	Links    []*trace.Link   `json:"links"`
 	Findings []trace.Finding `json:"findings"`
 	Verdicts []Verdict       `json:"verdicts,omitzero"`
+	// Handover is nil without provenance, and across repositories.
+	Handover *Handover `json:"handover,omitempty"`
 }
 
 // Verdict is the worst outcome of the tests that reach an item.

@@ -58,11 +58,17 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	r.packages = r.readManifests()
 	builtIn := make([]*Fragment, len(adapters()))
 	scan.InParallel(len(builtIn), func(i int) { builtIn[i] = adapters()[i](r) })
-	g, err := normalise(append(slices.DeleteFunc(builtIn, func(f *Fragment) bool { return f == nil }), given...), limitations)
+	builtIn = slices.DeleteFunc(builtIn, func(f *Fragment) bool { return f == nil })
+	imports := []report.OutsideImport{}
+	for _, f := range builtIn {
+		imports = append(imports, f.imports...)
+	}
+	g, err := normalise(append(builtIn, given...), limitations)
 	if err != nil {
 		return nil, err
 	}
 	g.Units, g.Packages = r.units, r.packages
+	g.surface = func() *report.Surface { return r.surface(imports) }
 	g.AddGaps(gaps...)
 	return g, nil
 }

@@ -142,6 +142,14 @@ func (b *builder) addUse(unit *source.Unit, by *source.Symbol, call bool, used t
 	}
 }
 
+// addOutside records an import from beyond the repository. name is its package's, as limitations give it.
+func (b *builder) addOutside(unit *source.Unit, i source.Import, name string) {
+	b.outside[name] = true
+	b.imports = append(b.imports, report.OutsideImport{
+		Node: fileID(unit), Ecosystem: ecosystemOf(unit.Language), Module: i.Module, Name: i.Name, File: unit.Path, Line: i.Line,
+	})
+}
+
 func (b *builder) addUnresolved(unit *source.Unit, i source.Import) {
 	b.addGap(report.CodeGap{Kind: report.GapUnresolved, File: unit.Path, Line: i.Line, Name: i.Module})
 }

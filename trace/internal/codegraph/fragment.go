@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 )
 
 const schemaVersion = 1
+
+var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
 
 // The kinds of node and edge that the built-in adapters emit.
 const (
@@ -47,12 +50,15 @@ func Supplies(edgeKind string) bool {
 // Fragment is one adapter's part of the graph. It is data: nothing in it is ever run.
 type Fragment struct {
 	// Source names the fragment in messages.
-	Source      string
+	Source string
+	// Commit is the one that its tool read, if it says.
+	Commit      string
 	Adapter     report.Adapter
 	Nodes       []*report.Node
 	Edges       []*report.Edge
 	Limitations []string
 	gaps        []report.CodeGap
+	imports     []report.OutsideImport
 }
 
 // ParseFragment reads the JSON of another tool. Build validates what it says.
@@ -61,6 +67,7 @@ func ParseFragment(path, text string) (*Fragment, error) {
 		SchemaVersion json.RawMessage `json:"schemaVersion"`
 	}
 	var body struct {
+		Commit       string
 		Adapter      report.Adapter
 		Nodes, Edges []json.RawMessage
 		Limitations  []string
@@ -78,9 +85,12 @@ func ParseFragment(path, text string) (*Fragment, error) {
 	if body.Adapter.Status != unavailable && (body.Nodes == nil || body.Edges == nil) {
 		return nil, fmt.Errorf("%s: nodes or edges is missing; write [] for none", path)
 	}
+	if body.Commit != "" && !commitHash.MatchString(body.Commit) {
+		return nil, fmt.Errorf("%s: commit is not a hash; write at least its first 7 digits, or leave it out", path)
+	}
 	nodes, nodeErr := elements[report.Node](path, "node", body.Nodes)
 	edges, edgeErr := elements[report.Edge](path, "edge", body.Edges)
-	return &Fragment{Source: path, Adapter: body.Adapter, Nodes: nodes, Edges: edges, Limitations: body.Limitations}, errors.Join(nodeErr, edgeErr)
+	return &Fragment{Source: path, Commit: body.Commit, Adapter: body.Adapter, Nodes: nodes, Edges: edges, Limitations: body.Limitations}, errors.Join(nodeErr, edgeErr)
 }
 
 // elements decodes one at a time, so that an error can name the one at fault.

@@ -111,7 +111,7 @@ func (p *goProgram) linkImports(unit *source.Unit) {
 		case isOwn:
 			p.addUnresolved(unit, i)
 		default:
-			p.outside[i.Module] = true
+			p.addOutside(unit, i, i.Module)
 		}
 	}
 }

@@ -22,6 +22,8 @@ type Graph struct {
 	Packages []Package
 
 	byNode, byFile map[string]*Vertex
+	// surface is worked out only for a graph that is joined to others.
+	surface func() *report.Surface
 }
 
 // Vertex is one thing in a walk. The nodes of several adapters that stand for one file are one vertex.

@@ -78,7 +78,7 @@ func (l *linker) linkImports(unit *source.Unit) {
 	for n, i := range unit.Imports {
 		switch module, outcome := l.find(unit, i.Module); outcome {
 		case outside:
-			l.outside[topName(i.Module)] = true
+			l.addOutside(unit, i, topName(i.Module))
 		case missing:
 			l.addUnresolved(unit, i)
 		case found:

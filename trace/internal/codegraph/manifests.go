@@ -150,18 +150,21 @@ type cargoDependencies struct {
 func readCargo(r *repository, p *Package) error {
 	var m struct {
 		cargoDependencies
-		Package   struct{ Name string }
-		Workspace tomlWorkspace
-		Target    map[string]cargoDependencies
+		Package, Lib struct{ Name string }
+		Workspace    tomlWorkspace
+		Target       map[string]cargoDependencies
 	}
 	meta, err := r.readTOML(p.Manifest, &m)
-	p.ecosystem, p.Name, p.virtual = "cargo", m.Package.Name, m.Package.Name == ""
+	p.ecosystem, p.Name, p.virtual, p.renamed = "cargo", m.Package.Name, m.Package.Name == "", map[string]string{}
+	p.library = m.Lib.Name
 	for _, tables := range append(slices.Collect(maps.Values(m.Target)), m.cargoDependencies) {
 		for _, table := range []map[string]toml.Primitive{tables.Normal, tables.Dev, tables.Build} {
 			for name, value := range table {
 				var renamed struct{ Package string }
 				_ = meta.PrimitiveDecode(value, &renamed) // It fails on a plain version.
-				p.dependencies = append(p.dependencies, cmp.Or(renamed.Package, name))
+				if p.dependencies = append(p.dependencies, cmp.Or(renamed.Package, name)); renamed.Package != "" {
+					p.renamed[renamed.Package] = min(cmp.Or(p.renamed[renamed.Package], name), name)
+				}
 			}
 		}
 	}

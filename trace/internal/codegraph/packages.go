@@ -22,12 +22,16 @@ type Package struct {
 
 	ecosystem    string
 	dependencies []string
+	// renamed holds the name that the code gives a dependency, where that is another.
+	renamed map[string]string
 	// members holds the globs, from the root, of a workspace that the manifest declares. "!" negates one.
 	members []string
+	// library is the name of a crate's library, where that is not the package's.
+	library string
 	// script is set for a package.json.
 	script *scriptManifest
 	// damaged is set when the manifest did not parse, and virtual when it declares only a workspace.
-	damaged, virtual bool
+	damaged, virtual, unnamed bool
 }
 
 // readManifests returns the packages, sorted by folder, so that one comes after those around it.
@@ -37,7 +41,7 @@ func (r *repository) readManifests() []Package {
 		p := Package{Folder: path.Dir(file), Manifest: file}
 		if read := readerOf(path.Base(file)); read != nil {
 			p.damaged = read(r, &p) != nil
-			if p.Name == "" {
+			if p.unnamed = p.Name == ""; p.unnamed {
 				p.Name = p.Folder
 			}
 			all = append(all, p)
@@ -85,11 +89,13 @@ func (p *Package) lists(other *Package) (listed bool) {
 var pythonSeparators = regexp.MustCompile(`[-_.]+`)
 
 // key is a package's name as its ecosystem compares it.
-func (p *Package) key(name string) string {
-	if p.ecosystem == "pypi" {
+func (p *Package) key(name string) string { return packageKey(p.ecosystem, name) }
+
+func packageKey(ecosystem, name string) string {
+	if ecosystem == "pypi" {
 		name = pythonSeparators.ReplaceAllString(strings.ToLower(name), "-")
 	}
-	return p.ecosystem + ":" + name
+	return ecosystem + ":" + name
 }
 
 // PackagesAdapter is the ID of the adapter that reads manifests.
@@ -140,14 +146,18 @@ func whyOwn(why reason, dependency *Package) reason {
 	return why
 }
 
+// ecosystemOf returns the ecosystem whose manifests are read for a language, or "".
+func ecosystemOf(language source.Language) string {
+	return map[source.Language]string{source.Go: "go", source.Python: "pypi", source.JavaScript: "npm", source.Rust: "cargo"}[language]
+}
+
 // packageOf returns the nearest package of a file's own language above it, or nil.
 func packageOf(unit *source.Unit, byFolder map[string]*Package) *Package {
 	if unit == nil {
 		return nil
 	}
-	ecosystem := map[source.Language]string{source.Go: "go", source.Python: "pypi", source.JavaScript: "npm", source.Rust: "cargo"}[unit.Language]
 	for folder := range upward(unit.Path) {
-		if p := byFolder[ecosystem+":"+folder]; p != nil {
+		if p := byFolder[ecosystemOf(unit.Language)+":"+folder]; p != nil {
 			return p
 		}
 	}

@@ -30,7 +30,7 @@ func rust(r *repository) *Fragment {
 			case missing:
 				b.addUnresolved(unit, i)
 			case outside:
-				b.outside[strings.Split(i.Module, "::")[0]] = true
+				b.addOutside(unit, i, strings.Split(i.Module, "::")[0])
 			}
 		}
 	}

@@ -44,6 +44,7 @@ type Config struct {
 
 	// Digest identifies the text that the configuration was read from.
 	Digest string
+	text   string
 }
 
 // Entry is the name and place of one entry in the file.
@@ -129,13 +130,6 @@ type External struct {
 	ID     *ident.Pattern `yaml:"id"`
 	Source string         `yaml:"source"`
 	Label  string         `yaml:"label"`
-}
-
-// Sibling is another traced repository.
-type Sibling struct {
-	Entry
-	Path string         `yaml:"path"`
-	ID   *ident.Pattern `yaml:"id"`
 }
 
 // Rule asks for coverage of each active item of a type.

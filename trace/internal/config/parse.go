@@ -21,7 +21,7 @@ import (
 // Parse reads a configuration. Its error lists every fault, each with file and line.
 func Parse(file, text string) (*Config, error) {
 	found := &problems{file: file}
-	c := &Config{Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))), Ownership: defaultOwnership()}
+	c := &Config{Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))), Ownership: defaultOwnership(), text: text}
 	if root := parseYAML(text, found); root != nil && checkVersion(root, found) {
 		decoder{found}.object(root, reflect.ValueOf(c).Elem(), "")
 	}
@@ -101,14 +101,11 @@ func (c *Config) fillDefaults() {
 	for i := range c.Externals {
 		e := &c.Externals[i]
 		e.Label = cmp.Or(e.Label, e.Name)
-		e.Source = cleanPath(e.Source)
 	}
-	for i := range c.Siblings {
-		c.Siblings[i].Path = cleanPath(c.Siblings[i].Path)
+	for _, written := range c.outwardPaths() {
+		*written = cleanPath(*written)
 	}
 	c.Ownership.Table = cleanPath(c.Ownership.Table)
-	c.ChangeRequests.Dir = cleanPath(c.ChangeRequests.Dir)
-	c.ChangeRequests.Template = cleanPath(c.ChangeRequests.Template)
 	if len(c.ChangeRequests.Accepted) == 0 {
 		c.ChangeRequests.Accepted = []string{"accepted"}
 	}

@@ -33,12 +33,7 @@ func (v validator) validate() {
 		}
 	}
 	for _, s := range v.Siblings {
-		if s.ID == nil || s.Path == "" {
-			v.add(s.Line, "siblings.%s needs both id and path", s.Name)
-		}
-		if s.Name == "" || strings.ContainsAny(s.Name, ": /") {
-			v.add(s.Line, "siblings.%s: a sibling's name cannot hold a colon, a space or a slash", s.Name)
-		}
+		v.checkSibling(s)
 	}
 	for i := range v.Links {
 		v.checkLink(&v.Links[i])

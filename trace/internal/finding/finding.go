@@ -122,6 +122,7 @@ func compare(a, b trace.Finding) int {
 	}
 	return cmp.Or(
 		cmp.Compare(a.Line, b.Line),
+		strings.Compare(a.Repo, b.Repo),
 		strings.Compare(a.Code, b.Code),
 		trace.CompareIDs(a.ID, b.ID),
 		strings.Compare(a.Message, b.Message),

@@ -16,7 +16,7 @@ func Fingerprint(findings []trace.Finding) {
 	seen := map[string]int{}
 	for i := range findings {
 		f := &findings[i]
-		identity := fmt.Sprintf("%s\x00%s\x00%s\x00%s", f.Code, f.ID, f.Rule, f.Cause)
+		identity := fmt.Sprintf("%s\x00%s\x00%s\x00%s", f.Code, f.Ref(), f.Rule, f.Cause)
 		// A gap or a suspect is about an item, which may move to another file. The candidates of an ambiguous ID come and go.
 		if f.Kind == trace.Violation {
 			identity += "\x00" + f.Path
@@ -33,18 +33,21 @@ func Fingerprint(findings []trace.Finding) {
 // MarkKnown marks the findings that were there earlier: by fingerprint or, where
 // the file of an earlier one is gone, by code and ID, since that file may have been renamed.
 func MarkKnown(findings, earlier []trace.Finding, isGone func(path string) bool) {
-	type likeness struct{ code, id string }
+	type likeness struct {
+		code string
+		item trace.Ref
+	}
 	fingerprints, moved := map[string]bool{}, map[likeness]int{}
 	for _, f := range earlier {
 		if fingerprints[f.Fingerprint] = true; f.Kind == trace.Violation && isGone(f.Path) {
-			moved[likeness{f.Code, f.ID}]++
+			moved[likeness{f.Code, f.Ref()}]++
 		}
 	}
 	for i := range findings {
 		f := &findings[i]
-		if f.Known = fingerprints[f.Fingerprint]; !f.Known && moved[likeness{f.Code, f.ID}] > 0 {
+		if f.Known = fingerprints[f.Fingerprint]; !f.Known && moved[likeness{f.Code, f.Ref()}] > 0 {
 			f.Known = true
-			moved[likeness{f.Code, f.ID}]--
+			moved[likeness{f.Code, f.Ref()}]--
 		}
 	}
 }

@@ -61,7 +61,9 @@ func NewVocabulary(c *config.Config) *Vocabulary {
 		v.ids = append(v.ids, external.ID)
 	}
 	for _, sibling := range c.Siblings {
-		v.ids = append(v.ids, sibling.ID)
+		if sibling.ID != nil {
+			v.ids = append(v.ids, sibling.ID)
+		}
 		v.siblings = append(v.siblings, sibling.Name)
 	}
 	for _, link := range c.Links {

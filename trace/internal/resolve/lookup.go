@@ -39,7 +39,8 @@ func (l *linker) lookup(at citing, id string) []*trace.Item {
 	var found []*trace.Item
 	for i, source := range l.sources {
 		switch {
-		case at.Repo != "" && at.Repo != source.Sibling, at.Repo == "" && !source.Owns.Matches(id):
+		case at.Repo != "" && at.Repo != source.Sibling, at.Repo == "" && (source.Owns == nil || !source.Owns.Matches(id)):
+		case source.Alias && len(found) > 0:
 		case source.Catalog == nil:
 			found = append(found, l.placeholderFor(i, id))
 		default:

@@ -4,6 +4,7 @@ package resolve
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -17,10 +18,12 @@ import (
 type Source struct {
 	// Sibling is a sibling's name, and "" for an external.
 	Sibling string
-	// Owns matches the IDs that may be cited from it.
+	// Owns matches the IDs that may be cited from it without its name. It may be nil.
 	Owns *ident.Pattern
 	// Catalog is nil if the source could not be read.
 	Catalog *Catalog
+	// Alias is set when an earlier source is the same repository under another name.
+	Alias bool
 }
 
 // Result is a graph and the faults met in building it.
@@ -69,6 +72,24 @@ func Declared(c *config.Config, files []*extract.File, relabel func(*trace.Item)
 		relabel(item)
 	}
 	return d.catalog, d.findings
+}
+
+// Listed returns a catalog of the document items that another repository has exported. c is its configuration, or nil.
+func Listed(c *config.Config, items []*trace.Item, relabel func(*trace.Item)) *Catalog {
+	catalog := newCatalog(len(items))
+	for _, item := range items {
+		if !item.IsLocal() || item.IsCode() {
+			continue
+		}
+		folder := ""
+		if name, _, scoped := strings.Cut(item.ID, "/"); scoped && c != nil && c.Type(item.Type) != nil && c.Type(item.Type).Scope == config.ScopeFolder {
+			folder = name
+		}
+		listed := *item
+		relabel(&listed)
+		catalog.add(&listed, folder)
+	}
+	return catalog
 }
 
 // allItems gathers the items of this repository and of its sources, each identity once.

@@ -30,7 +30,7 @@ func (c *Coverage) addGap(gap trace.Finding) {
 func Measure(s Subject) []Coverage {
 	var all []Coverage
 	for _, rule := range s.Config.Rules {
-		all = append(all, measureRule(s.Graph, rule))
+		all = append(all, measureRule(s, rule))
 	}
 	return append(all, measureNeeds(s)...)
 }
@@ -40,9 +40,10 @@ func covers(link *trace.Link, from *trace.Item) bool {
 	return !link.Assumption && !link.Outdated && !from.Withdrawn
 }
 
-func measureRule(g *trace.Graph, rule config.Rule) Coverage {
+func measureRule(s Subject, rule config.Rule) Coverage {
+	g := s.links()
 	coverage := Coverage{Rule: rule.Name, Demand: demandOf(rule)}
-	for _, item := range g.Items() {
+	for _, item := range s.Graph.Items() {
 		if !applies(rule, item) {
 			continue
 		}
@@ -97,18 +98,18 @@ func applies(rule config.Rule, item *trace.Item) bool {
 	return true
 }
 
-func isCovered(g *trace.Graph, rule config.Rule, item *trace.Item) bool {
+func isCovered(g Links, rule config.Rule, item *trace.Item) bool {
 	for link, from := range g.LinksTo(item.Ref()) {
-		if link.Kind == rule.Needs && covers(link, from) && (rule.Level == "" || from.Level == rule.Level) {
+		if strings.EqualFold(link.Kind, rule.Needs) && covers(link, from) && (rule.Level == "" || from.Level == rule.Level) {
 			return true
 		}
 	}
 	return false
 }
 
-func cites(g *trace.Graph, rule config.Rule, item *trace.Item) bool {
+func cites(g Links, rule config.Rule, item *trace.Item) bool {
 	for link, to := range g.LinksFrom(item.Ref()) {
-		if link.Kind == rule.Cites && covers(link, item) && !to.Withdrawn {
+		if strings.EqualFold(link.Kind, rule.Cites) && covers(link, item) && !to.Withdrawn {
 			return true
 		}
 	}
@@ -119,7 +120,7 @@ func measureNeeds(s Subject) []Coverage {
 	byArtifact := map[string]*Coverage{}
 	for _, id := range slices.SortedFunc(maps.Keys(s.Needs), trace.CompareIDs) {
 		item := s.Graph.Item(trace.Ref{ID: id})
-		if item.Withdrawn {
+		if item == nil || item.Withdrawn {
 			continue
 		}
 		for _, artifact := range s.Needs[id] {
@@ -128,7 +129,7 @@ func measureNeeds(s Subject) []Coverage {
 			}
 			coverage := byArtifact[artifact]
 			coverage.Items++
-			if !hasArtifact(s.Graph, item, artifact) {
+			if !hasArtifact(s.links(), item, artifact) {
 				coverage.addGap(finding.Uncovered.On(item, fmt.Sprintf("%s needs %s, and none covers it", id, artifact),
 					fmt.Sprintf("add the tag [%s->%s], or an item of that type that covers it", artifact, id)))
 			}
@@ -141,7 +142,7 @@ func measureNeeds(s Subject) []Coverage {
 	return all
 }
 
-func hasArtifact(g *trace.Graph, item *trace.Item, artifact string) bool {
+func hasArtifact(g Links, item *trace.Item, artifact string) bool {
 	for link, from := range g.LinksTo(item.Ref()) {
 		if link.Artifact == artifact && covers(link, from) {
 			return true

@@ -8,8 +8,8 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/finding"
 )
 
-// checkCycles gives one finding for each knot of items that are each other's ancestors.
-func checkCycles(g *trace.Graph) []trace.Finding {
+// Cycles gives one finding for each knot of items that are each other's ancestors.
+func Cycles(g *trace.Graph) []trace.Finding {
 	k := &knots{graph: g, marks: map[*trace.Item]*mark{}}
 	for _, item := range g.Items() {
 		if k.marks[item] == nil && isCited(g, item) {
@@ -84,16 +84,18 @@ func (k *knots) report(knot []*trace.Item) {
 			}
 		}
 	}
-	ids, s := []string{first.ID}, reachedBy[first]
+	ids, s := []string{first.Name()}, reachedBy[first]
 	for ; s.from != first; s = reachedBy[s.from] {
-		ids = append(ids, s.from.ID)
+		ids = append(ids, s.from.Name())
 	}
-	ids = append(ids, first.ID)
+	ids = append(ids, first.Name())
 	slices.Reverse(ids)
 	const shown = 12
 	if len(ids) > shown {
-		ids = append(ids[:shown-2], "…", first.ID)
+		ids = append(ids[:shown-2], "…", first.Name())
 	}
-	k.findings = append(k.findings, finding.Cycle.At(s.link.Path, s.link.Line, first.ID,
-		"these links make a cycle: "+strings.Join(ids, " → "), "remove one of the links, or make it an assumption"))
+	found := finding.Cycle.At(s.link.Path, s.link.Line, first.ID,
+		"these links make a cycle: "+strings.Join(ids, " → "), "remove one of the links, or make it an assumption")
+	found.Repo = first.Repo
+	k.findings = append(k.findings, found)
 }

@@ -2,6 +2,8 @@
 package rules
 
 import (
+	"iter"
+
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 )
@@ -12,13 +14,28 @@ type Subject struct {
 	Graph  *trace.Graph
 	// Needs holds the OpenFastTrace artifact types that must cover an item, by its ID.
 	Needs map[string][]string
+	// Links, if set, gives coverage instead of Graph's own links: it also has those that other repositories write.
+	Links Links
+}
+
+// Links finds the links of the subject's items, as [trace.Graph] does.
+type Links interface {
+	LinksFrom(ref trace.Ref) iter.Seq2[*trace.Link, *trace.Item]
+	LinksTo(ref trace.Ref) iter.Seq2[*trace.Link, *trace.Item]
+}
+
+func (s Subject) links() Links {
+	if s.Links != nil {
+		return s.Links
+	}
+	return s.Graph
 }
 
 // Check returns the violations and gaps, in no particular order.
 //
 // Implements: DSN-RULES
 func Check(s Subject) []trace.Finding {
-	findings := append(checkFields(s), checkCycles(s.Graph)...)
+	findings := append(checkFields(s), Cycles(s.Graph)...)
 	for _, coverage := range Measure(s) {
 		findings = append(findings, coverage.Gaps...)
 	}

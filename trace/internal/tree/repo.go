@@ -70,13 +70,27 @@ func OpenRepo(root string) (*Repo, error) {
 	if _, err := os.Stat(filepath.Join(r.gitDir, "HEAD")); err != nil {
 		return nil, errors.New(`.git points to a repository that is not there; run "git worktree repair", or remove the .git file`)
 	}
+	return r.open(), nil
+}
+
+// OpenBare returns the bare repository in dir, or nil if dir is not one. Its root is the top of each commit.
+func OpenBare(dir string) *Repo {
+	for _, part := range []string{"HEAD", "objects", "refs"} {
+		if _, err := os.Stat(filepath.Join(dir, part)); err != nil {
+			return nil
+		}
+	}
+	return (&Repo{top: dir, gitDir: dir, commonDir: dir}).open()
+}
+
+func (r *Repo) open() *Repo {
 	r.settings = readSettings(r.commonDir, r.gitDir)
 	files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
 	r.storage = &storage{
 		Storage: filesystem.NewStorage(files, cache.NewObjectLRU(0)),
 		stores:  openObjectStores(filepath.Join(r.commonDir, "objects"), map[string]bool{}),
 	}
-	return r, nil
+	return r
 }
 
 // from resolves a path that may be relative to dir.

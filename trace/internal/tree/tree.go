@@ -129,6 +129,19 @@ func ReadFile(path string) (string, error) {
 	return readText(content, size)
 }
 
+// ReadLarge is ReadFile for what tracemark itself wrote, which may have any size.
+func ReadLarge(path string) (string, error) {
+	text, err := ReadFile(path)
+	if !errors.Is(err, ErrTooLarge) {
+		return text, err
+	}
+	raw, err := ReadBytes(path)
+	if err != nil {
+		return "", err
+	}
+	return Decode(raw)
+}
+
 // ReadBytes returns the content of a file that the user names, which may be a pipe.
 func ReadBytes(path string) ([]byte, error) {
 	raw, err := os.ReadFile(path)

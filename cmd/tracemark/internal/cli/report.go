@@ -33,6 +33,11 @@ func (d *destination) define(cmd *kingpin.CmdClause, what string) {
 		Default("true").BoolVar(&d.options.Provenance)
 }
 
+// offerAcrossRepos defines the flag of the commands that can follow siblings.
+func (d *destination) offerAcrossRepos(cmd *kingpin.CmdClause) {
+	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository.").BoolVar(&d.options.AcrossRepos)
+}
+
 // nonEmpty refuses an empty value, as from an unset shell variable, which would silently turn a gate off.
 func nonEmpty(flag string, value *string) kingpin.Action {
 	return func(*kingpin.ParseContext) error {

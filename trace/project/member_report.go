@@ -1,0 +1,105 @@
+package project
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// scope says which siblings the project rests on.
+func (p *Project) scope() report.Scope {
+	scope := report.Scope{AcrossRepos: p.options.AcrossRepos}
+	add := func(m *member, problems []report.Problem) {
+		sibling := m.describe(problems)
+		if p.options.Provenance && m.isRead() {
+			sibling.Commit, sibling.Dirty = m.state()
+		}
+		scope.Siblings = append(scope.Siblings, sibling)
+	}
+	for _, m := range p.members[1:] {
+		add(m, m.problems())
+	}
+	for _, source := range p.current.sources {
+		if source.sibling != nil && !scope.AcrossRepos {
+			add(source.sibling, source.sibling.faults)
+		}
+	}
+	return scope
+}
+
+func (m *member) describe(problems []report.Problem) report.Sibling {
+	sibling := report.Sibling{
+		Name: m.name, NamedBy: m.declarer.name, Read: m.isRead(), From: report.FromWorkingTree, Path: m.path, Export: m.exportPath(),
+		Ref: m.entry.Ref, Pinned: m.pin() != "", Problems: append([]report.Problem{}, problems...),
+	}
+	if sibling.Export != "" {
+		sibling.From = report.FromExport
+	} else if sibling.Ref != "" {
+		sibling.From = report.FromRevision
+	}
+	return sibling
+}
+
+// state returns the commit that was read. What git cannot tell is left as unknown and dirty, which claims nothing.
+func (m *member) state() (commit string, dirty bool) {
+	switch {
+	case m.export != nil:
+		stamp := m.exportStamp()
+		return stamp.Commit, stamp.Dirty || stamp.Commit == ""
+	case !m.current.commit.IsZero() && m.current.pin != "":
+		return m.current.commit.String(), false
+	case m.repo == nil:
+		return "", true
+	}
+	head, found, err := m.repo.Head()
+	if err != nil || !found {
+		return "", true
+	}
+	dirty, err = m.repo.Dirty(m.current.files, head)
+	return head.String(), dirty || err != nil
+}
+
+func (m *member) readNotice() trace.Notice {
+	return trace.Notice{Code: "sibling-read", Message: fmt.Sprintf("sibling %s: %s", m.name, m.describe(nil).Reading())}
+}
+
+func (m *member) noticeOf(problem report.Problem) trace.Notice {
+	code := "sibling-" + string(problem.Kind)
+	if problem.Kind == report.Missing || problem.Kind == report.Corrupt {
+		code = "sibling-unread"
+	}
+	if m.name == "" {
+		return trace.Notice{Code: "fragment-stale", Message: problem.Error()}
+	}
+	return trace.Notice{Code: code, Message: fmt.Sprintf("sibling %s: %s", m.name, problem.Error())}
+}
+
+// siblingNotices says of each member how it was read, and what is wrong with that.
+func (p *Project) siblingNotices() []trace.Notice {
+	var notices []trace.Notice
+	for _, m := range p.members {
+		if m.name != "" && m.isRead() {
+			notices = append(notices, m.readNotice())
+		}
+		for _, remark := range m.remarks {
+			notices = append(notices, trace.Notice{Code: "sibling-named-twice", Message: cmp.Or(m.name, "this repository") + ": " + remark})
+		}
+		for _, problem := range m.problems() {
+			notices = append(notices, m.noticeOf(problem))
+		}
+	}
+	return notices
+}
+
+// adopt restates the member's own notices for this repository. What it says of its siblings is said of each once, elsewhere.
+func (m *member) adopt(notices []trace.Notice) []trace.Notice {
+	notices = slices.DeleteFunc(slices.Clone(notices), func(n trace.Notice) bool { return strings.HasPrefix(n.Message, "sibling ") })
+	for i := range notices {
+		notices[i].Message = m.joined.Say(notices[i].Message)
+	}
+	return notices
+}
