@@ -71,15 +71,16 @@ func (p *Project) federate() {
 	p.graph = federation.Merge(joined)
 }
 
-// entries returns the siblings that the member names. An export without a configuration gives their names alone.
+// entries returns the siblings that the member names. An export without a configuration gives their names alone, so they are looked for beside it.
 func (m *member) entries() []config.Sibling {
 	if m.config != nil {
 		return m.config.Siblings
 	}
 	var entries []config.Sibling
-	if m.export != nil {
-		for _, sibling := range m.export.Siblings {
-			entries = append(entries, config.Sibling{Entry: config.Entry{Name: sibling.Name}, Path: cmp.Or(sibling.Path, sibling.Name)})
+	for i := 0; m.export != nil && i < len(m.export.Items); i++ {
+		name := m.export.Items[i].Repo
+		if name != "" && !slices.ContainsFunc(entries, func(s config.Sibling) bool { return s.Name == name }) {
+			entries = append(entries, config.Sibling{Entry: config.Entry{Name: name}, Path: "../" + name})
 		}
 	}
 	return entries

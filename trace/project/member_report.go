@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -23,8 +24,10 @@ func (p *Project) scope() report.Scope {
 	for _, m := range p.members[1:] {
 		add(m, m.problems())
 	}
+	// Without provenance, plain checkouts that are not followed are told by their notices alone.
+	isListed := p.options.Provenance || slices.ContainsFunc(p.config.Siblings, func(s config.Sibling) bool { return s.Ref+s.Export != "" })
 	for _, source := range p.current.sources {
-		if source.sibling != nil && !scope.AcrossRepos {
+		if source.sibling != nil && isListed && !scope.AcrossRepos {
 			add(source.sibling, source.sibling.faults)
 		}
 	}

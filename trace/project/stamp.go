@@ -4,7 +4,6 @@ import (
 	"maps"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/internal/baseline"
@@ -85,10 +84,8 @@ func listInputs(dir string, options Options) inputs {
 	for _, file := range options.Results {
 		in.files[in.fromOpened(file)] = contentCounts
 	}
-	c := in.addProject(&in.location)
-	for _, sibling := range c.Siblings {
-		in.addSibling(in.onDisk(sibling.Path))
-	}
+	own := &member{location: in.location, config: in.addProject(&in.location), checkedOut: true}
+	in.addSiblings(own, options.AcrossRepos, map[string]bool{own.root + "\x00\x00": true})
 	return in
 }
 
@@ -114,6 +111,13 @@ func (in inputs) addProject(l *location) *config.Config {
 	if err != nil {
 		return &config.Config{}
 	}
+	in.addNamed(l, c)
+	return c
+}
+
+// addNamed adds the externals, fragments and requests that a configuration names.
+func (in inputs) addNamed(l *location, c *config.Config) {
+	add := func(file string) { in.files[l.onDisk(file)] = contentCounts }
 	for _, external := range c.Externals {
 		add(external.Source)
 	}
@@ -130,18 +134,47 @@ func (in inputs) addProject(l *location) *config.Config {
 			add(path.Join(folder, name))
 		}
 	}
-	return c
 }
 
-func (in inputs) addSibling(folder string) {
-	in.files[folder] = contentCounts
-	root, err := filepath.EvalSymlinks(folder)
-	if err != nil {
+// addSiblings adds each sibling that is not yet seen and, if deep is set, theirs in turn.
+func (in inputs) addSiblings(m *member, deep bool, seen map[string]bool) {
+	for _, entry := range m.entries() {
+		for _, file := range []string{entry.Path, entry.Export, entry.ExportCode} {
+			if file != "" && m.root != "" {
+				in.files[m.onDisk(file)] = contentCounts
+			}
+		}
+		sibling := m.sibling(entry)
+		if key := sibling.root + "\x00" + entry.Ref + "\x00" + entry.Export; !seen[key] {
+			seen[key] = true
+			in.addSibling(sibling)
+			if deep {
+				in.addSiblings(sibling, deep, seen)
+			}
+		}
+		_ = sibling.Close() // Nothing was written.
+	}
+}
+
+// addSibling also finds the configuration that counts for it. A revision changes only with git's references.
+func (in inputs) addSibling(m *member) {
+	if m.checkedOut {
+		m.repo, _ = tree.OpenRepo(m.root)
+	}
+	if m.entry.Ref == "" && m.entry.Export == "" {
+		if m.checkedOut {
+			m.config = in.addProject(&m.location)
+		}
 		return
 	}
-	l := location{root: root}
-	if l.repo, err = tree.OpenRepo(root); err == nil {
-		defer l.Close()
-		in.addProject(&l)
+	if m.repo != nil {
+		for _, file := range m.repo.StateFiles() {
+			in.files[file] = contentCounts
+		}
+	}
+	if m.entry.Export != "" {
+		_ = m.readExport()
+	} else if m.current = (&snapshot{}); m.listRevision() == nil {
+		in.addNamed(&m.location, m.config)
 	}
 }
