@@ -33,7 +33,7 @@ var errGateFailed = errors.New("a gate failed")
 type command func(app *kingpin.Application) (name string, run func(*session) error)
 
 func commands() []command {
-	return []command{initCommand, impactCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand, requestCommand, reviewCommand}
+	return []command{initCommand, impactCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand, requestCommand, reviewCommand, serveCommand, mcpCommand}
 }
 
 // session is what every command runs with.

@@ -1,0 +1,135 @@
+// Package workspace answers queries about a working tree that changes while a server runs.
+//
+// No scan is kept: an answer comes from one that started after its question
+// arrived, and is given only if the disk held still until it was complete.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/tracemark/tracemark/trace/project"
+)
+
+// The failures that are not the query's own.
+var (
+	// ErrUnavailable is for a project that cannot be read as it is now, whatever is asked.
+	ErrUnavailable = errors.New("nothing can be answered now")
+	// ErrFault is for a panic.
+	ErrFault = errors.New("a fault in tracemark itself, please report it")
+)
+
+// mostWaiting bounds the queue.
+const mostWaiting = 256
+
+// Workspace is a project's root and the policy that its server was started with. It is safe for concurrent use.
+//
+// Implements: DSN-SERVERS
+type Workspace struct {
+	root    string
+	options project.Options
+
+	mutex   sync.Mutex
+	waiting []*question
+	// working is set while a goroutine takes questions from waiting.
+	working bool
+}
+
+// New finds the root of the project that holds dir, and reads nothing yet.
+func New(dir string, options project.Options) (*Workspace, error) {
+	root, err := project.Root(dir)
+	if err != nil {
+		return nil, err
+	}
+	// The root is what is opened, so that a caller's paths start there.
+	options.Results = slices.Clone(options.Results)
+	for i, file := range options.Results {
+		if !filepath.IsAbs(file) {
+			if options.Results[i], err = filepath.Abs(filepath.Join(dir, file)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &Workspace{root: root, options: options}, nil
+}
+
+// Stamp returns the present state of the disk.
+func (w *Workspace) Stamp() *project.Stamp { return project.NewStamp(w.root, w.options) }
+
+// Read scans the project for one caller alone, who sees to it whether the files change meanwhile.
+func (w *Workspace) Read(use func(*project.Project) error) error {
+	return Contain(func() error {
+		p, err := project.Open(w.root, w.options)
+		if err != nil {
+			return fmt.Errorf("%w: %w", ErrUnavailable, err)
+		}
+		defer p.Close()
+		return use(p)
+	})
+}
+
+// Contain turns a panic into ErrFault.
+func Contain(work func() error) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%w: %v", ErrFault, fault)
+		}
+	}()
+	return work()
+}
+
+// ask waits for an answer. Callers with an equal query for the same kind of report may share one, and must not modify it.
+func ask[Query, Report any](ctx context.Context, w *Workspace, query Query, method func(*project.Project, Query) (*Report, error)) (*Report, error) {
+	q := &question{
+		ctx:   ctx,
+		key:   fmt.Sprintf("%T %#v", method, query),
+		query: func(p *project.Project) (any, error) { return method(p, query) },
+		reply: make(chan answer, 1),
+	}
+	if err := w.enqueue(q); err != nil {
+		return nil, err
+	}
+	select {
+	case <-ctx.Done():
+		return nil, fmt.Errorf("%w: %w", ErrUnavailable, context.Cause(ctx))
+	case a := <-q.reply:
+		if a.err != nil {
+			return nil, a.err
+		}
+		return a.report.(*Report), nil
+	}
+}
+
+func (w *Workspace) enqueue(q *question) error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if len(w.waiting) >= mostWaiting {
+		return fmt.Errorf("%w: %d questions are waiting; ask again when they are answered", ErrUnavailable, len(w.waiting))
+	}
+	w.waiting = append(w.waiting, q)
+	if !w.working {
+		w.working = true
+		go w.work()
+	}
+	return nil
+}
+
+// work runs one scan at a time, for all who are waiting when it starts.
+func (w *Workspace) work() {
+	for questions := w.take(nil); len(questions) > 0; {
+		questions = w.take(w.answerAll(questions))
+	}
+}
+
+// take adds the waiting questions to those left over. If there are none at all, the worker must end.
+func (w *Workspace) take(left []*question) []*question {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	questions := slices.DeleteFunc(append(left, w.waiting...), func(q *question) bool { return q.ctx.Err() != nil })
+	w.waiting, w.working = nil, len(questions) > 0
+	return questions
+}
