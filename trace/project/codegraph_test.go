@@ -131,7 +131,7 @@ app.get('/page', page);
 http.get('/not-a-route', {});`,
 	})
 	short := strings.NewReplacer("app/main.tsx", "main", "app/", "", "pkg/sdk/lib/", "").Replace
-	expect(t, "imports", describe(edgesOf(code, "imports"), short), `main imports pay/index.ts | main imports pay/types.ts | main imports client.ts inferred
+	expect(t, "imports", describe(edgesOf(code, "imports"), short), `main imports pay/index.ts | main imports pay/types.ts | main imports client.ts
 		main imports view.tsx | main imports data.json | main imports old.cjs | pay/refund.test.ts imports pay/index.ts
 		pay/index.ts imports pay/refund.ts | pay/index.ts imports pay/types.ts`)
 	expect(t, "calls", describe(edgesOf(code, "calls"), short), `main::Shop::close calls pay/refund.ts::refund
@@ -192,7 +192,7 @@ func main() {
 
 func TestFileLevelAdapters(t *testing.T) {
 	code := codeOf(t, files{
-		"j/a/A.java":    "package a;\nimport static b.B.x;\nimport c.*;\nimport java.util.List;\nclass A { Same s; C c; List l; void m() {} }",
+		"j/a/A.java": "package a;\nimport static b.B.x;\nimport c.*;\nimport java.util.List;\nclass A { Same s; C c; List l; void m() { f(Mode); } }", "j/a/Mode.java": "package a; class Mode {}",
 		"j/a/Same.java": "package a; class Same {}", "j/a/List.java": "package a; class List {}",
 		"j/b/B.java": "package b; class B {}", "j/c/C.java": "package c; class C {}", "j/c/Unused.java": "package c; class Unused {}",
 
@@ -208,7 +208,7 @@ func TestFileLevelAdapters(t *testing.T) {
 		"c/src/a.c": "#include \"a.h\"\n#include \"lib/b.h\"\n#include \"twin.h\"\n#include \"none.h\"\n#include <stdio.h>\nint *f(void) { }",
 		"c/src/a.h": "", "c/inc/lib/b.h": "", "c/x/twin.h": "", "c/y/twin.h": "",
 	})
-	expect(t, "imports", edgesOf(code, "imports"), `j/a/A.java imports j/b/B.java | j/a/A.java imports j/a/Same.java inferred | j/a/A.java imports j/c/C.java inferred
+	expect(t, "imports", edgesOf(code, "imports"), `j/a/A.java imports j/b/B.java | j/a/A.java imports j/a/Same.java | j/a/A.java imports j/c/C.java | j/a/A.java imports j/a/Mode.java inferred
 		n/A.cs imports n/Maths.cs | n/A.cs imports n/Card.cs inferred | n/A.cs imports n/Root.cs inferred
 		r/src/lib.rs imports r/src/pay.rs | r/src/lib.rs imports r/src/stock/mod.rs | r/src/pay.rs imports r/src/pay/card.rs
 		r/src/pay.rs imports r/src/stock/mod.rs inferred | r/src/pay/card.rs imports r/src/pay.rs inferred | r/tests/it.rs imports r/src/stock/mod.rs inferred

@@ -54,8 +54,14 @@ func (m *scriptModules) firstOf(paths []string, otherwise outcome) (target, outc
 		}
 	}
 	for _, written := range paths {
-		if file := m.fileAt(m.optionsFor(written).sourceOf(written)); file != "" {
-			return target{unit: m.units[file], path: file, confidence: report.Inferred}, found
+		options := m.optionsFor(written)
+		if file := m.fileAt(options.sourceOf(written)); file != "" {
+			t := target{unit: m.units[file], path: file, confidence: report.Direct}
+			// Unless both are written, the usual folders were guessed.
+			if options.OutDir == "" || options.RootDir == "" {
+				t.confidence = report.Inferred
+			}
+			return t, found
 		}
 	}
 	return target{}, otherwise

@@ -122,7 +122,12 @@ func (x *typeIndex) linkWords(unit *source.Unit, v visibility) {
 		for _, inside := range v.packages {
 			if units := slices.Concat(x.byFullName[inside+"."+name], x.byFullName[inside+"."+name+"Attribute"]); units != nil {
 				evidence := fmt.Sprintf("names %s, which it can see in %q", name, inside)
-				x.addImports(unit, units, reason{report.Inferred, evidence, locate(unit.Path, word.Place)})
+				why := reason{report.Inferred, evidence, locate(unit.Path, word.Place)}
+				// The language's rules of scope then leave it no other meaning in these files.
+				if word.AsType {
+					why.confidence = report.Direct
+				}
+				x.addImports(unit, units, why)
 				break
 			}
 		}

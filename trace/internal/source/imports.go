@@ -77,10 +77,16 @@ func readPythonImports(r *unitReader) {
 	}
 	for _, c := range r.calls {
 		if name := lastName(c.callee.in(r.text)); name == "import_module" || name == "__import__" {
-			r.addDynamic(c.start, c.arguments)
+			if literal := pythonModuleLiteral.FindStringSubmatch(r.code(c.arguments)); literal != nil {
+				r.addImport(c.start, Import{Module: literal[1]})
+			} else {
+				r.addDynamic(c.start, c.arguments)
+			}
 		}
 	}
 }
+
+var pythonModuleLiteral = regexp.MustCompile(`^\(\s*["'](\w[\w.]*)["'],?\s*\)$`)
 
 func (r *unitReader) addDynamic(start int, expression span) {
 	const longest = 120

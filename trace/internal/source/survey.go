@@ -10,9 +10,11 @@ type survey struct {
 	// locals bind a name. labels, such as those of keyword arguments, neither bind nor use one.
 	locals, labels       []span
 	uses, words, methods []span
-	imports, exports     []span
-	packages             []span
-	literals             []span
+	// typeNames holds the words that stand where the grammar takes a type.
+	typeNames        []span
+	imports, exports []span
+	packages         []span
+	literals         []span
 	// indented holds the blocks whose extent only their indenting gives.
 	indented []span
 }
@@ -71,6 +73,8 @@ func (s *survey) listOf(capture string) *[]span {
 		return &s.uses
 	case "word":
 		return &s.words
+	case "typename":
+		return &s.typeNames
 	case "method":
 		return &s.methods
 	case "import":

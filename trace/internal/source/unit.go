@@ -102,6 +102,8 @@ type Use struct {
 	// By is the symbol that holds it, or nil.
 	By   *Symbol
 	Call bool
+	// AsType is set on a word that stands where the grammar takes a type, or a type's member.
+	AsType bool
 	// Basis says how the first names were found, if they are not written there.
 	Basis Basis
 	Place

@@ -81,11 +81,11 @@ func (r *unitReader) addUse(at int, ref Reference, call bool, basis Basis) {
 
 func (r *unitReader) readWords(done []bool) {
 	seen := map[string]bool{}
-	for _, word := range r.words {
+	for i, word := range slices.Concat(r.typeNames, r.words) {
 		name := word.in(r.text)
 		if first, _ := utf8.DecodeRuneInString(name); unicode.IsUpper(first) && !seen[name] && !done[word.start] {
 			seen[name] = true
-			r.Words = append(r.Words, Use{Reference: Reference{Names: []string{name}}, Place: r.placeAt(word.start)})
+			r.Words = append(r.Words, Use{Reference: Reference{Names: []string{name}}, AsType: i < len(r.typeNames), Place: r.placeAt(word.start)})
 		}
 	}
 }

@@ -8,6 +8,12 @@
 
 (package_declaration [(identifier) (scoped_identifier)] @package)
 (import_declaration) @import
-[(identifier) (type_identifier)] @word
+(identifier) @word
+(type_identifier) @typename
+(marker_annotation name: (identifier) @typename)
+(annotation name: (identifier) @typename)
+(method_invocation object: (identifier) @typename)
+(field_access object: (identifier) @typename)
+(method_reference . (identifier) @typename)
 
 [(string_literal) (character_literal)] @literal
