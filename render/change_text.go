@@ -39,17 +39,11 @@ func ChangeText(w io.Writer, r *report.Change, style Style) error {
 	return p.flush()
 }
 
-// basis says what the answer rests on. What each adapter can never see is the same in every run, and is left to the other formats.
+// basis says what the answer rests on.
 func (p textPage) basis(r *report.Change) {
 	p.heading("evidence:")
 	p.line("  %s", historyLine(r.History))
-	p.line("  code graph: nodes: %s · edges: %s", totalOf(r.Code.Nodes), totalOf(r.Code.Edges))
-	for _, adapter := range r.Code.Adapters {
-		p.line("  adapter: %s", provenanceOf(adapter))
-	}
-	for _, limitation := range r.Code.Limitations {
-		p.line("  limit of coverage: %s", limitation)
-	}
+	p.codeInBrief(r.Code)
 }
 
 func (p textPage) changeCandidate(r *report.Change) {

@@ -47,6 +47,17 @@ func (p textPage) codeSummary(s report.CodeSummary) {
 	}
 }
 
+// codeInBrief leaves out what each adapter can never see, which is the same in every run.
+func (p textPage) codeInBrief(s report.CodeSummary) {
+	p.line("  code graph: nodes: %s · edges: %s", totalOf(s.Nodes), totalOf(s.Edges))
+	for _, adapter := range s.Adapters {
+		p.line("  adapter: %s", provenanceOf(adapter))
+	}
+	for _, limitation := range s.Limitations {
+		p.line("  limit of coverage: %s", limitation)
+	}
+}
+
 func (p markdownPage) codeSummary(s report.CodeSummary) {
 	p.line("- Nodes: %s", totalOf(s.Nodes))
 	p.line("- Edges: %s", totalOf(s.Edges))

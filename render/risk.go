@@ -50,6 +50,8 @@ func RiskText(w io.Writer, r *report.Risk, style Style) error {
 		}
 	}
 	p.limits(r.Notices)
+	p.heading("evidence:")
+	p.codeInBrief(r.Code)
 	p.blank()
 	p.line("%s", riskTotals(r))
 	return p.flush()
@@ -98,6 +100,8 @@ func RiskMarkdown(w io.Writer, r *report.Risk) error {
 			p.line("  - %s", code(test.Command))
 		}
 	}
+	p.heading("Code graph")
+	p.codeSummary(r.Code)
 	p.footer(r.Header, riskTotals(r))
 	return p.flush()
 }

@@ -14,6 +14,7 @@ import (
 type riskSnapshot struct {
 	*risk.Snapshot
 	notices []trace.Notice
+	code    report.CodeSummary
 }
 
 func (p *Project) loadRisk() (*riskSnapshot, error) {
@@ -27,6 +28,7 @@ func (p *Project) loadRisk() (*riskSnapshot, error) {
 		return nil, err
 	}
 	loader.Add(r)
+	loaded.code = code.Summary()
 	loaded.Snapshot = loader.Finish()
 	return loaded, nil
 }

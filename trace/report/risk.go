@@ -27,6 +27,8 @@ type Risk struct {
 	// Truncated is set when a bound stopped the walk. Paging does not set it.
 	Truncated bool       `json:"truncated"`
 	Bounds    RiskBounds `json:"bounds"`
+	// Code sums up the code graph of this repository.
+	Code CodeSummary `json:"code"`
 }
 
 // RiskNode is an item, or a node of the code graph.

@@ -48,9 +48,10 @@ var (
 	fileName   = regexp.MustCompile(`[\pL\pN_.-]+\.[\pL\pN]+`)
 	importLine = regexp.MustCompile(`(?m)^.*\b(import|from|require|include|use|mod)\b(.*\(\s*$[^)]*|.*)`)
 	// literal is a string, and hole what is put into one.
-	literal = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	hole    = regexp.MustCompile(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
-	idLike  = regexp.MustCompile(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
+	literal    = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	hole       = regexp.MustCompile(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
+	fileSuffix = regexp.MustCompile(`([\pL\pN])(\.[\pL\pN-]+)+`)
+	idLike     = regexp.MustCompile(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
 )
 
 // addSource notes what a file that was not parsed names.
@@ -69,6 +70,12 @@ func (s suspects) addSource(g *gap, text string) {
 	if f.namesItsImports() {
 		text = strings.Join(importLine.FindAllString(text, -1), "\n")
 	}
+	if f == family(source.JavaScript) {
+		for _, module := range literal.FindAllString(text, -1) {
+			s.add(clue{byModule, f, lastName(module)}, g)
+		}
+		return
+	}
 	addAll(byModule, f, moduleWord.FindAllString(text, -1))
 	if f == family(source.Go) {
 		s.add(clue{byModule, f, moduleName(g.place.path)}, g)
@@ -80,16 +87,26 @@ func (s suspects) addImport(g *gap, written string) (named bool) {
 	if g.kind == report.GapDynamic {
 		written = strings.Join(literal.FindAllString(written, -1), " ")
 	}
-	words := moduleWord.FindAllString(hole.ReplaceAllString(written, " "), -1)
-	words = slices.DeleteFunc(words, func(w string) bool { return w == "index" })
-	if len(words) == 0 {
-		return false
-	}
-	s.add(clue{byModule, g.place.family, words[len(words)-1]}, g)
+	name := lastName(written)
+	s.add(clue{byModule, g.place.family, name}, g)
 	if g.kind == report.GapDynamic {
-		s.add(clue{byFolder, g.place.family, words[len(words)-1]}, g)
+		s.add(clue{byFolder, g.place.family, name}, g)
 	}
-	return true
+	return name != ""
+}
+
+// lastName returns the moduleName of what an import leads to, or "".
+func lastName(written string) string {
+	written = hole.ReplaceAllString(written, " ")
+	// In a path, as against a dotted name, "a.service" is the file whose moduleName is "a".
+	if strings.Contains(written, "/") {
+		written = fileSuffix.ReplaceAllString(written, "$1")
+	}
+	words := slices.DeleteFunc(moduleWord.FindAllString(written, -1), func(w string) bool { return w == "index" })
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
 }
 
 // idsIn returns all that could be an ID, and its tails, since one may follow a prefix as in "Tests_REQ_1".

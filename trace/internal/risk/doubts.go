@@ -118,8 +118,11 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 	}
 	add(unread, "source-unread", "%s cited from a source that is not read: %s", fixSource)
 	if firstWeak != nil {
-		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf(
-			"give a fragment with direct edges for them, or ask about a whole file; the first such edge is at %s:%d (%s)", firstWeak.path, firstWeak.line, firstWeak.evidence))
+		fix := "write links between those files, or give a fragment with direct edges between them"
+		if target := &a.nodes[a.target]; target.isSymbol() && target.place.family.followsUses() {
+			fix = "ask about the whole of " + a.nodes[target.place.file].name() + ", since imports are surer than calls"
+		}
+		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf("%s; the first such edge is in %s (%s)", fix, firstWeak.path, firstWeak.evidence))
 	}
 	add(cutOff, "min-confidence", "%s cut off by --min-confidence: %s", "give --min-confidence heuristic to see them, and a fragment with direct edges to prove them")
 	add(deep, "depth", "%s beyond the depth of the walk: %s", fmt.Sprintf("give a --depth above %d", a.Bounds.Depth))

@@ -2,7 +2,6 @@ package risk
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
@@ -31,33 +30,7 @@ func (a *assessment) limits(contracts []report.Contract) []trace.Notice {
 	if len(a.untold) > 0 {
 		note("imports-dynamic", "code: NOT FOLLOWED — imports that are worked out at run time and name nothing: %s", words.Some(a.untold))
 	}
-	for _, limitation := range a.adapterLimits() {
-		note("adapter-limit", "%s", limitation)
-	}
 	return notices
-}
-
-// adapterLimits returns what the adapters that were walked through cannot see.
-func (a *assessment) adapterLimits() []string {
-	type used struct {
-		*repository
-		adapter string
-	}
-	adapters, last := map[used]bool{}, used{}
-	for _, w := range a.walks() {
-		for _, id := range w.reached {
-			if u := (used{a.nodes[id].place.repository, a.nodes[id].adapter}); u != last {
-				adapters[u], last = true, u
-			}
-		}
-	}
-	limits := map[string]bool{}
-	for u := range adapters {
-		for _, limitation := range u.limitations[u.adapter] {
-			limits[u.adapter+": "+limitation] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(limits))
 }
 
 // taggedAncestors names the tagged items upstream of the target that the walk does not reach.

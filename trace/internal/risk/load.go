@@ -64,7 +64,7 @@ func NewLoader(g *trace.Graph) *Loader {
 func (l *Loader) Add(from Repository) {
 	r := &repository{
 		name: from.Name, folder: from.Folder, stale: from.Stale,
-		places: map[string]*place{}, limitations: map[string][]string{}, manifests: map[string]bool{},
+		places: map[string]*place{}, manifests: map[string]bool{},
 	}
 	l.repositories[r.name], l.s.repositories, l.policies = r, append(l.s.repositories, r), append(l.policies, from.Policy)
 	for _, link := range from.Links {
@@ -127,9 +127,6 @@ func (l *Loader) intern(text string) string {
 }
 
 func (l *Loader) addNodes(r *repository, code *report.Code) {
-	for _, adapter := range code.Adapters {
-		r.limitations[adapter.ID] = adapter.Limitations
-	}
 	for _, n := range code.Nodes {
 		file, line := locationOf(n.Location)
 		p, ref := l.place(r, file), trace.Ref{Repo: r.name, ID: n.ID}
@@ -137,9 +134,6 @@ func (l *Loader) addNodes(r *repository, code *report.Code) {
 		p.read = p.read || n.AdapterID != codegraph.PackagesAdapter || n.Kind == codegraph.PackageNode
 		if n.Kind == codegraph.FileNode && file != "" {
 			l.byCodeID[ref] = l.file(r, file)
-			if own := &l.s.nodes[p.file]; own.adapter == "" || n.AdapterID == string(p.family) {
-				own.adapter = l.intern(n.AdapterID)
-			}
 			continue
 		}
 		l.byCodeID[ref] = l.member(node{id: shortID(n.ID), kind: l.intern(n.Kind), label: n.Label, adapter: l.intern(n.AdapterID), place: p, line: line})
@@ -199,6 +193,8 @@ func (l *Loader) Finish() *Snapshot {
 	}
 	l.addLinks()
 	l.addDefinitions()
+	l.addGoReceivers()
+	l.addHeaders()
 	l.addHiddenRelations()
 	l.declare()
 	l.s.index()

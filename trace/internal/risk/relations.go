@@ -1,18 +1,13 @@
 package risk
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
-
-// definedIn is the kind of the step from a file to an operation, a table or the like that it defines.
-const definedIn = "defined-in"
 
 // AddEdge takes in an edge between the code graphs of two repositories that were added, which may be one.
 func (l *Loader) AddEdge(fromRepo, toRepo string, edge *report.Edge) {
@@ -53,41 +48,6 @@ func linkEvidence(link *trace.Link) string {
 		return "a written link to an older revision"
 	}
 	return "a written link"
-}
-
-// addDefinitions has a change to a file reach what it defines beside code, and one to a Go method reach its type.
-func (l *Loader) addDefinitions() {
-	type goName struct {
-		repository   *repository
-		folder, name string
-	}
-	nameOf := func(n *node) goName {
-		return goName{n.place.repository, path.Dir(n.place.path), strings.TrimPrefix(n.id, n.place.path+"::")}
-	}
-	goSymbols := map[goName]nodeID{}
-	for i := range l.s.nodes {
-		switch n := &l.s.nodes[i]; {
-		case n.kind == codegraph.SymbolNode && n.adapter == string(source.Go):
-			goSymbols[nameOf(n)] = nodeID(i)
-		case n.place.file != none && n.kind != "" && !n.isFile() && !n.isSymbol() && !n.served:
-			l.s.relations = append(l.s.relations, relation{
-				from: nodeID(i), to: n.place.file, kind: definedIn, evidence: "is defined in that file", path: n.place.shown, line: n.line, oneWay: true,
-			})
-		}
-	}
-	for i := range l.s.nodes {
-		n := &l.s.nodes[i]
-		if n.kind != codegraph.SymbolNode || n.adapter != string(source.Go) {
-			continue
-		}
-		receiver := nameOf(n)
-		receiver.name, _, _ = strings.Cut(receiver.name, "::")
-		if holder, found := goSymbols[receiver]; found && l.s.nodes[holder].place != n.place {
-			l.s.relations = append(l.s.relations, relation{
-				from: holder, to: nodeID(i), kind: codegraph.Contains, evidence: "has the method " + n.label, path: n.place.shown, line: n.line,
-			})
-		}
-	}
 }
 
 // index sorts the relations into arcs.

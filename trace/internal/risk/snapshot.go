@@ -113,8 +113,6 @@ type repository struct {
 	places       map[string]*place
 	// manualLinks holds the kinds of link that make a document item a test.
 	manualLinks []string
-	// limitations holds what each adapter cannot see, by its ID.
-	limitations map[string][]string
 	// manifests holds the files that declare a package.
 	manifests map[string]bool
 }

@@ -1,0 +1,87 @@
+package risk
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/source"
+)
+
+// This file adds the dependencies that no edge states, and without which a change would seem to reach nothing.
+
+// addDefinitions has a change to a file reach the operations, tables and the like that it defines.
+func (l *Loader) addDefinitions() {
+	for i := range l.s.nodes {
+		if n := &l.s.nodes[i]; n.place.file != none && n.kind != "" && !n.isFile() && !n.isSymbol() && !n.served {
+			l.s.relations = append(l.s.relations, relation{
+				from: nodeID(i), to: n.place.file, kind: "defined-in", evidence: "is defined in that file", path: n.place.shown, line: n.line, oneWay: true,
+			})
+		}
+	}
+}
+
+// addGoReceivers has a change to a method reach its type in another file, whose users may call it through an interface.
+func (l *Loader) addGoReceivers() {
+	type goName struct {
+		repository   *repository
+		folder, name string
+	}
+	type method struct {
+		id       nodeID
+		receiver goName
+	}
+	types, methods := map[goName]nodeID{}, []method{}
+	for i := range l.s.nodes {
+		if n := &l.s.nodes[i]; n.kind == codegraph.SymbolNode && n.adapter == string(source.Go) {
+			name, _, isMethod := strings.Cut(strings.TrimPrefix(n.id, n.place.path+"::"), "::")
+			if key := (goName{n.place.repository, path.Dir(n.place.path), name}); isMethod {
+				methods = append(methods, method{nodeID(i), key})
+			} else {
+				types[key] = nodeID(i)
+			}
+		}
+	}
+	for _, m := range methods {
+		n := &l.s.nodes[m.id]
+		if holder, found := types[m.receiver]; found && l.s.nodes[holder].place != n.place {
+			l.s.relations = append(l.s.relations, relation{
+				from: holder, to: m.id, kind: codegraph.Contains, evidence: "has the method " + n.label, path: n.place.shown, line: n.line,
+			})
+		}
+	}
+}
+
+// addHeaders has a change to a C or C++ file reach the headers that declare it, since its users include only those.
+// That is the header of its own name or, if it includes none such, any that it includes.
+func (l *Loader) addHeaders() {
+	isHeader := func(p *place) bool { return strings.HasPrefix(strings.ToLower(path.Ext(p.path)), ".h") }
+	isNamesake := func(r *relation) bool {
+		return moduleName(l.s.nodes[r.from].place.path) == moduleName(l.s.nodes[r.to].place.path)
+	}
+	var includes []relation
+	hasNamesake := map[nodeID]bool{}
+	for _, r := range l.s.relations {
+		from, to := l.s.nodes[r.from].place, l.s.nodes[r.to].place
+		if r.kind == codegraph.Imports && from.language == source.C && !isHeader(from) && isHeader(to) && !l.isProgram(from) {
+			includes, hasNamesake[r.from] = append(includes, r), hasNamesake[r.from] || isNamesake(&r)
+		}
+	}
+	for _, r := range includes {
+		if isNamesake(&r) {
+			r.strength, r.evidence = max(r.strength, inferred), "is included by the file of its name, and so declares it"
+		} else {
+			r.strength, r.evidence = heuristic, "is included by that file, and may declare it"
+		}
+		if isNamesake(&r) || !hasNamesake[r.from] {
+			r.from, r.to, r.kind, r.oneWay = r.to, r.from, "declares", true
+			l.s.relations = append(l.s.relations, r)
+		}
+	}
+}
+
+// isProgram reports whether a file is run rather than called.
+func (l *Loader) isProgram(p *place) bool {
+	return p.holdsTests || slices.ContainsFunc(p.members, func(id nodeID) bool { return l.s.nodes[id].label == "main" })
+}
