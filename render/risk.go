@@ -39,6 +39,7 @@ func RiskText(w io.Writer, r *report.Risk, style Style) error {
 		p.line("  %s%s", a.ID, aboutNode(a.RiskNode))
 		p.line("    from %s · %s", last.From, aboutStep(last))
 	}
+	p.codeGraph(r.CodeGraph)
 	p.heading("owners: " + listOrNone(r.Owners))
 	if len(r.Tests) > 0 {
 		p.heading("tests to run (shown, never run):")
@@ -90,6 +91,7 @@ func RiskMarkdown(w io.Writer, r *report.Risk) error {
 			p.line("  - from %s · %s", code(step.From), escape(aboutStep(step)))
 		}
 	}
+	p.codeGraph(r.CodeGraph)
 	p.heading("Owners")
 	p.line("%s", escape(listOrNone(r.Owners)))
 	if len(r.Tests) > 0 {

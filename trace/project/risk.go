@@ -53,6 +53,7 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 		return nil, err
 	}
 	q.Target = risk.Target{Typed: query.Target, FromRoot: p.fromRoot(query.Target), Items: p.named(query.Target)}
+	q.AskCodeGraph = p.codeGraphAsker()
 	r, err := loaded.Assess(q)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,8 @@ type Risk struct {
 	Reach []Count `json:"reach"`
 	// Affected is one page of the results, sorted by status, distance and ID.
 	Affected []Affected `json:"affected"`
+	// CodeGraph is nil unless that program was wanted, and there was something to ask it.
+	CodeGraph *CodeGraphAnswer `json:"codegraph,omitempty"`
 	// Owners starts with the target's, and goes on by how many affected files each owns.
 	Owners []string `json:"owners"`
 	// Tests is the same page of the tests, linked ones first.

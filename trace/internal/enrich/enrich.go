@@ -22,7 +22,7 @@ const (
 type Anchor struct {
 	// Path is relative to the root, with slashes.
 	Path string
-	// Symbol is a name such as "Cart.total".
+	// Symbol is a name such as "Cart::total".
 	Symbol string
 }
 
@@ -55,7 +55,7 @@ type Dependant struct {
 }
 
 // Ask puts its questions to the index in root. The program is never taken from root or from top, the folder of
-// the git repository that holds root, which may be empty. Both are absolute. The first anchors matter most.
+// the git repository that holds root, which may be empty. Both are absolute. There is at least one anchor, and the first matter most.
 //
 // Implements: DSN-ENRICH
 func Ask(root, top string, anchors []Anchor) Result {
@@ -69,7 +69,7 @@ func Ask(root, top string, anchors []Anchor) Result {
 func (p *program) ask(anchors []Anchor) (r Result) {
 	var gap *Gap
 	// The queries answer from a stale index without a word, so they are not put to one.
-	if r.Version, gap = p.status(); r.note(gap) || len(anchors) == 0 {
+	if r.Version, gap = p.status(); r.note(gap) {
 		return r
 	}
 	r.Anchors = atMost(&r, maxAnchors, anchors, "places to ask about")

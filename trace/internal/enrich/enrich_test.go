@@ -54,7 +54,7 @@ func askAboutTheShop(t *testing.T, p *program) {
 			dependants: "[{shop/price.py gross 5 1} {shop/cart.py total 5 2} {tests/test_cart.py test_total 4 3}]"},
 		{name: "a file", anchors: []Anchor{{"shop/price.py", ""}}, test: "tests/test_cart.py",
 			dependants: "[{shop/cart.py  1 1} {tests/test_cart.py  1 2}]"},
-		{name: "a method", anchors: []Anchor{{"shop/cart.py", "Cart.total"}}, test: "tests/test_cart.py",
+		{name: "a method", anchors: []Anchor{{"shop/cart.py", "Cart::total"}}, test: "tests/test_cart.py",
 			dependants: "[{tests/test_cart.py test_total 4 1}]"},
 		{name: "an unknown symbol", anchors: []Anchor{{"shop/price.py", "vat"}}, test: "tests/test_cart.py",
 			dependants: "[]", gap: Missing, words: "shop/price.py::vat"},

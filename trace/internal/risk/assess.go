@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/enrich"
 	"github.com/tracemark/tracemark/trace/internal/owners"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -19,6 +20,8 @@ type Query struct {
 	Offset, Limit int
 	// Contracts holds those of this repository that changed. It is nil if nothing was compared.
 	Contracts []report.Contract
+	// AskCodeGraph is nil unless CodeGraph may run.
+	AskCodeGraph func([]enrich.Anchor) enrich.Result
 }
 
 // assessment is the walks of one query.
@@ -103,6 +106,7 @@ func (a *assessment) report() *report.Risk {
 	r.Contracts = a.contracts()
 	facts := a.facts(tests, r.Contracts)
 	r.Factors, r.UnknownBecause, r.Notices = facts.factors(), a.doubts(r.Contracts), a.limits(r.Contracts)
+	tests = a.enrich(r, tests)
 	if r.Level = report.RiskUnknown; len(r.UnknownBecause) == 0 {
 		score := sum(r.Factors)
 		r.Level, r.Score = facts.level(score), &score

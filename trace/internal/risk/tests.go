@@ -18,6 +18,8 @@ type test struct {
 	linked bool
 	// rank orders the tests that are only reached.
 	rank visit
+	// byCodeGraph is set for a file that only CodeGraph names.
+	byCodeGraph bool
 }
 
 // itemsOfTarget returns the items that the target is, holds or, as a symbol, lies in.
@@ -112,6 +114,8 @@ func (a *assessment) describeTest(t test) report.RiskTest {
 	n := &a.nodes[t.node]
 	described := report.RiskTest{RiskNode: n.describe(), Linked: t.linked, Because: "is part of the target", Command: commandFor(n)}
 	switch {
+	case t.byCodeGraph:
+		described.Because = "named by CodeGraph"
 	case t.link != nil:
 		described.Because = t.link.Kind + " " + a.trace.Item(t.link.Upstream()).Name()
 	case t.rank.distance > 0:
