@@ -1,6 +1,8 @@
 package project
 
 import (
+	"cmp"
+
 	"github.com/tracemark/tracemark/trace/internal/enrich"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
@@ -12,5 +14,11 @@ func (p *Project) codeGraphAsker() func([]enrich.Anchor) enrich.Result {
 	if !p.options.CodeGraph {
 		return nil
 	}
-	return func(anchors []enrich.Anchor) enrich.Result { return enrich.Ask(p.root, tree.FindTop(p.root), anchors) }
+	var scanned []string
+	for _, m := range p.members {
+		if m.root != "" {
+			scanned = append(scanned, cmp.Or(tree.FindTop(m.root), m.root))
+		}
+	}
+	return func(anchors []enrich.Anchor) enrich.Result { return enrich.Ask(p.root, scanned, anchors) }
 }

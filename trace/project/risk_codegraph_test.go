@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace/internal/enrich/enrichtest"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
@@ -131,11 +132,36 @@ func TestWhatCodeGraphIsAskedAbout(t *testing.T) {
 }
 
 // Verifies: REQ-ENRICH
-func TestAConfigurationCannotTurnCodeGraphOn(t *testing.T) {
+func TestARepositoryCannotTurnCodeGraphOnOrSupplyIt(t *testing.T) {
+	top := newRepo(t, files{"part/.tracemark.yaml": basicConfig, "part/src/a.py": ""}).commit()
+	enrichtest.Write(t, top.path("bin"), "exit 1")
+	t.Setenv("PATH", top.path("bin"))
+	if _, with := top.at("part").secondOpinion(project.RiskQuery{Target: "src/a.py"}); len(with.UnknownBecause) != 1 || with.UnknownBecause[0].Code != "codegraph-missing" {
+		t.Errorf("the doubts are %q", with.UnknownBecause)
+	}
 	for _, setting := range []string{"codegraph: true", "risk: {codegraph: true}"} {
 		r := newRepo(t, files{".tracemark.yaml": basicConfig + setting})
 		if _, err := project.Open(r.dir, project.Options{}); err == nil || !strings.Contains(err.Error(), "codegraph") {
 			t.Errorf("%q gives %v", setting, err)
 		}
+	}
+}
+
+func TestCodeGraphsAnswerIsShown(t *testing.T) {
+	r := tracedShop(t)
+	enrichtest.Install(t, enrichtest.Replay(t, r.dir, "fresh", `"filePath": "tests/test_cart.py"`, `"filePath": "shop/weight.py"`, `"gross"`, `"<b>\u001b"`))
+	_, with := r.secondOpinion(project.RiskQuery{Target: "shop/price.py::net"})
+	var text, markdown strings.Builder
+	r.must(render.RiskText(&text, with, render.Style{}))
+	r.must(render.RiskMarkdown(&markdown, with))
+	for _, page := range []string{text.String(), markdown.String()} {
+		for _, want := range []string{"CodeGraph 1.6.1 on shop/price.py::net", "shop/cart.py:5", "total · 2 steps\n", "3 steps · reached only by CodeGraph", "dependent files: 3"} {
+			if !strings.Contains(page, want) {
+				t.Errorf("%q is not in:\n%s", want, page)
+			}
+		}
+	}
+	if strings.Contains(text.String(), "\x1b") || strings.Contains(markdown.String(), " <b>") {
+		t.Errorf("a symbol's name does not stay text:\n%s%s", &text, &markdown)
 	}
 }

@@ -54,12 +54,12 @@ type Dependant struct {
 	Line, Distance int
 }
 
-// Ask puts its questions to the index in root. The program is never taken from root or from top, the folder of
-// the git repository that holds root, which may be empty. Both are absolute. There is at least one anchor, and the first matter most.
+// Ask puts its questions to the index in root. The program is never taken from there, or from the
+// other scanned folders. All are absolute. There is at least one anchor, and the first matter most.
 //
 // Implements: DSN-ENRICH
-func Ask(root, top string, anchors []Anchor) Result {
-	p, gap := findProgram(root, cmp.Or(top, root))
+func Ask(root string, scanned []string, anchors []Anchor) Result {
+	p, gap := findProgram(root, scanned...)
 	if gap != nil {
 		return Result{Gaps: []Gap{*gap}}
 	}

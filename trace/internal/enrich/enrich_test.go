@@ -23,7 +23,7 @@ func must(t *testing.T, err error) {
 // patient finds the program, and gives it more time than a busy machine needs.
 func patient(t *testing.T, root string) *program {
 	t.Helper()
-	p, gap := findProgram(root, root)
+	p, gap := findProgram(root)
 	if gap != nil {
 		t.Fatal(gap)
 	}

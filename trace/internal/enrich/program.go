@@ -21,14 +21,17 @@ type program struct {
 	timeout time.Duration
 }
 
-// findProgram searches the folders of the PATH that the repository has no say in.
-func findProgram(root, repository string) (*program, *Gap) {
+// findProgram searches the folders of the PATH that no scanned repository has a say in.
+func findProgram(root string, scanned ...string) (*program, *Gap) {
+	isScanned := func(path string) bool {
+		return mayLieIn(root, path) || slices.ContainsFunc(scanned, func(folder string) bool { return mayLieIn(folder, path) })
+	}
 	folders := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool {
-		return !filepath.IsAbs(folder) || mayLieIn(repository, folder)
+		return !filepath.IsAbs(folder) || isScanned(folder)
 	})
 	for _, folder := range folders {
 		path, err := exec.LookPath(filepath.Join(folder, "codegraph"))
-		if err != nil || mayLieIn(repository, path) {
+		if err != nil || isScanned(path) {
 			continue
 		}
 		if ext := strings.ToLower(filepath.Ext(path)); ext != "" && ext != ".exe" {

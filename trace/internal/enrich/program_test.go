@@ -26,7 +26,7 @@ func TestTheRepositoryCannotSupplyTheProgram(t *testing.T) {
 	t.Chdir(filepath.Join(outside, "real"))
 	for _, path := range []string{"", ":", ".", "../real", root, bin, filepath.Join(outside, "folder"), outside, filepath.Join(top, "chosen")} {
 		t.Setenv("PATH", path)
-		wantGap(t, Ask(root, top, netPrice()), Missing, "no codegraph program")
+		wantGap(t, Ask(root, []string{top}, netPrice()), Missing, "no codegraph program")
 	}
 	t.Setenv("PATH", bin+":"+filepath.Join(outside, "real"))
 	if p, gap := findProgram(root, top); gap != nil || p.path != filepath.Join(outside, "real", "codegraph") {
@@ -93,7 +93,7 @@ func TestASlowProgramIsStoppedWithItsChildren(t *testing.T) {
 		}
 		ended <- err
 	}()
-	wantGap(t, Ask(t.TempDir(), "", netPrice()), TimedOut, "after 2s")
+	wantGap(t, Ask(t.TempDir(), nil, netPrice()), TimedOut, "after 2s")
 	select {
 	case err := <-ended:
 		must(t, err)
