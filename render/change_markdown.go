@@ -157,7 +157,7 @@ func (c comment) footer(r *report.Change) {
 	c.line("### Limits of this run")
 	c.blank()
 	notices, more := firstOf(r.Notices, max(4*c.entries, 40))
-	c.limits(nil)
+	c.limits(report.Header{})
 	for _, notice := range append(slices.Clip(notices), trace.Notice{Message: historyLine(r.History)}) {
 		c.line("- %s", c.text(notice.Message))
 	}

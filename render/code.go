@@ -11,7 +11,7 @@ import (
 // CodeText writes the summary of a code graph for a terminal.
 func CodeText(w io.Writer, r *report.Code, style Style) error {
 	p := textPage{page: newPage(w, style)}
-	p.line("code graph — working tree, %s", scope)
+	p.line("code graph — working tree, %s", Reach(r.Scope))
 	p.codeSummary(r.Summary())
 	return p.flush()
 }

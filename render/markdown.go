@@ -137,16 +137,16 @@ func pathOf(reached trace.Reached, shown report.Paths) string {
 	return strings.Join(steps, " → ")
 }
 
-func (p markdownPage) limits(notices []trace.Notice) {
-	p.line("- Only links written in this repository are followed. No path found means not observed, never safe.")
-	for _, notice := range notices {
+func (p markdownPage) limits(h report.Header) {
+	p.line("- %s", Followed(h.Scope))
+	for _, notice := range h.Notices {
 		p.line("- %s", escape(notice.Message))
 	}
 }
 
 func (p markdownPage) footer(h report.Header, totals string) {
 	p.heading("Limits of this run")
-	p.limits(h.Notices)
+	p.limits(h)
 	p.blank()
 	p.line("%s", escape(totals))
 	if h.Provenance != nil {

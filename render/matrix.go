@@ -125,6 +125,14 @@ func (t matrixTable) facts() []fact {
 			facts = append(facts, fact{"provenance", "test results", file.Path + " " + file.Digest})
 		}
 	}
+	for _, s := range t.Siblings {
+		if s.Commit != "" && s.Dirty {
+			s.Commit += ", with uncommitted changes"
+		}
+		if s.Commit != "" {
+			facts = append(facts, fact{"provenance", "commit of " + s.Name, s.Commit})
+		}
+	}
 	for _, c := range t.Coverage {
 		facts = append(facts, fact{"coverage", c.Rule, fmt.Sprintf("%d of %d: %s", c.Met, c.Items, c.Demand)})
 	}

@@ -93,7 +93,7 @@ func partsOf(draft *report.Draft) requestParts {
 			}
 		}),
 		Limits: part(func(p markdownPage) {
-			p.limits(r.Notices)
+			p.limits(r.Header)
 			if len(change.Untraced) > 0 {
 				p.line("- No link reaches these changed files: %s.", codeList(change.Untraced))
 			}

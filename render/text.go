@@ -14,7 +14,7 @@ import (
 // Implements: DSN-REPORT
 func ImpactText(w io.Writer, r *report.Impact, style Style) error {
 	p := textPage{newPage(w, style), verdictsOf(r.Verdicts)}
-	p.line("impact — working tree, %s", scope)
+	p.line("impact — working tree, %s", Reach(r.Scope))
 	p.items("starting items:", r.Starts)
 	p.limits(r.Notices)
 
@@ -59,7 +59,7 @@ func otherLinks(reached trace.Reached, shown report.Paths) string {
 // CheckText writes a check for a terminal. Findings known from an earlier revision are only counted.
 func CheckText(w io.Writer, r *report.Check, style Style) error {
 	p := textPage{newPage(w, style), verdictsOf(r.Verdicts)}
-	p.line("check — working tree, %s", scope)
+	p.line("check — working tree, %s", Reach(r.Scope))
 	p.limits(r.Notices)
 	for _, kind := range findingKinds() {
 		findings := newFindings(r, kind)

@@ -27,10 +27,45 @@ func Kind(item *trace.Item) string {
 	if item.Withdrawn {
 		kind += ", withdrawn"
 	}
-	if item.Repo != "" {
-		kind += ", in sibling " + item.Repo + ", not pinned"
+	if item.Repo != "" && item.External {
+		kind += ", cited in sibling " + item.Repo
+	} else if item.Repo != "" {
+		kind += ", in sibling " + item.Repo + ", " + pinOf(item)
 	}
 	return kind
+}
+
+func pinOf(item *trace.Item) string {
+	if item.Pin == "" {
+		return "not pinned"
+	}
+	return "pinned to " + item.Pin
+}
+
+// Reach says how far a report looked: "this repo only", or "across 3 repositories".
+func Reach(s report.Scope) string {
+	if !s.AcrossRepos {
+		return scope
+	}
+	read := 1
+	for _, sibling := range s.Siblings {
+		if sibling.Read {
+			read++
+		}
+	}
+	if all := 1 + len(s.Siblings); read < all {
+		return fmt.Sprintf("across %d of %s", read, count(all, "repository"))
+	}
+	return "across " + count(read, "repository")
+}
+
+// Followed says whose links a report follows.
+func Followed(s report.Scope) string {
+	whose := "this repository"
+	if s.AcrossRepos {
+		whose += " and the siblings that were read"
+	}
+	return "Only links written in " + whose + " are followed. No path found means not observed, never safe."
 }
 
 // placeOf is "" for an item whose ID says where it is, or whose place is unknown.
@@ -71,7 +106,7 @@ func impactTotals(r *report.Impact) string {
 	if len(groups) == 0 {
 		groups = []string{"none"}
 	}
-	return fmt.Sprintf("starts: %d · downstream: %s · upstream origins: %d — %s", len(r.Starts), strings.Join(groups, ", "), len(r.Origins), scope)
+	return fmt.Sprintf("starts: %d · downstream: %s · upstream origins: %d — %s", len(r.Starts), strings.Join(groups, ", "), len(r.Origins), Reach(r.Scope))
 }
 
 // verdicts gives the words for each item's verdict.

@@ -35,7 +35,9 @@ type catalog struct {
 	// byWord holds the items by each way of naming one in a text.
 	byWord    map[string]*item
 	documents map[string]*document
-	files     map[string]*tracedFile
+	// files holds the traced files by name, and filesAt by path.
+	files, filesAt map[string]*tracedFile
+	repositories   map[string]report.Repository
 	// requests holds the items that each change request lists. Every request has a key.
 	requests map[string][]*item
 }
@@ -44,9 +46,13 @@ func newCatalog(r *report.Site) *catalog {
 	c := &catalog{
 		byRef: make(map[trace.Ref]*item, len(r.Entries)), byWord: map[string]*item{},
 		documents: map[string]*document{}, files: map[string]*tracedFile{}, requests: map[string][]*item{},
+		filesAt: map[string]*tracedFile{}, repositories: map[string]report.Repository{},
+	}
+	for _, repository := range r.Repositories {
+		c.repositories[repository.Name] = repository
 	}
 	for _, d := range r.Documents {
-		c.documents[d.Path] = &document{Document: d}
+		c.documents[d.Path] = &document{Document: d, url: address.Document(c.within(d.Repo, d.Path))}
 	}
 	for _, request := range r.Requests {
 		c.requests[request.ID] = nil
@@ -68,8 +74,8 @@ func newCatalog(r *report.Site) *catalog {
 		}
 		taken[it.url] = true
 		c.addWords(it)
-		if it.IsLocal() && c.documents[it.Path] != nil {
-			it.document = c.documents[it.Path]
+		if d := c.documents[it.Path]; d != nil && d.Repo == it.Repo && !it.External {
+			it.document = d
 			it.document.items = append(it.document.items, it)
 		}
 	}
@@ -83,16 +89,30 @@ func newCatalog(r *report.Site) *catalog {
 	return c
 }
 
-func (c *catalog) fileOf(it *item) *tracedFile {
-	if c.files[it.Path] == nil {
-		c.files[it.Path] = &tracedFile{path: it.Path}
-	}
-	return c.files[it.Path]
+// own returns the path of a repository's file from its own root.
+func (c *catalog) own(repo, file string) string {
+	return strings.TrimPrefix(file, c.repositories[repo].Prefix)
 }
 
-// addWords lets an item of this repository win over a sibling's with the same ID.
+// within names a file so that its address does not depend on where its repository is checked out.
+func (c *catalog) within(repo, file string) string { return address.Within(repo, c.own(repo, file)) }
+
+func (c *catalog) fileOf(it *item) *tracedFile {
+	name := trace.Ref{Repo: it.Repo, ID: c.own(it.Repo, it.Path)}.String()
+	if c.files[name] == nil {
+		c.files[name] = &tracedFile{name: name, path: it.Path, url: address.File(c.within(it.Repo, it.Path))}
+		c.filesAt[it.Path] = c.files[name]
+	}
+	return c.files[name]
+}
+
+// addWords lets an item of this repository win over a sibling's with the same ID. An ID that only siblings share means none of them.
 func (c *catalog) addWords(it *item) {
-	for _, word := range []string{it.ID, it.Key, it.Ref().String()} {
+	words := []string{it.Ref().String(), trace.Ref{Repo: it.Repo, ID: it.StableID()}.String()}
+	if !it.Shared {
+		words = append(words, it.ID, it.Key)
+	}
+	for _, word := range words {
 		if strings.ContainsFunc(word, unicode.IsLetter) && (c.byWord[word] == nil || it.Repo == "") {
 			c.byWord[word] = it
 		}
@@ -122,6 +142,9 @@ func (c *catalog) attachControl(r *report.Site) {
 func (c *catalog) named(id string) *item {
 	if it := c.byRef[trace.Ref{ID: id}]; it != nil {
 		return it
+	}
+	if repo, rest, _ := strings.Cut(id, ":"); c.byRef[trace.Ref{Repo: repo, ID: rest}] != nil {
+		return c.byRef[trace.Ref{Repo: repo, ID: rest}]
 	}
 	return c.byWord[id]
 }

@@ -61,7 +61,7 @@ func (v view) requestsFor(c report.ItemChange) []string {
 	if c.After != nil {
 		return c.Requests
 	}
-	return v.ListingRemoved[c.Before.ID]
+	return v.ListingRemoved[c.Before.Ref().String()]
 }
 
 // redlineOf spells out what would not show, so that no change is invisible.

@@ -50,7 +50,7 @@ type itemRecord struct {
 }
 
 func itemRecordOf(it *item) itemRecord {
-	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Shared, it.State, it.Verdict, it.Typed}
+	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Name() != it.ID, it.State, it.Verdict, it.Typed}
 }
 
 // searchRecord holds the text of each item, and the other pages that can be found.
@@ -77,7 +77,7 @@ func (b *builder) searchRecord() searchRecord {
 		r.Pages = append(r.Pages, pageRecord{request.ID, request.Title, address.Request(request.ID), searchable("", request.Fields)})
 	}
 	for _, d := range byPath(b.documents) {
-		r.Pages = append(r.Pages, pageRecord{d.Path, d.title(), address.Document(d.Path), searchable(d.outsideItems(), nil)})
+		r.Pages = append(r.Pages, pageRecord{d.Path, d.title(), d.url, searchable(d.outsideItems(), nil)})
 	}
 	return r
 }
@@ -111,16 +111,18 @@ type graphRecord struct {
 	Kinds []string     `json:"kinds"`
 	Nodes []nodeRecord `json:"nodes"`
 	// Ambiguous holds, for each citation that could not be followed, the items that it may mean.
-	Ambiguous   [][]int            `json:"ambiguous"`
-	NoCandidate string             `json:"noCandidate"`
-	Notices     []trace.Notice     `json:"notices"`
-	Provenance  *report.Provenance `json:"provenance"`
+	Ambiguous   [][]int `json:"ambiguous"`
+	NoCandidate string  `json:"noCandidate"`
+	// Reach and Followed say how far the site looked, in the words of a report.
+	Reach      string             `json:"reach"`
+	Followed   string             `json:"followed"`
+	Notices    []trace.Notice     `json:"notices"`
+	Provenance *report.Provenance `json:"provenance"`
 }
 
 type typeRecord struct {
 	Label   string `json:"label"`
 	Plural  string `json:"plural"`
-	Covered bool   `json:"covered"`
 	Unknown bool   `json:"unknown"`
 }
 
@@ -132,6 +134,10 @@ type nodeRecord struct {
 	Place  string       `json:"place,omitempty"`
 	Origin bool         `json:"origin,omitempty"`
 	Up     []edgeRecord `json:"up,omitempty"`
+	// Covered is set if the item joins an Impacts line.
+	Covered bool `json:"covered,omitempty"`
+	// As is set if the item's repository has another label for its type.
+	As *typeRecord `json:"as,omitempty"`
 }
 
 type edgeRecord struct {
@@ -142,16 +148,20 @@ type edgeRecord struct {
 
 func (b *builder) graphRecord() graphRecord {
 	r := graphRecord{Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Matrix.Notices, Provenance: b.Matrix.Provenance}
+	r.Reach, r.Followed = render.Reach(b.Matrix.Scope), render.Followed(b.Matrix.Scope)
 	r.Types = each(b.Types, func(t report.Type) typeRecord {
-		return typeRecord{t.Label, render.Plural(t.Label), t.Covered, t.Name == trace.TypeUnknown}
+		return typeRecord{t.Label, render.Plural(t.Label), t.Name == trace.TypeUnknown}
 	})
 	r.Nodes = each(b.items, func(it *item) nodeRecord {
 		kind := render.Kind(it.Item)
 		if !slices.Contains(r.Kinds, kind) {
 			r.Kinds = append(r.Kinds, kind)
 		}
-		node := nodeRecord{Kind: slices.Index(r.Kinds, kind), Origin: it.Origin}
+		node := nodeRecord{Kind: slices.Index(r.Kinds, kind), Origin: it.Origin, Covered: it.Covered}
 		node.Type = slices.IndexFunc(b.Types, func(t report.Type) bool { return t.Name == it.Type })
+		if it.Label != b.Types[node.Type].Label {
+			node.As = &typeRecord{Label: it.Label, Plural: render.Plural(it.Label)}
+		}
 		if !it.IsCode() && it.Path != "" {
 			node.Place = fmt.Sprintf("%s:%d", it.Path, it.Line)
 		}

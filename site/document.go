@@ -18,6 +18,7 @@ import (
 // document is a Markdown file that declares items.
 type document struct {
 	report.Document
+	url string
 	// items ends up in line order.
 	items []*item
 	parts []prose.Part
@@ -49,7 +50,7 @@ func (d *document) divide() {
 		return weight
 	})
 	for _, it := range d.items {
-		it.inDocument = address.Part(address.Document(d.Path), d.partAt(it.Line)) + "#" + address.Anchor(it.StableID())
+		it.inDocument = address.Part(d.url, d.partAt(it.Line)) + "#" + address.Anchor(it.StableID())
 	}
 }
 
@@ -64,7 +65,7 @@ func (d *document) urlOf(line int) string {
 	if next > 0 && line <= d.items[next-1].LastLine {
 		return d.items[next-1].inDocument
 	}
-	return address.Part(address.Document(d.Path), d.partAt(line))
+	return address.Part(d.url, d.partAt(line))
 }
 
 func (d *document) outline(markdown *prose.Converter) outline {
@@ -111,7 +112,7 @@ func (b *builder) documentPages() []step {
 	documents := byPath(b.documents)
 	return append(each(documents, func(d *document) step {
 		return func() error {
-			l, n := listing{address.Document(d.Path), address.Documents, d.title()}, -1
+			l, n := listing{d.url, address.Documents, d.title()}, -1
 			return publishParts(b, l, slices.Collect(slices.Chunk(d.parts, 1)), func(_ []prose.Part, p pager) page {
 				n++
 				return b.viewFrom(l.url).documentPage(d, n, p)
@@ -122,7 +123,7 @@ func (b *builder) documentPages() []step {
 
 func (v view) documentPage(d *document, n int, others pager) *documentPage {
 	part := d.parts[n]
-	text := prose.Text{Source: part.Source, Resolver: resolver{view: v, file: d.Path}, Whole: true, Limit: documentBytes}
+	text := prose.Text{Source: part.Source, Resolver: resolver{view: v, repo: d.Repo, file: d.Path}, Whole: true, Limit: documentBytes}
 	if len(d.parts) > 1 {
 		text.References = d.outline(v.markdown).references
 	}
@@ -159,7 +160,7 @@ func contentsOf(headings []prose.Heading) []tab {
 
 func (b *builder) documentIndex(documents []*document) error {
 	rows := each(documents, func(d *document) indexRow {
-		return indexRow{anchor(address.Document(d.Path), escaped(d.title())), escaped(d.Path), escaped(count(len(d.items), "item")), tally(d.items)}
+		return indexRow{anchor(d.url, escaped(d.title())), escaped(d.Path), escaped(count(len(d.items), "item")), tally(d.items)}
 	})
 	return b.publishIndex(address.Documents, "Documents", "Items are declared in "+count(len(documents), "document")+".", rows)
 }

@@ -14,7 +14,8 @@ import (
 
 // tracedFile is a source file that is a component, or holds tests, or both.
 type tracedFile struct {
-	path string
+	// name is its path from its own root, after the name of any sibling that holds it.
+	name, path, url string
 	// items ends up with the file's own item first, if it is one, and then the tests in line order.
 	items []*item
 	parts [][]*item
@@ -41,7 +42,7 @@ func (f *tracedFile) divide() {
 	})
 	for n, part := range f.parts {
 		for _, it := range part {
-			if it.url = address.Part(address.File(f.path), n); !isWholeFile(it) {
+			if it.url = address.Part(f.url, n); !isWholeFile(it) {
 				it.url += "#" + address.Anchor(testName(it))
 			}
 		}
@@ -54,7 +55,7 @@ func (f *tracedFile) urlOf(line int) string {
 	if next > 0 && line <= f.items[next-1].LastLine {
 		return f.items[next-1].url
 	}
-	return address.File(f.path)
+	return f.url
 }
 
 func testName(it *item) string {
@@ -95,14 +96,14 @@ func (b *builder) filePages() []step {
 	files := byPath(b.files)
 	return append(each(files, func(f *tracedFile) step {
 		return func() error {
-			l := listing{url: address.File(f.path), title: f.path}
+			l := listing{url: f.url, title: f.name}
 			return publishParts(b, l, f.parts, func(items []*item, p pager) page { return b.viewFrom(l.url).filePage(f, items, p) })
 		}
 	}), func() error { return b.codeIndex(files) })
 }
 
 func (v view) filePage(f *tracedFile, items []*item, others pager) *filePage {
-	p := &filePage{Name: escaped(path.Base(f.path)), Path: escaped(f.path), Kind: escaped(f.contents()), Hosted: v.hosted(f.path, 1), Pager: others}
+	p := &filePage{Name: escaped(path.Base(f.path)), Path: escaped(f.name), Kind: escaped(f.contents()), Hosted: v.hosted(f.path, 1), Pager: others}
 	for _, it := range items {
 		if isWholeFile(it) {
 			p.Whole = &wholeFile{badges(it.Row), excerpt(it.Excerpt), firstOf(it.Upstream, partRows/2, v.cited), v.controlOf(it), v.traceOf(it)}
@@ -167,7 +168,7 @@ func (b *builder) publishIndex(url, title, lead string, rows []indexRow) error {
 
 func (b *builder) codeIndex(files []*tracedFile) error {
 	rows := each(files, func(f *tracedFile) indexRow {
-		return indexRow{Link: anchor(address.File(f.path), escaped(f.path)), Contents: escaped(f.contents()), States: tally(f.items)}
+		return indexRow{Link: anchor(f.url, escaped(f.name)), Contents: escaped(f.contents()), States: tally(f.items)}
 	})
 	return b.publishIndex(address.Code, "Code", "The components and tests, in "+count(len(files), "file")+".", rows)
 }

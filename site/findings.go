@@ -27,7 +27,7 @@ type findingRow struct{ Kind, Code, Message, Fix, Place template.HTML }
 func (v view) findingRow(f trace.Finding) findingRow {
 	return findingRow{
 		badge(string(f.Kind), string(f.Kind)), escaped(f.Code),
-		prose.LinkIDs(clip(f.Message), resolver{view: v}), escaped(f.Fix), v.place(f.Path, f.Line),
+		prose.LinkIDs(clip(f.Message), resolver{view: v, repo: f.Repo}), escaped(f.Fix), v.place(f.Path, f.Line),
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/tracemark/tracemark/site/internal/address"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // images remembers which images were asked for, so that each is copied once.
@@ -23,8 +24,11 @@ type images struct {
 	err error
 }
 
+func (b *builder) imageURL(f report.File) string { return address.Image(b.within(f.Repo, f.Path)) }
+
 // copyImage reports whether a file is an image that the site now has.
-func (b *builder) copyImage(file string) bool {
+func (b *builder) copyImage(image report.File) bool {
+	file := image.Path
 	b.images.mutex.Lock()
 	defer b.images.mutex.Unlock()
 	if copied, asked := b.images.copied[file]; asked {
@@ -32,7 +36,7 @@ func (b *builder) copyImage(file string) bool {
 	}
 	content := b.readImage(file)
 	if content != nil {
-		b.images.err = cmp.Or(b.images.err, b.out.Put(address.Image(file), content))
+		b.images.err = cmp.Or(b.images.err, b.out.Put(b.imageURL(image), content))
 	}
 	if b.images.copied == nil {
 		b.images.copied = map[string]bool{}

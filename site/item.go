@@ -51,7 +51,7 @@ func (v view) itemPage(it *item) *itemPage {
 	if it.TitleFromText {
 		p.Title = ""
 	}
-	r := resolver{view: v, self: it}
+	r := resolver{view: v, repo: it.Repo, self: it}
 	text, fields := withoutFieldLines(it.Item)
 	body := prose.Text{Source: text, Limit: itemTextBytes}
 	if it.document != nil {

@@ -12,9 +12,11 @@ import (
 
 // overviewPage answers whether the project is in order. Each figure leads to its list.
 type overviewPage struct {
-	Name     string
-	Summary  summary
-	Findings []figure
+	Name    string
+	Summary summary
+	// Repositories is nil unless the site is of several.
+	Repositories []repositoryRow
+	Findings     []figure
 	// Verdicts is nil unless test results were given.
 	Verdicts  []figure
 	Coverage  []coverageRow
@@ -63,6 +65,7 @@ func (b *builder) overviewPage() error {
 	for _, m := range slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }) {
 		p.Types = append(p.Types, typeRow{heading(m.Label), m.url(), len(m.items), tally(m.items)})
 	}
+	p.Repositories = b.repositoryRows()
 	if b.Changes != nil {
 		p.Since, p.Changes = b.Changes.Since, changeTotals(b.Changes)
 	}
@@ -87,7 +90,7 @@ func (b *builder) summarise(p *overviewPage) summary {
 		return summary{"bad", "Not in order", strings.Join(faults, ", ") + "."}
 	case len(b.Unread) > 0:
 		return summary{"unsure", "Cannot tell", "There is no finding, but something that the trace depends on was not read: " + clipTo(2000, strings.Join(b.Unread, "; "))}
-	case len(b.Documents) == 0:
+	case len(b.Documents) == 0 && !slices.ContainsFunc(b.items, func(it *item) bool { return b.Matrix.AcrossRepos && it.Repo != "" && !it.IsCode() }):
 		return summary{"unsure", "Cannot tell", "No document declares an item."}
 	case !slices.ContainsFunc(p.Coverage, func(c coverageRow) bool { return c.Items > 0 }):
 		return summary{"unsure", "No violation, but coverage is not measured", "No coverage rule applies to any item, so no gap can be found."}

@@ -38,9 +38,9 @@ func newPicture(describe func(*trace.Item) (href, class string)) *picture {
 func (p *picture) add(it *trace.Item) {
 	node := chain.Node{Name: clip(it.Name()), Detail: clip(cmp.Or(it.Title, it.Label)), Last: it.Type == trace.TypeTest}
 	if last := strings.LastIndex(it.ID, "::"); last >= 0 && it.IsCode() {
-		node.Name, node.Detail = clip(it.ID[last+len("::"):]), clip(path.Base(it.Path))
+		node.Name, node.Detail = clip(it.ID[last+len("::"):]), clip(fileName(it))
 	} else if it.IsCode() {
-		node.Name = clip(path.Base(it.Path))
+		node.Name = clip(fileName(it))
 	}
 	if node.Href, node.Class = p.describe(it); node.Class != "" && node.Class != "focus" {
 		// The colour of a box is never the only sign of its state.
@@ -197,4 +197,10 @@ func (v view) ancestorsOf(focus *item, drawn map[trace.Ref]int) (above []trace.R
 		}
 	}
 	return above[1:], ancestors
+}
+
+// fileName is the last part of an item's path, after the name of any sibling that holds it.
+func fileName(it *trace.Item) string {
+	file, _, _ := strings.Cut(it.ID, "::")
+	return trace.Ref{Repo: it.Repo, ID: path.Base(file)}.String()
 }

@@ -53,7 +53,8 @@ func (v view) describeRequest(id string) template.HTML {
 }
 
 func (v view) impactsOf(r report.Request, most int) template.HTML {
-	shown := firstOf(r.Impacts, most, func(id string) string { return string(prose.LinkIDs(clip(id), resolver{view: v})) })
+	repo, _, _ := strings.Cut(r.ID, ":")
+	shown := firstOf(r.Impacts, most, func(id string) string { return string(prose.LinkIDs(clip(id), resolver{view: v, repo: repo})) })
 	if shown.More > 0 {
 		shown.Rows = append(shown.Rows, "and "+number(shown.More)+" more")
 	}

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"slices"
@@ -9,13 +10,16 @@ import (
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/prose"
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // resolver finds what a text refers to.
 type resolver struct {
 	view
-	// file is where the text was written, or "" if that is not in this repository.
+	// repo is the sibling in whose terms the text is written, or "".
+	repo string
+	// file is where the text was written, or "" if the site does not have that.
 	file string
 	// self is the item whose page this is, which needs no link to itself, or nil.
 	self *item
@@ -23,17 +27,29 @@ type resolver struct {
 
 // ID also finds an item whose ID is scoped by the text's own folder, and a change request.
 func (r resolver) ID(word string) string {
-	it := r.byWord[word]
+	it := r.find(word)
 	if it == nil && strings.ContainsFunc(word, unicode.IsDigit) && strings.ContainsFunc(word, unicode.IsLetter) {
-		it = r.byWord[path.Base(path.Dir(r.file))+"/"+word]
+		it = r.find(path.Base(path.Dir(r.file)) + "/" + word)
 	}
 	if it != nil && it != r.self {
 		return r.href(it.url)
 	}
-	if _, isRequest := r.requests[word]; isRequest && it == nil {
-		return r.href(address.Request(word))
+	for _, id := range []string{r.qualified(word), word} {
+		if _, isRequest := r.requests[id]; isRequest && it == nil {
+			return r.href(address.Request(id))
+		}
 	}
 	return ""
+}
+
+func (r resolver) qualified(word string) string { return trace.Ref{Repo: r.repo, ID: word}.String() }
+
+// find looks in the text's own repository first.
+func (r resolver) find(word string) *item {
+	if r.repo == "" {
+		return r.byWord[word]
+	}
+	return cmp.Or(r.byWord[r.qualified(word)], r.byWord[word])
 }
 
 // Link keeps a fragment only if the page has it.
@@ -42,28 +58,29 @@ func (r resolver) Link(destination string) string {
 	switch d := r.documents[file]; {
 	case d != nil && fragment != "":
 		if part, found := d.outline(r.markdown).partOf[prose.Anchor(fragment)]; found {
-			return r.href(address.Part(address.Document(file), part)) + "#" + url.PathEscape(prose.Anchor(fragment))
+			return r.href(address.Part(d.url, part)) + "#" + url.PathEscape(prose.Anchor(fragment))
 		}
-		if it := r.byWord[strings.ToUpper(fragment)]; it != nil {
+		if it := r.find(strings.ToUpper(fragment)); it != nil {
 			return r.href(it.url)
 		}
 		fallthrough
 	case d != nil:
-		return r.href(address.Document(file))
-	case r.files[file] != nil:
-		return r.href(address.File(file))
+		return r.href(d.url)
+	case r.filesAt[file] != nil:
+		return r.href(r.filesAt[file].url)
 	}
 	return r.hosted(file, 1)
 }
 
 func (r resolver) Image(destination string) string {
-	if file, _ := r.locate(destination); r.hasFile(file) && r.copyImage(file) {
-		return r.href(address.Image(file))
+	path, _ := r.locate(destination)
+	if file, found := r.findFile(path); found && r.copyImage(file) {
+		return r.href(r.imageURL(file))
 	}
 	return ""
 }
 
-// locate returns the path from the root that a relative destination names. A path above the root is in no list of files.
+// locate returns the path from the root that a relative destination names. A path outside every repository is in no list of files.
 func (r resolver) locate(destination string) (file, fragment string) {
 	u, err := url.Parse(destination)
 	switch {
@@ -72,12 +89,21 @@ func (r resolver) locate(destination string) (file, fragment string) {
 	case u.Path == "":
 		return r.file, u.Fragment
 	case path.IsAbs(u.Path):
-		return path.Clean(u.Path[1:]), u.Fragment
+		file = path.Clean(u.Path[1:])
+	default:
+		file = path.Join(path.Dir(r.own(r.repo, r.file)), u.Path)
 	}
-	return path.Join(path.Dir(r.file), u.Path), u.Fragment
+	prefix := r.repositories[r.repo].Prefix
+	if strings.HasPrefix(file, "../") {
+		return path.Join(prefix, file), u.Fragment
+	}
+	return prefix + file, u.Fragment
 }
 
-func (b *builder) hasFile(path string) bool {
-	_, found := slices.BinarySearchFunc(b.Files, path, func(f report.File, path string) int { return strings.Compare(f.Path, path) })
-	return found
+func (b *builder) findFile(path string) (report.File, bool) {
+	at, found := slices.BinarySearchFunc(b.Files, path, func(f report.File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return report.File{}, false
+	}
+	return b.Files[at], true
 }

@@ -88,7 +88,7 @@ func (v view) place(file string, line int) template.HTML {
 	if d := v.documents[file]; d != nil {
 		return anchor(v.href(d.urlOf(line)), text)
 	}
-	if f := v.files[file]; f != nil {
+	if f := v.filesAt[file]; f != nil {
 		return anchor(v.href(f.urlOf(line)), text)
 	}
 	if hosted := v.hosted(file, line); hosted != "" {
@@ -99,10 +99,15 @@ func (v view) place(file string, line int) template.HTML {
 
 // hosted is the address of a line at the commit that the site was made from, or "".
 func (b *builder) hosted(file string, line int) string {
-	if b.SourceURL == "" || !b.hasFile(file) {
+	found, isKnown := b.findFile(file)
+	pattern := b.SourceURL
+	if found.Repo != "" {
+		pattern, file = b.repositories[found.Repo].SourceURL, b.own(found.Repo, file)
+	}
+	if pattern == "" || !isKnown {
 		return ""
 	}
-	return strings.NewReplacer("{path}", (&url.URL{Path: file}).EscapedPath(), "{line}", strconv.Itoa(max(line, 1))).Replace(b.SourceURL)
+	return strings.NewReplacer("{path}", (&url.URL{Path: file}).EscapedPath(), "{line}", strconv.Itoa(max(line, 1))).Replace(pattern)
 }
 
 // badge names a state in words. Its class adds a colour and a sign.

@@ -81,6 +81,8 @@ func TestJSONFitsItsSchema(t *testing.T) {
 	for commandLine, exit := range map[string]int{
 		"impact REQ-SVC-01 REQ-SVC-02 --results junit.xml": 0, "impact AGR-1 --no-provenance": 0, "-C ../client impact REQ-SVC-01": 0,
 		"check --results junit.xml --new-since v1": 1, "-C ../client check": 0, "export --results junit.xml": 0, "-C ../ledger export": 0,
+		"-C ../client impact REQ-SVC-01 --across-repos": 0, "-C ../client check --across-repos": 1, "-C ../client export --across-repos": 0,
+		"-C ../client export matrix --across-repos": 0, "-C ../client export code --across-repos": 0,
 		"export code": 0, "-C ../ledger export code": 0,
 	} {
 		output := run(t, dir, exit, commandLine+" --format json")

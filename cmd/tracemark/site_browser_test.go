@@ -231,12 +231,12 @@ func TestTheBuilderAgreesWithTheCommandLine(t *testing.T) {
 	must(t, os.RemoveAll(filepath.Join(alone, "service")))
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct{ dir, flags string }{
-		{audited, "--results junit.xml"}, {audited + "/../client", ""}, {alone + "/client", ""}, {hostileProject(t), ""},
+		{audited, "--results junit.xml"}, {audited + "/../client", ""}, {ledgerOf(t, audited), "--across-repos --results ../service/junit.xml"}, {alone + "/client", ""}, {hostileProject(t), ""},
 		{chainProject(t, 30), ""}, {randomFolder(t, 1), ""}, {randomFolder(t, 2), ""}, {randomFolder(t, 3), ""},
 	} {
 		root := fileURL(buildSite(t, c.dir, c.flags))
 		var ids []string
-		for _, record := range records(t, run(t, c.dir, 0, "export matrix --format csv"))[1:] {
+		for _, record := range records(t, run(t, c.dir, 0, "export matrix --format csv "+c.flags))[1:] {
 			if !strings.HasPrefix(record[1], "(") && !strings.Contains(record[0], " ") {
 				ids = append(ids, record[0])
 			}

@@ -69,6 +69,7 @@ func TestNoLinkOrAnchorIsBroken(t *testing.T) {
 	for name, site := range map[string]folder{
 		"service": readFolder(t, buildSite(t, dir, "--results junit.xml")),
 		"client":  readFolder(t, buildSite(t, dir+"/../client", "")),
+		"ledger":  readFolder(t, buildSite(t, ledgerOf(t, dir), "--across-repos --results ../service/junit.xml")),
 		"alone":   readFolder(t, buildSite(t, alone+"/client", "")),
 		"empty":   readFolder(t, buildSite(t, t.TempDir(), "")),
 		"random":  readFolder(t, buildSite(t, randomFolder(t, 2), "")),

@@ -35,10 +35,11 @@
     if (ambiguous) notices.push(`links: ${count(ambiguous, "ambiguous citation")} may concern these items, and none of those is followed`);
     return {
       starts, reached, downstream, notices,
-      groups: types.map((type, at) => ({ type, entries: downstream.filter((entry) => nodes[entry.at].type === at) })).filter((group) => group.entries.length),
+      groups: types.map((_, at) => downstream.filter((entry) => nodes[entry.at].type === at)).filter((entries) => entries.length)
+        .map((entries) => ({ type: nodes[entries[0].at].as ?? types[nodes[entries[0].at].type], entries })),
       upstream: ancestors.filter((at) => !nodes[at].origin && reached.get(at)?.distance !== 0),
       origins: ancestors.filter((at) => nodes[at].origin),
-      candidate: byName.filter((at) => types[nodes[at].type].covered),
+      candidate: byName.filter((at) => nodes[at].covered),
       leftOut: byName.filter((at) => types[nodes[at].type].unknown),
     };
   }
@@ -112,11 +113,11 @@
       impact.upstream.length ? section("Upstream, on the way to the origins", impact.upstream.map(describe)) : [],
       section("Origins", impact.origins.map(describe)),
       section("Limits of this run", [
-        "- Only links written in this repository are followed. No path found means not observed, never safe.",
+        `- ${graph.followed}`,
         impact.notices.map((message) => `- ${escape(message)}`),
       ]),
       "",
-      escape(`starts: ${impact.starts.length} · downstream: ${totals} · upstream origins: ${impact.origins.length} — this repo only`),
+      escape(`starts: ${impact.starts.length} · downstream: ${totals} · upstream origins: ${impact.origins.length} — ${graph.reach}`),
       graph.provenance ? ["", provenanceLine(graph.provenance)] : [],
     ].flat(Infinity).map((line) => `${printable(line)}\n`).join("");
   }

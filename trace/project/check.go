@@ -28,6 +28,9 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	if err := p.control().Err; err != nil {
 		return nil, fmt.Errorf("cannot judge the baselines: %w", err)
 	}
+	if err := p.refuseUnjudged(); err != nil {
+		return nil, err
+	}
 	r := &report.Check{Header: p.header("check"), Findings: p.findings(), FailOn: []trace.FindingKind{trace.Violation}}
 	r.Verdicts, r.Unmatched = p.verdicts(), p.evidence.Unmatched
 	if query.Strict {
@@ -50,13 +53,16 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.NewSince, err)
 		}
 	}
-	r.Notices = append(r.Notices, p.current.withdrawn()...)
+	r.Notices = append(r.Notices, p.withdrawn()...)
 	r.Passed = !slices.ContainsFunc(r.Findings, r.Fails)
 	return r, nil
 }
 
 // findings returns a fresh, sorted list of all that is wrong in the working tree.
 func (p *Project) findings() []trace.Finding {
+	if p.options.AcrossRepos {
+		return p.findingsAcross()
+	}
 	return gather(p.current.faults(), p.control().Findings, p.evidence.Findings)
 }
 
@@ -81,6 +87,11 @@ func (p *Project) markKnown(r *report.Check, revision string) error {
 		_, exists := p.current.files.Find(path)
 		return !exists
 	})
+	if len(p.members) > 1 {
+		r.Notices = append(r.Notices, trace.Notice{
+			Code: "new-since-own", Message: revision + " is a revision of this repository, so every finding of a sibling counts as new",
+		})
+	}
 	r.NewSince = revision
 	return nil
 }
@@ -88,15 +99,15 @@ func (p *Project) markKnown(r *report.Check, revision string) error {
 // count fills in how much was read. With nothing read, a pass would mean nothing.
 func (p *Project) count(r *report.Check) error {
 	documents := 0
-	for _, item := range p.current.Graph.Items() {
-		if item.IsLocal() {
+	for _, item := range p.graph.Items() {
+		if p.isFollowed(item) {
 			r.Items++
 		}
-		if item.IsLocal() && !item.IsCode() {
+		if p.isFollowed(item) && !item.IsCode() {
 			documents++
 		}
 	}
-	r.Links = len(p.current.Graph.Links())
+	r.Links = len(p.graph.Links())
 	if r.Items > 0 && documents+r.Links+len(r.Findings) > 0 {
 		return nil
 	}
@@ -104,6 +115,9 @@ func (p *Project) count(r *report.Check) error {
 	lines := []string{fmt.Sprintf("found no item to check in %s; looked for:", words.Count(len(p.current.scanned.Files), "file"))}
 	for _, t := range c.Types {
 		lines = append(lines, lookedFor(t))
+	}
+	if len(c.Siblings) > 0 && !p.options.AcrossRepos {
+		lines = append(lines, "no item of a sibling, because --across-repos was not given")
 	}
 	if len(c.Types) == 0 {
 		lines = append(lines, "no document item, because the configuration has no types")
@@ -118,11 +132,11 @@ func (p *Project) count(r *report.Check) error {
 }
 
 // withdrawn names the items that the rules pass over, so that one marked by accident is seen.
-func (s *snapshot) withdrawn() []trace.Notice {
+func (p *Project) withdrawn() []trace.Notice {
 	var ids []string
-	for _, item := range s.Graph.Items() {
-		if item.Withdrawn && item.IsLocal() {
-			ids = append(ids, item.ID)
+	for _, item := range p.graph.Items() {
+		if item.Withdrawn && p.isFollowed(item) {
+			ids = append(ids, item.Name())
 		}
 	}
 	if len(ids) == 0 {
@@ -133,13 +147,23 @@ func (s *snapshot) withdrawn() []trace.Notice {
 
 // unreadDependencies names what was not read although the trace depends on it.
 func (p *Project) unreadDependencies() []string {
-	unread := p.current.unreadSources(true)
-	for _, u := range p.current.scanned.Unread {
+	var unread []string
+	for _, m := range p.scannedMembers() {
+		for _, message := range m.ownUnread() {
+			unread = append(unread, m.say(message))
+		}
+	}
+	return unread
+}
+
+func (m *member) ownUnread() []string {
+	unread := m.unreadSources(true)
+	for _, u := range m.current.scanned.Unread {
 		if u.Traced && u.Deliberate {
 			unread = append(unread, fmt.Sprintf("%s: %s; %s", u.Path, u.Cause, u.Fix))
 		}
 	}
-	if ids := p.control().Unverified; len(ids) > 0 {
+	if ids := m.control().Unverified; len(ids) > 0 {
 		unread = append(unread, fmt.Sprintf("change requests: NOT VERIFIED for the changes to %s; make change_requests.dir readable", words.Some(ids)))
 	}
 	return unread

@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	syntax "github.com/tracemark/tracemark/trace/internal/source"
@@ -15,10 +16,46 @@ func (p *Project) Code() (*report.Code, error) {
 		return nil, err
 	}
 	code := g.Code
+	if p.options.AcrossRepos {
+		code = *p.codeAcross(g)
+	}
+	if p.options.Provenance {
+		code.Commit, code.Dirty = p.state()
+	}
+	if p.options.Provenance && !p.options.AcrossRepos {
+		code.Surface = g.Summarise()
+	}
 	if p.inferred {
 		code.Limitations = append([]string{inferredNotice().Message}, code.Limitations...)
 	}
 	return &code, nil
+}
+
+// codeAcross joins this repository's graph with the siblings'. One that has none is a limitation.
+func (p *Project) codeAcross(own *codegraph.Graph) *report.Code {
+	product := codegraph.NewProduct()
+	var limitations []string
+	for _, notice := range p.siblingNotices() {
+		limitations = append(limitations, notice.Message)
+	}
+	for _, m := range p.members {
+		g, err := own, error(nil)
+		if m.name != "" {
+			g, err = m.buildCode()
+		}
+		if err != nil {
+			product.AddMissing(m.name)
+			limitations = append(limitations, fmt.Sprintf("sibling %s: %v", m.name, err))
+			continue
+		}
+		product.Add(m.name, g, m.shown)
+		for _, limitation := range g.Limitations {
+			limitations = append(limitations, m.say(limitation))
+		}
+	}
+	code := product.Finish()
+	code.Scope, code.Limitations = p.scope(), append(code.Limitations, slices.Compact(slices.Sorted(slices.Values(limitations)))...)
+	return code
 }
 
 func (s *snapshot) buildCode() (*codegraph.Graph, error) { return s.buildCodeWith(nil) }

@@ -94,6 +94,12 @@ func (m *member) findCodeFaults() []report.Problem {
 		if add(problem); g != nil {
 			add(m.codeStaleness(g))
 		}
+		if g != nil && g.Summarise() == nil {
+			add(&report.Problem{
+				Kind: report.Partial, Message: "PARTIAL — " + m.declarer.shown(m.entry.ExportCode) + " does not say what it offers to other repositories, or takes from them",
+				Fix: "export it again, without --no-provenance",
+			})
+		}
 	}
 	return problems
 }

@@ -95,9 +95,9 @@ func (p *Project) admit(candidate *member) *member {
 			return p.members[i]
 		}
 	}
-	if candidate.name == p.config.Name || p.memberNamed(candidate.name) != nil {
+	if (candidate.name == p.config.Name && candidate.declarer != p.member) || p.memberNamed(candidate.name) != nil {
 		// No configured name holds a slash.
-		candidate.name = cmp.Or(candidate.declarer.name, ".") + "/" + candidate.name
+		candidate.name = candidate.declarer.name + "/" + candidate.name
 	}
 	candidate.read(false)
 	p.members = append(p.members, candidate)

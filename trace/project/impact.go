@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,7 +26,7 @@ func (p *Project) Impact(query ImpactQuery) (*report.Impact, error) {
 	}
 	r := p.impactOf(starts)
 	r.Header = p.header("impact")
-	r.Notices = append(r.Notices, p.current.lostLinks(r.Paths())...)
+	r.Notices = append(r.Notices, p.lostLinks(r.Paths())...)
 	r.Verdicts = p.verdictsIn(r)
 	return r, nil
 }
@@ -47,11 +46,8 @@ func (p *Project) impactOf(starts []*trace.Item) *report.Impact {
 			r.Upstream = append(r.Upstream, ancestor)
 		}
 	}
-	order := p.current.config.TypeNames()
-	slices.SortStableFunc(r.Downstream, func(a, b trace.Reached) int {
-		// A type that only a sibling knows is not in the order, and comes first.
-		return cmp.Or(cmp.Compare(slices.Index(order, a.Type), slices.Index(order, b.Type)), cmp.Compare(a.Type, b.Type))
-	})
+	byType := p.compareTypes()
+	slices.SortStableFunc(r.Downstream, func(a, b trace.Reached) int { return byType(a.Type, b.Type) })
 	p.addCandidate(r)
 	return r
 }
@@ -61,7 +57,7 @@ func (p *Project) addCandidate(r *report.Impact) {
 	consider := func(item *trace.Item) {
 		if item.Type == trace.TypeUnknown {
 			r.LeftOut = append(r.LeftOut, item.Name())
-		} else if p.covered(item.Type) {
+		} else if p.isCovered(item) {
 			r.Candidate = append(r.Candidate, item.Name())
 		}
 	}
@@ -75,26 +71,35 @@ func (p *Project) addCandidate(r *report.Impact) {
 	slices.SortFunc(r.LeftOut, trace.CompareIDs)
 	switch {
 	case len(r.Candidate) > 0:
-	case len(p.current.config.Baselines) == 0:
+	case !slices.ContainsFunc(p.members, func(m *member) bool { return m.config != nil && len(m.config.Baselines) > 0 }):
 		r.NoCandidate = "no baseline is configured, so no type is covered"
 	default:
 		r.NoCandidate = "no starting or downstream item has a type that a baseline covers"
 	}
 }
 
-// covered also holds for a type that a tag still freezes and today's configuration has dropped.
-func (p *Project) covered(typeName string) bool {
-	return p.current.config.Covered(typeName) || p.control().Covers(typeName)
+// lostLinks says how many written links the walk could not follow.
+func (p *Project) lostLinks(shown report.Paths) []trace.Notice {
+	if p.options.AcrossRepos {
+		return lostLinks(p.findings(), shown)
+	}
+	return p.current.lostLinks(shown)
 }
 
-// lostLinks says how many written links the walk could not follow.
 func (s *snapshot) lostLinks(shown report.Paths) []trace.Notice {
+	return lostLinks(finding.Sorted(slices.Clone(s.Findings)), shown)
+}
+
+func lostLinks(findings []trace.Finding, shown report.Paths) []trace.Notice {
+	isShown := func(name string) bool {
+		return slices.ContainsFunc(refsNamed(name), func(ref trace.Ref) bool { return shown[ref].Item != nil })
+	}
 	dropped, ambiguous := 0, 0
-	for _, f := range finding.Sorted(slices.Clone(s.Findings)) {
+	for _, f := range findings {
 		if finding.Code(f.Code).DropsLinks() {
 			dropped++
 		}
-		if slices.ContainsFunc(f.Candidates, func(id string) bool { return shown[trace.Ref{ID: id}].Item != nil }) {
+		if slices.ContainsFunc(f.Candidates, isShown) {
 			ambiguous++
 		}
 	}

@@ -17,13 +17,13 @@ func (p *Project) Item(id string) (*report.Item, error) {
 		return nil, fmt.Errorf("%s names %d items; give one", id, len(found))
 	}
 	item := found[0]
-	rows := rowsOf(p.current.Graph, p.findings(), p.verdicts())
+	rows := p.rowsOf(p.findings())
 	r := &report.Item{
 		Header:   p.header("item"),
-		Item:     rows[slices.Index(p.current.Graph.Items(), item)],
+		Item:     rows[slices.Index(p.graph.Items(), item)],
 		Text:     item.Text,
-		Requests: append([]string{}, p.requestsListing(item)...),
+		Requests: append([]string{}, p.requestBook().listing(item)...),
 	}
-	r.Notices = append(r.Notices, p.current.lostLinks(report.Paths{item.Ref(): {Item: item}})...)
+	r.Notices = append(r.Notices, p.lostLinks(report.Paths{item.Ref(): {Item: item}})...)
 	return r, nil
 }

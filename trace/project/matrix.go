@@ -20,13 +20,17 @@ func (p *Project) Matrix() *report.Matrix {
 func (p *Project) matrix() (*report.Matrix, []*report.Row) {
 	m := &report.Matrix{Header: p.header("matrix"), Coverage: []report.Coverage{}, Rows: []*report.Row{}}
 	m.Findings = append([]trace.Finding{}, p.findings()...)
-	m.Notices = append(m.Notices, p.current.lostLinks(nil)...)
-	for _, c := range rules.Measure(p.current.subject()) {
-		m.Coverage = append(m.Coverage, report.Coverage{Rule: c.Rule, Demand: c.Demand, Met: c.Items - len(c.Gaps), Items: c.Items})
+	m.Notices = append(m.Notices, p.lostLinks(nil)...)
+	for _, owner := range p.members {
+		if subject, isKnown := p.subjectOf(owner); isKnown {
+			for _, c := range rules.Measure(subject) {
+				m.Coverage = append(m.Coverage, report.Coverage{Rule: owner.qualify(c.Rule), Demand: c.Demand, Met: c.Items - len(c.Gaps), Items: c.Items})
+			}
+		}
 	}
-	rows := rowsOf(p.current.Graph, m.Findings, p.verdicts())
+	rows := p.rowsOf(m.Findings)
 	for _, row := range rows {
-		if row.Repo == "" || len(row.Upstream)+len(row.Downstream) > 0 {
+		if row.Repo == "" || p.options.AcrossRepos || len(row.Upstream)+len(row.Downstream) > 0 {
 			m.Rows = append(m.Rows, row)
 		}
 	}
@@ -35,25 +39,15 @@ func (p *Project) matrix() (*report.Matrix, []*report.Row) {
 	return m, rows
 }
 
-// compareTypes gives the report order. A type that only a sibling knows comes first.
-func (p *Project) compareTypes() func(a, b string) int {
-	order := p.current.config.TypeNames()
-	return func(a, b string) int {
-		if a == b {
-			return 0
-		}
-		return cmp.Or(cmp.Compare(slices.Index(order, a), slices.Index(order, b)), cmp.Compare(a, b))
-	}
-}
-
-func rowsOf(g *trace.Graph, findings []trace.Finding, verdicts []report.Verdict) []*report.Row {
+func (p *Project) rowsOf(findings []trace.Finding) []*report.Row {
+	g := p.graph
 	rows := make([]*report.Row, len(g.Items()))
 	index := rowIndex{make(map[trace.Ref]*report.Row, len(rows)), map[string][]*report.Row{}}
 	for i, item := range g.Items() {
 		ref := item.Ref()
 		rows[i] = &report.Row{Item: item, Upstream: distinct(g.LinksFrom(ref)), Downstream: distinct(g.LinksTo(ref)), Findings: []trace.Finding{}}
 		index.byRef[ref] = rows[i]
-		if item.IsLocal() {
+		if p.isFollowed(item) {
 			index.byPath[item.Path] = append(index.byPath[item.Path], rows[i])
 		}
 	}
@@ -65,7 +59,7 @@ func rowsOf(g *trace.Graph, findings []trace.Finding, verdicts []report.Verdict)
 			row.Findings = append(row.Findings, f)
 		}
 	}
-	for _, v := range verdicts {
+	for _, v := range p.verdicts() {
 		if row := index.byRef[v.Ref()]; row != nil {
 			row.Verdict, row.Typed = v.Verdict, v.Typed
 		}
@@ -104,9 +98,15 @@ func (x rowIndex) concerned(f trace.Finding) []*report.Row {
 			rows = append(rows, row)
 		}
 	}
-	add(x.byRef[trace.Ref{ID: f.ID}])
-	for _, id := range f.Candidates {
-		add(x.byRef[trace.Ref{ID: id}])
+	add(x.byRef[f.Ref()])
+	// A sibling's rule may be about an item of an external document, which is not the sibling's own.
+	if shared := x.byRef[trace.Ref{ID: f.ID}]; x.byRef[f.Ref()] == nil && shared != nil && shared.Origin {
+		add(shared)
+	}
+	for _, candidate := range f.Candidates {
+		for _, ref := range refsNamed(candidate) {
+			add(x.byRef[ref])
+		}
 	}
 	if f.Kind == trace.Violation {
 		add(x.at(f.Path, f.Line))

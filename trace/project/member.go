@@ -110,9 +110,12 @@ func (m *member) shown(file string) string {
 	return path.Join(m.path, file)
 }
 
+// prefix is what shown puts before a path that is below the member's root.
+func (m *member) prefix() string { return strings.TrimSuffix(m.shown("x"), "x") }
+
 // own undoes shown for a file below the member's root.
 func (m *member) own(shown string) (file string, isOwn bool) {
-	file, isOwn = strings.CutPrefix(shown, strings.TrimSuffix(m.shown("x"), "x"))
+	file, isOwn = strings.CutPrefix(shown, m.prefix())
 	return file, isOwn && filepath.IsLocal(file)
 }
 

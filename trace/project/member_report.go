@@ -11,25 +11,36 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// scope says which siblings the project rests on.
+// siblingsRead returns the siblings that the project tried to read: all, or only the declarations of its own.
+func (p *Project) siblingsRead() []*member {
+	if p.options.AcrossRepos {
+		return p.members[1:]
+	}
+	var siblings []*member
+	for _, source := range p.current.sources {
+		if source.sibling != nil {
+			siblings = append(siblings, source.sibling)
+		}
+	}
+	return siblings
+}
+
+// scope says which siblings the project rests on. Without provenance, plain checkouts that are not followed are told by their notices alone.
 func (p *Project) scope() report.Scope {
 	scope := report.Scope{AcrossRepos: p.options.AcrossRepos}
-	add := func(m *member, problems []report.Problem) {
+	if !scope.AcrossRepos && !p.options.Provenance && !slices.ContainsFunc(p.config.Siblings, func(s config.Sibling) bool { return s.Ref+s.Export != "" }) {
+		return scope
+	}
+	for _, m := range p.siblingsRead() {
+		problems := m.faults
+		if scope.AcrossRepos {
+			problems = m.problems()
+		}
 		sibling := m.describe(problems)
 		if p.options.Provenance && m.isRead() {
 			sibling.Commit, sibling.Dirty = m.state()
 		}
 		scope.Siblings = append(scope.Siblings, sibling)
-	}
-	for _, m := range p.members[1:] {
-		add(m, m.problems())
-	}
-	// Without provenance, plain checkouts that are not followed are told by their notices alone.
-	isListed := p.options.Provenance || slices.ContainsFunc(p.config.Siblings, func(s config.Sibling) bool { return s.Ref+s.Export != "" })
-	for _, source := range p.current.sources {
-		if source.sibling != nil && isListed && !scope.AcrossRepos {
-			add(source.sibling, source.sibling.faults)
-		}
 	}
 	return scope
 }

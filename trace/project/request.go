@@ -89,7 +89,7 @@ func (p *Project) readTemplate(policy config.ChangeRequests) (string, error) {
 	if err == nil && !isBelow(p.root, resolved) && !isBelow(p.onDisk(policy.Dir), resolved) {
 		return "", fmt.Errorf("change_requests.template, %s, must be inside the root or the request folder", policy.Template)
 	}
-	text, err := p.current.ReadText(policy.Template)
+	text, err := p.current.readNamed(policy.Template)
 	if err != nil {
 		return "", fmt.Errorf("cannot read change_requests.template, %s: %w", policy.Template, err)
 	}

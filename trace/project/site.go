@@ -1,10 +1,10 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -17,42 +17,44 @@ type SiteQuery struct {
 // Site answers the query. Its size grows in step with the graph, however deep or wide that is.
 func (p *Project) Site(query SiteQuery) (_ *report.Site, err error) {
 	matrix, rows := p.matrix()
+	requests := p.requestBook()
 	r := &report.Site{
-		Matrix:      matrix,
-		Entries:     p.entriesOf(rows),
-		Types:       p.typesOf(rows),
-		Judged:      len(p.options.Results) > 0,
-		Unread:      p.unreadDependencies(),
-		Baselines:   p.baselines(),
-		Requests:    p.requests(),
-		Reviews:     p.reviews(),
-		NoCandidate: p.impactOf(nil).NoCandidate,
-		Sources:     p.siteSources(),
-		Files:       p.siteFiles(),
-		SourceURL:   p.sourceURL(matrix.Provenance),
-		Read:        p.readBytes,
+		Matrix:       matrix,
+		Entries:      p.entriesOf(rows, requests),
+		Types:        p.typesOf(rows),
+		Judged:       len(p.options.Results) > 0,
+		Unread:       slices.Concat(p.unjudged(), p.unreadDependencies()),
+		Baselines:    p.baselines(),
+		Requests:     requests.all,
+		Reviews:      p.reviews(),
+		NoCandidate:  p.impactOf(nil).NoCandidate,
+		Sources:      p.siteSources(),
+		Files:        p.siteFiles(),
+		Repositories: p.siteRepositories(),
+		Read:         p.readBytes,
 	}
+	r.SourceURL = r.Repositories[0].SourceURL
 	if err := p.control().Err; err != nil {
 		r.Unread = append(r.Unread, "the baselines could not be judged")
 	}
-	if r.Changes, err = p.changesSince(query.Against); err != nil {
+	if r.Changes, err = p.changesSince(query.Against, requests); err != nil {
 		return nil, fmt.Errorf("cannot compare with %s: %w", query.Against, err)
 	}
-	r.ListingRemoved = p.listingRemoved(r.Changes)
+	r.ListingRemoved = listingRemoved(r.Changes, requests)
 	if r.Documents, err = p.readItems(r.Entries); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-func (p *Project) listingRemoved(changes *report.Changes) map[string][]string {
+func listingRemoved(changes *report.Changes, requests *requestBook) map[string][]string {
 	if changes == nil {
 		return nil
 	}
 	listing := map[string][]string{}
 	for _, change := range changes.Items {
 		if change.After == nil {
-			listing[change.Before.ID] = p.requestsListing(change.Before)
+			listing[change.Before.Ref().String()] = requests.listing(change.Before)
 		}
 	}
 	return listing
@@ -62,8 +64,7 @@ func (p *Project) typesOf(rows []*report.Row) []report.Type {
 	var types []report.Type
 	for _, row := range rows {
 		if !slices.ContainsFunc(types, func(t report.Type) bool { return t.Name == row.Type }) {
-			covered := row.Type != trace.TypeUnknown && p.covered(row.Type)
-			types = append(types, report.Type{Name: row.Type, Label: row.Label, Covered: covered})
+			types = append(types, report.Type{Name: row.Type, Label: row.Label, Covered: p.isCovered(row.Item)})
 		}
 	}
 	byType := p.compareTypes()
@@ -71,17 +72,30 @@ func (p *Project) typesOf(rows []*report.Row) []report.Type {
 	return types
 }
 
-// siteSources relies on the order in which they were read: externals, then siblings.
+// siteSources lists the externals, then the siblings. It relies on the externals being read first.
 func (p *Project) siteSources() []report.Source {
 	var sources []report.Source
-	for _, external := range p.current.config.Externals {
-		sources = append(sources, report.Source{Name: external.Name, Path: external.Source})
+	for _, m := range p.scannedMembers() {
+		for i, external := range m.config.Externals {
+			source := report.Source{Name: external.Name, Path: m.shown(external.Source), Read: m.current.sources[i].Catalog != nil}
+			if !slices.Contains(sources, source) {
+				sources = append(sources, source)
+			}
+		}
 	}
-	for _, sibling := range p.current.config.Siblings {
-		sources = append(sources, report.Source{Name: sibling.Name, Path: sibling.Path, Sibling: true})
-	}
-	for i := range sources {
-		sources[i].Read = p.current.sources[i].Catalog != nil
+	for _, m := range p.siblingsRead() {
+		sources = append(sources, report.Source{Name: m.name, Path: cmp.Or(m.exportPath(), m.path), Sibling: true, Read: m.isRead(), Pin: m.pin()})
 	}
 	return sources
+}
+
+func (p *Project) siteRepositories() []report.Repository {
+	repositories := make([]report.Repository, len(p.members))
+	for i, m := range p.members {
+		repositories[i] = report.Repository{Name: m.name, Prefix: m.prefix()}
+		if p.options.Provenance && m.current != nil {
+			repositories[i].SourceURL = m.sourceURL()
+		}
+	}
+	return repositories
 }

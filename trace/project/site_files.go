@@ -15,9 +15,19 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// siteFiles accounts for every path: it was scanned, or there is a reason why not.
+// siteFiles accounts for every path: it was scanned, or there is a reason why not. One that two members have is the later one's.
 func (p *Project) siteFiles() []report.File {
-	s := p.current
+	byPath := map[string]report.File{}
+	for _, m := range p.scannedMembers() {
+		for path, reason := range m.current.skipReasons() {
+			byPath[m.shown(path)] = report.File{Path: m.shown(path), Skipped: reason, Repo: m.name}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b report.File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// skipReasons gives "" for each path that was scanned.
+func (s *snapshot) skipReasons() map[string]string {
 	skipped := map[string]string{}
 	for _, file := range s.files.Files {
 		switch {
@@ -38,20 +48,23 @@ func (p *Project) siteFiles() []report.File {
 	for _, file := range s.scanned.Files {
 		skipped[file.Path] = ""
 	}
-	files := make([]report.File, 0, len(skipped))
-	for _, path := range slices.Sorted(maps.Keys(skipped)) {
-		files = append(files, report.File{Path: path, Skipped: skipped[path]})
-	}
-	return files
+	return skipped
 }
 
-// readBytes goes through the tree, which holds no symlink and nothing outside the root.
-func (p *Project) readBytes(path string) ([]byte, error) {
-	file, found := p.current.files.Find(path)
-	if !found {
-		return nil, fs.ErrNotExist
+// readBytes goes through a member's tree, which holds no symlink and nothing outside its root.
+func (p *Project) readBytes(shown string) ([]byte, error) {
+	for _, m := range slices.Backward(p.scannedMembers()) {
+		if path, isOwn := m.own(shown); isOwn {
+			if file, found := m.current.files.Find(path); found {
+				return readWhole(m.current.files, file)
+			}
+		}
 	}
-	content, err := p.current.files.Open(file)
+	return nil, fs.ErrNotExist
+}
+
+func readWhole(files *tree.Tree, file tree.File) ([]byte, error) {
+	content, err := files.Open(file)
 	if err != nil {
 		return nil, err
 	}
@@ -64,17 +77,33 @@ func (p *Project) readBytes(path string) ([]byte, error) {
 }
 
 // readItems gives tests and components their excerpts, and returns the documents that declare items.
+// An export's items get neither: the paths in it lead to nothing that may be read.
 func (p *Project) readItems(entries []*report.Entry) ([]report.Document, error) {
+	var documents []report.Document
+	for _, m := range p.scannedMembers() {
+		own, err := p.readItemsOf(m, entries)
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, own...)
+	}
+	slices.SortStableFunc(documents, func(a, b report.Document) int { return strings.Compare(a.Path, b.Path) })
+	return documents, nil
+}
+
+func (p *Project) readItemsOf(m *member, entries []*report.Entry) ([]report.Document, error) {
 	inFile := map[string][]*report.Entry{}
 	for _, entry := range entries {
-		if entry.IsLocal() && entry.Path != "" {
+		if entry.Repo == m.name && !entry.External && entry.Path != "" {
 			inFile[entry.Path] = append(inFile[entry.Path], entry)
 		}
 	}
 	paths := slices.Sorted(maps.Keys(inFile))
 	documents, failures := make([]report.Document, len(paths)), make([]error, len(paths))
 	scan.InParallel(len(paths), func(i int) {
-		text, err := p.current.files.ReadText(tree.File{Path: paths[i]})
+		path, _ := m.own(paths[i])
+		file, _ := m.current.files.Find(path)
+		text, err := m.current.files.ReadText(file)
 		if err != nil {
 			failures[i] = fmt.Errorf("cannot read %s again: %w", paths[i], err)
 			return
@@ -85,7 +114,7 @@ func (p *Project) readItems(entries []*report.Entry) ([]report.Document, error) 
 			if entry.IsCode() {
 				entry.Excerpt = p.excerpt(entry, lines)
 			} else {
-				documents[i] = report.Document{Path: paths[i], Text: text}
+				documents[i] = report.Document{Path: paths[i], Text: text, Repo: m.name}
 			}
 		}
 	})
@@ -113,7 +142,7 @@ func (p *Project) excerpt(entry *report.Entry, lines []string) []report.Line {
 	if entry.FirstLine > 0 {
 		show(entry.FirstLine, min(entry.LastLine, entry.Line+ofTest))
 	}
-	for link := range p.current.Graph.LinksFrom(entry.Ref()) {
+	for link := range p.graph.LinksFrom(entry.Ref()) {
 		if link.Path != entry.Path || link.Line < 1 || link.Line > len(lines) {
 			continue
 		}

@@ -4,20 +4,19 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-
-	"github.com/tracemark/tracemark/trace/report"
 )
 
 // sourceURL returns the address of a hosted line at this commit, with {path} and {line} left to fill in, or "".
-func (p *Project) sourceURL(provenance *report.Provenance) string {
-	if provenance == nil || provenance.Commit == "" {
+func (m *member) sourceURL() string {
+	commit := m.commit()
+	if commit == "" {
 		return ""
 	}
-	if pattern := p.current.config.Site.SourceURL; pattern != "" {
-		return strings.ReplaceAll(withoutCredentials(pattern), "{commit}", provenance.Commit)
+	if pattern := m.config.Site.SourceURL; pattern != "" {
+		return strings.ReplaceAll(withoutCredentials(pattern), "{commit}", commit)
 	}
-	prefix := (&url.URL{Path: p.repo.Prefix()}).EscapedPath()
-	return strings.NewReplacer("{commit}", provenance.Commit, "{path}", prefix+"{path}").Replace(hostPattern(p.repo.Remote()))
+	prefix := (&url.URL{Path: m.repo.Prefix()}).EscapedPath()
+	return strings.NewReplacer("{commit}", commit, "{path}", prefix+"{path}").Replace(hostPattern(m.repo.Remote()))
 }
 
 var (

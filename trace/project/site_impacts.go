@@ -21,7 +21,7 @@ type step struct {
 }
 
 // entriesOf takes the rows in the order of the graph.
-func (p *Project) entriesOf(rows []*report.Row) []*report.Entry {
+func (p *Project) entriesOf(rows []*report.Row, requests *requestBook) []*report.Entry {
 	down, up := adjacencies(rows)
 	below, above := down.countReach(), up.countReach()
 	limitBelow, limitAbove := affordable(below), affordable(above)
@@ -43,7 +43,8 @@ func (p *Project) entriesOf(rows []*report.Row) []*report.Entry {
 		if len(r.Downstream) == below[i] {
 			p.addCandidate(r)
 		}
-		entries[i] = &report.Entry{Row: rows[i], Impact: r, Below: below[i], Above: above[i], Requests: p.requestsListing(rows[i].Item)}
+		entries[i] = &report.Entry{Row: rows[i], Impact: r, Below: below[i], Above: above[i], Requests: requests.listing(rows[i].Item)}
+		entries[i].Covered = p.isCovered(rows[i].Item)
 	})
 	return entries
 }

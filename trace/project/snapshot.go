@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -79,8 +80,19 @@ func (s *snapshot) inRevision(file string) bool {
 	return !s.commit.IsZero() && filepath.IsLocal(file)
 }
 
-// ReadText reads a file that the configuration names, which may lie outside the root.
+// ReadText reads a file of the root, or of a folder that the configuration names. It follows no symlink out of both.
 func (s *snapshot) ReadText(file string) (string, error) {
+	if !s.inRevision(file) {
+		resolved, err := filepath.EvalSymlinks(s.onDisk(file))
+		if err == nil && !isBelow(s.root, resolved) && !isBelow(filepath.Dir(s.onDisk(file)), resolved) {
+			return "", errors.New("it is a symlink that leads out of its folder and the root")
+		}
+	}
+	return s.readNamed(file)
+}
+
+// readNamed reads a file that the configuration itself names, which may lie anywhere.
+func (s *snapshot) readNamed(file string) (string, error) {
 	if !s.inRevision(file) {
 		return tree.ReadFile(s.onDisk(file))
 	}

@@ -41,7 +41,7 @@ func (s *snapshot) readSources() {
 
 func (s *snapshot) readExternal(e config.External) source {
 	read := source{Source: resolve.Source{Owns: e.ID}}
-	text, err := s.ReadText(e.Source)
+	text, err := s.readNamed(e.Source)
 	if err != nil {
 		read.note("external-unread", "external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, baseline.Because(err))
 		return read
@@ -107,10 +107,14 @@ func (s *source) noteFaults(name, folder string, faults []trace.Finding) {
 }
 
 // unreadSources returns the notices of the sources that could not be read; with citedOnly, of those that are cited.
-// A stale one counts either way.
-func (s *snapshot) unreadSources(citedOnly bool) []string {
+// A stale one counts either way. Across repositories, siblings are members, and answer for themselves.
+func (m *member) unreadSources(citedOnly bool) []string {
 	var messages []string
+	s := m.current
 	for i, source := range s.sources {
+		if source.sibling != nil && m.joined != nil {
+			continue
+		}
 		isStale := source.Catalog != nil && source.sibling != nil && len(source.sibling.faults) > 0
 		if isStale || (source.Catalog == nil && (!citedOnly || s.Unverified[i] > 0)) {
 			messages = append(messages, source.notices[0].Message)

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -83,6 +84,9 @@ func listInputs(dir string, options Options) inputs {
 	defer in.Close()
 	for _, file := range options.Results {
 		in.files[in.fromOpened(file)] = contentCounts
+		if _, rest, isQualified := strings.Cut(file, ":"); isQualified {
+			in.files[in.fromOpened(rest)] = contentCounts
+		}
 	}
 	own := &member{location: in.location, config: in.addProject(&in.location), checkedOut: true}
 	in.addSiblings(own, options.AcrossRepos, map[string]bool{own.root + "\x00\x00": true})

@@ -27,7 +27,7 @@ func (p *Project) find(ids []string) ([]*trace.Item, error) {
 	}
 	if len(unseen) > 0 {
 		slices.SortFunc(unseen, trace.CompareIDs)
-		lines := slices.Concat(slices.Compact(unseen), p.current.unreadSources(false))
+		lines := slices.Concat(slices.Compact(unseen), p.unreadSources(false), p.unjudged())
 		for _, notice := range p.current.scanned.Notices() {
 			lines = append(lines, notice.Message)
 		}
@@ -72,6 +72,14 @@ func (p *Project) named(typed string) []*trace.Item {
 		if repo == p.current.config.Name {
 			refs = append(refs, trace.Ref{ID: rest})
 		}
+		if p.joined != nil && p.joined.Siblings[repo] != nil {
+			refs = append(refs, trace.Ref{Repo: p.joined.Siblings[repo].Name, ID: rest})
+		}
+	}
+	for _, m := range p.members[1:] {
+		if file, isOwn := m.own(p.fromRoot(typed)); isOwn {
+			refs = append(refs, trace.Ref{Repo: m.name, ID: file})
+		}
 	}
 	for _, ref := range append(refs, trace.Ref{ID: p.fromRoot(typed)}) {
 		if item := g.Item(ref); item != nil {
@@ -81,6 +89,8 @@ func (p *Project) named(typed string) []*trace.Item {
 	var own, foreign []*trace.Item
 	for _, item := range g.Items() {
 		switch bare := strings.TrimPrefix(id, item.Repo+":"); {
+		case item.IsCode() && item.ID == id:
+			foreign = append(foreign, item)
 		case item.IsCode() || id == "" || (item.ID != bare && item.Key != bare && !strings.HasSuffix(item.ID, "/"+bare)):
 		case item.Repo == "":
 			own = append(own, item)
@@ -92,6 +102,14 @@ func (p *Project) named(typed string) []*trace.Item {
 		return own
 	}
 	return foreign
+}
+
+// refsNamed returns the identities that print as a name. An ID may itself hold a colon.
+func refsNamed(name string) []trace.Ref {
+	if repo, id, qualified := strings.Cut(name, ":"); qualified {
+		return []trace.Ref{{ID: name}, {Repo: repo, ID: id}}
+	}
+	return []trace.Ref{{ID: name}}
 }
 
 // fromRoot reads an argument as a path from the folder that was opened, as a shell completes it.
@@ -123,7 +141,7 @@ func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 	for _, item := range p.graph.Items() {
 		names = append(names, item.Name())
 		if item.IsCode() && id != "" && (strings.HasSuffix(item.ID, "::"+id) || strings.HasSuffix(item.ID, "/"+id) || item.Path == id) {
-			within = append(within, item.ID)
+			within = append(within, item.Name())
 		}
 	}
 	message := id + ": not seen"

@@ -20,14 +20,16 @@ type Site struct {
 	Changes  *Changes
 	Requests []Request
 	Reviews  []Review
-	// ListingRemoved holds the IDs of the requests that list each removed item of Changes, by its ID.
+	// ListingRemoved holds the IDs of the requests that list each removed item of Changes, by its Ref in words.
 	ListingRemoved map[string][]string
 	// NoCandidate says why an impact with no item of a covered type has no Impacts line.
 	NoCandidate string
 
 	// Sources holds the externals and siblings.
 	Sources []Source
-	// Files holds every path below the root that a commit could carry, sorted.
+	// Repositories holds this one and, across repositories, each sibling.
+	Repositories []Repository
+	// Files holds every path below their roots that a commit could carry, sorted.
 	Files []File
 	// SourceURL is the address of a line of a file at this commit, with {path} and {line} left to fill in, or "".
 	SourceURL string
@@ -44,6 +46,8 @@ type Entry struct {
 	Impact *Impact
 	// Below and Above count all the items downstream and upstream.
 	Below, Above int
+	// Covered is set when the item joins an Impacts line.
+	Covered bool
 	// Requests holds the IDs of the change requests that list the item.
 	Requests []string
 	// Excerpt holds the start of a test, and the lines around the markers of a test or a component.
@@ -68,12 +72,26 @@ type Type struct {
 // Document is a Markdown file with "\n" line ends.
 type Document struct {
 	Path, Text string
+	// Repo is the sibling that holds it, or "".
+	Repo string
+}
+
+// Repository is one whose files a site shows.
+type Repository struct {
+	// Name is "" for this one.
+	Name string
+	// Prefix starts each path that is below its root.
+	Prefix string
+	// SourceURL is as in [Site], for its paths less Prefix.
+	SourceURL string
 }
 
 // Source is an external or a sibling.
 type Source struct {
 	Name, Path    string
 	Sibling, Read bool
+	// Pin is the ref that a sibling is known to be at, or "".
+	Pin string
 }
 
 // File is a path of the working tree.
@@ -81,4 +99,6 @@ type File struct {
 	Path string
 	// Skipped says why the file was not scanned, and is "" if it was.
 	Skipped string
+	// Repo is the sibling that holds it, or "".
+	Repo string
 }

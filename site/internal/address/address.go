@@ -38,6 +38,14 @@ func Item(repo, stableID string) string {
 // Request is the page of a change request.
 func Request(id string) string { return "requests/" + upper(id) + ".html" }
 
+// Within names a sibling's file, from the sibling's own root, for File, Document and Image. No path holds a NUL.
+func Within(repo, file string) string {
+	if repo == "" {
+		return file
+	}
+	return repo + "\x00/" + file
+}
+
 // File is the page of a traced file.
 func File(file string) string { return "files/" + digested(path.Base(file), file) + ".html" }
 

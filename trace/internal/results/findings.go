@@ -14,6 +14,11 @@ const (
 	codeUnknownResult = "unknown-result"
 )
 
+// IsGap reports whether a finding is one that judging test evidence gives.
+func IsGap(f trace.Finding) bool {
+	return f.Code == codeFailed || f.Code == codeNotRun || f.Code == codeUnknownResult
+}
+
 const recordResult = "carry it out, and write Result: passed, failed or skipped"
 
 // runGaps returns what is wrong with the run of a linked test.
@@ -49,7 +54,7 @@ func missingResultGaps(item *trace.Item) []trace.Finding {
 // gap returns one finding, at the item's own line if line is 0.
 func gap(code string, item *trace.Item, line int, predicate, fix string) []trace.Finding {
 	return []trace.Finding{{
-		Code: code, Kind: trace.Gap, ID: item.ID, Path: item.Path, Line: cmp.Or(line, item.Line),
-		Message: item.ID + " " + predicate, Fix: fix,
+		Code: code, Kind: trace.Gap, ID: item.ID, Repo: item.Repo, Path: item.Path, Line: cmp.Or(line, item.Line),
+		Message: item.Name() + " " + predicate, Fix: fix,
 	}}
 }

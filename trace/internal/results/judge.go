@@ -27,17 +27,28 @@ type Evidence struct {
 //
 // Implements: DSN-EVIDENCE
 func Judge(g *trace.Graph, reports []*Report) Evidence {
+	return (&judgement{graph: g}).judge(reports, nil)
+}
+
+// JudgeAcross also judges the siblings' items. recorded holds the verdicts that their exports came with.
+func JudgeAcross(g *trace.Graph, reports []*Report, recorded []report.Verdict) Evidence {
+	return (&judgement{graph: g, across: true}).judge(reports, recorded)
+}
+
+func (j *judgement) judge(reports []*Report, recorded []report.Verdict) Evidence {
+	g := j.graph
 	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *Report) int { return trace.CompareIDs(a.Path, b.Path) })
-	measured := measure(g, reports)
-	j := &judgement{graph: g, tests: map[*trace.Item]outcome{}}
+	measured := j.measure(reports)
+	measured.recall(g, recorded)
+	j.tests = map[*trace.Item]outcome{}
 	j.addAutomated(measured)
 	j.addManual()
 
 	e := Evidence{Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Unmatched: measured.unmatched}
 	outcomes := spread(g, j.tests)
 	for _, item := range g.Items() {
-		if o := outcomes[item]; item.Repo == "" && item.Type != trace.TypeUnknown {
-			e.Verdicts = append(e.Verdicts, report.Verdict{ID: item.ID, Verdict: o.verdict.String(), Typed: o.typed})
+		if o := outcomes[item]; j.follows(item) && item.Type != trace.TypeUnknown {
+			e.Verdicts = append(e.Verdicts, report.Verdict{ID: item.ID, Repo: item.Repo, Verdict: o.verdict.String(), Typed: o.typed})
 		}
 	}
 	slices.SortStableFunc(e.Unmatched, func(a, b report.Case) int {
@@ -52,11 +63,19 @@ type judgement struct {
 	graph    *trace.Graph
 	tests    map[*trace.Item]outcome
 	findings []trace.Finding
+	across   bool
+}
+
+// follows reports whether the links that the item's repository writes are in the graph.
+func (j *judgement) follows(item *trace.Item) bool { return j.across || item.Repo == "" }
+
+func (j *judgement) isTest(item *trace.Item) bool {
+	return item.Type == trace.TypeTest && j.follows(item)
 }
 
 func (j *judgement) addAutomated(measured *measurement) {
 	for _, item := range j.graph.Items() {
-		if !isTest(item) {
+		if !j.isTest(item) {
 			continue
 		}
 		r := measured.of(item)
@@ -70,14 +89,17 @@ func (j *judgement) addAutomated(measured *measurement) {
 // addManual reads the Result fields. An item that lacks one, where others of
 // its type have one, has not been run unless some test reaches it.
 func (j *judgement) addManual() {
-	hasResults := map[string]bool{}
+	type family struct{ repo, itemType string }
+	hasResults := map[family]bool{}
 	var lacking []*trace.Item
 	for _, item := range j.graph.Items() {
-		if !item.IsLocal() || item.IsCode() {
+		if !j.follows(item) || item.External || item.IsCode() {
 			continue
 		}
 		v, field := typedResult(item)
-		hasResults[item.Type] = hasResults[item.Type] || v != untested
+		if v != untested {
+			hasResults[family{item.Repo, item.Type}] = true
+		}
 		switch {
 		case item.Withdrawn:
 		case v == untested:
@@ -89,7 +111,7 @@ func (j *judgement) addManual() {
 	}
 	reached := spread(j.graph, j.tests)
 	for _, item := range lacking {
-		if !hasResults[item.Type] || reached[item].verdict != untested {
+		if !hasResults[family{item.Repo, item.Type}] || reached[item].verdict != untested {
 			continue
 		}
 		j.tests[item] = outcome{verdict: notRun}

@@ -20,13 +20,13 @@ type dialect interface {
 // a file, class or package, it returns the tests in that, with group set.
 type matcher func(c testCase) (tests []*trace.Item, group bool)
 
-// index finds the tests of this repository that a case speaks of.
+// index finds the tests of one repository that a case speaks of.
 type index struct {
 	dialects []dialect
 	files    wholeFiles
 }
 
-func newIndex(g *trace.Graph) *index {
+func newIndex(tests []*trace.Item) *index {
 	var (
 		goTests, pythonTests, scriptTests = golang{shelf{}}, python{shelf{}}, newJavaScript()
 		javaTests, csharpTests            = java{shelf{}}, csharp{shelf{}}
@@ -36,19 +36,16 @@ func newIndex(g *trace.Graph) *index {
 		dialects: []dialect{goTests, pythonTests, scriptTests, javaTests, csharpTests, rustTests, cTests},
 		files:    newWholeFiles(),
 	}
-	for _, item := range g.Items() {
-		if !isTest(item) {
-			continue
-		}
+	for _, item := range tests {
 		x.files.add(item)
-		name, named := strings.CutPrefix(item.ID, item.Path+"::")
-		switch extension := strings.ToLower(path.Ext(item.Path)); {
+		name, named := strings.CutPrefix(item.ID, fileOf(item)+"::")
+		switch extension := strings.ToLower(path.Ext(fileOf(item))); {
 		case !named:
 		case extension == ".go":
 			goTests.add(item, name)
 		case extension == ".py":
 			pythonTests.add(item, name)
-		case isScript(item.Path):
+		case isScript(fileOf(item)):
 			scriptTests.add(item, name)
 		case extension == ".java":
 			javaTests.add(item, name)
@@ -63,7 +60,11 @@ func newIndex(g *trace.Graph) *index {
 	return x
 }
 
-func isTest(item *trace.Item) bool { return item.Type == trace.TypeTest && item.IsLocal() }
+// fileOf returns a test's file from the root of its own repository, which is how its runner knows it.
+func fileOf(test *trace.Item) string {
+	file, _, _ := strings.Cut(test.ID, "::")
+	return file
+}
 
 // reader asks every dialect, since a report does not say what language it is about.
 // Its matcher returns each test once, sorted by ID.
@@ -96,7 +97,7 @@ func (x *index) reader(r *Report) matcher {
 // fitting drops repeats, and the tests that the case's file rules out.
 func fitting(tests []*trace.Item, c testCase) []*trace.Item {
 	tests = slices.DeleteFunc(tests, func(test *trace.Item) bool {
-		return c.file != "" && !strings.HasSuffix("/"+c.file, "/"+test.Path) && !strings.HasSuffix(test.Path, "/"+c.file)
+		return c.file != "" && !strings.HasSuffix("/"+c.file, "/"+fileOf(test)) && !strings.HasSuffix(fileOf(test), "/"+c.file)
 	})
 	slices.SortFunc(tests, func(a, b *trace.Item) int { return trace.CompareIDs(a.ID, b.ID) })
 	return slices.Compact(tests)

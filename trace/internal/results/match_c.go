@@ -10,7 +10,7 @@ import (
 type cFamily struct{ shelf }
 
 func (f cFamily) add(test *trace.Item, name string) {
-	f.shelf.add(test, withoutExtension(test.Path), name)
+	f.shelf.add(test, withoutExtension(fileOf(test)), name)
 }
 
 func (f cFamily) reader(*Report) matcher { return f.match }

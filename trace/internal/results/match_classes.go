@@ -14,7 +14,7 @@ type java struct{ shelf }
 const flat = "."
 
 func (j java) add(test *trace.Item, name string) {
-	folder := path.Dir(test.Path)
+	folder := path.Dir(fileOf(test))
 	switch path.Base(folder) {
 	case "java", "src", "test", "tests":
 		addMethod(j.shelf, test, flat, name)
@@ -37,7 +37,7 @@ func (j java) reader(*Report) matcher {
 type csharp struct{ shelf }
 
 func (s csharp) add(test *trace.Item, name string) {
-	addMethod(s.shelf, test, dotsToSlashes(path.Dir(test.Path)), name)
+	addMethod(s.shelf, test, dotsToSlashes(path.Dir(fileOf(test))), name)
 }
 
 func (s csharp) reader(*Report) matcher {

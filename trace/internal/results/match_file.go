@@ -17,16 +17,16 @@ type wholeFiles struct {
 
 func newWholeFiles() wholeFiles { return wholeFiles{shelf{}, shelf{}, map[string][]*trace.Item{}} }
 
-func isWholeFile(test *trace.Item) bool { return test.ID == test.Path }
+func isWholeFile(test *trace.Item) bool { return test.ID == fileOf(test) }
 
 // add takes tests in the order of their IDs.
 func (w wholeFiles) add(test *trace.Item) {
-	if !w.byPath.has(place{test.Path, true}) {
-		w.byPath.add(test, test.Path)
-		w.byStem.add(test, withoutExtension(test.Path))
+	if !w.byPath.has(place{fileOf(test), true}) {
+		w.byPath.add(test, fileOf(test))
+		w.byStem.add(test, withoutExtension(fileOf(test)))
 	}
 	if !isWholeFile(test) {
-		w.tests[test.Path] = append(w.tests[test.Path], test)
+		w.tests[fileOf(test)] = append(w.tests[fileOf(test)], test)
 	}
 }
 
@@ -54,7 +54,7 @@ func (w wholeFiles) namedBy(c testCase) []*trace.Item {
 // withoutTests returns the files that a case may come from, if one of them has nothing finer to match.
 func (w wholeFiles) withoutTests(c testCase) []*trace.Item {
 	files := w.namedBy(c)
-	if !slices.ContainsFunc(files, func(file *trace.Item) bool { return len(w.tests[file.Path]) == 0 }) {
+	if !slices.ContainsFunc(files, func(file *trace.Item) bool { return len(w.tests[fileOf(file)]) == 0 }) {
 		return nil
 	}
 	return slices.Clone(files)

@@ -16,7 +16,7 @@ func (g golang) add(test *trace.Item, name string) {
 	if suite, method := cutLast(name, "::"); suite != "" {
 		name = "/" + method
 	}
-	g.shelf.add(test, path.Dir(test.Path), name)
+	g.shelf.add(test, path.Dir(fileOf(test)), name)
 }
 
 func (g golang) reader(r *Report) matcher {
@@ -43,7 +43,7 @@ func (g golang) match(folder place, name string) []*trace.Item {
 	}
 	// A subtest of a function in another file may share a method's name by chance.
 	beside := slices.DeleteFunc(slices.Clone(methods), func(method *trace.Item) bool {
-		return !slices.ContainsFunc(runners, func(runner *trace.Item) bool { return runner.Path == method.Path })
+		return !slices.ContainsFunc(runners, func(runner *trace.Item) bool { return fileOf(runner) == fileOf(method) })
 	})
 	if len(beside) > 0 {
 		return beside
@@ -52,7 +52,7 @@ func (g golang) match(folder place, name string) []*trace.Item {
 }
 
 func suiteOf(method *trace.Item) string {
-	return before(strings.TrimPrefix(method.ID, method.Path+"::"), ":")
+	return before(strings.TrimPrefix(method.ID, fileOf(method)+"::"), ":")
 }
 
 // suiteKey is the same for TestBolus, TestBolusSuite and bolusTestSuite.

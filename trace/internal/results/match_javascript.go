@@ -38,11 +38,11 @@ func fullTitle(joined string) string {
 }
 
 func (j javaScript) add(test *trace.Item, name string) {
-	j.shelf.add(test, test.Path, fullTitle(name))
+	j.shelf.add(test, fileOf(test), fullTitle(name))
 	j.templates.add(test, fullTitle(name))
 	for suite, _ := cutLast(name, "::"); suite != ""; suite, _ = cutLast(suite, "::") {
 		_, own := cutLast(suite, "::")
-		j.suites.add(test, test.Path, fullTitle(suite), fullTitle(own))
+		j.suites.add(test, fileOf(test), fullTitle(suite), fullTitle(own))
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 type python struct{ shelf }
 
 func (p python) add(test *trace.Item, name string) {
-	p.shelf.add(test, pythonModule(test.Path), name)
+	p.shelf.add(test, pythonModule(fileOf(test)), name)
 }
 
 func pythonModule(file string) string { return dotsToSlashes(withoutExtension(file)) }

@@ -21,7 +21,7 @@ var (
 )
 
 func (r rust) add(test *trace.Item, name string) {
-	layout := cargoLayout.FindStringSubmatch(test.Path)
+	layout := cargoLayout.FindStringSubmatch(fileOf(test))
 	if layout == nil {
 		return
 	}

@@ -13,10 +13,18 @@ type Report struct {
 	Path string
 	// GoModules, if the caller sets it, maps the path of each Go module to its folder.
 	GoModules map[string]string
+	// Scopes, across repositories, holds those that the report may be of.
+	Scopes []Scope
 
 	cases []testCase
 	// strayLines counts the lines of a go test stream that were not events.
 	strayLines int
+}
+
+// Scope is a repository, with its own GoModules.
+type Scope struct {
+	Repo      string
+	GoModules map[string]string
 }
 
 // testCase is one result, in the runner's words. What class and name hold differs from runner to runner.

@@ -11,7 +11,8 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
-func checkFields(s Subject) []trace.Finding {
+// Fields returns the violations in the fields of the subject's own items.
+func Fields(s Subject) []trace.Finding {
 	var findings []trace.Finding
 	for i := range s.Config.Types {
 		t := &s.Config.Types[i]

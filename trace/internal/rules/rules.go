@@ -3,6 +3,7 @@ package rules
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -35,7 +36,12 @@ func (s Subject) links() Links {
 //
 // Implements: DSN-RULES
 func Check(s Subject) []trace.Finding {
-	findings := append(checkFields(s), Cycles(s.Graph)...)
+	return slices.Concat(Fields(s), Cycles(s.Graph), Gaps(s))
+}
+
+// Gaps returns those of every coverage rule.
+func Gaps(s Subject) []trace.Finding {
+	var findings []trace.Finding
 	for _, coverage := range Measure(s) {
 		findings = append(findings, coverage.Gaps...)
 	}

@@ -22,6 +22,7 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("sarif", render.CheckSARIF),
 		unstyled("github", render.CheckGitHub),
 	)
+	out.offerAcrossRepos(cmd)
 	cmd.Flag("baseline", "Judge frozen items against this tag instead of the latest.").
 		PlaceHolder("TAG").Action(nonEmpty("baseline", &out.options.Baseline)).StringVar(&out.options.Baseline)
 	return cmd.FullCommand(), func(s *session) error {

@@ -19,6 +19,7 @@ func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd.Flag("format", "json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
 		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
+	e.offerAcrossRepos(cmd)
 	return cmd.FullCommand(), e.run
 }
 

@@ -27,6 +27,7 @@ func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 		PlaceHolder("REF").Action(nonEmpty("against", &query.Against)).StringVar(&query.Against)
 	var to destination
 	to.define(cmd, "folder")
+	to.offerAcrossRepos(cmd)
 	return cmd.FullCommand(), func(s *session) error {
 		if to.out == "" && to.golden == "" {
 			return errors.New("give --out DIR, or --golden DIR")

@@ -1,0 +1,51 @@
+package site
+
+import (
+	"cmp"
+	"html/template"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// repositoryRow is one repository of a product: what it was read from, and how its items stand.
+type repositoryRow struct {
+	Name, Reading string
+	// Commit is "" without provenance.
+	Commit         string
+	Dirty          bool
+	Items          int
+	Problems       []report.Problem
+	States, Faults template.HTML
+}
+
+// repositoryRows leaves this repository out if it only lists the others.
+func (b *builder) repositoryRows() []repositoryRow {
+	if !b.Matrix.AcrossRepos {
+		return nil
+	}
+	own := repositoryRow{Name: cmp.Or(b.Matrix.Name, "this repository"), Reading: "This working tree"}
+	if made := b.Matrix.Provenance; made != nil {
+		own.Commit, own.Dirty = made.Commit, made.Dirty
+	}
+	var rows []repositoryRow
+	if own = b.counted("", own); own.Items > 0 || own.Faults != "" {
+		rows = append(rows, own)
+	}
+	for _, s := range b.Matrix.Siblings {
+		rows = append(rows, b.counted(s.Name, repositoryRow{Name: s.Name, Reading: capitalised(s.Reading()), Commit: s.Commit, Dirty: s.Dirty, Problems: s.Problems}))
+	}
+	return rows
+}
+
+func (b *builder) counted(repo string, row repositoryRow) repositoryRow {
+	const shortHash = 12
+	items := where(b.items, func(it *item) bool { return it.Repo == repo && !it.External })
+	row.Items, row.States, row.Commit = len(items), tally(items), row.Commit[:min(len(row.Commit), shortHash)]
+	for _, kind := range findingKinds() {
+		if found := where(b.findingsOf(kind), func(f trace.Finding) bool { return f.Repo == repo }); len(found) > 0 {
+			row.Faults += " " + anchor(kindURL(kind), escaped(count(len(found), string(kind))))
+		}
+	}
+	return row
+}

@@ -1,0 +1,170 @@
+package project
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/federation"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/results"
+	"github.com/tracemark/tracemark/trace/internal/rules"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// This file answers for the whole product what a snapshot answers for one repository.
+
+// findingsAcross returns each member's own findings, and those that only the product shows.
+func (p *Project) findingsAcross() []trace.Finding {
+	whole := slices.Concat(rules.Cycles(p.graph), p.evidence.Findings)
+	for i, f := range whole {
+		if !strings.HasPrefix(f.Message, f.Repo+":") {
+			whole[i].Message = p.memberNamed(f.Repo).joined.Say(f.Message)
+		}
+	}
+	for _, m := range p.members {
+		whole = append(whole, m.joined.Adopt(slices.Concat(p.ownFindings(m), m.joined.Unresolved))...)
+	}
+	return gather(whole)
+}
+
+// ownFindings leaves out cycles, and measures coverage with the links of all the members.
+func (p *Project) ownFindings(m *member) []trace.Finding {
+	var gaps []trace.Finding
+	subject, isKnown := p.subjectOf(m)
+	if isKnown {
+		gaps = rules.Gaps(subject)
+	}
+	switch {
+	case m.current != nil:
+		return slices.Concat(m.current.Findings, rules.Fields(subject), gaps, m.control().Findings)
+	case m.export != nil:
+		return append(gaps, slices.DeleteFunc(slices.Clone(m.export.Findings), func(f trace.Finding) bool {
+			return f.Code == string(finding.Cycle) || (isKnown && f.Rule != "") || (len(p.options.Results) > 0 && results.IsGap(f))
+		})...)
+	}
+	return nil
+}
+
+// subjectOf reports false for a member whose rules are not known.
+func (p *Project) subjectOf(m *member) (subject rules.Subject, isKnown bool) {
+	switch {
+	case m.current != nil:
+		subject = m.current.subject()
+	case m.config != nil:
+		subject = rules.Subject{Config: m.config, Graph: m.export.Graph, Needs: m.export.Handover.Needs}
+	}
+	if p.options.AcrossRepos {
+		subject.Links = federation.View{Member: m.joined, Product: p.graph}
+	}
+	return subject, m.config != nil
+}
+
+// unjudged names what keeps any check across repositories from being made.
+func (p *Project) unjudged() []string {
+	if !p.options.AcrossRepos {
+		return nil
+	}
+	var causes []string
+	for _, m := range p.members {
+		for _, problem := range m.problems() {
+			causes = append(causes, m.noticeOf(problem).Message)
+		}
+		if m.name != "" && m.current != nil && m.control().Err != nil {
+			cause, _, _ := strings.Cut(m.control().Err.Error(), "\n")
+			causes = append(causes, fmt.Sprintf("sibling %s: cannot judge its baselines: %s", m.name, cause))
+		}
+	}
+	return causes
+}
+
+// refuseUnjudged fails unless every member was read, whole and fresh.
+func (p *Project) refuseUnjudged() error {
+	if causes := p.unjudged(); len(causes) > 0 {
+		return errors.New("cannot judge across repositories:\n  " + strings.Join(causes, "\n  "))
+	}
+	return nil
+}
+
+// say marks a message as being about the member. Only across repositories is there any other.
+func (m *member) say(message string) string {
+	if m.joined == nil {
+		return message
+	}
+	return m.joined.Say(message)
+}
+
+func (m *member) qualify(name string) string { return trace.Ref{Repo: m.name, ID: name}.String() }
+
+// scannedMembers returns the members that have files of their own.
+func (p *Project) scannedMembers() []*member {
+	return slices.DeleteFunc(slices.Clone(p.members), func(m *member) bool { return m.current == nil })
+}
+
+// isFollowed reports whether an item is declared by a member, whose links are then in the graph.
+func (p *Project) isFollowed(item *trace.Item) bool {
+	return item.IsLocal() || (p.options.AcrossRepos && !item.External && item.Type != trace.TypeUnknown)
+}
+
+// isCovered reports whether an item joins an Impacts line. Across repositories, its own baselines decide; for an external's, any do.
+func (p *Project) isCovered(item *trace.Item) bool {
+	switch {
+	case item.Type == trace.TypeUnknown:
+		return false
+	case !p.options.AcrossRepos:
+		return p.covered(item.Type)
+	case item.External:
+		return slices.ContainsFunc(p.members, func(m *member) bool { return m.covered(item.Type) })
+	}
+	return p.memberNamed(item.Repo).covered(item.Type)
+}
+
+// covered also holds for a type that a tag still freezes and today's configuration has dropped.
+func (m *member) covered(typeName string) bool {
+	switch {
+	case m.config == nil:
+		return false
+	case m.export != nil:
+		return m.config.Covered(typeName) || slices.Contains(m.export.Handover.Frozen, typeName)
+	}
+	return m.config.Covered(typeName) || m.control().Covers(typeName)
+}
+
+// compareTypes gives the report order: externals, then each member's types, then code. A type that no member configures comes first.
+func (p *Project) compareTypes() func(a, b string) int {
+	var externals, types []string
+	for _, m := range p.members {
+		if m.config != nil {
+			names := m.config.TypeNames()
+			externals, types = append(externals, names[:len(m.config.Externals)]...), append(types, names[len(m.config.Externals):len(names)-2]...)
+		}
+	}
+	order := slices.Concat(externals, types, []string{trace.TypeComponent, trace.TypeTest})
+	return func(a, b string) int {
+		if a == b {
+			return 0
+		}
+		return cmp.Or(cmp.Compare(slices.Index(order, a), slices.Index(order, b)), cmp.Compare(a, b))
+	}
+}
+
+// handover returns what another repository needs in order to take this one's export for a checkout.
+func (p *Project) handover() *report.Handover {
+	h := &report.Handover{Configuration: p.config.Portable(p.root), Frozen: []string{}, Needs: p.current.Needs, Unread: p.unreadDependencies()}
+	for _, source := range p.current.sources {
+		if source.sibling != nil && source.Catalog == nil {
+			h.Unread = append(h.Unread, source.notices[0].Message)
+		}
+	}
+	if p.control().Err != nil {
+		h.Unread = append(h.Unread, "the baselines could not be judged")
+	}
+	for _, freeze := range p.control().Freezes {
+		h.Frozen = append(h.Frozen, freeze.Covers...)
+	}
+	h.Unread = append([]string{}, slices.Compact(slices.Sorted(slices.Values(h.Unread)))...)
+	return h
+}
