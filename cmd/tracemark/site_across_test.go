@@ -20,7 +20,7 @@ func TestALedgerPublishesTheWholeProduct(t *testing.T) {
 	site := readFolder(t, buildSite(t, ledgerOf(t, service), "--across-repos"))
 	site.shows(t, "index.html", "Read from the working tree at ../client, not pinned", "service:tested", "service:release")
 	site.shows(t, "items/service-REQ-SVC-02", "DSN-CLI-01", "client:src/client/api.py", "Impacts: DSN-CLI-01, DSN-SVC-02, REQ-SVC-02")
-	site.shows(t, "items/AGR-1.html", "REQ-SVC-01", "REQ-CLI-01")
+	site.shows(t, "items/AGR-3.html", "REQ-SVC-02", "REQ-CLI-01")
 	site.shows(t, "documents/client-design", "Retry loop")
 	site.shows(t, "files/api-py", "client:src/client/api.py", "<mark>")
 	site.shows(t, "changes.html", "service:v")
