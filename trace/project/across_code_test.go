@@ -59,7 +59,7 @@ func TestDependenciesJoinCodeGraphs(t *testing.T) {
 				"package.json":  `{"name": "@x/lib", "exports": {".": "./dist/index.js", "./parts/*": "./src/inner/*.ts"}}`,
 				"tsconfig.json": `{"compilerOptions": {"outDir": "dist", "rootDir": "src"}}`, "src/index.ts": "", "src/inner/key.ts": "", "hidden.ts": "",
 			},
-			`package:package.json > lib package:package.json direct | a.ts > lib src/index.ts inferred | b.ts > lib src/inner/key.ts direct
+			`package:package.json > lib package:package.json direct | a.ts > lib src/index.ts direct | b.ts > lib src/inner/key.ts direct
 			c.ts > lib package:package.json inferred`,
 		},
 		"JavaScript, by main": {
