@@ -203,7 +203,7 @@ func TestFileLevelAdapters(t *testing.T) {
 		"r/Cargo.toml": "[package]\nname = \"my-shop\"", "r/src/lib.rs": "mod pay;\npub mod stock;\nuse std::fmt;",
 		"r/src/pay.rs":       "mod card;\nuse crate::stock::{self, Item};\nmod tests { use super::*; }",
 		"r/src/pay/card.rs":  "use super::Pay;\nimpl<T> Card<T> { fn charge() {} }",
-		"r/src/stock/mod.rs": "", "r/tests/it.rs": "use my_shop::stock::Item;",
+		"r/src/stock/mod.rs": "", "r/tests/it.rs": "use my_shop::stock::Item;\nuse my_shop::stray::Item;", "r/src/stray.rs": "",
 
 		"c/src/a.c": "#include \"a.h\"\n#include \"lib/b.h\"\n#include \"twin.h\"\n#include \"none.h\"\n#include <stdio.h>\nint *f(void) { }",
 		"c/src/a.h": "", "c/inc/lib/b.h": "", "c/x/twin.h": "", "c/y/twin.h": "",
@@ -211,7 +211,8 @@ func TestFileLevelAdapters(t *testing.T) {
 	expect(t, "imports", edgesOf(code, "imports"), `j/a/A.java imports j/b/B.java | j/a/A.java imports j/a/Same.java | j/a/A.java imports j/c/C.java | j/a/A.java imports j/a/Mode.java inferred
 		n/A.cs imports n/Maths.cs | n/A.cs imports n/Card.cs inferred | n/A.cs imports n/Root.cs inferred
 		r/src/lib.rs imports r/src/pay.rs | r/src/lib.rs imports r/src/stock/mod.rs | r/src/pay.rs imports r/src/pay/card.rs
-		r/src/pay.rs imports r/src/stock/mod.rs inferred | r/src/pay/card.rs imports r/src/pay.rs inferred | r/tests/it.rs imports r/src/stock/mod.rs inferred
+		r/src/pay.rs imports r/src/stock/mod.rs | r/src/pay/card.rs imports r/src/pay.rs | r/tests/it.rs imports r/src/stock/mod.rs
+		r/tests/it.rs imports r/src/stray.rs inferred
 		c/src/a.c imports c/src/a.h | c/src/a.c imports c/inc/lib/b.h inferred
 		c/src/a.c imports c/x/twin.h heuristic | c/src/a.c imports c/y/twin.h heuristic`)
 	expectText(t, strings.Join(edgesOf(code, "contains"), "\n"), "j/a/A.java::A contains j/a/A.java::A::m", "card.rs::Card::charge", "c/src/a.c::f", "n/A.cs::A")
@@ -296,4 +297,15 @@ func TestFaultyFragmentsAreRefusedByFileAndElement(t *testing.T) {
 			t.Errorf("a fragment bears on the trace: %v", findings)
 		}
 	}
+}
+
+func TestAPathDependencyIsDirect(t *testing.T) {
+	code := codeOf(t, files{
+		"app/pyproject.toml":  "[project]\nname = 'app'\ndependencies = ['near', 'far']\n[tool.uv.sources]\nnear = {path = '../near'}",
+		"app/main.py":         "import importlib, far\nimportlib.import_module('near')",
+		"near/pyproject.toml": "[project]\nname = 'near'", "near/src/near/__init__.py": "",
+		"far/pyproject.toml": "[project]\nname = 'far'", "far/src/far/__init__.py": "",
+	})
+	expect(t, "imports", edgesOf(code, "imports"), `app/main.py imports near/src/near/__init__.py | app/main.py imports far/src/far/__init__.py inferred
+		app/pyproject.toml imports near/pyproject.toml | app/pyproject.toml imports far/pyproject.toml inferred`)
 }

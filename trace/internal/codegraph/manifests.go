@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 
@@ -107,6 +108,15 @@ func (r *repository) readTOML(file string, into any) (toml.MetaData, error) {
 	return toml.Decode(text, into)
 }
 
+func (p *Package) addPathDependencies(meta toml.MetaData, dependencies map[string]toml.Primitive) {
+	for _, value := range dependencies {
+		var source struct{ Path string }
+		if meta.PrimitiveDecode(value, &source) == nil && source.Path != "" {
+			p.pathDependencies = append(p.pathDependencies, path.Join(p.Folder, source.Path))
+		}
+	}
+}
+
 type tomlWorkspace struct{ Members, Exclude []string }
 
 var requirementName = regexp.MustCompile(`^\s*[A-Za-z0-9][\w.-]*`)
@@ -123,10 +133,15 @@ func readPyProject(r *repository, p *Package) error {
 				Name         string
 				Dependencies map[string]toml.Primitive
 			}
-			UV struct{ Workspace tomlWorkspace }
+			UV struct {
+				Workspace tomlWorkspace
+				Sources   map[string]toml.Primitive
+			}
 		}
 	}
-	_, err := r.readTOML(p.Manifest, &m)
+	meta, err := r.readTOML(p.Manifest, &m)
+	p.addPathDependencies(meta, m.Tool.UV.Sources)
+	p.addPathDependencies(meta, m.Tool.Poetry.Dependencies)
 	p.ecosystem, p.Name = "pypi", cmp.Or(m.Project.Name, m.Tool.Poetry.Name)
 	p.virtual = p.Name == ""
 	for _, requirement := range slices.Concat(append(slices.Collect(maps.Values(m.Project.Optional)), m.Project.Dependencies)...) {
@@ -159,6 +174,7 @@ func readCargo(r *repository, p *Package) error {
 	p.library = m.Lib.Name
 	for _, tables := range append(slices.Collect(maps.Values(m.Target)), m.cargoDependencies) {
 		for _, table := range []map[string]toml.Primitive{tables.Normal, tables.Dev, tables.Build} {
+			p.addPathDependencies(meta, table)
 			for name, value := range table {
 				var renamed struct{ Package string }
 				_ = meta.PrimitiveDecode(value, &renamed) // It fails on a plain version.

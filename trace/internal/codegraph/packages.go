@@ -24,6 +24,10 @@ type Package struct {
 	dependencies []string
 	// renamed holds the name that the code gives a dependency, where that is another.
 	renamed map[string]string
+	// pathDependencies holds the folders, from the root, that it takes dependencies from.
+	pathDependencies []string
+	// local is set when a manifest says that it is taken from here: as a workspace's member, or by its path.
+	local bool
 	// members holds the globs, from the root, of a workspace that the manifest declares. "!" negates one.
 	members []string
 	// library is the name of a crate's library, where that is not the package's.
@@ -49,6 +53,7 @@ func (r *repository) readManifests() []Package {
 	}
 	for i := range all {
 		all[i].Member = slices.ContainsFunc(all, func(workspace Package) bool { return workspace.lists(&all[i]) })
+		all[i].local = all[i].Member || slices.ContainsFunc(all, func(user Package) bool { return slices.Contains(user.pathDependencies, all[i].Folder) })
 	}
 	slices.SortStableFunc(all, func(a, b Package) int {
 		return strings.Compare(strings.TrimPrefix(a.Folder+"/", "./"), strings.TrimPrefix(b.Folder+"/", "./"))
@@ -138,9 +143,9 @@ func packages(r *repository) *Fragment {
 	return b.finish()
 }
 
-// whyOwn weakens a dependency on a package of this repository that no workspace lists, since a registry may serve it instead.
+// whyOwn weakens a dependency on a package of this repository that no manifest takes from here, since a registry may serve it instead.
 func whyOwn(why reason, dependency *Package) reason {
-	if !dependency.Member {
+	if !dependency.local {
 		why.confidence, why.evidence = report.Inferred, why.evidence+", and a package here has that name"
 	}
 	return why

@@ -115,10 +115,19 @@ func (m pythonModules) rootsFor(file, top string) []target {
 		root := target{path: owner, confidence: report.Inferred}
 		if len(m.owners[top]) > 1 {
 			root.confidence = report.Heuristic
+		} else if m.isInstalledFromHere(owner) {
+			root.confidence = report.Direct
 		}
 		roots = append(roots, root)
 	}
 	return roots
+}
+
+// isInstalledFromHere reports whether a manifest says that what is in a folder is what an import gets.
+func (m pythonModules) isInstalledFromHere(folder string) bool {
+	return slices.ContainsFunc(m.packages, func(p Package) bool {
+		return p.local && p.ecosystem == "pypi" && (folder == p.Folder || folder == path.Join(p.Folder, "src"))
+	})
 }
 
 func (m pythonModules) submodule(of target, name string) (target, bool) {

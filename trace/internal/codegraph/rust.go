@@ -20,6 +20,8 @@ func rust(r *repository) *Fragment {
 			file, result := r.rustUse(unit, i)
 			if i.Name == "" {
 				why.confidence, why.evidence = report.Direct, "declares the module "+i.Module
+			} else if result == found && r.isDeclaredModule(file) {
+				why.confidence = report.Direct
 			}
 			switch result {
 			case found:
@@ -59,6 +61,17 @@ func (r *repository) moduleOf(folder string) string {
 		}
 	}
 	return ""
+}
+
+// isDeclaredModule reports whether "mod" statements lead from a crate's root to a file, so that a path can mean no other.
+func (r *repository) isDeclaredModule(file string) bool {
+	if isCrateRoot(file) {
+		return true
+	}
+	module := childrenOf(file)
+	parent := r.units[r.moduleOf(path.Dir(module))]
+	return parent != nil && parent.Path != file && r.isDeclaredModule(parent.Path) &&
+		slices.ContainsFunc(parent.Imports, func(i source.Import) bool { return i.Name == "" && i.Module == path.Base(module) })
 }
 
 // rustUse returns the deepest file on an import's path.
