@@ -73,6 +73,13 @@ func TestTheAdapterGuideWorksAsTyped(t *testing.T) {
 	}
 }
 
+// Verifies: REQ-RISK
+func TestTheRiskGuideWorksAsTyped(t *testing.T) {
+	if steps := follow(t, "risk.md"); steps == 0 {
+		t.Error("the guide has no step")
+	}
+}
+
 // Verifies: REQ-STYLES
 func TestTheExamplesOfEachStyleDeclareAndLink(t *testing.T) {
 	dir := t.TempDir()

@@ -67,6 +67,9 @@ func TestGoldenReports(t *testing.T) {
 		{"check.md", "check --format markdown --results junit.xml", 1},
 		{"check.sarif", "check --format sarif --new-since v1", 1},
 		{"check.github", "check --format github --strict", 1},
+		{"risk.txt", "risk REQ-SVC-02", 0},
+		{"risk.json", "risk digest --format json --direction both --limit 2", 0},
+		{"risk.md", "risk REQ-SVC-03 --format markdown --depth 1", 0},
 		{"trace.json", "-C ../client export", 0},
 		{"code.json", "-C ../client export code", 0},
 		{"code.txt", "export code --format text", 0},
@@ -83,6 +86,7 @@ func TestJSONFitsItsSchema(t *testing.T) {
 		"check --results junit.xml --new-since v1": 1, "-C ../client check": 0, "export --results junit.xml": 0, "-C ../ledger export": 0,
 		"-C ../client impact REQ-SVC-01 --across-repos": 0, "-C ../client check --across-repos": 1, "-C ../client export --across-repos": 0,
 		"-C ../client export matrix --across-repos": 0, "-C ../client export code --across-repos": 0,
+		"risk REQ-SVC-03 --depth 1": 0, "risk digest --against v1 --direction both": 0, "-C ../client risk REQ-SVC-02 --across-repos": 0,
 		"export code": 0, "-C ../ledger export code": 0,
 	} {
 		output := run(t, dir, exit, commandLine+" --format json")

@@ -85,6 +85,7 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 		}
 		if problem := s.staleness(fragment); problem != nil {
 			limitations = append(limitations, problem.Error())
+			missing = append(missing, report.CodeGap{Kind: report.GapNoFragment, Name: fragment.Adapter.ID})
 		}
 		fragments = append(fragments, fragment)
 	}

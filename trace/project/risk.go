@@ -59,7 +59,7 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 		return nil, err
 	}
 	header := p.header("risk")
-	header.Notices = slices.Concat(header.Notices, p.current.lostLinks(nil), loaded.notices, r.Notices)
+	header.Notices = slices.Concat(header.Notices, loaded.notices, r.Notices)
 	r.Header, r.Code = header, loaded.code
 	return r, nil
 }

@@ -2,6 +2,9 @@ package project
 
 import (
 	"cmp"
+	"errors"
+	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
@@ -17,25 +20,68 @@ type riskSnapshot struct {
 	code    report.CodeSummary
 }
 
+// loadRisk builds each member's code graph in turn, and keeps none of them.
 func (p *Project) loadRisk() (*riskSnapshot, error) {
-	loaded, loader := &riskSnapshot{}, risk.NewLoader(p.current.Graph)
-	code, err := p.current.code()
-	if err != nil {
-		return nil, err
+	loaded, loader := &riskSnapshot{notices: p.current.lostLinks(nil)}, risk.NewLoader(p.graph)
+	var summaries []codegraph.Summary
+	for _, m := range p.members {
+		code, codeErr := m.buildCode()
+		if m == p.member && codeErr != nil {
+			return nil, codeErr
+		}
+		r := m.forRisk(code, codeErr)
+		if m.current != nil {
+			notices, err := m.current.describeForRisk(&r, code)
+			if err != nil {
+				return nil, err
+			}
+			loaded.notices = append(loaded.notices, notices...)
+		}
+		if loader.Add(r); m == p.member {
+			loaded.code = code.Summary()
+		}
+		if code != nil && p.options.AcrossRepos {
+			summaries = append(summaries, codegraph.Summary{Repo: m.name, Surface: code.Summarise()})
+		}
 	}
-	r := risk.Repository{Code: &code.Code}
-	if loaded.notices, err = p.current.describeForRisk(&r, code); err != nil {
-		return nil, err
+	crossings := codegraph.Join(summaries)
+	if len(crossings) > 0 {
+		loaded.notices = append(loaded.notices, trace.Notice{Code: "versions-uncompared", Message: "packages: " + codegraph.CrossingLimit})
 	}
-	loader.Add(r)
-	loaded.code = code.Summary()
-	loaded.Snapshot = loader.Finish()
+	loaded.Snapshot = loader.Finish(crossings)
 	return loaded, nil
+}
+
+// forRisk describes a member by what a checkout and an export both tell. code is nil if codeErr is not.
+func (m *member) forRisk(code *codegraph.Graph, codeErr error) risk.Repository {
+	r := risk.Repository{Name: m.name, Prefix: strings.TrimSuffix(m.shown("x"), "x"), Layout: owners.NewLayout(owners.Rules{}, nil)}
+	if m.config != nil {
+		r.Policy, r.Links = m.config.Risk, m.config.Links
+	}
+	// A checkout's stale fragments are gaps in its code graph.
+	problems := m.faults
+	if m.export != nil {
+		problems, r.Findings = m.problems(), m.export.Findings
+	}
+	problem, isTyped := errors.AsType[*report.Problem](codeErr)
+	switch {
+	case codeErr == nil:
+		r.Code = &code.Code
+	case !isTyped:
+		problems = append(slices.Clip(problems), *notVerified(report.Corrupt, codeErr, "mend it there"))
+	case !slices.Contains(problems, *problem):
+		problems = append(slices.Clip(problems), *problem)
+	}
+	for _, problem := range problems {
+		r.Stale = r.Stale || problem.Kind == report.Stale
+		r.Doubts = append(r.Doubts, report.Doubt{Code: "sibling-" + string(problem.Kind), Message: "sibling " + m.name + ": " + problem.Message, Fix: problem.Fix})
+	}
+	return r
 }
 
 // describeForRisk fills in what only a repository's own files can tell.
 func (s *snapshot) describeForRisk(r *risk.Repository, code *codegraph.Graph) ([]trace.Notice, error) {
-	r.Policy, r.Links, r.Unread, r.Findings = s.config.Risk, s.config.Links, s.scanned.Unread, s.Findings
+	r.Unread, r.Findings = s.scanned.Unread, s.Findings
 	r.ReadText = func(path string) (string, error) { return readFrom(s.files, path) }
 	for _, file := range s.files.Files {
 		if !s.config.Skips(file.Path) {
@@ -53,7 +99,9 @@ func (s *snapshot) describeForRisk(r *risk.Repository, code *codegraph.Graph) ([
 			r.Doubts = append(r.Doubts, report.Doubt{Code: "ownership-unread", Message: unread, Fix: "correct the table, since modules are counted by it"})
 		}
 	}
-	r.Layout = owners.NewLayout(rules, code.Workspace())
+	if code != nil {
+		r.Layout = owners.NewLayout(rules, code.Workspace())
+	}
 	return notices, err
 }
 

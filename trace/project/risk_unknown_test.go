@@ -86,7 +86,9 @@ func TestRiskWithAnUnreadSource(t *testing.T) {
 // randomShop draws documents and code that link, import and call at random, under owners and tags.
 func randomShop(t *rapid.T) (content files, targets []string) {
 	const size = 6
-	some := func(label string) []int { return rapid.SliceOfNDistinct(rapid.IntRange(1, size), 0, 3, rapid.ID).Draw(t, label) }
+	some := func(label string) []int {
+		return rapid.SliceOfNDistinct(rapid.IntRange(1, size), 0, 3, rapid.ID).Draw(t, label)
+	}
 	content = files{
 		".tracemark.yaml": basicConfig + "ownership: {table: OWNERS.md}\nrisk: {tags: {authentication: [src/m2]}, services: {a: [src/m1], b: [src/m3]}}\n",
 		"OWNERS.md":       "| Module | Primary | Secondary |\n|-|-|-|\n| ´src/m1/´ | a | b |\n| ´src/m2/´ | a | b |\n| ´src/m3/´ | c | |\n",

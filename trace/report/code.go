@@ -49,7 +49,7 @@ const (
 	GapUnresolved GapKind = "unresolved"
 	// GapDynamic is an import whose module is worked out at run time.
 	GapDynamic GapKind = "dynamic"
-	// GapNoFragment is a fragment that is missing, or whose adapter is unavailable.
+	// GapNoFragment is a fragment that is missing or stale, or whose adapter is unavailable.
 	GapNoFragment GapKind = "no-fragment"
 )
 

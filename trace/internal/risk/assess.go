@@ -68,6 +68,7 @@ func (a *assessment) walks() []*walk {
 
 func (a *assessment) gather() {
 	for _, w := range a.walks() {
+		a.results = slices.Grow(a.results, len(w.reached))
 		for _, id := range w.reached[len(a.parts):] {
 			if best := a.bestWalkTo(id); best == w {
 				a.results = append(a.results, result{&w.visits[id], w})
@@ -87,7 +88,10 @@ func (a *assessment) bestWalkTo(id nodeID) (best *walk) {
 }
 
 func compareVisits(a, b *visit) int {
-	return cmp.Or(cmp.Compare(a.strength, b.strength), cmp.Compare(a.distance, b.distance))
+	if a.strength != b.strength {
+		return int(a.strength) - int(b.strength)
+	}
+	return int(a.distance - b.distance)
 }
 
 // surely reports whether a node is part of the target, or is reached by written links and direct edges alone.

@@ -37,7 +37,10 @@ func commandFor(n *node) string {
 		home = path.Dir(home)
 	}
 	line := quote(command(strings.TrimPrefix(p.path, home+"/"), names)...)
-	if folder := path.Join(p.repository.folder, home); folder != "." {
+	switch folder := strings.TrimSuffix(p.repository.prefix+home, "/."); {
+	case strings.HasSuffix(p.repository.prefix, ":"):
+		return "" // The repository is only an export, with no folder to run it in.
+	case folder != ".":
 		return "(cd " + quote(asPath(folder)) + " && " + line + ")"
 	}
 	return line

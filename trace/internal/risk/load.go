@@ -1,7 +1,6 @@
 package risk
 
 import (
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,12 +16,14 @@ import (
 
 // Repository is what one repository brings besides its items and links. All but its name may be missing.
 type Repository struct {
-	// Name is "" for the one that the run starts in, and Folder leads from that one's root to this one's.
-	Name, Folder string
-	Code         *report.Code
-	Policy       config.Risk
-	Links        []config.Link
-	Layout       *owners.Layout
+	// Name is "" for the one that the run starts in.
+	Name string
+	// Prefix turns a path from its root into one from that of the run, as in "../client/".
+	Prefix string
+	Code   *report.Code
+	Policy config.Risk
+	Links  []config.Link
+	Layout *owners.Layout
 	// Files holds every path that is scanned, and ReadText reads one.
 	Files    []string
 	ReadText func(path string) (string, error)
@@ -63,7 +64,7 @@ func NewLoader(g *trace.Graph) *Loader {
 // Add takes in one repository. The one that the run starts in comes first.
 func (l *Loader) Add(from Repository) {
 	r := &repository{
-		name: from.Name, folder: from.Folder, stale: from.Stale,
+		name: from.Name, prefix: from.Prefix, stale: from.Stale,
 		places: map[string]*place{}, manifests: map[string]bool{},
 	}
 	l.repositories[r.name], l.s.repositories, l.policies = r, append(l.s.repositories, r), append(l.policies, from.Policy)
@@ -77,8 +78,13 @@ func (l *Loader) Add(from Repository) {
 	}
 	if from.Code != nil {
 		l.addNodes(r, from.Code)
+		for _, gap := range from.Code.Gaps {
+			if gap.Kind == report.GapNoFragment {
+				r.staleAdapters = append(r.staleAdapters, gap.Name)
+			}
+		}
 		for _, edge := range from.Code.Edges {
-			l.AddEdge(r.name, r.name, edge)
+			l.addEdge(r.name, r.name, edge)
 		}
 	}
 	l.addItems(r)
@@ -97,7 +103,7 @@ func (l *Loader) place(r *repository, file string) *place {
 		p = &place{repository: r, path: file, file: none, language: l.languageOf(file), index: l.s.places}
 		p.family = familyOf(file, p.language)
 		if file != "" {
-			p.shown = path.Join(r.folder, file)
+			p.shown = r.prefix + file
 		}
 		r.places[file], l.s.places = p, l.s.places+1
 	}
@@ -167,7 +173,7 @@ func shortID(codeID string) string {
 // addItems makes one node of a component and its file, and of a test and its symbol.
 func (l *Loader) addItems(r *repository) {
 	for _, item := range l.itemsOf[r.name] {
-		p := l.place(r, strings.TrimPrefix(item.Path, r.folder+"/"))
+		p := l.place(r, strings.TrimPrefix(item.Path, r.prefix))
 		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: string(p.family) + "::" + codegraph.TestNode + ":" + item.ID}]
 		switch {
 		case item.IsCode() && item.ID == p.path:
@@ -183,8 +189,13 @@ func (l *Loader) addItems(r *repository) {
 	delete(l.itemsOf, r.name)
 }
 
-// Finish returns the snapshot. The loader cannot be used again.
-func (l *Loader) Finish() *Snapshot {
+// Finish joins the repositories, and returns the snapshot. The loader cannot be used again.
+func (l *Loader) Finish(crossings []codegraph.Crossing) *Snapshot {
+	for _, c := range crossings {
+		l.addEdge(c.From.Repo, c.To.Repo, &report.Edge{
+			From: c.From.ID, To: c.To.ID, Kind: codegraph.Imports, Confidence: c.Confidence, Evidence: c.Evidence, Location: c.Location,
+		})
+	}
 	// A sibling that is not followed has items, and nothing else.
 	for _, item := range l.s.trace.Items() {
 		if l.repositories[item.Repo] == nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// AddEdge takes in an edge between the code graphs of two repositories that were added, which may be one.
-func (l *Loader) AddEdge(fromRepo, toRepo string, edge *report.Edge) {
+// addEdge takes in an edge between the code graphs of two repositories that were added, which may be one.
+func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 	fromID, hasFrom := l.byCodeID[trace.Ref{Repo: fromRepo, ID: edge.From}]
 	toID, hasTo := l.byCodeID[trace.Ref{Repo: toRepo, ID: edge.To}]
 	if !hasFrom || !hasTo {
@@ -26,6 +26,9 @@ func (l *Loader) AddEdge(fromRepo, toRepo string, edge *report.Edge) {
 		from: fromID, to: toID, kind: l.intern(edge.Kind), evidence: edge.Evidence, path: l.place(l.repositories[fromRepo], file).shown, line: line,
 		strength: strengthOf(edge.Confidence), supplies: codegraph.Supplies(edge.Kind),
 		coarse: edge.Kind != codegraph.Contains && (fromRepo != toRepo || !family(edge.AdapterID).followsUses()),
+	}
+	if slices.Contains(l.repositories[fromRepo].staleAdapters, edge.AdapterID) {
+		r.strength = doubtful
 	}
 	to.served = to.served || (r.supplies && from.place == to.place)
 	l.s.relations = append(l.s.relations, r)
@@ -62,16 +65,28 @@ func (s *Snapshot) index() {
 			for i := range s.relations {
 				r := &s.relations[i]
 				if r.supplies || (incoming && s.leadsToDependant(r, used)) {
-					add(r.to, arc{r.from, relationID(i)})
+					add(r.to, s.arcTo(r.from, relationID(i)))
 				}
 				if r.supplies || (!incoming && !r.oneWay) {
-					add(r.from, arc{r.to, relationID(i)})
+					add(r.from, s.arcTo(r.to, relationID(i)))
 				}
 			}
 		})
 	}
 	s.dependants, s.dependencies = arcs(true), arcs(false)
 	s.countDegrees()
+}
+
+func (s *Snapshot) arcTo(other nodeID, of relationID) arc {
+	n, r := &s.nodes[other], &s.relations[of]
+	a := arc{
+		other: other, relation: of, otherFile: other, strength: r.strength,
+		backward: r.from == other, supplies: r.supplies, coarse: r.coarse, throughGap: r.gap != nil, toUnverified: n.unverified(),
+	}
+	if n.isSymbol() {
+		a.otherFile = n.place.file
+	}
+	return a
 }
 
 // leadsToDependant is false for a holder that would only pad the results: a suite of tests, or a package that nothing uses.

@@ -108,11 +108,13 @@ type place struct {
 
 // repository is what the places of one repository share.
 type repository struct {
-	name, folder string
+	name, prefix string
 	stale        bool
 	places       map[string]*place
 	// manualLinks holds the kinds of link that make a document item a test.
 	manualLinks []string
+	// staleAdapters holds those whose fragments are out of date.
+	staleAdapters []string
 	// manifests holds the files that declare a package.
 	manifests map[string]bool
 }
@@ -168,10 +170,15 @@ func (r *relation) confidence() string {
 	return [strengths]string{string(report.Direct), string(report.Inferred), string(report.Heuristic), "unknown"}[r.strength]
 }
 
-// arc is a relation as seen from one end.
+// arc is a relation as seen from one end. It repeats what a walk needs, which so reads memory in order.
 type arc struct {
 	other    nodeID
 	relation relationID
+	// otherFile is the file of the other end if that is a symbol, and else the other end.
+	otherFile nodeID
+	strength  strength
+	// backward is set when the arc goes against its relation.
+	backward, supplies, coarse, throughGap, toUnverified bool
 }
 
 // adjacency holds the arcs of all nodes in one list, those of node n from starts[n] to starts[n+1].

@@ -19,7 +19,7 @@ type walk struct {
 	// waiting holds the steps not yet taken, by strength and then by distance.
 	waiting [strengths][][]visit
 	// coarseAt holds, for each file, the least distance plus one at which a symbol in it had its coarse arcs followed.
-	coarseAt map[*place]int32
+	coarseAt []int32
 }
 
 // visit is how a node is reached.
@@ -57,7 +57,7 @@ func (b *budget) outOfNodes() bool { return b.nodesUsed > b.bounds.Nodes }
 func (b *budget) outOfEdges() bool { return b.edgesUsed > b.bounds.Edges }
 
 func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
-	w := &walk{Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: map[*place]int32{}}
+	w := &walk{Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: make([]int32, s.places)}
 	for _, id := range parts {
 		w.visits[id], w.reached = visit{node: id, from: none, relation: none, made: true}, append(w.reached, id)
 	}
@@ -98,52 +98,64 @@ func (w *walk) take(v visit) {
 // expand offers each step from a node. From a file they lead to files, and from a symbol to symbols where those are known.
 func (w *walk) expand(v visit) {
 	n := &w.nodes[v.node]
-	w.offerArcs(v, v.node, n.isFile(), func(*relation) bool { return true })
+	w.offerArcs(v, v.node, n.isFile(), func(arc) bool { return true })
 	switch {
 	case n.isFile():
 		for _, id := range n.place.members {
 			if w.nodes[id].isSymbol() {
-				w.offerArcs(v, id, true, func(r *relation) bool { return r.gap == nil })
+				w.offerArcs(v, id, true, func(a arc) bool { return !a.throughGap })
 			}
 		}
-	case n.isSymbol() && (w.coarseAt[n.place] == 0 || v.distance < w.coarseAt[n.place]-1):
-		w.coarseAt[n.place] = v.distance + 1
-		w.offerArcs(v, n.place.file, false, func(r *relation) bool { return r.coarse && (n.kind != codegraph.TestNode || r.gap == nil) })
+	case n.isSymbol() && (w.coarseAt[n.place.index] == 0 || v.distance < w.coarseAt[n.place.index]-1):
+		isTest := n.kind == codegraph.TestNode
+		if !isTest {
+			w.coarseAt[n.place.index] = v.distance + 1
+		}
+		w.offerArcs(v, n.place.file, false, func(a arc) bool { return a.coarse && (!isTest || !a.throughGap) })
 	}
 }
 
 // offerArcs offers those arcs of a node that are wanted, as steps from v.
-func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(*relation) bool) {
+func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(arc) bool) {
 	for _, a := range w.arcs.of(of) {
 		if w.edgesUsed++; w.outOfEdges() {
 			return
 		}
 		to := a.other
-		if byFile && w.nodes[to].isSymbol() {
-			to = w.nodes[to].place.file
+		if byFile {
+			to = a.otherFile
 		}
-		if earlier := &w.visits[to]; earlier.made && !earlier.fed {
-			continue
-		}
-		r := &w.relations[a.relation]
-		if backward := r.from == a.other; wanted(r) && (!v.fed || !r.supplies || !backward) {
-			w.offer(visit{node: to, from: v.node, relation: a.relation, distance: v.distance + 1, strength: v.strength, backward: backward, fed: r.supplies && !backward})
+		if earlier := &w.visits[to]; (!earlier.made || earlier.fed) && wanted(a) && (!v.fed || !a.supplies || !a.backward) {
+			w.offer(w.step(v, a, to))
 		}
 	}
 }
 
-func (w *walk) offer(v visit) {
-	switch r := &w.relations[v.relation]; {
-	case r.gap != nil:
-		v.strength, v.cut = doubtful, cutByGap
-	case r.strength > w.weakest:
-		v.strength, v.cut = doubtful, cutByConfidence
+func (w *walk) step(from visit, a arc, to nodeID) visit {
+	v := visit{
+		node: to, from: from.node, relation: a.relation, distance: from.distance + 1, strength: doubtful,
+		backward: a.backward, fed: a.supplies && !a.backward,
+	}
+	switch {
+	case a.throughGap:
+		v.cut = cutByGap
+	case a.strength > w.weakest && a.strength != doubtful:
+		v.cut = cutByConfidence
 	case int(v.distance) > w.bounds.Depth:
-		v.strength, v.cut = doubtful, cutByDepth
-	case w.nodes[v.node].unverified():
-		v.strength = doubtful
-	default:
-		v.strength = max(v.strength, r.strength)
+		v.cut = cutByDepth
+	case !a.toUnverified:
+		v.strength = max(from.strength, a.strength)
+	}
+	return v
+}
+
+// offer queues a step, unless one as good is waiting. Until a node is reached, its visit is the best so far offered.
+func (w *walk) offer(v visit) {
+	if best := &w.visits[v.node]; !best.made {
+		if best.distance > 0 && !best.fed && compareVisits(best, &v) <= 0 {
+			return
+		}
+		*best = v
 	}
 	for int(v.distance) >= len(w.waiting[v.strength]) {
 		w.waiting[v.strength] = append(w.waiting[v.strength], nil)

@@ -41,6 +41,7 @@ func riskCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("markdown", render.RiskMarkdown),
 	)
 	cmd.Flag("codegraph", "Also ask the CodeGraph program on the PATH for dependants and tests.").BoolVar(&out.options.CodeGraph)
+	out.offerAcrossRepos(cmd)
 	return cmd.FullCommand(), func(s *session) error {
 		return out.answer(s, func(p *project.Project) (*report.Risk, error) { return p.Risk(query) })
 	}
