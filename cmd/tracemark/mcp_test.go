@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ func toolCalls() map[string][]string {
 	return map[string][]string{
 		"impact":                 {`{"ids": ["REQ-SVC-02"]}`, `"candidate":["DSN-SVC-02","REQ-SVC-02"]`},
 		"check":                  {`{"strict": true}`, `"fail_on":["violation","gap"]`},
+		"risk":                   {`{"target": "REQ-SVC-02"}`, `"status":"transitively_affected"`, `"confidence":"written"`, `"model":"1.0.0"`},
 		"get_item":               {`{"id": "REQ-SVC-01"}`, `shall refuse, with status 401`, `"requests":["CR-007"]`, `"from":"DSN-SVC-01"`},
 		"impact_map":             {`{}`, `{"count":7,"name":"file"}`, `"name":"heuristic"`, `"id":"python"`},
 		"analyze_current_change": {`{"fail_at": "low"}`, `LOW or above fails`, `"reviewers":["`},
@@ -89,6 +91,11 @@ func TestPagesKeepNoticesAndFailures(t *testing.T) {
 			}
 		}
 	}
+	risk := `{"target": "REQ-SVC-02", "depth": 2, "limit": 1`
+	digest := regexp.MustCompile(`"digest":"(\w+)"`).FindStringSubmatch(a.expect("risk", risk+`}`, `"level":"UNKNOWN"`))[1]
+	if text := a.expect("risk", risk+`, "cursor": "`+digest+`:/affected:4"}`, `"unknown_because":[{`, `"at":"/tests"`); strings.Count(text, `"confidence":"`) < 2 || strings.Contains(text, `/via"`) {
+		t.Errorf("a path is cut:\n%s", text)
+	}
 	writeFiles(t, dir, map[string]string{"more.txt": "More.\n"})
 	a.expectError("analyze_current_change", last, "start again with no cursor")
 }
@@ -113,6 +120,10 @@ func TestBadInputIsAToolErrorThatSaysWhatToSend(t *testing.T) {
 		{"check", `{"baseline": "v0"}`, "check takes"},
 		{"check", `{"results": ["junit.xml"]}`, "check takes"},
 		{"check", `{"new_since": ""}`, "minLength"},
+		{"risk", `{"target": "REQ-SVC-01", "codegraph": true}`, "risk takes"},
+		{"risk", `{"target": "REQ-SVC-01", "direction": "up"}`, "incoming, outgoing or both"},
+		{"risk", `{"target": "REQ-SVC-01", "depth": 0}`, "minimum"},
+		{"risk", `{"target": "REQ-SVC-01", "depth": 501}`, "at most 500"},
 		{"get_item", `{"id": "REQ-SVC-01, REQ-SVC-02"}`, "give one"},
 		{"analyze_current_change", `{"against": "none"}`, "no branch, tag or commit"},
 	} {
@@ -132,11 +143,12 @@ func TestNoCallerLearnsWhatIsOutsideTheRoot(t *testing.T) {
 	askAll := func() (answers []string) {
 		for _, path := range []string{"../outside/a.py", filepath.Join(parent, "outside/a.py"), "src/../../outside/a.py", "link/a.py"} {
 			for tool, arguments := range map[string]string{
-				"impact": `{"ids": [%q]}`, "get_item": `{"id": %q}`, "explain_affected_file": `{"path": %q}`, "get_changed_files": `{"files": [%q]}`,
+				"impact": `{"ids": [%q]}`, "get_item": `{"id": %q}`, "risk": `{"target": %q}`,
+				"explain_affected_file": `{"path": %q}`, "get_changed_files": `{"files": [%q]}`,
 			} {
 				answers = append(answers, a.expectError(tool, fmt.Sprintf(arguments, path), ""))
 			}
-			for _, route := range []string{"api/v1/impact?id=", "api/v1/change?file=", ""} {
+			for _, route := range []string{"api/v1/impact?id=", "api/v1/risk?target=", "api/v1/change?file=", ""} {
 				status, content := s.send("GET", route+path, "")
 				if answers = append(answers, content); status < 400 {
 					t.Errorf("%s%s: status %d", route, path, status)

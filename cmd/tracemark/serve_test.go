@@ -55,6 +55,7 @@ func TestServeRefusesWhatItShould(t *testing.T) {
 		"impact": "id is required", "impact?id=": "needs a value", "impact?id=%zz": "percent-encode", "impact?id=../x": "from the project's root",
 		"impact?" + strings.Repeat("id=a&", 201): "at most 200", "impact?id=" + strings.Repeat("x", 1001): "at most 1000",
 		"check?strikt": "fail-on-suspect, new-since, strict", "check?strict=yes": "true, false", "check?strict&strict=0": "only once",
+		"risk?target=a&limit=0": "from 1 up", "risk?target=a&codegraph": "no parameter",
 		"check?baseline=v0": "no parameter", "check?results=a.xml": "no parameter", "check?across-repos": "no parameter", "change?fail-at=": "needs a value",
 	} {
 		s.expect("api/v1/"+query, http.StatusBadRequest, want)

@@ -138,14 +138,15 @@ func (a assistant) expectError(tool, arguments, want string) string {
 	return text
 }
 
-// unpaged writes a JSON object in one way, without the field that says that a tool's answer is complete.
+// unpaged writes a JSON object in one way, without what says that it is complete, which a tool says in its own way.
 func unpaged(text string) string {
 	var document map[string]any
 	if err := json.Unmarshal([]byte(text), &document); err != nil {
 		return text
 	}
-	if page, _ := document["page"].(map[string]any); page["complete"] == true {
+	if page, _ := document["page"].(map[string]any); page["complete"] != false {
 		delete(document, "page")
+		delete(document, "test_count")
 	}
 	sorted, _ := json.MarshalIndent(document, "", " ")
 	return string(sorted)

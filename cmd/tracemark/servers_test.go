@@ -37,6 +37,11 @@ func (q question) compare(t *testing.T, dir string, s served, a assistant, flags
 	return want
 }
 
+func addSibling(t *testing.T, service string) {
+	t.Helper()
+	replaceIn(t, filepath.Join(service, ".tracemark.yaml"), "links:", "siblings: {client: {path: ../client, id: '(REQ|DSN)-CLI-\\d+'}}\nlinks:")
+}
+
 // Verifies: REQ-SERVERS
 func TestMCPAndHTTPAndTheCommandLineAgree(t *testing.T) {
 	dir := editedService(t)
@@ -52,6 +57,12 @@ func TestMCPAndHTTPAndTheCommandLineAgree(t *testing.T) {
 				"check --strict --fail-on-suspect --new-since HEAD", 1, "check?strict&fail-on-suspect=true&new-since=HEAD",
 				"check", `{"strict": true, "fail_on_suspect": true, "new_since": "HEAD"}`,
 			},
+			{"risk append", 0, "risk?target=append", "risk", `{"target": "append"}`},
+			{
+				"risk REQ-SVC-02 --direction both --depth 2 --max-nodes 99 --max-edges 98 --min-confidence direct --against HEAD --summary", 0,
+				"risk?target=REQ-SVC-02&direction=both&depth=2&max-nodes=99&max-edges=98&min-confidence=direct&against=HEAD&summary", "risk",
+				`{"target": "REQ-SVC-02", "direction": "both", "depth": 2, "max_nodes": 99, "max_edges": 98, "min_confidence": "direct", "against": "HEAD", "summary": true}`,
+			},
 			{"change", 0, "change", "analyze_current_change", `{}`},
 			{"change --staged", 0, "change?staged", "analyze_current_change", `{"staged": true}`},
 			{"change --request CR-007 --fail-at low", 1, "change?request=CR-007&fail-at=low", "analyze_current_change", `{"request": "CR-007", "fail_at": "low"}`},
@@ -60,13 +71,14 @@ func TestMCPAndHTTPAndTheCommandLineAgree(t *testing.T) {
 		} {
 			q.compare(t, dir, s, a, flags)
 		}
+		s.expect("api/v1/risk?target=append&limit=1&offset=1", http.StatusOK, string(run(t, dir, 0, "risk append --limit 1 --offset 1 --format json "+flags)))
 	}
 }
 
 // Verifies: REQ-SERVERS
 func TestEachAnswerIsOfTheFilesAsTheyAreNow(t *testing.T) {
 	dir := filepath.Join(example(t), "service")
-	replaceIn(t, filepath.Join(dir, ".tracemark.yaml"), "links:", "siblings: {client: {path: ../client, id: '(REQ|DSN)-CLI-\\d+'}}\nlinks:")
+	addSibling(t, dir)
 	s, a := serve(t, dir), connect(t, dir)
 	impact := question{"impact REQ-SVC-01 REQ-SVC-03 DSN-CLI-01", 0, "impact?id=REQ-SVC-01&id=REQ-SVC-03&id=DSN-CLI-01", "impact", `{"ids": ["REQ-SVC-01", "REQ-SVC-03", "DSN-CLI-01"]}`}
 	staged := question{"change --staged", 0, "change?staged", "analyze_current_change", `{"staged": true}`}
@@ -173,4 +185,14 @@ func TestFiftyClientsAtOnceWhileFilesChange(t *testing.T) {
 	}
 	clients.Wait()
 	t.Logf("%d answers", answered.Load())
+}
+
+func TestServersThatStartAcrossRepositories(t *testing.T) {
+	dir := editedService(t)
+	addSibling(t, dir)
+	s, a := serve(t, dir, "--across-repos"), connect(t, dir, "--across-repos")
+	question{"change", 0, "change", "analyze_current_change", `{}`}.compare(t, dir, s, a, "")
+	question{"impact REQ-SVC-02", 0, "impact?id=REQ-SVC-02", "impact", `{"ids": ["REQ-SVC-02"]}`}.compare(t, dir, s, a, "--across-repos")
+	a.expect("get_item", `{"id": "REQ-SVC-02"}`, `"from":"DSN-CLI-01"`)
+	a.expect("get_item", `{"id": "client:src/client/api.py"}`, `"repo":"client"`, `"kind":"Implements"`)
 }

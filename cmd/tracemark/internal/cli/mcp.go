@@ -33,6 +33,8 @@ func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
 		PlaceHolder("TAG").Action(nonEmpty("baseline", &p.options.Baseline)).StringVar(&p.options.Baseline)
 	cmd.Flag("results", "Read verdicts from this JUnit XML, TRX or go test -json report, afresh for each answer. Repeatable.").
 		PlaceHolder("FILE").StringsVar(&p.options.Results)
+	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository. A diff stays within this one.").
+		BoolVar(&p.options.AcrossRepos)
 	cmd.Flag("codegraph", "Let risk ask the CodeGraph program that is on the PATH.").BoolVar(&p.options.CodeGraph)
 	cmd.Flag("provenance", "Name the commit, the dirty state and the tool's version. On by default.").Default("true").BoolVar(&p.options.Provenance)
 }

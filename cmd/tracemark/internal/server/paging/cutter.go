@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,13 @@ type cutter struct {
 // isWithin reports whether a pointer is another, or leads into it.
 func isWithin(inner, outer string) bool { return strings.HasPrefix(inner+"/", outer+"/") }
 
+func (c *cutter) isKept(pointer string) bool {
+	return slices.ContainsFunc(c.kept, func(pattern string) bool {
+		matches, _ := path.Match(pattern, pointer) // The patterns are constants.
+		return matches
+	})
+}
+
 func (c *cutter) value(value any, at place) any {
 	switch value := value.(type) {
 	case Document:
@@ -83,7 +91,7 @@ func (c *cutter) list(list []any, at place) []any {
 		index, _, _ := strings.Cut(c.from.at[len(at.pointer)+1:], "/")
 		first, _ = strconv.Atoi(index) // With any other index the cursor is not found.
 		count = 1
-	case slices.ContainsFunc(c.kept, func(kept string) bool { return isWithin(at.pointer, kept) }):
+	case c.isKept(at.pointer):
 		count = MaxLimit
 	case !isWithin(at.pointer, c.from.at):
 		// An earlier page has shown it.

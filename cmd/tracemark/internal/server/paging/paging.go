@@ -51,7 +51,8 @@ type Cut struct {
 // Document is a page, as encoding/json decodes an object.
 type Document = map[string]any
 
-// Take returns one page of a report. The lists at the JSON pointers in kept are on every page, up to MaxLimit entries each.
+// Take returns one page of a report. The lists at the JSON pointers in kept, where * is any
+// index, are on every page that reaches them, up to MaxLimit entries each.
 func Take[Report any](report *Report, request Request, kept []string) (Document, error) {
 	encoded, err := json.Marshal(report)
 	if err != nil {

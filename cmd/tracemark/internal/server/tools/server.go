@@ -36,6 +36,7 @@ func Serve(ctx context.Context, w *workspace.Workspace, in io.Reader, out io.Wri
 	s.mcp.AddReceivingMiddleware(s.explainErrors)
 	s.addTraceTools()
 	s.addChangeTools()
+	s.addRiskTool()
 	if err := s.mcp.Run(ctx, &lines{in: in, out: out}); ctx.Err() == nil {
 		return err
 	}
@@ -58,16 +59,24 @@ type paged struct{ paging.Request }
 
 func (p paged) page() paging.Request { return p.Request }
 
-// onEveryPage names the lists that say what an answer is worth. They have an entry for each cause, not for each file or item.
+// onEveryPage names the lists that say what an answer is worth. They have an entry
+// for each cause, or for each step of a path, and none for each file or item.
 func onEveryPage() []string {
-	return []string{"/notices", "/limitations", "/code/limitations", "/provenance", "/failures", "/fail_on", "/conditions", "/edges", "/nodes"}
+	return []string{
+		"/notices", "/limitations", "/code/limitations", "/edges", "/code/edges", "/nodes", "/provenance/results",
+		"/failures", "/fail_on", "/conditions", "/unknown_because", "/factors", "/reach", "/affected/*/via",
+	}
 }
 
 // add offers one query as a tool. The SDK checks each call and each answer against the schemas.
 func add[Input pageable, Report any](s *server, name, title, description string, query func(context.Context, Input) (*Report, error)) {
 	input, output := schemaOf[Input](), schemaOf[Report]()
 	bound(input)
-	output.Properties["page"], output.Required = schemaOf[paging.Page](), append(output.Required, "page")
+	input.Properties["limit"].Maximum = new(float64(paging.MaxLimit))
+	if output.Properties["page"] == nil {
+		output.Required = append(output.Required, "page")
+	}
+	output.Properties["page"] = schemaOf[paging.Page]()
 	s.inputs[name] = input
 	tool := &mcp.Tool{
 		Name: name, Title: title, Description: description, InputSchema: input, OutputSchema: output,
@@ -104,9 +113,8 @@ func bound(schema *jsonschema.Schema) {
 		for _, property := range schema.Properties {
 			bound(property)
 		}
-		if limit := schema.Properties["limit"]; limit != nil {
-			limit.Minimum, limit.Maximum = new(1.0), new(float64(paging.MaxLimit))
-		}
+	case schema.Type == "integer":
+		schema.Minimum = new(1.0)
 	case schema.Items != nil:
 		schema.Type, schema.Types, schema.MinItems, schema.MaxItems = "array", nil, new(1), new(workspace.MostArguments)
 		bound(schema.Items)

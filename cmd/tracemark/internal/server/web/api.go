@@ -20,6 +20,13 @@ func (a api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/api/v1/impact":
 		var q project.ImpactQuery
 		answer(w, r, a.Impact, &q, parameters{"id": required(texts(&q.IDs))})
+	case "/api/v1/risk":
+		var q project.RiskQuery
+		answer(w, r, a.Risk, &q, parameters{
+			"target": required(text(&q.Target)), "direction": text(&q.Direction), "min-confidence": text(&q.MinConfidence), "against": text(&q.Against),
+			"depth": number(&q.Depth, 1), "max-nodes": number(&q.MaxNodes, 1), "max-edges": number(&q.MaxEdges, 1),
+			"limit": number(&q.Limit, 1), "offset": number(&q.Offset, 0), "summary": toggle(&q.Summary),
+		})
 	case "/api/v1/check":
 		var q project.CheckQuery
 		answer(w, r, a.Check, &q, parameters{"strict": toggle(&q.Strict), "fail-on-suspect": toggle(&q.FailOnSuspect), "new-since": text(&q.NewSince)})

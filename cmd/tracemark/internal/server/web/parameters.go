@@ -68,10 +68,19 @@ func single(store func(value string) error) parameter {
 	}
 }
 
-func text(into *string) parameter {
+func text[Text ~string](into *Text) parameter {
 	return single(func(value string) error {
-		if *into = value; value == "" {
+		if *into = Text(value); value == "" {
 			return errEmpty
+		}
+		return nil
+	})
+}
+
+func number(into *int, least int) parameter {
+	return single(func(value string) (err error) {
+		if *into, err = strconv.Atoi(value); err != nil || *into < least {
+			return fmt.Errorf("takes a whole number from %d up", least)
 		}
 		return nil
 	})

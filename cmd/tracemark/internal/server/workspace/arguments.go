@@ -12,6 +12,8 @@ import (
 const (
 	MostArguments   = 200
 	LongestArgument = 1000
+	// deepestWalk is for risk, whose every result holds its whole path.
+	deepestWalk = 500
 )
 
 // ErrRefused is for an argument that is not looked up at all.

@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
@@ -34,12 +35,23 @@ func (w *Workspace) Check(ctx context.Context, query project.CheckQuery) (*repor
 	return ask(ctx, w, query, (*project.Project).Check)
 }
 
+// Risk is [project.Project.Risk].
+func (w *Workspace) Risk(ctx context.Context, query project.RiskQuery) (*report.Risk, error) {
+	if err := cmp.Or(checkPaths(query.Target), checkSizes(query.Against, string(query.Direction), string(query.MinConfidence))); err != nil {
+		return nil, err
+	}
+	if query.Depth > deepestWalk {
+		return nil, fmt.Errorf("%w: a depth of %d; send at most %d", ErrRefused, query.Depth, deepestWalk)
+	}
+	return ask(ctx, w, query, (*project.Project).Risk)
+}
+
 // Change is [project.Project.Change].
 func (w *Workspace) Change(ctx context.Context, query project.ChangeQuery) (*report.Change, error) {
 	if err := checkChange(query); err != nil {
 		return nil, err
 	}
-	return ask(ctx, w, query, (*project.Project).Change)
+	return ask(ctx, w.alone, query, (*project.Project).Change)
 }
 
 // Explain is [project.Project.Explain].
@@ -51,7 +63,7 @@ func (w *Workspace) Explain(ctx context.Context, query project.ChangeQuery, path
 		project.ChangeQuery
 		path string
 	}
-	return ask(ctx, w, about{query, tidy(path)}, func(p *project.Project, a about) (*report.Explanation, error) {
+	return ask(ctx, w.alone, about{query, tidy(path)}, func(p *project.Project, a about) (*report.Explanation, error) {
 		return p.Explain(a.ChangeQuery, a.path)
 	})
 }

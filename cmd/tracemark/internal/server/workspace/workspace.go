@@ -32,6 +32,8 @@ const mostWaiting = 256
 type Workspace struct {
 	root    string
 	options project.Options
+	// alone answers about diffs, which stop at this repository's edge. It is the workspace itself unless that goes beyond.
+	alone *Workspace
 
 	mutex   sync.Mutex
 	waiting []*question
@@ -54,7 +56,12 @@ func New(dir string, options project.Options) (*Workspace, error) {
 			}
 		}
 	}
-	return &Workspace{root: root, options: options}, nil
+	w := &Workspace{root: root, options: options}
+	if w.alone = w; options.AcrossRepos {
+		options.AcrossRepos = false
+		w.alone = &Workspace{root: root, options: options}
+	}
+	return w, nil
 }
 
 // Stamp returns the present state of the disk.
