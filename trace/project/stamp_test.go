@@ -3,8 +3,10 @@ package project_test
 import (
 	"encoding/json"
 	"os"
+	"runtime"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
@@ -74,6 +76,24 @@ func TestAStampSeesAllThatIsRead(t *testing.T) {
 	}
 }
 
+func TestAnEditIsSeenThoughItsOldTimeIsPutBack(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("git does not see it there either")
+	}
+	r, long := newRepo(t, basic(nil)), time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
+	r.must(os.Chtimes(r.path("docs/base.md"), long, long))
+	stamp := project.NewStamp(r.commit().dir, project.Options{})
+	// File times go in steps of up to a hundredth of a second.
+	time.Sleep(20 * time.Millisecond)
+	r.replace("docs/base.md", "One", "Uno")
+	r.must(os.Chtimes(r.path("docs/base.md"), long, long))
+	change, err := r.open(project.Options{Provenance: true}).Change(project.ChangeQuery{})
+	r.must(err)
+	if _, changed := stamp.Changed(); !changed || len(change.Files) != 1 || !change.Provenance.Dirty {
+		t.Errorf("stamp changed: %v, files: %v, dirty: %v", changed, change.Files, change.Provenance.Dirty)
+	}
+}
+
 // The race detector is what gives this test its teeth.
 func TestQueriesOfOneProjectMayRunAtOnce(t *testing.T) {
 	r := surrounded(t)
@@ -87,6 +107,10 @@ func TestQueriesOfOneProjectMayRunAtOnce(t *testing.T) {
 		func(p *project.Project) (any, error) { return p.Change(project.ChangeQuery{Against: "v1", To: "HEAD"}) },
 		func(p *project.Project) (any, error) { return p.Change(project.ChangeQuery{Staged: true}) },
 		func(p *project.Project) (any, error) { return p.Item("REQ-1") },
+		func(p *project.Project) (any, error) {
+			return p.Risk(project.RiskQuery{Target: "REQ-1", Against: "v1"})
+		},
+		func(p *project.Project) (any, error) { return p.Risk(project.RiskQuery{Target: "src/a.py"}) },
 		func(p *project.Project) (any, error) { return p.Code() },
 		func(p *project.Project) (any, error) { return p.Trace(), nil },
 		func(p *project.Project) (any, error) { return p.Matrix(), nil },

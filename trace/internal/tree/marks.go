@@ -11,7 +11,8 @@ import (
 
 // Mark tells whether a path on disk is still what it was. The zero Mark is that of a path with nothing at it.
 type Mark struct {
-	info fs.FileInfo
+	info    fs.FileInfo
+	touched time.Time
 	// content is nil unless the file was so new that a further write might leave its time the same.
 	content *[sha256.Size]byte
 }
@@ -24,10 +25,11 @@ func MarkOf(path string) Mark {
 	if err != nil {
 		return Mark{}
 	}
+	m := Mark{info: info, touched: touchedAt(path)}
 	if info.Mode().IsRegular() && time.Since(info.ModTime()).Abs() < tick {
-		return Mark{info, contentOf(path, info)}
+		m.content = contentOf(path, info)
 	}
-	return Mark{info: info}
+	return m
 }
 
 // Holds reports whether the path is as it was marked. What a folder holds does not count.
@@ -42,7 +44,7 @@ func (m Mark) Holds(path string) bool {
 		return true
 	}
 	return os.SameFile(now, m.info) && now.Size() == m.info.Size() && now.ModTime().Equal(m.info.ModTime()) &&
-		(m.content == nil || *m.content == *contentOf(path, now))
+		touchedAt(path).Equal(m.touched) && (m.content == nil || *m.content == *contentOf(path, now))
 }
 
 func contentOf(path string, info fs.FileInfo) *[sha256.Size]byte {

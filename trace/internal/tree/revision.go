@@ -26,9 +26,9 @@ type entry struct {
 	mode filemode.FileMode
 	blob Hash
 	// These are known from the index only.
-	sparse   bool
-	size     uint32
-	modified time.Time
+	sparse            bool
+	size              uint32
+	modified, touched time.Time
 }
 
 // Revision lists the files below the root in a commit.

@@ -23,7 +23,7 @@ func (r *Repo) indexed() ([]entry, error) {
 	for _, e := range index.Entries {
 		if inside, below := strings.CutPrefix(e.Name, r.prefix); below {
 			entries = append(entries, entry{
-				path: inside, mode: e.Mode, blob: e.Hash, sparse: e.SkipWorktree, size: e.Size, modified: e.ModifiedAt,
+				path: inside, mode: e.Mode, blob: e.Hash, sparse: e.SkipWorktree, size: e.Size, modified: e.ModifiedAt, touched: e.CreatedAt,
 			})
 		}
 	}
@@ -68,7 +68,7 @@ func (r *Repo) Dirty(working *Tree, commit Hash) (bool, error) {
 	return present != len(working.Files), nil
 }
 
-// unchangedByStat trusts the index, as git does, for a file whose size and time are as it recorded them.
+// unchangedByStat trusts the index, as git does, for a file whose size and times are as it recorded them.
 func (r *Repo) unchangedByStat() func(entry) bool {
 	entries, err := r.indexed()
 	written, statErr := os.Stat(filepath.Join(r.gitDir, "index"))
@@ -91,7 +91,9 @@ func (r *Repo) unchangedByStat() func(entry) bool {
 		if err != nil {
 			return e.sparse
 		}
-		return info.Size() == int64(e.size) && info.ModTime().Equal(e.modified) && e.modified.Before(written.ModTime())
+		touched := touchedAt(r.osPath(e.path))
+		return info.Size() == int64(e.size) && info.ModTime().Equal(e.modified) && e.modified.Before(written.ModTime()) &&
+			(touched.IsZero() || touched.Equal(e.touched))
 	}
 }
 
