@@ -193,6 +193,6 @@ func TestServersThatStartAcrossRepositories(t *testing.T) {
 	s, a := serve(t, dir, "--across-repos"), connect(t, dir, "--across-repos")
 	question{"change", 0, "change", "analyze_current_change", `{}`}.compare(t, dir, s, a, "")
 	question{"impact REQ-SVC-02", 0, "impact?id=REQ-SVC-02", "impact", `{"ids": ["REQ-SVC-02"]}`}.compare(t, dir, s, a, "--across-repos")
-	a.expect("get_item", `{"id": "REQ-SVC-02"}`, `"from":"DSN-CLI-01"`)
+	a.expect("get_item", `{"id": "DSN-SVC-02"}`, `"from":"DSN-CLI-01"`)
 	a.expect("get_item", `{"id": "client:src/client/api.py"}`, `"repo":"client"`, `"kind":"Implements"`)
 }
