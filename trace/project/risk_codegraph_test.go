@@ -44,6 +44,14 @@ func (r repo) secondOpinion(query project.RiskQuery) (without, with *report.Risk
 
 const recordedTest = `    "tests/test_cart.py"`
 
+func onlyAdds(t *testing.T, without, with *report.Risk) {
+	t.Helper()
+	if !reflect.DeepEqual(with.Factors, without.Factors) || !reflect.DeepEqual(with.Affected, without.Affected) ||
+		!slices.Equal(with.Tests[:len(without.Tests)], without.Tests) || !slices.Equal(with.UnknownBecause[:len(without.UnknownBecause)], without.UnknownBecause) {
+		t.Errorf("%+v becomes %+v", without, with)
+	}
+}
+
 // Verifies: REQ-ENRICH
 func TestCodeGraphNeverLowersARisk(t *testing.T) {
 	r := tracedShop(t)
@@ -66,10 +74,7 @@ func TestCodeGraphNeverLowersARisk(t *testing.T) {
 				if (without.Level == report.RiskUnknown) != (i == 1) {
 					t.Fatalf("%s is %s by itself", query.Target, without.Level)
 				}
-				if !reflect.DeepEqual(with.Factors, without.Factors) || !reflect.DeepEqual(with.Affected, without.Affected) ||
-					!slices.Equal(with.Tests[:len(without.Tests)], without.Tests) || !slices.Equal(with.UnknownBecause[:len(without.UnknownBecause)], without.UnknownBecause) {
-					t.Errorf("%+v becomes %+v", without, with)
-				}
+				onlyAdds(t, without, with)
 				if (i == 1 || c.doubt != "") != (with.Level == report.RiskUnknown && with.Score == nil) ||
 					(c.doubt == "" && (with.Level != without.Level || !reflect.DeepEqual(with.Score, without.Score))) {
 					t.Errorf("%s goes from %s to %s: %q", query.Target, without.Level, with.Level, with.UnknownBecause)
