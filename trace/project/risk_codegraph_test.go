@@ -1,12 +1,16 @@
 package project_test
 
 import (
+	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace/internal/enrich/enrichtest"
@@ -44,6 +48,16 @@ func (r repo) secondOpinion(query project.RiskQuery) (without, with *report.Risk
 
 const recordedTest = `    "tests/test_cart.py"`
 
+func fitsSchema(r *report.Risk) error {
+	var printed bytes.Buffer
+	schema, err := jsonschema.NewCompiler().Compile("../../docs/schema/risk.json")
+	if err := errors.Join(err, render.JSON(&printed, r)); err != nil {
+		return err
+	}
+	document, err := jsonschema.UnmarshalJSON(&printed)
+	return errors.Join(err, schema.Validate(document))
+}
+
 func onlyAdds(t *testing.T, without, with *report.Risk) {
 	t.Helper()
 	if !reflect.DeepEqual(with.Factors, without.Factors) || !reflect.DeepEqual(with.Affected, without.Affected) ||
@@ -75,6 +89,7 @@ func TestCodeGraphNeverLowersARisk(t *testing.T) {
 					t.Fatalf("%s is %s by itself", query.Target, without.Level)
 				}
 				onlyAdds(t, without, with)
+				r.must(fitsSchema(with))
 				if (i == 1 || c.doubt != "") != (with.Level == report.RiskUnknown && with.Score == nil) ||
 					(c.doubt == "" && (with.Level != without.Level || !reflect.DeepEqual(with.Score, without.Score))) {
 					t.Errorf("%s goes from %s to %s: %q", query.Target, without.Level, with.Level, with.UnknownBecause)
