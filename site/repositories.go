@@ -14,7 +14,6 @@ type repositoryRow struct {
 	// Commit is "" without provenance.
 	Commit         string
 	Dirty          bool
-	Items          int
 	Problems       []report.Problem
 	States, Faults template.HTML
 }
@@ -29,7 +28,7 @@ func (b *builder) repositoryRows() []repositoryRow {
 		own.Commit, own.Dirty = made.Commit, made.Dirty
 	}
 	var rows []repositoryRow
-	if own = b.counted("", own); own.Items > 0 || own.Faults != "" {
+	if own = b.counted("", own); own.States != "" || own.Faults != "" {
 		rows = append(rows, own)
 	}
 	for _, s := range b.Matrix.Siblings {
@@ -41,10 +40,10 @@ func (b *builder) repositoryRows() []repositoryRow {
 func (b *builder) counted(repo string, row repositoryRow) repositoryRow {
 	const shortHash = 12
 	items := where(b.items, func(it *item) bool { return it.Repo == repo && !it.External })
-	row.Items, row.States, row.Commit = len(items), tally(items), row.Commit[:min(len(row.Commit), shortHash)]
+	row.States, row.Commit = tally(items), row.Commit[:min(len(row.Commit), shortHash)]
 	for _, kind := range findingKinds() {
 		if found := where(b.findingsOf(kind), func(f trace.Finding) bool { return f.Repo == repo }); len(found) > 0 {
-			row.Faults += " " + anchor(kindURL(kind), escaped(count(len(found), string(kind))))
+			row.Faults += anchor(kindURL(kind), escaped(count(len(found), string(kind)))) + "<br>"
 		}
 	}
 	return row

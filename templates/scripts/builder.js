@@ -16,9 +16,10 @@
     return;
   }
 
-  // An item's full name wins over a key, and over a sibling's bare ID.
+  // An item's full name wins over a key, and over a sibling's bare ID. An ID that several have names no sibling's.
   const positions = new Map();
-  for (const nameOf of [(item) => item.key, (item) => item.id, ref]) {
+  const bare = (field) => (item) => !(item.repo && item.shared) && item[field];
+  for (const nameOf of [bare("key"), bare("id"), ref]) {
     items.forEach((item, at) => nameOf(item) && positions.set(nameOf(item), at));
   }
   const picked = new Set(new URLSearchParams(location.search).getAll("id"));

@@ -1,18 +1,18 @@
 package project
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/federation"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/results"
 	"github.com/tracemark/tracemark/trace/internal/rules"
-	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // This file answers for the whole product what a snapshot answers for one repository.
@@ -77,8 +77,42 @@ func (p *Project) unjudged() []string {
 			cause, _, _ := strings.Cut(m.control().Err.Error(), "\n")
 			causes = append(causes, fmt.Sprintf("sibling %s: cannot judge its baselines: %s", m.name, cause))
 		}
+		if m.isEmpty() {
+			causes = append(causes, m.say("found no item to check, though types are configured; declare an item, or correct the configuration"))
+		}
 	}
 	return causes
+}
+
+// isEmpty reports whether a member that should have items has nothing that a check could fail on.
+func (m *member) isEmpty() bool {
+	if m.config == nil || len(m.config.Types) == 0 || len(m.joined.Graph.Links()) > 0 {
+		return false
+	}
+	hasFindings := (m.current != nil && len(m.current.Findings) > 0) || (m.export != nil && len(m.export.Findings) > 0)
+	return !hasFindings && len(baseline.Documents(m.joined.Graph)) == 0
+}
+
+// unreviewable names what a change to a frozen item reaches in other repositories. Their own checks cannot see it, so it is no suspect.
+func (p *Project) unreviewable() []trace.Notice {
+	var notices []trace.Notice
+	for _, m := range p.scannedMembers() {
+		var changed []trace.Ref
+		for _, item := range m.control().Changed() {
+			changed = append(changed, trace.Ref{Repo: m.name, ID: item.ID})
+		}
+		var names []string
+		for _, reached := range p.graph.Downstream(changed...) {
+			if reached.Repo != m.name {
+				names = append(names, reached.Name())
+			}
+		}
+		if len(names) > 0 {
+			notices = append(notices, trace.Notice{Code: "suspects-elsewhere", Message: fmt.Sprintf(
+				"suspects: changes to the frozen items of %s also reach %s, where no review is asked for", m.label(), words.Some(names))})
+		}
+	}
+	return notices
 }
 
 // refuseUnjudged fails unless every member was read, whole and fresh.
@@ -107,64 +141,4 @@ func (p *Project) scannedMembers() []*member {
 // isFollowed reports whether an item is declared by a member, whose links are then in the graph.
 func (p *Project) isFollowed(item *trace.Item) bool {
 	return item.IsLocal() || (p.options.AcrossRepos && !item.External && item.Type != trace.TypeUnknown)
-}
-
-// isCovered reports whether an item joins an Impacts line. Across repositories, its own baselines decide; for an external's, any do.
-func (p *Project) isCovered(item *trace.Item) bool {
-	switch {
-	case item.Type == trace.TypeUnknown:
-		return false
-	case !p.options.AcrossRepos:
-		return p.covered(item.Type)
-	case item.External:
-		return slices.ContainsFunc(p.members, func(m *member) bool { return m.covered(item.Type) })
-	}
-	return p.memberNamed(item.Repo).covered(item.Type)
-}
-
-// covered also holds for a type that a tag still freezes and today's configuration has dropped.
-func (m *member) covered(typeName string) bool {
-	switch {
-	case m.config == nil:
-		return false
-	case m.export != nil:
-		return m.config.Covered(typeName) || slices.Contains(m.export.Handover.Frozen, typeName)
-	}
-	return m.config.Covered(typeName) || m.control().Covers(typeName)
-}
-
-// compareTypes gives the report order: externals, then each member's types, then code. A type that no member configures comes first.
-func (p *Project) compareTypes() func(a, b string) int {
-	var externals, types []string
-	for _, m := range p.members {
-		if m.config != nil {
-			names := m.config.TypeNames()
-			externals, types = append(externals, names[:len(m.config.Externals)]...), append(types, names[len(m.config.Externals):len(names)-2]...)
-		}
-	}
-	order := slices.Concat(externals, types, []string{trace.TypeComponent, trace.TypeTest})
-	return func(a, b string) int {
-		if a == b {
-			return 0
-		}
-		return cmp.Or(cmp.Compare(slices.Index(order, a), slices.Index(order, b)), cmp.Compare(a, b))
-	}
-}
-
-// handover returns what another repository needs in order to take this one's export for a checkout.
-func (p *Project) handover() *report.Handover {
-	h := &report.Handover{Configuration: p.config.Portable(p.root), Frozen: []string{}, Needs: p.current.Needs, Unread: p.unreadDependencies()}
-	for _, source := range p.current.sources {
-		if source.sibling != nil && source.Catalog == nil {
-			h.Unread = append(h.Unread, source.notices[0].Message)
-		}
-	}
-	if p.control().Err != nil {
-		h.Unread = append(h.Unread, "the baselines could not be judged")
-	}
-	for _, freeze := range p.control().Freezes {
-		h.Frozen = append(h.Frozen, freeze.Covers...)
-	}
-	h.Unread = append([]string{}, slices.Compact(slices.Sorted(slices.Values(h.Unread)))...)
-	return h
 }

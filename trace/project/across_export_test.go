@@ -44,6 +44,18 @@ site: {source_url: 'https://user:password@example.invalid/{path}'}
 	expect(t, "declarations only", refsOf(a.trace().Items), "A-1 | b:B-1 | b:B-2 | tests/test_a.py::test_a")
 }
 
+func TestAnExportInTheRootIsNotScanned(t *testing.T) {
+	p := newProduct(t)
+	b := p.add("b", "B", "## B-1\n", "rules: [{type: req, needs: Implements}]\n")
+	b.export("a/src/b", withProvenance())
+	checked, err := p.add("a", "A", "## A-1\n", "siblings: {b: {export: src/b.json, id: 'B-\\d+'}}\n").checkAcross()
+	p.must(err)
+	expect(t, "findings", placesOf(checked.Findings), "uncovered b:B-1 b:docs/a.md:1")
+	if checked.Items != 2 || checked.Links != 0 {
+		t.Errorf("got %d items and %d links", checked.Items, checked.Links)
+	}
+}
+
 func TestAnExportOfAnotherCommitIsStale(t *testing.T) {
 	p := newProduct(t)
 	b := p.add("b", "B", "## B-1\n", "").commit()

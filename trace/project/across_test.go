@@ -206,6 +206,16 @@ func TestEachRepositoryHasItsOwnBaselines(t *testing.T) {
 	a.must(err)
 	expect(t, "findings", placesOf(checked.Findings), "change-missing b:B-1 ../b/docs/a.md:1")
 	expect(t, "candidate", a.reach("A-1").Candidate, "B-1")
+
+	a.write(files{"src/a.py": "# Implements: B-1\n"})
+	expectText(t, noticesOf(a.reach("A-1").Header), "changes to the frozen items of b also reach src/a.py")
+}
+
+func TestASiblingWithNothingToCheckDoesNotPass(t *testing.T) {
+	p := newProduct(t)
+	p.add("b", "B", "No item.\n", "")
+	_, err := p.add("a", "A", "## A-1\n", names("b")).checkAcross()
+	expectError(t, err, "in b: found no item to check")
 }
 
 func TestAPinnedSiblingIsReadFromGit(t *testing.T) {

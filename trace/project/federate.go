@@ -4,41 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
 	"github.com/tracemark/tracemark/trace/report"
 )
-
-// roster holds the siblings of one repository, so that each is read once however many of its revisions name it.
-type roster struct {
-	mutex   sync.Mutex
-	members map[config.Sibling]*member
-}
-
-// lookup returns the member for an entry, and calls find if it has none yet.
-func (r *roster) lookup(entry config.Sibling, find func() *member) *member {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	entry.Line, entry.ID = 0, nil
-	if r.members == nil {
-		r.members = map[config.Sibling]*member{}
-	}
-	if r.members[entry] == nil {
-		r.members[entry] = find()
-	}
-	return r.members[entry]
-}
-
-// take empties the roster, so that siblings that name each other are closed in finite time.
-func (r *roster) take() map[config.Sibling]*member {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	members := r.members
-	r.members = nil
-	return members
-}
 
 // federate reads the siblings, nearest first, and joins them with this repository.
 //
@@ -118,7 +88,14 @@ func (m *member) isAt(other *member) bool {
 // goesBy reports whether another member has its name, where no folder can tell the two apart.
 func (m *member) goesBy(other *member) bool {
 	isNamed := m.name == other.name || (other.config != nil && m.name == other.config.Name)
-	return isNamed && m.declarer != other.declarer && m.declarer != other && (!m.declarer.checkedOut && !m.isReachable() || (!other.checkedOut && other.isRead()) || (!m.checkedOut && m.isReachable()))
+	// One configuration does not give a repository two entries of one name, or name itself without a folder.
+	if !isNamed || m.declarer == other.declarer || m.declarer == other {
+		return false
+	}
+	if !m.declarer.checkedOut && !m.isReachable() {
+		return true
+	}
+	return (other.isRead() && !other.checkedOut) || (m.isReachable() && !m.checkedOut)
 }
 
 // reconcile deals with a second mention of the member, which may ask for another revision. One graph holds one:

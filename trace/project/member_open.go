@@ -73,7 +73,9 @@ func (m *member) read(documentsOnly bool) {
 		return
 	}
 	problem, isTyped := errors.AsType[*report.Problem](err)
-	if !isTyped {
+	if errors.Is(err, errNoConfig) {
+		problem = notVerified(report.Missing, err, `run "tracemark init" there, or correct siblings.`+m.entry.Name)
+	} else if !isTyped {
 		problem = notVerified(report.Corrupt, err, "mend it, or correct siblings."+m.entry.Name)
 	}
 	m.current, m.config, m.faults = nil, nil, []report.Problem{*problem}

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,7 +99,7 @@ func (p *Project) siblingNotices() []trace.Notice {
 			notices = append(notices, m.readNotice())
 		}
 		for _, remark := range m.remarks {
-			notices = append(notices, trace.Notice{Code: "sibling-named-twice", Message: cmp.Or(m.name, "this repository") + ": " + remark})
+			notices = append(notices, trace.Notice{Code: "sibling-named-twice", Message: m.label() + ": " + remark})
 		}
 		for _, problem := range m.problems() {
 			notices = append(notices, m.noticeOf(problem))
@@ -111,7 +110,7 @@ func (p *Project) siblingNotices() []trace.Notice {
 
 // adopt restates the member's own notices for this repository. What it says of its siblings is said of each once, elsewhere.
 func (m *member) adopt(notices []trace.Notice) []trace.Notice {
-	notices = slices.DeleteFunc(slices.Clone(notices), func(n trace.Notice) bool { return strings.HasPrefix(n.Message, "sibling ") })
+	notices = slices.DeleteFunc(slices.Clone(notices), func(n trace.Notice) bool { return strings.HasPrefix(n.Code, "sibling-") })
 	for i := range notices {
 		notices[i].Message = m.joined.Say(notices[i].Message)
 	}

@@ -33,6 +33,8 @@ func (s *snapshot) skipReasons() map[string]string {
 		switch {
 		case s.config.Exclude.Match(file.Path):
 			skipped[file.Path] = "the configuration excludes it"
+		case s.config.IsExport(file.Path):
+			skipped[file.Path] = "it is a sibling's export"
 		case s.config.Skips(file.Path):
 			skipped[file.Path] = "it is configuration or a record of change control, which declares no item"
 		default:

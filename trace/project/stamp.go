@@ -162,6 +162,9 @@ func (in inputs) addSiblings(m *member, deep bool, seen map[string]bool) {
 
 // addSibling also finds the configuration that counts for it. A revision changes only with git's references.
 func (in inputs) addSibling(m *member) {
+	if !m.isReachable() {
+		return
+	}
 	if m.checkedOut {
 		m.repo, _ = tree.OpenRepo(m.root)
 	}

@@ -72,6 +72,19 @@ func (j *Judgement) Covers(typeName string) bool {
 	return slices.ContainsFunc(j.Freezes, func(f *Freeze) bool { return slices.Contains(f.Covers, typeName) })
 }
 
+// Changed returns the frozen items that are still there and have changed, as they are now.
+func (j *Judgement) Changed() []*trace.Item {
+	var items []*trace.Item
+	for _, f := range j.Freezes {
+		for _, e := range f.edits {
+			if e.before != nil && e.after != nil {
+				items = append(items, e.after)
+			}
+		}
+	}
+	return items
+}
+
 // judge holds what the steps of a judgement share.
 type judge struct {
 	Subject

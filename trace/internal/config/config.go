@@ -198,6 +198,9 @@ func (c *Config) Skips(file string) bool {
 	if file == FileName || strings.HasPrefix(file, StateFolder+"/") || file == c.ChangeRequests.Template || c.Exclude.Match(file) {
 		return true
 	}
+	if c.IsExport(file) {
+		return true
+	}
 	if c.ChangeRequests.Dir == "" || path.Dir(file) != c.ChangeRequests.Dir {
 		return false
 	}

@@ -35,6 +35,11 @@ func (v validator) checkSibling(s Sibling) {
 	}
 }
 
+// IsExport reports whether a file stands for a sibling.
+func (c *Config) IsExport(file string) bool {
+	return slices.ContainsFunc(c.Siblings, func(s Sibling) bool { return file == s.Export || file == s.ExportCode })
+}
+
 // outwardPaths returns the settings that may name something outside the root.
 func (c *Config) outwardPaths() []*string {
 	paths := []*string{&c.ChangeRequests.Dir, &c.ChangeRequests.Template}
