@@ -131,6 +131,26 @@ func TestAnExportDoesNotTurnGreenByBeingImported(t *testing.T) {
 	}
 }
 
+func TestADamagedExportIsRefused(t *testing.T) {
+	p := newProduct(t)
+	a := p.add("a", "A", "## A-1\n", "name: a\nsiblings: {b: {export: ../b.json}}\n")
+	b := p.add("b", "B", "## B-1\nRefines: A-1, B-9\n", names("a"))
+	for _, c := range [][3]string{
+		{`"findings"`, `"fondings"`, "findings or notices is missing"},
+		{`"violation"`, `"fine"`, "finding number 1 is of no known kind"},
+		{`"id": "B-1"`, `"id": "B-2"`, "link number 1 has an end that is none of its items"},
+		{`"repo": "a"`, `"repo": "z"`, "a sibling that its configuration does not have"},
+		{`"path": "docs/a.md"`, `"path": "/docs/a.md"`, "an absolute path"},
+		{`"line": 1`, `"line": "1"`, "the wrong type"},
+		{"trace/1", "trace/2", "newer than this tracemark reads"},
+	} {
+		b.export("b", withProvenance())
+		p.replace("b.json", c[0], c[1])
+		_, err := a.checkAcross()
+		expectError(t, err, c[2])
+	}
+}
+
 func TestAFragmentOfAnotherCommitIsStale(t *testing.T) {
 	fragment := func(commit string) files {
 		return files{"build/f.json": `{"schemaVersion": 1, "commit": "` + commit + `", "nodes": [], "edges": [],

@@ -17,7 +17,10 @@ import (
 // product is a folder of repositories. Each declares IDs that start with its own letter.
 type product struct{ repo }
 
-func newProduct(tb testing.TB) product { return product{newRepo(tb, nil)} }
+func newProduct(tb testing.TB) product {
+	tb.Helper()
+	return product{newRepo(tb, nil)}
+}
 
 // add writes a repository whose one document is doc, with more settings after the common ones.
 func (p product) add(folder, letter, doc, settings string) repo {

@@ -14,7 +14,8 @@ import (
 //
 // Implements: DSN-FEDERATION
 func (p *Project) federate() {
-	for next := 0; next < len(p.members); next++ {
+	// The list grows while it is gone through.
+	for next := 0; next != len(p.members); next++ {
 		m := p.members[next]
 		for _, entry := range m.entries() {
 			m.siblings = append(m.siblings, m.roster.lookup(entry, func() *member { return p.admit(m.sibling(entry)) }))

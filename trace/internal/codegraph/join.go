@@ -96,24 +96,31 @@ func (s Summary) crossings(providers map[string][]*provider) []Crossing {
 		}
 	}
 	for _, i := range s.Surface.Imports {
-		var exact, near []Crossing
+		var met []supply
 		for n := range s.Surface.Packages {
-			if len(supplies[n]) == 0 || !governs(&s.Surface.Packages[n], i) {
-				continue
-			}
-			for _, met := range supplies[n] {
-				if c, isExact := met.resolve(s.Repo, i); isExact {
-					exact = append(exact, c)
-				} else if c.To.ID != "" {
-					near = append(near, c)
-				}
+			if len(supplies[n]) > 0 && governs(&s.Surface.Packages[n], i) {
+				met = append(met, supplies[n]...)
 			}
 		}
-		if crossings = append(crossings, exact...); len(exact) == 0 {
-			crossings = append(crossings, near...)
-		}
+		crossings = append(crossings, s.follow(i, met)...)
 	}
 	return crossings
+}
+
+// follow resolves an import in the packages that may serve it. What is only near counts if nothing is exact.
+func (s Summary) follow(i report.OutsideImport, supplies []supply) []Crossing {
+	var exact, near []Crossing
+	for _, met := range supplies {
+		if c, isExact := met.resolve(s.Repo, i); isExact {
+			exact = append(exact, c)
+		} else if c.To.ID != "" {
+			near = append(near, c)
+		}
+	}
+	if len(exact) == 0 {
+		return near
+	}
+	return exact
 }
 
 // resolve finds the module that an import names or, failing that, the nearest thing around it. To is zero if it is not of this package.

@@ -42,13 +42,13 @@ func ParseExport(text string) (*Export, error) {
 	case e.AcrossRepos:
 		return nil, errors.New("it was made with --across-repos, so it is not of one repository")
 	}
-	if err := e.validate(); err != nil {
-		return nil, err
-	}
 	if e.Handover != nil {
 		if e.Config, err = config.Parse("its configuration", e.Handover.Configuration); err != nil {
 			return nil, err
 		}
+	}
+	if err := e.validate(); err != nil {
+		return nil, err
 	}
 	e.Graph = trace.NewGraph(e.Items, e.Links)
 	return e, nil
@@ -60,6 +60,10 @@ func (e *Export) validate() error {
 	for i, item := range e.Items {
 		if item == nil || item.ID == "" || item.Type == "" || declared[item.Ref()] || (item.IsCode() && !item.IsLocal()) {
 			return fmt.Errorf("its item number %d is incomplete, or a repeat", i+1)
+		}
+		isNamed := func(s config.Sibling) bool { return s.Name == item.Repo }
+		if item.Repo != "" && e.Config != nil && !slices.ContainsFunc(e.Config.Siblings, isNamed) {
+			return fmt.Errorf("its item number %d is of a sibling that its configuration does not have", i+1)
 		}
 		declared[item.Ref()], paths = true, append(paths, item.Path)
 	}
