@@ -23,7 +23,9 @@ type section struct {
 type entry struct {
 	name, about string
 	details     []string
-	redline     []report.Edit
+	// closing follows the details, and is not cut with them.
+	closing []string
+	redline []report.Edit
 }
 
 func entriesOf[T any](all []T, describe func(T) entry) []entry {
@@ -51,7 +53,7 @@ func joined(names []string, most int) string {
 }
 
 func changeSections(r *report.Change) []section {
-	sections := []section{{"changed files", "none", entriesOf(r.Files, fileEntry)}}
+	sections := []section{{"changed files", "none", entriesOf(r.Files, fileEntry)}, {"changed contracts", "", entriesOf(worstFirst(r.Contracts), contractEntry)}}
 	if r.Traced {
 		v := verdictsOf(r.Verdicts)
 		sections = append(sections,
@@ -230,6 +232,9 @@ func historyLine(h report.HistoryRead) string {
 func changeTotals(r *report.Change) string {
 	totals := fmt.Sprintf("files: %d · modules: %d · items: %d · tests: %d · to check: %d · tier: %s",
 		len(r.Files), len(r.Modules), len(r.Items), len(r.Tests), len(r.Affected), r.Tier)
+	if len(r.Contracts) > 0 {
+		totals += " · contracts: " + strings.Join(contractTotals(r.Contracts), ", ")
+	}
 	if len(r.Failures) > 0 {
 		return totals + " — FAILED"
 	}

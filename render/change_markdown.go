@@ -74,6 +74,9 @@ func (c comment) write(r *report.Change, sections []section) {
 	for _, condition := range r.Conditions {
 		c.line("- %s: %s", condition.Tier, c.text(condition.Message))
 	}
+	if len(r.Contracts) > 0 {
+		c.line("- Contracts: %s", strings.Join(contractTotals(r.Contracts), ", "))
+	}
 	if len(r.Reviewers) > 0 {
 		c.line("- Reviewers: %s", c.codes(r.Reviewers))
 	}
@@ -144,6 +147,9 @@ func (c comment) entry(e entry) {
 	}
 	if more > 0 {
 		line += "<br>and " + count(more, "more line")
+	}
+	for _, closing := range e.closing {
+		line += "<br>" + c.text(closing)
 	}
 	if e.redline != nil {
 		line += "<br>" + marked(abridged(e.redline, c.bytes/5), c.text, [2]string{"<del>", "</del>"}, [2]string{"<ins>", "</ins>"})

@@ -81,6 +81,9 @@ func (p textPage) section(s section) {
 		if moreDetails > 0 {
 			p.line("    and %d more", moreDetails)
 		}
+		for _, line := range e.closing {
+			p.line("    %s", line)
+		}
 		if e.redline != nil {
 			p.line("    %s", marked(abridged(e.redline, mostWords), strings.Clone, [2]string{"[-", "-]"}, [2]string{"{+", "+}"}))
 		}

@@ -63,7 +63,7 @@ func Change(w io.Writer, r *report.Change) error {
 
 func diffLists(r *report.Change) []diffList {
 	const none = "None observed here."
-	lists := []diffList{{"Changed files", "None.", each(r.Files, fileRow)}}
+	lists := []diffList{{"Changed files", "None.", each(r.Files, fileRow)}, {"Changed contracts", "", contractRows(r.Contracts)}}
 	if r.Traced {
 		v := newImpactView(r.Verdicts, nil)
 		lists = append(lists,

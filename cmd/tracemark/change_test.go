@@ -59,11 +59,36 @@ func TestGoldenChangeReports(t *testing.T) {
 	}
 }
 
+// Verifies: REQ-CONTRACTS
+func TestGoldenContractReports(t *testing.T) {
+	dir := t.TempDir()
+	const api = `openapi: 3.0.3
+paths:
+  /pets:
+    get: {responses: {"200": {content: {application/json: {schema: {$ref: pet.json}}}}}}
+`
+	writeFiles(t, dir, map[string]string{
+		"api.yaml": api, "pet.json": `{"required": ["<b>@id"], "type": "object"}`, "Cargo.toml": "[package]\ndescription = 'a'\n", "migrations/1.sql": "CREATE TABLE pets (id int);\n",
+	})
+	must(t, git(dir, "init -q", "add -A", "commit -qm base"))
+	writeFiles(t, dir, map[string]string{
+		"api.yaml": api + "    put: {}\n", "pet.json": `{"type": "object"}`, "Cargo.toml": "[package]\ndescription = 'b'\n", "migrations/2.sql": "CALL tidy();\n",
+	})
+	golden := goldie.New(t, goldie.WithFixtureDir("../../testdata/golden"), goldie.WithNameSuffix(""))
+	for name, part := range map[string]struct{ format, pattern string }{
+		"contracts.txt": {"text", `changed contracts.*?\n\n`}, "contracts.md": {"markdown", `<details><summary>Changed contracts.*?</details>`},
+		"contracts.html": {"html", `<h2>Changed contracts.*?</ul>`}, "contracts.json": {"json", `"contracts": \[\n.*?\n  \]`},
+	} {
+		golden.Assert(t, "change-"+name, regexp.MustCompile("(?s)"+part.pattern).Find(run(t, dir, 0, "change --format "+part.format)))
+	}
+}
+
 func TestChangeFitsItsSchema(t *testing.T) {
 	schema, err := jsonschema.NewCompiler().Compile("../../docs/schema/change.json")
 	must(t, err)
 	dir := editedService(t)
 	must(t, git(dir, "mv src/service/health.py src/service/probe.py", "rm -q docs/req/service-srs.md"))
+	writeFiles(t, dir, map[string]string{"migrations/1.sql": "DROP TABLE keys;", "broken.proto": "message {"})
 	for arguments, exit := range map[string]int{
 		"--request CR-007 --fail-at low": 1, "--against HEAD~ --to HEAD --since 2001-01-01": 0, "--staged": 0,
 		"--file src/service/keys.py": 0, "-C ../client --fail-at low": 0,

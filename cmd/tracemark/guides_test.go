@@ -105,3 +105,10 @@ func TestTracemarkTracesItself(t *testing.T) {
 		}
 	}
 }
+
+// Verifies: REQ-CONTRACTS
+func TestTheContractsGuideWorksAsTyped(t *testing.T) {
+	if steps := follow(t, "contracts.md"); steps < 4 {
+		t.Errorf("the guide has only %d steps", steps)
+	}
+}

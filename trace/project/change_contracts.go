@@ -1,13 +1,49 @@
 package project
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/tracemark/tracemark/trace/internal/compat"
+	syntax "github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // contracts judges each contract that the diff touches, and sorts them by path.
+//
+// Implements: DSN-CONTRACTS
 func (c *comparison) contracts() ([]report.Contract, error) {
+	// A contract may reference any file but code, so only a diff of code alone needs no reading.
+	languageOf := syntax.NewExtractor(c.after.config, nil).LanguageOf
+	isOther := func(path string) bool { return path != "" && languageOf(path) == "" }
+	if !slices.ContainsFunc(c.deltas, func(d tree.Delta) bool { return isOther(d.Old.Path) || isOther(d.New.Path) }) {
+		return []report.Contract{}, nil
+	}
 	// A change cannot hide a contract by excluding it.
-	skips := func(path string) bool { return c.before.config.Skips(path) && c.after.config.Skips(path) }
-	return compat.Compare(compat.NewCatalog(c.before.files, skips), compat.NewCatalog(c.after.files, skips), c.deltas)
+	excluded := func(path string) bool { return c.before.config.Skips(path) && c.after.config.Skips(path) }
+	judged, err := compat.Compare(compat.NewCatalog(c.before.files, excluded), compat.NewCatalog(c.after.files, excluded), c.deltas)
+	return judged, errors.Join(err, c.noteExcludedContracts(excluded))
+}
+
+func (c *comparison) noteExcludedContracts(excluded func(path string) bool) error {
+	wanted := map[string]bool{}
+	for _, delta := range c.deltas {
+		wanted[delta.Path()] = excluded(delta.Path())
+	}
+	var paths []string
+	for _, files := range []*tree.Tree{c.before.files, c.after.files} {
+		found, err := compat.NewCatalog(files, func(path string) bool { return !wanted[path] }).Contracts()
+		if err != nil {
+			return err
+		}
+		for _, contract := range found {
+			paths = append(paths, contract.Path)
+		}
+	}
+	if slices.Sort(paths); len(paths) > 0 {
+		c.note("contracts-excluded", "contracts: NOT COMPARED, because the configuration excludes them: %s", words.Some(slices.Compact(paths)))
+	}
+	return nil
 }

@@ -36,6 +36,8 @@ type ContractFinding struct {
 	Line int `json:"line"`
 	// AtBase is set when the place is one at the base, as that of something removed is.
 	AtBase bool `json:"at_base,omitempty"`
+	// UsedBy holds the labels of the contract's operations and channels that lead to Subject, sorted. It is nil for a compatible finding.
+	UsedBy []string `json:"used_by,omitempty"`
 }
 
 // ContractFormat is a kind of interface definition.

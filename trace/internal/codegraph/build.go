@@ -33,7 +33,7 @@ type repository struct {
 
 // adapters lists the built-in adapters. Each returns nil if the repository holds nothing for it.
 func adapters() []func(*repository) *Fragment {
-	return []func(*repository) *Fragment{python, javaScript, remix, golang, java, cSharp, rust, cFamily, packages}
+	return []func(*repository) *Fragment{python, javaScript, remix, golang, java, cSharp, rust, cFamily, packages, contracts}
 }
 
 // Build runs the built-in adapters on a tree, and joins their fragments with those given.

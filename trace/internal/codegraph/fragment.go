@@ -59,6 +59,8 @@ type Fragment struct {
 	Limitations []string
 	gaps        []report.CodeGap
 	imports     []report.OutsideImport
+	// borrowed holds the nodes of other built-in adapters at which its edges end, by their IDs in the graph.
+	borrowed map[string]bool
 }
 
 // ParseFragment reads the JSON of another tool. Build validates what it says.

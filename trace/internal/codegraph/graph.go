@@ -89,13 +89,20 @@ func (g *Graph) add(f *Fragment) {
 		node.ID, node.AdapterID, node.AdapterVersion = prefix+node.ID, a.ID, a.Version
 	}
 	for _, edge := range f.Edges {
-		edge.ID, edge.From, edge.To, edge.AdapterID, edge.AdapterVersion = prefix+edge.ID, prefix+edge.From, prefix+edge.To, a.ID, a.Version
+		edge.ID, edge.From, edge.To, edge.AdapterID, edge.AdapterVersion = prefix+edge.ID, f.inGraph(edge.From), f.inGraph(edge.To), a.ID, a.Version
 		if edge.Kind == Tests {
 			edge.Limitations = append(slices.Clip(edge.Limitations), unprovenByTests)
 		}
 		edge.Limitations = sortedSet(edge.Limitations)
 	}
 	g.Nodes, g.Edges = append(g.Nodes, f.Nodes...), append(g.Edges, f.Edges...)
+}
+
+func (f *Fragment) inGraph(node string) string {
+	if f.borrowed[node] {
+		return node
+	}
+	return f.Adapter.ID + "::" + node
 }
 
 func sortedSet(texts []string) []string {

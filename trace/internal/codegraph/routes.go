@@ -18,10 +18,14 @@ func (b *builder) addRoutes(unit *source.Unit) {
 		if route.Certain {
 			why.confidence = report.Direct
 		}
-		node := b.node(RouteNode, unit.Path+"::"+label, label, why.at)
+		node := b.node(RouteNode, routeName(unit, route), label, why.at)
 		b.edge(b.symbol(unit, route.Handler), Serves, node, why)
 		b.edge(node, Serves, b.node(APINode, label, label, why.at), why)
 	}
+}
+
+func routeName(unit *source.Unit, route source.Route) string {
+	return unit.Path + "::" + route.Method + " " + route.Path
 }
 
 var remixFile = regexp.MustCompile(`^(?:(.*?)/)??(?:src/)?app/routes/(.+)\.[jt]sx?$`)

@@ -60,7 +60,7 @@ func (f *Fragment) validateAdapter() error {
 
 func (f *Fragment) validateEdge(edge *report.Edge, nodes map[string]bool) error {
 	for _, end := range []string{edge.From, edge.To} {
-		if !nodes[end] {
+		if !nodes[end] && !f.borrowed[end] {
 			return fmt.Errorf("its end %q is no node of this fragment; add the node", end)
 		}
 	}

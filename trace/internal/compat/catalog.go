@@ -32,13 +32,16 @@ type Contract struct {
 
 	// parts holds the files that make it up, where that is more than Path.
 	parts []string
-	model model
+	// context holds files that it was read after, and that are judged on their own.
+	context []string
+	model   model
 }
 
 // model is what a format makes of a contract.
 type model interface {
 	// compare judges a later model of the same format.
 	compare(later model, j judge)
+	outline(o *Outline)
 }
 
 // Place is a line of a file, or the file as a whole for line 0.
@@ -72,13 +75,18 @@ type reader struct {
 }
 
 func readers() []reader {
-	return []reader{{isGraphQL, readGraphQL}}
+	return []reader{
+		{isDocument, readDocuments}, {isProto, readProto}, {isGraphQL, readGraphQL}, {isManifest, readManifests}, {isSQL, readSQL}, {isOtherContract, readOthers},
+	}
 }
 
 // Catalog is the contracts of one tree.
 type Catalog struct {
 	tree  *tree.Tree
 	skips func(file string) bool
+
+	// Contracts returns them all, sorted by path. It reads them when it is first called.
+	Contracts func() ([]*Contract, error)
 
 	mutex sync.Mutex
 	// broken is set when git could not give a file, which says nothing about the file.
@@ -87,11 +95,12 @@ type Catalog struct {
 
 // NewCatalog reads nothing yet. A file that skips holds for is no contract, though one may reference it.
 func NewCatalog(t *tree.Tree, skips func(file string) bool) *Catalog {
-	return &Catalog{tree: t, skips: skips}
+	c := &Catalog{tree: t, skips: skips}
+	c.Contracts = sync.OnceValues(c.readAll)
+	return c
 }
 
-// Contracts returns them all, sorted by path.
-func (c *Catalog) Contracts() ([]*Contract, error) {
+func (c *Catalog) readAll() ([]*Contract, error) {
 	var all []*Contract
 	for _, r := range readers() {
 		all = append(all, r.read(c, c.claimed(r))...)

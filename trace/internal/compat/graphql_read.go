@@ -156,3 +156,33 @@ func (s *graphQLSchema) isRoot(name string) bool {
 }
 
 func graphQLPlace(at *ast.Position) Place { return Place{Path: at.Src.Name, Line: at.Line} }
+
+// outline has each field of a root type as an operation, and every type as a message.
+func (s *graphQLSchema) outline(o *Outline) {
+	types := s.types()
+	message := func(t *ast.Definition) Element { return Element{Message, t.Name, graphQLPlace(t.Position)} }
+	uses := func(by Element, names []string, at *ast.Position) {
+		for _, name := range names {
+			if used := types[name]; used != nil {
+				o.use(by, message(used), graphQLPlace(at))
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		t, isRoot := types[name], s.isRoot(name)
+		uses(o.declare(message(t)), t.Types, t.Position)
+		// Whoever asks for an interface may get any type that implements it.
+		for _, implemented := range t.Interfaces {
+			if types[implemented] != nil {
+				o.use(message(types[implemented]), message(t), graphQLPlace(t.Position))
+			}
+		}
+		for _, field := range t.Fields {
+			by := message(t)
+			if isRoot {
+				by = o.declare(Element{Operation, name + "." + field.Name, graphQLPlace(field.Position)})
+			}
+			uses(by, typesOf(field), field.Position)
+		}
+	}
+}

@@ -42,11 +42,12 @@ func (j judge) unmodelled(at Place, format string, args ...any) {
 
 // sorted returns the findings, worst first and each once.
 func (j judge) sorted() []report.ContractFinding {
-	slices.SortFunc(*j.findings, func(a, b report.ContractFinding) int {
+	order := func(a, b report.ContractFinding) int {
 		return cmp.Or(b.Verdict.Compare(a.Verdict), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line),
 			cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Code, b.Code))
-	})
-	return slices.Compact(*j.findings)
+	}
+	slices.SortStableFunc(*j.findings, order)
+	return slices.CompactFunc(*j.findings, func(a, b report.ContractFinding) bool { return order(a, b) == 0 })
 }
 
 // base marks a place as one on the earlier side.
@@ -95,3 +96,26 @@ func without[T comparable](all, others []T) []T {
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return held[each] })
 }
+
+// match pairs things by each test in turn. What none pairs stands alone.
+func match[T comparable](old, now []T, tests ...func(old, now T) bool) (pairs []versions[T]) {
+	old, now = slices.Clone(old), slices.Clone(now)
+	for _, test := range tests {
+		old = slices.DeleteFunc(old, func(earlier T) bool {
+			i := slices.IndexFunc(now, func(later T) bool { return test(earlier, later) })
+			if i >= 0 {
+				pairs, now = append(pairs, versions[T]{earlier, now[i]}), slices.Delete(now, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	for _, earlier := range old {
+		pairs = append(pairs, versions[T]{old: earlier})
+	}
+	for _, later := range now {
+		pairs = append(pairs, versions[T]{now: later})
+	}
+	return pairs
+}
+
+func sortedKeys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }

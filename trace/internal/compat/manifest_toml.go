@@ -1,0 +1,179 @@
+package compat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/BurntSushi/toml"
+)
+
+func parseTOML(file, text string) (*node, error) {
+	var values map[string]any
+	_, err := toml.Decode(text, &values)
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, &Fault{Place{Path: file, Line: syntax.Position.Line}, "not valid TOML: " + syntax.Message}
+	}
+	return tomlNode(values, "", Place{Path: file, Line: 1}, tomlLines(text)), err
+}
+
+// tomlLines finds where each key first stands, which the decoder does not tell. It only serves to point at a line.
+func tomlLines(text string) map[string]int {
+	lines, section := map[string]int{}, ""
+	bare := strings.NewReplacer(`"`, "", "'", "", " ", "", "\t", "", "[", "", "]", "")
+	for i, line := range strings.Split(text, "\n") {
+		key, _, _ := strings.Cut(line, "=")
+		if key = qualified(section, bare.Replace(key)); strings.HasPrefix(line, "[") {
+			section = bare.Replace(line)
+			key = section
+		}
+		lines[key] = cmp.Or(lines[key], i+1)
+	}
+	return lines
+}
+
+func tomlNode(value any, key string, at Place, lines map[string]int) *node {
+	if key != "" {
+		at.Line = cmp.Or(lines[key], at.Line)
+	}
+	n := &node{Place: at, kind: listNode}
+	switch value := value.(type) {
+	case map[string]any:
+		n.kind, n.fields = objectNode, map[string]*node{}
+		for name, member := range value {
+			n.fields[name] = tomlNode(member, qualified(key, name), at, lines)
+		}
+	case []map[string]any:
+		for _, item := range value {
+			n.items = append(n.items, tomlNode(item, key, at, lines))
+		}
+	case []any:
+		for _, item := range value {
+			n.items = append(n.items, tomlNode(item, key, at, lines))
+		}
+	case string:
+		n.kind, n.text = stringNode, value
+	default:
+		n.kind, n.text = wordNode, fmt.Sprint(value)
+	}
+	return n
+}
+
+func pythonRules() rules {
+	entryPoints := forEach(entryPoint)
+	project := rules{
+		"name": distributionName, "version": version, "requires-python": platform, "dependencies": requirements,
+		"scripts": entryPoints, "gui-scripts": entryPoints, "entry-points": forEach(entryPoints), "optional-dependencies": forEach(offered("extra", requirements)),
+	}.ignoring("description readme license license-files authors maintainers keywords classifiers urls")
+	poetry := rules{
+		"name": distributionName, "version": version, "scripts": entryPoints, "plugins": forEach(entryPoints),
+		"dependencies": rules{"python": platform, "*": dependency(detailed("extras"))}.apply, "extras": forEach(offered("extra", shipped)),
+	}.ignoring("description readme license authors maintainers keywords classifiers urls homepage repository documentation group dev-dependencies")
+	return rules{
+		"project": project.apply, "build-system": rules{}.ignoring("requires").apply,
+		"tool": rules{
+			"poetry": poetry.apply, "hatch": rules{}.ignoring("envs").apply, "pdm": rules{}.ignoring("dev-dependencies scripts").apply,
+			"uv": rules{"build-backend": notModelled, "package": notModelled}.ignoring("*").apply,
+		}.ignoring(`ruff black isort flake8 pylint mypy pyright basedpyright ty pytest coverage tox nox bandit codespell typos pydocstyle
+			towncrier commitizen bumpversion semantic_release cibuildwheel poe`).apply,
+	}.ignoring("dependency-groups")
+}
+
+// normalName is the form in which Python's packaging compares names.
+func normalName(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("-_.", r) }), "-")
+}
+
+func distributionName(w walk, old, now *node) {
+	if normalName(old.value()) != normalName(now.value()) {
+		packageName(w, old, now)
+	}
+}
+
+// requirements judges a list of dependency specifiers. One under another marker counts as another dependency.
+func requirements(w walk, old, now *node) {
+	split := func(item *node) (string, *node) {
+		requirement, marker, _ := strings.Cut(strings.ReplaceAll(item.text, " ", ""), ";")
+		end := strings.IndexFunc(requirement+"=", func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+		})
+		spec := requirement[max(end, strings.IndexByte(requirement, ']')+1):]
+		return strings.TrimSuffix(normalName(requirement[:end])+"; "+marker, "; "), &node{Place: item.Place, text: spec}
+	}
+	was, is := keyed(old, split), keyed(now, split)
+	// A dependency that only changed its marker is still held to its major version.
+	name := func(key string) string { return strings.Split(key, ";")[0] }
+	if w.isTable(was, is) {
+		for _, key := range match(sortedKeys(was.members()), sortedKeys(is.members()), func(a, b string) bool { return a == b }, func(a, b string) bool { return name(a) == name(b) }) {
+			if old, now := was.get(key.old), is.get(key.now); !equal(old, now) {
+				dependency(version)(w.at("%s.%s", w.what, cmp.Or(key.now, key.old)), old, now)
+			}
+		}
+	}
+}
+
+// offered is for something that consumers ask for by name: an extra or a feature.
+func offered(noun string, changed rule) rule {
+	return func(w walk, old, now *node) {
+		switch {
+		case old == nil:
+			w.find(compatible, noun+"-added", now.Place, "%s was added", w.what)
+		case now == nil:
+			w.find(breaking, noun+"-removed", old.base(), "%s was removed", w.what)
+		default:
+			changed(w, old, now)
+		}
+	}
+}
+
+// detailed is for a dependency that is a version, or a table that holds one.
+func detailed(ignored string) rule {
+	return func(w walk, old, now *node) {
+		rules{"version": version}.ignoring(ignored).apply(w, table("version", old), table("version", now))
+	}
+}
+
+func cargoRules() rules {
+	crate := func(w walk, old, now *node) {
+		if now == nil && old.get("optional").isTrue() {
+			w.find(mayBreak, "feature-removed", old.base(), "%s was removed, and an optional dependency may be a feature", w.what)
+		} else {
+			dependency(detailed("features default-features default_features"))(w, old, now)
+		}
+	}
+	dependencies := func() rules {
+		return rules{"dependencies": forEach(crate), "build-dependencies": forEach(crate)}.ignoring("dev-dependencies")
+	}
+	pkg := rules{
+		"name": packageName, "version": version, "rust-version": platform, "include": shipped, "edition": anyChange(mayBreak, "platform-changed"),
+	}.ignoring("authors description documentation readme homepage repository license license-file keywords categories metadata resolver default-run")
+	workspace, all := dependencies().ignoring("members default-members exclude resolver lints metadata"), dependencies()
+	workspace["package"], all["package"], all["workspace"], all["target"] = pkg.apply, pkg.apply, workspace.apply, forEach(dependencies().apply)
+	all["features"], all["bin"] = forEach(offered("feature", feature)), binaries
+	all["lib"] = rules{"name": anyChange(breaking, "package-renamed"), "crate-type": shipped}.ignoring("path test doctest bench doc harness").apply
+	return all.ignoring("example test bench profile badges lints")
+}
+
+// feature follows Cargo's guide to versions: to stop enabling another feature of the package is a major change.
+func feature(w walk, old, now *node) {
+	dropped := slices.DeleteFunc(without(old.values(), now.values()), func(name string) bool { return strings.ContainsAny(name, ":/") })
+	if len(dropped) > 0 {
+		w.find(breaking, "feature-changed", now.Place, "%s no longer enables %s", w.what, strings.Join(dropped, ", "))
+	} else {
+		w.find(compatible, "feature-changed", now.Place, "%s changed, and enables each feature of the package that it did", w.what)
+	}
+}
+
+func binaries(w walk, old, now *node) {
+	named := func(item *node) (string, *node) { return item.get("name").value(), item }
+	forEach(func(w walk, old, now *node) {
+		if old == nil || now == nil {
+			entryPoint(w, old, now)
+		} else {
+			rules{}.ignoring("path test bench doc harness").apply(w, old, now)
+		}
+	})(w, keyed(old, named), keyed(now, named))
+}

@@ -1,0 +1,145 @@
+package compat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// parametersOf names each parameter as it travels. Those of an operation replace those of its path.
+func parametersOf(item pathItem, operation *node) map[string]*node {
+	_, inPath := template(item.path)
+	all := map[string]*node{}
+	for _, parameter := range slices.Concat(item.get("parameters").resolved().list(), operation.get("parameters").resolved().list()) {
+		p := parameter.resolved()
+		in, name := p.get("in").value(), cmp.Or(p.get("name").value(), p.ref)
+		switch position := slices.Index(inPath, name); {
+		case in == "header":
+			name = strings.ToLower(name)
+		case in == "path" && position >= 0:
+			name = fmt.Sprint(position + 1)
+		}
+		all[strings.TrimSpace(in+" parameter "+name)] = parameter
+	}
+	return all
+}
+
+// parameter judges a parameter, or the header of a response.
+func (w walk) parameter(old, now *node) {
+	old, now, ok := w.follow(old, now)
+	switch {
+	case !ok:
+	case now == nil:
+		w.changed(mayBreak, either(old.get("required").isTrue(), breaking, mayBreak), "parameter-removed", old.base(), "%s was removed", w.what)
+	case old == nil && now.get("required").isTrue():
+		w.changed(breaking, compatible, "required-parameter-added", now.Place, "%s was added, and is required", w.what)
+	case old == nil:
+		w.changed(compatible, compatible, "parameter-added", now.Place, "%s was added, and is optional", w.what)
+		w.resolves(now)
+	default:
+		w.required("parameter", old, now)
+		if was, is := serialisation(old), serialisation(now); was != is {
+			w.find(breaking, "style-changed", now.Place, "%s is written as %s, no longer as %s", w.what, is, was)
+		}
+		w.schema(old.get("schema"), now.get("schema"))
+		w.content(old.get("content"), now.get("content"))
+		w.rest(old, now, "name", "in", "required", "style", "explode", "schema", "content")
+	}
+}
+
+func (w walk) required(code string, old, now *node) {
+	if was, is := old.get("required"), now.get("required"); isFlag(was) && isFlag(is) {
+		w.requirement(code, was.isTrue(), is.isTrue(), now.Place)
+	} else {
+		w.same("required", was, is)
+	}
+}
+
+// serialisation fills in the defaults. Exploding has an effect only on arrays and objects.
+func serialisation(parameter *node) string {
+	style := "simple"
+	if in := parameter.get("in").value(); in == "query" || in == "cookie" {
+		style = "form"
+	}
+	style = cmp.Or(parameter.get("style").value(), style)
+	explode, types := parameter.get("explode"), schemaOf(parameter.get("schema")).types()
+	composite := slices.Contains(types, "array") || slices.Contains(types, "object")
+	if explode == nil || explode.isTrue() == (style == "form") || !composite {
+		return style
+	}
+	return fmt.Sprintf("%s with explode: %s", style, explode)
+}
+
+func (w walk) body(old, now *node) {
+	old, now, ok := w.follow(old, now)
+	switch {
+	case !ok, old == nil && now == nil:
+	case now == nil:
+		w.changed(mayBreak, breaking, "body-removed", old.base(), "%s no longer has a body", w.what)
+	case old == nil:
+		w.changed(either(now.get("required").isTrue(), breaking, compatible), compatible, "body-added", now.Place, "%s now has a body", w.what)
+		w.resolves(now)
+	default:
+		w.required("body", old, now)
+		w.content(old.get("content"), now.get("content"))
+		w.rest(old, now, "required", "content")
+	}
+}
+
+func (w walk) content(old, now *node) {
+	w.each(old, now, func(mediaType string, old, now *node) {
+		old, now, ok := w.follow(old, now)
+		switch {
+		case !ok:
+		case now == nil:
+			w.find(breaking, "media-type-removed", old.base(), "%s is no longer %s", w.what, mediaType)
+		case old == nil:
+			w.find(compatible, "media-type-added", now.Place, "%s may now be %s", w.what, mediaType)
+			w.resolves(now)
+		default:
+			w.schema(old.get("schema"), now.get("schema"))
+			w.rest(old, now, "schema")
+		}
+	})
+}
+
+func (w walk) responses(old, now *node) {
+	w.each(old, now, func(status string, old, now *node) {
+		if strings.HasPrefix(status, "x-") {
+			w.same(status, old, now)
+			return
+		}
+		w := w.at("the %s response of %s", status, w.what)
+		old, now, ok := w.follow(old, now)
+		// A client must expect any error, and may look for one exact success.
+		switch succeeds := strings.HasPrefix(status, "2") || strings.HasPrefix(status, "3"); {
+		case !ok:
+		case now == nil:
+			w.changed(breaking, either(succeeds, breaking, compatible), "response-removed", old.base(), "%s was removed", w.what)
+		case old == nil:
+			w.changed(compatible, either(succeeds, mayBreak, compatible), "response-added", now.Place, "%s was added", w.what)
+			w.resolves(now)
+		default:
+			w.headers(old.get("headers"), now.get("headers"))
+			w.content(old.get("content"), now.get("content"))
+			w.rest(old, now, "headers", "content")
+		}
+	})
+}
+
+func (w walk) headers(old, now *node) {
+	if old, now, ok := w.follow(old, now); ok {
+		for name, header := range paired(lowerKeys(old), lowerKeys(now)) {
+			w.at("the header %s of %s", name, w.what).parameter(header.old, header.now)
+		}
+	}
+}
+
+func lowerKeys(n *node) map[string]*node {
+	members := map[string]*node{}
+	for key, member := range paired(nil, n.members()) {
+		members[strings.ToLower(key)] = member.now
+	}
+	return members
+}

@@ -1,0 +1,183 @@
+package compat
+
+import (
+	"cmp"
+	"slices"
+)
+
+// jsonSchema is a schema in a file of its own. Nothing says who writes its documents and who reads them, so both must go on working.
+type jsonSchema struct{ root *node }
+
+func (s *jsonSchema) compare(later model, j judge) {
+	now := later.(*jsonSchema)
+	w := newWalk(j).on(now.root.key)
+	w.schema(s.root, now.root)
+	for _, section := range []string{"$defs", "definitions"} {
+		w.definitions(s.root.get(section), now.root.get(section), walk.schema)
+	}
+}
+
+type schemaVisit struct {
+	old, now, subject string
+	flow              flow
+}
+
+// mostSteps bounds the schemas that one walk compares, since allOf can combine a few into very many.
+const mostSteps = 500_000
+
+func (w walk) schema(old, now *node) { w.schemas(schemaOf(old), schemaOf(now)) }
+
+// schemas judges each keyword by whether it now allows fewer values or more.
+func (w walk) schemas(old, now schema) {
+	if len(old.parts)+len(now.parts) == 0 {
+		return
+	}
+	if name := now.name(); old.isOnly(name) && now.isOnly(name) {
+		old, now, w = old.definition(w), now.definition(w), w.on(name)
+	}
+	visit, at := schemaVisit{old.identity(), now.identity(), w.subject, w.flow}, placeAmong(old.parts, now.parts)
+	if w.visited[visit] || w.steps > mostSteps {
+		return
+	}
+	w.visited[visit] = true
+	if w.steps++; w.steps > mostSteps {
+		w.about("").find(unknown, "too-complex", at, "the comparison stopped after %d schemas", mostSteps)
+	}
+	switch {
+	case !w.readable(old, now), old.allowsNothing() && now.allowsNothing():
+	case now.allowsNothing():
+		w.changed(breaking, compatible, "values-refused", at, "%s is no longer allowed", w.what)
+	case old.allowsNothing():
+		w.changed(compatible, mayBreak, "values-allowed", at, "%s is now allowed", w.what)
+	default:
+		w.types(old, now, at)
+		w.properties(old, now)
+		for _, keyword := range sortedSet(old.keywords(), now.keywords()) {
+			w.keyword(keyword, old, now)
+		}
+	}
+}
+
+// definition drops the references that lead to a named schema, so that all its uses are one visit.
+func (s schema) definition(w walk) schema {
+	for ; !s.parts[0].named; s.parts = s.parts[1:] {
+		w.judged[s.parts[0]] = true
+	}
+	return s
+}
+
+func placeAmong(old, now []*node) Place {
+	if len(now) > 0 {
+		return now[0].Place
+	}
+	return old[0].base()
+}
+
+// readable reports the references that do not resolve, and the parts that are no schemas.
+func (w walk) readable(old, now schema) bool {
+	parts := slices.Concat(now.parts, old.parts)
+	for _, part := range parts {
+		w.judged[part] = true
+	}
+	for i, part := range parts {
+		at := part.Place
+		if i >= len(now.parts) {
+			at = at.base()
+		}
+		switch {
+		case part.ref != "" && part.target == nil:
+			w.unresolved(part, at)
+			return false
+		case part.kind != objectNode && !part.isFalse():
+			if !slices.EqualFunc(old.parts, now.parts, equal) {
+				w.unmodelled(at, "%s is not a JSON Schema and changed", w.what)
+			}
+			return false
+		}
+	}
+	return true
+}
+
+func (w walk) types(old, now schema, at Place) {
+	lost, gained := len(without(old.types(), now.types())) > 0, len(without(now.types(), old.types())) > 0
+	if old.first("type") == nil && now.first("type") == nil {
+		lost, gained = old.allowsNull() && !now.allowsNull(), now.allowsNull() && !old.allowsNull()
+		if lost || gained {
+			w.changed(either(lost, breaking, compatible), either(gained, breaking, compatible), "type-changed", at, "whether %s may be null changed", w.what)
+		}
+	} else if lost || gained {
+		w.changed(either(lost, breaking, compatible), either(gained, breaking, compatible), "type-changed", at,
+			"the type of %s changed from %s to %s", w.what, old.spellTypes(), now.spellTypes())
+	}
+}
+
+func (s schema) allowsNull() bool { return s.orNull || s.says("nullable") }
+
+func (w walk) properties(old, now schema) {
+	for name, p := range paired(old.properties(w.flow), now.properties(w.flow)) {
+		w := w
+		// An inherited property belongs to the definition that names it.
+		if holder := cmp.Or(p.now, p.old).holder; holder.named && old.holds(holder.key) && now.holds(holder.key) {
+			w = w.on(holder.key)
+		}
+		switch w = w.at("%s.%s", w.what, name); {
+		case p.now == nil:
+			w.changed(either(now.isClosed(), breaking, mayBreak), either(p.old.required, breaking, mayBreak), "property-removed", p.old.at.base(), "%s was removed", w.what)
+		case p.old == nil:
+			w.propertyAdded(p.now, old)
+		default:
+			w.requirement("property", p.old.required, p.now.required, p.now.at)
+			w.schemas(schemaOf(p.old.schemas...), schemaOf(p.now.schemas...))
+			if p.old.holder.get("additionalProperties").isFalse() != p.now.holder.get("additionalProperties").isFalse() && old.isClosed() && now.isClosed() {
+				w.unmodelled(p.now.at, "%s moved between parts of an allOf, one of which refuses other properties", w.what)
+			}
+		}
+	}
+}
+
+func (s schema) holds(name string) bool {
+	return slices.ContainsFunc(s.parts, func(part *node) bool { return part.named && part.key == name })
+}
+
+func (w walk) propertyAdded(p *property, old schema) {
+	ifRead := either(old.isClosed(), mayBreak, compatible)
+	switch {
+	case p.required:
+		w.changed(breaking, ifRead, "required-property-added", p.at, "%s was added, and is required", w.what)
+	case old.isClosed():
+		w.changed(compatible, ifRead, "property-added", p.at, "%s was added, where the earlier schema refuses other properties", w.what)
+	default:
+		w.changed(compatible, ifRead, "property-added", p.at, "%s was added, and is optional", w.what)
+	}
+	// The name already had a meaning.
+	if others := old.first("additionalProperties"); len(others.members()) > 0 {
+		w.schemas(schemaOf(others), schemaOf(p.schemas...))
+	}
+	if added := schemaOf(p.schemas...); len(added.parts) > 0 {
+		w.resolves(added.parts[0])
+	}
+}
+
+// resolves reports a reference in something new that leads nowhere. It looks no further than what a reference names.
+func (w walk) resolves(n *node) {
+	seen := map[*node]bool{}
+	for pending := []*node{n}; len(pending) > 0; pending = pending[1:] {
+		switch n := pending[0]; {
+		case seen[n]:
+		case n.resolved().ref != "":
+			w.unresolved(n.resolved(), n.Place)
+		default:
+			seen[n], pending = true, append(pending, n.children()...)
+		}
+	}
+}
+
+// requirement judges whether a property, a parameter or a body must be there.
+func (w walk) requirement(code string, was, is bool, at Place) {
+	switch {
+	case is && !was:
+		w.changed(breaking, compatible, code+"-became-required", at, "%s became required", w.what)
+	case was && !is:
+		w.changed(compatible, breaking, code+"-became-optional", at, "%s became optional", w.what)
+	}
+}
