@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -21,16 +20,16 @@ type citation struct {
 }
 
 var (
-	commentStart = regexp.MustCompile(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s)`)
+	commentStart = lazily(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s)`)
 	// Each of these takes the text before an ID.
-	colonBefore = regexp.MustCompile(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ -]\pL+){0,2})[*_]*\s*:[\s*_\x60\["'(]*(?:[Rr]equirements?\s+)?$`)
-	sigilBefore = regexp.MustCompile(`(?:^|[\s*/#{])([@\\]\pL+)[\s{\[]+$`)
-	callBefore  = regexp.MustCompile(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
-	wordBefore  = regexp.MustCompile(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
-	gluedWord   = regexp.MustCompile(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
-	kiroNumber  = regexp.MustCompile(`\b\d+\.\d+\b`)
+	colonBefore = lazily(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ -]\pL+){0,2})[*_]*\s*:[\s*_\x60\["'(]*(?:[Rr]equirements?\s+)?$`)
+	sigilBefore = lazily(`(?:^|[\s*/#{])([@\\]\pL+)[\s{\[]+$`)
+	callBefore  = lazily(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
+	wordBefore  = lazily(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
+	gluedWord   = lazily(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
+	kiroNumber  = lazily(`\b\d+\.\d+\b`)
 	// qualifier is the "3c-" of "3c-FR-001".
-	qualifier = regexp.MustCompile(`\b\d+\pL?-(\p{Lu}+-\d)`)
+	qualifier = lazily(`\b\d+\pL?-(\p{Lu}+-\d)`)
 )
 
 // mayHoldID passes over most lines quickly. It looks for a digit after a joiner or a capital, or a hyphen between capitals.
@@ -56,18 +55,18 @@ func (s *survey) citationsIn(text string, isSource bool) []citation {
 		if len(line) > longestLine || !mayHoldID(line) {
 			continue
 		}
-		line = qualifier.ReplaceAllString(ident.Clean(line), "$1")
-		c := citation{inComment: isSource && commentStart.MatchString(line)}
+		line = qualifier().ReplaceAllString(ident.Clean(line), "$1")
+		c := citation{inComment: isSource && commentStart().MatchString(line)}
 		for at, id := range s.ids.All(line) {
 			if c.id != "" {
 				c.others = append(c.others, id)
-			} else if glued := gluedWord.FindStringSubmatch(id); glued != nil {
+			} else if glued := gluedWord().FindStringSubmatch(id); glued != nil {
 				c.id, c.spelling = id[len(glued[1]):], glued[1]
 			} else {
 				c.id, c.spelling = id, spellingBefore(line[:at])
 			}
 		}
-		if at := kiroNumber.FindStringIndex(line); at != nil && c.spelling == "" && strings.Contains(strings.ToLower(line[:at[0]]), "req") {
+		if at := kiroNumber().FindStringIndex(line); at != nil && c.spelling == "" && strings.Contains(strings.ToLower(line[:at[0]]), "req") {
 			if spelling := spellingBefore(line[:at[0]]); isLinkWord(spelling) {
 				c.id, c.spelling = line[at[0]:at[1]], spelling
 			}
@@ -80,34 +79,34 @@ func (s *survey) citationsIn(text string, isSource bool) []citation {
 }
 
 func spellingBefore(text string) string {
-	if match := colonBefore.FindStringSubmatch(text); match != nil {
+	if match := colonBefore().FindStringSubmatch(text); match != nil {
 		return match[1] + ":"
 	}
-	if match := sigilBefore.FindStringSubmatch(text); match != nil {
+	if match := sigilBefore().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
-	if match := callBefore.FindStringSubmatch(text); match != nil && (isLinkWord(match[2]) || strings.HasPrefix(strings.TrimSpace(text), "@")) {
+	if match := callBefore().FindStringSubmatch(text); match != nil && (isLinkWord(match[2]) || strings.HasPrefix(strings.TrimSpace(text), "@")) {
 		return match[2] + "("
 	}
-	if match := wordBefore.FindStringSubmatch(text); match != nil && isLinkWord(match[1]) {
+	if match := wordBefore().FindStringSubmatch(text); match != nil && isLinkWord(match[1]) {
 		return match[1]
 	}
 	return ""
 }
 
 var (
-	linkWord = regexp.MustCompile(`^(implement(s|ed)?|impl|satisf(y|ies)|verif(y|ies)|validates?|tests?|covers?|traces?|traces to|trace to|codes?|` +
+	linkWord = lazily(`^(implement(s|ed)?|impl|satisf(y|ies)|verif(y|ies)|validates?|tests?|covers?|traces?|traces to|trace to|codes?|` +
 		`fulfil+s?|realis?z?es|mitigates?|addresses|refines?|derive[sd] from|parents?|origin|[lh]lr|srs|req|reqs|req id|` +
 		`requirements?|requirement ids?|requirements? (covered|tested|verified|implemented)|(implements|validates|verifies|tests|covers) requirements?)$`)
-	mentionWord = regexp.MustCompile(`^(see|see also|note|notes|todo|fixme|xxx|hack|ref|refs|(cross )?references?|traceability|related|relates to|related \w+|example|examples|` +
+	mentionWord = lazily(`^(see|see also|note|notes|todo|fixme|xxx|hack|ref|refs|(cross )?references?|traceability|related|relates to|related \w+|example|examples|` +
 		`e g|id|task|tasks|per|cf|supersede[sd]( by)?|replace[sd]( by)?|conflicts( with)?|blocks|rationale|description|comment|title|name|` +
 		`link|param|returns?|throws|raises|deprecated|since|brief|warning|security|issue|bug|fixes|parametrize|skip|skipif|xfail|given|when|then)$`)
 )
 
 // isLinkWord reports whether a spelling is one that people trace with.
-func isLinkWord(spelling string) bool { return linkWord.MatchString(keyOf(spelling)) }
+func isLinkWord(spelling string) bool { return linkWord().MatchString(keyOf(spelling)) }
 
 // isMentionWord reports whether a spelling is one that points at an ID without claiming anything.
-func isMentionWord(spelling string) bool { return mentionWord.MatchString(keyOf(spelling)) }
+func isMentionWord(spelling string) bool { return mentionWord().MatchString(keyOf(spelling)) }
 
 func keyOf(spelling string) string { return words.Key(strings.TrimSuffix(spelling, "(")) }

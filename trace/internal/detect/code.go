@@ -2,7 +2,6 @@ package detect
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -12,9 +11,9 @@ type level struct {
 	name, glob string
 }
 
-var testFolder = regexp.MustCompile(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
+var testFolder = lazily(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
 
-func isTestFolder(name string) bool { return testFolder.MatchString(name) }
+func isTestFolder(name string) bool { return testFolder().MatchString(name) }
 
 // testNames holds the globs by which runners know a test file outside a test folder.
 func testNames() []string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,9 +26,9 @@ type family struct {
 // kiroPrefix stands for the prefix that Kiro's numbers do not have.
 const kiroPrefix = "Requirement N"
 
-var firstWord = regexp.MustCompile(`^(\d+\pL*-|\pL[\pL\d]*[-_~]|\pL+\.|\pL+)`)
+var firstWord = lazily(`^(\d+\pL*-|\pL[\pL\d]*[-_~]|\pL+\.|\pL+)`)
 
-func prefixOf(id string) string { return cmp.Or(firstWord.FindString(id), kiroPrefix) }
+func prefixOf(id string) string { return cmp.Or(firstWord().FindString(id), kiroPrefix) }
 
 func (f *family) word() string { return strings.TrimRight(f.prefix, "-_~.") }
 

@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -130,8 +129,8 @@ func (l *link) addSpelling(spelling string) {
 }
 
 var (
-	passive        = regexp.MustCompile(`^(\w+) by$`)
-	assumptionWord = regexp.MustCompile(`^(assum\w+|depend\w+( on)?|requires|prerequisites?)$`)
+	passive        = lazily(`^(\w+) by$`)
+	assumptionWord = lazily(`^(assum\w+|depend\w+( on)?|requires|prerequisites?)$`)
 )
 
 // upstreamLink returns the link that a field such as "Verified by" writes from its upstream end.
@@ -170,11 +169,11 @@ func (p *plan) chooseFieldLinks() {
 				return words.IsTypo(words.Key(use.name), words.Key(other.name)) && (other.lists > use.lists || isLinkWord(other.name))
 			})
 			name, isUpstream := upstreamLink(use.name)
-			known := isLinkWord(use.name) || isUpstream || assumptionWord.MatchString(words.Key(use.name))
+			known := isLinkWord(use.name) || isUpstream || assumptionWord().MatchString(words.Key(use.name))
 			builtIn := strings.Contains(t.pattern, "~") && (words.Same(use.name, config.LinkCovers) || words.Same(use.name, config.LinkDepends))
 			switch {
 			case use.lists == 0 || builtIn || (isSlip && !known) || 2*use.lists < use.filled || (!known && 5*use.lists < len(t.members())):
-			case isMentionWord(use.name) || (!known && passive.MatchString(words.Key(use.name))):
+			case isMentionWord(use.name) || (!known && passive().MatchString(words.Key(use.name))):
 				p.leaveOut("the field %q of %s: it points at items, but does not read as a link to what is upstream", use.name, t.name)
 			case isUpstream:
 				l := p.link(name)
@@ -182,7 +181,7 @@ func (p *plan) chooseFieldLinks() {
 			default:
 				l := p.link(use.name)
 				l.from, l.to = appendNew(l.from, t.name), appendNew(l.to, use.cites...)
-				l.assumption = assumptionWord.MatchString(words.Key(use.name))
+				l.assumption = assumptionWord().MatchString(words.Key(use.name))
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -69,9 +68,9 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 }
 
 var (
-	instructionFile = regexp.MustCompile(`^(?:AGENTS?|CLAUDE|GEMINI|SKILL|WARP|QWEN|copilot-instructions)\.md$|^\.\w+rules$`)
-	templateFile    = regexp.MustCompile(`(?i)^template\.|[-_.]template\.|^template[-_]`)
-	generatedNote   = regexp.MustCompile(`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`)
+	instructionFile = lazily(`^(?:AGENTS?|CLAUDE|GEMINI|SKILL|WARP|QWEN|copilot-instructions)\.md$|^\.\w+rules$`)
+	templateFile    = lazily(`(?i)^template\.|[-_.]template\.|^template[-_]`)
+	generatedNote   = lazily(`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`)
 )
 
 // noiseOf returns the exclusion that a path falls under by convention, or the zero one.
@@ -94,16 +93,16 @@ func noiseOf(file string) exclusion {
 		}
 	}
 	switch name := path.Base(file); {
-	case instructionFile.MatchString(name):
+	case instructionFile().MatchString(name):
 		return exclusion{literal(file), instructions}
-	case config.IsMarkdown(file) && templateFile.MatchString(name):
+	case config.IsMarkdown(file) && templateFile().MatchString(name):
 		return exclusion{literal(file), templates}
 	}
 	return fallback
 }
 
 // saysGenerated reports whether a document says near its top that a program wrote it.
-func saysGenerated(text string) bool { return generatedNote.MatchString(text[:min(len(text), 400)]) }
+func saysGenerated(text string) bool { return generatedNote().MatchString(text[:min(len(text), 400)]) }
 
 // literal keeps the characters of a path from being read as a glob.
 func literal(file string) string {

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -56,7 +55,7 @@ type surveyed struct {
 // demands reports whether the file declares something that reads as a requirement.
 func (f *surveyed) demands() bool {
 	return slices.ContainsFunc(f.declarations, func(d extract.Declaration) bool {
-		return d.Normative() || d.Item.Key != "" || requirementPrefix.MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
+		return d.Normative() || d.Item.Key != "" || requirementPrefix().MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
 	})
 }
 
@@ -101,14 +100,14 @@ func (s *survey) read(f *surveyed, text string, documents *markdown.Extractor) {
 		return
 	}
 	f.citations = s.citationsIn(text, false)
-	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields.MatchString(text)
+	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
 	f.declarations = documents.Extract(f.path, text).Declarations
 	if f.reason == "" && saysGenerated(text) {
 		f.exclusion = exclusion{literal(f.path), generated}
 	}
 }
 
-var requestFields = regexp.MustCompile(`(?im)^\W*impacts\W*:`)
+var requestFields = lazily(`(?im)^\W*impacts\W*:`)
 
 func (s *survey) sortOut(files []*surveyed) {
 	hasOwnItems := slices.ContainsFunc(files, func(f *surveyed) bool { return f.reason == "" && f.demands() })

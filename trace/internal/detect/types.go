@@ -112,13 +112,13 @@ func (f *family) typeName(isLevel bool) (name, label string) {
 		return word, strings.ToUpper(word)
 	}
 	normative := len(slices.DeleteFunc(slices.Clone(f.members), func(d *extract.Declaration) bool { return !d.Normative() }))
-	if 2*normative >= len(f.members) || requirementPrefix.MatchString(word) || f.prefix == kiroPrefix {
+	if 2*normative >= len(f.members) || requirementPrefix().MatchString(word) || f.prefix == kiroPrefix {
 		return "requirement", ""
 	}
 	return word, f.word() + " item"
 }
 
-var dottedTail = regexp.MustCompile(`(\d+\.)+$`)
+var dottedTail = lazily(`(\d+\.)+$`)
 
 // stemOf returns an ID less its number: "REQ-SYS-" for REQ-SYS-4.2a.
 func stemOf(id string) string {
@@ -126,7 +126,7 @@ func stemOf(id string) string {
 	if digits == "" {
 		return id
 	}
-	return dottedTail.ReplaceAllString(stem, "")
+	return dottedTail().ReplaceAllString(stem, "")
 }
 
 // levels splits a family such as REQ-SYS and REQ-SW into one for each stem, if a few stems mostly cite each other.
@@ -172,7 +172,7 @@ func (f *family) pattern() string {
 	for _, d := range f.members {
 		stem, digits, suffix := ident.Numbered(d.Item.ID)
 		stems = appendNew(stems, stemOf(d.Item.ID))
-		dotted, lettered, named = dotted || dottedTail.MatchString(stem), lettered || (digits != "" && suffix != ""), named || digits == ""
+		dotted, lettered, named = dotted || dottedTail().MatchString(stem), lettered || (digits != "" && suffix != ""), named || digits == ""
 	}
 	pattern := regexp.QuoteMeta(stems[0])
 	if len(stems) > 1 || named {

@@ -3,7 +3,6 @@ package detect
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,12 +15,12 @@ import (
 // This file decides which families are traced items.
 
 var (
-	foreignPrefix = regexp.MustCompile(`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
+	foreignPrefix = lazily(`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
 		`http|tls|ssl|ipv|x|h|v|gpt|base|crc|step|phase|week|day|q|p)$`)
-	requirementPrefix = regexp.MustCompile(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr)$`)
-	plannedPrefix     = regexp.MustCompile(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
-	removedPrefix     = regexp.MustCompile(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
-	tracedFileName    = regexp.MustCompile(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?))([^a-z]|$)`)
+	requirementPrefix = lazily(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr)$`)
+	plannedPrefix     = lazily(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
+	removedPrefix     = lazily(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
+	tracedFileName    = lazily(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?))([^a-z]|$)`)
 )
 
 // evidence counts, for each ID, the markers and link fields that cite it.
@@ -88,19 +87,19 @@ func (f *family) weigh(cited evidence) (standing, string) {
 	switch {
 	case f.prefix == kiroPrefix && size > len(f.homes), strings.HasSuffix(f.prefix, "~"):
 		return sure, ""
-	case f.count(func(d *extract.Declaration) bool { return !d.Listed || d.Normative() }) == 0 && !requirementPrefix.MatchString(word):
+	case f.count(func(d *extract.Declaration) bool { return !d.Listed || d.Normative() }) == 0 && !requirementPrefix().MatchString(word):
 		return refused, "they stand only in summaries and indexes"
-	case removedPrefix.MatchString(word):
+	case removedPrefix().MatchString(word):
 		return refused, "they mark items that were removed"
-	case foreignPrefix.MatchString(letters) && 2*normative <= size:
+	case foreignPrefix().MatchString(letters) && 2*normative <= size:
 		return refused, "they name standards, algorithms or steps"
 	case letters == "" && (linked == 0 || 2*normative < size):
 		return unproven, "they look like dates or numbers"
-	case requirementPrefix.MatchString(word) && (f.numbered() || size > 1):
+	case requirementPrefix().MatchString(word) && (f.numbered() || size > 1):
 		return sure, ""
-	case plannedPrefix.MatchString(letters) && (2*linked < size || f.scoped || len(letters) == 1):
+	case plannedPrefix().MatchString(letters) && (2*linked < size || f.scoped || len(letters) == 1):
 		return refused, "they number tasks, stories or decisions that are not traced"
-	case 2*linked >= size && 4*linked >= cited.distinct(f.prefix) && !plannedPrefix.MatchString(letters) &&
+	case 2*linked >= size && 4*linked >= cited.distinct(f.prefix) && !plannedPrefix().MatchString(letters) &&
 		(size > 1 || (word != f.prefix && (f.form == extract.Section || normative > 0))):
 		return sure, ""
 	case 2*linked >= size && size > 1,
@@ -117,7 +116,7 @@ func (f *family) count(holds func(*extract.Declaration) bool) int {
 func (f *family) numbered() bool { return strings.ContainsFunc(f.members[0].Item.ID, unicode.IsDigit) }
 
 func (f *family) inTracedFiles() bool {
-	return !slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !tracedFileName.MatchString(path.Base(file.path)) })
+	return !slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !tracedFileName().MatchString(path.Base(file.path)) })
 }
 
 // distinct counts the cited IDs with a prefix. Where few of them are declared, the family lives somewhere else.

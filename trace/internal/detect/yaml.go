@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -114,12 +113,12 @@ func (p *plan) writeControl(line lineWriter) {
 }
 
 var (
-	plainScalar = regexp.MustCompile(`^\pL[\pL\d /_-]*$`)
-	yamlKeyword = regexp.MustCompile(`(?i)^(null|true|false)$`)
+	plainScalar = lazily(`^\pL[\pL\d /_-]*$`)
+	yamlKeyword = lazily(`(?i)^(null|true|false)$`)
 )
 
 func scalar(text string) string {
-	if plainScalar.MatchString(text) && !yamlKeyword.MatchString(text) {
+	if plainScalar().MatchString(text) && !yamlKeyword().MatchString(text) {
 		return text
 	}
 	return strconv.Quote(text)
