@@ -49,7 +49,8 @@ func (c *Catalog) recognise(file string) *document {
 	d := &document{Contract: Contract{Path: file, Files: []string{file}}}
 	text, err := c.read(file)
 	stated, byName := statedFormat(file, text), formatByName(file)
-	if stated == "" && byName == "" && !(statesKey(file, text, "properties", "") && statesKey(file, text, "type", "object")) {
+	shaped := statesKey(file, text, "properties", "") && statesKey(file, text, "type", "object")
+	if stated == "" && byName == "" && !shaped {
 		return nil
 	}
 	if err == nil {

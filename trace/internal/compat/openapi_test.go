@@ -126,7 +126,7 @@ components: {schemas: {Cat: {type: object}, Dog: {type: object}}}`}
 		{"a branch of another type", "{type: integer}", "{type: integer}, {type: boolean}", "compatible branch-added PUT /a"},
 		{"a branch of the same type", "{type: integer}", "{type: integer}, {type: number}", "maybe branch-added PUT /a"},
 		{"a branch widens", "{type: integer}", "{type: [integer, string]}", "compatible type-changed PUT /a | maybe branches-overlap PUT /a"},
-		{"null fits both", "type: array", `type: [array, "null"]`, "compatible type-changed PUT /a | unknown not-modelled PUT /a"},
+		{"null fits both", "type: array", `type: [array, "null"]`, "unknown not-modelled PUT /a"},
 		{"a discriminator sends the name", `/Cat"`, `/Dog"`, "breaking branch-removed PUT /a | compatible branch-added PUT /a"},
 	})
 }
@@ -134,7 +134,8 @@ components: {schemas: {Cat: {type: object}, Dog: {type: object}}}`}
 func TestAFindingSaysWhereItIsAndWhatLeadsToIt(t *testing.T) {
 	base := files{"api.yaml": petStore}
 	found := compare(t, base, edit{old: "nick: {type: string}", now: "nick: {type: integer}"}.on(t, base))[0].Findings[0]
-	line := 1 + strings.Count(petStore[:strings.Index(petStore, "nick:")], "\n")
+	above, _, _ := strings.Cut(petStore, "nick:")
+	line := 1 + strings.Count(above, "\n")
 	if found.Message != "the type of Named.nick changed from string to integer (consumers read it)" || found.Line != line || found.AtBase ||
 		!slices.Equal(found.UsedBy, []string{"GET /pets"}) {
 		t.Errorf("got %+v", found)

@@ -49,6 +49,9 @@ func (w walk) schemas(old, now schema) {
 		w.changed(breaking, compatible, "values-refused", at, "%s is no longer allowed", w.what)
 	case old.allowsNothing():
 		w.changed(compatible, mayBreak, "values-allowed", at, "%s is now allowed", w.what)
+	case old.isChoice() != now.isChoice():
+		// What one side says outright, the other may say in its branches.
+		w.unmodelled(at, "%s became a choice of schemas or ceased to be one", w.what)
 	default:
 		w.types(old, now, at)
 		w.properties(old, now)
@@ -110,6 +113,8 @@ func (w walk) types(old, now schema, at Place) {
 			"the type of %s changed from %s to %s", w.what, old.spellTypes(), now.spellTypes())
 	}
 }
+
+func (s schema) isChoice() bool { return s.first("oneOf") != nil || s.first("anyOf") != nil }
 
 func (s schema) allowsNull() bool { return s.orNull || s.says("nullable") }
 
