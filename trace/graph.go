@@ -32,17 +32,23 @@ func NewGraph(items []*Item, links []*Link) *Graph {
 		items:    slices.Clone(items),
 		links:    make([]*Link, 0, len(links)),
 		position: make(map[Ref]int, len(items)),
-		up:       make([][]edge, len(items)),
-		down:     make([][]edge, len(items)),
 	}
 	slices.SortFunc(g.items, compareItems)
 	for i, item := range g.items {
 		g.position[item.Ref()] = i
 	}
-	for _, link := range links {
+	// The ends are found and counted first, so that the edges of all items fit two lists.
+	ends, ups, downs := make([][2]int, len(links)), make([]int, len(items)), make([]int, len(items))
+	for i, link := range links {
 		from, hasFrom := g.position[link.Downstream()]
 		to, hasTo := g.position[link.Upstream()]
-		if hasFrom && hasTo {
+		if ends[i] = [2]int{-1, -1}; hasFrom && hasTo {
+			ends[i], ups[from], downs[to] = [2]int{from, to}, ups[from]+1, downs[to]+1
+		}
+	}
+	g.up, g.down = roomFor(ups, len(links)), roomFor(downs, len(links))
+	for i, link := range links {
+		if from, to := ends[i][0], ends[i][1]; from >= 0 {
 			g.up[from] = append(g.up[from], edge{link, to})
 		}
 	}
@@ -55,6 +61,15 @@ func NewGraph(items []*Item, links []*Link) *Graph {
 		}
 	}
 	return g
+}
+
+// roomFor returns an empty list with each capacity.
+func roomFor(counts []int, total int) [][]edge {
+	lists, all := make([][]edge, len(counts)), make([]edge, total)
+	for i, count := range counts {
+		lists[i], all = all[:0:count], all[count:]
+	}
+	return lists
 }
 
 func compareEdges(a, b edge) int {

@@ -8,7 +8,15 @@ import (
 // CompareIDs orders IDs bytewise, except that runs of digits go by value:
 // REQ-2 comes before REQ-10. Only equal strings compare equal.
 func CompareIDs(a, b string) int {
-	i, j := 0, 0
+	// What both start with orders nothing, unless it is the start of a number.
+	i := 0
+	for i < min(len(a), len(b)) && a[i] == b[i] {
+		i++
+	}
+	for i > 0 && isDigit(a[i-1]) {
+		i--
+	}
+	j := i
 	for i < len(a) && j < len(b) {
 		if !isDigit(a[i]) || !isDigit(b[j]) {
 			if a[i] != b[j] {

@@ -84,14 +84,13 @@ func (c *comparison) read(since change.Since) (*change.Diff, *change.History, er
 	history := &change.History{}
 	var sides [2]change.Side
 	var errs [2]error
-	tasks := []func(){
+	scan.Together(
 		func() {
 			sides[1], errs[1] = c.after.side()
 			sides[0], errs[0] = c.before.side()
 		},
 		func() { history = c.readHistory(since) },
-	}
-	scan.InParallel(len(tasks), func(i int) { tasks[i]() })
+	)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, nil, err
 	}

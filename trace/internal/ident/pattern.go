@@ -17,6 +17,8 @@ const maxLength = 240
 type Pattern struct {
 	source string
 	prefix *regexp.Regexp
+	// ascii gives the same answers more quickly, where it can.
+	ascii *automaton
 	// Every ID starts with one of the stems, which are in lower case. Nil means unknown.
 	stems []string
 }
@@ -42,7 +44,7 @@ func Compile(expr string) (*Pattern, error) {
 	if len(stems) == 1 && stems[0] == "" {
 		stems = nil
 	}
-	return &Pattern{source: expr, prefix: prefix, stems: stems}, nil
+	return &Pattern{source: expr, prefix: prefix, ascii: newAutomaton(tree), stems: stems}, nil
 }
 
 // String returns the expression as it was written.
@@ -53,20 +55,26 @@ func (p *Pattern) Stems() []string { return p.stems }
 
 // Matches reports whether the whole of id is of this family.
 func (p *Pattern) Matches(id string) bool {
-	if !p.mayStart(id) {
-		return false
+	return id != "" && p.longest(id) == id
+}
+
+func (p *Pattern) longest(text string) string {
+	if length, sure := p.ascii.longest(text); sure {
+		return text[:length]
 	}
-	loc := p.prefix.FindStringIndex(id)
-	return loc != nil && loc[1] == len(id)
+	if !p.mayStart(text) {
+		return ""
+	}
+	return p.prefix.FindString(text)
 }
 
 // leading returns the longest ID at the start of text.
 func (p *Pattern) leading(text string) string {
-	if !p.mayStart(text) {
-		return ""
+	id := p.longest(text)
+	if id == "" || IsWordRune(rune(id[len(id)-1])) && id[len(id)-1] < utf8.RuneSelf {
+		return id
 	}
-	id := p.prefix.FindString(text)
-	if trimmed := strings.TrimRight(id, joiners+"/"); trimmed != id && p.Matches(trimmed) {
+	if trimmed := strings.TrimRight(id, joiners+"/"); p.Matches(trimmed) {
 		return trimmed
 	}
 	return id

@@ -14,8 +14,14 @@ type Set []*Pattern
 // whether or not the ID ends there. A dash inside the ID is read as a hyphen.
 func (s Set) Prefix(text string) (id, rest string) {
 	window := text[:min(len(text), maxLength)]
-	hyphenated := strings.ReplaceAll(strings.ReplaceAll(window, "–", "-"), "—", "-")
+	hyphenated := window
 	for _, p := range s {
+		// A dash matters only to a pattern that reads as far as that.
+		if length, sure := p.ascii.longest(hyphenated); !sure {
+			hyphenated = strings.ReplaceAll(strings.ReplaceAll(window, "–", "-"), "—", "-")
+		} else if length == 0 {
+			continue
+		}
 		if found := p.leading(hyphenated); len(found) > len(id) {
 			id = found
 		}

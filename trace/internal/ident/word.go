@@ -16,7 +16,7 @@ const joiners = "-_.~"
 // Clean undoes what word processors do to IDs: look-alike hyphens, special
 // spaces, invisible characters and decomposed accents.
 func Clean(text string) string {
-	if isASCII(text) {
+	if IsASCII(text) {
 		return text
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
@@ -35,7 +35,8 @@ func Clean(text string) string {
 	}, text))
 }
 
-func isASCII(text string) bool {
+// IsASCII reports whether text is all ASCII, and so needs no cleaning.
+func IsASCII(text string) bool {
 	for ; len(text) >= 8; text = text[8:] {
 		if binary.LittleEndian.Uint64([]byte(text[:8]))&0x8080808080808080 != 0 {
 			return false

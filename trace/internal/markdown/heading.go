@@ -57,7 +57,8 @@ var sectionNumber = regexp.MustCompile(`^(\d+|[A-Z])(\.\d+)*[.)]?\s+`)
 func (d *document) leadingID(text string) leadIn {
 	text = withoutSigns(text)
 	lead := d.cutID(text)
-	if lead.id != "" || len(lead.word) > 12 {
+	// A section's number starts with a digit, or with one capital.
+	if lead.id != "" || len(lead.word) > 12 || (len(text) > 1 && unicode.IsLetter(rune(text[0])) && unicode.IsLetter(rune(text[1]))) {
 		return lead
 	}
 	if number := sectionNumber.FindString(text); number != "" {

@@ -3,8 +3,6 @@
 package markdown
 
 import (
-	"strings"
-
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
@@ -54,7 +52,7 @@ func newParser() parser.Parser {
 //
 // Implements: DSN-EXTRACT
 func (e *Extractor) Extract(path, text string) *extract.File {
-	d := e.parse(path, strings.ToValidUTF8(text, "\uFFFD"))
+	d := e.parse(path, words.Valid(text))
 	d.readSections()
 	d.checkHiddenBlocks()
 	d.checkEncoding(text)

@@ -46,6 +46,8 @@ type style func(i int, open []*section) *section
 type reader struct {
 	*document
 	open []*section
+	// all holds every section, in the order of the file.
+	all []*section
 	// loose holds the lines that belong to no item.
 	loose []*line
 	// index is the level of the heading that opens the current contents list or matrix, or 0.
@@ -73,6 +75,10 @@ func (d *document) readSections() {
 		r.trackIndex(l, s != nil)
 	}
 	r.closeFrom(0, d.lineCount())
+	d.file.Declarations = slices.Grow(d.file.Declarations, len(r.all))
+	for _, s := range r.all {
+		d.file.Declarations = append(d.file.Declarations, s.Declaration)
+	}
 	d.shareFrontMatter()
 	d.readLooseLines(r.loose)
 }
@@ -110,12 +116,11 @@ func (r *reader) trackIndex(l *line, declares bool) {
 }
 
 func (r *reader) start(s *section) {
-	s.Parent, s.position = -1, len(r.file.Declarations)
+	s.Parent, s.position = -1, len(r.all)
 	if len(r.open) > 0 {
 		s.Parent = r.open[len(r.open)-1].position
 	}
-	r.file.Declarations = append(r.file.Declarations, extract.Declaration{})
-	r.open = append(r.open, s)
+	r.all, r.open = append(r.all, s), append(r.open, s)
 }
 
 // closeFrom ends the open sections from position first on, if there are any.
@@ -125,7 +130,6 @@ func (r *reader) closeFrom(first, lastLine int) {
 	}
 	for _, s := range r.open[first:] {
 		r.finish(s, lastLine)
-		r.file.Declarations[s.position] = s.Declaration
 	}
 	r.open = r.open[:first]
 }

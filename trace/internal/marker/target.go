@@ -81,20 +81,43 @@ func idOrRange(text string, prefix prefixReader) (t extract.Target, rest string,
 	return extract.Target{ID: id}, rest, ident.Ends(rest)
 }
 
-var rangeSign = regexp.MustCompile(`(?i)^[\x60\]*]*(?:\s+(to|through|thru)\s+|\s*(\.\.\.?|…)\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
+// rangeSign is what stands between the ends of a range: a word, dots or a dash.
+type rangeSign struct {
+	spelt bool
+	dash  string
+	// spaced is set when a space comes before the dash.
+	spaced bool
+}
+
+// cutRangeSign also passes over the markup that may close one end and open the other.
+func cutRangeSign(text string) (sign rangeSign, rest string, found bool) {
+	const space = " \t\n\f\r"
+	text = strings.TrimLeft(text, "`]*")
+	rest = strings.TrimLeft(text, space)
+	spaced := len(rest) < len(text)
+	for _, written := range [...]string{"-", "–", "—", "...", "..", "…", "to", "through", "thru"} {
+		if len(rest) < len(written) || !strings.EqualFold(rest[:len(written)], written) {
+			continue
+		}
+		after := strings.TrimLeft(rest[len(written):], space)
+		if sign.spelt = written[0] == 't'; written[0] != '.' && written != "…" && !sign.spelt {
+			sign.dash, sign.spaced = written, spaced
+		}
+		return sign, strings.TrimLeft(after, "`[*"), !sign.spelt || (spaced && len(after) < len(rest)-len(written))
+	}
+	return sign, text, false
+}
 
 // rangeEnd reads the rest of "A-1 to A-5", "A-001..005" or "A-001–005".
 func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bool) {
 	if text == "" || text[0] == ',' {
 		return "", text, false
 	}
-	sign := rangeSign.FindStringSubmatch(text)
-	if sign == nil {
+	sign, text, found := cutRangeSign(text)
+	if !found {
 		return "", text, false
 	}
-	text = text[len(sign[0]):]
-	spelt, dash := sign[1] != "", sign[4]
-	spacedDash := dash != "" && sign[3] != ""
+	spelt, dash, spacedDash := sign.spelt, sign.dash, sign.spaced
 	stem, digits, _ := ident.Numbered(first)
 
 	if last, rest = prefix(text); last != "" && ident.Ends(rest) {

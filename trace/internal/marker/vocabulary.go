@@ -24,11 +24,10 @@ type Vocabulary struct {
 	numbers bool
 	// tags is set when OpenFastTrace tags are read.
 	tags bool
-	// stemsAreWords is set when a joiner follows each of the idHints in an ID.
-	stemsAreWords bool
-	// Text that cites anything holds a hint of an ID or of a spelling, unless unhinted is set.
-	idHints, hints []string
-	unhinted       bool
+	// Text that cites anything holds one of the hints, unless unhinted is set. idHints holds those of IDs.
+	hints    *hintSet
+	idHints  []string
+	unhinted bool
 }
 
 // spelling is a word or phrase that introduces targets.
@@ -111,25 +110,6 @@ func (v *Vocabulary) addSpelling(s spelling) {
 	}
 }
 
-func (v *Vocabulary) collectHints() {
-	var hinted bool
-	v.idHints, hinted = v.ids.Hints()
-	v.unhinted = !hinted
-	v.stemsAreWords = !slices.ContainsFunc(v.ids, func(p *ident.Pattern) bool {
-		return slices.ContainsFunc(p.Stems(), func(stem string) bool { return strings.TrimLeftFunc(stem, ident.IsWordRune) == "" })
-	})
-	for _, s := range v.spellings {
-		first, _, _ := strings.Cut(s.key, " ")
-		v.hints = append(v.hints, first)
-	}
-	if v.numbers {
-		v.hints = append(v.hints, "req", "feature")
-	}
-	if len(v.scoped) > 0 {
-		v.hints = append(v.hints, "feature")
-	}
-}
-
 // ForItems returns the vocabulary of document items, in which "Requirement:"
 // stays an ordinary field although code uses it as a marker.
 func (v *Vocabulary) ForItems() *Vocabulary {
@@ -140,33 +120,6 @@ func (v *Vocabulary) ForItems() *Vocabulary {
 
 // IDs returns every family that can be cited.
 func (v *Vocabulary) IDs() ident.Set { return v.ids }
-
-// MayCite is a quick test that is never false for text that holds a marker or an ID.
-func (v *Vocabulary) MayCite(text string) bool {
-	if v.unhinted {
-		return true
-	}
-	folded := words.Fold(ident.Clean(text))
-	return slices.ContainsFunc(v.hints, func(hint string) bool { return strings.Contains(folded, hint) }) ||
-		slices.ContainsFunc(v.idHints, func(hint string) bool { return v.holdsStem(folded, hint) })
-}
-
-// holdsStem keeps "request" from passing for the start of REQ-1.
-func (v *Vocabulary) holdsStem(folded, hint string) bool {
-	for {
-		_, after, found := strings.Cut(folded, hint)
-		if !found || !v.stemsAreWords || after == "" || after[0] < 'a' || after[0] > 'z' {
-			return found
-		}
-		folded = after
-	}
-}
-
-// MayName is MayCite for an identifier, in which an ID has lost its punctuation.
-func (v *Vocabulary) MayName(name string) bool {
-	folded := words.Fold(name)
-	return v.unhinted || slices.ContainsFunc(v.idHints, func(hint string) bool { return strings.Contains(folded, hint) })
-}
 
 // Akin reports whether a word that is no ID begins as the IDs of some family do.
 func (v *Vocabulary) Akin(word string) bool {

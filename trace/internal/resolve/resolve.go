@@ -4,6 +4,7 @@ package resolve
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -11,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -44,9 +46,13 @@ type Result struct {
 func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 	d := declare(c, files)
 	l := newLinker(c, d, sources)
-	for _, owner := range d.owners {
-		l.linkAll(owner)
-	}
+	// The graph needs its items sorted, which a spare core can do meanwhile.
+	own := slices.Clone(d.catalog.all)
+	scan.Together(func() { slices.SortFunc(own, compareByID) }, func() {
+		for _, owner := range d.owners {
+			l.linkAll(owner)
+		}
+	})
 	d.checkStrays(files)
 	var notices []trace.Notice
 	if len(l.unrevisioned) > 0 {
@@ -57,7 +63,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 	}
 	return &Result{
 		Notices:    notices,
-		Graph:      trace.NewGraph(l.allItems(), l.links),
+		Graph:      trace.NewGraph(l.withForeignItems(own), l.links),
 		Findings:   append(d.findings, l.findings...),
 		Needs:      d.needs,
 		Unverified: l.unverified,
@@ -92,9 +98,8 @@ func Listed(c *config.Config, items []*trace.Item, relabel func(*trace.Item)) *C
 	return catalog
 }
 
-// allItems gathers the items of this repository and of its sources, each identity once.
-func (l *linker) allItems() []*trace.Item {
-	items := append([]*trace.Item(nil), l.catalog.all...)
+// withForeignItems adds the items of the sources to those of this repository, each identity once.
+func (l *linker) withForeignItems(items []*trace.Item) []*trace.Item {
 	foreign := map[string][]*trace.Item{}
 	add := func(item *trace.Item) {
 		others := foreign[item.ID]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/scan"
 )
 
 // Subject is what the rules judge.
@@ -36,7 +37,9 @@ func (s Subject) links() Links {
 //
 // Implements: DSN-RULES
 func Check(s Subject) []trace.Finding {
-	return slices.Concat(Fields(s), Cycles(s.Graph), Gaps(s))
+	var fields, cycles, gaps []trace.Finding
+	scan.Together(func() { cycles = Cycles(s.Graph) }, func() { gaps = Gaps(s) }, func() { fields = Fields(s) })
+	return slices.Concat(fields, cycles, gaps)
 }
 
 // Gaps returns those of every coverage rule.

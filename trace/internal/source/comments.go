@@ -29,7 +29,8 @@ func commentLines(lines []marker.Line, text string, number int) []marker.Line {
 		if strings.Contains(raw, "{@") {
 			raw = javadocTag.ReplaceAllString(raw, "$1")
 		}
-		raw = ident.Clean(raw)
+		// A copy, so that the IDs cut from it do not keep the whole file in memory.
+		raw = strings.Clone(ident.Clean(raw))
 		line := marker.Line{Number: number + i, Text: strings.TrimSpace(raw), Break: blank}
 		if blank = line.Text == ""; blank {
 			continue

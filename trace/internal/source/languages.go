@@ -30,8 +30,8 @@ type language struct {
 	extensions []string
 	// readImports fills in a unit's imports and exports from their statements.
 	readImports func(*unitReader)
-	// shortcut, if set, may outline a file that is not searched for tests without parsing it.
-	shortcut func(text string, mayCite func(string) bool) (*outline, bool)
+	// shortcut, if set, may outline a file without a full parse.
+	shortcut func(text string, wantTests bool, mayCite func(string) bool) (*outline, bool)
 	// inlineTest is set when tests may share a file with the code, and is text that such a file must hold.
 	inlineTest string
 	// redefines is set when a second test of the same name replaces the first.
@@ -45,7 +45,7 @@ func newLanguages() []language {
 		{name: Go, extensions: []string{".go"}, syntax: golang{}, readImports: readGoImports},
 		{
 			name: Python, extensions: []string{".py", ".pyi"}, readImports: readPythonImports,
-			syntax: newGrammar(python.GetLanguage(), "python", findPythonTests), shortcut: pythonComments, redefines: true,
+			syntax: newGrammar(python.GetLanguage(), "python", findPythonTests), shortcut: outlinePython, redefines: true,
 		},
 		// The TSX grammar reads JavaScript too, so that one pair of queries serves all.
 		{

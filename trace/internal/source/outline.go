@@ -30,8 +30,9 @@ type outline struct {
 	// disabled holds the code under "#if 0".
 	disabled []span
 	damaged  bool
-	// lineStarts is filled in on first use.
+	// lineStarts is filled in on first use, and counted is how many bytes lineAt was asked to count.
 	lineStarts []int
+	counted    int
 }
 
 type comment struct {
@@ -70,6 +71,15 @@ type scope struct {
 
 // lineAt returns the line, counted from 1, that holds an offset.
 func (o *outline) lineAt(offset int) int {
+	// For the few markers of a small file, counting is quicker than a table.
+	const mostCounted = 32 << 10
+	if o.counted += offset; o.counted < mostCounted && 0 <= offset && offset < len(o.text) {
+		return 1 + strings.Count(o.text[:offset], "\n")
+	}
+	return o.lookUpLine(offset)
+}
+
+func (o *outline) lookUpLine(offset int) int {
 	if o.lineStarts == nil {
 		o.lineStarts = make([]int, 1, strings.Count(o.text, "\n")+2)
 		for at := 0; at < len(o.text); {
@@ -81,7 +91,7 @@ func (o *outline) lineAt(offset int) int {
 }
 
 func (o *outline) placeAt(offset int) Place {
-	line := o.lineAt(offset)
+	line := o.lookUpLine(offset)
 	return Place{line, offset - o.lineStarts[line-1]}
 }
 

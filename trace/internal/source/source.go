@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/marker"
+	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // Extractor reads code under one configuration. It is safe for concurrent use.
@@ -37,7 +38,7 @@ func (e *Extractor) Extract(path, text string) (*extract.File, error) {
 
 	listsTests := isSource && (f.inTests || (f.inComponents && lang.inlineTest != "" && strings.Contains(text, lang.inlineTest)))
 	if listsTests || e.vocabulary.MayCite(text) {
-		if err := f.read(strings.ToValidUTF8(text, "\uFFFD"), listsTests || !f.inComponents); err != nil {
+		if err := f.read(words.Valid(text), listsTests || !f.inComponents); err != nil {
 			return nil, err
 		}
 	}
@@ -61,8 +62,8 @@ type file struct {
 
 func (f *file) read(text string, wantTests bool) (err error) {
 	found := false
-	if !wantTests && f.shortcut != nil {
-		f.outline, found = f.shortcut(text, f.vocabulary.MayCite)
+	if f.shortcut != nil {
+		f.outline, found = f.shortcut(text, wantTests, f.vocabulary.MayCite)
 	}
 	if !found {
 		if f.outline, err = f.syntax.outline(text, wantTests); err != nil {
@@ -133,6 +134,9 @@ func (f *file) declareTests() {
 	level := f.code.Level(f.result.Path)
 	positions := map[string]int{}
 	inherited := make([]bool, len(f.scopes))
+	if tests := f.countTests(); tests > 0 {
+		f.result.Declarations = make([]extract.Declaration, 0, tests)
+	}
 	for i := range f.scopes {
 		s := &f.scopes[i]
 		if s.kind != test {
@@ -158,6 +162,15 @@ func (f *file) declareTests() {
 	if len(positions) == 0 {
 		f.own.Add(f.ofEveryTest)
 	}
+}
+
+func (o *outline) countTests() (tests int) {
+	for i := range o.scopes {
+		if o.scopes[i].kind == test {
+			tests++
+		}
+	}
+	return tests
 }
 
 // addTest merges tests of one name, such as overloads, since a report could not tell them apart either.

@@ -3,7 +3,6 @@
 package tree
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -33,8 +34,9 @@ type Tree struct {
 	Skipped []Skip
 
 	// sites holds the folders that tracemark wrote a site into, each with a final slash.
-	sites []string
-	open  func(File) (io.ReadCloser, int64, error)
+	sites     []string
+	open      func(File) (io.ReadCloser, int64, error)
+	scratches sync.Pool
 }
 
 // File is a regular file. Its path is relative to the root, with slashes.
@@ -106,7 +108,12 @@ func (t *Tree) ReadText(file File) (string, error) {
 		return "", cause(err)
 	}
 	defer content.Close()
-	return readText(content, size)
+	s, isUsed := t.scratches.Get().(*scratch)
+	if !isUsed {
+		s = &scratch{}
+	}
+	defer t.scratches.Put(s)
+	return s.readText(content, size)
 }
 
 // Open returns a file's bytes as they are stored.
@@ -126,7 +133,7 @@ func ReadFile(path string) (string, error) {
 		return "", cause(err)
 	}
 	defer content.Close()
-	return readText(content, size)
+	return new(scratch).readText(content, size)
 }
 
 // ReadLarge is ReadFile for what tracemark itself wrote, which may have any size.
@@ -159,7 +166,8 @@ func ListFolder(path string) ([]string, error) {
 }
 
 func openFile(path string) (io.ReadCloser, int64, error) {
-	file, err := os.Open(path)
+	// A file that has become a pipe does not wait for a writer, and a plain one is opened with fewer calls.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -170,36 +178,42 @@ func openFile(path string) (io.ReadCloser, int64, error) {
 	return file, info.Size(), nil
 }
 
-// readText looks at the start of a file first, as git does, so that a large binary is not read through.
-func readText(content io.Reader, size int64) (string, error) {
-	const sniffed = 8000
-	raw := make([]byte, min(size, sniffed))
-	if _, err := io.ReadFull(content, raw); err != nil {
+// scratch is memory that reading one file after another can use again.
+type scratch struct{ raw, text []byte }
+
+// readText looks at the start of a large file first, as git does, so that a binary is not read through.
+func (s *scratch) readText(content io.Reader, size int64) (string, error) {
+	const sniffed, small = 8000, 64 << 10
+	start := int(min(size, small))
+	s.raw = slices.Grow(s.raw[:0], start)[:start]
+	if _, err := io.ReadFull(content, s.raw); err != nil {
 		return "", cause(err)
 	}
-	text, err := Decode(raw)
+	text, err := s.decode()
 	switch {
-	case err != nil || strings.Contains(text, "\x00"):
+	case err != nil || strings.IndexByte(text[:min(len(text), sniffed)], 0) >= 0:
 		return "", ErrBinary
 	case size > MaxFileSize:
 		return "", ErrTooLarge
-	case size <= sniffed:
+	case size <= small:
 		return text, nil
 	}
-	raw = append(make([]byte, 0, size), raw...)[:size]
-	if _, err := io.ReadFull(content, raw[sniffed:]); err != nil {
+	raw := append(make([]byte, 0, size), s.raw...)[:size]
+	if _, err := io.ReadFull(content, raw[small:]); err != nil {
 		return "", cause(err)
 	}
 	return Decode(raw)
 }
 
 // Decode turns bytes into text with "\n" line ends. Bytes that are not UTF-8 are left as they are.
-func Decode(raw []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if bytes.IndexByte(text, '\r') >= 0 {
-		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+func Decode(raw []byte) (string, error) { return (&scratch{raw: raw}).decode() }
+
+func (s *scratch) decode() (text string, err error) {
+	s.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), s.text[:0], s.raw)
+	if text = string(s.text); strings.IndexByte(text, '\r') >= 0 {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
-	return string(text), err
+	return text, err
 }
 
 // cause strips the path of this machine from an error.

@@ -26,6 +26,22 @@ func Fold(text string) string {
 	return string(folded)
 }
 
+// FoldByte folds an ASCII character, and leaves any other byte.
+func FoldByte(c byte) byte {
+	if c >= utf8.RuneSelf {
+		return c
+	}
+	return foldedASCII[c]
+}
+
+// Valid replaces the bytes that are not UTF-8. It is quicker than strings.ToValidUTF8 on text that has none.
+func Valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
 // foldedASCII is a table because whole files are folded, and a branch for each byte shows in a scan's time.
 const foldedASCII = "\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f" +
 	"\x10\x11\x12\x13\x14\x15\x16\x17\x18\x19\x1a\x1b\x1c\x1d\x1e\x1f" +

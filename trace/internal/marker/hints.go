@@ -1,0 +1,103 @@
+package marker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/words"
+)
+
+// hint is a folded word of which text must hold one, if it is to cite anything.
+type hint struct {
+	word string
+	// whole is set when no letter may follow, which keeps "request" from passing for the start of REQ-1.
+	whole bool
+}
+
+// hintSet finds any of its hints in one pass, without copying ASCII text.
+type hintSet struct {
+	hints []hint
+	// first and second hold, for each byte, a bit for each hint that may have it in that place.
+	first, second [256]uint8
+}
+
+func newHintSet(hints []hint) *hintSet {
+	s := &hintSet{hints: hints}
+	for i, h := range hints {
+		for c := range 256 {
+			if folded := words.FoldByte(byte(c)); folded == h.word[0] {
+				s.first[c] |= 1 << (i % 8)
+			}
+			if len(h.word) == 1 || words.FoldByte(byte(c)) == h.word[1] {
+				s.second[c] |= 1 << (i % 8)
+			}
+		}
+	}
+	return s
+}
+
+func (s *hintSet) foundIn(text string) bool {
+	if !ident.IsASCII(text) {
+		text = words.Fold(ident.Clean(text))
+	}
+	var started uint8
+	for i := range len(text) {
+		if started&s.second[text[i]] != 0 && s.opens(text[i-1:]) {
+			return true
+		}
+		started = s.first[text[i]]
+	}
+	return started != 0 && s.opens(text[len(text)-1:])
+}
+
+func (s *hintSet) opens(text string) bool {
+next:
+	for _, h := range s.hints {
+		if len(text) < len(h.word) {
+			continue
+		}
+		for i := range len(h.word) {
+			if words.FoldByte(text[i]) != h.word[i] {
+				continue next
+			}
+		}
+		if rest := text[len(h.word):]; !h.whole || rest == "" || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z' {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *Vocabulary) collectHints() {
+	var hinted bool
+	v.idHints, hinted = v.ids.Hints()
+	v.unhinted = !hinted
+	stemsAreWords := !slices.ContainsFunc(v.ids, func(p *ident.Pattern) bool {
+		return slices.ContainsFunc(p.Stems(), func(stem string) bool { return strings.TrimLeftFunc(stem, ident.IsWordRune) == "" })
+	})
+	var hints []hint
+	for _, word := range v.idHints {
+		hints = append(hints, hint{word, stemsAreWords})
+	}
+	for _, s := range v.spellings {
+		first, _, _ := strings.Cut(s.key, " ")
+		hints = append(hints, hint{word: first})
+	}
+	if v.numbers {
+		hints = append(hints, hint{word: "req"})
+	}
+	if v.numbers || len(v.scoped) > 0 {
+		hints = append(hints, hint{word: "feature"})
+	}
+	v.hints = newHintSet(hints)
+}
+
+// MayCite is a quick test that is never false for text that holds a marker or an ID.
+func (v *Vocabulary) MayCite(text string) bool { return v.unhinted || v.hints.foundIn(text) }
+
+// MayName is MayCite for an identifier, in which an ID has lost its punctuation.
+func (v *Vocabulary) MayName(name string) bool {
+	folded := words.Fold(name)
+	return v.unhinted || slices.ContainsFunc(v.idHints, func(hint string) bool { return strings.Contains(folded, hint) })
+}
