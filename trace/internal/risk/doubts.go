@@ -61,9 +61,13 @@ func (a *assessment) bearingGaps() map[*gap]bool {
 			}
 		}
 	}
-	if len(a.blind) == 0 {
-		return bearing
+	if len(a.blind) > 0 {
+		a.addBlindGaps(bearing, anyItem)
 	}
+	return bearing
+}
+
+func (a *assessment) addBlindGaps(bearing map[*gap]bool, anyItem bool) {
 	places := a.placesOf(func(r result) bool { return r.cut == notCut })
 	for _, id := range a.parts {
 		places[a.nodes[id].place] = true
@@ -73,7 +77,6 @@ func (a *assessment) bearingGaps() map[*gap]bool {
 			bearing[g] = true
 		}
 	}
-	return bearing
 }
 
 // doubtsOfTarget finds a target whose dependants nothing has looked for, and which would so score as harmless.

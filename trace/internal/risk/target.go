@@ -101,7 +101,7 @@ func (s *Snapshot) partsOf(target nodeID) []nodeID {
 			parts, seen[id] = append(parts, id), true
 		}
 	}
-	for i := 0; i < len(parts); i++ {
+	for i := 0; i < len(parts); i++ { //nolint:intrange // The list grows.
 		if n := &s.nodes[parts[i]]; n.isFile() {
 			for _, id := range n.place.members {
 				if !s.nodes[id].served {

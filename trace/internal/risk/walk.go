@@ -68,7 +68,7 @@ func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
 		}
 	}
 	for level := range strengths {
-		for distance := 0; distance < len(w.waiting[level]); distance++ {
+		for distance := 0; distance < len(w.waiting[level]); distance++ { //nolint:intrange // The list grows.
 			for _, v := range w.waiting[level][distance] {
 				w.take(v)
 			}

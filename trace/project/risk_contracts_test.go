@@ -1,0 +1,46 @@
+package project_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tracemark/tracemark/trace/project"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+const usersAPI = `openapi: 3.0.3
+info: {title: Users, version: "1"}
+paths:
+  /users:
+    get: {responses: {"200": {description: all}}}
+  /health:
+    get: {responses: {"200": {description: up}}}
+`
+
+// Verifies: REQ-RISK
+func TestRiskCountsTheContractsThatItReaches(t *testing.T) {
+	r := newRepo(t, files{
+		"openapi.yaml": usersAPI, "other.py": "",
+		"api.py": "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/users')\ndef users(): pass\n@app.get('/health')\ndef health(): pass\n",
+	}).commit()
+	against := func(target string) *report.Risk { return r.risk(project.RiskQuery{Target: target, Against: "HEAD"}) }
+	changeIn := func(risk *report.Risk) []string {
+		return slices.DeleteFunc(factorsOf(risk), func(factor string) bool { return !strings.Contains(factor, "breaking") })
+	}
+	expect(t, "nothing changed", changeIn(against("openapi.yaml")), "")
+
+	r.replace("openapi.yaml", "/users:", "/people:")
+	expect(t, "the contract", changeIn(against("openapi.yaml")), "breaking_change 30")
+	expect(t, "the handler of what was removed", changeIn(against("users")), "breaking_change 30")
+	expect(t, "another handler", changeIn(against("health")), "")
+	expect(t, "without a revision", changeIn(r.riskOf("openapi.yaml")), "")
+	expectText(t, noticesOf(against("other.py").Header), "not counted: openapi.yaml (breaking)")
+
+	r.write(files{"openapi.yaml": usersAPI + "x-gateway: {timeout: 1}\n"})
+	expectDoubts(t, against("openapi.yaml"), "compatibility-unknown")
+	expectDoubts(t, against("other.py"), "")
+
+	_, err := r.open(project.Options{}).Risk(project.RiskQuery{Target: "other.py", Against: "nowhere"})
+	expectError(t, err, "cannot compare with nowhere")
+}
