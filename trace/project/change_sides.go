@@ -189,7 +189,7 @@ func (c *comparison) buildBaseCode() (*codegraph.Graph, error) {
 	for path := range c.differing {
 		delete(parsed, path)
 	}
-	return c.before.buildCodeWith(parsed)
+	return c.before.buildCodeWith(codegraph.Earlier{Units: parsed})
 }
 
 // narrow keeps the deltas of the named files, and makes one without blobs for each that has none.

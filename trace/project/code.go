@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	syntax "github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
@@ -58,10 +59,11 @@ func (p *Project) codeAcross(own *codegraph.Graph) *report.Code {
 	return code
 }
 
-func (s *snapshot) buildCode() (*codegraph.Graph, error) { return s.buildCodeWith(nil) }
+func (s *snapshot) buildCode() (*codegraph.Graph, error) {
+	return s.buildCodeWith(codegraph.Earlier{Shelf: cache.Open[syntax.Packed](s.cache, s.root)})
+}
 
-// buildCodeWith does not parse again the files that parsed holds.
-func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Graph, error) {
+func (s *snapshot) buildCodeWith(earlier codegraph.Earlier) (*codegraph.Graph, error) {
 	var limitations []string
 	for _, notice := range s.scanned.Notices() {
 		if notice.Code == "file-unread" {
@@ -89,7 +91,7 @@ func (s *snapshot) buildCodeWith(parsed map[string]*syntax.Unit) (*codegraph.Gra
 		}
 		fragments = append(fragments, fragment)
 	}
-	g, err := codegraph.Build(s.files, s.config, fragments, limitations, parsed)
+	g, err := codegraph.Build(s.files, s.config, fragments, limitations, earlier)
 	if err == nil {
 		g.AddGaps(missing...)
 	}

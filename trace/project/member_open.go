@@ -26,6 +26,7 @@ func (m *member) sibling(entry config.Sibling) *member {
 	}
 	written := m.onDisk(entry.Path)
 	s.root, s.path = realPath(written), m.shown(entry.Path)
+	s.cache = s.cacheAt(m.cache.Path)
 	s.dir, s.linked = s.root, m.linked || s.root != written
 	names, _ := os.ReadDir(s.root)
 	if s.repo = tree.OpenBare(s.root); s.repo == nil {

@@ -1,5 +1,5 @@
 // Package project is the front door to tracemark: Open a repository, then call
-// one method for each query. It returns data and never writes.
+// one method for each query. It returns data, and writes nothing but a cache that it is given.
 package project
 
 import (
@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/detect"
 	"github.com/tracemark/tracemark/trace/internal/results"
@@ -30,6 +31,8 @@ type Options struct {
 	AcrossRepos bool
 	// CodeGraph has Risk run the CodeGraph program that is on the PATH. No setting in a repository turns it on.
 	CodeGraph bool
+	// Cache is the absolute path of a folder in which to keep parsed code between runs, or "". It never changes an answer.
+	Cache string
 }
 
 // Project is one scan of a working tree. Its methods are safe for concurrent use.
@@ -59,6 +62,7 @@ type location struct {
 	repo *tree.Repo
 	// roster holds the siblings that were read for any of its snapshots.
 	roster *roster
+	cache  cache.Folder
 }
 
 // Open scans the project that holds dir. Its root is the nearest folder upward
@@ -74,6 +78,7 @@ func Open(dir string, options Options) (_ *Project, err error) {
 			err = errors.Join(err, p.Close())
 		}
 	}()
+	p.cache = p.cacheAt(options.Cache)
 	files, err := tree.Working(p.root, p.repo)
 	if err != nil {
 		return nil, err

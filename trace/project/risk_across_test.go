@@ -46,8 +46,8 @@ func TestRiskAcrossRepositories(t *testing.T) {
 
 	risk = service.riskAcross("check")
 	expect(t, "by a package, and a re-export", reachOf(risk),
-		"packages::package:pyproject.toml directly | client:packages::package:pyproject.toml transitively | client:src/pay.py transitively")
-	expectScore(t, risk, report.RiskCritical, 4+3+4+2+9+10+8+50)
+		"src/service/__init__.py directly | packages::package:pyproject.toml directly | client:packages::package:pyproject.toml transitively | client:src/pay.py transitively")
+	expectScore(t, risk, report.RiskCritical, 8+3+4+2+9+10+8+50)
 	expect(t, "a sibling's target", reachOf(service.riskAcross("client:src/api.py")), "client:tests/test_api.py directly")
 
 	client.write(files{".tracemark.yaml": "version: one"})
@@ -66,7 +66,7 @@ func TestRiskFromExports(t *testing.T) {
 	client.must(render.JSON(&traceJSON, exported.Trace()))
 	client.must(render.JSON(&codeJSON, code))
 	service.write(files{"../trace.json": traceJSON.String(), "../code.json": codeJSON.String()})
-	expectScore(t, service.riskAcross("check"), report.RiskCritical, 90)
+	expectScore(t, service.riskAcross("check"), report.RiskCritical, 94)
 
 	client.commit()
 	stale := service.riskAcross("SVC-1")

@@ -41,6 +41,19 @@ func TestRiskCountsTheContractsThatItReaches(t *testing.T) {
 	expectDoubts(t, against("openapi.yaml"), "compatibility-unknown")
 	expectDoubts(t, against("other.py"), "")
 
+	r.write(files{"openapi.yaml": usersAPI + "  - [\n"})
+	expectDoubts(t, against("users"), "code-contract")
+	expectDoubts(t, against("other.py"), "")
+
+	nested := strings.Replace(usersAPI, "description: all", "description: all, content: {a/b: {schema: {$ref: '#/components/schemas/Team'}}}", 1) +
+		"components:\n  schemas:\n    Team: {properties: {lead: {$ref: '#/components/schemas/User'}}}\n    User: {properties: {id: {type: string}}}\n"
+	r.write(files{"openapi.yaml": nested})
+	r.commit().replace("openapi.yaml", "type: string", "type: boolean")
+	for _, made := range []string{"User", "Team", "users"} {
+		expect(t, "what is made of a broken message: "+made, changeIn(against(made)), "breaking_change 30")
+	}
+	expect(t, "what is not", changeIn(against("health")), "")
+
 	_, err := r.open(project.Options{}).Risk(project.RiskQuery{Target: "other.py", Against: "nowhere"})
 	expectError(t, err, "cannot compare with nowhere")
 }

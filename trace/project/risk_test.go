@@ -180,6 +180,9 @@ func TestRiskReachesThroughWhatHolds(t *testing.T) {
 		content            files
 	}{
 		{"a cycle", "a.py", "b.py directly", files{"a.py": "import b", "b.py": "import a"}},
+		{"a re-export, but not all its importers", "one", "b.py directly | c.py::f directly", files{
+			"a.py": "one = 1", "b.py": "from a import one", "c.py": "import b\ndef f(): return b.one", "d.py": "import b",
+		}},
 		{"a method", "run", "a.py::Job directly | b.py::start transitively", files{"a.py": "class Job:\n    def run(self): pass", "b.py": "from a import Job\ndef start(): return Job()"}},
 		{"a Go method", "Job.Run", "a.go::Job directly | c.go::start transitively", files{
 			"a.go": "package a\ntype Job int", "b.go": "package a\nfunc (Job) Run() {}", "c.go": "package a\nfunc start() any { return Job(1) }",

@@ -49,6 +49,8 @@ const (
 	GapUnresolved GapKind = "unresolved"
 	// GapDynamic is an import whose module is worked out at run time.
 	GapDynamic GapKind = "dynamic"
+	// GapContract is a contract that did not parse, or whose format is not read.
+	GapContract GapKind = "contract"
 	// GapNoFragment is a fragment that is missing or stale, or whose adapter is unavailable.
 	GapNoFragment GapKind = "no-fragment"
 )

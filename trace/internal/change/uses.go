@@ -48,6 +48,10 @@ func (us *uses) addUsersOf(g *codegraph.Graph, v *codegraph.Vertex, template use
 		if edge.Kind == codegraph.Reads || edge.Kind == codegraph.Tests || edge.Kind == codegraph.Serves {
 			u.how = "uses"
 		}
+		// A file that only passes a symbol on needs a look when the symbol goes, and not when it changes.
+		if codegraph.OnlyPassesOn(edge) && strings.HasSuffix(u.fate, " in") {
+			continue
+		}
 		if edge.Kind != codegraph.Contains && (edge.Kind != codegraph.Tests || u.symbol != "") && (!callsOnly || edge.Kind == codegraph.Calls) {
 			us.add(u)
 		}

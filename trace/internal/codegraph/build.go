@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/scan"
@@ -31,26 +31,36 @@ type repository struct {
 	excluded int
 }
 
+// Earlier holds the files that need not be parsed again. Either part may be nil.
+type Earlier struct {
+	// Units holds those that are known to be unchanged, by path.
+	Units map[string]*source.Unit
+	Shelf *cache.Shelf[source.Packed]
+}
+
+func (e Earlier) unit(extractor *source.Extractor, c *config.Config, file, text string) (*source.Unit, error) {
+	packed, err := e.Shelf.Get(func() (source.Packed, error) {
+		unit, err := extractor.Unit(file, text)
+		if err != nil {
+			return source.Packed{}, err
+		}
+		return unit.Pack(), nil
+	}, file, text, fmt.Sprint(len(c.Code.Tests), c.Code.Tests.Match(file)))
+	return packed.Unpack(), err
+}
+
 // adapters lists the built-in adapters. Each returns nil if the repository holds nothing for it.
 func adapters() []func(*repository) *Fragment {
 	return []func(*repository) *Fragment{python, javaScript, remix, golang, java, cSharp, rust, cFamily, packages, contracts}
 }
 
 // Build runs the built-in adapters on a tree, and joins their fragments with those given.
-// limitations is what the caller knows to be unread, and parsed the files that it knows to be parsed already.
-func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []string, parsed map[string]*source.Unit) (*Graph, error) {
+// limitations is what the caller knows to be unread.
+func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []string, earlier Earlier) (*Graph, error) {
 	r := &repository{tree: t, units: map[string]*source.Unit{}, byLanguage: map[source.Language][]*source.Unit{}}
-	unadapted, err := r.readUnits(c, parsed)
+	unadapted, err := r.readUnits(c, earlier)
 	if err != nil {
 		return nil, err
-	}
-	var gaps []report.CodeGap
-	for _, extension := range slices.Sorted(maps.Keys(unadapted)) {
-		for _, file := range unadapted[extension] {
-			gaps = append(gaps, report.CodeGap{Kind: report.GapNoAdapter, File: file})
-		}
-		limitations = append(limitations, fmt.Sprintf("no adapter reads the %s in %s", words.Count(len(unadapted[extension]), extension+" file"),
-			words.Some(unadapted[extension])))
 	}
 	if excluded := words.Count(r.excluded, "source file"); r.excluded > 0 {
 		limitations = append(limitations, "the configuration excludes "+excluded)
@@ -61,8 +71,10 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	builtIn = slices.DeleteFunc(builtIn, func(f *Fragment) bool { return f == nil })
 	imports := []report.OutsideImport{}
 	for _, f := range builtIn {
-		imports = append(imports, f.imports...)
+		imports, unadapted = append(imports, f.imports...), f.notRead(unadapted)
 	}
+	gaps, unread := gapsOfLanguages(unadapted)
+	limitations = append(limitations, unread...)
 	g, err := normalise(append(builtIn, given...), limitations)
 	if err != nil {
 		return nil, err
@@ -73,8 +85,8 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	return g, nil
 }
 
-// readUnits parses each source file, and returns those of other languages by their extension.
-func (r *repository) readUnits(c *config.Config, parsed map[string]*source.Unit) (unadapted map[string][]string, err error) {
+// readUnits parses each source file, and returns those of other languages.
+func (r *repository) readUnits(c *config.Config, earlier Earlier) (unadapted []string, err error) {
 	extractor := source.NewExtractor(c, marker.NewVocabulary(c))
 	var files []tree.File
 	for _, file := range r.tree.Files {
@@ -87,18 +99,18 @@ func (r *repository) readUnits(c *config.Config, parsed map[string]*source.Unit)
 	units, errs := make([]*source.Unit, len(files)), make([]error, len(files))
 	scan.InParallel(len(files), func(i int) {
 		language := extractor.LanguageOf(files[i].Path)
-		if units[i] = parsed[files[i].Path]; language == "" || units[i] != nil {
+		if units[i] = earlier.Units[files[i].Path]; language == "" || units[i] != nil {
 			return
 		}
 		text, err := r.tree.ReadText(files[i])
 		if err == nil {
-			units[i], err = extractor.Unit(files[i].Path, text)
+			units[i], err = earlier.unit(extractor, c, files[i].Path, text)
 		}
 		if errs[i] = err; err != nil {
 			units[i] = &source.Unit{Path: files[i].Path, Language: language, Damaged: true}
 		}
 	})
-	unadapted = map[string][]string{}
+	earlier.Shelf.Save()
 	for i, file := range files {
 		r.paths = append(r.paths, file.Path)
 		switch unit := units[i]; {
@@ -107,7 +119,7 @@ func (r *repository) readUnits(c *config.Config, parsed map[string]*source.Unit)
 		case unit != nil:
 			r.units[file.Path], r.byLanguage[unit.Language] = unit, append(r.byLanguage[unit.Language], unit)
 		case extractor.IsSource(file.Path):
-			unadapted[path.Ext(file.Path)] = append(unadapted[path.Ext(file.Path)], file.Path)
+			unadapted = append(unadapted, file.Path)
 		}
 	}
 	return unadapted, nil

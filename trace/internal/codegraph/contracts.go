@@ -8,10 +8,12 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
+const contractsAdapter = "contracts"
+
 // contracts has a node for each operation, channel, message and table, labelled as the findings of a comparison name it.
 func contracts(r *repository) *Fragment {
-	b := newBuilder("contracts", "tracemark",
-		report.Capabilities{NodeKinds: []string{FileNode, APINode, "event", "schema", "persistence"}, EdgeKinds: []string{Contains, Reads, Serves}},
+	b := newBuilder(contractsAdapter, "tracemark",
+		report.Capabilities{NodeKinds: []string{FileNode, APINode, "event", SchemaNode, "persistence"}, EdgeKinds: []string{Contains, Reads, Serves}},
 		"Code that uses a contract is not seen: generated code, clients, resolvers, producers and queries. Only HTTP routes with a literal path are joined to operations.")
 	// What git could not give is a fault of its contract, too.
 	all, _ := compat.NewCatalog(r.tree, func(file string) bool { return !r.has(file) }).Contracts()
@@ -23,6 +25,7 @@ func contracts(r *repository) *Fragment {
 			continue
 		case c.Fault != nil, c.Format == report.FormatSwagger, c.Format == report.FormatOther:
 			unread = append(unread, c.Path)
+			b.addGap(report.CodeGap{Kind: report.GapContract, File: c.Path})
 		}
 		o := c.Outline()
 		b.addOutline(o)
@@ -42,7 +45,7 @@ func lineOf(at compat.Place) *report.Location {
 }
 
 func (b *builder) element(e compat.Element) string {
-	kind := map[compat.ElementKind]string{compat.Operation: APINode, compat.Channel: "event", compat.Message: "schema", compat.Table: "persistence"}[e.Kind]
+	kind := map[compat.ElementKind]string{compat.Operation: APINode, compat.Channel: "event", compat.Message: SchemaNode, compat.Table: "persistence"}[e.Kind]
 	label := e.Name
 	if isFilled("label", label) != nil {
 		label = "(unnamed)"

@@ -24,6 +24,7 @@ const (
 	PackageNode = "package"
 	RouteNode   = "route"
 	APINode     = "api"
+	SchemaNode  = "schema"
 	UINode      = "ui"
 
 	Imports  = "imports"
@@ -35,7 +36,7 @@ const (
 )
 
 func nodeKinds() []string {
-	return []string{FileNode, RouteNode, APINode, UINode, "product-flow", SymbolNode, PackageNode, "persistence", "schema", "job", "event", "config", "env", TestNode}
+	return []string{FileNode, RouteNode, APINode, UINode, "product-flow", SymbolNode, PackageNode, "persistence", SchemaNode, "job", "event", "config", "env", TestNode}
 }
 
 func edgeKinds() []string {

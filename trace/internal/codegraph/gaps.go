@@ -3,6 +3,7 @@ package codegraph
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -39,6 +40,30 @@ func (f *Fragment) describeGaps() []string {
 		counted(places[report.GapUnresolved], "import", "did not resolve"),
 		counted(places[report.GapDynamic], "import", "cannot be known without running the code"),
 	)
+}
+
+// notRead returns those of some files of which the fragment has no node, as the contracts adapter has of SQL.
+func (f *Fragment) notRead(files []string) []string {
+	read := map[string]bool{}
+	for i := 0; f.Adapter.ID == contractsAdapter && i < len(f.Nodes); i++ {
+		if f.Nodes[i].Kind == FileNode {
+			read[f.Nodes[i].Label] = true
+		}
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return read[file] })
+}
+
+// gapsOfLanguages has a gap for each source file that no adapter reads, and a limitation for each of their extensions.
+func gapsOfLanguages(files []string) (gaps []report.CodeGap, limitations []string) {
+	byExtension := map[string][]string{}
+	for _, file := range files {
+		gaps = append(gaps, report.CodeGap{Kind: report.GapNoAdapter, File: file})
+		byExtension[path.Ext(file)] = append(byExtension[path.Ext(file)], file)
+	}
+	for extension, alike := range byExtension {
+		limitations = append(limitations, fmt.Sprintf("no adapter reads the %s in %s", words.Count(len(alike), extension+" file"), words.Some(alike)))
+	}
+	return gaps, limitations
 }
 
 // counted gives one limitation, or none if there are no places.

@@ -2,6 +2,7 @@ package codegraph
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/source"
@@ -68,6 +69,7 @@ func link(b *builder, m modules, units []*source.Unit) *Fragment {
 		for _, use := range unit.Uses {
 			l.linkUse(unit, use)
 		}
+		l.linkReexports(unit)
 		l.addRoutes(unit)
 	}
 	return l.finish()
@@ -88,6 +90,33 @@ func (l *linker) linkImports(unit *source.Unit) {
 			}
 			if module.unit != nil || unit.Language == source.JavaScript {
 				l.addImport(unit, module.path, module.unit, reason{module.confidence, importEvidence(i), locate(unit.Path, i.Place)})
+			}
+		}
+	}
+}
+
+const unusedImport = "No use of it is seen in the file, which may only pass it on."
+
+// OnlyPassesOn reports whether an edge runs to a symbol from a file that imports it, and is not seen to use it.
+func OnlyPassesOn(edge *report.Edge) bool { return slices.Contains(edge.Limitations, unusedImport) }
+
+// linkReexports joins a file to each symbol that it takes by name and does not use, to which it has no other edge.
+func (l *linker) linkReexports(unit *source.Unit) {
+	used := make([]bool, len(unit.Imports))
+	for _, use := range unit.Uses {
+		for _, n := range use.Imports {
+			used[n] = true
+		}
+	}
+	for n, i := range unit.Imports {
+		if used[n] || i.Name == "" || i.Name == "*" {
+			continue
+		}
+		if t, ok := l.bound(unit, n); ok && t.symbol != nil {
+			before := len(l.Edges)
+			l.edge(l.file(unit.Path), Reads, l.symbol(t.unit, t.symbol), reason{t.confidence, importEvidence(i), locate(unit.Path, i.Place)})
+			for _, added := range l.Edges[before:] {
+				added.Limitations = []string{unusedImport}
 			}
 		}
 	}

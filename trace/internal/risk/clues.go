@@ -30,6 +30,8 @@ const (
 	byFolder
 	byFile
 	bySymbol
+	// byBeingRoute needs no name: any route may serve a contract that was not read.
+	byBeingRoute
 )
 
 // suspects holds the gaps in which each clue is found.
@@ -143,6 +145,8 @@ func cluesOf(n *node) []clue {
 		return []clue{{byID, "", foldID(n.id)}}
 	case n.isFile():
 		return []clue{{byModule, p.family, moduleName(p.path)}, {byFolder, p.family, path.Base(path.Dir(p.path))}, {byFile, "", path.Base(p.path)}}
+	case n.kind == codegraph.RouteNode:
+		return []clue{{way: byBeingRoute, word: n.kind}}
 	case n.kind == codegraph.SymbolNode && p.family.followsUses():
 		// A method is reached through its class, whose name says more.
 		return []clue{{bySymbol, p.family, n.label}}

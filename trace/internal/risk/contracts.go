@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -14,6 +15,7 @@ func (a *assessment) contracts() []report.Contract {
 	}
 	// A file counts whole. A node counts by its label, since an operation that was removed is left only as its route.
 	whole, entered, labels := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	var declared []nodeID
 	for _, w := range a.walks() {
 		for _, id := range w.reached {
 			switch n := &a.nodes[id]; {
@@ -21,9 +23,12 @@ func (a *assessment) contracts() []report.Contract {
 			case n.isFile():
 				whole[n.place.path] = true
 			default:
-				entered[n.place.path], labels[n.label] = true, true
+				declared = append(declared, id)
 			}
 		}
+	}
+	for _, id := range a.withMessages(declared) {
+		entered[a.nodes[id].place.path], labels[a.nodes[id].label] = true, true
 	}
 	bearing := []report.Contract{}
 	for _, c := range a.Contracts {
@@ -40,9 +45,24 @@ func (a *assessment) contracts() []report.Contract {
 	return bearing
 }
 
+// withMessages adds the messages that some operations or messages are made of.
+func (s *Snapshot) withMessages(declared []nodeID) []nodeID {
+	seen := map[nodeID]bool{}
+	for i := 0; i < len(declared); i++ { //nolint:intrange // The list grows.
+		for _, a := range s.dependencies.of(declared[i]) {
+			if !seen[a.other] && !a.supplies && s.nodes[a.other].kind == codegraph.SchemaNode {
+				declared, seen[a.other] = append(declared, a.other), true
+			}
+		}
+	}
+	return declared
+}
+
 // narrowed keeps the findings about some subjects, and those about the contract as a whole.
 func narrowed(c report.Contract, subjects map[string]bool) report.Contract {
-	c.Findings = slices.DeleteFunc(slices.Clone(c.Findings), func(f report.ContractFinding) bool { return f.Subject != "" && !subjects[f.Subject] })
+	c.Findings = slices.DeleteFunc(slices.Clone(c.Findings), func(f report.ContractFinding) bool {
+		return f.Subject != "" && !subjects[f.Subject] && !slices.ContainsFunc(f.UsedBy, func(user string) bool { return subjects[user] })
+	})
 	if c.Verdict = report.Compatible; len(c.Findings) > 0 {
 		c.Verdict = c.Findings[0].Verdict
 	}

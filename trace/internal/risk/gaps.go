@@ -102,7 +102,10 @@ func (l *Loader) addCodeGap(r *repository, found report.CodeGap, texts *textCach
 		}
 		return
 	}
-	g.last = math.MaxInt
+	if g.last = math.MaxInt; found.Kind == report.GapContract {
+		l.suspects.add(clue{way: byBeingRoute, word: codegraph.RouteNode}, g)
+		return
+	}
 	text, read := texts.of(found.File)
 	switch {
 	case read && (g.place.family != "" || found.Kind == report.GapNoAdapter):
@@ -125,6 +128,8 @@ func codeDoubt(found report.CodeGap, where string) report.Doubt {
 		return doubt("correct the import, or exclude the file", "%s:%d: the import of %s did not resolve", where, found.Line, found.Name)
 	case report.GapDynamic:
 		return doubt("import by a literal name, or exclude the file", "%s:%d: an import is worked out at run time: %s", where, found.Line, found.Name)
+	case report.GapContract:
+		return doubt("correct it, or exclude it", "the contract %s did not parse, or has a format that is not read", where)
 	case report.GapNoFragment:
 	}
 	if where != "" {
@@ -138,6 +143,8 @@ func (g *gap) hidesDependantsOf(n *node, isTarget bool) bool {
 	switch g.kind {
 	case report.GapNoAdapter:
 		return n.kind != codegraph.TestNode && (isTarget || g.place.family != scripts)
+	case report.GapContract:
+		return true
 	case report.GapUnparsed:
 		// An import of a file is seen however little of the file is.
 		return n.kind != codegraph.TestNode && (isTarget || !n.isFile())

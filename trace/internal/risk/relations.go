@@ -30,6 +30,7 @@ func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 	if slices.Contains(l.repositories[fromRepo].staleAdapters, edge.AdapterID) {
 		r.strength = doubtful
 	}
+	r.passesOn = codegraph.OnlyPassesOn(edge)
 	to.served = to.served || (r.supplies && from.place == to.place)
 	l.s.relations = append(l.s.relations, r)
 }
@@ -83,7 +84,7 @@ func (s *Snapshot) arcTo(other nodeID, of relationID) arc {
 		other: other, relation: of, otherFile: other, strength: r.strength,
 		backward: r.from == other, supplies: r.supplies, coarse: r.coarse, throughGap: r.gap != nil, toUnverified: n.unverified(),
 	}
-	if n.isSymbol() {
+	if a.last = r.passesOn && a.backward; n.isSymbol() {
 		a.otherFile = n.place.file
 	}
 	return a

@@ -159,6 +159,8 @@ type relation struct {
 	supplies bool
 	// oneWay is set when only a walk to dependants follows it.
 	oneWay bool
+	// passesOn is set when a file only re-exports a symbol. Those who use it through the file have relations of their own.
+	passesOn bool
 	// coarse is set when nothing is known of which symbols in a file take part, so that all are taken to.
 	coarse bool
 }
@@ -177,8 +179,8 @@ type arc struct {
 	// otherFile is the file of the other end if that is a symbol, and else the other end.
 	otherFile nodeID
 	strength  strength
-	// backward is set when the arc goes against its relation.
-	backward, supplies, coarse, throughGap, toUnverified bool
+	// backward is set when the arc goes against its relation, and last when a walk by symbols ends with it.
+	backward, supplies, coarse, throughGap, toUnverified, last bool
 }
 
 // adjacency holds the arcs of all nodes in one list, those of node n from starts[n] to starts[n+1].

@@ -33,6 +33,8 @@ type visit struct {
 	made, backward bool
 	// fed is set when a supplier led here. Its fellow suppliers do not depend on it, so the walk does not go on to them.
 	fed bool
+	// last is set when the step tells nothing about what depends on the node.
+	last bool
 }
 
 // cut says why a walk goes no further than a node.
@@ -80,8 +82,8 @@ func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
 
 func (w *walk) take(v visit) {
 	switch earlier := &w.visits[v.node]; {
-	case earlier.made && earlier.fed && !v.fed && earlier.strength == v.strength && v.cut == notCut:
-		earlier.fed = false
+	case earlier.made && earlier.isPartial() && !v.isPartial() && v.cut == notCut:
+		earlier.fed, earlier.last = false, false
 		w.expand(v)
 	case earlier.made:
 	default:
@@ -89,7 +91,7 @@ func (w *walk) take(v visit) {
 			return
 		}
 		v.made = true
-		if *earlier, w.reached = v, append(w.reached, v.node); v.cut == notCut {
+		if *earlier, w.reached = v, append(w.reached, v.node); v.cut == notCut && !v.last {
 			w.expand(v)
 		}
 	}
@@ -125,7 +127,8 @@ func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(arc) bool)
 		if byFile {
 			to = a.otherFile
 		}
-		if earlier := &w.visits[to]; (!earlier.made || earlier.fed) && wanted(a) && (!v.fed || !a.supplies || !a.backward) {
+		if earlier := &w.visits[to]; (!earlier.made || earlier.isPartial()) && wanted(a) && (!v.fed || !a.supplies || !a.backward) {
+			a.last = a.last && !byFile
 			w.offer(w.step(v, a, to))
 		}
 	}
@@ -134,7 +137,7 @@ func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(arc) bool)
 func (w *walk) step(from visit, a arc, to nodeID) visit {
 	v := visit{
 		node: to, from: from.node, relation: a.relation, distance: from.distance + 1, strength: doubtful,
-		backward: a.backward, fed: a.supplies && !a.backward,
+		backward: a.backward, fed: a.supplies && !a.backward, last: a.last,
 	}
 	switch {
 	case a.throughGap:
@@ -152,7 +155,7 @@ func (w *walk) step(from visit, a arc, to nodeID) visit {
 // offer queues a step, unless one as good is waiting. Until a node is reached, its visit is the best so far offered.
 func (w *walk) offer(v visit) {
 	if best := &w.visits[v.node]; !best.made {
-		if best.distance > 0 && !best.fed && compareVisits(best, &v) <= 0 {
+		if best.distance > 0 && !best.isPartial() && compareVisits(best, &v) <= 0 {
 			return
 		}
 		*best = v
@@ -180,6 +183,9 @@ func (w *walk) pathTo(id nodeID) []report.Step {
 	slices.Reverse(steps)
 	return steps
 }
+
+// isPartial reports whether a later step to the same node could lead further.
+func (v *visit) isPartial() bool { return v.fed || v.last }
 
 func (v *visit) status() report.ReachStatus {
 	switch {

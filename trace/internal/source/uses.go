@@ -179,7 +179,10 @@ func (r *unitReader) classOfSelf(name string, at int) string {
 // typesIn returns the names in a type or a list of bases that are imported or defined here.
 // "Optional[A]" and "A | null" give A; "list[A]" and "A[]" give nothing.
 func (r *unitReader) typesIn(text span) []Reference {
-	written := strings.NewReplacer("typing.Optional[", "", "Optional[", "", "extends ", "").Replace(text.in(r.text))
+	written := text.in(r.text)
+	for _, wrapper := range []string{"typing.Optional[", "Optional[", "extends "} {
+		written = strings.ReplaceAll(written, wrapper, "")
+	}
 	if strings.HasSuffix(written, "[]") {
 		return nil
 	}

@@ -39,7 +39,9 @@ func commands() []command {
 // session is what every command runs with.
 type session struct {
 	// dir is the folder given by -C. Relative paths in arguments start there.
-	dir            string
+	dir string
+	// cache is the folder for parsed code, or "".
+	cache          string
 	stdout, stderr io.Writer
 }
 
@@ -68,6 +70,7 @@ type application struct {
 	*kingpin.Application
 	// dirs holds the values of -C.
 	dirs    *[]string
+	cached  *bool
 	runners map[string]func(*session) error
 }
 
@@ -75,6 +78,7 @@ func newApplication() application {
 	kingpin.EnableFileExpansion = false
 	app := application{Application: kingpin.New("tracemark", about), runners: map[string]func(*session) error{}}
 	app.dirs = app.Flag("directory", "Run as if started in this folder.").Short('C').PlaceHolder("PATH").Strings()
+	app.cached = app.Flag("cache", "Keep parsed code in the user's cache folder, which only saves time.").Default("true").Bool()
 	for _, define := range commands() {
 		name, run := define(app.Application)
 		app.runners[name] = run
@@ -113,6 +117,9 @@ func (s *session) dispatch(args []string) error {
 	for _, dir := range *app.dirs {
 		s.dir = s.path(dir)
 	}
+	if folder, err := os.UserCacheDir(); err == nil && *app.cached {
+		s.cache = filepath.Join(folder, "tracemark")
+	}
 	return app.runners[name](s)
 }
 
@@ -143,6 +150,7 @@ func (s *session) path(typed string) string {
 
 // withProject opens the project for the time of one query.
 func (s *session) withProject(options project.Options, query func(*project.Project) error) error {
+	options.Cache = s.cache
 	p, err := project.Open(s.dir, options)
 	if err != nil {
 		return err

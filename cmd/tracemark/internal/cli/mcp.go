@@ -41,6 +41,7 @@ func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
 
 // run gives a server a context that a signal ends. A second signal ends the program at once.
 func (p *serverPolicy) run(s *session, serve func(context.Context, *workspace.Workspace) error) error {
+	p.options.Cache = s.cache
 	w, err := workspace.New(s.dir, p.options)
 	if err != nil {
 		return err

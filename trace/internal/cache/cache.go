@@ -1,0 +1,134 @@
+// Package cache keeps what was worked out from files between runs. It can only save time: whatever goes wrong
+// with it is a miss, and is not reported.
+package cache
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+)
+
+// MaxSize bounds all the shelves of one folder together.
+const MaxSize = 256 << 20
+
+const extension = ".shelf"
+
+// Folder is where shelves are kept. The zero value keeps none.
+type Folder struct {
+	Path string
+	// Tool tells this build of tracemark from any other.
+	Tool string
+}
+
+type key [sha256.Size]byte
+
+// Shelf holds the values of one repository, in one file. It is safe for concurrent use, and a nil Shelf holds nothing.
+//
+// Implements: DSN-CACHE
+type Shelf[T any] struct {
+	Folder
+	file   string
+	stored map[key]T
+
+	mutex sync.Mutex
+	// used holds the values of this run, which are all that is saved.
+	used   map[key]T
+	missed bool
+}
+
+// Open returns the shelf that goes by a name, or nil for the zero Folder.
+func Open[T any](f Folder, name string) *Shelf[T] {
+	if f.Path == "" {
+		return nil
+	}
+	s := &Shelf[T]{Folder: f, file: filepath.Join(f.Path, fmt.Sprintf("%.16x%s", keyOf(name), extension)), used: map[key]T{}}
+	if info, err := os.Stat(s.file); err != nil || !info.Mode().IsRegular() || info.Size() > MaxSize {
+		return s
+	}
+	content, _ := os.ReadFile(s.file)
+	sum, body := content[:min(len(content), sha256.Size)], content[min(len(content), sha256.Size):]
+	if !bytes.Equal(sum, s.seal(body)) || gob.NewDecoder(bytes.NewReader(body)).Decode(&s.stored) != nil {
+		s.stored = nil
+	}
+	return s
+}
+
+// seal fits a body only if it is whole, and this build wrote it.
+func (s *Shelf[T]) seal(body []byte) []byte {
+	sum := keyOf(s.Tool, fmt.Sprintf("%x", sha256.Sum256(body)))
+	return sum[:]
+}
+
+func keyOf(parts ...string) key {
+	digest := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(digest, "%d:%s", len(part), part)
+	}
+	return key(digest.Sum(nil))
+}
+
+// Get returns the value that was worked out from the same inputs, or else works it out. A failure is not kept.
+func (s *Shelf[T]) Get(workOut func() (T, error), inputs ...string) (value T, err error) {
+	if s == nil {
+		return workOut()
+	}
+	k := keyOf(inputs...)
+	value, found := s.stored[k]
+	if !found {
+		if value, err = workOut(); err != nil {
+			return value, err
+		}
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.used[k], s.missed = value, s.missed || !found
+	return value, nil
+}
+
+// Save puts the values of this run in the place of the earlier ones, and removes the shelves that were used longest ago.
+func (s *Shelf[T]) Save() {
+	if s == nil {
+		return
+	}
+	if !s.missed {
+		_ = os.Chtimes(s.file, time.Time{}, time.Now()) // It is then only removed sooner.
+		return
+	}
+	var body bytes.Buffer
+	if gob.NewEncoder(&body).Encode(s.used) != nil || body.Len() > MaxSize-sha256.Size || os.MkdirAll(s.Path, 0o700) != nil {
+		return
+	}
+	temporary, err := os.CreateTemp(s.Path, "*"+extension)
+	if err != nil {
+		return
+	}
+	// A short write breaks the seal, so it needs no care of its own.
+	_, _ = temporary.Write(append(s.seal(body.Bytes()), body.Bytes()...))
+	if temporary.Close() != nil || os.Rename(temporary.Name(), s.file) != nil {
+		_ = os.Remove(temporary.Name())
+	}
+	s.trim(MaxSize)
+}
+
+func (f Folder) trim(room int64) {
+	entries, _ := os.ReadDir(f.Path)
+	var shelves []fs.FileInfo
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == extension {
+			shelves = append(shelves, info)
+		}
+	}
+	slices.SortFunc(shelves, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for _, shelf := range shelves {
+		if room -= shelf.Size(); room < 0 {
+			_ = os.Remove(filepath.Join(f.Path, shelf.Name()))
+		}
+	}
+}
