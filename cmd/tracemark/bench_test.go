@@ -2,77 +2,28 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 )
 
-const workloadConfig = `version: 1
-name: workload
-types:
-  requirement: {id: 'REQ-\d+', files: ["docs/req*.md"]}
-  design: {label: design element, id: 'DSN-\d+', files: ["docs/dsn*.md"]}
-code: {components: ["src/**"], tests: ["tests/**"]}
-links:
-  Satisfies: {from: [design], to: [requirement]}
-  Implements: {from: [component], to: [design]}
-  Verifies: {from: [test], to: [requirement]}
-rules:
-  - {name: designed, type: requirement, needs: Satisfies}
-  - {name: tested, type: requirement, needs: Verifies}
-  - {name: implemented, type: design, needs: Implements}
-baselines:
-  release: {tags: "v*", covers: [requirement, design]}
-`
-
-// writeWorkload commits n requirements and n design elements, 25 to a document,
-// n/2 Python files of two long functions, and n/2 test files of four tests.
-func writeWorkload(b *testing.B, n int) string {
+// built returns the real program. The one on the tests' PATH is their own binary, which is larger and slower to start.
+func built(b *testing.B) string {
 	b.Helper()
-	const perDocument = 25
-	dir, random := b.TempDir(), rand.New(rand.NewPCG(1, 1))
-	vocabulary := strings.Fields(`account audit batch buffer cache channel client config device event export filter gateway
-		input invoice ledger limit message monitor order output packet payment policy queue record the a of to when and`)
-	prose := func(count int) string {
-		chosen := make([]string, count)
-		for i := range chosen {
-			chosen[i] = vocabulary[random.IntN(len(vocabulary))]
-		}
-		return strings.Join(chosen, " ")
-	}
-	files := map[string][]byte{".tracemark.yaml": []byte(workloadConfig)}
-	add := func(path, format string, args ...any) { files[path] = fmt.Appendf(files[path], format, args...) }
-	for i := range n {
-		document, module := i/perDocument, i/2
-		parents := fmt.Sprintf("REQ-%05d", i+1)
-		if random.IntN(2) == 0 {
-			parents += fmt.Sprintf(", REQ-%05d", document*perDocument+(i+1+random.IntN(perDocument-1))%perDocument+1)
-		}
-		add(fmt.Sprintf("docs/req%d.md", document), "## REQ-%05d — %s\n\nThe system shall %s.\n\n- Verify-by: test\n\n", i+1, prose(4), prose(57))
-		add(fmt.Sprintf("docs/dsn%d.md", document), "## DSN-%05d — %s\n\nThe system shall %s.\n\nSatisfies: %s\n\n", i+1, prose(4), prose(37), parents)
-		code, tests := fmt.Sprintf("src/p%d/m%d.py", module/50, module), fmt.Sprintf("tests/p%d/test_m%d.py", module/50, module)
-		add(code, "# Implements: DSN-%05d\ndef fn_%d(v):\n", i+1, i)
-		for k := range 56 {
-			add(code, "    v = (v * %d + %d) %% 65521\n", k+3, i)
-		}
-		add(code, "    return v\n\n\n")
-		if i%2 == 0 {
-			add(tests, "from src.p%d.m%d import fn_%d\n\n\n", module/50, module, i)
-		}
-		for t := 2 * i; t < 2*i+2; t++ {
-			add(tests, "# Verifies: REQ-%05d\ndef test_%d_%d():\n    got = fn_%d(%d)\n    assert got >= 0\n\n\n", t%n+1, module, t%4, 2*module, t%4)
+	for _, tool := range []string{"rg", "time"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			b.Skip("the benchmarks need ripgrep and GNU time")
 		}
 	}
-	for path, content := range files {
-		must(b, os.MkdirAll(filepath.Dir(filepath.Join(dir, path)), 0o777))
-		must(b, os.WriteFile(filepath.Join(dir, path), content, 0o666))
-	}
-	must(b, git(dir, "init -q", "config gc.auto 0", "add -A", "commit -qm workload", "repack -adq"))
-	return dir
+	program := filepath.Join(b.TempDir(), "tracemark")
+	build := exec.Command("go", "build", "-o", program, ".")
+	build.Env = append(os.Environ(), "XDG_CACHE_HOME=", "XDG_CONFIG_HOME=")
+	must(b, build.Run())
+	return program
 }
 
 // timed runs a program in dir, and adds the time that it took to total.
@@ -85,28 +36,121 @@ func timed(b *testing.B, total *time.Duration, dir, program string, args ...stri
 	*total += time.Since(began)
 }
 
-// BenchmarkCheck reports check's time over ripgrep's, and its time with a baseline over that without.
+// cost is what some runs took together, and the most memory that one of them used.
+type cost struct {
+	time time.Duration
+	mib  float64
+}
+
+// add goes through GNU time, since a child of this process would be charged with this one's memory.
+func (c *cost) add(b *testing.B, dir, program string, args ...string) {
+	b.Helper()
+	report := filepath.Join(b.TempDir(), "peak")
+	timed(b, &c.time, dir, "time", append([]string{"-f", "%M", "-o", report, program}, args...)...)
+	text, err := os.ReadFile(report)
+	must(b, err)
+	kib, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+	must(b, err)
+	c.mib = max(c.mib, kib/1024)
+}
+
+// BenchmarkCheck reports the times of check and impact over ripgrep's, and that of check with a baseline over that without.
 func BenchmarkCheck(b *testing.B) {
-	if _, err := exec.LookPath("rg"); err != nil {
-		b.Skip("ripgrep is not installed")
-	}
-	dir := writeWorkload(b, 10_000)
+	program, dir := built(b), writeWorkload(b, 10_000)
 	must(b, git(dir, "commit -q --allow-empty -m next"))
 	for i := range 3 {
 		path := filepath.Join(dir, fmt.Sprintf("docs/req%d.md", i))
 		replaceIn(b, path, "The system shall", "Change: CR-001\n\nThe shop shall")
 	}
-	var ripgrep, plain, frozen time.Duration
+	var ripgrep, check, impact, frozen cost
 	for b.Loop() {
-		timed(b, &ripgrep, dir, "rg", "-c", "REQ-|DSN-", ".")
-		timed(b, &plain, dir, "tracemark", "check")
+		ripgrep.add(b, dir, "rg", "-c", "REQ-|DSN-", ".")
+		check.add(b, dir, program, "check")
+		impact.add(b, dir, program, "impact", "REQ-00001")
 		must(b, git(dir, "tag v1 HEAD~"))
-		timed(b, &frozen, dir, "tracemark", "check")
+		frozen.add(b, dir, program, "check")
 		must(b, git(dir, "tag -d v1"))
 	}
-	b.ReportMetric(float64(plain)/float64(ripgrep), "check/rg")
-	b.ReportMetric(float64(frozen)/float64(plain), "baseline/check")
-	b.ReportMetric(float64(plain.Milliseconds())/float64(b.N), "check-ms")
+	b.ReportMetric(float64(check.time)/float64(ripgrep.time), "check/rg")
+	b.ReportMetric(float64(impact.time)/float64(ripgrep.time), "impact/rg")
+	b.ReportMetric(float64(frozen.time)/float64(check.time), "baseline/check")
+	b.ReportMetric(float64(check.time.Milliseconds())/float64(b.N), "check-ms")
+	b.ReportMetric(max(check.mib, impact.mib), "peak-MiB")
+}
+
+// BenchmarkStart reports the time of impact on the example over that of git status there.
+func BenchmarkStart(b *testing.B) {
+	program, dir := built(b), b.TempDir()
+	must(b, copyExample(dir))
+	var ours, gits time.Duration
+	for b.Loop() {
+		timed(b, &ours, filepath.Join(dir, "service"), program, "impact", "REQ-SVC-01")
+		timed(b, &gits, filepath.Join(dir, "service"), "git", "status")
+	}
+	b.ReportMetric(float64(ours)/float64(gits), "impact/git-status")
+	b.ReportMetric(ours.Seconds()*1000/float64(b.N), "impact-ms")
+}
+
+// BenchmarkGrowth reports by how much ten times the input multiplies each command's time and memory.
+func BenchmarkGrowth(b *testing.B) {
+	program := built(b)
+	for _, shape := range []struct {
+		name  string
+		write func(b *testing.B, scale int) string
+	}{
+		{"document", func(b *testing.B, scale int) string {
+			return writeShape(b, 1000*scale, 10_000, func(i int) int { return i / 2 })
+		}},
+		{"chain", func(b *testing.B, scale int) string {
+			return writeShape(b, 1000*scale, 25, func(i int) int { return i - 1 })
+		}},
+		{"children", func(b *testing.B, scale int) string {
+			return writeShape(b, 1000*scale+1, 25, func(i int) int { return min(i-1, 1) })
+		}},
+		{"workload", func(b *testing.B, scale int) string { return writeWorkload(b, 10_000*scale) }},
+	} {
+		b.Run(shape.name, func(b *testing.B) {
+			small, large := shape.write(b, 1), shape.write(b, 10)
+			for _, command := range []string{"check", "impact REQ-00001", "export", "site --out"} {
+				b.Run(strings.Fields(command)[0], func(b *testing.B) { benchmarkGrowth(b, program, command, small, large) })
+			}
+		})
+	}
+}
+
+func benchmarkGrowth(b *testing.B, program, command string, dirs ...string) {
+	b.Helper()
+	var costs [2]cost
+	for b.Loop() {
+		for i, dir := range dirs {
+			args := strings.Fields(command)
+			if args[0] == "site" {
+				args = append(args, filepath.Join(b.TempDir(), "site"))
+			}
+			// This brings the files back into the system's cache.
+			timed(b, new(time.Duration), dir, "rg", "-c", "REQ-", ".")
+			costs[i].add(b, dir, program, args...)
+		}
+	}
+	b.ReportMetric(float64(costs[1].time)/float64(costs[0].time), "x-time")
+	b.ReportMetric(costs[1].mib/costs[0].mib, "x-memory")
+	b.ReportMetric(costs[1].time.Seconds()/float64(b.N), "large-s")
+	b.ReportMetric(costs[1].mib, "large-MiB")
+}
+
+// BenchmarkCache reports the time of change on the workload with a warm cache over that with none.
+func BenchmarkCache(b *testing.B) {
+	program, dir := built(b), writeWorkload(b, 10_000)
+	b.Setenv("XDG_CACHE_HOME", b.TempDir())
+	replaceIn(b, filepath.Join(dir, "src/p0/m0.py"), "return v", "return -v")
+	timed(b, new(time.Duration), dir, program, "change")
+	var warm, none time.Duration
+	for b.Loop() {
+		timed(b, &warm, dir, program, "change")
+		timed(b, &none, dir, program, "change", "--no-cache")
+	}
+	b.ReportMetric(float64(warm)/float64(none), "warm/none")
+	b.ReportMetric(none.Seconds()/float64(b.N), "none-s")
 }
 
 // BenchmarkCheckInProcess is for profiles.

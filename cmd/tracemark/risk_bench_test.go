@@ -1,5 +1,3 @@
-//go:build linux
-
 package main
 
 import (
@@ -7,11 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
@@ -72,10 +67,8 @@ func writeProduct(b *testing.B, repositories, symbols int) string {
 // It reports a loaded query's time over that of the whole command, and the command's peak memory.
 func BenchmarkRisk(b *testing.B) {
 	dir := writeProduct(b, 100, 1000)
-	cmd := exec.Command("tracemark", "-C", dir, "risk", "src/p0.py", "--across-repos", "--summary")
-	began := time.Now()
-	must(b, cmd.Run())
-	whole := time.Since(began)
+	var whole cost
+	whole.add(b, dir, built(b), "risk", "src/p0.py", "--across-repos", "--summary")
 
 	p, err := project.Open(dir, project.Options{AcrossRepos: true})
 	must(b, err)
@@ -88,9 +81,7 @@ func BenchmarkRisk(b *testing.B) {
 		_, err := p.Risk(query)
 		must(b, err)
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(whole), "query/command")
-	b.ReportMetric(float64(whole.Milliseconds()), "command-ms")
-	if usage, known := cmd.ProcessState.SysUsage().(*syscall.Rusage); known {
-		b.ReportMetric(float64(usage.Maxrss)/1024, "peak-MiB")
-	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(whole.time), "query/command")
+	b.ReportMetric(float64(whole.time.Milliseconds()), "command-ms")
+	b.ReportMetric(whole.mib, "peak-MiB")
 }
