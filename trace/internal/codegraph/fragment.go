@@ -66,23 +66,25 @@ type Fragment struct {
 
 // ParseFragment reads the JSON of another tool. Build validates what it says.
 func ParseFragment(path, text string) (*Fragment, error) {
-	var head struct {
-		SchemaVersion json.RawMessage `json:"schemaVersion"`
-	}
 	var body struct {
-		Commit       string
-		Adapter      report.Adapter
-		Nodes, Edges []json.RawMessage
-		Limitations  []string
+		SchemaVersion json.RawMessage
+		Commit        string
+		Adapter       report.Adapter
+		Nodes         []report.Node
+		Edges         []report.Edge
+		Limitations   []string
 	}
-	if err := json.Unmarshal([]byte(text), &head); err != nil {
+	err := json.Unmarshal([]byte(text), &body)
+	if _, broken := errors.AsType[*json.SyntaxError](err); broken || (err != nil && body.SchemaVersion == nil) {
 		return nil, jsonError(path, text, err)
 	}
-	if version := string(head.SchemaVersion); version != fmt.Sprint(schemaVersion) {
+	if version := string(body.SchemaVersion); version != fmt.Sprint(schemaVersion) {
 		return nil, fmt.Errorf("%s: schemaVersion %q is not supported; write version %d, or upgrade tracemark", path, version, schemaVersion)
 	}
-	if err := json.Unmarshal([]byte(text), &body); err != nil {
-		return nil, jsonError(path, text, err)
+	if err != nil {
+		var raw struct{ Nodes, Edges []json.RawMessage }
+		_ = json.Unmarshal([]byte(text), &raw) // If these are no lists, err says so.
+		return nil, cmp.Or(faultIn[report.Node](path, "node", raw.Nodes), faultIn[report.Edge](path, "edge", raw.Edges), jsonError(path, text, err))
 	}
 	// A misspelt key would otherwise read as an adapter that found nothing.
 	if body.Adapter.Status != unavailable && (body.Nodes == nil || body.Edges == nil) {
@@ -91,23 +93,27 @@ func ParseFragment(path, text string) (*Fragment, error) {
 	if body.Commit != "" && !commitHash.MatchString(body.Commit) {
 		return nil, fmt.Errorf("%s: commit is not a hash; write at least its first 7 digits, or leave it out", path)
 	}
-	nodes, nodeErr := elements[report.Node](path, "node", body.Nodes)
-	edges, edgeErr := elements[report.Edge](path, "edge", body.Edges)
-	return &Fragment{Source: path, Commit: body.Commit, Adapter: body.Adapter, Nodes: nodes, Edges: edges, Limitations: body.Limitations}, errors.Join(nodeErr, edgeErr)
+	return &Fragment{Source: path, Commit: body.Commit, Adapter: body.Adapter, Nodes: pointers(body.Nodes), Edges: pointers(body.Edges), Limitations: body.Limitations}, nil
 }
 
-// elements decodes one at a time, so that an error can name the one at fault.
-func elements[T report.Node | report.Edge](path, what string, raw []json.RawMessage) ([]*T, error) {
-	all := make([]*T, len(raw))
+func pointers[T report.Node | report.Edge](elements []T) []*T {
+	all := make([]*T, len(elements))
+	for i := range elements {
+		all[i] = &elements[i]
+	}
+	return all
+}
+
+// faultIn decodes one element at a time, to name the one at fault.
+func faultIn[T report.Node | report.Edge](path, what string, raw []json.RawMessage) error {
 	for i, element := range raw {
-		all[i] = new(T)
-		if err := json.Unmarshal(element, all[i]); err != nil {
+		if err := json.Unmarshal(element, new(T)); err != nil {
 			var named struct{ ID string }
 			_ = json.Unmarshal(element, &named) // Without an ID, the position names it.
-			return nil, fmt.Errorf("%s: %s: %s", path, elementName(what, named.ID, i), explain(err))
+			return fmt.Errorf("%s: %s: %s", path, elementName(what, named.ID, i), explain(err))
 		}
 	}
-	return all, nil
+	return nil
 }
 
 func elementName(what, id string, position int) string {

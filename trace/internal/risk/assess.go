@@ -149,13 +149,13 @@ func (s *Snapshot) compareNodes(x, y nodeID) int {
 }
 
 func (a *assessment) countStatuses() []report.Count {
-	counts := map[report.ReachStatus]int{}
-	for _, r := range a.results {
-		counts[r.status()]++
+	statuses := []report.ReachStatus{report.DirectlyDependent, report.TransitivelyAffected, report.PossiblyAffected, report.UnknownDueToCoverage}
+	all := make([]report.Count, len(statuses))
+	for i, status := range statuses {
+		all[i].Name = string(status)
 	}
-	var all []report.Count
-	for _, status := range []report.ReachStatus{report.DirectlyDependent, report.TransitivelyAffected, report.PossiblyAffected, report.UnknownDueToCoverage} {
-		all = append(all, report.Count{Name: string(status), Count: counts[status]})
+	for _, r := range a.results {
+		all[slices.Index(statuses, r.status())].Count++
 	}
 	return all
 }

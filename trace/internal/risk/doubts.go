@@ -111,7 +111,9 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 			unread.add(n.name)
 		case r.strength == inferred || r.strength == heuristic:
 			weak.add(n.name)
-			firstWeak = cmp.Or(firstWeak, &a.relations[r.relation])
+			if firstWeak == nil {
+				firstWeak = r.by.weakStepTo(r.node)
+			}
 		}
 	}
 	add := func(t tally, code, format, fix string) {
@@ -125,7 +127,7 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 		if target := &a.nodes[a.target]; target.isSymbol() && target.place.family.followsUses() {
 			fix = "ask about the whole of " + a.nodes[target.place.file].name() + ", since imports are surer than calls"
 		}
-		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf("%s; the first such edge is in %s (%s)", fix, firstWeak.path, firstWeak.evidence))
+		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf("%s; one such edge is in %s (%s)", fix, firstWeak.path, firstWeak.evidence))
 	}
 	add(cutOff, "min-confidence", "%s cut off by --min-confidence: %s", "give --min-confidence heuristic to see them, and a fragment with direct edges to prove them")
 	add(deep, "depth", "%s beyond the depth of the walk: %s", fmt.Sprintf("give a --depth above %d", a.Bounds.Depth))

@@ -62,7 +62,8 @@ func (a *assessment) anchors() (anchors []enrich.Anchor) {
 	if isCode(target) && target.kind != codegraph.PackageNode {
 		return []enrich.Anchor{{Path: target.place.path}}
 	}
-	for _, id := range a.incoming.reached {
+	nearestFirst := func(x, y nodeID) int { return compareVisits(&a.incoming.visits[x], &a.incoming.visits[y]) }
+	for _, id := range slices.SortedStableFunc(slices.Values(a.incoming.reached), nearestFirst) {
 		n, v := &a.nodes[id], &a.incoming.visits[id]
 		if n.isFile() && isCode(n) && !n.place.holdsTests && (v.distance == 0 || a.relations[v.relation].written) {
 			anchors = append(anchors, enrich.Anchor{Path: n.place.path})

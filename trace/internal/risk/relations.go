@@ -57,6 +57,12 @@ func linkEvidence(link *trace.Link) string {
 // index sorts the relations into arcs.
 func (s *Snapshot) index() {
 	s.widenAtBorders()
+	s.fileOf = slices.Repeat([]nodeID{none}, len(s.nodes))
+	for i := range s.nodes {
+		if n := &s.nodes[i]; n.isFile() || n.isSymbol() {
+			s.fileOf[i] = n.place.file
+		}
+	}
 	used := make([]bool, len(s.nodes))
 	for _, r := range s.relations {
 		used[r.to] = used[r.to] || r.kind != codegraph.Contains || s.nodes[r.to].kind == codegraph.PackageNode

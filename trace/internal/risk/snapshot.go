@@ -19,9 +19,11 @@ type Snapshot struct {
 	relations []relation
 	// dependants and dependencies hold each node's arcs, for incoming and outgoing walks.
 	dependants, dependencies adjacency
-	items                    map[trace.Ref]nodeID
-	repositories             []*repository
-	declarations             []declaration
+	// fileOf holds, for a file or a symbol, the node of the file, and for any other none. It is small enough to stay in a core's cache.
+	fileOf       []nodeID
+	items        map[trace.Ref]nodeID
+	repositories []*repository
+	declarations []declaration
 	// blind holds the gaps of which nothing is known, so that they may bear on any walk.
 	blind []*gap
 	// highestDegree is that of the best connected node.

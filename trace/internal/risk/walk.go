@@ -14,7 +14,7 @@ type walk struct {
 	*budget
 	arcs   adjacency
 	visits []visit
-	// reached holds the nodes in the order of their visits, starting with the target's parts.
+	// reached holds the target's parts, and then the other nodes that are reached, in the order in which they are stored.
 	reached []nodeID
 	// waiting holds the steps not yet taken, by strength and then by distance.
 	waiting [strengths][][]visit
@@ -59,7 +59,7 @@ func (b *budget) outOfNodes() bool { return b.nodesUsed > b.bounds.Nodes }
 func (b *budget) outOfEdges() bool { return b.edgesUsed > b.bounds.Edges }
 
 func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
-	w := &walk{Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: make([]int32, s.places)}
+	w := &walk{Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: make([]int32, len(s.nodes))}
 	for _, id := range parts {
 		w.visits[id], w.reached = visit{node: id, from: none, relation: none, made: true}, append(w.reached, id)
 	}
@@ -77,6 +77,12 @@ func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
 			w.waiting[level][distance] = nil
 		}
 	}
+	w.reached = slices.Grow(w.reached, min(w.nodesUsed, len(s.nodes)))
+	for i := range w.visits {
+		if v := &w.visits[i]; v.made && v.distance > 0 {
+			w.reached = append(w.reached, v.node)
+		}
+	}
 	return w
 }
 
@@ -91,7 +97,7 @@ func (w *walk) take(v visit) {
 			return
 		}
 		v.made = true
-		if *earlier, w.reached = v, append(w.reached, v.node); v.cut == notCut && !v.last {
+		if *earlier = v; v.cut == notCut && !v.last {
 			w.expand(v)
 		}
 	}
@@ -99,30 +105,30 @@ func (w *walk) take(v visit) {
 
 // expand offers each step from a node. From a file they lead to files, and from a symbol to symbols where those are known.
 func (w *walk) expand(v visit) {
-	n := &w.nodes[v.node]
-	w.offerArcs(v, v.node, n.isFile(), func(arc) bool { return true })
+	n, file := &w.nodes[v.node], w.fileOf[v.node]
+	w.offerArcs(v, v.node, file == v.node, func(arc) bool { return true })
 	switch {
-	case n.isFile():
+	case file == v.node:
 		for _, id := range n.place.members {
 			if w.nodes[id].isSymbol() {
 				w.offerArcs(v, id, true, func(a arc) bool { return !a.throughGap })
 			}
 		}
-	case n.isSymbol() && (w.coarseAt[n.place.index] == 0 || v.distance < w.coarseAt[n.place.index]-1):
+	case file != none && (w.coarseAt[file] == 0 || v.distance < w.coarseAt[file]-1):
 		isTest := n.kind == codegraph.TestNode
 		if !isTest {
-			w.coarseAt[n.place.index] = v.distance + 1
+			w.coarseAt[file] = v.distance + 1
 		}
-		w.offerArcs(v, n.place.file, false, func(a arc) bool { return a.coarse && (!isTest || !a.throughGap) })
+		w.offerArcs(v, file, false, func(a arc) bool { return a.coarse && (!isTest || !a.throughGap) })
 	}
 }
 
 // offerArcs offers those arcs of a node that are wanted, as steps from v.
 func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(arc) bool) {
-	for _, a := range w.arcs.of(of) {
-		if w.edgesUsed++; w.outOfEdges() {
-			return
-		}
+	arcs := w.arcs.of(of)
+	allowed := max(w.bounds.Edges-w.edgesUsed, 0)
+	w.edgesUsed += len(arcs)
+	for _, a := range arcs[:min(len(arcs), allowed)] {
 		to := a.other
 		if byFile {
 			to = a.otherFile
@@ -182,6 +188,15 @@ func (w *walk) pathTo(id nodeID) []report.Step {
 	}
 	slices.Reverse(steps)
 	return steps
+}
+
+// weakStepTo returns the last relation that is not sure on the path to a node, which must have one.
+func (w *walk) weakStepTo(id nodeID) *relation {
+	v := w.visits[id]
+	for w.relations[v.relation].strength == sure && v.distance > 1 {
+		v = w.visits[v.from]
+	}
+	return &w.relations[v.relation]
 }
 
 // isPartial reports whether a later step to the same node could lead further.
