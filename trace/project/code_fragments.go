@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -112,7 +113,7 @@ func (m *member) codeStaleness(g *codegraph.Graph) *report.Problem {
 
 func (m *member) readCodeExport() (*codegraph.Graph, *report.Problem) {
 	var g *codegraph.Graph
-	raw, err := tree.ReadLarge(m.declarer.onDisk(m.entry.ExportCode))
+	raw, err := tree.ReadUpTo(m.declarer.onDisk(m.entry.ExportCode), limit.Export)
 	if err == nil {
 		g, err = codegraph.ParseExport(raw)
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/results"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
@@ -28,7 +29,7 @@ func (p *Project) readResults() error {
 	}
 	for _, typed := range slices.Compact(slices.Sorted(slices.Values(p.options.Results))) {
 		file, shown, owner := p.placeReport(typed)
-		raw, err := tree.ReadBytes(file)
+		raw, err := tree.ReadBytes(file, limit.Report)
 		if err != nil {
 			return fmt.Errorf("cannot read the test report %q: %w", typed, err)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
@@ -143,7 +144,7 @@ func (m *member) listRevision() (err error) {
 }
 
 func (m *member) readExport() error {
-	text, err := tree.ReadLarge(m.declarer.onDisk(m.entry.Export))
+	text, err := tree.ReadUpTo(m.declarer.onDisk(m.entry.Export), limit.Export)
 	if err == nil {
 		m.export, err = federation.ParseExport(text)
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/internal/words"
@@ -71,11 +73,8 @@ func readWhole(files *tree.Tree, file tree.File) ([]byte, error) {
 		return nil, err
 	}
 	defer content.Close()
-	raw, err := io.ReadAll(io.LimitReader(content, tree.MaxFileSize+1))
-	if len(raw) > tree.MaxFileSize {
-		return nil, tree.ErrTooLarge
-	}
-	return raw, err
+	raw, err := io.ReadAll(io.LimitReader(content, int64(limit.File)+1))
+	return raw, cmp.Or(err, limit.File.Check(int64(len(raw))))
 }
 
 // readItems gives tests and components their excerpts, and returns the documents that declare items.

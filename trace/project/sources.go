@@ -41,13 +41,16 @@ func (s *snapshot) readSources() {
 
 func (s *snapshot) readExternal(e config.External) source {
 	read := source{Source: resolve.Source{Owns: e.ID}}
+	c := &config.Config{Types: []config.Type{{Entry: e.Entry, ID: e.ID, Label: e.Label, Origin: true}}}
+	var file *extract.File
 	text, err := s.readNamed(e.Source)
+	if err == nil {
+		file, err = markdown.NewExtractor(c, marker.NewVocabulary(c)).Extract(e.Source, text)
+	}
 	if err != nil {
 		read.note("external-unread", "external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, baseline.Because(err))
 		return read
 	}
-	c := &config.Config{Types: []config.Type{{Entry: e.Entry, ID: e.ID, Label: e.Label, Origin: true}}}
-	file := markdown.NewExtractor(c, marker.NewVocabulary(c)).Extract(e.Source, text)
 	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
 	read.Catalog = catalog
 	read.noteFaults("external "+e.Name, "", slices.Concat(file.Findings, faults))

@@ -115,7 +115,11 @@ func (rr requestReader) read(id, file string) {
 		malformed(1, "cannot be read: "+err.Error(), "make it a readable UTF-8 file")
 		return
 	}
-	top := rr.markdown.Preamble(text)
+	top, err := rr.markdown.Preamble(text)
+	if err != nil {
+		malformed(1, "cannot be read: "+err.Error(), "keep a request to its fields and a short text")
+		return
+	}
 	r.Title, r.Fields = strings.TrimLeft(strings.TrimPrefix(top.Title, id), " :—–-."), append(r.Fields, top.Fields...)
 	states, lists := fieldsNamed(top.Fields, "State"), fieldsNamed(top.Fields, "Impacts")
 	if len(states) == 0 {

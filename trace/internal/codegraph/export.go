@@ -7,11 +7,15 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // ParseExport reads what "export code" wrote. The graph has no Units and no Packages.
 // Its errors quote nothing from a file that is no export.
 func ParseExport(text string) (*Graph, error) {
+	if err := limit.Brackets(text); err != nil {
+		return nil, err
+	}
 	g := &Graph{}
 	err := json.Unmarshal([]byte(text), &g.Code)
 	switch {

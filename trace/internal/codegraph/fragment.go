@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -73,6 +74,9 @@ func ParseFragment(path, text string) (*Fragment, error) {
 		Nodes         []report.Node
 		Edges         []report.Edge
 		Limitations   []string
+	}
+	if err := limit.Brackets(text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	err := json.Unmarshal([]byte(text), &body)
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken || (err != nil && body.SchemaVersion == nil) {

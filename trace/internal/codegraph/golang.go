@@ -63,8 +63,11 @@ func (p *goProgram) parse(unit *source.Unit) {
 		folder = &goFolder{path: name, importPath: p.importPathOf(name)}
 		p.byFolder[name], p.byImportPath[folder.importPath] = folder, folder
 	}
-	// A file that cannot be read or parsed is already counted as damaged.
-	text, _ := p.read(unit.Path)
+	// A file that cannot be read or parsed is already counted as damaged. One past a limit has no digest, and is not parsed again.
+	text := ""
+	if unit.Rest != "" || !unit.Damaged {
+		text, _ = p.read(unit.Path)
+	}
 	file, _ := parser.ParseFile(p.positions, unit.Path, text, parser.SkipObjectResolution)
 	switch {
 	case !strings.HasSuffix(unit.Path, "_test.go"):

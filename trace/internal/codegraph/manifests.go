@@ -11,6 +11,8 @@ import (
 	"github.com/BurntSushi/toml"
 	"golang.org/x/mod/modfile"
 	"gopkg.in/yaml.v3"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // readerOf returns the function that fills in a package from a manifest of that name, or nil.
@@ -59,9 +61,10 @@ func readPackageJSON(r *repository, p *Package) error {
 func readPnpmWorkspace(r *repository, p *Package) error {
 	p.ecosystem, p.virtual = "npm", true
 	var workspace struct{ Packages []string }
+	var document yaml.Node
 	text, err := r.read(p.Manifest)
-	if err == nil {
-		err = yaml.Unmarshal([]byte(text), &workspace)
+	if err = cmp.Or(err, yaml.Unmarshal([]byte(text), &document), limit.YAML(&document)); err == nil {
+		err = document.Decode(&workspace)
 	}
 	p.addMembers(workspace.Packages, false)
 	return err
@@ -102,7 +105,7 @@ func readGoWork(r *repository, p *Package) error {
 
 func (r *repository) readTOML(file string, into any) (toml.MetaData, error) {
 	text, err := r.read(file)
-	if err != nil {
+	if err := cmp.Or(err, limit.Brackets(text)); err != nil {
 		return toml.MetaData{}, err
 	}
 	return toml.Decode(text, into)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // compilerOptions is the part of a tsconfig.json that places modules. Its folders are from the root.
@@ -115,7 +117,7 @@ func (o *compilerOptions) sourceOf(built string) string {
 // readJSON allows the comments and final commas of tsconfig.json.
 func (r *repository) readJSON(file string, into any) error {
 	text, err := r.read(file)
-	if err != nil {
+	if err := cmp.Or(err, limit.Brackets(text)); err != nil {
 		return err
 	}
 	standard, err := hujson.Standardize([]byte(text + "\n"))

@@ -15,6 +15,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -48,13 +49,19 @@ func SplitYAMLError(err error) (line int, cause string) {
 }
 
 func parseYAML(text string, found *problems) *yaml.Node {
+	if err := limit.Config.Check(int64(len(text))); err != nil {
+		found.add(1, "it is larger than %s; use globs instead of lists of files", limit.Config)
+		return nil
+	}
 	var document, second yaml.Node
 	stream := yaml.NewDecoder(strings.NewReader(text))
 	err := stream.Decode(&document)
 	if err == nil {
 		err = stream.Decode(&second)
 	}
-	switch {
+	switch past, isPast := errors.AsType[*limit.Error](limit.YAML(&document)); {
+	case isPast:
+		found.add(past.Line, "%s; %s", past.Cause, past.Remedy)
 	case err != nil && !errors.Is(err, io.EOF):
 		line, cause := SplitYAMLError(err)
 		found.add(line, "not valid YAML: %s; indent with spaces, and put patterns and globs in single quotes", cause)

@@ -101,7 +101,10 @@ func (s *survey) read(f *surveyed, text string, documents *markdown.Extractor) {
 	}
 	f.citations = s.citationsIn(text, false)
 	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
-	f.declarations = documents.Extract(f.path, text).Declarations
+	// A document past a limit is reported by the scan.
+	if file, err := documents.Extract(f.path, text); err == nil {
+		f.declarations = file.Declarations
+	}
 	if f.reason == "" && saysGenerated(text) {
 		f.exclusion = exclusion{literal(f.path), generated}
 	}

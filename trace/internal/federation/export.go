@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -25,6 +26,9 @@ const traceSchema = "tracemark.trace/"
 
 // ParseExport refuses whatever would read as less than was exported. Its errors quote nothing from a file that is no export.
 func ParseExport(text string) (*Export, error) {
+	if err := limit.Brackets(text); err != nil {
+		return nil, err
+	}
 	e := &Export{}
 	err := json.Unmarshal([]byte(text), &e.Trace)
 	syntax, broken := errors.AsType[*json.SyntaxError](err)

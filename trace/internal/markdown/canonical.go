@@ -17,6 +17,9 @@ const (
 func (e *Extractor) Canonical(text string) string {
 	// The comment keeps a rule at the top from being read as front matter.
 	d := e.parse("", "<!---->\n\n"+text)
+	if d.refusal != nil {
+		return text
+	}
 	var parts []string
 	next, quoted := 3, 0
 	for i := 1; i < len(d.lines); i++ {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	tableast "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
 
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
@@ -80,7 +79,10 @@ func (d *document) flatten() {
 		}
 	}
 	d.lines = make([]line, 0, d.lineCount()/2+1)
-	f.blocks(d.parser.Parse(text.NewReader(f.bytes)), nesting{})
+	var root ast.Node
+	if root, d.refusal = d.parser.Parse(f.bytes); d.refusal == nil {
+		f.blocks(root, nesting{})
+	}
 }
 
 func (f *flattener) blocks(parent ast.Node, in nesting) {

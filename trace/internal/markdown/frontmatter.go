@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -69,6 +71,9 @@ func parseFrontMatter(text string, linesBefore int) frontMatter {
 	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
 		line, cause := config.SplitYAMLError(err)
 		return frontMatter{fault: cause, faultLine: linesBefore + line}
+	}
+	if past, isPast := errors.AsType[*limit.Error](limit.YAML(&root)); isPast {
+		return frontMatter{fault: past.Cause, faultLine: linesBefore + past.Line}
 	}
 	if len(root.Content) == 0 || root.Content[0].Kind != yaml.MappingNode {
 		return frontMatter{fault: `it does not hold "key: value" lines`, faultLine: linesBefore + 1}

@@ -3,15 +3,12 @@
 package markdown
 
 import (
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/util"
-
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -24,12 +21,12 @@ type Extractor struct {
 	planVocabulary *marker.Vocabulary
 	// ids holds the families that documents here can declare.
 	ids    ident.Set
-	parser parser.Parser
+	parser limit.Markdown
 }
 
 // NewExtractor returns an extractor for the types of c.
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
-	e := &Extractor{config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: newParser()}
+	e := &Extractor{config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: limit.NewMarkdown()}
 	for _, t := range c.Types {
 		if t.ID != nil {
 			e.ids = append(e.ids, t.ID)
@@ -38,25 +35,18 @@ func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
 	return e
 }
 
-// newParser leaves out strikethrough, which would eat the tildes of req~name~1.
-func newParser() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
-	)
-}
-
-// Extract reads one document, whose lines end in "\n".
+// Extract reads one document, whose lines end in "\n". It fails only past a limit.
 //
 // Implements: DSN-EXTRACT
-func (e *Extractor) Extract(path, text string) *extract.File {
+func (e *Extractor) Extract(path, text string) (*extract.File, error) {
 	d := e.parse(path, words.Valid(text))
+	if d.refusal != nil {
+		return nil, d.refusal
+	}
 	d.readSections()
 	d.checkHiddenBlocks()
 	d.checkEncoding(text)
-	return d.file
+	return d.file, d.refusal
 }
 
 // document is one file while it is being read.
@@ -64,8 +54,10 @@ type document struct {
 	*Extractor
 	file *extract.File
 	source
-	front frontMatter
-	lines []line
+	// refusal is set if the document is past a limit.
+	refusal error
+	front   frontMatter
+	lines   []line
 	// hidden holds the blocks that keep their content from being read as Markdown.
 	hidden []hiddenBlock
 	// traced is set when some type's files include this one.
@@ -76,7 +68,11 @@ type document struct {
 }
 
 func (e *Extractor) parse(path, text string) *document {
-	d := &document{Extractor: e, file: &extract.File{Path: path}, source: newSource(text)}
+	d := &document{Extractor: e, file: &extract.File{Path: path}}
+	if d.refusal = limit.Parsed.Check(int64(len(text))); d.refusal != nil {
+		return d
+	}
+	d.source = newSource(text)
 	for i := range e.config.Types {
 		if t := &e.config.Types[i]; t.Holds(path) {
 			d.traced = true

@@ -33,7 +33,11 @@ links: {Refines: {from: [r], to: [r, k], upstream: [Refined by]}}`)
 			t.Skip("decoding leaves neither")
 		}
 		lines := strings.Count(text, "\n") + 1
-		for _, item := range resolve.Build(c, []*extract.File{e.Extract("k/a.md", text)}, nil).Graph.Items() {
+		file, err := e.Extract("k/a.md", text)
+		if err != nil {
+			t.Skip(err)
+		}
+		for _, item := range resolve.Build(c, []*extract.File{file}, nil).Graph.Items() {
 			if item.Line < 1 || item.Line > lines {
 				t.Errorf("%s is on line %d of %d", item.ID, item.Line, lines)
 			}

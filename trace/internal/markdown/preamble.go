@@ -17,7 +17,8 @@ type Preamble struct {
 }
 
 // Preamble reads a document's title, its front matter, and its fields before the first sub-heading.
-func (e *Extractor) Preamble(text string) Preamble {
+// It fails only past a limit.
+func (e *Extractor) Preamble(text string) (Preamble, error) {
 	d := e.parse("", strings.ToValidUTF8(text, "\uFFFD"))
 	p := Preamble{Fault: d.front.fault, FaultLine: d.front.faultLine}
 	for _, key := range d.front.keys {
@@ -43,7 +44,7 @@ func (e *Extractor) Preamble(text string) Preamble {
 	if title, found := Field(p.Fields, "title"); found {
 		p.Title = title.Value
 	}
-	return p
+	return p, d.refusal
 }
 
 func hasField(lines []*line) bool {

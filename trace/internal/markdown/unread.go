@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
 
@@ -174,6 +176,11 @@ func (d *document) checkHiddenBlocks() {
 			content.WriteByte('\n')
 		}
 		inner := d.parse(d.file.Path, content.String())
+		if past, isPast := errors.AsType[*limit.Error](inner.refusal); isPast {
+			past.Line += block.first
+			d.refusal = past
+			return
+		}
 		inner.readSections()
 		if id, line := inner.firstFound(); id != "" {
 			d.report(finding.UnclosedBlock, block.first, id,

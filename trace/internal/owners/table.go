@@ -10,14 +10,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	table "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // Table is the rows of every ownership table in a document.
@@ -46,8 +44,11 @@ func ParseTable(document string) (*Table, error) {
 	source := []byte(document)
 	t := &Table{}
 	var columns []string
-	root := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
-	err := ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	root, err := limit.NewMarkdown().Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	err = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		switch {
 		case entering && node.Kind() == table.KindTableHeader:
 			columns = nil

@@ -25,6 +25,8 @@ type linker struct {
 	placeholders []*trace.Item
 	placeholder  map[trace.Ref]*trace.Item
 	unverified   []int
+	// ranged counts the items that the ranges of each file stand for.
+	ranged map[string]int
 	// unrevisioned holds the places that cite a key rather than a revision.
 	unrevisioned []string
 }
@@ -38,7 +40,7 @@ type use struct {
 func newLinker(c *config.Config, d *declarations, sources []Source) *linker {
 	l := &linker{
 		declarations: d, sources: sources, uses: map[string][]use{},
-		placeholder: map[trace.Ref]*trace.Item{}, unverified: make([]int, len(sources)),
+		placeholder: map[trace.Ref]*trace.Item{}, unverified: make([]int, len(sources)), ranged: map[string]int{},
 	}
 	add := func(spelling string, u use) { l.uses[words.Key(spelling)] = append(l.uses[words.Key(spelling)], u) }
 	// A link's own name goes before another link's spelling.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -135,7 +136,7 @@ func (l *linker) expand(at citing, firsts, lasts []*trace.Item) []*trace.Item {
 	}
 	switch {
 	case len(ranges) == 1 && !l.namesLostFeature(at, ranges[0][0]):
-		return ranges[0]
+		return l.withinLimit(at, ranges[0])
 	case len(ranges) > 0:
 		l.reportAmbiguous(at, slices.Concat(ranges...))
 	case len(firsts) == 0:
@@ -144,6 +145,20 @@ func (l *linker) expand(at citing, firsts, lasts []*trace.Item) []*trace.Item {
 		l.report(at, finding.BadRange, fmt.Sprintf("the range %s ends at an ID that is not declared", at.Target), "correct that end, or list the IDs")
 	default:
 		l.report(at, finding.BadRange, fmt.Sprintf("%s does not run upward through one series of IDs", at.Target), "correct its ends, or list the IDs")
+	}
+	return nil
+}
+
+// withinLimit returns no item once a file's ranges stand for too many, and says so once, even of a mention.
+func (l *linker) withinLimit(at citing, items []*trace.Item) []*trace.Item {
+	before := l.ranged[at.file.Path]
+	if l.ranged[at.file.Path] += len(items); before+len(items) <= limit.RangeItems {
+		return items
+	}
+	if before <= limit.RangeItems {
+		l.findings = append(l.findings, finding.UnreadableFile.At(at.file.Path, at.Line, at.String(),
+			fmt.Sprintf("the ranges of this file stand for more than %d items, so the rest of them are not read", limit.RangeItems),
+			"narrow the ranges, or split the file"))
 	}
 	return nil
 }

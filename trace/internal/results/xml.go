@@ -6,18 +6,42 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // xmlFile is an XML report while it is being read.
 type xmlFile struct {
 	*Report
 	*xml.Decoder
+	// source is the decoder that knows the position in the text.
+	source *xml.Decoder
+}
+
+// shallow passes on tokens until the elements are nested too deep.
+type shallow struct {
+	source *xml.Decoder
+	depth  int
+}
+
+func (s *shallow) Token() (xml.Token, error) {
+	token, err := s.source.Token()
+	switch token.(type) {
+	case xml.StartElement:
+		if s.depth++; s.depth > limit.Data {
+			return nil, limit.TooDeep(0, limit.Data)
+		}
+	case xml.EndElement:
+		s.depth--
+	}
+	return token, err
 }
 
 // readXML reads every root element, so that reports joined end to end lose nothing.
 func (r *Report) readXML(text string) error {
-	f := xmlFile{r, xml.NewDecoder(strings.NewReader(text))}
-	f.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	source := xml.NewDecoder(strings.NewReader(text))
+	source.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	f := xmlFile{r, xml.NewTokenDecoder(&shallow{source: source}), source}
 	for {
 		token, err := f.Token()
 		if errors.Is(err, io.EOF) {
@@ -45,11 +69,14 @@ func (f xmlFile) readRoot(root xml.StartElement) error {
 }
 
 func (f xmlFile) line() int {
-	line, _ := f.InputPos()
+	line, _ := f.source.InputPos()
 	return line
 }
 
 func (f xmlFile) malformed(err error) error {
+	if past, isPast := errors.AsType[*limit.Error](err); isPast {
+		return f.errorAt(f.line(), past.Cause, past.Remedy)
+	}
 	cause := err.Error()
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		cause = syntax.Msg

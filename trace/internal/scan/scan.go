@@ -120,7 +120,7 @@ func (s *scanner) scanFile(file tree.File) (o outcome) {
 		o.blob = tree.BlobOf(text)
 	}
 	if config.IsMarkdown(file.Path) {
-		o.file = s.documents.Extract(file.Path, text)
+		o.file, o.err = s.documents.Extract(file.Path, text)
 	} else {
 		o.file, o.err = s.code.Extract(file.Path, text)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -24,6 +25,9 @@ type Unread struct {
 
 func (r *Result) addUnreadFile(path string, err error, traced bool) {
 	unread := Unread{Path: path, Cause: err.Error(), Traced: traced, Fix: "make it readable, or exclude it"}
+	if past, isPast := errors.AsType[*limit.Error](err); isPast {
+		unread.Cause, unread.Fix = past.Where(), past.Remedy+", or exclude the file"
+	}
 	if errors.Is(err, tree.ErrBinary) {
 		if !traced {
 			return

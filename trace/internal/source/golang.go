@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // golang outlines Go with the standard library's own parser.
@@ -15,13 +18,19 @@ type golang struct{}
 
 func (g golang) outline(text string, wantTests bool) (*outline, error) {
 	s, err := g.survey(text, wantTests)
-	return s.outline, err
+	if err != nil {
+		return nil, err
+	}
+	return s.outline, nil
 }
 
 // survey leaves out uses, which only the type checker can resolve.
 func (golang) survey(text string, wantTests bool) (*survey, error) {
-	file, err := parser.ParseFile(gotoken.NewFileSet(), "", text, parser.SkipObjectResolution|parser.AllErrors)
-	o := &outline{text: text, damaged: err != nil}
+	file, damaged, err := parseGo(text)
+	if err != nil {
+		return nil, err
+	}
+	o := &outline{text: text, damaged: damaged}
 	found := &survey{outline: o}
 	o.comments, found.literals = scanGo(text)
 	spanOf := func(node ast.Node) span {
@@ -60,6 +69,32 @@ func (golang) survey(text string, wantTests bool) (*survey, error) {
 	})
 	o.arrange()
 	return found, nil
+}
+
+// parseGo fails only past a limit.
+func parseGo(text string) (file *ast.File, damaged bool, refusal error) {
+	if err := limit.Parsed.Check(int64(len(text))); err != nil {
+		return nil, false, err
+	}
+	positions := gotoken.NewFileSet()
+	file, err := parser.ParseFile(positions, "", text, parser.SkipObjectResolution|parser.AllErrors)
+	// At its own limit the parser gives up, and returns an empty file.
+	faults, _ := errors.AsType[scanner.ErrorList](err)
+	for _, fault := range faults {
+		if fault.Msg == "exceeded max nesting depth" {
+			return nil, false, limit.TooDeep(fault.Pos.Line, limit.Syntax)
+		}
+	}
+	depth := 0
+	ast.Inspect(file, func(node ast.Node) bool {
+		if node == nil {
+			depth--
+		} else if depth++; depth > limit.Syntax && refusal == nil {
+			refusal = limit.TooDeep(positions.PositionFor(node.Pos(), false).Line, limit.Syntax)
+		}
+		return refusal == nil
+	})
+	return file, err != nil, refusal
 }
 
 // scanGo uses the scanner, which unlike the parser reads on past any error.

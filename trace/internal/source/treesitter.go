@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 //go:embed queries/*.scm
@@ -92,10 +94,21 @@ func (q *query) run(tree *sitter.Tree, take func(match)) {
 }
 
 func (g *grammar) parse(text string) (*sitter.Tree, error) {
+	if err := limit.Parsed.Check(int64(len(text))); err != nil {
+		return nil, err
+	}
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(g.language)
-	return parser.ParseCtx(context.Background(), nil, []byte(text))
+	tree, err := parser.ParseCtx(context.Background(), nil, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkDepth(tree); err != nil {
+		tree.Close()
+		return nil, err
+	}
+	return tree, nil
 }
 
 func (g *grammar) outline(text string, wantTests bool) (*outline, error) {

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // Delta is a path whose content or mode differs between two versions. Symlinks
@@ -136,8 +138,8 @@ func (r *Repo) onDisk(e, base entry, trusted bool) (_ entry, present bool) {
 }
 
 func readWithin(path string, info fs.FileInfo) ([]byte, error) {
-	if info.Size() > MaxFileSize {
-		return nil, ErrTooLarge
+	if err := limit.File.Check(info.Size()); err != nil {
+		return nil, err
 	}
 	return os.ReadFile(path)
 }
@@ -169,9 +171,9 @@ func (r *Repo) Staged() (*Tree, error) {
 func (r *Repo) staged() ([]entry, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	index, err := r.storage.Index()
+	index, err := r.readIndex()
 	if err != nil {
-		return nil, fmt.Errorf(`the index cannot be read (%w); if it is split or sparse, run "git update-index --no-split-index" or "git sparse-checkout reapply --no-sparse-index"`, cause(err))
+		return nil, err
 	}
 	var entries []entry
 	for _, e := range index.Entries {

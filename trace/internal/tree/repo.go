@@ -87,7 +87,7 @@ func (r *Repo) open() *Repo {
 	r.settings = readSettings(r.commonDir, r.gitDir)
 	files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
 	r.storage = &storage{
-		Storage: filesystem.NewStorage(files, cache.NewObjectLRU(0)),
+		Storage: filesystem.NewStorage(noPipes{files}, cache.NewObjectLRU(0)),
 		stores:  openObjectStores(filepath.Join(r.commonDir, "objects"), map[string]bool{}),
 	}
 	return r

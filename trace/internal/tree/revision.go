@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"crypto/sha1"
 	"errors"
 	"fmt"
@@ -150,25 +149,11 @@ var ErrObject = errors.New("cannot read from git")
 func (r *Repo) openBlob(file File) (io.ReadCloser, int64, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	content, size, err := r.readBlob(file.Blob)
+	blob, err := r.storage.EncodedObject(plumbing.BlobObject, file.Blob)
 	if err != nil {
 		return nil, 0, fmt.Errorf("%w: %w", ErrObject, missing(file.Path, err))
 	}
-	return io.NopCloser(bytes.NewReader(content)), size, nil
-}
-
-func (r *Repo) readBlob(hash Hash) (content []byte, size int64, err error) {
-	blob, err := r.storage.EncodedObject(plumbing.BlobObject, hash)
-	if err != nil {
-		return nil, 0, err
-	}
-	reader, err := blob.Reader()
-	if err != nil {
-		return nil, 0, err
-	}
-	defer reader.Close()
-	content = make([]byte, min(blob.Size(), MaxFileSize))
-	_, err = io.ReadFull(reader, content)
+	content, err := blob.Reader()
 	return content, blob.Size(), err
 }
 

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,7 +16,7 @@ func (r *Repo) indexed() ([]entry, error) {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	index, err := r.storage.Index()
+	index, err := r.readIndex()
 	if err != nil {
 		return nil, err
 	}
@@ -32,8 +33,8 @@ func (r *Repo) indexed() ([]entry, error) {
 
 // tracked returns what git tracks. go-git cannot read a split or sparse index, so HEAD stands in for those.
 func (r *Repo) tracked() ([]entry, error) {
-	if entries, err := r.indexed(); err == nil {
-		return entries, nil
+	if entries, err := r.indexed(); !errors.Is(err, errIndexForm) {
+		return entries, err
 	}
 	head, found, err := r.Head()
 	if err != nil || !found {

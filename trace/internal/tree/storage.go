@@ -25,7 +25,7 @@ type storage struct {
 
 func (s *storage) EncodedObject(kind plumbing.ObjectType, hash Hash) (plumbing.EncodedObject, error) {
 	for _, store := range s.stores {
-		if object, err := store.EncodedObject(kind, hash); !errors.Is(err, plumbing.ErrObjectNotFound) {
+		if object, err := readVerified(store, kind, hash); !errors.Is(err, plumbing.ErrObjectNotFound) {
 			return object, err
 		}
 	}
@@ -38,7 +38,7 @@ func openObjectStores(objects string, seen map[string]bool) []*filesystem.Object
 	}
 	seen[objects] = true
 	const cacheSize = 32 * cache.MiByte
-	files := dotgit.NewWithOptions(objectFiles{osfs.New(filepath.Dir(objects))}, dotgit.Options{KeepDescriptors: true})
+	files := dotgit.NewWithOptions(objectFiles{noPipes{osfs.New(filepath.Dir(objects))}}, dotgit.Options{KeepDescriptors: true})
 	stores := []*filesystem.ObjectStorage{
 		filesystem.NewObjectStorageWithOptions(files, cache.NewObjectLRU(cacheSize), filesystem.Options{KeepDescriptors: true}),
 	}

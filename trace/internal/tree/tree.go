@@ -4,27 +4,20 @@ package tree
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
-// MaxFileSize is the largest text file that is read.
-const MaxFileSize = 64 << 20
-
-// Errors of ReadText.
-var (
-	ErrBinary   = errors.New("it holds NUL bytes, as binary files and UTF-16 without a byte order mark do")
-	ErrTooLarge = fmt.Errorf("it is larger than %d MiB", MaxFileSize>>20)
-)
+// ErrBinary is ReadText's error for a file that is not text.
+var ErrBinary = errors.New("it holds NUL bytes, as binary files and UTF-16 without a byte order mark do")
 
 // Tree is the files that a commit carries or could carry, below one root.
 type Tree struct {
@@ -113,7 +106,7 @@ func (t *Tree) ReadText(file File) (string, error) {
 		s = &scratch{}
 	}
 	defer t.scratches.Put(s)
-	return s.readText(content, size)
+	return s.readText(content, size, limit.File)
 }
 
 // Open returns a file's bytes as they are stored.
@@ -122,67 +115,11 @@ func (t *Tree) Open(file File) (io.ReadCloser, error) {
 	return content, cause(err)
 }
 
-// ReadFile is ReadText for a regular file anywhere on disk.
-func ReadFile(path string) (string, error) {
-	// Opening a pipe would wait for a writer.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", errors.New("it is not a regular file")
-	}
-	content, size, err := openFile(path)
-	if err != nil {
-		return "", cause(err)
-	}
-	defer content.Close()
-	return new(scratch).readText(content, size)
-}
-
-// ReadLarge is ReadFile for what tracemark itself wrote, which may have any size.
-func ReadLarge(path string) (string, error) {
-	text, err := ReadFile(path)
-	if !errors.Is(err, ErrTooLarge) {
-		return text, err
-	}
-	raw, err := ReadBytes(path)
-	if err != nil {
-		return "", err
-	}
-	return Decode(raw)
-}
-
-// ReadBytes returns the content of a file that the user names, which may be a pipe.
-func ReadBytes(path string) ([]byte, error) {
-	raw, err := os.ReadFile(path)
-	return raw, cause(err)
-}
-
-// ListFolder returns the names in a folder anywhere on disk.
-func ListFolder(path string) ([]string, error) {
-	entries, err := os.ReadDir(path)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names, cause(err)
-}
-
-func openFile(path string) (io.ReadCloser, int64, error) {
-	// A file that has become a pipe does not wait for a writer, and a plain one is opened with fewer calls.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, 0, err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		return nil, 0, errors.Join(err, file.Close())
-	}
-	return file, info.Size(), nil
-}
-
 // scratch is memory that reading one file after another can use again.
 type scratch struct{ raw, text []byte }
 
 // readText looks at the start of a large file first, as git does, so that a binary is not read through.
-func (s *scratch) readText(content io.Reader, size int64) (string, error) {
+func (s *scratch) readText(content io.Reader, size int64, most limit.Size) (string, error) {
 	const sniffed, small = 8000, 64 << 10
 	start := int(min(size, small))
 	s.raw = slices.Grow(s.raw[:0], start)[:start]
@@ -193,8 +130,8 @@ func (s *scratch) readText(content io.Reader, size int64) (string, error) {
 	switch {
 	case err != nil || strings.IndexByte(text[:min(len(text), sniffed)], 0) >= 0:
 		return "", ErrBinary
-	case size > MaxFileSize:
-		return "", ErrTooLarge
+	case size > int64(most):
+		return "", most.Check(size)
 	case size <= small:
 		return text, nil
 	}
