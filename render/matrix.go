@@ -163,7 +163,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 	t, out := newMatrixTable(m), csv.NewWriter(w)
 	write := func(record []string) {
 		for i, cell := range record {
-			record[i] = inert(cell)
+			record[i] = printableBut(inert(cell), "\n\t"+directionMarks)
 		}
 		_ = out.Write(record) // The first error sticks.
 	}

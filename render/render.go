@@ -7,17 +7,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
-	"unicode"
 )
 
 // JSON writes any report in its public schema.
 func JSON[Report any](w io.Writer, r *Report) error {
-	encoder := json.NewEncoder(w)
+	encoder := json.NewEncoder(printableJSON{w})
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(r)
+}
+
+// printableJSON takes the one write that an encoder makes for a value.
+type printableJSON struct{ io.Writer }
+
+func (p printableJSON) Write(encoded []byte) (int, error) {
+	_, err := p.Writer.Write(PrintableJSON(encoded))
+	return len(encoded), err
 }
 
 // Style says how text is shown. The zero value is plain.
@@ -60,23 +65,3 @@ func (p page) tinted(t tint, format string, args ...any) {
 func (p page) blank() { p.line("") }
 
 func (p page) flush() error { return p.out.Flush() }
-
-// Printable spells out the characters that would control a terminal or reorder a line.
-func Printable(text string) string {
-	unsafe := func(r rune) bool {
-		return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if !strings.ContainsFunc(text, unsafe) {
-		return text
-	}
-	var safe strings.Builder
-	for _, r := range text {
-		if unsafe(r) {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}

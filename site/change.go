@@ -58,7 +58,7 @@ func Change(w io.Writer, r *report.Change) error {
 			{"Reached through changed code, and not listed", "", each(c.ThroughCode, nameRow)},
 		}
 	}
-	return pages.write(w, page)
+	return pages.writeStandalone(w, page)
 }
 
 func diffLists(r *report.Change) []diffList {

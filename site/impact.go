@@ -37,7 +37,7 @@ func Impact(w io.Writer, r *report.Impact) error {
 	}
 	v := newImpactView(r.Verdicts, r.Paths())
 	markdown := prose.NewConverter()
-	return pages.write(w, &impactPage{
+	return pages.writeStandalone(w, &impactPage{
 		Impact: r, Title: impactTitle(r), inlineAssets: inline, Chain: impactChain(r),
 		Started: each(r.Starts, func(start *trace.Item) startCard {
 			text, _ := markdown.HTML(prose.Text{Source: start.Text, Limit: itemTextBytes})

@@ -3,10 +3,14 @@ package main
 
 import (
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/cli"
 )
 
 func main() {
+	// A closed pipe then fails the write, which is reported, instead of ending the program without a word.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
 }

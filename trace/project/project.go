@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -154,6 +155,10 @@ var errNoConfig = errors.New("there is none")
 
 // readConfig reads the configuration in a folder; shownAs is its path in messages.
 func readConfig(folder, shownAs string) (*config.Config, error) {
+	// The faults of a configuration quote it. Roots in one git repository may share one.
+	if resolved, err := filepath.EvalSymlinks(filepath.Join(folder, config.FileName)); err == nil && !isBelow(cmp.Or(tree.FindTop(folder), folder), resolved) {
+		return nil, fmt.Errorf("%s is a symlink that leads out of the repository; put the file itself there", shownAs)
+	}
 	text, err := tree.ReadFile(filepath.Join(folder, config.FileName))
 	if _, statErr := os.Lstat(filepath.Join(folder, config.FileName)); errors.Is(statErr, fs.ErrNotExist) {
 		err = errNoConfig

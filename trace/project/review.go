@@ -29,6 +29,9 @@ type ReviewQuery struct {
 // Review returns the records of a decision: one for each suspect and each of its
 // causes. It fails if any ID is not a suspect. AddReviews puts them into a file's content.
 func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
+	if p.leadsOut(ReviewsFile) {
+		return nil, fmt.Errorf("cannot write %s: %w; put the file itself there", ReviewsFile, errLeadsOut)
+	}
 	reason := strings.TrimSpace(query.Reason)
 	switch {
 	case !slices.Contains(baseline.Decisions(), query.Decision):

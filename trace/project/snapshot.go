@@ -83,6 +83,9 @@ func (s *snapshot) inRevision(file string) bool {
 // ReadText reads a file of the root, or of a folder that the configuration names. It follows no symlink out of both.
 func (s *snapshot) ReadText(file string) (string, error) {
 	if !s.inRevision(file) {
+		if file == ReviewsFile && s.leadsOut(file) {
+			return "", errLeadsOut
+		}
 		resolved, err := filepath.EvalSymlinks(s.onDisk(file))
 		if err == nil && !isBelow(s.root, resolved) && !isBelow(filepath.Dir(s.onDisk(file)), resolved) {
 			return "", errors.New("it is a symlink that leads out of its folder and the root")
@@ -90,6 +93,11 @@ func (s *snapshot) ReadText(file string) (string, error) {
 	}
 	return s.readNamed(file)
 }
+
+var errLeadsOut = errors.New("a symlink leads it out of the root")
+
+// leadsOut reports whether a path from the root, which need not exist yet, lies elsewhere once its symlinks are followed.
+func (l *location) leadsOut(file string) bool { return !isBelow(l.root, realPath(l.onDisk(file))) }
 
 // readNamed reads a file that the configuration itself names, which may lie anywhere.
 func (s *snapshot) readNamed(file string) (string, error) {

@@ -44,13 +44,15 @@ func (s *scanner) addSkip(r *Result, skip tree.Skip) {
 		return
 	}
 	unread := Unread{Path: skip.Path, Traced: s.isTraced(skip.Path)}
-	if skip.Reason == tree.Unreadable || skip.Reason == tree.Repository || (skip.Reason == tree.Symlink && path.Ext(skip.Path) == "") {
+	if skip.Reason == tree.Unreadable || skip.Reason == tree.Repository || ((skip.Reason == tree.Symlink || skip.Reason == tree.Loop) && path.Ext(skip.Path) == "") {
 		unread.Traced = c.TracesBelow(skip.Path)
 	}
 	switch skip.Reason {
 	case tree.Symlink:
 		unread.Cause, unread.Deliberate = "it is a symlink to something that is not scanned", true
 		unread.Fix = "put the file itself there, name it under externals, or exclude it"
+	case tree.Loop:
+		unread.Cause, unread.Fix = "it is a loop of symlinks", "remove it, or exclude it"
 	case tree.Repository:
 		unread.Cause, unread.Deliberate = "it is another git repository", true
 		unread.Fix = "name it under siblings, or exclude it"

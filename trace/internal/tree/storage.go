@@ -2,13 +2,16 @@ package tree
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-billy/v5/util"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
@@ -21,6 +24,28 @@ import (
 type storage struct {
 	*filesystem.Storage
 	stores []*filesystem.ObjectStorage
+}
+
+var looseReference = regexp.MustCompile(`^(ref: \S+|[0-9a-fA-F]{40}(\s[\s\S]*)?)\s*$`)
+
+// Reference refuses a damaged reference, which go-git takes for one that is not there, or for an older one that was packed.
+func (s *storage) Reference(name plumbing.ReferenceName) (*plumbing.Reference, error) {
+	if info, err := s.Filesystem().Stat(name.String()); errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	} else if err == nil && !info.IsDir() {
+		content, err := util.ReadFile(s.Filesystem(), name.String())
+		if err != nil {
+			return nil, err
+		}
+		if !looseReference.Match(content) {
+			return nil, fmt.Errorf("%s holds no hash", name)
+		}
+	}
+	reference, err := s.Storage.Reference(name)
+	if err == nil && reference.Type() == plumbing.HashReference && reference.Hash().IsZero() {
+		return nil, fmt.Errorf("%s holds no hash", name)
+	}
+	return reference, err
 }
 
 func (s *storage) EncodedObject(kind plumbing.ObjectType, hash Hash) (plumbing.EncodedObject, error) {

@@ -54,6 +54,8 @@ type SkipReason int
 const (
 	// Symlink leads out of the root, nowhere, or to something that is not read under its own name.
 	Symlink SkipReason = iota
+	// Loop is a symlink that leads back to itself.
+	Loop
 	// Repository is a submodule or another repository nested in this one.
 	Repository
 	// Special is a device, a pipe or a socket.

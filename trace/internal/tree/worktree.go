@@ -9,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -71,7 +73,7 @@ func (w *walker) walk(folder string, rules ignoreRules) {
 	}
 	for _, entry := range entries {
 		switch file := folder + entry.Name(); {
-		case entry.Name() == ".git":
+		case entry.Name() == ".git" || isTemporary(entry.Name()):
 		case rules.ignores(w.prefix+file, entry.IsDir()):
 			w.ignored = append(w.ignored, file)
 		case entry.IsDir():
@@ -80,6 +82,11 @@ func (w *walker) walk(folder string, rules ignoreRules) {
 			w.add(file, entry.Type())
 		}
 	}
+}
+
+// isTemporary reports whether a file is one that tracemark is writing, or was when it was killed.
+func isTemporary(name string) bool {
+	return strings.HasPrefix(name, ".tracemark-") && strings.HasSuffix(name, ".tmp")
 }
 
 func (w *walker) add(file string, mode fs.FileMode) {
@@ -146,7 +153,9 @@ func (w *walker) resolve(file string) string {
 // skipSymlinks follows none. One whose target is read under its own name loses nothing.
 func (w *walker) skipSymlinks() {
 	for _, link := range w.symlinks {
-		if target := w.resolve(link); target == "" || !w.holds(target) {
+		if _, err := os.Stat(w.osPath(link)); errors.Is(err, syscall.ELOOP) {
+			w.Skipped = append(w.Skipped, Skip{Path: link, Reason: Loop})
+		} else if target := w.resolve(link); target == "" || !w.holds(target) {
 			w.Skipped = append(w.Skipped, Skip{Path: link, Reason: Symlink})
 		}
 	}

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -157,6 +158,14 @@ func (s *session) withProject(options project.Options, query func(*project.Proje
 	}
 	defer p.Close()
 	return query(p)
+}
+
+// say is printLines on standard output, where a failure to write fails the run.
+func (s *session) say(message string) error {
+	var lines bytes.Buffer
+	printLines(&lines, message)
+	_, err := lines.WriteTo(s.stdout)
+	return writeError("standard output", err)
 }
 
 // printLines writes a message that may hold scanned text.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -21,7 +22,9 @@ func initCommand(app *kingpin.Application) (string, func(*session) error) {
 			return err
 		}
 		if *printOnly {
-			printLines(s.stdout, r.Config)
+			if err := s.say(r.Config); err != nil {
+				return err
+			}
 			return render.InitText(s.stderr, r)
 		}
 		err = output.Create(filepath.Join(r.Root, r.File), []byte(r.Config))
@@ -31,7 +34,6 @@ func initCommand(app *kingpin.Application) (string, func(*session) error) {
 		if err != nil {
 			return writeError(r.File, err)
 		}
-		printLines(s.stdout, "wrote "+r.File)
-		return render.InitText(s.stdout, r)
+		return cmp.Or(s.say("wrote "+r.File), writeError("standard output", render.InitText(s.stdout, r)))
 	}
 }

@@ -146,7 +146,9 @@ func (d *destination) judgeGolden(s *session, difference string, err error) erro
 	case difference == "":
 		return nil
 	}
-	printLines(s.stdout, difference)
+	if err := s.say(difference); err != nil {
+		return err
+	}
 	printLines(s.stderr, fmt.Sprintf("tracemark: this run differs from %s; if it is right, accept it with --update-golden", d.golden))
 	return errGateFailed
 }

@@ -30,10 +30,10 @@ func requestCommand(app *kingpin.Application) (string, func(*session) error) {
 				return err
 			}
 			file, err := createRequest(p.Root(), draft)
-			if err == nil {
-				printLines(s.stdout, file)
+			if err != nil {
+				return err
 			}
-			return err
+			return s.say(file)
 		})
 	}
 }

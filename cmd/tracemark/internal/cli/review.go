@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -30,11 +31,11 @@ func reviewCommand(app *kingpin.Application) (string, func(*session) error) {
 			if err := recordReviews(p.Root(), reviews); err != nil {
 				return writeError(project.ReviewsFile, err)
 			}
+			var message strings.Builder
 			for _, r := range reviews {
-				printLines(s.stdout, fmt.Sprintf("%s: %s, after the change to %s since %s", r.Item, r.Decision, r.Cause, r.Baseline))
+				fmt.Fprintf(&message, "%s: %s, after the change to %s since %s\n", r.Item, r.Decision, r.Cause, r.Baseline)
 			}
-			printLines(s.stdout, "recorded in "+project.ReviewsFile+"; commit its folder")
-			return nil
+			return s.say(message.String() + "recorded in " + project.ReviewsFile + "; commit its folder")
 		})
 	}
 }

@@ -5,11 +5,12 @@ package output
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -23,13 +24,14 @@ func Replace(path string, content []byte) error {
 	}
 	info, err := os.Stat(path)
 	switch {
-	case err != nil:
+	case errors.Is(err, fs.ErrNotExist):
 		return viaTemporary(path, content, nil, os.Rename)
+	case err != nil:
+		return cause(err)
 	case info.IsDir():
 		return errors.New("it is a folder")
 	case !info.Mode().IsRegular():
-		// A device or a pipe, such as /dev/null, is written to and not replaced.
-		return cause(os.WriteFile(path, content, 0o600))
+		return writeInto(path, content)
 	}
 	return viaTemporary(path, content, info, os.Rename)
 }
@@ -63,7 +65,7 @@ func Update(path string, change func(old []byte) ([]byte, error)) (err error) {
 		return cause(err)
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	old, err := os.ReadFile(path)
+	old, err := readRegular(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return cause(err)
 	}
@@ -74,12 +76,16 @@ func Update(path string, change func(old []byte) ([]byte, error)) (err error) {
 	return Replace(path, content)
 }
 
+// temporaryName is the pattern of a file that is being written. A scan passes over such files.
+const temporaryName = ".tracemark-*.tmp"
+
 // viaTemporary writes content beside path and has install put it there in one step.
 func viaTemporary(path string, content []byte, replaced fs.FileInfo, install func(from, to string) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return cause(err)
 	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".tracemark-%s.tmp", rand.Text()))
+	clearLeftovers(filepath.Dir(path))
+	temporary := filepath.Join(filepath.Dir(path), strings.Replace(temporaryName, "*", rand.Text(), 1))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return cause(err)
@@ -98,6 +104,20 @@ func viaTemporary(path string, content []byte, replaced fs.FileInfo, install fun
 		err = install(temporary, path)
 	}
 	return cause(err)
+}
+
+// clearLeftovers removes what runs that were killed left behind. No run that is still writing has a file so old.
+func clearLeftovers(folder string) {
+	const abandonedAfter = 10 * time.Minute
+	entries, _ := os.ReadDir(folder) // What cannot be cleared does no harm.
+	for _, entry := range entries {
+		if isOurs, _ := filepath.Match(temporaryName, entry.Name()); !isOurs {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 // cause strips the paths from an error, since they may be those of temporary files.

@@ -23,7 +23,7 @@ func manifestOf(names []string) []byte {
 type manifest map[string]bool
 
 func readManifest(folder string) (manifest, error) {
-	content, err := os.ReadFile(filepath.Join(folder, trace.SiteMarker))
+	content, err := readRegular(filepath.Join(folder, trace.SiteMarker))
 	if err != nil {
 		return nil, err
 	}

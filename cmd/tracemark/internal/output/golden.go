@@ -2,7 +2,6 @@ package output
 
 import (
 	"bytes"
-	"os"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -15,9 +14,9 @@ import (
 //
 // Implements: DSN-OUTPUT
 func Compare(path, shownAs string, content []byte) (string, error) {
-	golden, err := os.ReadFile(path)
+	golden, err := readRegular(path)
 	if err != nil {
-		return "", cause(err)
+		return "", err
 	}
 	return difference(shownAs, golden, content), nil
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/tracemark/tracemark/render"
 )
 
 const (
@@ -69,7 +71,7 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	_, err = l.out.Write(append(line, '\n'))
+	_, err = l.out.Write(append(render.PrintableJSON(line), '\n'))
 	if response, isResponse := message.(*jsonrpc.Response); isResponse {
 		if delete(l.due, response.ID); l.ended && len(l.due) == 0 {
 			l.close(io.EOF)
