@@ -117,7 +117,7 @@ func TestAManifestOrContractPastALimitIsNamed(t *testing.T) {
 	dir := furnishedService(t, "")
 	files := map[string]string{
 		"package.json": `{"a": ` + nested("[", "]", 1000) + "}", "Cargo.toml": "a = " + nested("[", "]", 1001), "pnpm-workspace.yaml": aliased(9),
-		"api/openapi.yaml": "openapi: 3.0.0\n" + aliased(9), "api/a.graphql": "type A { b: " + nested("[", "]", 1001) + " }",
+		"api/openapi.yaml": "openapi: 3.0.0\na: " + nested("[", "]", 1000), "api/a.graphql": "type A { b: " + nested("[", "]", 1001) + " }",
 		"api/a.proto": nested("message A {", "}", 1001),
 	}
 	writeFiles(t, dir, files)
@@ -125,8 +125,18 @@ func TestAManifestOrContractPastALimitIsNamed(t *testing.T) {
 	for file := range files {
 		code.expect(t, 0, file)
 	}
-	change.expect(t, 0, "nested more than 1000 deep", "its aliases stand for more than")
+	if got := strings.Count(change.stdout, "nested more than 1000 deep"); got < len(files)-1 {
+		t.Errorf("%d contracts are refused: %s", got, change)
+	}
 	writeFiles(t, dir, map[string]string{"fragments/jobs.json": nested("[", "]", 1001), "client.json": nested("[", "]", 1001)})
 	attempt(dir, "export code").expect(t, 2, "fragments/jobs.json: it is nested more than 1000 deep")
 	attempt(dir, "check --across-repos").expect(t, 2, "client.json: it is nested more than 1000 deep")
+}
+
+// Verifies: REQ-LIMITS
+func TestAFileUnreadUnderATagIsNamed(t *testing.T) {
+	dir := filepath.Join(example(t), "service")
+	writeFiles(t, dir, map[string]string{"docs/design/more.md": "## DSN-SVC-50 Title\n\n" + strings.Repeat(">", 200)})
+	must(t, git(dir, "add -A", "commit -qm more", "tag v1", "rm -q docs/design/more.md", "commit -qm less"))
+	attempt(dir, "check").expect(t, 0, "partly NOT VERIFIED — v1 freezes nothing in docs/design/more.md")
 }

@@ -15,7 +15,13 @@ func (m *member) judge(s *snapshot, tag string) *baseline.Judgement {
 }
 
 func (s *snapshot) version() baseline.Version {
-	return baseline.Version{Config: s.config, Graph: s.Graph}
+	v := baseline.Version{Config: s.config, Graph: s.Graph}
+	for _, u := range s.scanned.Unread {
+		if u.Traced && !u.Deliberate && config.IsMarkdown(u.Path) {
+			v.Unread = append(v.Unread, u.Path)
+		}
+	}
+	return v
 }
 
 // reader is a snapshot as change control sees it.

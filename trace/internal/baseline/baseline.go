@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -18,6 +19,8 @@ import (
 type Version struct {
 	Config *config.Config
 	Graph  *trace.Graph
+	// Unread holds the traced documents that could not be read.
+	Unread []string
 }
 
 // Reader gives the files that a judgement needs.
@@ -236,6 +239,9 @@ func (j *judge) govern(name string, t *tag) error {
 
 func (j *judge) add(f *Freeze) {
 	j.Freezes = append(j.Freezes, f)
+	if unread := f.Frozen.Unread; len(unread) > 0 {
+		j.note("baseline-partial", "baselines: partly NOT VERIFIED — %s freezes nothing in %s, which cannot be read there", f.Tag, words.Some(unread))
+	}
 	if len(f.Covers) == 0 {
 		j.note("baseline-unconfigured", "baselines: the configuration under %s has none of the covered types, so it freezes nothing", f.Tag)
 		return

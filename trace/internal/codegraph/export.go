@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // ParseExport reads what "export code" wrote. The graph has no Units and no Packages.

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
@@ -64,6 +65,9 @@ func (f *Fault) Error() string { return f.Cause }
 func faultIn(file string, err error) *Fault {
 	if fault, ok := errors.AsType[*Fault](err); ok || err == nil {
 		return fault
+	}
+	if past, isPast := errors.AsType[*limit.Error](err); isPast {
+		return &Fault{Place{Path: file, Line: past.Line}, past.Cause + "; " + past.Remedy}
 	}
 	return &Fault{Place{Path: file}, err.Error()}
 }
@@ -142,6 +146,12 @@ func (c *Catalog) read(file string) (string, error) {
 		c.broken = cmp.Or(c.broken, err)
 	}
 	return text, err
+}
+
+// readBracketed is read for a language whose parser recurses at each bracket.
+func (c *Catalog) readBracketed(file string) (string, error) {
+	text, err := c.read(file)
+	return text, cmp.Or(err, limit.Brackets(text))
 }
 
 // fingerprint is the same however the files are encoded, and whatever they are called. It is "" for no contract.

@@ -40,7 +40,7 @@ func readGraphQL(c *Catalog, files []string) (contracts []*Contract) {
 // parseGraphQL returns nil for a file of a client's operations.
 func (c *Catalog) parseGraphQL(file string) *graphQLSchema {
 	s := &graphQLSchema{files: []string{file}}
-	text, err := c.read(file)
+	text, err := c.readBracketed(file)
 	if s.fault = faultIn(file, err); err != nil {
 		return s
 	}

@@ -9,9 +9,14 @@ import (
 	"unicode"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 func parseTOML(file, text string) (*node, error) {
+	if err := limit.Brackets(text); err != nil {
+		return nil, err
+	}
 	var values map[string]any
 	_, err := toml.Decode(text, &values)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {

@@ -9,12 +9,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
-)
 
-const (
-	deepestNesting = 1000
-	// mostMerged bounds the members that YAML's merge keys copy in one file.
-	mostMerged = 1_000_000
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 func parseDocument(file, text string) (root *node, err error) {
@@ -91,8 +87,8 @@ func (p *jsonParser) value(depth int) (*node, error) {
 }
 
 func (p *jsonParser) container(opening json.Delim, depth int) (*node, error) {
-	if depth > deepestNesting {
-		return nil, &Fault{p.at, fmt.Sprintf("it is nested more than %d deep", deepestNesting)}
+	if depth >= limit.Data {
+		return nil, faultIn(p.at.Path, limit.TooDeep(p.at.Line, limit.Data))
 	}
 	n := &node{Place: p.at, kind: listNode}
 	if opening == '{' {
@@ -123,7 +119,8 @@ type yamlParser struct {
 	file string
 	// anchored holds each node with an anchor, once it is whole.
 	anchored map[*yaml.Node]*node
-	merged   int
+	// merged counts the members that merge keys have copied, and depth the lists and mappings that are open.
+	merged, depth int
 }
 
 func parseYAML(file, text string) (*node, error) {
@@ -150,6 +147,12 @@ func parseYAML(file, text string) (*node, error) {
 // value takes the line of the value's key, which is where people look for it.
 func (p *yamlParser) value(y *yaml.Node, line int) (n *node, err error) {
 	at := Place{Path: p.file, Line: line}
+	if y.Kind == yaml.MappingNode || y.Kind == yaml.SequenceNode {
+		if p.depth++; p.depth > limit.Data {
+			return nil, faultIn(p.file, limit.TooDeep(line, limit.Data))
+		}
+		defer func() { p.depth-- }()
+	}
 	switch tag := y.ShortTag(); {
 	case y.Kind == yaml.AliasNode && p.anchored[y.Alias] == nil:
 		return nil, &Fault{at, fmt.Sprintf("the anchor %s holds itself; use $ref", y.Value)}
@@ -199,8 +202,8 @@ func (p *yamlParser) mapping(y *yaml.Node, at Place) (*node, error) {
 		}
 	}
 	for _, base := range bases {
-		if p.merged += len(base.fields); p.merged > mostMerged {
-			return nil, &Fault{at, fmt.Sprintf("its merge keys copy more than %d members", mostMerged)}
+		if p.merged += len(base.fields); p.merged > limit.AliasValues {
+			return nil, &Fault{at, fmt.Sprintf("its merge keys copy more than %d members; use $ref", limit.AliasValues)}
 		}
 		for key, value := range base.fields {
 			if n.fields[key] == nil {

@@ -21,7 +21,7 @@ type protoParser struct {
 
 func (c *Catalog) parseProto(file string) *protoFile {
 	p := protoParser{file: &protoFile{path: file, definitions: map[string]*protoDefinition{}}}
-	text, err := c.read(file)
+	text, err := c.readBracketed(file)
 	var parsed *ast.FileNode
 	if err == nil {
 		parsed, err = parser.Parse(file, strings.NewReader(text), reporter.NewHandler(nil))

@@ -42,6 +42,8 @@ const (
 )
 
 // Error says which limit a file is past, and what to do about it.
+//
+// Implements: DSN-LIMITS
 type Error struct {
 	// Line is 0 if the file as a whole is at fault.
 	Line          int
