@@ -138,8 +138,8 @@ func TestSymlinksAndOtherRepositoriesAreNotFollowed(t *testing.T) {
 	}
 	got := r.trace()
 	expect(t, "items", idsOf(got.Items), "REQ-1 | REQ-1.2 | REQ-2 | REQ-3 | REQ-10")
-	expect(t, "findings", findingsOf(got.Findings), "")
-	expectText(t, noticesOf(got.Header), "NOT READ — docs/loop.md, docs/out.md: it is a symlink", "src/inner: it is another git repository")
+	expect(t, "findings", findingsOf(got.Findings), "unreadable-file")
+	expectText(t, noticesOf(got.Header), "docs/loop.md: it is a loop", "NOT READ — docs/out.md: it is a symlink", "src/inner: it is another git repository")
 	_, err := r.check(project.CheckQuery{Strict: true})
 	expectError(t, err, "docs/out.md", "src/inner")
 }
