@@ -91,7 +91,7 @@ def test_client(): pass
 			"test_a | Sums::test_b", "test_a REQ-1 | Sums::test_b REQ-1 | Sums::test_b REQ-2", "",
 		},
 		"tests/test_file.py": {
-			"# Verifies: REQ-1\n\ndef test_a(): pass\n\n# Verifies: REQ-2\ndef helper(): pass", ". | test_a", ". REQ-1 | . REQ-2", "",
+			"# Verifies: REQ-1\n\ndef test_a(): pass\n\n# Verifies: REQ-2\ndef helper(): pass\nhelper()", ". | test_a", ". REQ-1 | . REQ-2", "",
 		},
 		"tests/a_test.go": {`package a
 // TestA checks it.
@@ -180,7 +180,7 @@ func TestMarkersThatLinkNothingAreReported(t *testing.T) {
 		"src/blank.py":           {"# Implements:", ".", "", "unreadable-marker ."},
 		"src/id.py":              {"# Implements: RQE-1", ".", "", "malformed-id RQE-1"},
 		"src/kind.py":            {"# Verifies: REQ-1", ".", "", "wrong-types REQ-1"},
-		"src/open.py":            {"x = \"\"\"left open\n# Implements: REQ-1\ndef f():\n    \"\"\"Does it.\"\"\"\n", ".", "", "unreadable-marker REQ-1"},
+		"src/open.py":            {"x = \"\"\"left open\n# Implements: REQ-1\ndef f():\n    \"\"\"Does it.\"\"\"\n", ".", "", "unclosed-block . | unreadable-marker REQ-1"},
 		"tools/a.py":             {"# Implements: REQ-1", ".", ". REQ-1", "outside-files ."},
 		"tools/prose.py":         {"# Implements: the iterator protocol\ndef test_a(): pass", "", "", ""},
 		"tests/test_variable.py": {"@pytest.mark.verifies(ID)\ndef test_a(): pass", "test_a", "", "unreadable-marker test_a"},

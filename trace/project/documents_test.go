@@ -116,7 +116,7 @@ func TestDocuments(t *testing.T) {
 	for name, c := range map[string]struct{ text, items, links, findings string }{
 		"IDs are whole": {"## DSN-1\nSatisfies: REQ-10, REQ-1.2", "DSN-1", "DSN-1 Satisfies REQ-10 | DSN-1 Satisfies REQ-1.2", ""},
 		"code and comments declare nothing": {
-			"## DSN-1\n´´´\n## DSN-2\nSatisfies: REQ-1\n´´´\n\n    ## DSN-3\n\n<!--\n## DSN-4\n-->\nText <!--\nSatisfies: REQ-2\n--> and ´Satisfies: REQ-3´.", "DSN-1", "", "",
+			"## DSN-1\n´´´\n## DSN-2\nSatisfies: REQ-1\n´´´\nAs in:\n\n    ## DSN-3\n\n<!--\n## DSN-4\n-->\nText <!--\nSatisfies: REQ-2\n--> and ´Satisfies: REQ-3´.", "DSN-1", "", "",
 		},
 		"a section ends at its own level": {"## DSN-1\n## Notes\nSatisfies: REQ-1", "DSN-1", "", "unattached-marker REQ-1"},
 		"a section ends at the next item": {"## DSN-1\n### DSN-2\nSatisfies: REQ-1", "DSN-1 | DSN-2", "DSN-2 Satisfies REQ-1", ""},
@@ -141,7 +141,7 @@ func TestDocuments(t *testing.T) {
 		"unknown":              {"## DSN-1\nSatisfies: REQ-7", "DSN-1", "", "unknown-id REQ-7"},
 		"malformed target":     {"## DSN-1\nSatisfies: REQ-1a, req-2, REQ 3, REQ-", "DSN-1", "", "malformed-id REQ-1a | malformed-id req-2 | malformed-id REQ 3 | malformed-id REQ-"},
 		"malformed heading":    {"## REQ-4a\n## REQ_5\n## req-6\n## RQE-7\n## REQ 8", "", "", "malformed-id REQ-4a | malformed-id REQ_5 | malformed-id req-6 | malformed-id RQE-7 | malformed-id REQ 8"},
-		"unread forms":         {"##REQ-4 A\n\nREQ-5: It shall.\n\n## Title (REQ-6)\n\n<h3>REQ-7</h3>\n\n    **REQ-8: [**It shall.**]**", "", "", "unread-declaration REQ-8 | unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7"},
+		"unread forms":         {"##REQ-4 A\n\nREQ-5: It shall.\n\n## Title (REQ-6)\n\n<h3>REQ-7</h3>\n\n    **REQ-8: [**It shall.**]**", "", "", "unclosed-block REQ-8 | unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7"},
 		"other unread forms": {
 			"ID: REQ-4\n\n- **ID:** REQ-5\n\n| ID | REQ-6 |\n|-|-|\n\n[REQ-7] It shall.\n\n´REQ-8´ It shall.\n\n**Logs (REQ-9)**: a\n\nIt shall. **[REQ-11]**\n\nREQ-12 was dropped.", "", "",
 			`unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7

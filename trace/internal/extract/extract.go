@@ -16,6 +16,7 @@ type File struct {
 	Declarations []Declaration
 	Strays       []Stray
 	Findings     []trace.Finding
+	Unlinked     []UnlinkedName
 	// Features are the specification folders that the file's comments name.
 	Features []string
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
@@ -134,4 +135,10 @@ type Stray struct {
 	Line int
 	// Valid is set when Word is a proper ID, so that only its form is wrong.
 	Valid bool
+}
+
+// UnlinkedName is the name of what is not read as a test. Its finding stands if the name holds a declared ID.
+type UnlinkedName struct {
+	Name    string
+	Finding trace.Finding
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
 
@@ -12,15 +14,17 @@ import (
 var (
 	bracketOpener = regexp.MustCompile("\\*\\*[\\s_`]*(\\pL[\\pL\\pN\\\\_.-]*)`?\\s*:?\\s*\\[\\*\\*")
 	openBracket   = regexp.MustCompile("^`?\\s*:?\\s*\\[\\s*(\\*\\*)?\\s*")
+	brokenOpener  = regexp.MustCompile("^`?\\s*(:\\s*[[*]|\\[)")
 	closeBracket  = regexp.MustCompile(`\s*\*\*\s*\]\s*\*\*`)
 )
 
 // splitAtBrackets gives a line of its own to each bracketed item that starts in
 // the middle of one, since that form may stand anywhere in quoted prose or in a table.
 func (f *flattener) splitAtBrackets(l line) []line {
-	if !strings.Contains(l.raw, "[**") {
+	if !strings.Contains(l.raw, "[**") && !strings.Contains(l.raw, "**]") {
 		return nil
 	}
+	f.noteBrackets(l.raw, l.Number)
 	var starts []int
 	for _, match := range bracketOpener.FindAllStringSubmatchIndex(l.raw, -1) {
 		if match[0] > 0 && f.ids.Matches(strings.ReplaceAll(l.raw[match[2]:match[3]], `\`, "")) {
@@ -46,6 +50,29 @@ func (f *flattener) splitAtBrackets(l line) []line {
 		lines = append(lines, line{raw: raw, Line: marker.Line{Number: l.Number, Text: f.plainText(raw), Indent: l.Indent}})
 	}
 	return lines
+}
+
+// noteBrackets notes each ID, whole or nearly so, that is followed by what is left of a bracket's opener.
+func (f *flattener) noteBrackets(raw string, number int) {
+	if !strings.Contains(raw, "[**") && !strings.Contains(raw, "**]") {
+		return
+	}
+	raw = strings.ReplaceAll(raw, `\_`, "_")
+	for at := 0; at < len(raw); {
+		text := withoutSigns(raw[at:])
+		word := ident.Word(text)
+		before := strings.TrimRight(raw[:len(raw)-len(text)], " _`")
+		id, rest, whole := f.ids.Cut(text)
+		switch {
+		case whole && (strings.HasPrefix(rest, ": [*") || (strings.HasSuffix(before, "*") && brokenOpener.MatchString(rest))):
+			f.addStray(extract.Stray{Word: id, Line: number, Valid: true})
+		case strings.HasSuffix(before, "**"):
+			if slip := f.ids.Slip(text); slip != "" && brokenOpener.MatchString(text[len(slip):]) {
+				f.addStray(extract.Stray{Word: slip, Line: number})
+			}
+		}
+		at = len(raw) - len(text) + len(word)
+	}
 }
 
 func (f *flattener) plainText(raw string) string {

@@ -152,6 +152,7 @@ func (d *document) readLooseLines(loose []*line) {
 	if !d.traced && d.config.Code.Components.Match(d.file.Path) {
 		plan := extract.Declaration{Parent: -1, Markers: d.planVocabulary.Fields(lines)}
 		if len(plan.Citations) == 0 {
+			d.reportFaults(plan.Faults)
 			return
 		}
 		plan.Item = trace.Item{ID: d.file.Path, Type: trace.TypeComponent, Path: d.file.Path, Line: 1}
@@ -161,8 +162,22 @@ func (d *document) readLooseLines(loose []*line) {
 		d.file.Declarations = append(d.file.Declarations, plan)
 		return
 	}
-	for _, citation := range d.vocabulary.Fields(lines).Citations {
+	vocabulary := d.vocabulary
+	if !d.traced && strings.HasSuffix(d.file.Path, "tasks.md") {
+		// Kiro's plan is a plan wherever it lies.
+		vocabulary = d.planVocabulary
+	}
+	for _, citation := range vocabulary.Fields(lines).Citations {
 		d.file.Findings = append(d.file.Findings, Unattached(d.file.Path, citation))
+	}
+}
+
+// reportFaults reports the faults that name a target, which prose does not.
+func (d *document) reportFaults(faults []trace.Finding) {
+	for _, fault := range faults {
+		if fault.Path = d.file.Path; fault.ID != "" {
+			d.file.Findings = append(d.file.Findings, fault)
+		}
 	}
 }
 

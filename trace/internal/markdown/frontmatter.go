@@ -1,8 +1,10 @@
 package markdown
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 
@@ -45,6 +47,9 @@ func (k frontKey) field() trace.Field {
 
 var yamlStart = regexp.MustCompile(`^(\s*#[^\n]*\n|\s*\n)*\s*["']?[\pL_][\pL\pN_ .-]*["']?\s*:`)
 
+// keyWithoutColon matches a word in lower case, and then lines that run without a blank one to a closing "---".
+var keyWithoutColon = regexp.MustCompile(`^[a-z_-]+( \S+)?\n(.+\n)+---`)
+
 func readFrontMatter(src source) frontMatter {
 	opening := 1
 	for opening < src.lineCount() && strings.TrimSpace(src.rawLine(opening)) == "" {
@@ -53,7 +58,7 @@ func readFrontMatter(src source) frontMatter {
 	// A document may also start with a rule, which a blank line or a heading follows.
 	second := src.rawLine(opening + 1)
 	if strings.TrimSpace(src.rawLine(opening)) != "---" || strings.TrimSpace(second) == "" || strings.HasPrefix(second, "##") ||
-		!yamlStart.MatchString(src.span(opening+1, opening+20)) {
+		(!yamlStart.MatchString(src.span(opening+1, opening+20)) && !keyWithoutColon.MatchString(src.span(opening+1, opening+20))) {
 		return frontMatter{}
 	}
 	for closing := opening + 1; closing <= src.lineCount(); closing++ {
@@ -67,8 +72,10 @@ func readFrontMatter(src source) frontMatter {
 }
 
 func parseFrontMatter(text string, linesBefore int) frontMatter {
-	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &root); err != nil {
+	var root, surplus yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	// If the first key is indented, the others are an error only to a second read.
+	if err := cmp.Or(decoder.Decode(&root), decoder.Decode(&surplus)); err != nil && !errors.Is(err, io.EOF) {
 		line, cause := config.SplitYAMLError(err)
 		return frontMatter{fault: cause, faultLine: linesBefore + line}
 	}
@@ -130,6 +137,7 @@ func (d *document) frontMatterItem() *section {
 	}
 	field, found := d.front.value("id", "uid")
 	if !found {
+		d.noteMisspeltID()
 		return nil
 	}
 	lead := d.leadingID(field.Value)
@@ -149,6 +157,15 @@ func (d *document) frontMatterItem() *section {
 	}
 	d.addFrontMatter(&s.Declaration)
 	return s
+}
+
+func (d *document) noteMisspeltID() {
+	for _, key := range d.front.keys {
+		name := words.Key(key.name)
+		if id := key.field().Value; d.ids.Matches(id) && (len(name) <= len("u id") || strings.HasSuffix(name, "id")) && !d.isKnownField(name) {
+			d.addStray(extract.Stray{Word: id, Line: key.line, Valid: true})
+		}
+	}
 }
 
 func (d *document) addFrontMatter(to *extract.Declaration) {

@@ -91,7 +91,8 @@ func joinedTitle(rest string) bool {
 		return false
 	}
 	letters := rest[1 : len(rest)-len(strings.TrimLeftFunc(rest[1:], unicode.IsLetter))]
-	return utf8.RuneCountInString(letters) >= 3 && letters != strings.ToUpper(letters)
+	_, initial := utf8.DecodeRuneInString(letters)
+	return utf8.RuneCountInString(letters) >= 3 && letters[initial:] != strings.ToUpper(letters[initial:])
 }
 
 const separators = ":.-–—―|·•/=,;_>→⇒"

@@ -15,6 +15,10 @@ var (
 	kiroHeading = regexp.MustCompile(`(?i)^(?:requirement|requisito|requerimiento|exigence|anforderung|требование|要件|需求|요구사항)\s*(\d+(?:\.\d+)*)`)
 	listNumber  = regexp.MustCompile(`^[\s>]*(\d+)[.)]`)
 	fullNumber  = regexp.MustCompile(`^(\d+(?:\.\d+)*)\.(\d+)\.?:?\s+`)
+	// brokenHeading matches, without spaces, a heading whose number is lost or mistyped, or whose word is split.
+	brokenHeading = regexp.MustCompile(`(?i)^requirement(\d|[^s]?($|:))`)
+	// brokenCriterion matches a criterion in EARS whose number makes no entry of the list.
+	brokenCriterion = regexp.MustCompile(`^(\w{0,3} ?[.)] ?|\d+ )(WHEN|IF|WHILE|WHERE|THE) .*SHALL`)
 )
 
 // criteria follows the numbering under one requirement.
@@ -46,6 +50,9 @@ func (d *document) kiroRequirement(i int) *section {
 	text := withoutSigns(l.Text)
 	match := kiroHeading.FindStringSubmatch(text)
 	if match == nil {
+		if brokenHeading.MatchString(strings.ReplaceAll(text, " ", "")) {
+			d.addStray(extract.Stray{Word: "Requirement", Line: l.Number})
+		}
 		return nil
 	}
 	id, rest := match[1], text[len(match[0]):]
@@ -80,6 +87,9 @@ func (d *document) kiroCriterion(i int, requirement *section) *section {
 			return nil
 		}
 	} else {
+		if brokenCriterion.MatchString(l.Text) {
+			d.addStray(extract.Stray{Word: requirement.Item.ID + "." + strconv.Itoa(count.last+1), Line: l.Number, Valid: true})
+		}
 		return nil
 	}
 	count.last, count.group = number, l.group

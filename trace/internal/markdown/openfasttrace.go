@@ -1,12 +1,14 @@
 package markdown
 
 import (
+	"fmt"
 	"iter"
 	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
@@ -100,6 +102,9 @@ func readNotation(s *section) {
 	for _, field := range s.Item.Fields {
 		if words.Same(field.Name, "Needs") {
 			s.Needs = append(s.Needs, artifactTypes(field.Value)...)
+		} else if words.IsTypo(words.Key(field.Name), "needs") {
+			s.Faults = append(s.Faults, finding.MisspeltField.At("", field.Line, s.Item.ID,
+				fmt.Sprintf("%s has the field %q, which asks for no coverage", s.Item.ID, field.Name), `write "Needs"`))
 		}
 	}
 }

@@ -112,7 +112,8 @@ func (d *document) boundStatement(s *section, l *line, bracketed bool) {
 			return true
 		}
 		if _, _, isField := marker.CutField(next.Text); closed && !isField && next.Break && next.Indent == l.Indent {
-			return true
+			// A link that has lost its colon stays in the item, where it is reported.
+			return len(d.vocabulary.Fields([]marker.Line{next.Line}).Faults) == 0
 		}
 		closed = closed || (bracketed && closesBracket(next.raw))
 		return false

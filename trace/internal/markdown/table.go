@@ -50,7 +50,25 @@ func (d *document) rowItem(i int, open []*section) *section {
 			fmt.Sprintf("this row has %d cells but its table has %d columns, so the last are not read", written, len(l.columns)),
 			`write a "|" inside a cell as "\|"`))
 	}
+	if id := d.shiftedTarget(l); id != "" {
+		s.Faults = append(s.Faults, finding.BrokenTableRow.At("", l.Number, lead.id,
+			fmt.Sprintf(`a "|" is missing from this row or its table's head, so %s is not in the column of a link`, id),
+			"give the row and the head as many cells as the table has columns"))
+	}
 	return s
+}
+
+// shiftedTarget returns an ID that a lost bar has taken out of the column of a link, or "".
+func (d *document) shiftedTarget(l *line) string {
+	bars := strings.Count(strings.Trim(strings.ReplaceAll(strings.Trim(l.raw, " \t>"), `\|`, ""), "|"), "|")
+	isShort := bars+1 < len(l.columns) && !strings.HasSuffix(strings.TrimSpace(l.raw), "||") && slices.ContainsFunc(l.columns, d.vocabulary.IsLink)
+	isHeadShort := l.columns[len(l.columns)-1] == ""
+	for column := 1; column < len(l.cells) && (isShort || isHeadShort); column++ {
+		if id := d.vocabulary.IDs().First(l.cells[column]); id != "" && !d.vocabulary.IsLink(plain(l.columns[column])) {
+			return id
+		}
+	}
+	return ""
 }
 
 // idColumnOf looks past a first column that only numbers the rows.

@@ -52,9 +52,9 @@ func (v *Vocabulary) roleOf(key string, decorates bool) role {
 		return citing
 	}
 	switch strings.ReplaceAll(key, " ", "") {
-	case "recordproperty", "section", "subcase":
+	case "recordproperty", "property", "section", "subcase":
 		return labelling
-	case "tag", "tags", "trait", "category", "testcategory", "property", "testproperty", "label",
+	case "tag", "tags", "trait", "category", "testcategory", "testproperty", "label",
 		"displayname", "description", "fact", "theory", "test", "testmethod", "parameterizedtest":
 		if decorates {
 			return labelling
@@ -78,6 +78,12 @@ func (v *Vocabulary) MayCiteIn(name string, decorates bool) bool {
 	return decorates || v.roleOf(key, false) == citing || v.roleOf(key, false) == labelling || v.meantName(key) != ""
 }
 
+// IsMarkerName reports whether a decorator of that name would cite IDs, or is a slip for one that would.
+func (v *Vocabulary) IsMarkerName(name string) bool {
+	role := v.roleOf(callKey(name), true)
+	return role == citing || role == labelling || v.meantName(callKey(name)) != ""
+}
+
 func callKey(name string) string { return words.Key(strings.TrimSuffix(name, "Attribute")) }
 
 // meantName returns the citing name that key is a slip for, or "".
@@ -85,7 +91,7 @@ func (v *Vocabulary) meantName(key string) string {
 	if s := v.misspelt(key); s != nil && (s.form == colon || s.form == sigil) {
 		return s.key
 	}
-	for _, name := range citingNames() {
+	for _, name := range append(citingNames(), "recordproperty", "record property", "displayname") {
 		if words.IsTypo(key, name) {
 			return name
 		}
@@ -147,8 +153,8 @@ func (v *Vocabulary) labellingCall(call Call) extract.Markers {
 			continue
 		}
 		cited := v.Title(argument.Line, argument.Text)
-		markers.Citations = append(markers.Citations, cited...)
-		if len(cited) == 0 && ident.Word(argument.Text) == argument.Text && v.Akin(argument.Text) {
+		markers.Add(cited)
+		if cited.Empty() && ident.Word(argument.Text) == argument.Text && v.Akin(argument.Text) {
 			markers.Faults = append(markers.Faults, malformed(argument.Line, argument.Text))
 		}
 	}
@@ -161,7 +167,8 @@ func (v *Vocabulary) unknownCall(call Call, key string) extract.Markers {
 	for _, argument := range call.Arguments {
 		targets := v.newList(&spelling{})
 		targets.feed(argument.Line, ident.Clean(argument.Text))
-		if !argument.Quoted || !targets.pure() || !ident.Resembles(targets.Citations[0].ID) {
+		isTitle := meant == "displayname" && len(targets.Citations) > 0
+		if !argument.Quoted || (!targets.pure() && !isTitle) || !ident.Resembles(targets.Citations[0].ID) {
 			continue
 		}
 		id := targets.Citations[0].String()

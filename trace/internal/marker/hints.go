@@ -83,6 +83,17 @@ func (v *Vocabulary) collectHints() {
 	for _, s := range v.spellings {
 		first, _, _ := strings.Cut(s.key, " ")
 		hints = append(hints, hint{word: first})
+		// A number gives no hint, so a misspelt name must. One slip leaves one of its halves whole.
+		if half := len(first) / 2; v.numbers && half > 3 {
+			hints = append(hints, hint{word: first[:half]}, hint{word: first[half+1:]})
+		}
+	}
+	// These find a marker that needs no configuration, when its ID is mistyped.
+	for _, name := range citingNames() {
+		hints = append(hints, hint{word: name + "("})
+	}
+	if v.tags {
+		hints = append(hints, hint{word: "~"})
 	}
 	if v.numbers {
 		hints = append(hints, hint{word: "req"})

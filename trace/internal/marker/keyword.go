@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -63,7 +62,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 		return keyword{}, false
 	}
 	value, hasColon := strings.CutPrefix(strings.TrimLeft(after, " *_`"), ":")
-	opensLine := strings.Trim(before, decoration+`\[(`) == ""
+	opensLine := strings.Trim(before, decoration+`\[(`) == "" || before == "-"
 	if !hasColon && s.form == colon && opensLine {
 		// "Satisfies (in part): A" is a marker if A is an ID, and the name alone may head a list.
 		qualifier := qualifierThenColon.FindString(after)
@@ -123,43 +122,11 @@ func (v *Vocabulary) leadingTarget(text string) string {
 }
 
 func (v *Vocabulary) leadsWithID(text string) bool {
-	return v.leadingTarget(text) != "" || v.Akin(ident.Word(strings.TrimLeft(text, decoration+"[(")))
+	return v.leadingTarget(text) != "" || v.leadsWithBrokenID(text)
 }
 
-// nearMiss finds a line that starts as a marker would, but for a slip in its name or its colon.
-func (v *Vocabulary) nearMiss(line Line) (trace.Finding, bool) {
-	text := strings.TrimLeft(line.Text, decoration+`\`)
-	if name, value, found := strings.Cut(text, ":"); found && len(name) < 40 {
-		name = strings.Trim(name, decoration)
-		if s := v.misspelt(name); s != nil {
-			id := v.leadingTarget(value)
-			return misspelling(line.Number, id, name, s.written), id != ""
-		}
-	}
-	name := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))]
-	s, slip := v.spelled(name), v.misspelt(name)
-	if s == nil && slip == nil {
-		return trace.Finding{}, false
-	}
-	id := v.leadingTarget(strings.TrimLeft(text[len(name):], decoration+":=;-–—>"))
-	first, _ := utf8.DecodeRuneInString(name)
-	switch {
-	case id == "" || strings.HasPrefix(line.Text, "`"):
-	case s != nil && s.form == colon:
-		// A wrapped sentence may happen to put "satisfies REQ-1" at the start of a line.
-		return missingColon(line.Number, id, s), line.Break || unicode.IsUpper(first) || text != line.Text
-	case s != nil && s.form != bare:
-		return misspelling(line.Number, id, name, s.written), true
-	case slip != nil && (slip.form == glued || slip.form == sigil):
-		return misspelling(line.Number, id, name, slip.written), true
-	}
-	return trace.Finding{}, false
-}
-
-// OpensWithMarker reports whether a line starts with a spelling or a tag.
-func (v *Vocabulary) OpensWithMarker(line Line) bool {
-	if found := v.keywords(line.Text); len(found) > 0 {
-		return strings.Trim(line.Text[:found[0].start], decoration) == ""
-	}
-	return v.tags && strings.HasPrefix(line.Text, "[")
+func (v *Vocabulary) leadsWithBrokenID(text string) bool {
+	text = strings.TrimLeft(text, decoration+"[(")
+	_, _, isSound := v.target(text)
+	return !isSound && (v.Akin(ident.Word(text)) || v.ids.Slip(text) != "")
 }

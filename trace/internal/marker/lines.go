@@ -1,6 +1,8 @@
 package marker
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -42,7 +44,8 @@ func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
 	s := v.spelled(name)
 	if s == nil {
 		var markers extract.Markers
-		if slip := v.misspelt(name); slip != nil && len(lines) > 0 {
+		slip := cmp.Or(v.misspelt(name), v.spelled(strings.TrimLeftFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })))
+		if slip != nil && len(lines) > 0 {
 			if id := v.leadingTarget(lines[0].Text); id != "" {
 				markers.Faults = append(markers.Faults, misspelling(lines[0].Number, id, name, strings.TrimSuffix(slip.written, ":")))
 			}
@@ -63,6 +66,11 @@ func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
 	var markers extract.Markers
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
+		if i+1 < len(lines) {
+			if fault, found := v.misspeltHead(line, lines[i+1]); found {
+				markers.Faults = append(markers.Faults, fault)
+			}
+		}
 		if !v.MayCite(line.Text) && !v.numbers {
 			continue
 		}
@@ -94,14 +102,17 @@ func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
 func (v *Vocabulary) continueList(targets *list, first Line, lines []Line) int {
 	heads := targets.open && targets.Empty()
 	for n, line := range lines {
+		if entry, unspaced := strings.CutPrefix(line.Text, "-"); unspaced && v.leadsWithID(entry) {
+			line.Text, line.Bullet = entry, true
+		}
 		nested := line.Indent > first.Indent
 		isList := v.isList(targets.spelling, line.Text)
-		opensValue := heads && n == 0 && isList
+		opensValue := heads && n == 0 && (isList || v.leadsWithBrokenID(line.Text))
 		switch {
 		case len(v.keywords(line.Text)) > 0:
 			return n
 		case heads && line.Text != "" && strings.Trim(line.Text, "-=") == "":
-		case line.Bullet && v.isEntry(first, line, heads, isList):
+		case line.Bullet && v.isEntry(first, line, heads, isList || (heads && targets.goesOnWith(line.Text))):
 			targets.entry(line.Number, line.Text)
 		case line.Bullet, line.Break && !opensValue:
 			return n
@@ -187,14 +198,17 @@ func (v *Vocabulary) Mentions(line Line, manner extract.Manner) []extract.Citati
 	return citations
 }
 
-// Title reads the IDs in the title of a test.
-func (v *Vocabulary) Title(number int, title string) []extract.Citation {
-	if !v.MayCite(title) {
-		return nil
-	}
+// Title reads the IDs in the title of a test, and reports the words that are nearly IDs.
+func (v *Vocabulary) Title(number int, title string) extract.Markers {
 	line := Line{Number: number, Text: ident.Clean(title)}
-	if marked := v.Comment([]Line{line}).Citations; len(marked) > 0 && marked[0].Spelling != "" {
-		return append(marked, v.Mentions(line, extract.Mentioned)...)
+	markers := extract.Markers{Faults: v.slipsIn(line)}
+	if !v.MayCite(title) {
+		return markers
 	}
-	return v.Mentions(line, extract.Marked)
+	if marked := v.Comment([]Line{line}).Citations; len(marked) > 0 && marked[0].Spelling != "" {
+		markers.Citations = slices.Concat(marked, v.Mentions(line, extract.Mentioned))
+	} else {
+		markers.Citations = v.Mentions(line, extract.Marked)
+	}
+	return markers
 }

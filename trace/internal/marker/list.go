@@ -43,6 +43,12 @@ func (v *Vocabulary) newList(s *spelling) *list {
 // pure reports whether the list holds targets and nothing else.
 func (l *list) pure() bool { return len(l.Citations) > 0 && !l.worded }
 
+// goesOnWith reports whether an entry after a sound one looks like another, so that an ID of no family does not end the list unseen.
+func (l *list) goesOnWith(entry string) bool {
+	word := ident.Word(strings.TrimLeft(entry, decoration))
+	return len(l.Citations) > 0 && word == strings.ToUpper(word) && strings.Contains(word, "-") && ident.Resembles(word)
+}
+
 // entry starts a new entry of a bulleted list.
 func (l *list) entry(line int, text string) {
 	l.separated, l.described = true, false
@@ -80,6 +86,11 @@ func (l *list) token(line int, text string) string {
 			after, closed := afterNote(sign, rest)
 			l.separated = l.separated && closed
 			return after
+		}
+	case '.':
+		if number := dottedNumber.FindString(rest); l.numbers && number != "" && !l.worded {
+			l.Faults = append(l.Faults, malformed(line, "."+number))
+			return rest[len(number):]
 		}
 	case '~':
 		// What is struck through is no longer meant.
@@ -144,6 +155,10 @@ func (l *list) word(line int, word, rest string) string {
 func (l *list) brokenID(word, rest string) string {
 	switch {
 	case l.Akin(word):
+		return word
+	case (l.separated || l.worded) && l.ids.Slip(word+rest) != "":
+		return l.ids.Slip(word + rest)
+	case l.spelling.paths && strings.HasPrefix(rest, "::"):
 		return word
 	case !l.separated:
 		return ""

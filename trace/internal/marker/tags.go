@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -14,6 +15,8 @@ import (
 // tag matches OpenFastTrace's [impl->dsn~name~1], in which the covering side
 // may have a name and a revision, and ">>" may ask for further coverage.
 var tag = regexp.MustCompile(`\[\s*(\p{L}+)(?:~[^\s\]>]*?)?\s*-+>\s*([^\]>]*)(>>)?`)
+
+var brokenTag = regexp.MustCompile(`\p{L}+~[\p{L}\d_.-]+~\d+`)
 
 func (v *Vocabulary) readTags(line Line) extract.Markers {
 	var markers extract.Markers
@@ -38,7 +41,7 @@ func (v *Vocabulary) readTags(line Line) extract.Markers {
 				"declare the covering item in a document, with its Needs"))
 		}
 	}
-	if id := v.ids.First(line.Text); len(matches) == 0 && strings.HasPrefix(line.Text, "[") && strings.Contains(id, "~") {
+	if id := cmp.Or(v.ids.First(line.Text), brokenTag.FindString(line.Text)); len(matches) == 0 && strings.HasPrefix(line.Text, "[") && strings.Contains(id, "~") {
 		markers.Faults = append(markers.Faults, finding.UnreadableMarker.At("", line.Number, id,
 			fmt.Sprintf("this tag for %s cannot be read", id), fmt.Sprintf("write it as [impl->%s]", id)))
 	}

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -9,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -16,6 +18,11 @@ import (
 func (d *declarations) checkStrays(files []*extract.File) {
 	shapes := sync.OnceValue(d.shapes)
 	for _, file := range files {
+		for _, name := range file.Unlinked {
+			if slices.ContainsFunc(d.catalog.spoken().in(name.Name), func(id string) bool { return len(d.catalog.find(id)) > 0 }) {
+				d.findings = append(d.findings, name.Finding)
+			}
+		}
 		for _, stray := range file.Strays {
 			if stray.Valid && !d.isDeclared(stray.Word, file.Path) {
 				d.findings = append(d.findings, finding.UnreadDeclaration.At(file.Path, stray.Line, stray.Word,
@@ -96,10 +103,13 @@ func (d *declarations) meantType(word string, shapes []typedShape) *config.Type 
 	for i := range d.config.Types {
 		t := &d.config.Types[i]
 		if t.ID == nil {
-			if words.IsTypo(lettersOf(got), "requirement") {
+			if got == "requirement" || words.IsTypo(lettersOf(got), "requirement") {
 				return t
 			}
 			continue
+		}
+		if (ident.Set{t.ID}).Slip(word) == word {
+			return t
 		}
 		for _, stem := range t.ID.Stems() {
 			if strings.HasPrefix(got, shape(stem)) && strings.HasSuffix(shape(stem), "-") && (hasNumber || strings.Contains(word, "~")) {

@@ -37,6 +37,8 @@ type Result struct {
 	Unread []Unread
 
 	byContent map[tree.File]*extract.File
+	// code has compiled the queries of the languages that it met, which a later scan need not do again.
+	code *source.Extractor
 }
 
 type scanner struct {
@@ -60,10 +62,13 @@ type outcome struct {
 func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	vocabulary := marker.NewVocabulary(c)
 	s := &scanner{options, t, c, markdown.NewExtractor(c, vocabulary), source.NewExtractor(c, vocabulary)}
+	if options.Earlier != nil && options.Earlier.Config.Digest == c.Digest {
+		s.code = options.Earlier.code
+	}
 	outcomes := make([]outcome, len(t.Files))
 	InParallel(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
 
-	result := &Result{Config: c, byContent: map[tree.File]*extract.File{}}
+	result := &Result{Config: c, byContent: map[tree.File]*extract.File{}, code: s.code}
 	for i, o := range outcomes {
 		file := t.Files[i].Path
 		switch {
@@ -126,6 +131,9 @@ func (s *scanner) scanFile(file tree.File) (o outcome) {
 	}
 	if o.err == nil && s.isOtherDocument(file.Path) {
 		o.file.Strays = s.documents.Strays(text)
+	}
+	if meant := s.meantDocument(file.Path); o.err == nil && meant != "" {
+		s.documents.CheckMisnamed(o.file, meant, text)
 	}
 	return o
 }

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,7 +9,6 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/marker"
-	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // This file reads the markers in an outline and gives each to its test, its suite or the file.
@@ -68,6 +66,7 @@ func (f *file) readComment(run []comment, owner *extract.Markers) {
 	if f.refuseOnDeadTest(run[0].start, markers) {
 		return
 	}
+	f.checkCutShort(run[len(run)-1], markers)
 	for _, line := range lines {
 		if name := featureNamed(line); name != "" && !slices.Contains(f.result.Features, name) {
 			f.result.Features = append(f.result.Features, name)
@@ -102,6 +101,8 @@ func (f *file) readCalls() {
 		switch markers := f.vocabulary.Call(call); {
 		case !call.Decorates && owner == &f.own && strings.Contains(c.callee.in(f.text), "mark."):
 			f.refuse(markers, "is a mark that is kept in a variable, which is not followed", "write it on each test, or assign it to pytestmark")
+		case decorates && f.name == Python && f.isInsideTest(c.start):
+			f.refuse(markers, "is indented into another test", "indent the decorator, and what it decorates, as the other tests are")
 		case !f.refuseOnDeadTest(c.start, markers):
 			owner.Add(markers)
 		}
@@ -116,32 +117,13 @@ func (f *file) refuse(markers extract.Markers, why, fix string) {
 	}
 }
 
-var (
-	switchedOffTest = regexp.MustCompile(`(?i)^(_+|x|disabled?_?|skip_?|todo_?)test`)
-	firstWord       = regexp.MustCompile(`^\pL\p{Ll}*`)
-)
-
-// refuseOnDeadTest refuses the markers on a function that is named almost as a test is, and so never runs.
-func (f *file) refuseOnDeadTest(offset int, markers extract.Markers) bool {
-	i := f.scopeAt(offset)
-	if len(markers.Citations) == 0 || !f.inTests || i < 0 || f.ownerAt(offset, false) != &f.own {
-		return false
-	}
-	name := f.scopes[i].name
-	first := strings.ToLower(firstWord.FindString(name))
-	isSlip := words.IsTypo(first, "test") && !slices.Contains([]string{"text", "rest", "best", "nest", "tests"}, first)
-	if !isSlip && !switchedOffTest.MatchString(name) {
-		return false
-	}
-	f.refuse(markers, fmt.Sprintf("is on %s, which no runner takes for a test", name), "correct its name, or remove the marker")
-	return true
-}
+func isGherkin(path string) bool { return strings.HasSuffix(path, ".feature") }
 
 // readGherkinTags links a feature file by the IDs in its tags.
 func (f *file) readGherkinTags() {
 	for i, line := range strings.Split(f.text, "\n") {
 		if strings.HasPrefix(strings.TrimSpace(line), "@") {
-			f.own.Citations = append(f.own.Citations, f.vocabulary.Title(i+1, line)...)
+			f.own.Add(f.vocabulary.Title(i+1, line))
 		}
 	}
 }
@@ -154,34 +136,15 @@ func (f *file) readNames() {
 			continue
 		}
 		for _, title := range s.titles {
-			markers.Citations = append(markers.Citations, f.vocabulary.Title(f.lineAt(s.at), title)...)
+			markers.Add(f.vocabulary.Title(f.lineAt(s.at), title))
 		}
-		if !slices.Contains(s.titles, s.name) && strings.ContainsFunc(s.name, unicode.IsDigit) && f.vocabulary.MayName(s.name) {
+		if !slices.Contains(s.titles, s.name) && f.mayHoldID(s.name) {
 			markers.Citations = append(markers.Citations,
 				extract.Citation{Target: extract.Target{ID: s.name}, Line: f.lineAt(s.at), Manner: extract.Named})
 		}
 	}
 }
 
-// checkDamage reports markers that a syntax error may have kept from being seen as comments.
-func (f *file) checkDamage() {
-	if !f.damaged {
-		return
-	}
-	for at := 0; at < len(f.text); at = lineEnd(f.text, at) + 1 {
-		raw := strings.TrimLeft(f.text[at:lineEnd(f.text, at)], " \t")
-		start := lineEnd(f.text, at) - len(raw)
-		if raw == "" || f.isText(start) || f.commentAt(start+len(raw)-1) >= 0 || !f.vocabulary.MayCite(raw) {
-			continue
-		}
-		lines := commentLines(nil, raw, f.lineAt(at))
-		if len(lines) == 0 || (literalEnd(raw) > 2 && !strings.HasPrefix(raw, `"""`)) || !f.vocabulary.OpensWithMarker(lines[0]) {
-			continue
-		}
-		for _, citation := range f.vocabulary.Comment(lines).Citations {
-			f.own.Faults = append(f.own.Faults, finding.UnreadableMarker.At("", citation.Line, citation.String(),
-				fmt.Sprintf("a syntax error in this file hides whether this link to %s stands in a comment", citation),
-				"fix the syntax error, such as a string or comment left open"))
-		}
-	}
+func (f *file) mayHoldID(name string) bool {
+	return strings.ContainsFunc(name, unicode.IsDigit) && f.vocabulary.MayName(name)
 }

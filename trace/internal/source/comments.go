@@ -64,7 +64,7 @@ func withoutSigns(text string) string {
 }
 
 var (
-	disabledTest = regexp.MustCompile(`^((async )?def test\w*\(|func Test\w*\(|(it|test)\(['"\x60]|@Test\b|\[(Fact|Test)\]|#\[test\]|TEST(_F|_CASE)?\()`)
+	disabledTest = regexp.MustCompile(`^((async )?def test\w*\(|func Test\w*\(|(it|test)\(['"\x60]|@Test\b|\[(Fact|Test)\]|#\[test\]|TEST(_F|_CASE|_FUNCTION)?\(|void test\w*\()`)
 	feature      = regexp.MustCompile(`^\**Feature:\**\s*([\p{Ll}\pN][\pL\pN._-]*)`)
 )
 

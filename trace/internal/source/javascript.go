@@ -11,7 +11,8 @@ var testCallee = regexp.MustCompile(`(?s)^(?:([xf]?describe|x?context|suite|test
 	"(?:\\s*\\.(?:each|for|skipIf|runIf|prop)\\s*[(`<].*)?$")
 
 // tagOption matches the options after a title, as in test("a", {tag: "@A-1"}, ...).
-var tagOption = regexp.MustCompile(`^\(\s*(?:"[^"]*"|'[^']*')\s*,\s*\{[^{}]*?\btags?\s*:\s*(\[[^\]]*\]|"[^"]*"|'[^']*')`)
+var tagOption = regexp.MustCompile(`^\(\s*(?:"[^"]*"|'[^']*')\s*,\s*\{[^{}]*?` +
+	`(\btags?\s*:\s*(?:\[[^\]]*\]|"[^"]*"|'[^']*')|\[\s*["']@[^\]]*\]|"@[^"]*"|'@[^']*')`)
 
 // findJavaScriptTests makes scopes of the calls to describe and it, named by their titles.
 func findJavaScriptTests(o *outline) {
@@ -26,7 +27,7 @@ func findJavaScriptTests(o *outline) {
 		}
 		s := scope{span: c.span, kind: test, name: title, at: c.start, body: c.arguments.start, titles: []string{title}}
 		if tags := tagOption.FindStringSubmatch(c.arguments.in(o.text)); tags != nil {
-			s.titles = append(s.titles, tags[1])
+			s.titles = append(s.titles, tags[1][strings.IndexAny(tags[1], `["'`):])
 		}
 		if match[1] != "" {
 			s.kind = suite

@@ -36,9 +36,11 @@ func (e *Extractor) Extract(path, text string) (*extract.File, error) {
 	f.inTests = e.code.Tests.Match(path)
 	f.inComponents = e.code.Components.Match(path) && (!f.inTests || (lang.inlineTest != "" && strings.Contains(text, "cfg(test)")))
 
+	f.amongComponents = f.inComponents && !f.inTests && len(e.code.Tests) > 0 && lang.inlineTest == "" && isNamedAsTests(path)
+
 	listsTests := isSource && (f.inTests || (f.inComponents && lang.inlineTest != "" && strings.Contains(text, lang.inlineTest)))
-	if listsTests || e.vocabulary.MayCite(text) {
-		if err := f.read(words.Valid(text), listsTests || !f.inComponents); err != nil {
+	if listsTests || isGherkin(path) || e.vocabulary.MayCite(text) {
+		if err := f.read(words.Valid(text), listsTests || !f.inComponents || f.amongComponents); err != nil {
 			return nil, err
 		}
 	}
@@ -53,11 +55,16 @@ type file struct {
 	*outline
 	result                *extract.File
 	inTests, inComponents bool
+	// amongComponents is set on a component that is named as a file of tests is.
+	amongComponents bool
 	// own holds the markers of the file as a whole, and ofScope those of each test and suite.
 	own     extract.Markers
 	ofScope []extract.Markers
 	// ofEveryTest holds the marks of a whole module.
 	ofEveryTest extract.Markers
+	// dead and quoted are filled in on first use.
+	dead   []scope
+	quoted []span
 }
 
 func (f *file) read(text string, wantTests bool) (err error) {
@@ -75,10 +82,11 @@ func (f *file) read(text string, wantTests bool) (err error) {
 	f.readComments()
 	f.readCalls()
 	f.readNames()
-	f.checkDamage()
-	if strings.HasSuffix(f.result.Path, ".feature") {
+	if isGherkin(f.result.Path) {
 		f.readGherkinTags()
 	}
+	f.checkDeadTests()
+	f.checkUnread()
 	return nil
 }
 
@@ -92,7 +100,7 @@ func (f *file) declare(isSource bool) {
 	if f.inTests && !f.inComponents {
 		whole.Item.Type, whole.Item.Level = trace.TypeTest, f.code.Level(f.result.Path)
 	}
-	if !f.inTests && !f.inComponents {
+	if !f.inTests && (!f.inComponents || f.amongComponents) {
 		f.keepOnlyMarked(&whole)
 	}
 	if len(whole.Citations) > 0 || (f.inComponents && isSource) {
@@ -112,6 +120,7 @@ func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 		d.Faults = slices.DeleteFunc(d.Faults, func(fault trace.Finding) bool {
 			return !f.vocabulary.Akin(fault.ID) && !f.vocabulary.IDs().Matches(fault.ID)
 		})
+		f.noteNamesOutside(d, globs)
 		d.Citations = slices.DeleteFunc(d.Citations, func(c extract.Citation) bool { return c.Manner != extract.Marked })
 		if len(d.Citations) > 0 && len(globs) > 0 {
 			d.Faults = append(d.Faults, finding.OutsideFiles.At("", d.Citations[0].Line, d.Item.ID,
@@ -120,7 +129,9 @@ func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 		}
 		return d.Empty()
 	}
-	report(whole, "components", f.code.Components)
+	if !f.inComponents {
+		report(whole, "components", f.code.Components)
+	}
 	var kept []extract.Declaration
 	for _, d := range f.result.Declarations {
 		if unmarked := report(&d, "tests", f.code.Tests); !unmarked {

@@ -1,0 +1,84 @@
+package ident
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Slip returns the start of text if that is no ID, but one slip of the hand away from one: a character
+// dropped, doubled, swapped or changed, the wrong case, or a space within. Otherwise it returns "".
+// A letter that is added makes another family, as in NFR-1 beside FR-1, and so does one of two that is changed, as in CR-1.
+//
+// Implements: DSN-SLIPS
+func (s Set) Slip(text string) string {
+	if _, _, whole := s.Cut(text); whole || text == "" {
+		return ""
+	}
+	// Two dots start a range.
+	text, _, _ = strings.Cut(text[:min(len(text), maxLength)], "..")
+	first := idCharacters(text)
+	tries := []string{strings.TrimRight(first, joiners), first}
+	if after, spaced := strings.CutPrefix(text[len(first):], " "); spaced && idCharacters(after) != "" {
+		tries = append([]string{first + " " + strings.TrimRight(idCharacters(after), joiners)}, tries...)
+	}
+	for _, typed := range slices.Compact(tries) {
+		if first != "" && slices.ContainsFunc(s, func(p *Pattern) bool { return p.isNear(typed) }) {
+			return typed
+		}
+	}
+	return ""
+}
+
+// idCharacters returns the letters, digits and joiners that text starts with.
+func idCharacters(text string) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return IsWordRune(r) || strings.ContainsRune(joiners, r) }))]
+}
+
+// isNear is false for a pattern without a fixed beginning, to which too much is near.
+func (p *Pattern) isNear(typed string) bool {
+	if !strings.ContainsAny(typed, "0123456789"+joiners) {
+		return false
+	}
+	lower := strings.ToLower(typed)
+	for _, stem := range p.stems {
+		// One slip leaves one of the first two characters in one of the first three places.
+		if len(stem) < 2 || !strings.ContainsAny(lower[:min(len(lower), 3)], stem[:2]) {
+			continue
+		}
+		if isOtherFamily(lower, stem) {
+			continue
+		}
+		if p.Matches(lower) || p.Matches(strings.ToUpper(typed)) || p.isOneEditFrom([]rune(typed), stem+strings.ToUpper(stem)+joiners+"1Aa") {
+			return true
+		}
+	}
+	return false
+}
+
+func isOtherFamily(typed, stem string) bool {
+	letters := func(text string) string { return text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))] }
+	got, want := letters(typed), letters(stem)
+	return len(got) == 2 && len(want) == 2 && (got[0] == want[0]) != (got[1] == want[1])
+}
+
+// isOneEditFrom tries the characters of alphabet where one may have been dropped or changed.
+func (p *Pattern) isOneEditFrom(typed []rune, alphabet string) bool {
+	for i := range len(typed) + 1 {
+		before, from := string(typed[:i]), string(typed[i:])
+		after := string(typed[min(i+1, len(typed)):])
+		for _, r := range alphabet {
+			if p.Matches(before+string(r)+from) || p.Matches(before+string(r)+after) {
+				return true
+			}
+		}
+		if i == 0 || i == len(typed) {
+			continue
+		}
+		isSurplus := typed[i] == typed[i-1] || unicode.IsSpace(typed[i])
+		if (isSurplus && p.Matches(before+after)) || p.Matches(string(typed[:i-1])+string(typed[i])+string(typed[i-1])+after) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,223 @@
+package source
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/words"
+)
+
+// This file finds dead tests: functions among the tests that no runner finds and nothing calls.
+// A marker on one would give coverage that no test backs.
+
+const deadFix = "correct its name or its annotation, or remove the marker"
+
+var (
+	switchedOffTest = regexp.MustCompile(`(?i)^(_+|x|disabled?_?|skip_?|todo_?)test`)
+	firstWord       = regexp.MustCompile(`^\pL\p{Ll}*`)
+	// hook matches the names and decorators of the functions that a runner calls around tests.
+	hook = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|before|after|initiali[sz]e|clean_?up|dispose|override|source|provider|` +
+		`bench|^(test)?main$|^init$|^__\w+__$|^pytest_|^[@[](given|when|then|step)`)
+	// functionHead matches up to its bracket what may start a function or a test in C.
+	functionHead = regexp.MustCompile(`^[ \t]*[\w .*-]*?(\w+)[ \t]*\(`)
+)
+
+// isNamedAsTests tells a file of tests from the code and the helpers beside it.
+func isNamedAsTests(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return strings.HasPrefix(stem, "test_") ||
+		slices.ContainsFunc([]string{"_test", ".test", ".spec", "Test", "Tests"}, func(ending string) bool { return strings.HasSuffix(stem, ending) })
+}
+
+// lookalikes returns the functions outside every test, in the order of the file. In JavaScript
+// and C, they take in the calls and macros that have the form of a test.
+func (f *file) lookalikes() []scope {
+	if f.dead != nil {
+		return f.dead
+	}
+	f.dead = []scope{}
+	for i := range f.scopes {
+		if s := &f.scopes[i]; s.kind == helper && !f.inFunction(s) && (f.inTests || f.inTestModule(s)) {
+			f.dead = append(f.dead, *s)
+		}
+	}
+	switch {
+	case f.inTests && f.name == JavaScript:
+		f.addTitledCalls()
+	case f.inTests && f.name == C:
+		f.addFunctionHeads()
+	}
+	return f.dead
+}
+
+func (f *file) inTestModule(s *scope) bool {
+	return f.inlineTest != "" && s.parent >= 0 && slices.Contains(f.decoratorsOf(&f.scopes[s.parent]), "#[cfg(test)]")
+}
+
+func (f *file) addLookalike(s scope) {
+	s.parent = f.scopeAt(s.start)
+	if (s.parent >= 0 && (f.scopes[s.parent].kind != suite || f.scopes[s.parent].start == s.start)) || (len(f.dead) > 0 && f.dead[len(f.dead)-1].contains(s.start)) {
+		return
+	}
+	s.lead = f.leadOf(strings.LastIndexByte(f.text[:s.start], '\n')+1, 0)
+	f.dead = append(f.dead, s)
+}
+
+func (f *file) addTitledCalls() {
+	for _, c := range f.calls {
+		callee, arguments := c.callee.in(f.text), c.arguments.in(f.text)
+		if lastName(callee) != callee || literalEnd(strings.TrimLeft(arguments, "( \t\n")) == 0 {
+			continue
+		}
+		if title, ok := firstArgument(arguments); ok && (strings.Contains(arguments, "=>") || strings.Contains(arguments, "function")) {
+			head, _, _ := strings.Cut(arguments, "=>")
+			f.addLookalike(scope{span: c.span, name: callee, at: c.start, titles: []string{title, strings.Replace(head, title, "", 1)}})
+		}
+	}
+}
+
+func (f *file) addFunctionHeads() {
+	for at := 0; at < len(f.text); at = lineEnd(f.text, at) + 1 {
+		if i := f.scopeAt(at); i >= 0 {
+			at = f.scopes[i].end - 1
+			continue
+		}
+		head := functionHead.FindStringSubmatchIndex(f.text[at:lineEnd(f.text, at)])
+		if head == nil || f.isText(at+head[2]) {
+			continue
+		}
+		const longestHead = 1000
+		arguments := span{at + head[1] - 1, f.pastCloser(at+head[1]-1, min(len(f.text), at+head[1]+longestHead))}
+		if body := f.skipBlank(arguments.end); body < len(f.text) && f.text[body] == '{' {
+			s := scope{span: span{at + head[2], f.pastCloser(body, len(f.text))}, at: at + head[2]}
+			f.nameByArguments(&s, arguments)
+			s.name = f.text[at+head[2] : at+head[3]]
+			f.addLookalike(s)
+			at = s.end - 1
+		}
+	}
+}
+
+// isNamedAsTest reports whether a name is a slip for a test's, or one that was switched off.
+func isNamedAsTest(name string) bool {
+	first := strings.ToLower(firstWord.FindString(name))
+	return switchedOffTest.MatchString(name) || (words.IsTypo(first, "test") && !slices.Contains([]string{"text", "rest", "best", "nest", "tests"}, first))
+}
+
+// isUnused reports whether a function stands among tests, and neither they nor their runner call it.
+func (f *file) isUnused(s *scope) bool {
+	holdsTests := isNamedAsTests(f.result.Path) || f.name == Rust || slices.ContainsFunc(f.scopes, func(s scope) bool { return s.kind == test })
+	return holdsTests && !hook.MatchString(s.name) && !slices.ContainsFunc(f.decoratorsOf(s), isHook) && !f.isUsed(s)
+}
+
+// adjoins is false in C for a marker that a blank line parts from the function
+// below it, since a macro there may use a function without naming it.
+func (f *file) adjoins(marker int, s *scope) bool {
+	return !f.macros || !strings.Contains(f.text[min(marker, s.at):s.at], "\n\n")
+}
+
+// mayOverride reports whether a method's class has a base of its own, which may be what calls it.
+func (f *file) mayOverride(s *scope) bool {
+	if s.parent < 0 || f.name == JavaScript {
+		return false
+	}
+	header := f.text[f.scopes[s.parent].at:f.scopes[s.parent].body]
+	return strings.Contains(header, "(") && !strings.Contains(header, "TestCase)")
+}
+
+// isInsideTest reports whether an offset is in the body of a test, or above something there that is named as a test is.
+func (f *file) isInsideTest(offset int) bool {
+	i := f.scopeAt(offset)
+	if i < 0 {
+		return false
+	}
+	s := &f.scopes[i]
+	return (s.kind == test && offset >= s.body) || (f.inTests && f.inFunction(s) && strings.HasPrefix(strings.ToLower(s.name), "test"))
+}
+
+func isHook(decorator string) bool {
+	name, _, _ := strings.Cut(decorator, "(")
+	return hook.MatchString(name)
+}
+
+// isUsed reports whether the name of a scope stands elsewhere in the file's code.
+func (f *file) isUsed(s *scope) bool {
+	inName := func(at int) bool {
+		return at >= 0 && at < len(f.text) && (f.text[at] == '_' || ident.IsWordRune(rune(f.text[at])))
+	}
+	for at := 0; s.name != ""; at++ {
+		next := strings.Index(f.text[at:], s.name)
+		if next < 0 {
+			break
+		}
+		if at += next; !s.contains(at) && !inName(at-1) && !inName(at+len(s.name)) && !f.isText(at) {
+			return true
+		}
+	}
+	return false
+}
+
+// refuseOnDeadTest refuses the markers that stand above or in a dead test.
+func (f *file) refuseOnDeadTest(offset int, markers extract.Markers) bool {
+	if i := f.scopeAt(offset); len(markers.Citations) == 0 || (i >= 0 && f.scopes[i].kind == test) {
+		return false
+	}
+	for _, s := range f.lookalikes() {
+		if s.lead <= offset && offset < s.end && (isNamedAsTest(s.name) || (f.isUnused(&s) && f.adjoins(offset, &s))) {
+			f.refuse(markers, onDead(&s), deadFix)
+			return true
+		}
+	}
+	return false
+}
+
+func onDead(s *scope) string {
+	return fmt.Sprintf("is on %s, which no runner takes for a test", s.name)
+}
+
+// checkDeadTests reports the links that dead tests would have by their titles, their names and their suites.
+func (f *file) checkDeadTests() {
+	for _, s := range f.lookalikes() {
+		var markers extract.Markers
+		for _, title := range s.titles {
+			markers.Add(f.vocabulary.Title(f.lineAt(s.at), title))
+		}
+		for at := s.parent; at >= 0; at = f.scopes[at].parent {
+			markers.Add(f.ofScope[at])
+		}
+		markers.Add(f.ofEveryTest)
+		markers.Citations = slices.DeleteFunc(markers.Citations, func(c extract.Citation) bool { return c.Manner != extract.Marked })
+		if (len(markers.Citations) == 0 && !f.mayHoldID(s.name)) || (!isNamedAsTest(s.name) && (!f.isUnused(&s) || f.mayOverride(&s))) {
+			continue
+		}
+		for i := range markers.Citations {
+			markers.Citations[i].Line = f.lineAt(s.at)
+		}
+		f.refuse(markers, onDead(&s), deadFix)
+		f.noteUnlinked(s.name, f.lineAt(s.at), finding.UnattachedMarker, "no runner takes it for a test", "correct its name or its annotation")
+	}
+}
+
+// noteNamesOutside notes a test that would be linked by its name, if the globs took it in.
+func (f *file) noteNamesOutside(d *extract.Declaration, globs config.Globs) {
+	for _, c := range d.Citations {
+		if c.Manner == extract.Named && len(globs) > 0 {
+			f.noteUnlinked(c.ID, c.Line, finding.OutsideFiles, fmt.Sprintf("is outside code.tests (%s)", globs), "add the file to code.tests, or exclude it")
+		}
+	}
+}
+
+func (f *file) noteUnlinked(name string, line int, code finding.Code, why, fix string) {
+	if f.mayHoldID(name) {
+		f.result.Unlinked = append(f.result.Unlinked, extract.UnlinkedName{
+			Name: name, Finding: code.At(f.result.Path, line, name, fmt.Sprintf("%s is named after an item, but %s", name, why), fix),
+		})
+	}
+}

@@ -1,0 +1,163 @@
+package source
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
+)
+
+// This file finds the markers that a lost sign, a syntax error or a wrong extension keeps from being read.
+
+// checkUnread looks at the lines outside comments from which nothing was read.
+//
+// Implements: DSN-SLIPS
+func (f *file) checkUnread() {
+	f.checkLeftOpen()
+	f.checkMisnamed()
+	var isRead map[int]bool
+	start := 0
+	for i := 0; i <= len(f.comments); i++ {
+		code := span{start, len(f.text)}
+		if i < len(f.comments) {
+			code.end, start = max(start, f.comments[i].start), max(start, f.comments[i].end)
+		}
+		if !f.vocabulary.MayCite(code.in(f.text)) {
+			continue
+		}
+		if isRead == nil {
+			isRead = f.linesRead()
+		}
+		for at := code.start; at < code.end; at = lineEnd(f.text, at) + 1 {
+			line := span{at, min(lineEnd(f.text, at), code.end)}
+			if f.vocabulary.MayCite(line.in(f.text)) && !isRead[f.lineAt(at)] {
+				f.checkLine(line)
+			}
+		}
+	}
+}
+
+// linesRead returns the lines that gave a link or a fault.
+func (f *file) linesRead() map[int]bool {
+	lines := map[int]bool{}
+	for _, markers := range append([]extract.Markers{f.own, f.ofEveryTest}, f.ofScope...) {
+		for _, citation := range markers.Citations {
+			lines[citation.Line] = true
+		}
+		for _, fault := range markers.Faults {
+			lines[fault.Line] = true
+		}
+	}
+	return lines
+}
+
+var (
+	// leadingName matches what is called or decorated with at the start of a line, even with a slip in it.
+	leadingName = regexp.MustCompile(`^(?:[@#[]|(?:async )?def |func |void |\w+ = \[?)*(?:\w+\.)*([\w.-]+(?: [\w.-]+)?)`)
+	testName    = regexp.MustCompile(`(?i)^(x?it|describe|run|scenario|\w*test\w*)$`)
+	gherkinTags = regexp.MustCompile(`^(@?[\w.-]+\s+)?(@[\w.-]+\s*)+$`)
+	commentSign = regexp.MustCompile(`^(//|#|/?\*)`)
+)
+
+func (f *file) checkLine(line span) {
+	text, number := strings.TrimSpace(line.in(f.text)), f.lineAt(line.start)
+	id := f.vocabulary.IDs().First(ident.Clean(text))
+	report := func(id, message, fix string) {
+		f.own.Faults = append(f.own.Faults, finding.UnreadableMarker.At("", number, id, message, fix))
+	}
+	isParsed := f.name != ""
+	if cited := f.unquotedMarker(line); cited != "" {
+		report(cited, fmt.Sprintf("this link to %s does not stand in a comment", cited), "put it in a comment, or fix the syntax error that hides the comment")
+		return
+	}
+	if isParsed && !f.damaged {
+		return
+	}
+	name, rest := "", text
+	if match := leadingName.FindStringSubmatch(text); match != nil {
+		name, rest = match[1], strings.TrimPrefix(text[len(match[0]):], "!")
+	}
+	isCall := strings.ContainsAny(text, `"'`) && f.opensMarker(name) && (isParsed || strings.HasPrefix(rest, "("))
+	switch {
+	case id != "" && isParsed && isCall:
+		report(id, "a syntax error in this file hides whether this line links to "+id, "fix the syntax error")
+	case id != "" && !isParsed && (isCall || gherkinTags.MatchString(text)):
+		report(id, fmt.Sprintf("this line would link to %s, but only comments are read in a file of this kind", id),
+			"correct the file's extension or the tag's sign, or write the marker as a comment")
+	case disabledTest.MatchString(text) || isParsed && strings.Contains(text, "("):
+		f.noteUnlinked(strings.ReplaceAll(name, " ", ""), number, finding.UnreadableMarker, "is not read as a test", "fix the syntax error, or correct the file's extension")
+	}
+}
+
+// opensMarker reports whether a name, or its start if a bracket was lost, is that of a marker or a test.
+func (f *file) opensMarker(name string) bool {
+	first, _, _ := strings.Cut(name, " ")
+	joined := strings.ReplaceAll(name, " ", "")
+	return name != "" && slices.ContainsFunc([]string{first, joined}, func(name string) bool {
+		return f.vocabulary.IsMarkerName(name) || testName.MatchString(name)
+	})
+}
+
+// unquotedMarker returns the first target of a comment's marker that stands in code, or "".
+func (f *file) unquotedMarker(line span) string {
+	text := strings.TrimSpace(line.in(f.text))
+	// In data, a key may be named as a link is.
+	whole := f.text[line.start:lineEnd(f.text, line.start)]
+	isData := !f.IsSource(f.result.Path) && !strings.Contains(whole, "-->") && !strings.Contains(whole, "*/")
+	if isData || (!f.damaged && commentSign.MatchString(text) && !strings.HasPrefix(text, "#define")) {
+		return ""
+	}
+	var code strings.Builder
+	for at := 0; at < len(text); at++ {
+		if end := literalEnd(text[at:]); end > 2 {
+			at += end - 1
+			code.WriteByte('=')
+		} else {
+			code.WriteByte(text[at])
+		}
+	}
+	for _, c := range f.vocabulary.Comment(commentLines(nil, code.String(), 0)).Citations {
+		// A whole number is more likely the value of a property than the ID of a requirement.
+		if strings.Trim(c.ID, "0123456789") != "" && !isIdentifier(c.ID, text) && (f.damaged && !f.macros || !f.inString(line.start)) {
+			return c.String()
+		}
+	}
+	return ""
+}
+
+// isIdentifier reports whether an ID may be a name in code, as in "implements(SRS_1)".
+func isIdentifier(id, line string) bool {
+	return lastName(id) == id && strings.ContainsAny(line[strings.Index(line, id)+1:], ",;)")
+}
+
+// checkMisnamed reports a marked file that holds tests, though its extension is of no language.
+func (f *file) checkMisnamed() {
+	if len(f.own.Citations) == 0 || f.IsSource(f.result.Path) {
+		return
+	}
+	for at := 0; at < len(f.text); at = lineEnd(f.text, at) + 1 {
+		if disabledTest.MatchString(strings.TrimSpace(f.text[at:lineEnd(f.text, at)])) {
+			f.own.Faults = append(f.own.Faults, finding.UnattachedMarker.At("", f.lineAt(at), f.own.Citations[0].String(),
+				"this file holds markers and tests, but its extension is of no language, so its tests are not read", "correct its extension, or exclude it"))
+			return
+		}
+	}
+}
+
+// checkCutShort reports a list that ends in a comma, and goes on after a line that is no comment.
+func (f *file) checkCutShort(last comment, markers extract.Markers) {
+	if len(markers.Citations) == 0 || f.text[last.end-1] != ',' {
+		return
+	}
+	for at, tried := lineEnd(f.text, last.end)+1, 0; at < len(f.text) && tried < 2; at, tried = lineEnd(f.text, at)+1, tried+1 {
+		text := strings.TrimLeftFunc(f.text[at:lineEnd(f.text, at)], func(r rune) bool { return !ident.IsWordRune(r) })
+		if id, _, found := f.vocabulary.IDs().Cut(text); found {
+			f.own.Faults = append(f.own.Faults, finding.UnreadableMarker.At("", f.lineAt(at), id,
+				fmt.Sprintf("%s is cut off from the list above it", id), "keep a marker's targets in one comment"))
+		}
+	}
+}
