@@ -1,0 +1,2 @@
+/// <summary>Implements: REQ-12</summary>
+class Alarm {}

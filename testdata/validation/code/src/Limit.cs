@@ -1,0 +1,2 @@
+[Requirement("DSN-PUMP-01")]
+class Limit {}

@@ -1,0 +1,5 @@
+/**
+ * Limits the dose.
+ * Implements: {@code DSN-PUMP-01}
+ */
+class Limit {}

@@ -1,0 +1,5 @@
+export const Panel = () => (
+  <p>
+    {/* Implements: REQ-2 */}
+  </p>
+);

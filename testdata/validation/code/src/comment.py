@@ -1,0 +1,3 @@
+# Implements: REQ-1,
+#   REQ-2
+LIMIT = 5

@@ -1,0 +1,3 @@
+@implements("REQ-12")
+def sound():
+    pass

@@ -1,0 +1,1 @@
+CREATE TABLE doses (amount int); -- Implements: REQ-1

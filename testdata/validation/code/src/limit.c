@@ -1,0 +1,1 @@
+#define LIMIT 5 // Implements: REQ-1

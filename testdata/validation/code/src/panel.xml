@@ -1,0 +1,2 @@
+<!-- Implements: REQ-12 -->
+<panel/>

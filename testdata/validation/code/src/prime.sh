@@ -1,0 +1,2 @@
+# Implements: REQ-2
+echo prime

@@ -1,0 +1,4 @@
+Feature: Alarm
+
+  @slow @REQ-12
+  Scenario: It sounds

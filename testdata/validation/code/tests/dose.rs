@@ -1,0 +1,4 @@
+#[test]
+fn stops() {
+    req!("REQ-2");
+}

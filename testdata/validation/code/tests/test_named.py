@@ -1,0 +1,2 @@
+def test_req_12_sounds():
+    pass

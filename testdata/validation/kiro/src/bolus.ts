@@ -1,0 +1,2 @@
+// Requirements: 1.1
+export const bolus = 1;

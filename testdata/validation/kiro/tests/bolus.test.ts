@@ -1,0 +1,2 @@
+// Validates: Requirements 1.2
+it("counts", () => {});

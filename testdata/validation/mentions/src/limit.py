@@ -1,0 +1,2 @@
+# The limit that REQ-12 asks for.
+LIMIT = 5

@@ -1,0 +1,2 @@
+// [impl->dsn~limiter~1]
+class Limiter {}

@@ -1,0 +1,5 @@
+class SensorTest {
+  // [utest->dsn~sensor~1]
+  @Test
+  void stops() {}
+}
