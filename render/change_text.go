@@ -12,10 +12,10 @@ func ChangeText(w io.Writer, r *report.Change, style Style) error {
 	p := textPage{page: newPage(w, style)}
 	p.line("change — %s, %s", Sides(r.Compared), scope)
 	p.limits(r.Notices)
-	p.basis(r)
 	for _, s := range changeSections(r) {
 		p.section(s)
 	}
+	p.basis(r)
 	p.heading("review tier: " + string(r.Tier))
 	for _, condition := range r.Conditions {
 		p.line("  %s: %s", condition.Tier, condition.Message)

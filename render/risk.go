@@ -11,7 +11,7 @@ import (
 // RiskText writes a risk report for a terminal. Each result shows the last step of its path.
 func RiskText(w io.Writer, r *report.Risk, style Style) error {
 	p := textPage{page: newPage(w, style)}
-	p.line("risk — working tree, %s", scope)
+	p.line("risk — working tree, %s", Reach(r.Scope))
 	p.heading("target:")
 	p.line("  %s%s", r.Target.ID, aboutNode(r.Target))
 	p.blank()
@@ -29,6 +29,7 @@ func RiskText(w io.Writer, r *report.Risk, style Style) error {
 	if r.Contracts != nil {
 		p.heading("changed contracts that bear on it: " + contractVerdicts(r.Contracts))
 	}
+	p.limits(r.Notices)
 	var status report.ReachStatus
 	for _, a := range r.Affected {
 		if a.Status != status {
@@ -50,9 +51,13 @@ func RiskText(w io.Writer, r *report.Risk, style Style) error {
 			p.line("    %s", test.Command)
 		}
 	}
-	p.limits(r.Notices)
 	p.heading("evidence:")
 	p.codeInBrief(r.Code)
+	for _, adapter := range r.Code.Adapters {
+		for _, limitation := range adapter.Limitations {
+			p.line("  limit of %s: %s", adapter.ID, limitation)
+		}
+	}
 	p.blank()
 	p.line("%s", riskTotals(r))
 	return p.flush()
@@ -127,10 +132,14 @@ func tintOfLevel(level report.RiskLevel) tint {
 }
 
 func factorsHeading(r *report.Risk) string {
+	heading := "factors"
 	if r.Score == nil {
-		return "factors so far, from what is surely reached"
+		heading += " so far, from what is surely reached"
 	}
-	return "factors"
+	if r.Direction != report.Incoming {
+		heading += " (what the target depends on counts as its dependants would)"
+	}
+	return heading
 }
 
 func spaced[Slug ~string](slug Slug) string { return strings.ReplaceAll(string(slug), "_", " ") }
@@ -154,7 +163,7 @@ func contractVerdicts(contracts []report.Contract) string {
 
 // aboutNode is what follows a node's ID.
 func aboutNode(n report.RiskNode) string {
-	about := " · " + n.Kind
+	about := " · " + n.Label
 	if n.Title != "" && !strings.HasSuffix(n.ID, n.Title) {
 		about = " — " + n.Title + about
 	}
@@ -173,10 +182,11 @@ func aboutStep(step report.Step) string {
 }
 
 func aboutTest(test report.RiskTest) string {
+	about := test.Because
 	if test.Linked {
-		return "linked: " + test.Because
+		about = "linked: " + about
 	}
-	return test.Because
+	return strings.TrimSuffix(about+" · "+test.Verdict, " · ")
 }
 
 func riskTotals(r *report.Risk) string {

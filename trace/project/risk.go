@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // RiskQuery asks how far one thing reaches, and how risky it is to change. A zero field takes its default.
 type RiskQuery struct {
-	// Target is an item, a file, a symbol, a route or a package.
+	// Target is an item, a file, a symbol, a route, a package or a folder.
 	Target    string
 	Direction report.Direction
 	// Depth, MaxNodes and MaxEdges bound the walk. A walk that meets a bound has no score.
@@ -43,8 +44,9 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 	if err != nil {
 		return nil, err
 	}
+	var then *Project
 	if query.Against != "" {
-		if q.Contracts, err = p.contractsSince(query.Against); err != nil {
+		if q.Change, then, err = p.changeSince(query.Against); err != nil {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.Against, err)
 		}
 	}
@@ -52,25 +54,49 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.Target = risk.Target{Typed: query.Target, FromRoot: p.fromRoot(query.Target), Items: p.named(query.Target)}
-	q.AskCodeGraph = p.codeGraphAsker()
+	q.Target, q.AskCodeGraph = p.riskTarget(query.Target), p.codeGraphAsker()
 	r, err := loaded.Assess(q)
+	if errors.Is(err, risk.ErrUnseen) && then != nil && !p.options.AcrossRepos {
+		q.Target, q.AskCodeGraph, q.Change.Stranded = then.riskTarget(query.Target), nil, nil
+		if removed := then.riskOfRemoved(q, query.Against); removed != nil {
+			r, err = removed, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	header := p.header("risk")
 	header.Notices = slices.Concat(header.Notices, loaded.notices, r.Notices)
 	r.Header, r.Code = header, loaded.code
+	p.addVerdicts(r.Tests)
 	return r, nil
 }
 
-func (p *Project) contractsSince(revision string) ([]report.Contract, error) {
-	c, err := p.compare(ChangeQuery{Against: revision})
+func (p *Project) riskTarget(typed string) risk.Target {
+	return risk.Target{Typed: typed, FromRoot: p.fromRoot(typed), Items: p.named(typed)}
+}
+
+// riskOfRemoved answers from the revision that still had the target. It returns nil if that cannot answer either.
+func (p *Project) riskOfRemoved(q risk.Query, revision string) *report.Risk {
+	loaded, err := p.loadRisk()
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	contracts, err := c.contracts()
-	return append([]report.Contract{}, contracts...), err
+	r, err := loaded.Assess(q)
+	if err == nil {
+		r.Notices = append(r.Notices, trace.Notice{Code: "target-removed", Message: "the target is gone, so this is its reach as it was at " + revision})
+	}
+	return r
+}
+
+func (p *Project) addVerdicts(tests []report.RiskTest) {
+	verdicts := map[string]string{}
+	for _, v := range p.verdicts() {
+		verdicts[v.Ref().String()] = v.Verdict
+	}
+	for i, test := range tests {
+		tests[i].Verdict = verdicts[trace.Ref{Repo: test.Repo, ID: strings.TrimPrefix(test.ID, test.Repo+":")}.String()]
+	}
 }
 
 func (query RiskQuery) withDefaults() (risk.Query, error) {

@@ -46,7 +46,7 @@ func TestRiskAcrossRepositories(t *testing.T) {
 
 	risk = service.riskAcross("check")
 	expect(t, "by a package, and a re-export", reachOf(risk),
-		"src/service/__init__.py directly | packages::package:pyproject.toml directly | client:packages::package:pyproject.toml transitively | client:src/pay.py transitively")
+		"src/service/__init__.py directly | pyproject.toml::service directly | client:pyproject.toml::client transitively | client:src/pay.py transitively")
 	expectScore(t, risk, report.RiskCritical, 8+3+4+2+9+10+8+50)
 	expect(t, "a sibling's target", reachOf(service.riskAcross("client:src/api.py")), "client:tests/test_api.py directly")
 

@@ -54,6 +54,25 @@ func TestRiskCountsTheContractsThatItReaches(t *testing.T) {
 	}
 	expect(t, "what is not", changeIn(against("health")), "")
 
+	r.git("checkout -q .", "rm -q openapi.yaml")
+	expect(t, "a route of a deleted contract", changeIn(against("users")), "breaking_change 30")
+	gone := against("openapi.yaml")
+	expect(t, "the deleted contract", changeIn(gone), "breaking_change 30")
+	expectText(t, noticesOf(gone.Header), "its reach as it was at HEAD")
+
 	_, err := r.open(project.Options{}).Risk(project.RiskQuery{Target: "other.py", Against: "nowhere"})
 	expectError(t, err, "cannot compare with nowhere")
+}
+
+func TestRiskKnowsThatAChangeStrandedADependant(t *testing.T) {
+	r := newRepo(t, layers(nil)).commit()
+	against := func(target string) *report.Risk { return r.risk(project.RiskQuery{Target: target, Against: "HEAD"}) }
+	r.replace("src/app/keys.py", "def check", "def verify")
+	expectDoubts(t, against("verify"), "dependants-stranded")
+	expect(t, "the earlier name", reachOf(against("check"))[:1], "src/app/store.py::read directly")
+	r.write(files{"src/app/store.py": "from app.keys import verify\ndef read(): verify()\n"})
+	expectDoubts(t, against("verify"), "")
+
+	r.commit().git("mv src/app/keys.py src/app/locks.py")
+	expectDoubts(t, against("src/app/locks.py"), "dependants-stranded")
 }

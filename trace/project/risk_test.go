@@ -97,7 +97,7 @@ func TestRiskNamesOneTarget(t *testing.T) {
 	for typed, id := range map[string]string{
 		"Cart.pay": "src/web/api.py::Cart::pay", "pay": "src/web/api.py::Cart::pay", "src/web/api.py::Cart.pay": "src/web/api.py::Cart::pay",
 		"python::symbol:src/web/api.py::size": "src/web/api.py::size", "./src/web/api.py": "src/web/api.py",
-		"GET /size": "python::route:src/web/api.py::GET /size", "shop": "packages::package:pyproject.toml",
+		"GET /size": "src/web/api.py::GET /size", "shop": "pyproject.toml::shop", "src/web/": "src/web",
 	} {
 		expect(t, typed, []string{r.riskOf(typed).Target.ID, r.riskOf(id).Target.ID}, id+" | "+id)
 	}
@@ -119,7 +119,7 @@ func TestRiskCountsWhatIsDeclared(t *testing.T) {
   environments: {live: [src], trial: ["src/app/*.py"]}
   tags: {authentication: [src/web/pages.py], payment: [src/gone]}
 `,
-		"docs/more.md": "## REQ-7 Dose\nCriticality: Critical System, high\nOwner: @qa\n## REQ-8 Payment security\n", "src/dose.py": "# Implements: REQ-7\n",
+		"docs/more.md": "## REQ-7 Dose\nCriticality: Critical System, high\nOwner: @qa\n## REQ-8 Payment security\nCritcality: security\n", "src/dose.py": "# Implements: REQ-7\n",
 		"CODEOWNERS": "/src/app/ @core\n/src/web/ @web\n", "src/security/payment.py": "",
 	}))
 	risk := r.riskOf("src/app/store.py")
@@ -133,7 +133,8 @@ func TestRiskCountsWhatIsDeclared(t *testing.T) {
 	risk = r.riskOf("REQ-7")
 	expectScore(t, risk, report.RiskHigh, 4+3+10+55)
 	expectText(t, noticesOf(risk.Header), `the Criticality "high" is no risk tag`)
-	expectText(t, noticesOf(r.riskOf("src/dose.py").Header), "upstream, and so not counted: REQ-7, tagged critical-system")
+	expect(t, "what implements it", factorsOf(r.riskOf("src/dose.py")), "no_linked_test 10 | no_owner 8 | critical_system 55")
+	expectText(t, noticesOf(r.riskOf("REQ-8").Header), `the field "Critcality" is not Criticality`)
 	for _, named := range []string{"REQ-8", "src/security/payment.py"} {
 		expect(t, "a name is no tag", factorsOf(r.riskOf(named)), "no_linked_test 10 | no_owner 8")
 	}
@@ -155,6 +156,13 @@ func TestRiskListsTestsWithCommands(t *testing.T) {
 	}))
 	expect(t, "commands", strings.Split(commands(r.riskOf("REQ-1")), "\n"), `true (cd tests/go && go test ./a -run '^TestA$')
 		true (cd tests/js && npm test -- 'it'\''s $(x).test.js') | true (cd tests/rs && cargo test --test=dose stops)`)
+}
+
+func TestRiskGivesItsTestsTheirVerdicts(t *testing.T) {
+	r := newRepo(t, layers(files{"junit.xml": `<testsuite><testcase classname="tests.test_key" name="test_linked"><failure/></testcase></testsuite>`}))
+	risk, err := r.open(project.Options{Results: []string{"junit.xml"}}).Risk(project.RiskQuery{Target: "REQ-1"})
+	r.must(err)
+	expect(t, "verdicts", describe(risk.Tests, func(test report.RiskTest) string { return test.Verdict }), "failed")
 }
 
 func TestRiskIsPagedAndSummed(t *testing.T) {
@@ -183,16 +191,21 @@ func TestRiskReachesThroughWhatHolds(t *testing.T) {
 		{"a re-export, but not all its importers", "one", "b.py directly | c.py::f directly", files{
 			"a.py": "one = 1", "b.py": "from a import one", "c.py": "import b\ndef f(): return b.one", "d.py": "import b",
 		}},
+		{"a fixture", "db", "tests/test_a.py directly", files{"tests/conftest.py": "def db(): pass", "tests/test_a.py": "def test_a(db): pass", "test_b.py": "def test_b(): pass"}},
+		{"a package's __init__", "p/__init__.py", "b.py directly", files{"p/__init__.py": "import c", "p/a.py": "", "b.py": "from p import a", "c.py": ""}},
+		{"an __init__ on the way", "c.py", "p/__init__.py directly", files{"p/__init__.py": "import c", "p/a.py": "", "b.py": "from p import a", "c.py": ""}},
+		{"a package's own tests", "shop", "test_a.py directly", files{"pyproject.toml": "[project]\nname = 'shop'", "a.py": "", "test_a.py": "import a\ndef test_a(): pass"}},
+		{"a folder", "p", "b.py directly", files{"p/q/a.py": "", "p/c.py": "import p.q.a", "b.py": "import p.c"}},
 		{"a method", "run", "a.py::Job directly | b.py::start transitively", files{"a.py": "class Job:\n    def run(self): pass", "b.py": "from a import Job\ndef start(): return Job()"}},
 		{"a Go method", "Job.Run", "a.go::Job directly | c.go::start transitively", files{
 			"a.go": "package a\ntype Job int", "b.go": "package a\nfunc (Job) Run() {}", "c.go": "package a\nfunc start() any { return Job(1) }",
 		}},
 		{"a Java method", "A.run", "A.java::A directly | B.java directly", files{"A.java": "class A { void run() {} }", "B.java": "class B { A a; }"}},
 		{"a C file", "a.c", "a.h possibly | b.c possibly", files{"a.h": "", "a.c": `#include "a.h"`, "b.c": "#include \"a.h\"\nint main(void) {}"}},
-		{"a handler, but not its rival", "one.py::get", "python::route:one.py::GET /a directly | python::api:GET /a transitively", files{
+		{"a handler, but not its rival", "one.py::get", "one.py::GET /a directly", files{
 			"one.py": "from flask import Flask\napp = Flask('a')\n@app.get('/a')\ndef get(): pass", "two.py": "from flask import Flask\napp = Flask('a')\n@app.get('/a')\ndef get(): pass",
 		}},
-		{"a package", "lib", "app/main.js directly | packages::package:app/package.json directly", files{
+		{"a package", "lib", "app/main.js directly | app/package.json::app directly", files{
 			"package.json": `{"workspaces": ["lib", "app"]}`, "lib/package.json": `{"name": "lib"}`, "lib/index.js": "",
 			"app/package.json": `{"name": "app", "dependencies": {"lib": "*"}}`, "app/main.js": "import 'lib';",
 		}},

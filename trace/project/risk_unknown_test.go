@@ -33,6 +33,7 @@ func TestRiskIsUnknownOnlyWhereAGapCanBear(t *testing.T) {
 		{"a file of data", files{"rates.csv": "1,2"}, "rates.csv", "code-no-adapter", "REQ-1"},
 		{"an open fence", files{"docs/z.md": "´´´\n## DSN-9 Lost\nSatisfies: REQ-2\n"}, "REQ-2", "link-unread", "REQ-1"},
 		{"a misspelt link", files{"docs/z.md": "## DSN-9 Lost\nSatisfeis: REQ-2\n"}, "REQ-2", "link-unread", "REQ-1"},
+		{"an ID that is padded wrongly", files{"src/z.py": "# Implements: REQ-002\n"}, "REQ-2", "link-unread", "REQ-10"},
 		{"a malformed ID", files{"src/z.py": "# Implements: req_2\n"}, "REQ-2", "link-unread", "REQ-1"},
 		{"an unreadable document", files{"docs/z.md": "a\x00b", "tool.js": ""}, "REQ-2", "file-unread", "tool.js"},
 		{"an unreadable source", files{"lib/z.js": "a\x00b", "tool.js": "", "tool.py": ""}, "tool.js", "code-unparsed", "tool.py"},

@@ -38,8 +38,9 @@ type RiskNode struct {
 	// ID can be given back as a target.
 	ID   string `json:"id"`
 	Repo string `json:"repo,omitempty"`
-	// Kind is an item's type, or else a node's kind.
-	Kind  string `json:"kind"`
+	// Type and Label are an item's. For any other node both are its kind, or "folder".
+	Type  string `json:"type"`
+	Label string `json:"label"`
 	Title string `json:"title"`
 	Path  string `json:"path"`
 	Line  int    `json:"line"`
@@ -127,6 +128,8 @@ type RiskTest struct {
 	Because string `json:"because"`
 	// Command runs it from the root in a POSIX shell. It is "" if the runner is not known, and is never run by tracemark.
 	Command string `json:"command"`
+	// Verdict is "" unless test results were given, and for a whole file.
+	Verdict string `json:"verdict,omitempty"`
 }
 
 // RiskPage says which part of the results and the tests a report holds.

@@ -84,6 +84,19 @@ func (d *Diff) usesOf(f *File) []use {
 	return found.all
 }
 
+// Stranded returns, by the path of a changed file, the unchanged files that used what it no longer has where they look for it.
+func (d *Diff) Stranded() map[string][]string {
+	stranded := map[string][]string{}
+	for _, f := range d.Files {
+		for _, u := range d.usesOf(f) {
+			if !strings.HasSuffix(u.fate, " in") && !u.guessed() && d.byOld[u.by] == nil && !slices.Contains(stranded[f.Path], u.by) {
+				stranded[f.Path] = append(stranded[f.Path], u.by)
+			}
+		}
+	}
+	return stranded
+}
+
 // constructed returns the class that a method constructs, since a call names the class and not the method.
 func constructed(symbol string) (class string, isConstructor bool) {
 	at := strings.LastIndex(symbol, "::")

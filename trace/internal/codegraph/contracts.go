@@ -8,11 +8,12 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-const contractsAdapter = "contracts"
+// ContractsAdapter is the ID of the adapter that reads contracts.
+const ContractsAdapter = "contracts"
 
 // contracts has a node for each operation, channel, message and table, labelled as the findings of a comparison name it.
 func contracts(r *repository) *Fragment {
-	b := newBuilder(contractsAdapter, "tracemark",
+	b := newBuilder(ContractsAdapter, "tracemark",
 		report.Capabilities{NodeKinds: []string{FileNode, APINode, "event", SchemaNode, "persistence"}, EdgeKinds: []string{Contains, Reads, Serves}},
 		"Code that uses a contract is not seen: generated code, clients, resolvers, producers and queries. Only HTTP routes with a literal path are joined to operations.")
 	// What git could not give is a fault of its contract, too.

@@ -45,7 +45,7 @@ func (f *Fragment) describeGaps() []string {
 // notRead returns those of some files of which the fragment has no node, as the contracts adapter has of SQL.
 func (f *Fragment) notRead(files []string) []string {
 	read := map[string]bool{}
-	for i := 0; f.Adapter.ID == contractsAdapter && i < len(f.Nodes); i++ {
+	for i := 0; f.Adapter.ID == ContractsAdapter && i < len(f.Nodes); i++ {
 		if f.Nodes[i].Kind == FileNode {
 			read[f.Nodes[i].Label] = true
 		}

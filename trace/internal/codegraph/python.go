@@ -25,12 +25,27 @@ const (
 
 func python(r *repository) *Fragment {
 	b := newBuilder(string(source.Python), treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
-		"Dynamic imports, changes to sys.path, getattr and pytest fixtures are not followed.")
+		"Dynamic imports, changes to sys.path and getattr are not followed, and pytest fixtures only as far as their conftest.py.")
 	m := pythonModules{repository: r, owners: map[string][]string{}}
 	for _, unit := range r.byLanguage[source.Python] {
 		m.noteTopLevel(unit.Path)
 	}
+	for _, unit := range r.byLanguage[source.Python] {
+		b.addConftests(r, unit)
+	}
 	return link(b, m, r.byLanguage[source.Python])
+}
+
+// addConftests has a file of tests depend on the files that pytest takes its fixtures from, which it does not import.
+func (b *builder) addConftests(r *repository, unit *source.Unit) {
+	if !unit.HasTests() {
+		return
+	}
+	for folder := range upward(unit.Path) {
+		if conftest := path.Join(folder, "conftest.py"); r.units[conftest] != nil {
+			b.edge(b.file(unit.Path), Reads, b.file(conftest), reason{report.Direct, "pytest loads " + conftest + " for it", locate(unit.Path, source.Place{})})
+		}
+	}
 }
 
 // pythonModules finds modules as Python would with each project installed, run from a folder above the importing file.

@@ -30,8 +30,11 @@ func routeName(unit *source.Unit, route source.Route) string {
 
 var remixFile = regexp.MustCompile(`^(?:(.*?)/)??(?:src/)?app/routes/(.+)\.[jt]sx?$`)
 
+// RemixAdapter is the ID of the adapter that reads routes from the names of files.
+const RemixAdapter = "remix"
+
 func remix(r *repository) *Fragment {
-	b := newBuilder("remix", treeSitter,
+	b := newBuilder(RemixAdapter, treeSitter,
 		report.Capabilities{NodeKinds: []string{FileNode, RouteNode, UINode}, EdgeKinds: []string{Serves, Contains}},
 		"Routes are read from the names of files. Those that a configuration adds or renames are not seen.")
 	for _, unit := range r.byLanguage[source.JavaScript] {

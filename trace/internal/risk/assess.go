@@ -18,10 +18,17 @@ type Query struct {
 	Bounds    report.RiskBounds
 	// Limit is 0 for a summary.
 	Offset, Limit int
-	// Contracts holds those of this repository that changed. It is nil if nothing was compared.
-	Contracts []report.Contract
+	// Change is nil if nothing was compared.
+	Change *Change
 	// AskCodeGraph is nil unless CodeGraph may run.
 	AskCodeGraph func([]enrich.Anchor) enrich.Result
+}
+
+// Change is what differs in this repository from some revision.
+type Change struct {
+	Contracts []report.Contract
+	// Stranded holds, by a changed file's path, the files that used something that it no longer has.
+	Stranded map[string][]string
 }
 
 // assessment is the walks of one query.

@@ -53,6 +53,7 @@ var (
 	literal    = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
 	hole       = regexp.MustCompile(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
 	fileSuffix = regexp.MustCompile(`([\pL\pN])(\.[\pL\pN-]+)+`)
+	padding    = regexp.MustCompile(`(\D)0+(\d)`)
 	idLike     = regexp.MustCompile(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
 )
 
@@ -124,9 +125,9 @@ func idsIn(text string) []string {
 	return ids
 }
 
-// foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder or a revision.
+// foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder, a revision or leading zeros.
 func foldID(id string) string {
-	id = path.Base(id)
+	id = padding.ReplaceAllString(path.Base(id), "$1$2")
 	if at := strings.LastIndexByte(id, '~'); strings.Count(id, "~") > 1 {
 		id = id[:at]
 	}

@@ -10,7 +10,7 @@ import (
 
 // contracts narrows the changed contracts to the findings about the target and what it surely reaches.
 func (a *assessment) contracts() []report.Contract {
-	if a.Contracts == nil {
+	if a.Change == nil {
 		return nil
 	}
 	// A file counts whole. A node counts by its label, since an operation that was removed is left only as its route.
@@ -30,15 +30,19 @@ func (a *assessment) contracts() []report.Contract {
 	for _, id := range a.withMessages(declared) {
 		entered[a.nodes[id].place.path], labels[a.nodes[id].label] = true, true
 	}
+	reachesRoute := slices.ContainsFunc(declared, func(id nodeID) bool { return a.nodes[id].kind == codegraph.RouteNode })
 	bearing := []report.Contract{}
-	for _, c := range a.Contracts {
+	for _, c := range a.Change.Contracts {
 		isIn := func(files map[string]bool) bool {
 			return slices.ContainsFunc(c.Files, func(file string) bool { return files[file] })
 		}
 		if !isIn(whole) {
 			c = narrowed(c, labels)
 		}
-		if isIn(whole) || isIn(entered) || slices.ContainsFunc(c.Findings, func(f report.ContractFinding) bool { return f.Subject != "" }) {
+		// No node is left of a contract that is gone, so any route may have served it.
+		isGone := c.Status == report.StatusDeleted || c.Verdict == report.Incomparable
+		isOfRoutes := slices.Contains([]report.ContractFormat{report.FormatOpenAPI, report.FormatSwagger, report.FormatProtobuf}, c.Format)
+		if isIn(whole) || isIn(entered) || (isGone && isOfRoutes && reachesRoute) || slices.ContainsFunc(c.Findings, func(f report.ContractFinding) bool { return f.Subject != "" }) {
 			bearing = append(bearing, c)
 		}
 	}
@@ -71,8 +75,11 @@ func narrowed(c report.Contract, subjects map[string]bool) report.Contract {
 
 // otherContracts names the changed contracts whose verdicts were left out, or made milder.
 func (a *assessment) otherContracts(bearing []report.Contract) []string {
+	if a.Change == nil {
+		return nil
+	}
 	var others []string
-	for _, c := range a.Contracts {
+	for _, c := range a.Change.Contracts {
 		counted := slices.ContainsFunc(bearing, func(b report.Contract) bool { return b.Path == c.Path && b.Verdict == c.Verdict })
 		if !counted && c.Verdict != report.Compatible {
 			others = append(others, fmt.Sprintf("%s (%s)", c.Path, c.Verdict))

@@ -15,7 +15,7 @@ import (
 
 // doubts returns each reason why the level is UNKNOWN.
 func (a *assessment) doubts(contracts []report.Contract) []report.Doubt {
-	all := slices.Concat(a.doubtsOfGaps(), a.doubtsOfTarget(), a.doubtsOfPaths(), doubtsOfContracts(contracts), a.doubtsOfBounds())
+	all := slices.Concat(a.doubtsOfGaps(), a.doubtsOfTarget(), a.doubtsOfStranded(), a.doubtsOfPaths(), doubtsOfContracts(contracts), a.doubtsOfBounds())
 	return append([]report.Doubt{}, all...)
 }
 
@@ -93,6 +93,22 @@ func (a *assessment) doubtsOfTarget() []report.Doubt {
 		}}
 	}
 	return nil
+}
+
+// doubtsOfStranded finds dependants that the walk cannot see because the change has already broken them.
+func (a *assessment) doubtsOfStranded() (doubts []report.Doubt) {
+	seen := map[*place]bool{}
+	for i := 0; a.Change != nil && i < len(a.parts); i++ {
+		p := a.nodes[a.parts[i]].place
+		if users := a.Change.Stranded[p.path]; len(users) > 0 && p.repository == a.repositories[0] && !seen[p] {
+			doubts = append(doubts, report.Doubt{
+				Code: "dependants-stranded", Message: fmt.Sprintf("%s no longer has what these files used of it: %s", p.path, words.Some(users)),
+				Fix: "bring them up to date, or ask about the earlier name",
+			})
+		}
+		seen[p] = true
+	}
+	return doubts
 }
 
 const fixSource = "make the external or sibling that declares it readable"

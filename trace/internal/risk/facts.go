@@ -3,6 +3,7 @@ package risk
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -62,11 +63,18 @@ func tallyOf(names map[string]bool) (t tally) {
 }
 
 // addDeclared takes services and tags from all that is surely reached, and the rest from the target alone.
+// What serves a tagged item inherits the tag, as it would a safety class.
 func (a *assessment) addDeclared(f *facts) {
 	serviceNames, environmentNames := map[string]bool{}, map[string]bool{}
 	distances := map[string]int32{}
+	ancestors := a.ancestorsOfTarget()
 	for _, d := range a.declarations {
 		nearest, distance := a.nearestOf(d.nodes)
+		if d.key == tags && nearest == none && len(ancestors) > 0 {
+			if i := slices.IndexFunc(d.nodes, func(id nodeID) bool { return ancestors[id] }); i >= 0 {
+				nearest, distance, d.source = d.nodes[i], math.MaxInt32, d.source+"; the target serves it"
+			}
+		}
 		switch {
 		case nearest == none:
 		case d.key == services:
@@ -82,6 +90,16 @@ func (a *assessment) addDeclared(f *facts) {
 	if f.services = tallyOf(serviceNames); len(environmentNames) > 1 {
 		f.severalEnvironments = tallyOf(environmentNames).String()
 	}
+}
+
+// ancestorsOfTarget leaves out what tests verify, since a test is no part of that.
+func (a *assessment) ancestorsOfTarget() map[nodeID]bool {
+	ancestors := map[nodeID]bool{}
+	refs := slices.DeleteFunc(a.itemsOfTarget(), func(ref trace.Ref) bool { return a.trace.Item(ref).Type == trace.TypeTest })
+	for _, item := range a.trace.Upstream(refs...) {
+		ancestors[a.items[item.Ref()]] = true
+	}
+	return ancestors
 }
 
 // nearestOf returns the node among some that is surely reached in the fewest steps, or none.

@@ -85,3 +85,19 @@ func (l *Loader) addHeaders() {
 func (l *Loader) isProgram(p *place) bool {
 	return p.holdsTests || slices.ContainsFunc(p.members, func(id nodeID) bool { return l.s.nodes[id].label == "main" })
 }
+
+// addPythonPackages has an __init__.py reach what imports any module below it, since Python runs it first.
+func (l *Loader) addPythonPackages() {
+	for _, r := range slices.Clip(l.s.relations) {
+		from, to := l.s.nodes[r.from].place, l.s.nodes[r.to].place
+		if r.kind != codegraph.Imports || to.language != source.Python {
+			continue
+		}
+		for folder := path.Dir(to.path); folder != "."; folder = path.Dir(folder) {
+			if first := to.repository.places[folder+"/__init__.py"]; first != nil && first.file != none && first != to && first != from {
+				r.to, r.oneWay, r.ofTarget = first.file, true, true
+				l.s.relations = append(l.s.relations, r)
+			}
+		}
+	}
+}

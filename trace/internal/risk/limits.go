@@ -21,8 +21,10 @@ func (a *assessment) limits(contracts []report.Contract) []trace.Notice {
 			note("criticality-untagged", "%s: the Criticality %q is no risk tag, so it gives no points", target.name(), value)
 		}
 	}
-	if tagged := a.taggedAncestors(); len(tagged) > 0 {
-		note("upstream-tagged", "upstream, and so not counted: %s; --direction both counts them", words.Some(tagged))
+	for i := 0; target.item != nil && i < len(target.item.Fields); i++ {
+		if name := target.item.Fields[i].Name; words.IsTypo(words.Key(name), "criticality") {
+			note("criticality-untagged", "%s: the field %q is not Criticality, so it gives no points", target.name(), name)
+		}
 	}
 	if others := a.otherContracts(contracts); len(others) > 0 {
 		note("contracts-unreached", "contracts: changed where this walk does not surely reach, and not counted: %s", words.Some(others))
@@ -31,21 +33,4 @@ func (a *assessment) limits(contracts []report.Contract) []trace.Notice {
 		note("imports-dynamic", "code: NOT FOLLOWED — imports that are worked out at run time and name nothing: %s", words.Some(a.untold))
 	}
 	return notices
-}
-
-// taggedAncestors names the tagged items upstream of the target that the walk does not reach.
-func (a *assessment) taggedAncestors() []string {
-	ancestors := map[nodeID]bool{}
-	for _, item := range a.trace.Upstream(a.itemsOfTarget()...) {
-		ancestors[a.items[item.Ref()]] = true
-	}
-	var tagged []string
-	for _, d := range a.declarations {
-		for i := 0; d.key == tags && len(ancestors) > 0 && i < len(d.nodes); i++ {
-			if id := d.nodes[i]; ancestors[id] && !a.surely(id) {
-				tagged = append(tagged, fmt.Sprintf("%s, tagged %s", a.nodes[id].name(), d.name))
-			}
-		}
-	}
-	return tagged
 }

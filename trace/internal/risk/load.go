@@ -88,6 +88,7 @@ func (l *Loader) Add(from Repository) {
 		}
 	}
 	l.addItems(r)
+	l.addFolders(r, from.Files)
 	l.addGaps(r, from)
 	for _, p := range r.places {
 		if from.Layout != nil && filepath.IsLocal(p.path) {
@@ -135,6 +136,10 @@ func (l *Loader) intern(text string) string {
 func (l *Loader) addNodes(r *repository, code *report.Code) {
 	for _, n := range code.Nodes {
 		file, line := locationOf(n.Location)
+		// A language's operation only repeats its route.
+		if n.Kind == codegraph.APINode && family(n.AdapterID).hasAdapter() {
+			continue
+		}
 		p, ref := l.place(r, file), trace.Ref{Repo: r.name, ID: n.ID}
 		// A manifest holds every file below it, read or not.
 		p.read = p.read || n.AdapterID != codegraph.PackagesAdapter || n.Kind == codegraph.PackageNode
@@ -142,7 +147,7 @@ func (l *Loader) addNodes(r *repository, code *report.Code) {
 			l.byCodeID[ref] = l.file(r, file)
 			continue
 		}
-		l.byCodeID[ref] = l.member(node{id: shortID(n.ID), kind: l.intern(n.Kind), label: n.Label, adapter: l.intern(n.AdapterID), place: p, line: line})
+		l.byCodeID[ref] = l.member(node{id: nameOf(n), kind: l.intern(n.Kind), label: n.Label, adapter: l.intern(n.AdapterID), place: p, line: line})
 		p.holdsTests = p.holdsTests || n.Kind == codegraph.TestNode
 		if n.AdapterID == codegraph.PackagesAdapter && file != "" {
 			r.manifests[file] = true
@@ -158,16 +163,6 @@ func locationOf(at *report.Location) (file string, line int32) {
 		file = at.File
 	}
 	return file, line
-}
-
-// shortID writes a file, a symbol or a test of a language's adapter as the trace does: "a.py::Class::method".
-func shortID(codeID string) string {
-	adapter, own, _ := strings.Cut(codeID, "::")
-	kind, name, _ := strings.Cut(own, ":")
-	if family(adapter).hasAdapter() && (kind == codegraph.FileNode || kind == codegraph.SymbolNode || kind == codegraph.TestNode) {
-		return name
-	}
-	return codeID
 }
 
 // addItems makes one node of a component and its file, and of a test and its symbol.
@@ -206,6 +201,7 @@ func (l *Loader) Finish(crossings []codegraph.Crossing) *Snapshot {
 	l.addDefinitions()
 	l.addGoReceivers()
 	l.addHeaders()
+	l.addPythonPackages()
 	l.addHiddenRelations()
 	l.declare()
 	l.s.index()

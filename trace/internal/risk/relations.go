@@ -5,7 +5,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -30,6 +29,7 @@ func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 	if slices.Contains(l.repositories[fromRepo].staleAdapters, edge.AdapterID) {
 		r.strength = doubtful
 	}
+	r.coarse = r.coarse || (edge.Kind == codegraph.Reads && to.isFile())
 	r.passesOn = codegraph.OnlyPassesOn(edge)
 	to.served = to.served || (r.supplies && from.place == to.place)
 	l.s.relations = append(l.s.relations, r)
@@ -88,7 +88,7 @@ func (s *Snapshot) arcTo(other nodeID, of relationID) arc {
 	n, r := &s.nodes[other], &s.relations[of]
 	a := arc{
 		other: other, relation: of, otherFile: other, strength: r.strength,
-		backward: r.from == other, supplies: r.supplies, coarse: r.coarse, throughGap: r.gap != nil, toUnverified: n.unverified(),
+		backward: r.from == other, supplies: r.supplies, coarse: r.coarse, throughGap: r.gap != nil, toUnverified: n.unverified(), ofTarget: r.ofTarget,
 	}
 	if a.last = r.passesOn && a.backward; n.isSymbol() {
 		a.otherFile = n.place.file
@@ -103,7 +103,7 @@ func (s *Snapshot) leadsToDependant(r *relation, used []bool) bool {
 	case r.kind != codegraph.Contains:
 		return true
 	case holder.kind == codegraph.PackageNode:
-		return used[r.from] && (!held.place.holdsTests || held.place.family == family(source.Rust))
+		return used[r.from] && !held.place.isOfTests()
 	}
 	return held.kind != codegraph.TestNode
 }

@@ -79,11 +79,11 @@ func (n *node) name() string {
 }
 
 func (n *node) describe() report.RiskNode {
-	described := report.RiskNode{ID: n.name(), Repo: n.place.repository.name, Kind: n.kind, Path: n.place.shown, Line: int(n.line)}
+	described := report.RiskNode{ID: n.name(), Repo: n.place.repository.name, Type: n.kind, Label: n.kind, Path: n.place.shown, Line: int(n.line)}
 	switch {
 	case n.item != nil:
-		described.Kind, described.Title = n.item.Type, n.item.Title
-	case !n.isSymbol() && !n.isFile():
+		described.Type, described.Label, described.Title = n.item.Type, n.item.Label, n.item.Title
+	case !n.isSymbol() && n.label != n.id:
 		described.Title = n.label
 	}
 	return described
@@ -107,6 +107,9 @@ type place struct {
 	// index tells places apart in a walk's tables.
 	index int32
 }
+
+// isOfTests is false in Rust, where a file with tests is most often one with code, too.
+func (p *place) isOfTests() bool { return p.holdsTests && p.language != source.Rust }
 
 // repository is what the places of one repository share.
 type repository struct {
@@ -161,6 +164,8 @@ type relation struct {
 	supplies bool
 	// oneWay is set when only a walk to dependants follows it.
 	oneWay bool
+	// ofTarget is set when it is followed only from the target, since it would join nearly everything to everything.
+	ofTarget bool
 	// passesOn is set when a file only re-exports a symbol. Those who use it through the file have relations of their own.
 	passesOn bool
 	// coarse is set when nothing is known of which symbols in a file take part, so that all are taken to.
@@ -182,7 +187,7 @@ type arc struct {
 	otherFile nodeID
 	strength  strength
 	// backward is set when the arc goes against its relation, and last when a walk by symbols ends with it.
-	backward, supplies, coarse, throughGap, toUnverified, last bool
+	backward, supplies, coarse, throughGap, toUnverified, last, ofTarget bool
 }
 
 // adjacency holds the arcs of all nodes in one list, those of node n from starts[n] to starts[n+1].

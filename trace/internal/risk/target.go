@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,9 +19,12 @@ type Target struct {
 	Items    []*trace.Item
 }
 
-// find returns the one node that a target names: by its ID, or else by its name.
+// ErrUnseen is the error of a target that names nothing.
+var ErrUnseen = errors.New("is not seen as an item, a file, a symbol, a route, a package or a folder")
+
+// find returns the one node that a target names: by its ID, or else by its name, or else as a folder.
 func (s *Snapshot) find(t Target) (nodeID, error) {
-	var exact, named []nodeID
+	var exact, named, folder []nodeID
 	for _, item := range t.Items {
 		exact = append(exact, s.items[item.Ref()])
 	}
@@ -34,9 +38,11 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 	id, tail := shortID(typed), "::"+typed
 	for i := 0; i < len(s.nodes) && len(t.Items) != 1; i++ {
 		switch n := &s.nodes[i]; {
+		case n.kind == folderNode && n.place.repository == in && (n.id == id || n.id == t.FromRoot):
+			folder = []nodeID{nodeID(i)}
 		case n.place.repository == in && n.kind != "" && (n.id == id || n.id == t.FromRoot):
 			exact = append(exact, nodeID(i))
-		case n.place.repository != in && !everywhere:
+		case n.kind == folderNode, n.place.repository != in && !everywhere:
 		case n.label == typed || n.id == id || strings.HasSuffix(n.id, tail) || isQualifiedLabel(n, typed):
 			named = append(named, nodeID(i))
 		}
@@ -44,15 +50,13 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 	if len(exact) == 0 {
 		exact = s.withoutEchoes(named)
 	}
+	if len(exact) == 0 {
+		exact = folder
+	}
 	if len(exact) != 1 {
 		return none, s.explainUnseen(t.Typed, exact)
 	}
 	return exact[0], nil
-}
-
-// isQualifiedLabel matches "a.py::Class.method" and "a.py::GET /a".
-func isQualifiedLabel(n *node, typed string) bool {
-	return len(typed) == len(n.place.path)+len("::")+len(n.label) && typed == n.place.path+"::"+n.label
 }
 
 // withoutEchoes drops the operations of an API that have the name of a route, since the route leads to them.
@@ -83,17 +87,17 @@ func (s *Snapshot) explainUnseen(typed string, candidates []nodeID) error {
 		}
 	}
 	slices.Sort(names)
-	message := typed + " is not seen as an item, a file, a symbol, a route or a package"
+	message := ""
 	if nearest := slices.Concat(within, words.Similar(typed, slices.Compact(names), suggestions)); len(nearest) > 0 {
 		message += "; nearest: " + strings.Join(nearest[:min(len(nearest), suggestions)], ", ")
 	}
 	for _, g := range s.blind[:min(len(s.blind), listed)] {
 		message += "\n  " + g.Message
 	}
-	return fmt.Errorf("%s", message)
+	return fmt.Errorf("%s %w%s", typed, ErrUnseen, message)
 }
 
-// partsOf returns a target and all that it holds, each once.
+// partsOf returns a target and all that it holds, each once. The tests of a package are no part of it: they depend on it.
 func (s *Snapshot) partsOf(target nodeID) []nodeID {
 	parts, seen := []nodeID{target}, map[nodeID]bool{target: true}
 	add := func(id nodeID) {
@@ -101,19 +105,34 @@ func (s *Snapshot) partsOf(target nodeID) []nodeID {
 			parts, seen[id] = append(parts, id), true
 		}
 	}
+	if s.nodes[target].kind == folderNode {
+		for _, id := range s.filesBelow(s.nodes[target].place) {
+			add(id)
+		}
+	}
 	for i := 0; i < len(parts); i++ { //nolint:intrange // The list grows.
-		if n := &s.nodes[parts[i]]; n.isFile() {
-			for _, id := range n.place.members {
-				if !s.nodes[id].served {
-					add(id)
-				}
+		n := &s.nodes[parts[i]]
+		for j := 0; n.isFile() && j < len(n.place.members); j++ {
+			if id := n.place.members[j]; !s.nodes[id].served {
+				add(id)
 			}
 		}
 		for _, a := range s.dependencies.of(parts[i]) {
-			if r := &s.relations[a.relation]; r.kind == codegraph.Contains && r.strength == sure {
+			isTest := n.kind == codegraph.PackageNode && s.nodes[a.other].place.isOfTests()
+			if r := &s.relations[a.relation]; r.kind == codegraph.Contains && r.strength == sure && !isTest {
 				add(a.other)
 			}
 		}
 	}
 	return parts
+}
+
+func (s *Snapshot) filesBelow(folder *place) (files []nodeID) {
+	for _, p := range folder.repository.places {
+		if p.file != none && strings.HasPrefix(p.path, folder.path+"/") {
+			files = append(files, p.file)
+		}
+	}
+	slices.Sort(files)
+	return files
 }

@@ -133,7 +133,7 @@ func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(arc) bool)
 		if byFile {
 			to = a.otherFile
 		}
-		if earlier := &w.visits[to]; (!earlier.made || earlier.isPartial()) && wanted(a) && (!v.fed || !a.supplies || !a.backward) {
+		if earlier := &w.visits[to]; (!earlier.made || earlier.isPartial()) && wanted(a) && (!a.ofTarget || v.distance == 0) && (!v.fed || !a.supplies || !a.backward) {
 			a.last = a.last && !byFile
 			w.offer(w.step(v, a, to))
 		}
