@@ -15,7 +15,8 @@ import (
 func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("export", "Print the trace graph, the matrix or the code graph.\n\nExample: tracemark export matrix --format xlsx --out matrix.xlsx")
 	e := &exporter{}
-	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions("trace", "matrix", "code").Default("trace").EnumVar(&e.what, "trace", "matrix", "code")
+	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions("trace", "matrix", "code").Default("trace").
+		SetValue(choice{"export", []string{"trace", "matrix", "code"}, &e.what})
 	cmd.Flag("format", "json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
 		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
@@ -46,7 +47,7 @@ func (e *exporter) run(s *session) error {
 func export[Report any](s *session, e *exporter, query func(*project.Project) (*Report, error), others ...format[Report]) error {
 	out := &printer[Report]{destination: e.destination, formats: append(others, unstyled("json", render.JSON[Report])), chosen: e.chosen}
 	if !slices.Contains(out.names(), e.chosen) {
-		return fmt.Errorf("export %s has no format %q; give one of %v", e.what, e.chosen, out.names())
+		return fmt.Errorf("export %s has no format %q; give %s", e.what, e.chosen, either(out.names()))
 	}
 	return out.answer(s, query)
 }

@@ -81,8 +81,7 @@ type printer[Report any] struct {
 // newPrinter defines those flags. The first format is the default.
 func newPrinter[Report any](cmd *kingpin.CmdClause, formats ...format[Report]) *printer[Report] {
 	p := &printer[Report]{formats: formats}
-	names := p.names()
-	cmd.Flag("format", fmt.Sprintf("One of %v.", names)).Default(names[0]).EnumVar(&p.chosen, names...)
+	choose(cmd, "format", "format", "Write ", &p.chosen, p.names()...)
 	p.define(cmd, "file")
 	return p
 }

@@ -13,13 +13,11 @@ import (
 func riskCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("risk", "Tell how far one thing reaches, and how risky it is to change.\n\nExample: tracemark risk src/keys.py --against main")
 	var query project.RiskQuery
-	cmd.Arg("TARGET", "One item, file, symbol, route or package.").Required().StringVar(&query.Target)
-	cmd.Flag("direction", "incoming (its dependants), outgoing or both.").Default("incoming").
-		EnumVar((*string)(&query.Direction), "incoming", "outgoing", "both")
+	cmd.Arg("TARGET", "One item, file, symbol, route, package or folder.").Required().StringVar(&query.Target)
+	choose(cmd, "direction", "direction", "Walk to its dependants or its dependencies: ", (*string)(&query.Direction), "incoming", "outgoing", "both")
 	cmd.Flag("against", "Count the contracts that changed since this revision.").
 		PlaceHolder("REF").Action(nonEmpty("against", &query.Against)).StringVar(&query.Against)
-	cmd.Flag("min-confidence", "Follow no edge weaker than this: direct, inferred or heuristic.").Default("heuristic").
-		EnumVar((*string)(&query.MinConfidence), "direct", "inferred", "heuristic")
+	choose(cmd, "min-confidence", "confidence", "Follow no edge weaker than ", (*string)(&query.MinConfidence), "heuristic", "inferred", "direct")
 	// A query takes 0 for the default, which is not what someone who types 0 means.
 	positive := func(name, help string, value *int) {
 		cmd.Flag(name, help).PlaceHolder("N").Action(func(*kingpin.ParseContext) error {
