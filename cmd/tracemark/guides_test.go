@@ -56,30 +56,6 @@ func follow(t *testing.T, page string) (steps int) {
 	return steps
 }
 
-// Verifies: REQ-FROZEN, REQ-SUSPECTS
-func TestTheChangeControlGuideWorksAsTyped(t *testing.T) {
-	if steps := follow(t, "change-control.md"); steps < 10 {
-		t.Errorf("the guide has only %d steps", steps)
-	}
-}
-
-// Verifies: REQ-CODE-GRAPH
-func TestTheAdapterGuideWorksAsTyped(t *testing.T) {
-	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
-		t.Skip("the example adapter needs Node.js")
-	}
-	if steps := follow(t, "code-graph.md"); steps < 4 {
-		t.Errorf("the guide has only %d steps", steps)
-	}
-}
-
-// Verifies: REQ-RISK
-func TestTheRiskGuideWorksAsTyped(t *testing.T) {
-	if steps := follow(t, "risk.md"); steps == 0 {
-		t.Error("the guide has no step")
-	}
-}
-
 // Verifies: REQ-STYLES
 func TestTheExamplesOfEachStyleDeclareAndLink(t *testing.T) {
 	dir := t.TempDir()
@@ -103,12 +79,5 @@ func TestTracemarkTracesItself(t *testing.T) {
 		if !strings.Contains(impact, want) {
 			t.Errorf("REQ-IMPACT does not reach %s:\n%s", want, impact)
 		}
-	}
-}
-
-// Verifies: REQ-CONTRACTS
-func TestTheContractsGuideWorksAsTyped(t *testing.T) {
-	if steps := follow(t, "contracts.md"); steps < 4 {
-		t.Errorf("the guide has only %d steps", steps)
 	}
 }

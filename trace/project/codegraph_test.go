@@ -309,3 +309,12 @@ func TestAPathDependencyIsDirect(t *testing.T) {
 	expect(t, "imports", edgesOf(code, "imports"), `app/main.py imports near/src/near/__init__.py | app/main.py imports far/src/far/__init__.py inferred
 		app/pyproject.toml imports near/pyproject.toml | app/pyproject.toml imports far/pyproject.toml inferred`)
 }
+
+func TestBuildOutputIsDirectOnlyWhereItsSourceIsStated(t *testing.T) {
+	for inputs, confidence := range map[string]string{`"./src/**/*.ts"`: "", `"src", "test"`: " inferred"} {
+		code := codeOf(t, files{
+			"tsconfig.json": `{"compilerOptions": {"outDir": "out"}, "include": [` + inputs + `]}`, "src/a.ts": "", "index.js": "require('./out/a');",
+		})
+		expect(t, inputs, edgesOf(code, "imports"), "index.js imports src/a.ts"+confidence)
+	}
+}

@@ -35,7 +35,7 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	reason := strings.TrimSpace(query.Reason)
 	switch {
 	case !slices.Contains(baseline.Decisions(), query.Decision):
-		return nil, fmt.Errorf("the decision %q is not %s", query.Decision, words.Either(baseline.Decisions()))
+		return nil, fmt.Errorf("there is no decision %q; give %s", query.Decision, words.Either(baseline.Decisions()))
 	case reason == "":
 		return nil, errors.New("a review needs a reason; say what was looked at")
 	case p.control().Err != nil:

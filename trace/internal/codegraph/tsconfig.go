@@ -41,6 +41,7 @@ func (m *scriptModules) readOptions(file string) *compilerOptions {
 		Extends         json.RawMessage
 		CompilerOptions compilerOptions
 		References      []struct{ Path string }
+		Include, Files  []string
 	}
 	o := &config.CompilerOptions
 	m.options[file] = o
@@ -55,6 +56,11 @@ func (m *scriptModules) readOptions(file string) *compilerOptions {
 	}
 	for _, base := range slices.Backward(conditionalTargets(config.Extends)) {
 		o.inherit(m.optionsNamed(file, base))
+	}
+	// Without a rootDir the compiler takes the folder that all its inputs share.
+	if inputs := slices.Concat(config.Include, config.Files); o.RootDir == "" && len(inputs) > 0 &&
+		!slices.ContainsFunc(inputs, func(input string) bool { return !strings.HasPrefix(path.Clean(input)+"/", "src/") }) {
+		o.RootDir = path.Join(o.folder, "src")
 	}
 	// A file that only lists projects, as Vite writes one, leaves the paths to them.
 	for _, project := range config.References {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -112,7 +111,7 @@ func (s *session) dispatch(args []string) error {
 	}
 	name, err := app.Parse(args)
 	if err != nil {
-		return usageError(err)
+		return app.usageError(parsed, err)
 	}
 	s.dir = "."
 	for _, dir := range *app.dirs {
@@ -122,23 +121,6 @@ func (s *session) dispatch(args []string) error {
 		s.cache = filepath.Join(folder, "tracemark")
 	}
 	return app.runners[name](s)
-}
-
-func usageError(err error) error { return fmt.Errorf(`%w; see "tracemark --help"`, err) }
-
-// refuseValuesOnSwitches catches --strict=false, which kingpin would read as --strict and an argument.
-func refuseValuesOnSwitches(parsed *kingpin.ParseContext, args []string) error {
-	for _, element := range parsed.Elements {
-		flag, isFlag := element.Clause.(*kingpin.FlagClause)
-		if !isFlag || !flag.Model().IsBoolFlag() {
-			continue
-		}
-		name := "--" + flag.Model().Name
-		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, name+"=") }) {
-			return fmt.Errorf("%s takes no value; give it alone, or leave it out", name)
-		}
-	}
-	return nil
 }
 
 // path resolves a path from the command line.

@@ -34,6 +34,8 @@ func (e *exporter) run(s *session) error {
 	switch {
 	case e.what == "trace":
 		return export(s, e, func(p *project.Project) (*report.Trace, error) { return p.Trace(), nil })
+	case e.what == "code" && len(e.options.Results) > 0:
+		return errors.New("the code graph has no verdicts; leave out --results")
 	case e.what == "code":
 		return export(s, e, (*project.Project).Code, format[report.Code]{"text", render.CodeText}, unstyled("markdown", render.CodeMarkdown))
 	case e.chosen == "xlsx" && e.out+e.golden == "" && isTerminal(s.stdout):

@@ -46,7 +46,7 @@ func (app application) describe(parsed *kingpin.ParseContext, args []string) (te
 				continue
 			}
 			if *element.Value == "false" {
-				return "", true, usageError(fmt.Errorf("--%s cannot be turned off", name))
+				return "", true, app.usageError(parsed, fmt.Errorf("--%s cannot be turned off", name))
 			}
 			return text, true, err
 		}
@@ -56,7 +56,7 @@ func (app application) describe(parsed *kingpin.ParseContext, args []string) (te
 	}
 	// A command that only groups others parses with an error, and is a topic all the same.
 	if parsed, err = app.ParseContext(topic); err != nil && (parsed.SelectedCommand == nil || !parsed.EOL()) {
-		return "", true, usageError(err)
+		return "", true, app.usageError(parsed, err)
 	}
 	text, err = app.usage(parsed, kingpin.DefaultUsageTemplate)
 	return text, true, err

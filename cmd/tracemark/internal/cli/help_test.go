@@ -32,7 +32,7 @@ func TestCompletions(t *testing.T) {
 		"request ":                    "new",
 		"request new --ti":            "--title",
 		"check --strict --st":         "--strict",
-		"check --no":                  "--no-provenance",
+		"check --no":                  "--no-provenance --no-cache",
 		"--completion":                "--completion-script-bash --completion-script-zsh",
 		"check --format ":             "text json markdown sarif github",
 		"check --format =":            "text json markdown sarif github",
