@@ -5,28 +5,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // ignoreRules applies the patterns of gitignore(5), least important first.
-// go-git's matcher disagrees with git on several forms, so it is not used.
+// go-git's matcher and doublestar each disagree with git on several forms, so neither is used.
 type ignoreRules []ignoreRule
 
 type ignoreRule struct {
 	// base is the folder of the file that holds the rule, with a final slash, or "" at the top.
 	base                         string
-	pattern                      string
+	pattern                      wildcard
 	negated, foldersOnly, rooted bool
 }
 
 // withFile returns the rules followed by those of the file at osPath, if there is one.
 func (rules ignoreRules) withFile(osPath, base string) ignoreRules {
-	text, err := ReadFile(osPath)
+	// Git decodes nothing, and a lone CR ends no line. A pattern that it does not see must hide no file.
+	raw, err := ReadBytes(osPath, limit.File)
 	if err != nil {
 		return rules
 	}
+	text := strings.TrimPrefix(string(raw), "\uFEFF")
 	rules = slices.Clip(rules)
 	for line := range strings.SplitSeq(text, "\n") {
+		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
 		if rule, ok := parseIgnoreRule(line); ok {
 			rule.base = base
 			rules = append(rules, rule)
@@ -36,7 +39,7 @@ func (rules ignoreRules) withFile(osPath, base string) ignoreRules {
 }
 
 func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
-	if trimmed := strings.TrimRight(line, " "); strings.HasSuffix(trimmed, `\`) && trimmed != line {
+	if trimmed := strings.TrimRight(line, " "); (len(trimmed)-len(strings.TrimRight(trimmed, `\`)))%2 == 1 && trimmed != line {
 		line = trimmed + " "
 	} else {
 		line = trimmed
@@ -47,12 +50,8 @@ func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
 	line, rule.negated = strings.CutPrefix(line, "!")
 	line, rule.foldersOnly = strings.CutSuffix(line, "/")
 	rule.rooted = strings.Contains(line, "/")
-	// Unlike doublestar, git has no braces, and its "a/**" does not match "a".
-	rule.pattern = strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(line, "/"))
-	if strings.HasSuffix(rule.pattern, "/**") {
-		rule.pattern += "/*"
-	}
-	return rule, rule.pattern != "" && doublestar.ValidatePattern(rule.pattern)
+	rule.pattern, ok = parseWildcard(strings.TrimPrefix(line, "/"))
+	return rule, ok
 }
 
 // ignores takes a path from the top of the repository, none of whose folders is ignored.
@@ -62,7 +61,7 @@ func (rules ignoreRules) ignores(file string, isFolder bool) bool {
 		if rule.rooted {
 			name = strings.TrimPrefix(file, rule.base)
 		}
-		if (isFolder || !rule.foldersOnly) && doublestar.MatchUnvalidated(rule.pattern, name) {
+		if (isFolder || !rule.foldersOnly) && rule.pattern.matches(name) {
 			return !rule.negated
 		}
 	}
