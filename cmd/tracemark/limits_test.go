@@ -39,6 +39,7 @@ func TestAFilePastALimitFailsTheCheck(t *testing.T) {
 		cause             string
 	}{
 		{document, strings.Repeat("a", 4*mebibyte), strings.Repeat("a", 4*mebibyte+1), failed, "a line longer than 4 MiB at line 1"},
+		{document, strings.Repeat("\n", 500_000), strings.Repeat("\n", 500_001), failed, "more than 500000 lines"},
 		{document, "", strings.Repeat("a\n", 4*mebibyte+1), failed, "larger than 8 MiB"},
 		{document, strings.Repeat(">", 100) + " a", strings.Repeat(">", 101) + " a", failed, "nested more than 100 deep"},
 		{document, strings.Repeat("- ", 100) + "a", strings.Repeat("- ", 101) + "a", failed, "nested more than 100 deep"},

@@ -32,6 +32,9 @@ const (
 	Syntax = 2000
 )
 
+// Lines holds for Markdown, each line of which costs up to a kilobyte of memory.
+const Lines = 500_000
+
 // The limits on what a short text may stand for, in one file.
 const (
 	AliasValues = 1_000_000

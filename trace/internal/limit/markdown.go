@@ -53,13 +53,16 @@ func (m Markdown) Parse(source []byte) (document ast.Node, err error) {
 }
 
 func checkLengths(source []byte) error {
-	if err := Parsed.Check(int64(len(source))); err != nil || Size(len(source)) <= Line {
+	if err := Parsed.Check(int64(len(source))); err != nil || len(source) <= Lines {
 		return err
 	}
 	number := 0
-	for line := range bytes.SplitSeq(source, []byte("\n")) {
-		if number++; Size(len(line)) > Line {
+	for line := range bytes.Lines(source) {
+		switch number++; {
+		case Size(len(bytes.TrimSuffix(line, []byte("\n")))) > Line:
 			return &Error{number, fmt.Sprintf("it has a line longer than %s", Line), "break the line, or move its data to a file"}
+		case number > Lines:
+			return &Error{Cause: fmt.Sprintf("it has more than %d lines", Lines), Remedy: "split it"}
 		}
 	}
 	return nil
