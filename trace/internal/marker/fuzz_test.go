@@ -11,7 +11,7 @@ import (
 // FuzzMarkers holds that what is read lies within the text, and that the quick look never passes over a citation.
 func FuzzMarkers(f *testing.F) {
 	for _, seed := range []string{
-		"Implements: REQ-1..3, a:REQ-4 (b); c/REQ-5 to REQ-7\n  - REQ-8", "[impl->req~a~1] [x~b~2 >> y]", "Codes_REQ-1: [a]\n@llr REQ-001–005",
+		"Implements: REQ-1..3, a:REQ-4 (b); c/REQ-5 to REQ-7\n  - REQ-8", "[impl->req~a~1] [x~b~2 >> y]", "[l->1 [a~b~2]", "Codes_REQ-1: [a]\n@llr REQ-001–005",
 		"Requirements: 1.2, 3.1-3.4\nImplments: `REQ-1`",
 	} {
 		f.Add(seed)
@@ -36,7 +36,8 @@ links: {Implements: {from: [component], to: [r, k], spellings: ["@llr", Codes_, 
 		}
 		markers.Add(v.ForItems().Fields(lines))
 		markers.Add(v.Value("Implements", lines))
-		for _, citation := range append(markers.Citations, v.Title(1, lines[0].Text)...) {
+		markers.Add(v.Title(1, lines[0].Text))
+		for _, citation := range markers.Citations {
 			if citation.ID == "" || citation.Line < 1 || citation.Line > len(lines) {
 				t.Errorf("%q is on line %d of %d", citation.ID, citation.Line, len(lines))
 			}

@@ -105,7 +105,9 @@ func (v *Vocabulary) collectHints() {
 }
 
 // MayCite is a quick test that is never false for text that holds a marker or an ID.
-func (v *Vocabulary) MayCite(text string) bool { return v.unhinted || v.hints.foundIn(text) }
+func (v *Vocabulary) MayCite(text string) bool {
+	return v.unhinted || v.hints.foundIn(text) || (v.tags && mayHoldTag(text))
+}
 
 // MayName is MayCite for an identifier, in which an ID has lost its punctuation.
 func (v *Vocabulary) MayName(name string) bool {
