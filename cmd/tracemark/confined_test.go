@@ -56,7 +56,7 @@ func expectConfined(t *testing.T, dir, outside string) {
 	}
 	after := readFolder(t, outside)
 	for name := range after {
-		if string(after[name]) != string(before[name]) {
+		if after[name] != before[name] {
 			t.Errorf("%s was written outside", name)
 		}
 	}

@@ -45,6 +45,8 @@ links: {Refines: {from: [r], to: [r, k], upstream: [Refined by]}}`)
 		if e.Canonical(text) == e.Canonical(text+"\n\nmore") && !strings.Contains(text, "<") {
 			t.Errorf("adding a word is no change")
 		}
-		e.Preamble(text)
+		if _, err := e.Preamble(text); err != nil {
+			t.Error(err)
+		}
 	})
 }
