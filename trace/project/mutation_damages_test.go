@@ -144,6 +144,7 @@ func (p *place) nameOf(t typo) string {
 		// "1-2" is the range from requirement 1.
 		word, _, _ = strings.Cut(word, "-")
 	}
+	ids := marker.NewVocabulary(p.green.Config()).IDs()
 	isOther := word != p.text[p.start:p.end]
 	switch {
 	case p.role == keyword:
@@ -152,7 +153,7 @@ func (p *place) nameOf(t typo) string {
 		return nameTypo
 	case p.role == citedID && t.slip == "character changed" && !config.IsMarkdown(p.path) && twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
 		return otherFamily
-	case p.role == declaredID && isOther && (kiroNumber.MatchString(word) || marker.NewVocabulary(p.green.Config()).IDs().Matches(word)):
+	case p.role == declaredID && (ids.Matches(t.word) || (isOther && (kiroNumber.MatchString(word) || ids.Matches(word)))):
 		return renamed
 	case p.role == citedID && isOther && slices.ContainsFunc(p.items, func(item *trace.Item) bool { return path.Base(item.ID) == word }):
 		return namesOther

@@ -10,12 +10,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -79,16 +81,25 @@ func newTrial(t *testing.T, root string) *trial {
 	t.Helper()
 	r := &trial{repo: newRepo(t, nil)}
 	r.must(os.CopyFS(r.dir, os.DirFS(root)))
-	// Baselines are left out, so that only what the files say counts.
-	r.must(os.RemoveAll(r.path(".git")))
+	r.forgetHistory()
 	r.green = r.open(project.Options{})
-	if fails(r.green) {
-		t.Fatalf("%s has a violation before any damage", root)
+	if err := failure(r.green); err != nil {
+		t.Fatalf("%s fails before any damage: %v", root, err)
 	}
 	before := r.green.Trace()
 	r.items, r.graph, r.exported = before.Items, graphOf(before, strings.NewReplacer()), r.export(before)
 	return r
 }
+
+// forgetHistory leaves out git and the baselines, so that only what the files say counts.
+func (r *trial) forgetHistory() {
+	r.must(os.RemoveAll(r.path(".git")))
+	text, err := os.ReadFile(r.path(config.FileName))
+	r.must(err)
+	r.must(os.WriteFile(r.path(config.FileName), baselinesKey.ReplaceAll(text, nil), 0o666))
+}
+
+var baselinesKey = regexp.MustCompile(`(?m)^baselines:.*(\n([ #].*|\r?$))*`)
 
 func (r *trial) run(counts tally) {
 	for _, at := range placesIn(r) {
@@ -150,7 +161,7 @@ func (r *trial) try(m mutant) outcome {
 	if r.tried++; r.tried%between == 1 && !bytes.Equal(r.export(damaged.Trace()), r.export(r.trace())) {
 		r.t.Errorf("a whole scan reads this otherwise: %s", m)
 	}
-	if fails(damaged) {
+	if failure(damaged) != nil {
 		return checkFails
 	}
 	switch after := damaged.Trace(); {
@@ -162,10 +173,18 @@ func (r *trial) try(m mutant) outcome {
 	return vanished
 }
 
-// fails is "check --strict" without the gaps, which a repository without rules would not have.
-func fails(p *project.Project) bool {
+// failure is why "check --strict" fails, leaving out the gaps, which a repository without rules would not have.
+func failure(p *project.Project) error {
 	check, err := p.Check(project.CheckQuery{Strict: true})
-	return err != nil || slices.ContainsFunc(check.Findings, func(f trace.Finding) bool { return f.Kind == trace.Violation })
+	if err != nil {
+		return err
+	}
+	for _, f := range check.Findings {
+		if f.Kind == trace.Violation {
+			return fmt.Errorf("%s:%d: %s", f.Path, f.Line, f.Message)
+		}
+	}
+	return nil
 }
 
 // export returns the bytes that "export --golden" compares.

@@ -20,6 +20,7 @@ func TestSlipsInCodeAreReported(t *testing.T) {
 		"src/unsigned.sh":     {"Implements: REQ-1", ".", "", "unreadable-marker REQ-1"},
 		"src/bracket.py":      {"@implements'REQ-1')\ndef f(): pass", ".", "", "unreadable-marker REQ-1"},
 		"src/a_test.go":       {"package a\n\n// @llr REQ-1\nfunc TestA(t *testing.T) {}\nfunc TestB(t *testing.T) {}", ". | TestA", "TestA REQ-1", "outside-files TestA"},
+		"src/a_ut.c":          {"int x;\n// @llr REQ-1\nTEST(A, B) {}", ". | A::B", "A::B REQ-1", "outside-files A::B"},
 		"tools/test_a.py":     {"def test_req_1_holds(): pass\ndef test_req_99(): pass", "", "", "outside-files test_req_1_holds"},
 		"tests/title.js":      {"it('RQE-1: a', () => {}); it('UTF-8 and SREQ-1', () => {});", "RQE-1: a | UTF-8 and SREQ-1", "", "malformed-id RQE-1"},
 		"tests/a.feature":     {"@RE-1\nslow @REQ-2", "", "", "malformed-id RE-1 | unreadable-marker REQ-2"},

@@ -2,7 +2,7 @@
 version: 1
 types:
   requirement: {id: '(REQ|SR)-\d+', files: ["docs/*.md"]}
-  design: {id: 'DSN-PUMP-\d{2}', files: ["docs/*.md"]}
+  design: {id: 'DSN-PUMP-\d{2}|SRS_LINE_\d{3}', files: ["docs/*.md"]}
 code:
   components: [src]
   tests: [tests]

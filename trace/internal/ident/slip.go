@@ -49,7 +49,7 @@ func (p *Pattern) isNear(typed string) bool {
 		if isOtherFamily(lower, stem) {
 			continue
 		}
-		if p.Matches(lower) || p.Matches(strings.ToUpper(typed)) || p.isOneEditFrom([]rune(typed), stem+strings.ToUpper(stem)+joiners+"1Aa") {
+		if p.Matches(lower) || p.Matches(strings.ToUpper(typed)) || p.isOneEditFrom([]rune(typed), []rune(stem)) {
 			return true
 		}
 	}
@@ -62,9 +62,17 @@ func isOtherFamily(typed, stem string) bool {
 	return len(got) == 2 && len(want) == 2 && (got[0] == want[0]) != (got[1] == want[1])
 }
 
-// isOneEditFrom tries the characters of alphabet where one may have been dropped or changed.
-func (p *Pattern) isOneEditFrom(typed []rune, alphabet string) bool {
-	for i := range len(typed) + 1 {
+// isOneEditFrom tries each edit where typed leaves the stem or, if it keeps to it, everywhere.
+func (p *Pattern) isOneEditFrom(typed, stem []rune) bool {
+	first, last, alphabet := 0, len(typed), string(stem)+joiners+"1a"
+	for i, r := range stem {
+		if i == len(typed) || unicode.ToLower(typed[i]) != r {
+			first, last, alphabet = i, min(i+1, len(typed)), string(r)
+			break
+		}
+	}
+	alphabet += strings.ToUpper(alphabet)
+	for i := first; i <= last; i++ {
 		before, from := string(typed[:i]), string(typed[i:])
 		after := string(typed[min(i+1, len(typed)):])
 		for _, r := range alphabet {

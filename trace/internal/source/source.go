@@ -36,7 +36,8 @@ func (e *Extractor) Extract(path, text string) (*extract.File, error) {
 	f.inTests = e.code.Tests.Match(path)
 	f.inComponents = e.code.Components.Match(path) && (!f.inTests || (lang.inlineTest != "" && strings.Contains(text, "cfg(test)")))
 
-	f.amongComponents = f.inComponents && !f.inTests && len(e.code.Tests) > 0 && lang.inlineTest == "" && isNamedAsTests(path)
+	f.amongComponents = f.inComponents && !f.inTests && len(e.code.Tests) > 0 && lang.inlineTest == "" &&
+		(isNamedAsTests(path) || lang.showsTests(text))
 
 	listsTests := isSource && (f.inTests || (f.inComponents && lang.inlineTest != "" && strings.Contains(text, lang.inlineTest)))
 	if listsTests || isGherkin(path) || e.vocabulary.MayCite(text) {
@@ -55,7 +56,7 @@ type file struct {
 	*outline
 	result                *extract.File
 	inTests, inComponents bool
-	// amongComponents is set on a component that is named as a file of tests is.
+	// amongComponents is set on a component that looks like a file of tests.
 	amongComponents bool
 	// own holds the markers of the file as a whole, and ofScope those of each test and suite.
 	own     extract.Markers

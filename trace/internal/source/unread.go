@@ -108,7 +108,7 @@ func (f *file) unquotedMarker(line span) string {
 	// In data, a key may be named as a link is.
 	whole := f.text[line.start:lineEnd(f.text, line.start)]
 	isData := !f.IsSource(f.result.Path) && !strings.Contains(whole, "-->") && !strings.Contains(whole, "*/")
-	if isData || (!f.damaged && commentSign.MatchString(text) && !strings.HasPrefix(text, "#define")) {
+	if isData || (!f.damaged && commentSign.MatchString(text) && !strings.HasSuffix(text, "*/") && !strings.HasPrefix(text, "#define")) {
 		return ""
 	}
 	var code strings.Builder
@@ -131,7 +131,7 @@ func (f *file) unquotedMarker(line span) string {
 
 // isIdentifier reports whether an ID may be a name in code, as in "implements(SRS_1)".
 func isIdentifier(id, line string) bool {
-	return lastName(id) == id && strings.ContainsAny(line[strings.Index(line, id)+1:], ",;)")
+	return lastName(id) == id && strings.ContainsAny(line[len(line)-1:], ",;){")
 }
 
 // checkMisnamed reports a marked file that holds tests, though its extension is of no language.
