@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -45,9 +46,15 @@ type requestParts struct {
 	Affected, Origins, Tests, Limits string
 }
 
+var repeats = regexp.MustCompile(`\{\{(range|template) `)
+
 // Request writes a draft change request, by the project's template if it has one.
 func Request(w io.Writer, draft *report.Draft) error {
 	layout, err := template.New(draft.TemplatePath).Parse(cmp.Or(draft.Template, defaultRequest))
+	// No part is a list, so a loop could only count, and for as long as it likes.
+	if err == nil && layout.Tree != nil && repeats.MatchString(layout.Root.String()) {
+		err = fmt.Errorf("%s uses range or template, which may never end", draft.TemplatePath)
+	}
 	if err == nil {
 		err = layout.Execute(w, partsOf(draft))
 	}

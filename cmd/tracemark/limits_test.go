@@ -63,6 +63,7 @@ func TestAFilePastALimitFailsTheCheck(t *testing.T) {
 		{"junit.xml", "<testsuite>" + testCase + "</testsuite>", "<TestRun>" + nested("<a>", "</a>", 1000), refused, "nested more than 1000 deep"},
 		{".tracemark.yaml", "", strings.Repeat("#\n", mebibyte/2+1), refused, "larger than 1 MiB"},
 		{".tracemark.yaml", "", aliased(6), refused, "its aliases stand for more than"},
+		{".tracemark.yaml", "", "version: 1\nexclude: '" + strings.Repeat("{*,*}", 14) + "'", refused, "more than 10000 choices"},
 		{".tracemark.yaml", "", "types: &a {<<: *a}", refused, "the anchor a holds itself"},
 	} {
 		t.Run(c.cause, func(t *testing.T) {
@@ -118,6 +119,7 @@ func TestAManifestOrContractPastALimitIsNamed(t *testing.T) {
 	dir := furnishedService(t, "")
 	files := map[string]string{
 		"package.json": `{"a": ` + nested("[", "]", 1000) + "}", "Cargo.toml": "a = " + nested("[", "]", 1001), "pnpm-workspace.yaml": aliased(9),
+		"pyproject.toml":   strings.Repeat("a.", 1001) + "a = 1",
 		"api/openapi.yaml": "openapi: 3.0.0\na: " + nested("[", "]", 1000), "api/a.graphql": "type A { b: " + nested("[", "]", 1001) + " }",
 		"api/a.proto": nested("message A {", "}", 1001),
 	}
@@ -140,4 +142,12 @@ func TestAFileUnreadUnderATagIsNamed(t *testing.T) {
 	writeFiles(t, dir, map[string]string{"docs/design/more.md": "## DSN-SVC-50 Title\n\n" + strings.Repeat(">", 200)})
 	must(t, git(dir, "add -A", "commit -qm more", "tag v1", "rm -q docs/design/more.md", "commit -qm less"))
 	attempt(dir, "check").expect(t, 0, "partly NOT VERIFIED — v1 freezes nothing in docs/design/more.md")
+}
+
+func TestATemplateCannotLoop(t *testing.T) {
+	dir := furnishedService(t, "")
+	for _, loop := range []string{"{{if 1}}{{- range 1000000000000}}a{{end}}{{end}}", `{{block "a" .}}{{template "a"}}{{end}}`} {
+		writeFiles(t, dir, map[string]string{"docs/request.txt": loop})
+		attempt(dir, "request new REQ-SVC-01 --title Title").expect(t, 2, "docs/request.txt uses range or template")
+	}
 }

@@ -105,7 +105,7 @@ func readGoWork(r *repository, p *Package) error {
 
 func (r *repository) readTOML(file string, into any) (toml.MetaData, error) {
 	text, err := r.read(file)
-	if err := cmp.Or(err, limit.Brackets(text)); err != nil {
+	if err := cmp.Or(err, limit.TOML(text)); err != nil {
 		return toml.MetaData{}, err
 	}
 	return toml.Decode(text, into)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -44,7 +45,7 @@ func (r *repository) readManifests() []Package {
 	for _, file := range r.paths {
 		p := Package{Folder: path.Dir(file), Manifest: file}
 		if read := readerOf(path.Base(file)); read != nil {
-			p.damaged = read(r, &p) != nil
+			p.damaged = read(r, &p) != nil || p.damaged
 			if p.unnamed = p.Name == ""; p.unnamed {
 				p.Name = p.Folder
 			}
@@ -74,6 +75,10 @@ func (g *Graph) Workspace() map[string]string {
 
 func (p *Package) addMembers(globs []string, negated bool) {
 	for _, glob := range globs {
+		if limit.Glob(glob) != nil {
+			p.damaged = true
+			continue
+		}
 		glob, bang := strings.CutPrefix(glob, "!")
 		if glob = path.Join(p.Folder, glob); bang || negated {
 			glob = "!" + glob

@@ -14,7 +14,7 @@ import (
 )
 
 func parseTOML(file, text string) (*node, error) {
-	if err := limit.Brackets(text); err != nil {
+	if err := limit.TOML(text); err != nil {
 		return nil, err
 	}
 	var values map[string]any

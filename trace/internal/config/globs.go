@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // Globs is a set of patterns for paths relative to the root.
@@ -34,7 +36,7 @@ func ParseGlob(written string) (Glob, error) {
 	case !strings.ContainsAny(path.Base(pattern), "*?[") || strings.HasSuffix(written, "/"):
 		pattern += "/**"
 	}
-	return Glob{written: written, pattern: pattern}, nil
+	return Glob{written: written, pattern: pattern}, limit.Glob(pattern)
 }
 
 // hasWindowsSeparator finds a backslash that does not escape a bracket or brace.

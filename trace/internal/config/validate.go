@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -165,6 +166,9 @@ func (v validator) checkBaseline(b Baseline) {
 	}
 	if !doublestar.ValidatePattern(b.Tags) {
 		v.add(b.Line, "baselines.%s.tags: %q is not a usable glob: %v", b.Name, b.Tags, path.ErrBadPattern)
+	}
+	if err := limit.Glob(b.Tags); err != nil {
+		v.add(b.Line, "baselines.%s.tags: %v", b.Name, err)
 	}
 	v.checkTypeNames(b.Line, "baselines."+b.Name, b.Covers)
 }

@@ -31,6 +31,28 @@ func Brackets(text string) error {
 	return nil
 }
 
+// TOML is Brackets for a language in which each dot of a key nests too. It counts every dot on a line.
+func TOML(text string) error {
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; strings.Count(line, ".") > Data {
+			return TooDeep(number, Data)
+		}
+	}
+	return Brackets(text)
+}
+
+// Glob refuses a pattern whose braces give too many choices, each of which is tried in turn.
+func Glob(pattern string) error {
+	choices := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		if choices *= 1 + strings.Count(group, ","); choices > GlobChoices {
+			return &Error{Cause: fmt.Sprintf("its braces give more than %d choices", GlobChoices), Remedy: "write several globs"}
+		}
+	}
+	return nil
+}
+
 func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 // YAML refuses a document that is too deep or too large once its aliases are written out. It takes

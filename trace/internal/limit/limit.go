@@ -39,6 +39,7 @@ const Lines = 500_000
 const (
 	AliasValues = 1_000_000
 	RangeItems  = 100_000
+	GlobChoices = 10_000
 	TableCells  = 1_000_000
 	// MarkupSteps bounds the searches for the other end of a link, an emphasis or a tag.
 	MarkupSteps = 1_000_000_000
