@@ -74,7 +74,7 @@ func (b *builder) overviewPage() error {
 	return b.publish(address.Overview, "", b.name()+": overview", p)
 }
 
-// summarise says "in order" only if something was checked, nothing was found, and nothing that matters was unread.
+// summarise says "in order" only if something was checked, nothing was found, no test was left out, and nothing that matters was unread.
 func (b *builder) summarise(p *overviewPage) summary {
 	var faults []string
 	for _, f := range p.Findings {
@@ -85,6 +85,12 @@ func (b *builder) summarise(p *overviewPage) summary {
 	if failed := len(b.judged("failed")); failed > 0 {
 		faults = append(faults, count(failed, "item")+" with a failed test")
 	}
+	var unproven []string
+	for _, f := range p.Verdicts {
+		if f.Count > 0 && (f.State == "skipped" || f.State == "not-run") {
+			unproven = append(unproven, count(f.Count, "item")+" "+strings.ToLower(f.Label))
+		}
+	}
 	switch {
 	case len(faults) > 0:
 		return summary{"bad", "Not in order", strings.Join(faults, ", ") + "."}
@@ -94,6 +100,8 @@ func (b *builder) summarise(p *overviewPage) summary {
 		return summary{"unsure", "Cannot tell", "No document declares an item."}
 	case !slices.ContainsFunc(p.Coverage, func(c coverageRow) bool { return c.Items > 0 }):
 		return summary{"unsure", "No violation, but coverage is not measured", "No coverage rule applies to any item, so no gap can be found."}
+	case len(unproven) > 0:
+		return summary{"unsure", "No finding, but not every test ran", "Every rule is met and no test failed, but the verdicts show " + strings.Join(unproven, " and ") + "."}
 	case !b.Judged:
 		return summary{"good", "The trace is in order", "Every rule is met and there is no finding. No test results were given, so this does not say that any test passes."}
 	}

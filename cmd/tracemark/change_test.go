@@ -29,6 +29,10 @@ func writeFiles(tb testing.TB, dir string, files map[string]string) {
 func editedService(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(example(t), "service")
+	for _, name := range []string{"src/service/store.py", "tests/integration/test_store.py"} {
+		replaceIn(t, filepath.Join(dir, name), "\n", " \n")
+	}
+	must(t, git(dir, "commit -qam together"))
 	replaceIn(t, filepath.Join(dir, ".tracemark.yaml"), "rules:", "ownership: {table: OWNERS.md, lead: '@lee', critical: [src/service/store.py]}\nrules:")
 	writeFiles(t, dir, map[string]string{
 		"OWNERS.md":  "| Module | Primary | Secondary |\n|-|-|-|\n| src | Ann | Bob |\n| src/service/keys.py | Cat | |\n| docs | Dan | |\n",

@@ -24,7 +24,7 @@ func toolCalls() map[string][]string {
 		"explain_affected_file":  {`{"path": "./tests/integration/test_store.py"}`, `"observed":true`, `"source":"code"`, `"source":"history"`, `::test_a_record_survives`},
 		"get_changed_files":      {`{}`, `"path":"notes.txt","status":"added"`, `"name":"append"`},
 		"get_static_impact":      {`{}`, `"confidence":"direct"`, `"reasons":["calls append, changed in store.py"]`},
-		"get_historical_impact":  {`{}`, `"confidence":"heuristic"`, `"path":"tests/integration/test_store.py","priority":"review"`},
+		"get_historical_impact":  {`{}`, `"confidence":"heuristic"`, `"path":"tests/integration/test_store.py","priority":"medium"`},
 	}
 }
 

@@ -130,6 +130,31 @@ func TestTheOverviewSaysInOrderOnlyWhenItKnows(t *testing.T) {
 	says("Cannot tell", "external agreement: NOT VERIFIED")
 }
 
+// Verifies: REQ-EVIDENCE
+func TestTheOverviewDoesNotPassOverSkips(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{
+		".tracemark.yaml": "version: 1\ntypes: {req: {id: 'R-\\d+'}}\ncode: {tests: test_a.py}\n" +
+			"links: {Verifies: {from: test, to: req}}\nrules: [{type: req, needs: Verifies}]\n",
+		"a.md":      "## R-1\n",
+		"test_a.py": "# Verifies: R-1\ndef test_a(): pass\ndef test_b(): pass\n",
+		"junit.xml": `<testsuite><testcase classname="test_a" name="test_a"><skipped/></testcase></testsuite>`,
+	} {
+		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+	}
+	readFolder(t, buildSite(t, dir, "--results junit.xml")).shows(t, "index.html", "not every test ran", "1 item not run and 2 items skipped")
+	run(t, dir, 0, "check --strict --results junit.xml")
+	run(t, dir, 1, "check --fail-on-skipped --results junit.xml")
+}
+
+// Verifies: REQ-FROZEN
+func TestReportsTakeABaseline(t *testing.T) {
+	dir := filepath.Join(example(t), "service")
+	for _, command := range []string{"site --out public", "export", "impact REQ-SVC-01"} {
+		run(t, dir, 2, command+" --baseline v9")
+	}
+}
+
 func TestADeepAndWideGraphGivesSmallPages(t *testing.T) {
 	sizes := map[int]int{}
 	for _, n := range []int{1000, 3000} {

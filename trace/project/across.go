@@ -12,7 +12,6 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/results"
 	"github.com/tracemark/tracemark/trace/internal/rules"
-	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // This file answers for the whole product what a snapshot answers for one repository.
@@ -28,7 +27,7 @@ func (p *Project) findingsAcross() []trace.Finding {
 	for _, m := range p.members {
 		whole = append(whole, m.joined.Adopt(slices.Concat(p.ownFindings(m), m.joined.Unresolved))...)
 	}
-	return gather(whole)
+	return gather(whole, p.unreviewedAcross())
 }
 
 // ownFindings leaves out cycles, and measures coverage with the links of all the members.
@@ -91,28 +90,6 @@ func (m *member) isEmpty() bool {
 	}
 	hasFindings := (m.current != nil && len(m.current.Findings) > 0) || (m.export != nil && len(m.export.Findings) > 0)
 	return !hasFindings && len(baseline.Documents(m.joined.Graph)) == 0
-}
-
-// unreviewable names what a change to a frozen item reaches in other repositories. Their own checks cannot see it, so it is no suspect.
-func (p *Project) unreviewable() []trace.Notice {
-	var notices []trace.Notice
-	for _, m := range p.scannedMembers() {
-		var changed []trace.Ref
-		for _, item := range m.control().Changed() {
-			changed = append(changed, trace.Ref{Repo: m.name, ID: item.ID})
-		}
-		var names []string
-		for _, reached := range p.graph.Downstream(changed...) {
-			if reached.Repo != m.name {
-				names = append(names, reached.Name())
-			}
-		}
-		if len(names) > 0 {
-			notices = append(notices, trace.Notice{Code: "suspects-elsewhere", Message: fmt.Sprintf(
-				"suspects: changes to the frozen items of %s also reach %s, where no review is asked for", m.label(), words.Some(names))})
-		}
-	}
-	return notices
 }
 
 // refuseUnjudged fails unless every member was read, whole and fresh.

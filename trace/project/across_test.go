@@ -211,7 +211,7 @@ func TestEachRepositoryHasItsOwnBaselines(t *testing.T) {
 	expect(t, "candidate", a.reach("A-1").Candidate, "B-1")
 
 	a.write(files{"src/a.py": "# Implements: B-1\n"})
-	expectText(t, noticesOf(a.reach("A-1").Header), "changes to the frozen items of b also reach src/a.py")
+	expect(t, "suspects", a.suspectsAcross(), "src/a.py after b:B-1")
 }
 
 func TestASiblingWithNothingToCheckDoesNotPass(t *testing.T) {

@@ -275,7 +275,7 @@ func TestTheLatestTagByAncestryGoverns(t *testing.T) {
 	r.git("branch side", "commit -q --allow-empty -m a", "tag v0.9", "checkout -q side", "commit -q --allow-empty -m b",
 		"checkout -q -b away", "commit -q --allow-empty -m c", "tag v7", "checkout -q main", "merge -q --no-edit side")
 	expectText(t, noticesOf(r.trace().Header), "v0.9 freezes requirement, design")
-	_, err := r.open(project.Options{Baseline: "v7"}).Check(project.CheckQuery{})
+	_, err := project.Open(r.dir, project.Options{Baseline: "v7"})
 	expectError(t, err, "v7 is not reachable")
 
 	r.git("merge -q --no-edit away")
@@ -286,7 +286,12 @@ func TestTheLatestTagByAncestryGoverns(t *testing.T) {
 
 func (r repo) review(ids ...string) error {
 	r.t.Helper()
-	reviews, err := r.open(project.Options{}).Review(project.ReviewQuery{IDs: ids, Decision: "no-impact", Reason: "read", When: time.Unix(0, 0)})
+	return r.reviewWith(project.Options{}, ids...)
+}
+
+func (r repo) reviewWith(options project.Options, ids ...string) error {
+	r.t.Helper()
+	reviews, err := r.open(options).Review(project.ReviewQuery{IDs: ids, Decision: "no-impact", Reason: "read", When: time.Unix(0, 0)})
 	if err != nil {
 		return err
 	}

@@ -2,17 +2,12 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/change"
-	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/scan"
-	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -33,6 +28,8 @@ type ChangeQuery struct {
 	Request string
 	// FailAt is the lowest tier that fails.
 	FailAt string
+	// FailOnBreaking fails on a breaking contract, and refuses to judge one that is unknown or incomparable.
+	FailOnBreaking bool
 }
 
 // Change answers the query. It returns an error when it cannot compare, or cannot judge a gate.
@@ -55,11 +52,12 @@ func (p *Project) Change(query ChangeQuery) (*report.Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	ownership, err := c.ownership()
+	contracts, err := c.contracts()
 	if err != nil {
 		return nil, err
 	}
-	contracts, err := c.contracts()
+	c.noteUnread(diff.Unread(), contracts)
+	ownership, err := c.ownership()
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +70,7 @@ func (p *Project) Change(query ChangeQuery) (*report.Change, error) {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)
 	}
 	c.addCandidate(&r.TraceImpact)
-	if err := errors.Join(c.gateRequest(r, diff), c.gateTier(r, failAt)); err != nil {
+	if err := errors.Join(c.gateRequest(r, diff), c.gateTier(r, failAt), c.gateContracts(r)); err != nil {
 		return nil, err
 	}
 	r.Header, r.Verdicts = c.header(r), p.verdictsOfTouched(r)
@@ -105,12 +103,14 @@ func (c *comparison) read(since change.Since) (*change.Diff, *change.History, er
 	if len(c.before.config.Fragments) > 0 {
 		c.note("fragments-shared", "fragments: both sides use those on disk, so a new dependency that only a fragment shows is NOT SEEN as new")
 	}
-	diff := change.NewDiff(sides[0], sides[1], c.deltas, len(c.Files) > 0)
-	c.noteUnread(diff.Unread())
-	return diff, history, nil
+	return change.NewDiff(sides[0], sides[1], c.deltas, len(c.Files) > 0), history, nil
 }
 
-func (c *comparison) noteUnread(u change.Unread) {
+func (c *comparison) noteUnread(u change.Unread, contracts []report.Contract) {
+	// A migration has no symbols, but it was read.
+	u.NoParser = slices.DeleteFunc(u.NoParser, func(file string) bool {
+		return slices.ContainsFunc(contracts, func(c report.Contract) bool { return slices.Contains(c.Files, file) })
+	})
 	if len(u.NoParser) > 0 {
 		c.note("symbols-unread", "symbols: NOT READ in %s, for want of a parser; each is taken as wholly changed, and its imports and users are not seen", words.Some(u.NoParser))
 	}
@@ -119,7 +119,11 @@ func (c *comparison) noteUnread(u change.Unread) {
 	}
 	if len(u.Unreadable) > 0 {
 		c.note("symbols-unread", "symbols: NOT READ in %s, which cannot be read as text; each is taken as wholly changed", words.Some(u.Unreadable))
-		c.tierUnsure = c.notes[len(c.notes)-1].Message
+		c.tierUnsure = append(c.tierUnsure, c.notes[len(c.notes)-1].Message)
+	}
+	if len(u.Broken) > 0 {
+		c.note("symbols-unread", "symbols: partly NOT READ in %s, where the change leaves a merge conflict or syntax that no longer parses", words.Some(u.Broken))
+		c.tierUnsure = append(c.tierUnsure, c.notes[len(c.notes)-1].Message)
 	}
 }
 
@@ -166,57 +170,6 @@ func (c *comparison) addCandidate(t *report.TraceImpact) {
 	default:
 		t.NoCandidate = "the change touches no item of a type that a baseline covers"
 	}
-}
-
-func (c *comparison) gateTier(r *report.Change, failAt report.Tier) error {
-	switch {
-	case failAt == "":
-	case len(r.Files) > 0 && change.Reaches(r.Tier, failAt):
-		r.Failures = append(r.Failures, fmt.Sprintf("the tier is %s, and %s or above fails", r.Tier, failAt))
-	case c.tierUnsure != "":
-		return fmt.Errorf("cannot judge the tier, which may be above %s:\n  %s", r.Tier, c.tierUnsure)
-	}
-	return nil
-}
-
-func (c *comparison) gateRequest(r *report.Change, diff *change.Diff) error {
-	if c.Request == "" {
-		return nil
-	}
-	control := c.target.control()
-	request := control.Requests.Find(c.Request)
-	switch dir := control.Requests.Policy.Dir; {
-	case dir == "":
-		return fmt.Errorf("cannot find %s: no folder for requests is configured; set change_requests.dir", c.Request)
-	case !control.Requests.Readable:
-		return fmt.Errorf("cannot find %s: the folder %s cannot be read", c.Request, dir)
-	case request == nil:
-		return fmt.Errorf("there is no request %s in %s", c.Request, dir)
-	case !r.Traced:
-		return fmt.Errorf("cannot hold %s against the change: no item was found on either side", request.ID)
-	}
-	// With no baseline every document item counts, or the gate could never fail.
-	r.Request = diff.Hold(request, &r.TraceImpact, control.Reviews, func(item *trace.Item) bool {
-		return c.covered(item.Type) || (!c.hasBaselines() && item.IsLocal() && !item.IsCode())
-	})
-	if len(r.Request.Unlisted) > 0 {
-		r.Failures = append(r.Failures, fmt.Sprintf("%s does not list %s", request.ID, words.Some(r.Request.Unlisted)))
-	} else if unread := c.unreadDocuments(); len(unread) > 0 {
-		return fmt.Errorf("cannot hold %s against the change, because items in changed documents may be unread:\n  %s", request.ID, strings.Join(unread, "\n  "))
-	}
-	return nil
-}
-
-// unreadDocuments names the faults in changed documents that can hide an item, or a change to one.
-func (c *comparison) unreadDocuments() []string {
-	var faults []string
-	for _, f := range finding.Sorted(slices.Clone(c.after.Findings)) {
-		changed := slices.ContainsFunc(c.deltas, func(d tree.Delta) bool { return d.New.Path == f.Path })
-		if changed && config.IsMarkdown(f.Path) && finding.Code(f.Code).HidesItems() {
-			faults = append(faults, fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message))
-		}
-	}
-	return faults
 }
 
 // header gives the limits of the later side, those that only the base has, and those of comparing them.

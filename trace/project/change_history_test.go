@@ -106,3 +106,11 @@ func TestAShallowCloneGivesANotice(t *testing.T) {
 	expect(t, "companions", affectedOf(c), "review new.txt: changed together with pay.txt in its only change")
 	expectText(t, noticesOf(c.Header), "history: this is a shallow clone")
 }
+
+func TestTheFirstCommitAloneSuggestsNothing(t *testing.T) {
+	r := newRepo(t, nil)
+	r.touch("pay.txt", "a.txt", "b.txt", "c.txt")
+	expect(t, "imported", r.companions("pay.txt", ""), "")
+	r.touch("pay.txt", "a.txt")
+	expect(t, "changed again", r.companions("pay.txt", ""), "medium a.txt: changed together with pay.txt in 2 of its last 2 changes (100%)")
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/change"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/owners"
 )
 
@@ -36,12 +37,29 @@ func (c *comparison) ownership() (*change.Ownership, error) {
 		var unread string
 		if o.Modules, unread = readModules(o.Table, c.readTable); unread != "" {
 			c.note("ownership-unread", "%s", unread)
-			c.tierUnsure = unread
+			c.tierUnsure = append(c.tierUnsure, unread)
 		}
 	}
+	c.noteUnmatched(o.Ownership)
 	codeOwners, notices, err := readCodeOwners(c.readBase)
 	o.CodeOwners, c.notes = codeOwners, append(c.notes, notices...)
 	return o, err
+}
+
+// noteUnmatched names the paths that are to raise the tier and never can.
+func (c *comparison) noteUnmatched(o config.Ownership) {
+	if len(o.Critical)+len(o.Escalate) == 0 {
+		return
+	}
+	var paths []string
+	for _, file := range slices.Concat(c.after.files.Files, c.baseFiles.Files) {
+		paths = append(paths, file.Path)
+	}
+	for _, glob := range slices.Concat(o.Critical.Unmatched("ownership.critical", paths), o.Escalate.Unmatched("ownership.escalate", paths)) {
+		if c.note("glob-unmatched", "%s", glob); glob.Meant != "" {
+			c.tierUnsure = append(c.tierUnsure, glob.String())
+		}
+	}
 }
 
 func (c *comparison) readTable(name string) (string, error) {

@@ -37,8 +37,8 @@ type comparison struct {
 	// differing holds the paths at the base of all the deltas, also of those that Files leaves out.
 	differing map[string]bool
 	notes     []trace.Notice
-	// tierUnsure names something unread that could raise the tier, or is "".
-	tierUnsure string
+	// tierUnsure names all that is unread and could raise the tier.
+	tierUnsure []string
 }
 
 func (c *comparison) note(code, format string, args ...any) {

@@ -17,6 +17,8 @@ type CheckQuery struct {
 	// Strict fails on gaps too, and refuses to judge with something unread that the answer depends on.
 	Strict        bool
 	FailOnSuspect bool
+	// FailOnSkipped makes a violation of each skipped test that an item rests on. It needs Options.Results.
+	FailOnSkipped bool
 	// NewSince is a revision whose own findings do not fail the check.
 	NewSince string
 }
@@ -25,6 +27,9 @@ type CheckQuery struct {
 //
 // Implements: DSN-REPORT
 func (p *Project) Check(query CheckQuery) (*report.Check, error) {
+	if query.FailOnSkipped && len(p.options.Results) == 0 {
+		return nil, errors.New("cannot tell which tests were skipped; --fail-on-skipped needs --results FILE")
+	}
 	if err := p.control().Err; err != nil {
 		return nil, fmt.Errorf("cannot judge the baselines: %w", err)
 	}
@@ -38,6 +43,9 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	}
 	if query.FailOnSuspect {
 		r.FailOn = append(r.FailOn, trace.Suspect)
+	}
+	if query.FailOnSkipped {
+		r.Findings = gather(r.Findings, p.evidence.Skips)
 	}
 	if p.repo != nil {
 		r.Prefix = p.repo.Prefix()
@@ -53,7 +61,7 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.NewSince, err)
 		}
 	}
-	r.Notices = append(r.Notices, p.withdrawn()...)
+	r.Notices = slices.Concat(r.Notices, p.withdrawn(), p.idleNotices(query.Strict))
 	r.Passed = !slices.ContainsFunc(r.Findings, r.Fails)
 	return r, nil
 }
@@ -161,6 +169,11 @@ func (m *member) ownUnread() []string {
 	for _, u := range m.current.scanned.Unread {
 		if u.Traced && u.Deliberate {
 			unread = append(unread, fmt.Sprintf("%s: %s; %s", u.Path, u.Cause, u.Fix))
+		}
+	}
+	for _, glob := range m.current.unmatched() {
+		if glob.Misspelt {
+			unread = append(unread, glob.String())
 		}
 	}
 	if ids := m.control().Unverified; len(ids) > 0 {

@@ -53,7 +53,7 @@ func (p *Project) notices() []trace.Notice {
 	for _, m := range p.members {
 		notices = append(notices, m.adopt(m.ownNotices(nil))...)
 	}
-	return append(append(notices, p.unreviewable()...), p.evidence.Notices...)
+	return append(notices, p.evidence.Notices...)
 }
 
 // ownNotices returns the limits of reading one member, with those of any test reports in their place.

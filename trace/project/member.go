@@ -43,6 +43,8 @@ type member struct {
 	checkedOut bool
 	// wanted is the commit that an export should be of.
 	wanted federation.Wanted
+	// outrun is set if the checkout that an export stands for has uncommitted changes.
+	outrun bool
 	// faults holds the problems that were met in reading it, and remarks what a reader should know besides.
 	faults  []report.Problem
 	remarks []string

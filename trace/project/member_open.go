@@ -155,7 +155,22 @@ func (m *member) readExport() error {
 	if problem := m.exportStamp().Against(m.wanted); problem != nil {
 		m.faults = append(m.faults, *problem)
 	}
+	m.outrun = m.checkedOut && m.entry.Ref == "" && m.hasUncommitted()
 	return nil
+}
+
+// hasUncommitted is also true where git cannot tell.
+func (l *location) hasUncommitted() bool {
+	if l.repo == nil {
+		return false
+	}
+	head, _, errHead := l.repo.Head()
+	files, errFiles := tree.Working(l.root, l.repo)
+	if errHead != nil || errFiles != nil {
+		return true
+	}
+	dirty, err := l.repo.Dirty(files, head)
+	return dirty || err != nil
 }
 
 func unusable(file, export string, err error) *report.Problem {

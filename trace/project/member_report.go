@@ -76,8 +76,13 @@ func (m *member) state() (commit string, dirty bool) {
 	return head.String(), dirty || err != nil
 }
 
-func (m *member) readNotice() trace.Notice {
-	return trace.Notice{Code: "sibling-read", Message: fmt.Sprintf("sibling %s: %s", m.name, m.describe(nil).Reading())}
+func (m *member) readNotices() []trace.Notice {
+	notices := []trace.Notice{{Code: "sibling-read", Message: fmt.Sprintf("sibling %s: %s", m.name, m.describe(nil).Reading())}}
+	if m.outrun {
+		notices = append(notices, trace.Notice{Code: "sibling-uncommitted", Message: fmt.Sprintf(
+			"sibling %s: its checkout at %s has uncommitted changes, which %s may not hold", m.name, m.path, m.exportPath())})
+	}
+	return notices
 }
 
 func (m *member) noticeOf(problem report.Problem) trace.Notice {
@@ -96,7 +101,7 @@ func (p *Project) siblingNotices() []trace.Notice {
 	var notices []trace.Notice
 	for _, m := range p.members {
 		if m.name != "" && m.isRead() {
-			notices = append(notices, m.readNotice())
+			notices = append(notices, m.readNotices()...)
 		}
 		for _, remark := range m.remarks {
 			notices = append(notices, trace.Notice{Code: "sibling-named-twice", Message: m.label() + ": " + remark})

@@ -24,7 +24,7 @@ import (
 type Options struct {
 	// Provenance has reports say which commit and which version of tracemark they come from.
 	Provenance bool
-	// Baseline names the tag to judge frozen items against, instead of the latest.
+	// Baseline names the tag to judge frozen items against, instead of the latest. Open fails if it cannot.
 	Baseline string
 	// Results holds the paths of test reports, absolute or relative to the folder that is opened.
 	Results []string
@@ -103,6 +103,9 @@ func Open(dir string, options Options) (_ *Project, err error) {
 	} else {
 		p.link(options.Baseline)
 		p.graph = p.current.Graph
+	}
+	if options.Baseline != "" && p.control().Err != nil {
+		return nil, fmt.Errorf("cannot judge the baselines: %w", p.control().Err)
 	}
 	if err := p.readResults(); err != nil {
 		return nil, err

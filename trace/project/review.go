@@ -41,16 +41,20 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	case p.control().Err != nil:
 		return nil, fmt.Errorf("cannot judge the baselines: %w", p.control().Err)
 	}
+	if err := p.refuseUnjudged(); err != nil {
+		return nil, err
+	}
 	items, err := p.find(query.IDs)
 	if err != nil {
 		return nil, err
 	}
 	var reviews []report.Review
 	var refused []error
+	suspects := p.reviewable()
 	for _, item := range items {
 		before := len(reviews)
-		for _, suspect := range p.control().Suspects {
-			if suspect.Item == item {
+		for _, suspect := range suspects {
+			if suspect.Item.Ref() == item.Ref() {
 				reviews = append(reviews, suspect.Review)
 			}
 		}
@@ -70,6 +74,9 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 }
 
 func (p *Project) notSuspect(item *trace.Item) error {
+	if item.Repo != "" {
+		return fmt.Errorf("%s is an item of %s; review it there", item.Name(), item.Repo)
+	}
 	var caused []string
 	for _, suspect := range p.control().Suspects {
 		if suspect.Review.Cause == item.StableID() {
@@ -79,10 +86,16 @@ func (p *Project) notSuspect(item *trace.Item) error {
 	if len(caused) > 0 {
 		return fmt.Errorf("%s is not a suspect but a cause; its suspects are %s", item.Name(), words.Some(caused))
 	}
+	if len(p.config.Siblings) > 0 && !p.options.AcrossRepos {
+		return fmt.Errorf("%s is not a suspect within this repository; if its cause is in a sibling, give --across-repos", item.Name())
+	}
 	return fmt.Errorf(`%s is not a suspect; "tracemark check" lists those that are`, item.Name())
 }
 
 func (p *Project) reviewer() (string, error) {
+	if p.repo == nil {
+		return "", errors.New("a review is signed with git's user, and this folder is in no git repository")
+	}
 	name, email := p.repo.User()
 	if name == "" || email == "" {
 		return "", errors.New(`a review is signed with git's user; set it with "git config user.name" and "git config user.email"`)

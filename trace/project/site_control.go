@@ -112,7 +112,8 @@ func (p *Project) reviews() []report.Review {
 	reviews := []report.Review{}
 	for _, m := range p.scannedMembers() {
 		for _, review := range m.control().Reviews {
-			review.Item, review.Cause = m.qualify(review.Item), m.qualify(review.Cause)
+			review.Item = m.qualify(review.Item)
+			p.placeCause(m, &review)
 			reviews = append(reviews, review)
 		}
 	}

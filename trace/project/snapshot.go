@@ -31,6 +31,8 @@ type snapshot struct {
 	*resolve.Result
 	// faults returns the violations and gaps that the files show by themselves.
 	faults func() []trace.Finding
+	// unmatched returns the globs of code that leave something out.
+	unmatched func() []config.Unmatched
 	// code returns the code graph, which is built only for the queries that ask for it.
 	code func() (*codegraph.Graph, error)
 }
@@ -68,6 +70,7 @@ func (s *snapshot) resolve() {
 	s.Result = resolve.Build(s.config, s.scanned.Files, sources)
 	s.Findings = append(s.Findings, s.scanned.Findings()...)
 	s.faults = sync.OnceValue(func() []trace.Finding { return slices.Concat(s.Findings, rules.Check(s.subject())) })
+	s.unmatched = sync.OnceValue(s.findUnmatched)
 	s.code = sync.OnceValues(s.buildCode)
 }
 

@@ -91,7 +91,7 @@ func (s *snapshot) readSibling(entry config.Sibling) source {
 		faults = append(faults, m.current.scanned.Findings()...)
 	}
 	if entry.Ref != "" || entry.Export != "" {
-		read.notices = append(read.notices, m.readNotice())
+		read.notices = append(read.notices, m.readNotices()...)
 	}
 	read.note("sibling-not-followed", "sibling %s: links written there are not followed", entry.Name)
 	read.noteFaults("sibling "+entry.Name, entry.Path, faults)

@@ -139,8 +139,10 @@ func TestQueriesOfOneProjectMayRunAtOnce(t *testing.T) {
 }
 
 func TestCodeAndHistoryCanBeToldApart(t *testing.T) {
-	r := surrounded(t)
-	r.replace("src/a.py", "a()", "a(x)")
+	r := newRepo(t, nil)
+	r.touch("README.txt")
+	r.write(files{"src/a.py": "def a(): pass\n", "src/b.py": "from a import a\ndef b(): a()\n", "notes.txt": ""})
+	r.commit().replace("src/a.py", "a()", "a(x)")
 	whole, err := r.open(project.Options{}).Change(project.ChangeQuery{})
 	r.must(err)
 	code, history := whole.AffectedBy(report.FromCode), whole.AffectedBy(report.FromHistory)

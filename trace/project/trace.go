@@ -25,6 +25,7 @@ func (p *Project) Trace() *report.Trace {
 // handover returns what another repository needs in order to take this one's export for a checkout.
 func (p *Project) handover() *report.Handover {
 	h := &report.Handover{Configuration: p.config.Portable(p.root), Frozen: []string{}, Needs: p.current.Needs, Unread: p.unreadDependencies()}
+	h.Edits, h.Reviews = p.frozenEdits(), p.reviewsAcross()
 	for _, source := range p.current.sources {
 		if source.sibling != nil && source.Catalog == nil {
 			h.Unread = append(h.Unread, source.notices[0].Message)

@@ -50,12 +50,21 @@ type Request struct {
 	Fields  []trace.Field `json:"fields"`
 }
 
+// FrozenEdit is a frozen item that has changed since its baseline.
+type FrozenEdit struct {
+	ID       string `json:"id"`
+	Baseline string `json:"baseline"`
+	Digest   string `json:"digest"`
+}
+
 // Review is one recorded decision that a suspect was looked at after its cause changed.
 type Review struct {
 	// Item and Cause are stable IDs.
-	Item     string `json:"item"`
-	Cause    string `json:"cause"`
-	Baseline string `json:"baseline"`
+	Item  string `json:"item"`
+	Cause string `json:"cause"`
+	// CauseRepo is set if the cause reaches the item only across repositories. It is what the item's repository calls the cause's.
+	CauseRepo string `json:"cause_repo,omitempty"`
+	Baseline  string `json:"baseline"`
 	// Decision is "updated", "reverified" or "no-impact".
 	Decision string `json:"decision"`
 	Reason   string `json:"reason"`

@@ -80,6 +80,9 @@ type Handover struct {
 	Configuration string `json:"configuration"`
 	// Frozen holds the types that its governing tags freeze.
 	Frozen []string `json:"frozen"`
+	// Edits and Reviews let suspects be found across repositories. Reviews holds those that have a CauseRepo.
+	Edits   []FrozenEdit `json:"edits,omitempty"`
+	Reviews []Review     `json:"reviews,omitempty"`
 	// Needs holds the OpenFastTrace artifact types that must cover an item, by its ID.
 	Needs map[string][]string `json:"needs,omitempty"`
 	// Unread names what was not read or not judged although the trace depends on it.

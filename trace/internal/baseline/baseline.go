@@ -3,6 +3,7 @@
 package baseline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -75,17 +76,18 @@ func (j *Judgement) Covers(typeName string) bool {
 	return slices.ContainsFunc(j.Freezes, func(f *Freeze) bool { return slices.Contains(f.Covers, typeName) })
 }
 
-// Changed returns the frozen items that are still there and have changed, as they are now.
-func (j *Judgement) Changed() []*trace.Item {
-	var items []*trace.Item
+// Changed returns the frozen items that are still there and have changed.
+func (j *Judgement) Changed() []report.FrozenEdit {
+	var edits []report.FrozenEdit
+	digester := NewDigester()
 	for _, f := range j.Freezes {
 		for _, e := range f.edits {
 			if e.before != nil && e.after != nil {
-				items = append(items, e.after)
+				edits = append(edits, report.FrozenEdit{ID: e.after.ID, Baseline: f.Tag, Digest: digester.Digest(e.after)})
 			}
 		}
 	}
-	return items
+	return edits
 }
 
 // judge holds what the steps of a judgement share.
@@ -193,9 +195,12 @@ func (j *judge) governByLatest(h *history, head tree.Hash, name string) error {
 	latest, err := h.governing([]tree.Hash{head}, name, today)
 	if err != nil || latest == nil {
 		if err == nil && today != nil {
-			j.note("baseline-none", "baselines: no tag matching %s is reachable from HEAD, so nothing is frozen", today.Tags)
+			err = j.withoutTag(h, today)
 		}
 		return err
+	}
+	if latest.stored == nil && today != nil && today.Required {
+		return cmp.Or(j.checkRootStayed(latest), unmet(today, fmt.Sprintf("%s is from before there was a %s", latest.Name, config.FileName)))
 	}
 	if latest.Commit != head || latest.stored == nil {
 		return j.govern(name, latest)

@@ -95,8 +95,8 @@ func sortedReviews(reviews []report.Review) []report.Review {
 			return trace.CompareIDs(a.Item, b.Item)
 		}
 		return cmp.Or(trace.CompareIDs(a.Cause, b.Cause), slices.Compare(
-			[]string{a.Date, a.By, a.Decision, a.Reason, a.Baseline, a.ItemDigest, a.CauseDigest},
-			[]string{b.Date, b.By, b.Decision, b.Reason, b.Baseline, b.ItemDigest, b.CauseDigest}))
+			[]string{a.Date, a.By, a.Decision, a.Reason, a.CauseRepo, a.Baseline, a.ItemDigest, a.CauseDigest},
+			[]string{b.Date, b.By, b.Decision, b.Reason, b.CauseRepo, b.Baseline, b.ItemDigest, b.CauseDigest}))
 	})
 	return slices.Compact(reviews)
 }

@@ -36,10 +36,13 @@ func (j *judge) findSuspects() {
 	holds, lapsed, listed := map[pair]bool{}, map[pair]bool{}, map[pair]bool{}
 	for i := range j.Reviews {
 		r := &j.Reviews[i]
-		r.Lapsed = r.ItemDigest != d.of(r.Item) || r.CauseDigest != d.of(r.Cause)
-		if r.Lapsed {
+		// A cause across repositories is compared by whoever reads them all.
+		r.Lapsed = r.ItemDigest != d.of(r.Item) || (r.CauseRepo == "" && r.CauseDigest != d.of(r.Cause))
+		switch {
+		case r.CauseRepo != "":
+		case r.Lapsed:
 			lapsed[pair{r.Item, r.Cause}] = true
-		} else {
+		default:
 			holds[pair{r.Item, r.Cause}] = true
 		}
 	}
@@ -76,14 +79,28 @@ func suspicion(item *trace.Item, e edit, tag string, lapsed bool) trace.Finding 
 	if e.after != nil {
 		cause, fate = e.after.ID, "has changed"
 	}
-	message := fmt.Sprintf("%s is downstream of %s, which %s since %s", item.ID, cause, fate, tag)
+	found := finding.Suspect.On(item, downstream(item.ID, cause, fate, tag, lapsed), howToReview(item.ID, ""))
+	found.Cause = cause
+	return found
+}
+
+// SuspicionAcross is the finding for an item of a product's graph that a cause reaches only across repositories.
+func SuspicionAcross(item, cause *trace.Item, tag string, lapsed bool) trace.Finding {
+	found := finding.Suspect.On(item, downstream(item.Name(), cause.Name(), "has changed", tag, lapsed), howToReview(item.ID, " --across-repos"))
+	found.Repo, found.Cause, found.Baseline = item.Repo, cause.Ref().String(), tag
+	return found
+}
+
+func downstream(item, cause, fate, tag string, lapsed bool) string {
+	message := fmt.Sprintf("%s is downstream of %s, which %s since %s", item, cause, fate, tag)
 	if lapsed {
 		message += "; its review has lapsed"
 	}
-	found := finding.Suspect.On(item, message,
-		fmt.Sprintf("look at it, then run: tracemark review %s --decision updated|reverified|no-impact --reason TEXT", shellWord(item.ID)))
-	found.Cause = cause
-	return found
+	return message
+}
+
+func howToReview(id, flags string) string {
+	return fmt.Sprintf("look at it, then run: tracemark review %s%s --decision updated|reverified|no-impact --reason TEXT", shellWord(id), flags)
 }
 
 func shellWord(text string) string {
@@ -118,24 +135,27 @@ func (d *digests) downstreamOf(f *Freeze, e edit) []*trace.Item {
 	return items
 }
 
-// of gives a component the digest of its file, and a test that of its own lines.
 func (d *digests) of(id string) string {
 	if digest, done := d.known[id]; done {
 		return digest
 	}
-	switch item := d.items[id]; {
-	case item == nil:
-		d.known[id] = removed
-	case !item.IsCode():
-		d.known[id] = d.Digest(item)
-	default:
-		text, err := d.ReadText(item.Path)
-		if lines := strings.Split(text, "\n"); item.LastLine > 0 && item.LastLine <= len(lines) {
-			text = strings.Join(lines[item.FirstLine-1:item.LastLine], "\n")
-		}
-		if d.known[id] = digestOf(strings.TrimRight(text, "\n")); err != nil {
-			d.known[id] = "unreadable"
-		}
+	if d.known[id] = removed; d.items[id] != nil {
+		d.known[id] = d.Reviewed(d.items[id], d.Reader)
 	}
 	return d.known[id]
+}
+
+// Reviewed returns the digest that a review records: for a component that of its file, and for a test that of its own lines.
+func (d Digester) Reviewed(item *trace.Item, files Reader) string {
+	if !item.IsCode() {
+		return d.Digest(item)
+	}
+	text, err := files.ReadText(item.Path)
+	if err != nil {
+		return "unreadable"
+	}
+	if lines := strings.Split(text, "\n"); item.LastLine > 0 && item.LastLine <= len(lines) {
+		text = strings.Join(lines[item.FirstLine-1:item.LastLine], "\n")
+	}
+	return digestOf(strings.TrimRight(text, "\n"))
 }

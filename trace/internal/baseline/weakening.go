@@ -28,6 +28,9 @@ func (j *judge) checkWeakening(f *Freeze) {
 		if !today.Freezes(f.Tag) {
 			weakened(today.Line, "baselines.%s.tags no longer matches %s", f.Name, f.Tag)
 		}
+		if then.Required && !today.Required {
+			weakened(today.Line, "baselines.%s is no longer required", f.Name)
+		}
 		if dropped := without(then.Covers, today.Covers); len(dropped) > 0 {
 			weakened(today.Line, "baselines.%s no longer covers %s", f.Name, strings.Join(dropped, ", "))
 		}

@@ -161,27 +161,3 @@ func (d *Diff) Report() []report.ChangedFile {
 func (d *Diff) isSource(f *File) bool {
 	return d.languages.IsSource(f.Path) && (!d.After.Config.Skips(f.Path) || !d.Before.Config.Skips(f.Path))
 }
-
-// Unread sorts the changed source files whose code is not wholly known by the cause.
-type Unread struct {
-	NoParser, Unreadable, Damaged []string
-}
-
-// Unread returns the changed source files that were not parsed, or only in part, on a side that has them.
-func (d *Diff) Unread() (u Unread) {
-	for _, f := range d.Files {
-		onASide := func(test func(v view, path string) bool) bool {
-			return slices.ContainsFunc(d.views(), func(v view) bool { return v.pathOf(f) != "" && test(v, v.pathOf(f)) })
-		}
-		switch {
-		case !d.isSource(f):
-		case onASide(func(v view, path string) bool { return v.Code.Units[path] == nil }):
-			u.NoParser = append(u.NoParser, f.Path)
-		case onASide(func(v view, path string) bool { return v.unit(path) == nil }):
-			u.Unreadable = append(u.Unreadable, f.Path)
-		case onASide(func(v view, path string) bool { return v.unit(path).Damaged }):
-			u.Damaged = append(u.Damaged, f.Path)
-		}
-	}
-	return u
-}

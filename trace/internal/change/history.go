@@ -11,6 +11,8 @@ import (
 const (
 	// bulk is the most files that a change may touch and still say which belong together.
 	bulk = 30
+	// seed is the most files that the first commit may add and still, by itself, say which belong together.
+	seed = 3
 	// window is how many of a file's last changes are counted.
 	window = 50
 	// recent is how many of the latest changes tell which files are busy.
@@ -35,6 +37,8 @@ type pastChange struct {
 	// files holds those that the base still has, and size counts all.
 	files []string
 	size  int
+	// isImport is set on a first commit that adds whatever there was.
+	isImport bool
 }
 
 // ReadHistory goes back from the base for as long as it can learn more about the given files.
@@ -61,7 +65,7 @@ func ReadHistory(repo *tree.Repo, base *tree.Tree, commit tree.Hash, files []str
 		case count > bulk:
 			h.Bulk++
 		case count > 0:
-			h.add(pastChange{touched, count})
+			h.add(pastChange{touched, count, count > seed && len(names) == 0})
 		}
 		open = slices.DeleteFunc(open, func(file string) bool { return born[file] || len(h.byFile[file]) == window })
 		// Commit times need not fall along first parents, so a commit that is only just too old does not end the walk.
@@ -128,7 +132,11 @@ func (h *History) companions(file string) []companion {
 	for _, at := range h.byFile[file] {
 		past := h.changes[at]
 		for _, other := range past.files {
-			if _, met := positions[other]; !met {
+			_, met := positions[other]
+			if !met && past.isImport {
+				continue
+			}
+			if !met {
 				positions[other], all = len(all), append(all, companion{path: other})
 			}
 			c := &all[positions[other]]

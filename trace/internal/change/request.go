@@ -67,7 +67,7 @@ func (d *Diff) unreviewed(causes []*report.ItemChange, reviews []report.Review) 
 	type pair struct{ item, cause string }
 	holds := map[pair]bool{}
 	for _, r := range reviews {
-		if !r.Lapsed {
+		if !r.Lapsed && r.CauseRepo == "" {
 			holds[pair{r.Item, r.Cause}] = true
 		}
 	}

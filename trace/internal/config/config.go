@@ -148,6 +148,8 @@ type Baseline struct {
 	Entry
 	Tags   string   `yaml:"tags"`
 	Covers []string `yaml:"covers"`
+	// Required makes it a fault that no tag of the family freezes anything.
+	Required bool `yaml:"required"`
 }
 
 // ChangeRequests says where requests are kept and which of them count.

@@ -17,6 +17,8 @@ type File struct {
 	Strays       []Stray
 	Findings     []trace.Finding
 	Unlinked     []UnlinkedName
+	// Untyped holds the numbered words that head a demand, as an ID does, and fit no pattern.
+	Untyped []Demand
 	// Features are the specification folders that the file's comments name.
 	Features []string
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
@@ -141,4 +143,11 @@ type Stray struct {
 type UnlinkedName struct {
 	Name    string
 	Finding trace.Finding
+}
+
+// Demand is text that reads as a requirement.
+type Demand struct {
+	ID string
+	// Shall is set if it says "shall", which unlike "must" is rare outside requirements.
+	Shall bool
 }

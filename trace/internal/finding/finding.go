@@ -38,6 +38,7 @@ const (
 	Cycle           Code = "cycle"
 	MissingField    Code = "missing-field"
 	MisspeltField   Code = "misspelt-field"
+	MisspeltRule    Code = "misspelt-rule"
 	DisallowedValue Code = "disallowed-value"
 	Uncovered       Code = "uncovered"
 	Orphan          Code = "orphan"

@@ -70,6 +70,7 @@ func (d *document) readSections() {
 			r.start(s)
 		} else {
 			d.noteStray(l)
+			d.noteUntyped(i)
 			r.own(l)
 		}
 		r.trackIndex(l, s != nil)

@@ -11,6 +11,7 @@ import (
 const (
 	codeFailed        = "test-failed"
 	codeNotRun        = "test-not-run"
+	codeSkipped       = "test-skipped"
 	codeUnknownResult = "unknown-result"
 )
 
@@ -49,6 +50,13 @@ func resultGaps(item *trace.Item, field trace.Field) []trace.Finding {
 
 func missingResultGaps(item *trace.Item) []trace.Finding {
 	return gap(codeNotRun, item, 0, "has no run: unlike others of its type it has no Result, and no test reaches it", recordResult)
+}
+
+// skip is a violation, since it is listed only for those who ask that it fail.
+func skip(test *trace.Item, line int) trace.Finding {
+	found := gap(codeSkipped, test, line, "was skipped, so it verifies nothing", "run it, or remove its links")[0]
+	found.Kind = trace.Violation
+	return found
 }
 
 // gap returns one finding, at the item's own line if line is 0.

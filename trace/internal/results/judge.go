@@ -18,6 +18,8 @@ type Evidence struct {
 	Verdicts []report.Verdict
 	// Findings holds the gaps, sorted and without fingerprints.
 	Findings []trace.Finding
+	// Skips holds a finding for each skipped test that is linked or manual, in no order.
+	Skips []trace.Finding
 	// Unmatched holds the cases that match no test or several, sorted. It is never nil.
 	Unmatched []report.Case
 	Notices   []trace.Notice
@@ -44,7 +46,7 @@ func (j *judgement) judge(reports []*Report, recorded []report.Verdict) Evidence
 	j.addAutomated(measured)
 	j.addManual()
 
-	e := Evidence{Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Unmatched: measured.unmatched}
+	e := Evidence{Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Skips: j.skips, Unmatched: measured.unmatched}
 	outcomes := spread(g, j.tests)
 	for _, item := range g.Items() {
 		if o := outcomes[item]; j.follows(item) && item.Type != trace.TypeUnknown {
@@ -63,6 +65,7 @@ type judgement struct {
 	graph    *trace.Graph
 	tests    map[*trace.Item]outcome
 	findings []trace.Finding
+	skips    []trace.Finding
 	across   bool
 }
 
@@ -82,6 +85,9 @@ func (j *judgement) addAutomated(measured *measurement) {
 		j.tests[item] = outcome{verdict: r.verdict}
 		if j.isLinked(item) {
 			j.findings = append(j.findings, runGaps(item, r)...)
+			if r.verdict == skipped {
+				j.skips = append(j.skips, skip(item, 0))
+			}
 		}
 	}
 }
@@ -107,6 +113,9 @@ func (j *judgement) addManual() {
 		default:
 			j.tests[item] = outcome{v, true}
 			j.findings = append(j.findings, resultGaps(item, field)...)
+			if v == skipped {
+				j.skips = append(j.skips, skip(item, field.Line))
+			}
 		}
 	}
 	reached := spread(j.graph, j.tests)

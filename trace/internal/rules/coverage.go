@@ -90,12 +90,11 @@ func applies(rule config.Rule, item *trace.Item) bool {
 	if rule.Cites != "" && rule.Level != "" && item.Level != rule.Level {
 		return false
 	}
-	for _, condition := range rule.Where {
-		if !slices.ContainsFunc(valuesOf(item, condition.Name), func(value string) bool { return isAmong(value, condition.Values) }) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(rule.Where, func(condition config.FieldValues) bool { return !meets(item, condition) })
+}
+
+func meets(item *trace.Item, condition config.FieldValues) bool {
+	return slices.ContainsFunc(valuesOf(item, condition.Name), func(value string) bool { return isAmong(value, condition.Values) })
 }
 
 func isCovered(g Links, rule config.Rule, item *trace.Item) bool {

@@ -11,9 +11,9 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
-// Fields returns the violations in the fields of the subject's own items.
+// Fields returns the violations in the fields of the subject's own items, and in the rules that go by them.
 func Fields(s Subject) []trace.Finding {
-	var findings []trace.Finding
+	findings := misspeltConditions(s)
 	for i := range s.Config.Types {
 		t := &s.Config.Types[i]
 		known := s.Config.FieldNames(t)

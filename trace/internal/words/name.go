@@ -82,6 +82,18 @@ func IsTypo(got, want string) bool {
 	return false
 }
 
+// IsSlip is IsTypo for names that people choose, where neighbours such as "SIL2" and "SIL3",
+// "class A" and "class B" or "DAL-II" and "DAL-III" are meant to differ. Both must be folded.
+func IsSlip(got, want string) bool {
+	return len(want) > 2 && IsTypo(got, want) && withoutGrades(got) != withoutGrades(want)
+}
+
+func withoutGrades(name string) string {
+	parts := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	kept := slices.DeleteFunc(parts, func(part string) bool { return len(part) == 1 || strings.Trim(part, "ivx") == "" })
+	return strings.Join(kept, " ")
+}
+
 func sortedRunes(s string) string {
 	runes := []rune(s)
 	slices.Sort(runes)

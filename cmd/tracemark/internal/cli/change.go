@@ -25,6 +25,7 @@ func changeCommand(app *kingpin.Application) (string, func(*session) error) {
 	text("request", "ID", "Exit 1 if this change request does not list a changed item.", &query.Request)
 	text("fail-at", "TIER", "Exit 1 at this review tier or above: low, medium, high or critical.", &query.FailAt)
 	cmd.GetFlag("fail-at").HintOptions("low", "medium", "high", "critical")
+	cmd.Flag("fail-on-breaking", "Exit 1 if a contract breaks, or else 2 if one is unknown or incomparable.").BoolVar(&query.FailOnBreaking)
 	out := newPrinter(cmd,
 		format[report.Change]{"text", render.ChangeText},
 		unstyled("json", render.JSON[report.Change]),

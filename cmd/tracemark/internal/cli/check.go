@@ -13,6 +13,7 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 	var query project.CheckQuery
 	cmd.Flag("strict", "Fail on gaps too, and exit 2 if something that the trace depends on is unread.").BoolVar(&query.Strict)
 	cmd.Flag("fail-on-suspect", "Fail on suspects that no review covers.").BoolVar(&query.FailOnSuspect)
+	cmd.Flag("fail-on-skipped", "With --results: fail if a linked test was skipped.").BoolVar(&query.FailOnSkipped)
 	cmd.Flag("new-since", "Fail only on findings that this revision did not have.").
 		PlaceHolder("REF").Action(nonEmpty("new-since", &query.NewSince)).StringVar(&query.NewSince)
 	out := newPrinter(cmd,
@@ -23,8 +24,7 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("github", render.CheckGitHub),
 	)
 	out.offerAcrossRepos(cmd)
-	cmd.Flag("baseline", "Judge frozen items against this tag instead of the latest.").
-		PlaceHolder("TAG").Action(nonEmpty("baseline", &out.options.Baseline)).StringVar(&out.options.Baseline)
+	out.offerBaseline(cmd)
 	return cmd.FullCommand(), func(s *session) error {
 		var checked *report.Check
 		err := out.answer(s, func(p *project.Project) (_ *report.Check, err error) {

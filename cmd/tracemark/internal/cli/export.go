@@ -21,6 +21,7 @@ func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
 	e.offerAcrossRepos(cmd)
+	e.offerBaseline(cmd)
 	return cmd.FullCommand(), e.run
 }
 

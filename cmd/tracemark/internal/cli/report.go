@@ -38,6 +38,12 @@ func (d *destination) offerAcrossRepos(cmd *kingpin.CmdClause) {
 	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository.").BoolVar(&d.options.AcrossRepos)
 }
 
+// offerBaseline defines the flag of the commands whose answer rests on a baseline.
+func (d *destination) offerBaseline(cmd *kingpin.CmdClause) {
+	cmd.Flag("baseline", "Judge frozen items against this tag instead of the latest.").
+		PlaceHolder("TAG").Action(nonEmpty("baseline", &d.options.Baseline)).StringVar(&d.options.Baseline)
+}
+
 // nonEmpty refuses an empty value, as from an unset shell variable, which would silently turn a gate off.
 func nonEmpty(flag string, value *string) kingpin.Action {
 	return func(*kingpin.ParseContext) error {

@@ -21,8 +21,10 @@ func reviewCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd.Arg("ID", "A suspect, as check lists it.").Required().StringsVar(&query.IDs)
 	cmd.Flag("decision", "updated, reverified or no-impact.").HintOptions("updated", "reverified", "no-impact").Required().StringVar(&query.Decision)
 	cmd.Flag("reason", "What was looked at, and why it holds.").PlaceHolder("TEXT").Required().StringVar(&query.Reason)
+	var options project.Options
+	cmd.Flag("across-repos", "Also review for the causes that lie in siblings.").BoolVar(&options.AcrossRepos)
 	return cmd.FullCommand(), func(s *session) error {
-		return s.withProject(project.Options{}, func(p *project.Project) error {
+		return s.withProject(options, func(p *project.Project) error {
 			query.When = time.Now()
 			reviews, err := p.Review(query)
 			if err != nil {

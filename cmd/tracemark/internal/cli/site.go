@@ -28,6 +28,7 @@ func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 	var to destination
 	to.define(cmd, "folder")
 	to.offerAcrossRepos(cmd)
+	to.offerBaseline(cmd)
 	return cmd.FullCommand(), func(s *session) error {
 		if to.out == "" && to.golden == "" {
 			return errors.New("give --out DIR, or --golden DIR")

@@ -24,8 +24,9 @@ func (in diffInput) query() project.ChangeQuery {
 
 type changeInput struct {
 	diffInput
-	Request string `json:"request,omitempty" jsonschema:"The ID of a change request that must list the changed items."`
-	FailAt  string `json:"fail_at,omitempty" jsonschema:"The lowest review tier that fails: low, medium, high or critical."`
+	Request        string `json:"request,omitempty" jsonschema:"The ID of a change request that must list the changed items."`
+	FailAt         string `json:"fail_at,omitempty" jsonschema:"The lowest review tier that fails: low, medium, high or critical."`
+	FailOnBreaking bool   `json:"fail_on_breaking,omitempty" jsonschema:"Fail on a breaking contract, and refuse to judge one that is unknown or incomparable."`
 }
 
 type explainInput struct {
@@ -63,7 +64,7 @@ func (s *server) addChangeTools() {
 			"contracts, the review tier and reviewers. A gate that fails is an answer with failures, not a tool error.",
 		func(ctx context.Context, in changeInput) (*report.Change, error) {
 			query := in.query()
-			query.Request, query.FailAt = in.Request, in.FailAt
+			query.Request, query.FailAt, query.FailOnBreaking = in.Request, in.FailAt, in.FailOnBreaking
 			return s.Change(ctx, query)
 		})
 	add(s, "explain_affected_file", "Why a file is affected",

@@ -21,6 +21,7 @@ type itemInput struct {
 type checkInput struct {
 	Strict        bool   `json:"strict,omitempty" jsonschema:"Fail on gaps too, and refuse to judge if something that the trace depends on is unread."`
 	FailOnSuspect bool   `json:"fail_on_suspect,omitempty" jsonschema:"Fail on suspects that no review covers."`
+	FailOnSkipped bool   `json:"fail_on_skipped,omitempty" jsonschema:"Fail if a linked test was skipped. The server must have been given test results."`
 	NewSince      string `json:"new_since,omitempty" jsonschema:"Fail only on findings that this branch, tag or commit did not have."`
 	paged
 }
@@ -36,7 +37,7 @@ func (s *server) addTraceTools() {
 		"Lists every finding with its place and its fix: violations, gaps in coverage, and suspects downstream of a changed frozen item. "+
 			"A check that fails is an answer with passed false, not a tool error.",
 		func(ctx context.Context, in checkInput) (*report.Check, error) {
-			return s.Check(ctx, project.CheckQuery{Strict: in.Strict, FailOnSuspect: in.FailOnSuspect, NewSince: in.NewSince})
+			return s.Check(ctx, project.CheckQuery{Strict: in.Strict, FailOnSuspect: in.FailOnSuspect, FailOnSkipped: in.FailOnSkipped, NewSince: in.NewSince})
 		})
 	add(s, "get_item", "One item",
 		"Gives one requirement, design element, source file or test: its text, fields, direct links in both directions, findings, "+

@@ -29,12 +29,15 @@ func (a api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		})
 	case "/api/v1/check":
 		var q project.CheckQuery
-		answer(w, r, a.Check, &q, parameters{"strict": toggle(&q.Strict), "fail-on-suspect": toggle(&q.FailOnSuspect), "new-since": text(&q.NewSince)})
+		answer(w, r, a.Check, &q, parameters{
+			"strict": toggle(&q.Strict), "fail-on-suspect": toggle(&q.FailOnSuspect), "fail-on-skipped": toggle(&q.FailOnSkipped), "new-since": text(&q.NewSince),
+		})
 	case "/api/v1/change":
 		var q project.ChangeQuery
 		answer(w, r, a.Change, &q, parameters{
 			"against": text(&q.Against), "to": text(&q.To), "merge-base": toggle(&q.MergeBase), "staged": toggle(&q.Staged),
 			"file": texts(&q.Files), "since": text(&q.Since), "request": text(&q.Request), "fail-at": text(&q.FailAt),
+			"fail-on-breaking": toggle(&q.FailOnBreaking),
 		})
 	default:
 		refuse(w, http.StatusNotFound, "ask for /api/v1/impact, /api/v1/risk, /api/v1/check or /api/v1/change")

@@ -1,0 +1,90 @@
+package project
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/change"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// Each gate adds to the report's failures, or returns why it cannot judge.
+
+func (c *comparison) gateContracts(r *report.Change) error {
+	if !c.FailOnBreaking {
+		return nil
+	}
+	var breaking, unjudged []string
+	for _, contract := range r.Contracts {
+		switch contract.Verdict {
+		case report.Breaking:
+			breaking = append(breaking, contract.Path)
+		case report.CompatibilityUnknown, report.Incomparable:
+			unjudged = append(unjudged, fmt.Sprintf("%s is %s: %s", contract.Path, contract.Verdict, contract.Findings[0].Message))
+		default:
+		}
+	}
+	if len(breaking) > 0 {
+		r.Failures = append(r.Failures, "the change breaks "+words.Some(breaking))
+	} else if len(unjudged) > 0 {
+		return fmt.Errorf("cannot judge whether a contract breaks; compare it by hand:\n  %s", strings.Join(unjudged, "\n  "))
+	}
+	return nil
+}
+
+func (c *comparison) gateTier(r *report.Change, failAt report.Tier) error {
+	switch {
+	case failAt == "":
+	case len(r.Files) > 0 && change.Reaches(r.Tier, failAt):
+		r.Failures = append(r.Failures, fmt.Sprintf("the tier is %s, and %s or above fails", r.Tier, failAt))
+	case len(c.tierUnsure) > 0:
+		return fmt.Errorf("cannot judge the tier, which may be above %s:\n  %s", r.Tier, strings.Join(c.tierUnsure, "\n  "))
+	}
+	return nil
+}
+
+func (c *comparison) gateRequest(r *report.Change, diff *change.Diff) error {
+	if c.Request == "" {
+		return nil
+	}
+	control := c.target.control()
+	request := control.Requests.Find(c.Request)
+	switch dir := control.Requests.Policy.Dir; {
+	case dir == "":
+		return fmt.Errorf("cannot find %s: no folder for requests is configured; set change_requests.dir", c.Request)
+	case !control.Requests.Readable:
+		return fmt.Errorf("cannot find %s: the folder %s cannot be read", c.Request, dir)
+	case request == nil:
+		return fmt.Errorf("there is no request %s in %s", c.Request, dir)
+	case !r.Traced:
+		return fmt.Errorf("cannot hold %s against the change: no item was found on either side", request.ID)
+	}
+	// With no baseline every document item counts, or the gate could never fail.
+	r.Request = diff.Hold(request, &r.TraceImpact, control.Reviews, func(item *trace.Item) bool {
+		return c.covered(item.Type) || (!c.hasBaselines() && item.IsLocal() && !item.IsCode())
+	})
+	if len(r.Request.Unlisted) > 0 {
+		r.Failures = append(r.Failures, fmt.Sprintf("%s does not list %s", request.ID, words.Some(r.Request.Unlisted)))
+	} else if unread := c.unreadDocuments(); len(unread) > 0 {
+		return fmt.Errorf("cannot hold %s against the change, because items in changed documents may be unread:\n  %s", request.ID, strings.Join(unread, "\n  "))
+	}
+	return nil
+}
+
+// unreadDocuments names the faults in changed documents that can hide an item, or a change to one.
+func (c *comparison) unreadDocuments() []string {
+	var faults []string
+	for _, f := range finding.Sorted(slices.Clone(c.after.Findings)) {
+		changed := slices.ContainsFunc(c.deltas, func(d tree.Delta) bool { return d.New.Path == f.Path })
+		if changed && config.IsMarkdown(f.Path) && finding.Code(f.Code).HidesItems() {
+			faults = append(faults, fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message))
+		}
+	}
+	return faults
+}
