@@ -141,7 +141,7 @@ func TestDocuments(t *testing.T) {
 		"unknown":              {"## DSN-1\nSatisfies: REQ-7", "DSN-1", "", "unknown-id REQ-7"},
 		"malformed target":     {"## DSN-1\nSatisfies: REQ-1a, req-2, REQ 3, REQ-", "DSN-1", "", "malformed-id REQ-1a | malformed-id req-2 | malformed-id REQ 3 | malformed-id REQ-"},
 		"malformed heading":    {"## REQ-4a\n## REQ_5\n## req-6\n## RQE-7\n## REQ 8", "", "", "malformed-id REQ-4a | malformed-id REQ_5 | malformed-id req-6 | malformed-id RQE-7 | malformed-id REQ 8"},
-		"unread forms":         {"##REQ-4 A\n\nREQ-5: It shall.\n\n## Title (REQ-6)\n\n<h3>REQ-7</h3>\n\n    **REQ-8: [**It shall.**]**", "", "", "unclosed-block REQ-8 | unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7"},
+		"unread forms":         {"##REQ-4 A\n\nREQ-5: It shall.\n\n## Title (REQ-6)\n\n<h3>REQ-7</h3>\n\n    **REQ-8: [**It shall.**]**", "", "", "indented-block REQ-8 | unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7"},
 		"other unread forms": {
 			"ID: REQ-4\n\n- **ID:** REQ-5\n\n| ID | REQ-6 |\n|-|-|\n\n[REQ-7] It shall.\n\n´REQ-8´ It shall.\n\n**Logs (REQ-9)**: a\n\nIt shall. **[REQ-11]**\n\nREQ-12 was dropped.", "", "",
 			`unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7

@@ -24,11 +24,12 @@ const (
 	renamed     = "Declared ID mistyped as another valid ID"
 	nameTypo    = "ID mistyped in a test's name"
 	otherFamily = "A letter of a two-letter prefix changed, in code"
+	madeHelper  = "Test made a helper, by its name or a lost annotation"
 	lostMention = "Mention damaged, under `link_mentions`"
 )
 
 func unseenDamages() []string {
-	return []string{deleted, namesOther, renamed, nameTypo, otherFamily, lostMention}
+	return []string{deleted, namesOther, renamed, nameTypo, otherFamily, madeHelper, lostMention}
 }
 
 // mutant is a file after one damage at a place.
@@ -259,11 +260,11 @@ func (p *place) untested() []mutant {
 	for _, t := range typos(word) {
 		rename("Test: its name or annotation mistyped", t.word)
 	}
-	for _, other := range []string{"_" + word, "check", "old_" + word} {
-		rename("Test: renamed", other)
-	}
+	rename("Test: switched off by its name", "_"+word)
+	rename(madeHelper, "check")
+	rename(madeHelper, "old_"+word)
 	if start, end := p.line(); strings.Trim(p.text[start:end], " \t@#[]") == word {
-		mutants = append(mutants, p.edit("Test: its annotation lost", start, end, ""), p.edit("Test: its annotation lost", start, end+1, ""))
+		mutants = append(mutants, p.edit(madeHelper, start, end, ""), p.edit(madeHelper, start, end+1, ""))
 	}
 	return mutants
 }

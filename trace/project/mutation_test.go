@@ -173,14 +173,14 @@ func (r *trial) try(m mutant) outcome {
 	return vanished
 }
 
-// failure is why "check --strict" fails, leaving out the gaps, which a repository without rules would not have.
+// failure is why "check --strict" fails, leaving out the gaps in coverage, which a repository without rules would not have.
 func failure(p *project.Project) error {
 	check, err := p.Check(project.CheckQuery{Strict: true})
 	if err != nil {
 		return err
 	}
 	for _, f := range check.Findings {
-		if f.Kind == trace.Violation {
+		if f.Rule == "" {
 			return fmt.Errorf("%s:%d: %s", f.Path, f.Line, f.Message)
 		}
 	}

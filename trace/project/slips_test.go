@@ -28,8 +28,8 @@ func TestSlipsInCodeAreReported(t *testing.T) {
 		"tests/open_test.go":  {"package a\nconst s = ´\nfunc TestReq1(t *testing.T) {}", "", "", "unclosed-block | unreadable-marker TestReq1"},
 		"tests/test_a.pyy":    {"# Verifies: REQ-1\ndef test_a(): pass", ".", ". REQ-1", "unattached-marker REQ-1"},
 		"tests/ATest.kt":      {"@Tag(\"REQ-1\")\nfun a() {}", "", "", "unreadable-marker REQ-1"},
-		"tests/test_old.py":   {"x = 1\n# Verifies: REQ-1\ndef check_a(): pass\ndef check_req_2(): pass", "", "", "unattached-marker REQ-1 | unattached-marker check_req_2"},
-		"tests/test_suite.py": {"@mark.verifies('REQ-1')\nclass TestA:\n  def setUp(s): pass\n  def test_a(s): pass\n  def old_b(s): pass", "TestA::test_a", "TestA::test_a REQ-1", "unattached-marker REQ-1"},
+		"tests/test_old.py":   {"x = 1\n# Verifies: REQ-1\ndef Test_a(): pass\ndef tset_req_2(): pass", "", "", "unattached-marker REQ-1 | unattached-marker tset_req_2"},
+		"tests/test_suite.py": {"@mark.verifies('REQ-1')\nclass TestA:\n  def setUp(s): pass\n  def test_a(s): pass\n  def tset_b(s): pass", "TestA::test_a", "TestA::test_a REQ-1", "unattached-marker REQ-1"},
 		"tests/conftest.py":   {"x = 1\n# Verifies: REQ-1\ndef shared(): pass", ".", ". REQ-1", ""},
 		"tests/ATest.java":    {"class ATest {\n  @Tset @Tag(\"REQ-1\") void a() {}\n}", "", "", "unattached-marker REQ-1"},
 		"tests/a.test.js":     {"ti('REQ-1: a', () => {});", "", "", "unattached-marker REQ-1"},
@@ -41,8 +41,8 @@ func TestSlipsInCodeAreReported(t *testing.T) {
 func TestSlipsInDocumentsAreReported(t *testing.T) {
 	const table = "| ID | Title | Satisfies |\n|-|-|-|\n"
 	for name, c := range map[string]struct{ text, findings string }{
-		"indented heading":      {"Text.\n\n    ## DSN-1", "unclosed-block DSN-1"},
-		"indented link":         {"## DSN-1\n\n    Satisfies: REQ-1", "unclosed-block a link to REQ-1"},
+		"indented heading":      {"Text.\n\n    ## DSN-1", "indented-block DSN-1"},
+		"indented link":         {"## DSN-1\n\n    Satisfies: REQ-1", "indented-block a link to REQ-1"},
 		"comment on one line":   {"<!-- ## DSN-1", "unclosed-block DSN-1"},
 		"comment closed late":   {"<!--\n## DSN-1\n<!-- note -->", "unclosed-block DSN-1"},
 		"fences out of step":    {"´´´\n## DSN-1\n´´´\ncode\n´´´\n", "unclosed-block DSN-1"},
@@ -87,4 +87,11 @@ func TestSlipsInNotationsAreReported(t *testing.T) {
 		"src/a.py":        "# [impl->sdn~a~1]\n# [impldsn~a~1]",
 	}).trace()
 	expect(t, "OpenFastTrace", findingsOf(got.Findings), "misspelt-field dsn~a~1 | malformed-id ds~b~1 | malformed-id sdn~a~1 | unreadable-marker impldsn~a~1")
+}
+
+func TestAMarkedHelperThatNothingUsesIsANotice(t *testing.T) {
+	graph := newRepo(t, basic(files{"tests/test_a.py": "x = 1\n# Verifies: REQ-1\ndef check_a(): pass\n# Verifies: REQ-2\ndef used(): pass\nused()"})).trace()
+	expect(t, "links", linksOf(graph), "tests/test_a.py Verifies REQ-1 | tests/test_a.py Verifies REQ-2")
+	expect(t, "findings", findingsOf(graph.Findings), "")
+	expectText(t, noticesOf(graph.Header)+"\n", "nothing in their files uses them: tests/test_a.py::check_a\n")
 }

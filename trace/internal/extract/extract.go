@@ -21,6 +21,8 @@ type File struct {
 	Untyped []Demand
 	// Features are the specification folders that the file's comments name.
 	Features []string
+	// Unrun holds the marked functions among the tests that are no tests, and that nothing in the file uses.
+	Unrun []string
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
 	Damaged bool
 }

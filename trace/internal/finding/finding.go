@@ -29,6 +29,7 @@ const (
 	UnreadableFile    Code = "unreadable-file"
 	InvalidUTF8       Code = "invalid-utf8"
 	UnclosedBlock     Code = "unclosed-block"
+	IndentedBlock     Code = "indented-block"
 	BrokenFrontMatter Code = "broken-front-matter"
 	BrokenTableRow    Code = "broken-table-row"
 )
@@ -71,7 +72,7 @@ func (c Code) On(item *trace.Item, message, fix string) trace.Finding {
 
 func (c Code) kind() trace.FindingKind {
 	switch c {
-	case Uncovered, Orphan:
+	case Uncovered, Orphan, IndentedBlock:
 		return trace.Gap
 	case Suspect:
 		return trace.Suspect
@@ -85,7 +86,7 @@ func (c Code) kind() trace.FindingKind {
 func (c Code) DropsLinks() bool {
 	switch c {
 	case UnknownID, MalformedID, AmbiguousID, BadRange, WrongTypes, OutsideFiles, UnreadDeclaration,
-		UnreadableMarker, UnattachedMarker, MisspeltLink, UnreadableFile, UnclosedBlock,
+		UnreadableMarker, UnattachedMarker, MisspeltLink, UnreadableFile, UnclosedBlock, IndentedBlock,
 		BrokenFrontMatter, BrokenTableRow:
 		return true
 	default:
@@ -96,7 +97,7 @@ func (c Code) DropsLinks() bool {
 // HidesItems reports whether a finding with this code, in a document, can stand for an item or an edit that was not read.
 func (c Code) HidesItems() bool {
 	switch c {
-	case DuplicateID, MalformedID, OutsideFiles, UnreadDeclaration, UnreadableFile, InvalidUTF8, UnclosedBlock,
+	case DuplicateID, MalformedID, OutsideFiles, UnreadDeclaration, UnreadableFile, InvalidUTF8, UnclosedBlock, IndentedBlock,
 		BrokenFrontMatter, BrokenTableRow:
 		return true
 	default:

@@ -34,6 +34,14 @@ const (
 	indented
 )
 
+// code makes indenting only a gap, since it is also a proper way to write an example.
+func (k blockKind) code() finding.Code {
+	if k == indented {
+		return finding.IndentedBlock
+	}
+	return finding.UnclosedBlock
+}
+
 func (k blockKind) explain() (cause, fix string) {
 	switch k {
 	case openHTML:
@@ -146,7 +154,7 @@ func (d *document) checkHiddenBlocks() {
 		at, _ := slices.BinarySearchFunc(lost, block.first, func(f find, line int) int { return f.line - line })
 		if at < len(lost) && lost[at].line <= block.last+below && (i+1 == len(blocks) || lost[at].line < blocks[i+1].first) {
 			cause, fix := block.kind.explain()
-			d.report(finding.UnclosedBlock, block.first, lost[at].what, fmt.Sprintf("%s, and hides %s on line %d", cause, lost[at].what, lost[at].line), fix)
+			d.report(block.kind.code(), block.first, lost[at].what, fmt.Sprintf("%s, and hides %s on line %d", cause, lost[at].what, lost[at].line), fix)
 		}
 		d.noteTagged(block)
 	}

@@ -14,7 +14,8 @@ import (
 )
 
 // This file finds dead tests: functions among the tests that no runner finds and nothing calls.
-// A marker on one would give coverage that no test backs.
+// A marker on one would give coverage that no test backs. It is refused if the function was plainly meant as a test.
+// Any other may be a helper that is used elsewhere, so its marker links the file, with a notice.
 
 const deadFix = "correct its name or its annotation, or remove the marker"
 
@@ -91,12 +92,41 @@ func (f *file) refuseOnDeadTest(offset int, markers extract.Markers) bool {
 		return false
 	}
 	for _, s := range f.lookalikes() {
-		if s.lead <= offset && offset < s.end && (isNamedAsTest(s.name) || (f.isUnused(&s) && f.adjoins(offset, &s))) {
+		switch {
+		case offset < s.lead || offset >= s.end:
+		case f.isMeantAsTest(&s):
 			f.refuse(markers, onDead(&s), deadFix)
 			return true
+		case f.isUnused(&s) && f.adjoins(offset, &s):
+			f.noteUnrun(&s)
 		}
 	}
 	return false
+}
+
+func (f *file) noteUnrun(s *scope) {
+	if !slices.Contains(f.result.Unrun, s.name) {
+		f.result.Unrun = append(f.result.Unrun, s.name)
+	}
+}
+
+// isMeantAsTest goes by a function's name or, if nothing uses it, by a title, or a slip in its macro or its annotation.
+func (f *file) isMeantAsTest(s *scope) bool {
+	isSlip := func(decorator string) bool {
+		name, _, _ := strings.Cut(decorator, "(")
+		name = strings.ToLower(lastName(strings.Trim(name, "@#[] ")))
+		return slices.ContainsFunc([]string{"test", "fact", "theory", "testmethod", "testcase", "parameterizedtest"}, func(right string) bool {
+			return name == right || words.IsTypo(name, right)
+		})
+	}
+	opensAsTest := func(text string) bool {
+		start := strings.ToLower(strings.ReplaceAll(text, " ", ""))
+		start = start[:min(len(start), len("test"))]
+		return start == "test" || isNamedAsTest(start)
+	}
+	header := f.text[strings.LastIndexByte(f.text[:s.at], '\n')+1 : max(s.at, s.body)]
+	hasSign := len(s.titles) > 0 || opensAsTest(s.name) || opensAsTest(header) || slices.ContainsFunc(f.decoratorsOf(s), isSlip)
+	return isNamedAsTest(s.name) || (hasSign && f.isUnused(s))
 }
 
 func onDead(s *scope) string {
@@ -115,7 +145,13 @@ func (f *file) checkDeadTests() {
 		}
 		markers.Add(f.ofEveryTest)
 		markers.Citations = slices.DeleteFunc(markers.Citations, func(c extract.Citation) bool { return c.Manner != extract.Marked })
-		if (len(markers.Citations) == 0 && !f.mayHoldID(s.name)) || (!isNamedAsTest(s.name) && (!f.isUnused(&s) || f.mayOverride(&s))) {
+		if len(markers.Citations) == 0 && !f.mayHoldID(s.name) {
+			continue
+		}
+		if !f.isMeantAsTest(&s) || (f.mayOverride(&s) && !isNamedAsTest(s.name)) {
+			if len(markers.Citations) > 0 && f.isUnused(&s) && !f.mayOverride(&s) {
+				f.noteUnrun(&s)
+			}
 			continue
 		}
 		for i := range markers.Citations {
