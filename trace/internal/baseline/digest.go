@@ -3,13 +3,13 @@ package baseline
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/markdown"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
@@ -35,10 +35,10 @@ const (
 
 var (
 	// changeCitation matches a Change field in canonical text. Any words after its IDs stay in the digest.
-	changeCitation = regexp.MustCompile(`(?i)(?:^| )(?:` + markdown.EntrySign + `+ )?(?:[*_]*change[*_]* ?:|` + markdown.HeadingSign + ` change:?)` +
+	changeCitation = lazy.Regexp(`(?i)(?:^| )(?:` + markdown.EntrySign + `+ )?(?:[*_]*change[*_]* ?:|` + markdown.HeadingSign + ` change:?)` +
 		`((?:` + between + requestID + `[*_\x60\]]*(?:\([^) ]*\))?)+)\.?`)
-	linkDestination = regexp.MustCompile(`\]\([^) ]*\)`)
-	requestIDs      = regexp.MustCompile(requestID)
+	linkDestination = lazy.Regexp(`\]\([^) ]*\)`)
+	requestIDs      = lazy.Regexp(requestID)
 )
 
 // Digest covers an item's ID, title, text, fields and links, less its Change field.
@@ -46,7 +46,7 @@ var (
 //
 // Implements: DSN-BASELINE
 func (d Digester) Digest(item *trace.Item) string {
-	parts := []string{item.ID, strings.TrimSpace(changeCitation.ReplaceAllString(d.canonical(item), ""))}
+	parts := []string{item.ID, strings.TrimSpace(changeCitation().ReplaceAllString(d.canonical(item), ""))}
 	if !item.TitleFromText {
 		parts = append(parts, item.Title)
 	}
@@ -54,7 +54,7 @@ func (d Digester) Digest(item *trace.Item) string {
 	for _, field := range item.Fields {
 		value := field.Value
 		if words.Same(field.Name, changeField) {
-			value = strings.Trim(requestIDs.ReplaceAllString(value, ""), " ,;-–—")
+			value = strings.Trim(requestIDs().ReplaceAllString(value, ""), " ,;-–—")
 		}
 		if !field.InText && value != "" {
 			fields = append(fields, words.Key(field.Name)+": "+value)
@@ -90,10 +90,10 @@ func (d Digester) cited(item *trace.Item) []string {
 			lists = append(lists, field.Value)
 		}
 	}
-	for _, match := range changeCitation.FindAllStringSubmatch(d.canonical(item), -1) {
-		lists = append(lists, linkDestination.ReplaceAllString(match[1], ""))
+	for _, match := range changeCitation().FindAllStringSubmatch(d.canonical(item), -1) {
+		lists = append(lists, linkDestination().ReplaceAllString(match[1], ""))
 	}
-	ids := requestIDs.FindAllString(strings.Join(lists, ","), -1)
+	ids := requestIDs().FindAllString(strings.Join(lists, ","), -1)
 	slices.SortFunc(ids, trace.CompareIDs)
 	return slices.Compact(ids)
 }

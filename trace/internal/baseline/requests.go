@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/markdown"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
@@ -162,21 +162,21 @@ func fieldsNamed(fields []trace.Field, name string) []trace.Field {
 }
 
 var (
-	note = regexp.MustCompile(`\([^)]*\)|~~.*?~~`)
+	note = lazy.Regexp(`\([^)]*\)|~~.*?~~`)
 	// signature is the one remark that leaves a state as it is. Any other may be a condition.
-	signature   = regexp.MustCompile(`(?i)\((by |on |\d)[^)]*\)`)
-	placeholder = regexp.MustCompile(`(?i)^([-–—_.?\s]*|tbd|tbc|todo|none|n/?a|pending|<.*>)$`)
+	signature   = lazy.Regexp(`(?i)\((by |on |\d)[^)]*\)`)
+	placeholder = lazy.Regexp(`(?i)^([-–—_.?\s]*|tbd|tbc|todo|none|n/?a|pending|<.*>)$`)
 )
 
 // settle decides whether a sound request counts.
 func (rr requestReader) settle(r *Request, state trace.Field) {
 	policy := rr.Requests.Policy
-	r.State = strings.Trim(signature.ReplaceAllString(state.Value, ""), " .")
+	r.State = strings.Trim(signature().ReplaceAllString(state.Value, ""), " .")
 	if r.Accepted = len(without([]string{r.State}, policy.Accepted)) == 0; !r.Accepted {
 		return
 	}
 	for _, name := range policy.Required {
-		if field, _ := markdown.Field(r.Fields, name); placeholder.MatchString(field.Value) {
+		if field, _ := markdown.Field(r.Fields, name); placeholder().MatchString(field.Value) {
 			rr.Findings = append(rr.Findings, finding.RequestIncomplete.At(r.Path, max(field.Line, state.Line), r.ID,
 				fmt.Sprintf("%s is %s, but has no %s", r.ID, r.State, name), fmt.Sprintf(`fill in "%s:" before the first sub-heading`, name)))
 		}
@@ -186,7 +186,7 @@ func (rr requestReader) settle(r *Request, state trace.Field) {
 // addImpacts reads a list of IDs, and returns any that stands in prose, where it may as well be excluded as listed.
 // An ID after another repository's name, in a folder that several share, lists nothing here.
 func (rr requestReader) addImpacts(r *Request, value string) (unclear string) {
-	for entry := range strings.FieldsFuncSeq(note.ReplaceAllString(value, ""), func(c rune) bool { return c == ',' || c == ';' }) {
+	for entry := range strings.FieldsFuncSeq(note().ReplaceAllString(value, ""), func(c rune) bool { return c == ',' || c == ';' }) {
 		entry = strings.Trim(entry, " .")
 		if covered, isRange := rr.vocabulary.Range(strings.TrimPrefix(entry, rr.Config.Name+":")); isRange {
 			r.Impacts, r.ranges = append(r.Impacts, entry), append(r.ranges, covered)

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -94,12 +94,12 @@ func (d *Diff) Affected(history *History) []report.AffectedFile {
 	return affected
 }
 
-var testAffix = regexp.MustCompile(`^tests?_|[._-](tests?|spec)$|Tests?$`)
+var testAffix = lazy.Regexp(`^tests?_|[._-](tests?|spec)$|Tests?$`)
 
 // subjectOf returns what a file is named for, which a header, a source file and their test have in common.
 func subjectOf(file string) string {
 	name := path.Base(file)
-	return testAffix.ReplaceAllString(cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name), "")
+	return testAffix().ReplaceAllString(cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name), "")
 }
 
 // rounded keeps the last bits of a sum, which differ between processors, out of the order.

@@ -2,16 +2,17 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // Since gives the time at which history starts, from that of the newest commit. No clock is read.
 type Since func(newest time.Time) time.Time
 
-var timeAgo = regexp.MustCompile(`^(\d{1,5})[ .]+(day|week|month|year)s?(?:[ .]+ago)?$`)
+var timeAgo = lazy.Regexp(`^(\d{1,5})[ .]+(day|week|month|year)s?(?:[ .]+ago)?$`)
 
 // ParseSince reads a date, which is taken as UTC, or a span such as "1 year ago". "" is all of history.
 func ParseSince(text string) (Since, error) {
@@ -23,7 +24,7 @@ func ParseSince(text string) (Since, error) {
 			return func(time.Time) time.Time { return date }, nil
 		}
 	}
-	span := timeAgo.FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	span := timeAgo().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if span == nil {
 		return nil, fmt.Errorf(`the time %q is not understood; give a date such as 2024-01-31, or days, weeks, months or years as in "1 year ago"`, text)
 	}

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/BurntSushi/toml"
 	"golang.org/x/mod/modfile"
 	"gopkg.in/yaml.v3"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
@@ -122,7 +122,7 @@ func (p *Package) addPathDependencies(meta toml.MetaData, dependencies map[strin
 
 type tomlWorkspace struct{ Members, Exclude []string }
 
-var requirementName = regexp.MustCompile(`^\s*[A-Za-z0-9][\w.-]*`)
+var requirementName = lazy.Regexp(`^\s*[A-Za-z0-9][\w.-]*`)
 
 func readPyProject(r *repository, p *Package) error {
 	var m struct {
@@ -148,7 +148,7 @@ func readPyProject(r *repository, p *Package) error {
 	p.ecosystem, p.Name = "pypi", cmp.Or(m.Project.Name, m.Tool.Poetry.Name)
 	p.virtual = p.Name == ""
 	for _, requirement := range slices.Concat(append(slices.Collect(maps.Values(m.Project.Optional)), m.Project.Dependencies)...) {
-		if name := requirementName.FindString(requirement); name != "" {
+		if name := requirementName().FindString(requirement); name != "" {
 			p.dependencies = append(p.dependencies, name)
 		}
 	}

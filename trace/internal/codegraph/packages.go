@@ -3,12 +3,12 @@ package codegraph
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
@@ -96,14 +96,14 @@ func (p *Package) lists(other *Package) (listed bool) {
 	return listed
 }
 
-var pythonSeparators = regexp.MustCompile(`[-_.]+`)
+var pythonSeparators = lazy.Regexp(`[-_.]+`)
 
 // key is a package's name as its ecosystem compares it.
 func (p *Package) key(name string) string { return packageKey(p.ecosystem, name) }
 
 func packageKey(ecosystem, name string) string {
 	if ecosystem == "pypi" {
-		name = pythonSeparators.ReplaceAllString(strings.ToLower(name), "-")
+		name = pythonSeparators().ReplaceAllString(strings.ToLower(name), "-")
 	}
 	return ecosystem + ":" + name
 }

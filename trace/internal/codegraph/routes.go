@@ -3,9 +3,9 @@ package codegraph
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -28,7 +28,7 @@ func routeName(unit *source.Unit, route source.Route) string {
 	return unit.Path + "::" + route.Method + " " + route.Path
 }
 
-var remixFile = regexp.MustCompile(`^(?:(.*?)/)??(?:src/)?app/routes/(.+)\.[jt]sx?$`)
+var remixFile = lazy.Regexp(`^(?:(.*?)/)??(?:src/)?app/routes/(.+)\.[jt]sx?$`)
 
 // RemixAdapter is the ID of the adapter that reads routes from the names of files.
 const RemixAdapter = "remix"
@@ -38,7 +38,7 @@ func remix(r *repository) *Fragment {
 		report.Capabilities{NodeKinds: []string{FileNode, RouteNode, UINode}, EdgeKinds: []string{Serves, Contains}},
 		"Routes are read from the names of files. Those that a configuration adds or renames are not seen.")
 	for _, unit := range r.byLanguage[source.JavaScript] {
-		match := remixFile.FindStringSubmatch(unit.Path)
+		match := remixFile().FindStringSubmatch(unit.Path)
 		if match == nil || isColocated(r, unit.Path) {
 			continue
 		}
@@ -100,12 +100,12 @@ func isColocated(r *repository, file string) bool {
 	return false
 }
 
-var remixSegment = regexp.MustCompile(`(?:\[[^\]]*\]|[^./])+`)
+var remixSegment = lazy.Regexp(`(?:\[[^\]]*\]|[^./])+`)
 
 // remixPath turns the name of a route's file into its URL, by the conventions of both versions.
 func remixPath(name string) string {
 	var segments []string
-	written := remixSegment.FindAllString(strings.TrimSuffix(name, "/route"), -1)
+	written := remixSegment().FindAllString(strings.TrimSuffix(name, "/route"), -1)
 	for i, segment := range written {
 		inner, optional := strings.CutPrefix(strings.TrimSuffix(segment, "_"), "(")
 		inner = strings.TrimSuffix(inner, ")")

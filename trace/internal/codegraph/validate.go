@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -104,7 +104,7 @@ func isDeclared(kind string, known, declared []string) error {
 	return isAmong("kind", kind, known)
 }
 
-var absolutePath = regexp.MustCompile(`^(/|~/|[A-Za-z]:|file:)`)
+var absolutePath = lazy.Regexp(`^(/|~/|[A-Za-z]:|file:)`)
 
 // validateLocation also brings the path into the form that all adapters share.
 func validateLocation(at *report.Location) error {
@@ -115,7 +115,7 @@ func validateLocation(at *report.Location) error {
 	switch {
 	case at.File == "":
 		return errors.New("its location has no file")
-	case absolutePath.MatchString(file):
+	case absolutePath().MatchString(file):
 		return fmt.Errorf("the path %q is absolute; write it from the root", at.File)
 	case file == ".." || strings.HasPrefix(file, "../"):
 		return fmt.Errorf("the path %q escapes the root", at.File)

@@ -3,7 +3,6 @@ package config
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // FileName is the configuration's name, and marks a project's root.
@@ -183,7 +183,7 @@ func (c *Config) Baseline(name string) *Baseline {
 // RequestIDPattern matches the ID of a change request, such as CR-007 or ECR-2026-014.
 const RequestIDPattern = `\pL+(?:[-_]\pL+)*[-_]?\d+(?:[-_]\d{2,}\b)*`
 
-var requestName = regexp.MustCompile(`^` + RequestIDPattern)
+var requestName = lazy.Regexp(`^` + RequestIDPattern)
 
 // RequestID returns the ID that a file in the request folder is named for, or "".
 // A title may follow it, as in "CR-007-longer-timeout.md".
@@ -191,7 +191,7 @@ func RequestID(fileName string) string {
 	if !IsMarkdown(fileName) {
 		return ""
 	}
-	return requestName.FindString(fileName)
+	return requestName().FindString(fileName)
 }
 
 // Skips reports whether a file is never scanned: it is excluded, or is tracemark's own.

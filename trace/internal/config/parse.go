@@ -8,13 +8,13 @@ import (
 	"io"
 	"path"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -36,11 +36,11 @@ func Parse(file, text string) (*Config, error) {
 	return c, nil
 }
 
-var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
 
 // SplitYAMLError separates the line from the cause in an error of yaml.v3, which gives them only as text.
 func SplitYAMLError(err error) (line int, cause string) {
-	match := yamlError.FindStringSubmatch(err.Error())
+	match := yamlError().FindStringSubmatch(err.Error())
 	if match == nil {
 		return 1, err.Error()
 	}

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -20,16 +21,16 @@ type citation struct {
 }
 
 var (
-	commentStart = lazily(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s)`)
+	commentStart = lazy.Regexp(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s)`)
 	// Each of these takes the text before an ID.
-	colonBefore = lazily(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ -]\pL+){0,2})[*_]*\s*:[\s*_\x60\["'(]*(?:[Rr]equirements?\s+)?$`)
-	sigilBefore = lazily(`(?:^|[\s*/#{])([@\\]\pL+)[\s{\[]+$`)
-	callBefore  = lazily(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
-	wordBefore  = lazily(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
-	gluedWord   = lazily(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
-	kiroNumber  = lazily(`\b\d+\.\d+\b`)
+	colonBefore = lazy.Regexp(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ -]\pL+){0,2})[*_]*\s*:[\s*_\x60\["'(]*(?:[Rr]equirements?\s+)?$`)
+	sigilBefore = lazy.Regexp(`(?:^|[\s*/#{])([@\\]\pL+)[\s{\[]+$`)
+	callBefore  = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
+	wordBefore  = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
+	gluedWord   = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
+	kiroNumber  = lazy.Regexp(`\b\d+\.\d+\b`)
 	// qualifier is the "3c-" of "3c-FR-001".
-	qualifier = lazily(`\b\d+\pL?-(\p{Lu}+-\d)`)
+	qualifier = lazy.Regexp(`\b\d+\pL?-(\p{Lu}+-\d)`)
 )
 
 // mayHoldID passes over most lines quickly. It looks for a digit after a joiner or a capital, or a hyphen between capitals.
@@ -95,10 +96,10 @@ func spellingBefore(text string) string {
 }
 
 var (
-	linkWord = lazily(`^(implement(s|ed)?|impl|satisf(y|ies)|verif(y|ies)|validates?|tests?|covers?|traces?|traces to|trace to|codes?|` +
+	linkWord = lazy.Regexp(`^(implement(s|ed)?|impl|satisf(y|ies)|verif(y|ies)|validates?|tests?|covers?|traces?|traces to|trace to|codes?|` +
 		`fulfil+s?|realis?z?es|mitigates?|addresses|refines?|derive[sd] from|parents?|origin|[lh]lr|srs|req|reqs|req id|` +
 		`requirements?|requirement ids?|requirements? (covered|tested|verified|implemented)|(implements|validates|verifies|tests|covers) requirements?)$`)
-	mentionWord = lazily(`^(see|see also|note|notes|todo|fixme|xxx|hack|ref|refs|(cross )?references?|traceability|related|relates to|related \w+|example|examples|` +
+	mentionWord = lazy.Regexp(`^(see|see also|note|notes|todo|fixme|xxx|hack|ref|refs|(cross )?references?|traceability|related|relates to|related \w+|example|examples|` +
 		`e g|id|task|tasks|per|cf|supersede[sd]( by)?|replace[sd]( by)?|conflicts( with)?|blocks|rationale|description|comment|title|name|` +
 		`link|param|returns?|throws|raises|deprecated|since|brief|warning|security|issue|bug|fixes|parametrize|skip|skipif|xfail|given|when|then)$`)
 )

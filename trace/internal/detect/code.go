@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // level is a kind of test, such as unit.
@@ -11,7 +13,7 @@ type level struct {
 	name, glob string
 }
 
-var testFolder = lazily(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
+var testFolder = lazy.Regexp(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
 
 func isTestFolder(name string) bool { return testFolder().MatchString(name) }
 

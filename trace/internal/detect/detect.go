@@ -5,9 +5,7 @@ package detect
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/tree"
@@ -103,9 +101,4 @@ func globsOf(patterns ...string) config.Globs {
 		}
 	}
 	return globs
-}
-
-// lazily compiles a pattern on first use. Together they take milliseconds, and most runs infer nothing.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // family is the IDs that start alike, wherever they stand as if declared.
@@ -26,7 +27,7 @@ type family struct {
 // kiroPrefix stands for the prefix that Kiro's numbers do not have.
 const kiroPrefix = "Requirement N"
 
-var firstWord = lazily(`^(\d+\pL*-|\pL[\pL\d]*[-_~]|\pL+\.|\pL+)`)
+var firstWord = lazy.Regexp(`^(\d+\pL*-|\pL[\pL\d]*[-_~]|\pL+\.|\pL+)`)
 
 func prefixOf(id string) string { return cmp.Or(firstWord().FindString(id), kiroPrefix) }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -129,8 +130,8 @@ func (l *link) addSpelling(spelling string) {
 }
 
 var (
-	passive        = lazily(`^(\w+) by$`)
-	assumptionWord = lazily(`^(assum\w+|depend\w+( on)?|requires|prerequisites?)$`)
+	passive        = lazy.Regexp(`^(\w+) by$`)
+	assumptionWord = lazy.Regexp(`^(assum\w+|depend\w+( on)?|requires|prerequisites?)$`)
 )
 
 // upstreamLink returns the link that a field such as "Verified by" writes from its upstream end.

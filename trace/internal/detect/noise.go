@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // exclusion is a glob of files whose IDs are not the project's own.
@@ -68,9 +69,9 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 }
 
 var (
-	instructionFile = lazily(`^(?:AGENTS?|CLAUDE|GEMINI|SKILL|WARP|QWEN|copilot-instructions)\.md$|^\.\w+rules$`)
-	templateFile    = lazily(`(?i)^template\.|[-_.]template\.|^template[-_]`)
-	generatedNote   = lazily(`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`)
+	instructionFile = lazy.Regexp(`^(?:AGENTS?|CLAUDE|GEMINI|SKILL|WARP|QWEN|copilot-instructions)\.md$|^\.\w+rules$`)
+	templateFile    = lazy.Regexp(`(?i)^template\.|[-_.]template\.|^template[-_]`)
+	generatedNote   = lazy.Regexp(`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`)
 )
 
 // noiseOf returns the exclusion that a path falls under by convention, or the zero one.

@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/markdown"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/scan"
@@ -110,7 +111,7 @@ func (s *survey) read(f *surveyed, text string, documents *markdown.Extractor) {
 	}
 }
 
-var requestFields = lazily(`(?im)^\W*impacts\W*:`)
+var requestFields = lazy.Regexp(`(?im)^\W*impacts\W*:`)
 
 func (s *survey) sortOut(files []*surveyed) {
 	hasOwnItems := slices.ContainsFunc(files, func(f *surveyed) bool { return f.reason == "" && f.demands() })

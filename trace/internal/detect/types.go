@@ -13,6 +13,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // itemType is a type of the configuration, with the families that it is made of.
@@ -118,7 +119,7 @@ func (f *family) typeName(isLevel bool) (name, label string) {
 	return word, f.word() + " item"
 }
 
-var dottedTail = lazily(`(\d+\.)+$`)
+var dottedTail = lazy.Regexp(`(\d+\.)+$`)
 
 // stemOf returns an ID less its number: "REQ-SYS-" for REQ-SYS-4.2a.
 func stemOf(id string) string {

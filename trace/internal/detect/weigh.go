@@ -9,18 +9,19 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // This file decides which families are traced items.
 
 var (
-	foreignPrefix = lazily(`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
+	foreignPrefix = lazy.Regexp(`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
 		`http|tls|ssl|ipv|x|h|v|gpt|base|crc|step|phase|week|day|q|p)$`)
-	requirementPrefix = lazily(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr)$`)
-	plannedPrefix     = lazily(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
-	removedPrefix     = lazily(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
-	tracedFileName    = lazily(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?))([^a-z]|$)`)
+	requirementPrefix = lazy.Regexp(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr)$`)
+	plannedPrefix     = lazy.Regexp(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
+	removedPrefix     = lazy.Regexp(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
+	tracedFileName    = lazy.Regexp(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?))([^a-z]|$)`)
 )
 
 // evidence counts, for each ID, the markers and link fields that cite it.

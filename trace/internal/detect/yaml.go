@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // yaml writes the plan by hand, because an encoder would lose the comments and the short form.
@@ -113,8 +115,8 @@ func (p *plan) writeControl(line lineWriter) {
 }
 
 var (
-	plainScalar = lazily(`^\pL[\pL\d /_-]*$`)
-	yamlKeyword = lazily(`(?i)^(null|true|false)$`)
+	plainScalar = lazy.Regexp(`^\pL[\pL\d /_-]*$`)
+	yamlKeyword = lazy.Regexp(`(?i)^(null|true|false)$`)
 )
 
 func scalar(text string) string {

@@ -4,10 +4,10 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // File is everything found in one file.
@@ -59,12 +59,12 @@ type Declaration struct {
 	Markers
 }
 
-var normative = regexp.MustCompile(`(?i)\b(shall|must|should)\b`)
+var normative = lazy.Regexp(`(?i)\b(shall|must|should)\b`)
 
 // Normative reports whether the declaration demands something, as a requirement does and an index entry does not.
 func (d *Declaration) Normative() bool {
 	isQuestion := strings.HasSuffix(d.Item.Text, "?")
-	return !isQuestion && (normative.MatchString(d.Item.Text) || normative.MatchString(d.Item.Title))
+	return !isQuestion && (normative().MatchString(d.Item.Text) || normative().MatchString(d.Item.Title))
 }
 
 // Markers is what was read from the markers in some text.

@@ -1,15 +1,15 @@
 package federation
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-var place = regexp.MustCompile(`\bat (\S+)(:\d+)`)
+var place = lazy.Regexp(`\bat (\S+)(:\d+)`)
 
 // Adopt restates a merged member's findings for a reader who stands in the first member.
 func (m *Member) Adopt(findings []trace.Finding) []trace.Finding {
@@ -27,8 +27,8 @@ func (m *Member) Adopt(findings []trace.Finding) []trace.Finding {
 		if m.Name == "" {
 			continue
 		}
-		f.Message = place.ReplaceAllStringFunc(f.Message, func(at string) string {
-			parts := place.FindStringSubmatch(at)
+		f.Message = place().ReplaceAllStringFunc(f.Message, func(at string) string {
+			parts := place().FindStringSubmatch(at)
 			return "at " + m.Locate(parts[1]) + parts[2]
 		})
 		// A message starts with the item that it is about, and a file's ID starts with its path.

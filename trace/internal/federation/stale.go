@@ -2,9 +2,9 @@ package federation
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -24,10 +24,10 @@ type Wanted struct {
 	Commit string
 }
 
-var hash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+var hash = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
 
 // IsHash reports whether a text can only be a commit's hash, or enough of its start.
-func IsHash(text string) bool { return hash.MatchString(text) }
+func IsHash(text string) bool { return hash().MatchString(text) }
 
 // Against returns why the file is stale, or nil. Under a pin, what cannot be shown to be fresh is stale.
 func (s Stamp) Against(w Wanted) *report.Problem {

@@ -3,12 +3,12 @@ package finding
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
-var lineNumber = regexp.MustCompile(`(:|\bline )\d+\b`)
+var lineNumber = lazy.Regexp(`(:|\bline )\d+\b`)
 
 // Fingerprint gives each of the sorted findings an identity that holds no line
 // number. Findings that are otherwise alike are told apart by their order.
@@ -22,7 +22,7 @@ func Fingerprint(findings []trace.Finding) {
 			identity += "\x00" + f.Path
 		}
 		if f.Kind == trace.Violation && len(f.Candidates) == 0 {
-			identity += "\x00" + lineNumber.ReplaceAllString(f.Message, "")
+			identity += "\x00" + lineNumber().ReplaceAllString(f.Message, "")
 		}
 		seen[identity]++
 		digest := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity]))

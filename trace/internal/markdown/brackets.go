@@ -1,21 +1,21 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
 
 // The bracketed form, "**ID: [** text **]**", is a statement that says where it ends.
 
 var (
-	bracketOpener = regexp.MustCompile("\\*\\*[\\s_`]*(\\pL[\\pL\\pN\\\\_.-]*)`?\\s*:?\\s*\\[\\*\\*")
-	openBracket   = regexp.MustCompile("^`?\\s*:?\\s*\\[\\s*(\\*\\*)?\\s*")
-	brokenOpener  = regexp.MustCompile("^`?\\s*(:\\s*[[*]|\\[)")
-	closeBracket  = regexp.MustCompile(`\s*\*\*\s*\]\s*\*\*`)
+	bracketOpener = lazy.Regexp("\\*\\*[\\s_`]*(\\pL[\\pL\\pN\\\\_.-]*)`?\\s*:?\\s*\\[\\*\\*")
+	openBracket   = lazy.Regexp("^`?\\s*:?\\s*\\[\\s*(\\*\\*)?\\s*")
+	brokenOpener  = lazy.Regexp("^`?\\s*(:\\s*[[*]|\\[)")
+	closeBracket  = lazy.Regexp(`\s*\*\*\s*\]\s*\*\*`)
 )
 
 // splitAtBrackets gives a line of its own to each bracketed item that starts in
@@ -26,7 +26,7 @@ func (f *flattener) splitAtBrackets(l line) []line {
 	}
 	f.noteBrackets(l.raw, l.Number)
 	var starts []int
-	for _, match := range bracketOpener.FindAllStringSubmatchIndex(l.raw, -1) {
+	for _, match := range bracketOpener().FindAllStringSubmatchIndex(l.raw, -1) {
 		if match[0] > 0 && f.ids.Matches(strings.ReplaceAll(l.raw[match[2]:match[3]], `\`, "")) {
 			starts = append(starts, match[0])
 		}
@@ -44,7 +44,7 @@ func (f *flattener) splitAtBrackets(l line) []line {
 		if i+1 < len(starts) {
 			raw = l.raw[start:starts[i+1]]
 		}
-		if end := closeBracket.FindStringIndex(raw); end != nil && l.kind != textLine {
+		if end := closeBracket().FindStringIndex(raw); end != nil && l.kind != textLine {
 			raw = raw[:end[1]]
 		}
 		lines = append(lines, line{raw: raw, Line: marker.Line{Number: l.Number, Text: f.plainText(raw), Indent: l.Indent}})
@@ -64,10 +64,10 @@ func (f *flattener) noteBrackets(raw string, number int) {
 		before := strings.TrimRight(raw[:len(raw)-len(text)], " _`")
 		id, rest, whole := f.ids.Cut(text)
 		switch {
-		case whole && (strings.HasPrefix(rest, ": [*") || (strings.HasSuffix(before, "*") && brokenOpener.MatchString(rest))):
+		case whole && (strings.HasPrefix(rest, ": [*") || (strings.HasSuffix(before, "*") && brokenOpener().MatchString(rest))):
 			f.addStray(extract.Stray{Word: id, Line: number, Valid: true})
 		case strings.HasSuffix(before, "**"):
-			if slip := f.ids.Slip(text); slip != "" && brokenOpener.MatchString(text[len(slip):]) {
+			if slip := f.ids.Slip(text); slip != "" && brokenOpener().MatchString(text[len(slip):]) {
 				f.addStray(extract.Stray{Word: slip, Line: number})
 			}
 		}
@@ -84,18 +84,18 @@ func (f *flattener) plainText(raw string) string {
 
 func isBracketed(l *line, rest string, bold bool) bool {
 	if bold {
-		return openBracket.MatchString(rest) && strings.Contains(l.raw, "[**")
+		return openBracket().MatchString(rest) && strings.Contains(l.raw, "[**")
 	}
 	return strings.HasPrefix(rest, ": [") && !strings.Contains(l.raw, "](")
 }
 
 func closesBracket(raw string) bool {
-	return closeBracket.MatchString(raw) || strings.HasSuffix(raw, "]")
+	return closeBracket().MatchString(raw) || strings.HasSuffix(raw, "]")
 }
 
 func withoutClosingBracket(text string) string {
 	if !strings.Contains(text, "]") {
 		return text
 	}
-	return closeBracket.ReplaceAllString(text, "")
+	return closeBracket().ReplaceAllString(text, "")
 }

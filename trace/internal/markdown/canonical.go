@@ -1,8 +1,9 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // The signs that stand for structure in canonical text. No document holds them.
@@ -53,19 +54,19 @@ func (e *Extractor) Canonical(text string) string {
 	}
 	// Twice, because one match takes up the character that the next would start with.
 	joined := strings.Join(d.appendUnread(parts, next, d.lineCount()), " ")
-	return unspacedWrap.ReplaceAllString(unspacedWrap.ReplaceAllString(joined, "$1$2"), "$1$2")
+	return unspacedWrap().ReplaceAllString(unspacedWrap().ReplaceAllString(joined, "$1$2"), "$1$2")
 }
 
 const unspacedScript = `([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}、。，ー])`
 
 var (
-	unspacedWrap = regexp.MustCompile(unspacedScript + " " + unspacedScript)
+	unspacedWrap = lazy.Regexp(unspacedScript + " " + unspacedScript)
 	// styleSigns matches code, which stays as it is, and what formatters rewrite: escapes, and the underscores of emphasis.
-	styleSigns = regexp.MustCompile(`\x60[^\x60]*\x60|\\[[:punct:]]|\b_+|_+\b`)
+	styleSigns = lazy.Regexp(`\x60[^\x60]*\x60|\\[[:punct:]]|\b_+|_+\b`)
 )
 
 func unstyled(raw string) string {
-	return styleSigns.ReplaceAllStringFunc(raw, func(match string) string {
+	return styleSigns().ReplaceAllStringFunc(raw, func(match string) string {
 		switch match[0] {
 		case '\\':
 			return match[1:]

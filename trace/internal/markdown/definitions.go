@@ -1,16 +1,16 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 var (
-	definitionLine = regexp.MustCompile(`^ {0,3}(\[[^\[\]]+\]):`)
-	label          = regexp.MustCompile(`\[[^\[\]]+\]`)
+	definitionLine = lazy.Regexp(`^ {0,3}(\[[^\[\]]+\]):`)
+	label          = lazy.Regexp(`\[[^\[\]]+\]`)
 )
 
 // withDefinitions adds to an item's text the link definitions and footnotes that
@@ -23,7 +23,7 @@ func (d *document) withDefinitions(text string, item *trace.Item) string {
 		d.findDefinitions()
 	}
 	var added []int
-	for _, used := range label.FindAllString(text, -1) {
+	for _, used := range label().FindAllString(text, -1) {
 		number := d.definitions[strings.ToLower(used)]
 		if number != 0 && (number < item.FirstLine || number > item.LastLine) && !slices.Contains(added, number) {
 			last := number
@@ -41,7 +41,7 @@ func (d *document) findDefinitions() {
 	// The first definition of a label holds, so it is stored last.
 	for number := d.lineCount(); number > 0; number-- {
 		if text := d.rawLine(number); strings.Contains(text, "]:") {
-			if match := definitionLine.FindStringSubmatch(text); match != nil {
+			if match := definitionLine().FindStringSubmatch(text); match != nil {
 				d.definitions[strings.ToLower(match[1])] = number
 			}
 		}

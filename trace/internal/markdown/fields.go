@@ -2,12 +2,12 @@ package markdown
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -124,22 +124,22 @@ func wrapped(value string, first marker.Line, rest []marker.Line) string {
 const withdrawnWords = `(withdrawn|deleted|obsolete)`
 
 var (
-	withdrawnStatus = regexp.MustCompile(`(?i)^[^\w~]*` + withdrawnWords + `\b`)
-	withdrawnTag    = regexp.MustCompile("(?i)`\\[?" + withdrawnWords + "\\]?`")
+	withdrawnStatus = lazy.Regexp(`(?i)^[^\w~]*` + withdrawnWords + `\b`)
+	withdrawnTag    = lazy.Regexp("(?i)`\\[?" + withdrawnWords + "\\]?`")
 	// A title is marked by the word alone, set apart or in brackets: "Deleted records are purged" is in force.
-	withdrawnTitle = regexp.MustCompile(`(?i)^\W*` + withdrawnWords + `\W*$|[(\[]` + withdrawnWords + `[)\]]|^` +
+	withdrawnTitle = lazy.Regexp(`(?i)^\W*` + withdrawnWords + `\W*$|[(\[]` + withdrawnWords + `[)\]]|^` +
 		withdrawnWords + `( ?[:.]| [-–—]) |\s[-–—] ` + withdrawnWords + `$`)
 )
 
 func isWithdrawn(item *trace.Item) bool {
 	for _, field := range item.Fields {
-		if (strings.EqualFold(field.Name, "status") || strings.EqualFold(field.Name, "state")) && withdrawnStatus.MatchString(field.Value) {
+		if (strings.EqualFold(field.Name, "status") || strings.EqualFold(field.Name, "state")) && withdrawnStatus().MatchString(field.Value) {
 			return true
 		}
 	}
 	lower := strings.ToLower(item.Title)
 	marked := strings.Contains(lower, "withdrawn") || strings.Contains(lower, "deleted") || strings.Contains(lower, "obsolete")
-	return marked && withdrawnTitle.MatchString(item.Title)
+	return marked && withdrawnTitle().MatchString(item.Title)
 }
 
 // readLooseLines deals with markers that stand in no item. In a document under

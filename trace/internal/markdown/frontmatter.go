@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -15,6 +14,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
@@ -45,10 +45,10 @@ func (k frontKey) field() trace.Field {
 	return trace.Field{Name: k.name, Value: strings.Join(values, ", "), Line: k.line}
 }
 
-var yamlStart = regexp.MustCompile(`^(\s*#[^\n]*\n|\s*\n)*\s*["']?[\pL_][\pL\pN_ .-]*["']?\s*:`)
+var yamlStart = lazy.Regexp(`^(\s*#[^\n]*\n|\s*\n)*\s*["']?[\pL_][\pL\pN_ .-]*["']?\s*:`)
 
 // keyWithoutColon matches a word in lower case, and then lines that run without a blank one to a closing "---".
-var keyWithoutColon = regexp.MustCompile(`^[a-z_-]+( \S+)?\n(.+\n)+---`)
+var keyWithoutColon = lazy.Regexp(`^[a-z_-]+( \S+)?\n(.+\n)+---`)
 
 func readFrontMatter(src source) frontMatter {
 	opening := 1
@@ -58,7 +58,7 @@ func readFrontMatter(src source) frontMatter {
 	// A document may also start with a rule, which a blank line or a heading follows.
 	second := src.rawLine(opening + 1)
 	if strings.TrimSpace(src.rawLine(opening)) != "---" || strings.TrimSpace(second) == "" || strings.HasPrefix(second, "##") ||
-		(!yamlStart.MatchString(src.span(opening+1, opening+20)) && !keyWithoutColon.MatchString(src.span(opening+1, opening+20))) {
+		(!yamlStart().MatchString(src.span(opening+1, opening+20)) && !keyWithoutColon().MatchString(src.span(opening+1, opening+20))) {
 		return frontMatter{}
 	}
 	for closing := opening + 1; closing <= src.lineCount(); closing++ {

@@ -1,13 +1,13 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
 
@@ -51,7 +51,7 @@ type leadIn struct {
 	rest string
 }
 
-var sectionNumber = regexp.MustCompile(`^(\d+|[A-Z])(\.\d+)*[.)]?\s+`)
+var sectionNumber = lazy.Regexp(`^(\d+|[A-Z])(\.\d+)*[.)]?\s+`)
 
 // leadingID looks past a section number, brackets and other signs for an ID.
 func (d *document) leadingID(text string) leadIn {
@@ -61,7 +61,7 @@ func (d *document) leadingID(text string) leadIn {
 	if lead.id != "" || len(lead.word) > 12 || (len(text) > 1 && unicode.IsLetter(rune(text[0])) && unicode.IsLetter(rune(text[1]))) {
 		return lead
 	}
-	if number := sectionNumber.FindString(text); number != "" {
+	if number := sectionNumber().FindString(text); number != "" {
 		return d.cutID(withoutSigns(text[len(number):]))
 	}
 	return lead
@@ -111,12 +111,12 @@ func afterSeparator(rest string) string {
 	return rest
 }
 
-var headingAnchor = regexp.MustCompile(`\s*\{#[^}]*\}$`)
+var headingAnchor = lazy.Regexp(`\s*\{#[^}]*\}$`)
 
 func titleAfter(rest string) string {
 	title := afterSeparator(rest)
 	if strings.HasSuffix(title, "}") {
-		title = headingAnchor.ReplaceAllString(title, "")
+		title = headingAnchor().ReplaceAllString(title, "")
 	}
 	return plain(strings.TrimSuffix(title, "~~"))
 }

@@ -3,7 +3,6 @@ package markdown
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
@@ -55,7 +55,7 @@ func (k blockKind) explain() (cause, fix string) {
 	}
 }
 
-var fence = regexp.MustCompile("^[\\s>*+-]*(`{3,}|~{3,})(.*)")
+var fence = lazy.Regexp("^[\\s>*+-]*(`{3,}|~{3,})(.*)")
 
 func (f *flattener) noteHidden(node ast.Node, first int) {
 	block := hiddenBlock{first: first, last: f.lastLineOf(node, first)}
@@ -98,7 +98,7 @@ func (f *flattener) noteIndentedBrackets(block hiddenBlock) {
 
 // fenceIsClosed is also false for a fence that was closed by the end of a later block of code.
 func (f *flattener) fenceIsClosed(block hiddenBlock) bool {
-	opening := fence.FindStringSubmatch(f.rawLine(block.first))
+	opening := fence().FindStringSubmatch(f.rawLine(block.first))
 	if opening == nil {
 		return true
 	}
@@ -107,10 +107,10 @@ func (f *flattener) fenceIsClosed(block hiddenBlock) bool {
 			return false
 		}
 	}
-	return fence.MatchString(f.rawLine(block.last + 1))
+	return fence().MatchString(f.rawLine(block.last + 1))
 }
 
-var htmlCloser = regexp.MustCompile(`(?i)</(pre|script|style|textarea)>|\?>|\]\]>|^\s*<![a-z].*>`)
+var htmlCloser = lazy.Regexp(`(?i)</(pre|script|style|textarea)>|\?>|\]\]>|^\s*<![a-z].*>`)
 
 // htmlIsClosed is also false for a comment that was closed by the end of a later one.
 func (f *flattener) htmlIsClosed(node *ast.HTMLBlock, block hiddenBlock) bool {
@@ -119,7 +119,7 @@ func (f *flattener) htmlIsClosed(node *ast.HTMLBlock, block hiddenBlock) bool {
 	}
 	text := f.span(block.first, block.last)
 	if node.HTMLBlockType != ast.HTMLBlockType2 {
-		return node.HasClosure() || htmlCloser.MatchString(text)
+		return node.HasClosure() || htmlCloser().MatchString(text)
 	}
 	inside, _, closed := strings.Cut(text, "-->")
 	return closed && strings.Count(inside, "<!--") <= 1
@@ -195,7 +195,7 @@ func (b hiddenBlock) bare(line string, number int) (bared string, isKept bool) {
 	trimmed := strings.TrimSpace(line)
 	switch {
 	case b.kind <= openFence:
-		return line, !fence.MatchString(line)
+		return line, !fence().MatchString(line)
 	case number > b.last:
 		return line, true
 	case b.kind == indented:
@@ -206,12 +206,12 @@ func (b hiddenBlock) bare(line string, number int) (bared string, isKept bool) {
 	return line, !strings.HasPrefix(trimmed, "<")
 }
 
-var tagThenText = regexp.MustCompile(`>([^<>]+)`)
+var tagThenText = lazy.Regexp(`>([^<>]+)`)
 
 // noteTagged finds the IDs that open an HTML element.
 func (d *document) noteTagged(block hiddenBlock) {
 	for number := block.first; block.kind == runOnHTML && number <= block.last; number++ {
-		for _, match := range tagThenText.FindAllStringSubmatch(d.rawLine(number), -1) {
+		for _, match := range tagThenText().FindAllStringSubmatch(d.rawLine(number), -1) {
 			if lead := d.leadingID(match[1]); lead.id != "" {
 				d.addStray(extract.Stray{Word: lead.id, Line: number, Valid: true})
 			}

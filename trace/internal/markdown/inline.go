@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // inliner turns the inline nodes of one block into plain lines.
@@ -98,17 +98,17 @@ func (in *inliner) literal(node *ast.Text) string {
 }
 
 var (
-	invisibleTag = regexp.MustCompile(`(?i)^<(!--|/?(a|span|abbr)[\s/>])`)
-	breakTag     = regexp.MustCompile(`(?i)^<br[\s/>]`)
-	boldTag      = regexp.MustCompile(`(?i)^</?(b|strong)>`)
+	invisibleTag = lazy.Regexp(`(?i)^<(!--|/?(a|span|abbr)[\s/>])`)
+	breakTag     = lazy.Regexp(`(?i)^<br[\s/>]`)
+	boldTag      = lazy.Regexp(`(?i)^</?(b|strong)>`)
 )
 
 // html keeps a tag as text, as "Vec<T>" needs, unless it only anchors, breaks or emboldens an ID.
 func (in *inliner) html(tag string) string {
 	switch {
-	case breakTag.MatchString(tag):
+	case breakTag().MatchString(tag):
 		return " "
-	case invisibleTag.MatchString(tag), boldTag.MatchString(tag) && boldTag.MatchString(in.out[in.at].raw):
+	case invisibleTag().MatchString(tag), boldTag().MatchString(tag) && boldTag().MatchString(in.out[in.at].raw):
 		return ""
 	}
 	return tag

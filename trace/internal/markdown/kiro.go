@@ -1,24 +1,24 @@
 package markdown
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 var (
 	// Kiro writes the heading in the language of the prompt.
-	kiroHeading = regexp.MustCompile(`(?i)^(?:requirement|requisito|requerimiento|exigence|anforderung|требование|要件|需求|요구사항)\s*(\d+(?:\.\d+)*)`)
-	listNumber  = regexp.MustCompile(`^[\s>]*(\d+)[.)]`)
-	fullNumber  = regexp.MustCompile(`^(\d+(?:\.\d+)*)\.(\d+)\.?:?\s+`)
+	kiroHeading = lazy.Regexp(`(?i)^(?:requirement|requisito|requerimiento|exigence|anforderung|требование|要件|需求|요구사항)\s*(\d+(?:\.\d+)*)`)
+	listNumber  = lazy.Regexp(`^[\s>]*(\d+)[.)]`)
+	fullNumber  = lazy.Regexp(`^(\d+(?:\.\d+)*)\.(\d+)\.?:?\s+`)
 	// brokenHeading matches, without spaces, a heading whose number is lost or mistyped, or whose word is split.
-	brokenHeading = regexp.MustCompile(`(?i)^requirement(\d|[^s]?($|:))`)
+	brokenHeading = lazy.Regexp(`(?i)^requirement(\d|[^s]?($|:))`)
 	// brokenCriterion matches a criterion in EARS whose number makes no entry of the list.
-	brokenCriterion = regexp.MustCompile(`^(\w{0,3} ?[.)] ?|\d+ )(WHEN|IF|WHILE|WHERE|THE) .*SHALL`)
+	brokenCriterion = lazy.Regexp(`^(\w{0,3} ?[.)] ?|\d+ )(WHEN|IF|WHILE|WHERE|THE) .*SHALL`)
 )
 
 // criteria follows the numbering under one requirement.
@@ -48,9 +48,9 @@ func (d *document) kiroItem(i int, open []*section) *section {
 func (d *document) kiroRequirement(i int) *section {
 	l := &d.lines[i]
 	text := withoutSigns(l.Text)
-	match := kiroHeading.FindStringSubmatch(text)
+	match := kiroHeading().FindStringSubmatch(text)
 	if match == nil {
-		if brokenHeading.MatchString(strings.ReplaceAll(text, " ", "")) {
+		if brokenHeading().MatchString(strings.ReplaceAll(text, " ", "")) {
 			d.addStray(extract.Stray{Word: "Requirement", Line: l.Number})
 		}
 		return nil
@@ -74,10 +74,10 @@ func (d *document) kiroCriterion(i int, requirement *section) *section {
 	l, count := &d.lines[i], requirement.criteria
 	statement, text := l.Text, l.raw
 	var number int
-	if full := fullNumber.FindStringSubmatch(l.Text); full != nil && full[1] == requirement.Item.ID {
+	if full := fullNumber().FindStringSubmatch(l.Text); full != nil && full[1] == requirement.Item.ID {
 		number, _ = strconv.Atoi(full[2])
-		statement, text = l.Text[len(full[0]):], l.raw[len(fullNumber.FindString(l.raw)):]
-	} else if written := listNumber.FindStringSubmatch(d.rawLine(l.Number)); l.Numbered && l.Indent == 1 && written != nil {
+		statement, text = l.Text[len(full[0]):], l.raw[len(fullNumber().FindString(l.raw)):]
+	} else if written := listNumber().FindStringSubmatch(d.rawLine(l.Number)); l.Numbered && l.Indent == 1 && written != nil {
 		number, _ = strconv.Atoi(written[1])
 		if l.group == count.group {
 			// Markdown numbers "1. 1. 1." for its reader.
@@ -87,7 +87,7 @@ func (d *document) kiroCriterion(i int, requirement *section) *section {
 			return nil
 		}
 	} else {
-		if brokenCriterion.MatchString(l.Text) {
+		if brokenCriterion().MatchString(l.Text) {
 			d.addStray(extract.Stray{Word: requirement.Item.ID + "." + strconv.Itoa(count.last+1), Line: l.Number, Valid: true})
 		}
 		return nil

@@ -3,13 +3,13 @@ package markdown
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
@@ -62,7 +62,7 @@ func (d *document) continuesField(i int) bool {
 	return !d.lines[i].Break && (strings.HasSuffix(previous, ",") || (!isField && !strings.HasSuffix(previous, ".")))
 }
 
-var forwarding = regexp.MustCompile(`^\x60?(\pL+)\s*-->\s*(\pL+(?:\s*,\s*\pL+)*)\s*:\s*(\S+?)\x60?$`)
+var forwarding = lazy.Regexp(`^\x60?(\pL+)\s*-->\s*(\pL+(?:\s*,\s*\pL+)*)\s*:\s*(\S+?)\x60?$`)
 
 // forwardedItem reads "arch --> dsn : req~name~1", which stands for an item
 // arch~name~1 that covers the requirement and needs a dsn.
@@ -71,7 +71,7 @@ func (d *document) forwardedItem(i int, _ []*section) *section {
 	if l.kind != textLine || !strings.Contains(l.Text, "-->") {
 		return nil
 	}
-	match := forwarding.FindStringSubmatch(l.Text)
+	match := forwarding().FindStringSubmatch(l.Text)
 	if match == nil {
 		return nil
 	}

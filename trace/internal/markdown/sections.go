@@ -1,12 +1,12 @@
 package markdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // section is an item whose end has not been reached yet.
@@ -102,7 +102,7 @@ func (r *reader) own(l *line) {
 	s.body = append(s.body, l)
 }
 
-var indexTitle = regexp.MustCompile(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|change ?log|cross[- ]references?|checklist)\b`)
+var indexTitle = lazy.Regexp(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|change ?log|cross[- ]references?|checklist)\b`)
 
 func (r *reader) trackIndex(l *line, declares bool) {
 	if l.kind != headingLine {
@@ -111,7 +111,7 @@ func (r *reader) trackIndex(l *line, declares bool) {
 	if l.level <= r.index {
 		r.index = 0
 	}
-	if r.index == 0 && !declares && indexTitle.MatchString(l.Text) {
+	if r.index == 0 && !declares && indexTitle().MatchString(l.Text) {
 		r.index = l.level
 	}
 }

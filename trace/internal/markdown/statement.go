@@ -1,22 +1,22 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 var (
-	opensBold = regexp.MustCompile(`(?i)^(\d+(\.\d+)+\.?\s+|[^\pL\pN*_<]*)(\*\*|__|<b>|<strong>)`)
+	opensBold = lazy.Regexp(`(?i)^(\d+(\.\d+)+\.?\s+|[^\pL\pN*_<]*)(\*\*|__|<b>|<strong>)`)
 	// boldLead and plainLead match the Markdown before a statement's own text.
-	boldLead    = regexp.MustCompile(`(?i)^.*?(\*\*|__|<b>|<strong>).+?(\*\*|__|</b>|</strong>)(\]\([^)]*\))?\s*[:.–—-]?\s*`)
-	plainLead   = regexp.MustCompile(`^[^\[]*\[\s*`)
-	leadingTags = regexp.MustCompile("^(`[^`]*`\\s*)+$")
+	boldLead    = lazy.Regexp(`(?i)^.*?(\*\*|__|<b>|<strong>).+?(\*\*|__|</b>|</strong>)(\]\([^)]*\))?\s*[:.–—-]?\s*`)
+	plainLead   = lazy.Regexp(`^[^\[]*\[\s*`)
+	leadingTags = lazy.Regexp("^(`[^`]*`\\s*)+$")
 )
 
 // statementItem reads a bold ID that opens a list entry or a paragraph, and
@@ -30,7 +30,7 @@ func (d *document) statementItem(i int, open []*section) *section {
 	if lead.id == "" {
 		return nil
 	}
-	bold := opensBold.MatchString(l.raw)
+	bold := opensBold().MatchString(l.raw)
 	bracketed := isBracketed(l, lead.rest, bold)
 	if !bracketed && (!bold || !d.opensStatement(i, lead) || d.isTarget(l, open)) {
 		return nil
@@ -39,14 +39,14 @@ func (d *document) statementItem(i int, open []*section) *section {
 	statement := afterSeparator(lead.rest)
 	prefix := boldLead
 	if bracketed {
-		statement = lead.rest[len(openBracket.FindString(lead.rest)):]
+		statement = lead.rest[len(openBracket().FindString(lead.rest)):]
 		if !bold {
 			prefix = plainLead
 		}
 	}
-	text := l.raw[len(prefix.FindString(l.raw)):]
+	text := l.raw[len(prefix().FindString(l.raw)):]
 	s.lead = &text
-	s.Listed = l.linked || relationName.MatchString(introducedAs(l)) || (!bracketed && continuesSentence(lead.rest))
+	s.Listed = l.linked || relationName().MatchString(introducedAs(l)) || (!bracketed && continuesSentence(lead.rest))
 	d.titleStatement(s, i, statement, bracketed)
 	d.boundStatement(s, l, bracketed)
 	first := *l
@@ -71,7 +71,7 @@ func (d *document) opensStatement(i int, lead leadIn) bool {
 		return last != ','
 	}
 	return lead.rest != "" && !continuesSentence(lead.rest) && !unicode.IsPunct(rune(lead.rest[0])) &&
-		(last == '.' || opensBold.MatchString(d.lines[i-1].raw))
+		(last == '.' || opensBold().MatchString(d.lines[i-1].raw))
 }
 
 func isSeparated(rest string) bool {
@@ -92,7 +92,7 @@ func introducedAs(l *line) string {
 	return ""
 }
 
-var relationName = regexp.MustCompile(`(?i)relate|see|depend|refer|affect|trace|link`)
+var relationName = lazy.Regexp(`(?i)relate|see|depend|refer|affect|trace|link`)
 
 // boundStatement says where the item ends: with its list entry, or else before
 // the next statement, heading or rule.
@@ -141,8 +141,8 @@ func (d *document) titleStatement(s *section, i int, statement string, bracketed
 		s.Item.Title = strings.TrimRight(titleAfter(inBold.rest), ":.")
 		return
 	}
-	if !bracketed && leadingTags.MatchString(statement) {
-		s.Item.Withdrawn = withdrawnTag.MatchString(statement)
+	if !bracketed && leadingTags().MatchString(statement) {
+		s.Item.Withdrawn = withdrawnTag().MatchString(statement)
 		statement = ""
 	}
 	statement = d.paragraphFrom(i, statement)
@@ -158,7 +158,7 @@ func (d *document) paragraphFrom(i int, text string) string {
 	for _, next := range d.lines[i+1:] {
 		key, _, isField := marker.CutField(next.Text)
 		if next.kind != textLine || next.Bullet || (next.Break && text != "") || len(text) > 4*titleLength ||
-			(isField && d.isKnownField(key)) || (opensBold.MatchString(next.raw) && d.leadingID(next.Text).id != "") {
+			(isField && d.isKnownField(key)) || (opensBold().MatchString(next.raw) && d.leadingID(next.Text).id != "") {
 			break
 		}
 		text = strings.TrimSpace(text + " " + next.Text)
@@ -173,11 +173,11 @@ func (s *section) titleFrom(text string) {
 
 const titleLength = 120
 
-var sentenceEnd = regexp.MustCompile(`[^.]{3}\. +\p{Lu}`)
+var sentenceEnd = lazy.Regexp(`[^.]{3}\. +\p{Lu}`)
 
 func firstSentence(text string) string {
 	text = plain(text)
-	if loc := sentenceEnd.FindStringIndex(text); loc != nil {
+	if loc := sentenceEnd().FindStringIndex(text); loc != nil {
 		text = text[:loc[0]+strings.IndexByte(text[loc[0]:], '.')+1]
 	}
 	return words.Shorten(text, titleLength)

@@ -1,13 +1,13 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
 
@@ -19,7 +19,7 @@ func (d *document) addStray(stray extract.Stray) {
 	}
 }
 
-var rowNumber = regexp.MustCompile(`^\|\s*\d+[\s|]+`)
+var rowNumber = lazy.Regexp(`^\|\s*\d+[\s|]+`)
 
 // noteStray looks at a line that declares nothing.
 func (d *document) noteStray(l *line) {
@@ -33,7 +33,7 @@ func (d *document) noteStray(l *line) {
 	// A row is plain text when its table's head is broken.
 	isRow := l.kind == textLine && strings.HasPrefix(text, "|")
 	if isRow {
-		text = rowNumber.ReplaceAllString(text, "")
+		text = rowNumber().ReplaceAllString(text, "")
 	}
 	lead := d.leadingID(text)
 	prominent := l.kind != textLine || isRow || strings.HasPrefix(l.raw, "#") || l.bold != "" ||
@@ -78,7 +78,7 @@ func (d *document) spacedID(lead leadIn) string {
 	return ""
 }
 
-var boldBracket = regexp.MustCompile(`\*\*\[([^\]]+)\]\*\*`)
+var boldBracket = lazy.Regexp(`\*\*\[([^\]]+)\]\*\*`)
 
 // labelledID returns an ID that a line marks out as naming something: as the
 // value of "ID", after a row's number, in the bold words that open it, or in bold brackets.
@@ -90,12 +90,12 @@ func (d *document) labelledID(l *line) string {
 	switch {
 	case len(key) < 20 && (strings.HasSuffix(" "+strings.ToLower(key), " id") || strings.EqualFold(key, "uid")):
 		return d.leadingID(value).id
-	case l.kind == rowLine && rowNumber.MatchString(l.raw):
-		return d.cutID(withoutSigns(rowNumber.ReplaceAllString(l.raw, ""))).id
+	case l.kind == rowLine && rowNumber().MatchString(l.raw):
+		return d.cutID(withoutSigns(rowNumber().ReplaceAllString(l.raw, ""))).id
 	case l.bold != "" && !d.isKnownField(key):
 		return d.ids.First(l.bold)
 	case strings.Contains(l.raw, "**["):
-		return d.ids.First(boldBracket.FindString(l.raw))
+		return d.ids.First(boldBracket().FindString(l.raw))
 	}
 	return ""
 }

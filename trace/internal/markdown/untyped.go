@@ -1,14 +1,14 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
-var demanding = regexp.MustCompile(`(?i)\b(shall|must)\b`)
+var demanding = lazy.Regexp(`(?i)\b(shall|must)\b`)
 
 // noteUntyped looks at a line that declares nothing for a requirement of a family that the configuration does not know.
 func (d *document) noteUntyped(i int) {
@@ -26,10 +26,10 @@ func (d *document) noteUntyped(i int) {
 		return
 	}
 	text := l.raw
-	for next := i + 1; l.kind == headingLine && next < len(d.lines) && d.lines[next].kind != headingLine && !demanding.MatchString(text); next++ {
+	for next := i + 1; l.kind == headingLine && next < len(d.lines) && d.lines[next].kind != headingLine && !demanding().MatchString(text); next++ {
 		text = d.lines[next].Text
 	}
-	if verb := demanding.FindString(text); verb != "" {
+	if verb := demanding().FindString(text); verb != "" {
 		d.file.Untyped = append(d.file.Untyped, extract.Demand{ID: word, Shall: strings.EqualFold(verb, "shall")})
 	}
 }

@@ -2,13 +2,13 @@ package marker
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -20,7 +20,7 @@ type keyword struct {
 	alone bool
 }
 
-var qualifierThenColon = regexp.MustCompile(`(?i)^ +(\([^)]*\)|(the |these )?(requirement|req|design|item|element|id)s?)[*_ ]*:`)
+var qualifierThenColon = lazy.Regexp(`(?i)^ +(\([^)]*\)|(the |these )?(requirement|req|design|item|element|id)s?)[*_ ]*:`)
 
 // keywords returns the markers in a line, in order. At the start of the line a
 // spelling is enough; elsewhere it must be followed by something like an ID.
@@ -65,7 +65,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 	opensLine := strings.Trim(before, decoration+`\[(`) == "" || before == "-"
 	if !hasColon && s.form == colon && opensLine {
 		// "Satisfies (in part): A" is a marker if A is an ID, and the name alone may head a list.
-		qualifier := qualifierThenColon.FindString(after)
+		qualifier := qualifierThenColon().FindString(after)
 		k := keyword{s, start, start + len(s.key) + len(qualifier), after == ""}
 		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) || (k.alone && unicode.IsUpper(rune(text[start])))
 	}

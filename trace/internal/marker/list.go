@@ -88,7 +88,7 @@ func (l *list) token(line int, text string) string {
 			return after
 		}
 	case '.':
-		if number := dottedNumber.FindString(rest); l.numbers && number != "" && !l.worded {
+		if number := dottedNumber().FindString(rest); l.numbers && number != "" && !l.worded {
 			l.Faults = append(l.Faults, malformed(line, "."+number))
 			return rest[len(number):]
 		}

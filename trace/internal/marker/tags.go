@@ -3,20 +3,20 @@ package marker
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 // tag matches OpenFastTrace's [impl->dsn~name~1], in which the covering side
 // may have a name and a revision, and ">>" may ask for further coverage.
-var tag = regexp.MustCompile(`\[\s*(\p{L}+)(?:~[^\s\]>]*?)?\s*-+>\s*([^\]>]*)(>>)?`)
+var tag = lazy.Regexp(`\[\s*(\p{L}+)(?:~[^\s\]>]*?)?\s*-+>\s*([^\]>]*)(>>)?`)
 
-var brokenTag = regexp.MustCompile(`\p{L}+~[\p{L}\d_.-]+~\d+`)
+var brokenTag = lazy.Regexp(`\p{L}+~[\p{L}\d_.-]+~\d+`)
 
 // mayHoldTag finds a tag whose ID is too mistyped to hold any hint.
 func mayHoldTag(text string) bool {
@@ -36,7 +36,7 @@ func (v *Vocabulary) readTags(line Line) extract.Markers {
 	if !strings.Contains(line.Text, "~") && !strings.Contains(line.Text, "->") {
 		return markers
 	}
-	matches := tag.FindAllStringSubmatch(line.Text, -1)
+	matches := tag().FindAllStringSubmatch(line.Text, -1)
 	for _, match := range matches {
 		artifact, cited, forwards := match[1], strings.TrimSpace(match[2]), match[3] != ""
 		if !strings.Contains(cited, "~") && !v.Akin(cited) {
@@ -54,7 +54,7 @@ func (v *Vocabulary) readTags(line Line) extract.Markers {
 				"declare the covering item in a document, with its Needs"))
 		}
 	}
-	if id := cmp.Or(v.ids.First(line.Text), brokenTag.FindString(line.Text)); len(matches) == 0 && strings.HasPrefix(line.Text, "[") && strings.Contains(id, "~") {
+	if id := cmp.Or(v.ids.First(line.Text), brokenTag().FindString(line.Text)); len(matches) == 0 && strings.HasPrefix(line.Text, "[") && strings.Contains(id, "~") {
 		markers.Faults = append(markers.Faults, finding.UnreadableMarker.At("", line.Number, id,
 			fmt.Sprintf("this tag for %s cannot be read", id), fmt.Sprintf("write it as [impl->%s]", id)))
 	}

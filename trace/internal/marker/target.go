@@ -1,11 +1,11 @@
 package marker
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // target reads the ID or range that text starts with, with any sibling or folder before it.
@@ -60,10 +60,10 @@ func (v *Vocabulary) number(text string) (t extract.Target, rest string, ok bool
 	return t, rest, strings.Contains(t.ID, ".") || next == "" || next == "and"
 }
 
-var dottedNumber = regexp.MustCompile(`^\d+(\.\d+)*`)
+var dottedNumber = lazy.Regexp(`^\d+(\.\d+)*`)
 
 func numberPrefix(text string) (id, rest string) {
-	id = dottedNumber.FindString(text)
+	id = dottedNumber().FindString(text)
 	return id, text[len(id):]
 }
 
@@ -122,7 +122,7 @@ func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bo
 
 	if last, rest = prefix(text); last != "" && ident.Ends(rest) {
 		lastStem, _, _ := ident.Numbered(last)
-		if lastStem == stem || (dash == "" && lastStem != "") || (lastStem != "" && dottedNumber.MatchString(last)) {
+		if lastStem == stem || (dash == "" && lastStem != "") || (lastStem != "" && dottedNumber().MatchString(last)) {
 			return last, rest, true
 		}
 	}
@@ -152,12 +152,12 @@ func (v *Vocabulary) Range(text string) (extract.Target, bool) {
 	return t, ok && rest == "" && t.Through != "" && t.Repo == ""
 }
 
-var codePath = regexp.MustCompile(`^[^\s,;\x60()\[\]]+\.\w+(?:::[^,;\x60]*[^\s,;\x60.])?`)
+var codePath = lazy.Regexp(`^[^\s,;\x60()\[\]]+\.\w+(?:::[^,;\x60]*[^\s,;\x60.])?`)
 
 // path reads the ID of a component or a test.
 func path(text string) (t extract.Target, rest string, ok bool) {
-	id := codePath.FindString(text)
-	if first, _, two := strings.Cut(id, " and "); two && codePath.MatchString(text[len(first)+len(" and "):]) {
+	id := codePath().FindString(text)
+	if first, _, two := strings.Cut(id, " and "); two && codePath().MatchString(text[len(first)+len(" and "):]) {
 		id = first
 	}
 	return extract.Target{ID: id}, text[len(id):], strings.Contains(id, "/") || strings.Contains(id, "::")

@@ -2,11 +2,12 @@ package owners
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // Host is whose rules a CODEOWNERS file is read by.
@@ -46,15 +47,15 @@ type rule struct {
 }
 
 var (
-	sectionHeading = regexp.MustCompile(`^\^?\[([^\]]+)\](?:\[\s*\d*\s*\])?(\s.*)?$`)
+	sectionHeading = lazy.Regexp(`^\^?\[([^\]]+)\](?:\[\s*\d*\s*\])?(\s.*)?$`)
 	// ruleLine separates a pattern, in which a backslash escapes a space, from the rest.
-	ruleLine  = regexp.MustCompile(`^((?:\\.|\S)+)(.*)$`)
-	ownerName = regexp.MustCompile(`^(?:@@?[\w.-]+(?:/[\w.-]+)*|[^@\s]+@[^@\s]+)$`)
+	ruleLine  = lazy.Regexp(`^((?:\\.|\S)+)(.*)$`)
+	ownerName = lazy.Regexp(`^(?:@@?[\w.-]+(?:/[\w.-]+)*|[^@\s]+@[^@\s]+)$`)
 )
 
 // HasSections reports whether a file uses the sections that only GitLab has.
 func HasSections(text string) bool {
-	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return sectionHeading.MatchString(strings.TrimSpace(line)) })
+	return slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return sectionHeading().MatchString(strings.TrimSpace(line)) })
 }
 
 // ParseCodeOwners reads a file by one host's rules.
@@ -65,12 +66,12 @@ func ParseCodeOwners(text string, host Host) *CodeOwners {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		if heading := sectionHeading.FindStringSubmatch(line); heading != nil && host == GitLab {
+		if heading := sectionHeading().FindStringSubmatch(line); heading != nil && host == GitLab {
 			current = c.section(heading[1])
 			defaults, _ = ownersIn(heading[2])
 			continue
 		}
-		parts := ruleLine.FindStringSubmatch(line)
+		parts := ruleLine().FindStringSubmatch(line)
 		r, fault := gitHubRule(parts[1], parts[2])
 		if host == GitLab {
 			r, fault = gitLabRule(parts[1], parts[2], defaults), ""
@@ -98,7 +99,7 @@ func (c *CodeOwners) section(name string) *section {
 
 func ownersIn(text string) (owners, others []string) {
 	for word := range strings.FieldsSeq(text) {
-		if ownerName.MatchString(word) {
+		if ownerName().MatchString(word) {
 			owners = append(owners, word)
 		} else {
 			others = append(others, word)

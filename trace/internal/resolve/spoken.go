@@ -1,11 +1,11 @@
 package resolve
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // spokenIDs finds IDs in identifiers, which cannot hold their punctuation:
@@ -17,12 +17,12 @@ type spokenIDs struct {
 	stems map[string]string
 }
 
-var namePart = regexp.MustCompile(`\p{Lu}+\p{Ll}*|[\p{Ll}\p{Lo}]+|\d+`)
+var namePart = lazy.Regexp(`\p{Lu}+\p{Ll}*|[\p{Ll}\p{Lo}]+|\d+`)
 
 // nameParts splits at punctuation, changes of case and digits.
 func nameParts(name string) []string {
 	var parts []string
-	for _, part := range namePart.FindAllString(name, -1) {
+	for _, part := range namePart().FindAllString(name, -1) {
 		// In "REQRefuses" the last capital starts a word.
 		if lower := strings.IndexFunc(part, unicode.IsLower); lower > 1 && part[lower-1] < unicode.MaxASCII && part[lower-2] < unicode.MaxASCII {
 			parts, part = append(parts, part[:lower-1]), part[lower-1:]

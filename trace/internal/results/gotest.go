@@ -4,9 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // goEvent is a line of "go test -json"; see "go doc test2json".
@@ -26,7 +27,7 @@ type goStream struct {
 }
 
 // goBuildFailure is plain text in the stream before Go 1.24.
-var goBuildFailure = regexp.MustCompile(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
+var goBuildFailure = lazy.Regexp(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
 
 func (r *Report) readGoTest(text string) error {
 	s := goStream{r, map[string]*goPackage{}}
@@ -43,8 +44,8 @@ func (r *Report) readGoTest(text string) error {
 			s.take(event)
 		case strings.Contains(line, `"Action":`) || (err != nil && events > 0 && strings.HasPrefix(line, "{")):
 			return r.errorAt(number, "this event of go test is cut off or mixed with other output", runAgain)
-		case goBuildFailure.MatchString(line):
-			r.cases = append(r.cases, testCase{class: goBuildFailure.FindStringSubmatch(line)[1], verdict: failed})
+		case goBuildFailure().MatchString(line):
+			r.cases = append(r.cases, testCase{class: goBuildFailure().FindStringSubmatch(line)[1], verdict: failed})
 		case line != "":
 			r.strayLines++
 		}

@@ -2,11 +2,11 @@ package results
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // javaScript reads Vitest, Jest and Mocha, which join the titles of a test and
@@ -19,7 +19,7 @@ type javaScript struct {
 }
 
 // mochaHook is the title under which Mocha reports a failed hook, after that of its suite.
-var mochaHook = regexp.MustCompile(`^(.+?) "(?:before|after) (?:all|each)" hook`)
+var mochaHook = lazy.Regexp(`^(.+?) "(?:before|after) (?:all|each)" hook`)
 
 func newJavaScript() javaScript { return javaScript{shelf{}, shelf{}, newTemplates()} }
 
@@ -63,7 +63,7 @@ func (j javaScript) match(c testCase, repeated bool) (tests []*trace.Item, group
 		return j.find(at, everyName), true
 	}
 	for _, title := range titles {
-		if hook := mochaHook.FindStringSubmatch(title); hook != nil {
+		if hook := mochaHook().FindStringSubmatch(title); hook != nil {
 			return j.suites.find(at, hook[1]), true
 		}
 		tests = j.find(at, title)

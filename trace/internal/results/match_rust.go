@@ -2,11 +2,11 @@ package results
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // rust reads cargo-nextest's "pump::alarm" and "dose::tests::limit". A test's
@@ -15,13 +15,13 @@ type rust struct{ shelf }
 
 var (
 	// cargoLayout splits a path into the crate's folder, the kind of target and the rest.
-	cargoLayout = regexp.MustCompile(`^(?:(.*?)/)??(src/bin|src|tests)/(.*)\.rs$`)
+	cargoLayout = lazy.Regexp(`^(?:(.*?)/)??(src/bin|src|tests)/(.*)\.rs$`)
 	// cargoBinary is a crate and, except for its library, a target.
-	cargoBinary = regexp.MustCompile(`^([a-z][\w-]*)(?:::(.+))?$`)
+	cargoBinary = lazy.Regexp(`^([a-z][\w-]*)(?:::(.+))?$`)
 )
 
 func (r rust) add(test *trace.Item, name string) {
-	layout := cargoLayout.FindStringSubmatch(fileOf(test))
+	layout := cargoLayout().FindStringSubmatch(fileOf(test))
 	if layout == nil {
 		return
 	}
@@ -41,7 +41,7 @@ func crateKey(name string) string { return strings.ReplaceAll(name, "-", "_") }
 func (r rust) reader(*Report) matcher { return r.match }
 
 func (r rust) match(c testCase) ([]*trace.Item, bool) {
-	binary := cargoBinary.FindStringSubmatch(c.class)
+	binary := cargoBinary().FindStringSubmatch(c.class)
 	if binary == nil {
 		return nil, false
 	}

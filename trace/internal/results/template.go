@@ -1,14 +1,14 @@
 package results
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // placeholder is what .each or a template string fills in. "%%" is taken for one, which is near enough.
-var placeholder = regexp.MustCompile(`%[sdifjoOpc#$%]|\$\{[^}]*\}+|\$[A-Za-z_#]\w*(?:\.\w+)*`)
+var placeholder = lazy.Regexp(`%[sdifjoOpc#$%]|\$\{[^}]*\}+|\$[A-Za-z_#]\w*(?:\.\w+)*`)
 
 // templates finds the tests whose titles hold placeholders.
 type templates struct {
@@ -22,7 +22,7 @@ func newTemplates() *templates { return &templates{shelf{}, map[*trace.Item][]st
 
 func (t *templates) add(test *trace.Item, title string) {
 	const hole = "\x00"
-	marked := placeholder.ReplaceAllString(title, hole)
+	marked := placeholder().ReplaceAllString(title, hole)
 	if marked == title {
 		return
 	}

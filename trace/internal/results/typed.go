@@ -1,18 +1,18 @@
 package results
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
 var (
 	// remark starts what may follow a result: "Passed (JS)", "pass, build 12", "passed on 2026-03-01".
-	remark = regexp.MustCompile(`[(,;]| [-–—] | (on |by |\d{4}-)`)
+	remark = lazy.Regexp(`[(,;]| [-–—] | (on |by |\d{4}-)`)
 	// reservation, in a remark, puts a result in doubt.
-	reservation = regexp.MustCompile(`\b(fail|not\b|except|but\b|partial|pending)|\?`)
+	reservation = lazy.Regexp(`\b(fail|not\b|except|but\b|partial|pending)|\?`)
 )
 
 // typedResult returns the worst of an item's Result fields, and that field.
@@ -31,12 +31,12 @@ func typedResult(item *trace.Item) (worst verdict, field trace.Field) {
 
 func readResult(value string) (v verdict, understood bool) {
 	result, rest := strings.ToLower(value), ""
-	if at := remark.FindStringIndex(result); at != nil {
+	if at := remark().FindStringIndex(result); at != nil {
 		result, rest = result[:at[0]], result[at[0]:]
 	}
 	switch strings.Trim(words.Fold(result), " *`.✅✓✔\ufe0f") {
 	case "pass", "passed", "ok", "success", "successful":
-		if !reservation.MatchString(rest) {
+		if !reservation().MatchString(rest) {
 			return passed, true
 		}
 	case "fail", "failed", "failure", "nok", "not ok", "not passed", "error":

@@ -2,12 +2,12 @@ package risk
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -45,16 +45,16 @@ func (s suspects) add(c clue, g *gap) {
 }
 
 var (
-	word       = regexp.MustCompile(`[\pL\pN_$]+`)
-	moduleWord = regexp.MustCompile(`[\pL\pN_$-]+`)
-	fileName   = regexp.MustCompile(`[\pL\pN_.-]+\.[\pL\pN]+`)
-	importLine = regexp.MustCompile(`(?m)^.*\b(import|from|require|include|use|mod)\b(.*\(\s*$[^)]*|.*)`)
+	word       = lazy.Regexp(`[\pL\pN_$]+`)
+	moduleWord = lazy.Regexp(`[\pL\pN_$-]+`)
+	fileName   = lazy.Regexp(`[\pL\pN_.-]+\.[\pL\pN]+`)
+	importLine = lazy.Regexp(`(?m)^.*\b(import|from|require|include|use|mod)\b(.*\(\s*$[^)]*|.*)`)
 	// literal is a string, and hole what is put into one.
-	literal    = regexp.MustCompile("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	hole       = regexp.MustCompile(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
-	fileSuffix = regexp.MustCompile(`([\pL\pN])(\.[\pL\pN-]+)+`)
-	padding    = regexp.MustCompile(`(\D)0+(\d)`)
-	idLike     = regexp.MustCompile(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
+	literal    = lazy.Regexp("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	hole       = lazy.Regexp(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
+	fileSuffix = lazy.Regexp(`([\pL\pN])(\.[\pL\pN-]+)+`)
+	padding    = lazy.Regexp(`(\D)0+(\d)`)
+	idLike     = lazy.Regexp(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
 )
 
 // addSource notes what a file that was not parsed names.
@@ -66,20 +66,20 @@ func (s suspects) addSource(g *gap, text string) {
 		}
 	}
 	if !f.hasAdapter() {
-		addAll(byFile, "", fileName.FindAllString(text, -1))
+		addAll(byFile, "", fileName().FindAllString(text, -1))
 		return
 	}
-	addAll(bySymbol, f, word.FindAllString(text, -1))
+	addAll(bySymbol, f, word().FindAllString(text, -1))
 	if f.namesItsImports() {
-		text = strings.Join(importLine.FindAllString(text, -1), "\n")
+		text = strings.Join(importLine().FindAllString(text, -1), "\n")
 	}
 	if f == family(source.JavaScript) {
-		for _, module := range literal.FindAllString(text, -1) {
+		for _, module := range literal().FindAllString(text, -1) {
 			s.add(clue{byModule, f, lastName(module)}, g)
 		}
 		return
 	}
-	addAll(byModule, f, moduleWord.FindAllString(text, -1))
+	addAll(byModule, f, moduleWord().FindAllString(text, -1))
 	if f == family(source.Go) {
 		s.add(clue{byModule, f, moduleName(g.place.path)}, g)
 	}
@@ -88,7 +88,7 @@ func (s suspects) addSource(g *gap, text string) {
 // addImport notes the last name in an import that was not followed. One that is all worked out at run time has none.
 func (s suspects) addImport(g *gap, written string) (named bool) {
 	if g.kind == report.GapDynamic {
-		written = strings.Join(literal.FindAllString(written, -1), " ")
+		written = strings.Join(literal().FindAllString(written, -1), " ")
 	}
 	name := lastName(written)
 	s.add(clue{byModule, g.place.family, name}, g)
@@ -100,12 +100,12 @@ func (s suspects) addImport(g *gap, written string) (named bool) {
 
 // lastName returns the moduleName of what an import leads to, or "".
 func lastName(written string) string {
-	written = hole.ReplaceAllString(written, " ")
+	written = hole().ReplaceAllString(written, " ")
 	// In a path, as against a dotted name, "a.service" is the file whose moduleName is "a".
 	if strings.Contains(written, "/") {
-		written = fileSuffix.ReplaceAllString(written, "$1")
+		written = fileSuffix().ReplaceAllString(written, "$1")
 	}
-	words := slices.DeleteFunc(moduleWord.FindAllString(written, -1), func(w string) bool { return w == "index" })
+	words := slices.DeleteFunc(moduleWord().FindAllString(written, -1), func(w string) bool { return w == "index" })
 	if len(words) == 0 {
 		return ""
 	}
@@ -115,7 +115,7 @@ func lastName(written string) string {
 // idsIn returns all that could be an ID, and its tails, since one may follow a prefix as in "Tests_REQ_1".
 func idsIn(text string) []string {
 	var ids []string
-	for _, id := range idLike.FindAllString(strings.NewReplacer("- ", "-", " -", "-", "..", " ").Replace(text), -1) {
+	for _, id := range idLike().FindAllString(strings.NewReplacer("- ", "-", " -", "-", "..", " ").Replace(text), -1) {
 		for at, r := range id {
 			if at == 0 || r == '_' {
 				ids = append(ids, id[at:])
@@ -127,7 +127,7 @@ func idsIn(text string) []string {
 
 // foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder, a revision or leading zeros.
 func foldID(id string) string {
-	id = padding.ReplaceAllString(path.Base(id), "$1$2")
+	id = padding().ReplaceAllString(path.Base(id), "$1$2")
 	if at := strings.LastIndexByte(id, '~'); strings.Count(id, "~") > 1 {
 		id = id[:at]
 	}

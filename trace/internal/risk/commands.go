@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/source"
 )
 
@@ -89,12 +90,12 @@ func asPath(file string) string {
 	return file
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:=@+,-]+$`)
+var plainWord = lazy.Regexp(`^[\w./:=@+,-]+$`)
 
 func quote(arguments ...string) string {
 	quoted := make([]string, len(arguments))
 	for i, argument := range arguments {
-		if quoted[i] = argument; !plainWord.MatchString(argument) {
+		if quoted[i] = argument; !plainWord().MatchString(argument) {
 			quoted[i] = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
 		}
 	}

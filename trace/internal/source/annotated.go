@@ -4,21 +4,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // The decorators that make a function a test.
 var (
-	junitTest  = regexp.MustCompile(`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b`)
-	dotnetTest = regexp.MustCompile(`[\[,]\s*(\w+\.)*(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?\s*[\](,]`)
-	rustTest   = regexp.MustCompile(`^#\[\s*(\w+::)*(\w*test|test_case|quickcheck)\s*[\](]`)
+	junitTest  = lazy.Regexp(`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b`)
+	dotnetTest = lazy.Regexp(`[\[,]\s*(\w+\.)*(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?\s*[\](,]`)
+	rustTest   = lazy.Regexp(`^#\[\s*(\w+::)*(\w*test|test_case|quickcheck)\s*[\](]`)
 )
 
 // findAnnotatedTests serves Java, C# and Rust.
-func findAnnotatedTests(decorator *regexp.Regexp) func(*outline) {
+func findAnnotatedTests(decorator func() *regexp.Regexp) func(*outline) {
 	return func(o *outline) {
 		for i := range o.scopes {
 			s := &o.scopes[i]
-			if s.kind == helper && !o.inFunction(s) && (slices.ContainsFunc(o.decoratorsOf(s), decorator.MatchString) || isJUnit3Test(o, s)) {
+			if s.kind == helper && !o.inFunction(s) && (slices.ContainsFunc(o.decoratorsOf(s), decorator().MatchString) || isJUnit3Test(o, s)) {
 				s.kind = test
 			}
 		}

@@ -1,19 +1,20 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // cTestHead matches, up to its bracket, a test macro such as TEST_F or
 // TEST_CASE, but not TEST_SETUP; or a Unity test function.
-var cTestHead = regexp.MustCompile(`(?m)(?:^|[{}])[ \t]*(?:((?:[A-Z]+_)*Z?TEST(?:_(?:F|P|FUNCTION|CASE|CASE_METHOD|CASE_FIXTURE))?|SCENARIO(?:_METHOD)?)|` +
+var cTestHead = lazy.Regexp(`(?m)(?:^|[{}])[ \t]*(?:((?:[A-Z]+_)*Z?TEST(?:_(?:F|P|FUNCTION|CASE|CASE_METHOD|CASE_FIXTURE))?|SCENARIO(?:_METHOD)?)|` +
 	`((?:static\s+)?void\s+((?:test|spec_|should)\w*)))\s*\(`)
 
 // findCTests finds the tests of GoogleTest, Catch2, Unity and their like: a head, and a block right after it.
 func findCTests(o *outline) {
-	heads := slices.DeleteFunc(cTestHead.FindAllStringSubmatchIndex(o.text, -1), func(head []int) bool { return o.isText(head[1] - 1) })
+	heads := slices.DeleteFunc(cTestHead().FindAllStringSubmatchIndex(o.text, -1), func(head []int) bool { return o.isText(head[1] - 1) })
 	for i, head := range heads {
 		// Braces need not balance across #if and #else, so no test runs into the next.
 		limit := len(o.text)

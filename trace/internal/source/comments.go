@@ -1,17 +1,17 @@
 package source
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/marker"
 )
 
 var (
-	docstringOpener = regexp.MustCompile(`^[rRuU]?["']+`)
-	javadocTag      = regexp.MustCompile(`\{@(?:code|link|literal) +([^{}:]*)\}`)
-	docTag          = regexp.MustCompile(`</?(summary|remarks|para|p|li|ul|b|br|c|code)\s*/?>`)
+	docstringOpener = lazy.Regexp(`^[rRuU]?["']+`)
+	javadocTag      = lazy.Regexp(`\{@(?:code|link|literal) +([^{}:]*)\}`)
+	docTag          = lazy.Regexp(`</?(summary|remarks|para|p|li|ul|b|br|c|code)\s*/?>`)
 )
 
 // commentLines appends the lines of a comment that starts on line number, less its signs.
@@ -24,10 +24,10 @@ func commentLines(lines []marker.Line, text string, number int) []marker.Line {
 			raw = bare[1:]
 		}
 		if strings.Contains(raw, "<") {
-			raw = docTag.ReplaceAllString(raw, "")
+			raw = docTag().ReplaceAllString(raw, "")
 		}
 		if strings.Contains(raw, "{@") {
-			raw = javadocTag.ReplaceAllString(raw, "$1")
+			raw = javadocTag().ReplaceAllString(raw, "$1")
 		}
 		// A copy, so that the IDs cut from it do not keep the whole file in memory.
 		raw = strings.Clone(ident.Clean(raw))
@@ -52,7 +52,7 @@ func withoutSigns(text string) string {
 			return strings.TrimLeft(strings.TrimSuffix(body, signs[1]), "*!")
 		}
 	}
-	if opener := docstringOpener.FindString(text[:min(len(text), 4)]); opener != "" {
+	if opener := docstringOpener().FindString(text[:min(len(text), 4)]); opener != "" {
 		return strings.TrimRight(text[len(opener):], `"'`)
 	}
 	for _, sign := range lineComments() {
@@ -64,14 +64,14 @@ func withoutSigns(text string) string {
 }
 
 var (
-	disabledTest = regexp.MustCompile(`^((async )?def test\w*\(|func Test\w*\(|(it|test)\(['"\x60]|@Test\b|\[(Fact|Test)\]|#\[test\]|TEST(_F|_CASE|_FUNCTION)?\(|void test\w*\()`)
-	feature      = regexp.MustCompile(`^\**Feature:\**\s*([\p{Ll}\pN][\pL\pN._-]*)`)
+	disabledTest = lazy.Regexp(`^((async )?def test\w*\(|func Test\w*\(|(it|test)\(['"\x60]|@Test\b|\[(Fact|Test)\]|#\[test\]|TEST(_F|_CASE|_FUNCTION)?\(|void test\w*\()`)
+	feature      = lazy.Regexp(`^\**Feature:\**\s*([\p{Ll}\pN][\pL\pN._-]*)`)
 )
 
 // holdsDisabledTest reports whether a test was commented out below the line at which a marker stands.
 func holdsDisabledTest(lines []marker.Line, after int) bool {
 	for _, line := range lines {
-		if line.Number > after && disabledTest.MatchString(line.Text) {
+		if line.Number > after && disabledTest().MatchString(line.Text) {
 			return true
 		}
 	}
@@ -83,7 +83,7 @@ func featureNamed(line marker.Line) string {
 	if !strings.Contains(line.Text, "Feature:") {
 		return ""
 	}
-	if match := feature.FindStringSubmatch(line.Text); match != nil {
+	if match := feature().FindStringSubmatch(line.Text); match != nil {
 		return match[1]
 	}
 	return ""

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -20,23 +20,23 @@ import (
 const deadFix = "correct its name or its annotation, or remove the marker"
 
 var (
-	switchedOffTest = regexp.MustCompile(`(?i)^(_+|x|disabled?_?|skip_?|todo_?)test`)
-	firstWord       = regexp.MustCompile(`^\pL\p{Ll}*`)
+	switchedOffTest = lazy.Regexp(`(?i)^(_+|x|disabled?_?|skip_?|todo_?)test`)
+	firstWord       = lazy.Regexp(`^\pL\p{Ll}*`)
 	// hook matches the names and decorators of the functions that a runner calls around tests.
-	hook = regexp.MustCompile(`(?i)set_?up|tear_?down|fixture|before|after|initiali[sz]e|clean_?up|dispose|override|source|provider|` +
+	hook = lazy.Regexp(`(?i)set_?up|tear_?down|fixture|before|after|initiali[sz]e|clean_?up|dispose|override|source|provider|` +
 		`bench|^(test)?main$|^init$|^__\w+__$|^pytest_|^[@[](given|when|then|step)`)
 )
 
 // isNamedAsTest reports whether a name is a slip for a test's, or one that was switched off.
 func isNamedAsTest(name string) bool {
-	first := strings.ToLower(firstWord.FindString(name))
-	return switchedOffTest.MatchString(name) || (words.IsTypo(first, "test") && !slices.Contains([]string{"text", "rest", "best", "nest", "tests"}, first))
+	first := strings.ToLower(firstWord().FindString(name))
+	return switchedOffTest().MatchString(name) || (words.IsTypo(first, "test") && !slices.Contains([]string{"text", "rest", "best", "nest", "tests"}, first))
 }
 
 // isUnused reports whether a function stands among tests, and neither they nor their runner call it.
 func (f *file) isUnused(s *scope) bool {
 	holdsTests := isNamedAsTests(f.result.Path) || f.name == Rust || slices.ContainsFunc(f.scopes, func(s scope) bool { return s.kind == test })
-	return holdsTests && !hook.MatchString(s.name) && !slices.ContainsFunc(f.decoratorsOf(s), isHook) && !f.isUsed(s)
+	return holdsTests && !hook().MatchString(s.name) && !slices.ContainsFunc(f.decoratorsOf(s), isHook) && !f.isUsed(s)
 }
 
 // adjoins is false in C for a marker that a blank line parts from the function
@@ -66,7 +66,7 @@ func (f *file) isInsideTest(offset int) bool {
 
 func isHook(decorator string) bool {
 	name, _, _ := strings.Cut(decorator, "(")
-	return hook.MatchString(name)
+	return hook().MatchString(name)
 }
 
 // isUsed reports whether the name of a scope stands elsewhere in the file's code.

@@ -1,10 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/words"
 )
 
@@ -57,12 +57,12 @@ func readGoImports(r *unitReader) {
 	}
 }
 
-var pythonFrom = regexp.MustCompile(`^from\s*(.*?)\s*\bimport\b(.*)`)
+var pythonFrom = lazy.Regexp(`^from\s*(.*?)\s*\bimport\b(.*)`)
 
 func readPythonImports(r *unitReader) {
 	for _, statement := range r.imports {
 		text := r.code(statement)
-		if from := pythonFrom.FindStringSubmatch(text); from != nil {
+		if from := pythonFrom().FindStringSubmatch(text); from != nil {
 			for _, entry := range entries(from[2]) {
 				name, alias := aliased(entry, " as ")
 				r.addImport(statement.start, Import{Module: strings.ReplaceAll(from[1], " ", ""), Name: name, As: strings.Trim(alias, "*")})
@@ -77,7 +77,7 @@ func readPythonImports(r *unitReader) {
 	}
 	for _, c := range r.calls {
 		if name := lastName(c.callee.in(r.text)); name == "import_module" || name == "__import__" {
-			if literal := pythonModuleLiteral.FindStringSubmatch(r.code(c.arguments)); literal != nil {
+			if literal := pythonModuleLiteral().FindStringSubmatch(r.code(c.arguments)); literal != nil {
 				r.addImport(c.start, Import{Module: literal[1]})
 			} else {
 				r.addDynamic(c.start, c.arguments)
@@ -86,7 +86,7 @@ func readPythonImports(r *unitReader) {
 	}
 }
 
-var pythonModuleLiteral = regexp.MustCompile(`^\(\s*["'](\w[\w.]*)["'],?\s*\)$`)
+var pythonModuleLiteral = lazy.Regexp(`^\(\s*["'](\w[\w.]*)["'],?\s*\)$`)
 
 func (r *unitReader) addDynamic(start int, expression span) {
 	const longest = 120
@@ -108,23 +108,23 @@ func starIf(all bool) string {
 	return ""
 }
 
-var usingDirective = regexp.MustCompile(`^(global )?using (static |\w+ ?= ?)?(?:global::)?([\w.]+)`)
+var usingDirective = lazy.Regexp(`^(global )?using (static |\w+ ?= ?)?(?:global::)?([\w.]+)`)
 
 // readCSharpImports gives "using N" as all the names of N, and a global one as a re-export.
 func readCSharpImports(r *unitReader) {
 	for _, statement := range r.imports {
-		if using := usingDirective.FindStringSubmatch(r.code(statement)); using != nil {
+		if using := usingDirective().FindStringSubmatch(r.code(statement)); using != nil {
 			r.addImport(statement.start, Import{Module: using[3], Name: starIf(using[2] == ""), Reexport: using[1] != ""})
 		}
 	}
 }
 
-var rustStatement = regexp.MustCompile(`^(?:pub ?(?:\([^)]*\))? ?)?(use|mod) (.*);`)
+var rustStatement = lazy.Regexp(`^(?:pub ?(?:\([^)]*\))? ?)?(use|mod) (.*);`)
 
 // readRustImports gives "mod a;" as the module "a" itself, and each path of a "use" as all the names there.
 func readRustImports(r *unitReader) {
 	for _, statement := range r.imports {
-		switch match := rustStatement.FindStringSubmatch(r.code(statement)); {
+		switch match := rustStatement().FindStringSubmatch(r.code(statement)); {
 		case match == nil:
 		case match[1] == "mod":
 			r.addImport(statement.start, Import{Module: strings.TrimPrefix(match[2], "r#")})
@@ -136,7 +136,7 @@ func readRustImports(r *unitReader) {
 	}
 }
 
-var useToken = regexp.MustCompile(`\bas \w+|\w+|[{},]`)
+var useToken = lazy.Regexp(`\bas \w+|\w+|[{},]`)
 
 // usePaths spells out a tree such as "a::{b, c::d}".
 func usePaths(tree string) (paths []string) {
@@ -147,7 +147,7 @@ func usePaths(tree string) (paths []string) {
 			paths, path = append(paths, strings.Join(path, "::")), path[:depth]
 		}
 	}
-	for _, token := range useToken.FindAllString(strings.ReplaceAll(tree, "r#", ""), -1) {
+	for _, token := range useToken().FindAllString(strings.ReplaceAll(tree, "r#", ""), -1) {
 		switch {
 		case token == "{":
 			depths = append(depths, len(path))
@@ -165,12 +165,12 @@ func usePaths(tree string) (paths []string) {
 	return paths
 }
 
-var includedPath = regexp.MustCompile(`"([^"]+)"|<[^>]+>`)
+var includedPath = lazy.Regexp(`"([^"]+)"|<[^>]+>`)
 
 // readIncludes keeps the angle brackets of a system header.
 func readIncludes(r *unitReader) {
 	for _, statement := range r.imports {
-		if path := includedPath.FindString(r.code(statement)); path != "" {
+		if path := includedPath().FindString(r.code(statement)); path != "" {
 			r.addImport(statement.start, Import{Module: strings.Trim(path, `"`)})
 		} else {
 			r.addDynamic(statement.start, statement)

@@ -1,23 +1,24 @@
 package source
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // testCallee matches what Jest, Vitest, Mocha and Playwright define tests and suites with.
-var testCallee = regexp.MustCompile(`(?s)^(?:([xf]?describe|x?context|suite|test\.describe)|[xf]?it|x?test|x?specify)` +
+var testCallee = lazy.Regexp(`(?s)^(?:([xf]?describe|x?context|suite|test\.describe)|[xf]?it|x?test|x?specify)` +
 	`(?:\s*\.(?:only|skip|todo|concurrent|sequential|serial|parallel|failing|fails|fixme|shuffle))*` +
 	"(?:\\s*\\.(?:each|for|skipIf|runIf|prop)\\s*[(`<].*)?$")
 
 // tagOption matches the options after a title, as in test("a", {tag: "@A-1"}, ...).
-var tagOption = regexp.MustCompile(`^\(\s*(?:"[^"]*"|'[^']*')\s*,\s*\{[^{}]*?` +
+var tagOption = lazy.Regexp(`^\(\s*(?:"[^"]*"|'[^']*')\s*,\s*\{[^{}]*?` +
 	`(\btags?\s*:\s*(?:\[[^\]]*\]|"[^"]*"|'[^']*')|\[\s*["']@[^\]]*\]|"@[^"]*"|'@[^']*')`)
 
 // findJavaScriptTests makes scopes of the calls to describe and it, named by their titles.
 func findJavaScriptTests(o *outline) {
 	for _, c := range o.calls {
-		match := testCallee.FindStringSubmatch(c.callee.in(o.text))
+		match := testCallee().FindStringSubmatch(c.callee.in(o.text))
 		if match == nil {
 			continue
 		}
@@ -26,7 +27,7 @@ func findJavaScriptTests(o *outline) {
 			continue
 		}
 		s := scope{span: c.span, kind: test, name: title, at: c.start, body: c.arguments.start, titles: []string{title}}
-		if tags := tagOption.FindStringSubmatch(c.arguments.in(o.text)); tags != nil {
+		if tags := tagOption().FindStringSubmatch(c.arguments.in(o.text)); tags != nil {
 			s.titles = append(s.titles, tags[1][strings.IndexAny(tags[1], `["'`):])
 		}
 		if match[1] != "" {

@@ -2,15 +2,16 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // This file finds what looks like a test, or a file of them, and is not read as one.
 
 // functionHead matches up to its bracket what may start a function or a test in C.
-var functionHead = regexp.MustCompile(`^[ \t]*[\w .*-]*?(\w+)[ \t]*\(`)
+var functionHead = lazy.Regexp(`^[ \t]*[\w .*-]*?(\w+)[ \t]*\(`)
 
 // isNamedAsTests tells a file of tests from the code and the helpers beside it.
 func isNamedAsTests(file string) bool {
@@ -89,7 +90,7 @@ func (f *file) addFunctionHeads() {
 			at = f.scopes[i].end - 1
 			continue
 		}
-		head := functionHead.FindStringSubmatchIndex(f.text[at:lineEnd(f.text, at)])
+		head := functionHead().FindStringSubmatchIndex(f.text[at:lineEnd(f.text, at)])
 		if head == nil || f.isText(at+head[2]) {
 			continue
 		}

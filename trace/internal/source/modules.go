@@ -1,24 +1,25 @@
 package source
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // This file reads the imports and exports of JavaScript and TypeScript.
 
 var (
-	moduleStatement = regexp.MustCompile(`^(import|export)\s*(type\b\s*)?(.*?)\s*(?:\bfrom|=\s*require\s*\()?\s*["']([^"']*)["']`)
-	moduleClause    = regexp.MustCompile(`\{[^}]*\}|\*\s*as\s+[\w$]+|\*|[\w$]+`)
+	moduleStatement = lazy.Regexp(`^(import|export)\s*(type\b\s*)?(.*?)\s*(?:\bfrom|=\s*require\s*\()?\s*["']([^"']*)["']`)
+	moduleClause    = lazy.Regexp(`\{[^}]*\}|\*\s*as\s+[\w$]+|\*|[\w$]+`)
 	// requireBinding matches the text before require() or import().
-	requireBinding = regexp.MustCompile(`\b(?:const|let|var)\s+([\w$]+|\{[^{}]*\})\s*(?::[^=;]*)?=\s*\(?(?:await\s+)?$|,\s*([\w$]+)\s*=\s*$`)
-	memberAfter    = regexp.MustCompile(`^\)?\.([\w$]+)`)
+	requireBinding = lazy.Regexp(`\b(?:const|let|var)\s+([\w$]+|\{[^{}]*\})\s*(?::[^=;]*)?=\s*\(?(?:await\s+)?$|,\s*([\w$]+)\s*=\s*$`)
+	memberAfter    = lazy.Regexp(`^\)?\.([\w$]+)`)
 )
 
 func readScriptImports(r *unitReader) {
 	for _, statement := range r.imports {
 		text := r.code(statement)
-		if match := moduleStatement.FindStringSubmatch(text); match != nil {
+		if match := moduleStatement().FindStringSubmatch(text); match != nil {
 			base := Import{Module: match[4], Reexport: match[1] == "export", TypeOnly: match[2] != ""}
 			r.readClause(statement.start, base, match[3], strings.Contains(text, "require("))
 		}
@@ -35,7 +36,7 @@ func readScriptImports(r *unitReader) {
 
 func (r *unitReader) readClause(at int, base Import, clause string, isRequire bool) {
 	before := len(r.Imports)
-	for _, part := range moduleClause.FindAllString(clause, -1) {
+	for _, part := range moduleClause().FindAllString(clause, -1) {
 		i := base
 		switch {
 		case part[0] == '{':
@@ -77,8 +78,8 @@ func (r *unitReader) readRequire(c call) {
 	const longestPattern = 600
 	i := Import{Module: unquote(argument[:end])}
 	before := r.code(span{max(c.start-longestPattern, 0), c.start}) + " "
-	member := memberAfter.FindStringSubmatch(r.text[c.end:])
-	switch bound := requireBinding.FindStringSubmatch(before); {
+	member := memberAfter().FindStringSubmatch(r.text[c.end:])
+	switch bound := requireBinding().FindStringSubmatch(before); {
 	case strings.HasSuffix(before, "module.exports = ") && member == nil:
 		i.Name, i.Reexport = "*", true
 	case bound == nil:
@@ -94,18 +95,18 @@ func (r *unitReader) readRequire(c call) {
 }
 
 var (
-	exportList    = regexp.MustCompile(`^export (?:type )?(\{[^}]*\})|^module\.exports ?= ?(\{[^{}()]*\})`)
-	exportDefault = regexp.MustCompile(`^(?:export default|export ?=|module\.exports ?=) ?(?:async )?(?:abstract )?(?:function ?\*? ?|class )?([\w$]+)`)
-	exportAlias   = regexp.MustCompile(`^(?:module\.)?exports\.([\w$]+) ?= ?([\w$]+) ?;?$`)
+	exportList    = lazy.Regexp(`^export (?:type )?(\{[^}]*\})|^module\.exports ?= ?(\{[^{}()]*\})`)
+	exportDefault = lazy.Regexp(`^(?:export default|export ?=|module\.exports ?=) ?(?:async )?(?:abstract )?(?:function ?\*? ?|class )?([\w$]+)`)
+	exportAlias   = lazy.Regexp(`^(?:module\.)?exports\.([\w$]+) ?= ?([\w$]+) ?;?$`)
 	// assigned matches a function or value that is defined by an assignment, or is exported without a name.
-	assigned = regexp.MustCompile(`^(?:(?:module\.)?exports\.([\w$]+)|([\w$]+)(?:\.prototype)?\.([\w$]+))\s*=\s*`)
-	nameless = regexp.MustCompile(`^(?:export\s+default|module\.exports\s*=)\s*(?:async\s*)?(?:function\s*\*?\s*\(|\(|class\s*(?:\{|extends\b))`)
+	assigned = lazy.Regexp(`^(?:(?:module\.)?exports\.([\w$]+)|([\w$]+)(?:\.prototype)?\.([\w$]+))\s*=\s*`)
+	nameless = lazy.Regexp(`^(?:export\s+default|module\.exports\s*=)\s*(?:async\s*)?(?:function\s*\*?\s*\(|\(|class\s*(?:\{|extends\b))`)
 )
 
 func (r *unitReader) readExport(statement span) {
 	const longestHead = 4000
 	text := r.code(span{statement.start, min(statement.end, statement.start+longestHead)})
-	if list := exportList.FindStringSubmatch(text); list != nil {
+	if list := exportList().FindStringSubmatch(text); list != nil {
 		for _, entry := range entries(list[1]) {
 			local, exported := aliased(strings.TrimPrefix(entry, "type "), " as ")
 			r.Exports[exported] = local
@@ -114,9 +115,9 @@ func (r *unitReader) readExport(statement span) {
 			exported, local := aliased(entry, ":")
 			r.Exports[exported] = local
 		}
-	} else if alias := exportAlias.FindStringSubmatch(text); alias != nil {
+	} else if alias := exportAlias().FindStringSubmatch(text); alias != nil {
 		r.Exports[alias[1]] = alias[2]
-	} else if name := exportDefault.FindStringSubmatch(text); name != nil && !nameless.MatchString(text) {
+	} else if name := exportDefault().FindStringSubmatch(text); name != nil && !nameless().MatchString(text) {
 		r.Exports["default"] = name[1]
 	}
 }
@@ -126,10 +127,10 @@ func (r *unitReader) defineAssigned() {
 	for _, statement := range r.exports {
 		text := statement.in(r.text)
 		d := definition{span: statement, kind: Variable, nameAt: span{statement.start, statement.start}}
-		switch match := assigned.FindStringSubmatch(text); {
-		case nameless.MatchString(text):
+		switch match := assigned().FindStringSubmatch(text); {
+		case nameless().MatchString(text):
 			d.name, d.kind, d.isAssigned = "default", Function, true
-		case match == nil || match[2] == "module" || exportAlias.MatchString(text):
+		case match == nil || match[2] == "module" || exportAlias().MatchString(text):
 			continue
 		case match[1] != "":
 			d.name = match[1]

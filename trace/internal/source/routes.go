@@ -2,19 +2,20 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 var (
-	routeCallee = regexp.MustCompile(`(?i)^(?:([\w$.]+)\.)?(get|post|put|patch|delete|head|options|route|api_route|websocket)$`)
-	routerType  = regexp.MustCompile(`(^|\.)(APIRouter|FastAPI|Flask|Blueprint|Quart|Sanic|Starlette|Router|express|Hono|[fF]astify)$`)
+	routeCallee = lazy.Regexp(`(?i)^(?:([\w$.]+)\.)?(get|post|put|patch|delete|head|options|route|api_route|websocket)$`)
+	routerType  = lazy.Regexp(`(^|\.)(APIRouter|FastAPI|Flask|Blueprint|Quart|Sanic|Starlette|Router|express|Hono|[fF]astify)$`)
 	// routerName matches what servers are called, and HTTP clients are not.
-	routerName    = regexp.MustCompile(`(?i)(^|\.)(\w*app|\w*router|server|fastify)$`)
-	routerCreator = regexp.MustCompile(`^[\w$]+\s*(?::[^=]*)?=\s*(?:new\s+)?([\w.]+)\(`)
-	routePrefix   = regexp.MustCompile(`\b(?:url_)?prefix\s*[=:]\s*["'](/[^"']*)["']`)
-	controller    = regexp.MustCompile(`^@Controller\(\s*(?:["']([^"']*)["'])?`)
+	routerName    = lazy.Regexp(`(?i)(^|\.)(\w*app|\w*router|server|fastify)$`)
+	routerCreator = lazy.Regexp(`^[\w$]+\s*(?::[^=]*)?=\s*(?:new\s+)?([\w.]+)\(`)
+	routePrefix   = lazy.Regexp(`\b(?:url_)?prefix\s*[=:]\s*["'](/[^"']*)["']`)
+	controller    = lazy.Regexp(`^@Controller\(\s*(?:["']([^"']*)["'])?`)
 )
 
 // readRoutes finds handlers that are registered with a literal path: by a decorator, or in JavaScript by a call.
@@ -27,7 +28,7 @@ func (r *unitReader) readRoutes() {
 		if len(callee) > 80 {
 			continue
 		}
-		match := routeCallee.FindStringSubmatch(callee)
+		match := routeCallee().FindStringSubmatch(callee)
 		if match == nil {
 			continue
 		}
@@ -69,7 +70,7 @@ func (r *unitReader) placeRoute(route *Route, c call, receiver string, arguments
 	if last := arguments[len(arguments)-1]; !last.quoted && strings.TrimSpace(r.text[last.at+len(last.text):c.end]) == ")" {
 		route.Handler = r.byName[last.text]
 	}
-	return (route.Certain || routerName.MatchString(receiver)) && strings.Contains(c.arguments.in(r.text), ",")
+	return (route.Certain || routerName().MatchString(receiver)) && strings.Contains(c.arguments.in(r.text), ",")
 }
 
 // routerNamed reports whether a name is given a known framework's router in this file, and its prefix.
@@ -79,8 +80,8 @@ func (r *unitReader) routerNamed(name string) (prefix string, known bool) {
 			continue
 		}
 		text := d.in(r.text)
-		if creator := routerCreator.FindStringSubmatch(text); creator != nil && routerType.MatchString(creator[1]) {
-			if match := routePrefix.FindStringSubmatch(text); match != nil {
+		if creator := routerCreator().FindStringSubmatch(text); creator != nil && routerType().MatchString(creator[1]) {
+			if match := routePrefix().FindStringSubmatch(text); match != nil {
 				prefix = match[1]
 			}
 			return prefix, true
@@ -92,7 +93,7 @@ func (r *unitReader) routerNamed(name string) (prefix string, known bool) {
 // controllerOf returns the path of the @Controller decorator on a handler's class.
 func (r *unitReader) controllerOf(handler *Symbol) (prefix string, found bool) {
 	for _, decorator := range r.decorators {
-		match := controller.FindStringSubmatch(decorator.in(r.text))
+		match := controller().FindStringSubmatch(decorator.in(r.text))
 		if class := r.ownerAt(decorator.start); match != nil && class != nil && handler != nil && strings.HasPrefix(handler.Name, class.Name+"::") {
 			return match[1], true
 		}

@@ -1,9 +1,10 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // unitReader makes a Unit of a survey.
@@ -104,7 +105,7 @@ func (r *unitReader) defineTests() {
 	r.definitions = append(slices.DeleteFunc(r.definitions, func(d definition) bool { return tests[d.nameAt.start] }), defined...)
 }
 
-var requiresModule = regexp.MustCompile(`^[\w$]+\s*=\s*(await\s+import|require)\s*\(`)
+var requiresModule = lazy.Regexp(`^[\w$]+\s*=\s*(await\s+import|require)\s*\(`)
 
 // isSymbol leaves out the attributes of a class, which are part of it, and the names of modules.
 func (r *unitReader) isSymbol(d definition) bool {
@@ -112,7 +113,7 @@ func (r *unitReader) isSymbol(d definition) bool {
 		return true
 	}
 	owner := r.ownerAt(d.start)
-	return d.name != "_" && (owner == nil || r.Language != Python) && !requiresModule.MatchString(d.in(r.text))
+	return d.name != "_" && (owner == nil || r.Language != Python) && !requiresModule().MatchString(d.in(r.text))
 }
 
 // addSymbol makes one symbol of the definitions that share a name, such as overloads.
@@ -131,10 +132,10 @@ func (r *unitReader) addSymbol(d definition, positions map[string]int32) {
 	fill(r.symbolAt, whole, positions[name])
 }
 
-var leadingKeywords = regexp.MustCompile(`\b((export|default|declare|const|let|var|type)[ \t]+)+$`)
+var leadingKeywords = lazy.Regexp(`\b((export|default|declare|const|let|var|type)[ \t]+)+$`)
 
 // overKeywords steps back over "export const", which the grammar leaves outside a definition.
 func (r *unitReader) overKeywords(start int) int {
 	const longest = 40
-	return start - len(leadingKeywords.FindString(r.text[max(start-longest, 0):start]))
+	return start - len(leadingKeywords().FindString(r.text[max(start-longest, 0):start]))
 }

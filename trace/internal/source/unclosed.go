@@ -1,11 +1,11 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // checkLeftOpen reports a string or a comment that swallows code, in a file that may hold markers.
@@ -30,11 +30,11 @@ func (f *file) checkLeftOpen() {
 }
 
 // codeThenComment matches a line that ends as code does, and after it the start of a comment.
-var codeThenComment = regexp.MustCompile(`(?s)[;{}][ \t]*(\n(.*\s)?)?/\*[\s*]`)
+var codeThenComment = lazy.Regexp(`(?s)[;{}][ \t]*(\n(.*\s)?)?/\*[\s*]`)
 
 // isOverrun reports whether a block comment runs to the end of the file, or over code to the end of a later comment.
 func (f *file) isOverrun(comment string) bool {
-	return !strings.HasSuffix(comment, "*/") || (f.name != Rust && strings.Contains(comment[2:], "/*") && codeThenComment.MatchString(comment))
+	return !strings.HasSuffix(comment, "*/") || (f.name != Rust && strings.Contains(comment[2:], "/*") && codeThenComment().MatchString(comment))
 }
 
 func (f *file) inString(offset int) bool {

@@ -2,13 +2,13 @@ package source
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // This file finds the markers that a lost sign, a syntax error or a wrong extension keeps from being read.
@@ -57,10 +57,10 @@ func (f *file) linesRead() map[int]bool {
 
 var (
 	// leadingName matches what is called or decorated with at the start of a line, even with a slip in it.
-	leadingName = regexp.MustCompile(`^(?:[@#[]|(?:async )?def |func |void |\w+ = \[?)*(?:\w+\.)*([\w.-]+(?: [\w.-]+)?)`)
-	testName    = regexp.MustCompile(`(?i)^(x?it|describe|run|scenario|\w*test\w*)$`)
-	gherkinTags = regexp.MustCompile(`^(@?[\w.-]+\s+)?(@[\w.-]+\s*)+$`)
-	commentSign = regexp.MustCompile(`^(//|#|/?\*)`)
+	leadingName = lazy.Regexp(`^(?:[@#[]|(?:async )?def |func |void |\w+ = \[?)*(?:\w+\.)*([\w.-]+(?: [\w.-]+)?)`)
+	testName    = lazy.Regexp(`(?i)^(x?it|describe|run|scenario|\w*test\w*)$`)
+	gherkinTags = lazy.Regexp(`^(@?[\w.-]+\s+)?(@[\w.-]+\s*)+$`)
+	commentSign = lazy.Regexp(`^(//|#|/?\*)`)
 )
 
 func (f *file) checkLine(line span) {
@@ -78,17 +78,17 @@ func (f *file) checkLine(line span) {
 		return
 	}
 	name, rest := "", text
-	if match := leadingName.FindStringSubmatch(text); match != nil {
+	if match := leadingName().FindStringSubmatch(text); match != nil {
 		name, rest = match[1], strings.TrimPrefix(text[len(match[0]):], "!")
 	}
 	isCall := strings.ContainsAny(text, `"'`) && f.opensMarker(name) && (isParsed || strings.HasPrefix(rest, "("))
 	switch {
 	case id != "" && isParsed && isCall:
 		report(id, "a syntax error in this file hides whether this line links to "+id, "fix the syntax error")
-	case id != "" && !isParsed && (isCall || gherkinTags.MatchString(text)):
+	case id != "" && !isParsed && (isCall || gherkinTags().MatchString(text)):
 		report(id, fmt.Sprintf("this line would link to %s, but only comments are read in a file of this kind", id),
 			"correct the file's extension or the tag's sign, or write the marker as a comment")
-	case disabledTest.MatchString(text) || isParsed && strings.Contains(text, "("):
+	case disabledTest().MatchString(text) || isParsed && strings.Contains(text, "("):
 		f.noteUnlinked(strings.ReplaceAll(name, " ", ""), number, finding.UnreadableMarker, "is not read as a test", "fix the syntax error, or correct the file's extension")
 	}
 }
@@ -98,7 +98,7 @@ func (f *file) opensMarker(name string) bool {
 	first, _, _ := strings.Cut(name, " ")
 	joined := strings.ReplaceAll(name, " ", "")
 	return name != "" && slices.ContainsFunc([]string{first, joined}, func(name string) bool {
-		return f.vocabulary.IsMarkerName(name) || testName.MatchString(name)
+		return f.vocabulary.IsMarkerName(name) || testName().MatchString(name)
 	})
 }
 
@@ -108,7 +108,7 @@ func (f *file) unquotedMarker(line span) string {
 	// In data, a key may be named as a link is.
 	whole := f.text[line.start:lineEnd(f.text, line.start)]
 	isData := !f.IsSource(f.result.Path) && !strings.Contains(whole, "-->") && !strings.Contains(whole, "*/")
-	if isData || (!f.damaged && commentSign.MatchString(text) && !strings.HasSuffix(text, "*/") && !strings.HasPrefix(text, "#define")) {
+	if isData || (!f.damaged && commentSign().MatchString(text) && !strings.HasSuffix(text, "*/") && !strings.HasPrefix(text, "#define")) {
 		return ""
 	}
 	var code strings.Builder
@@ -140,7 +140,7 @@ func (f *file) checkMisnamed() {
 		return
 	}
 	for at := 0; at < len(f.text); at = lineEnd(f.text, at) + 1 {
-		if disabledTest.MatchString(strings.TrimSpace(f.text[at:lineEnd(f.text, at)])) {
+		if disabledTest().MatchString(strings.TrimSpace(f.text[at:lineEnd(f.text, at)])) {
 			f.own.Faults = append(f.own.Faults, finding.UnattachedMarker.At("", f.lineAt(at), f.own.Citations[0].String(),
 				"this file holds markers and tests, but its extension is of no language, so its tests are not read", "correct its extension, or exclude it"))
 			return

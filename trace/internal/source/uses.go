@@ -1,11 +1,12 @@
 package source
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // scoped is a name in a function, or at the top of the file if function is 0.
@@ -91,15 +92,15 @@ func (r *unitReader) readWords(done []bool) {
 }
 
 var (
-	nextMember = regexp.MustCompile(`^\s*[?!]?\.\s*(#?[\pL_$][\pL\pN_$]*)`)
-	opensCall  = regexp.MustCompile("^(?:<[^<>()]*>)?(?:\\?\\.)?[(`]")
-	typeName   = regexp.MustCompile(`[\pL_$][\pL\pN_$.]*`)
+	nextMember = lazy.Regexp(`^\s*[?!]?\.\s*(#?[\pL_$][\pL\pN_$]*)`)
+	opensCall  = lazy.Regexp("^(?:<[^<>()]*>)?(?:\\?\\.)?[(`]")
+	typeName   = lazy.Regexp(`[\pL_$][\pL\pN_$.]*`)
 )
 
 // chain returns names with the members that follow them in the text from end on, and where those end.
 func (r *unitReader) chain(names []string, end int) ([]string, int) {
 	for end < len(r.text) && strings.ContainsRune(".?! \n", rune(r.text[end])) {
-		member := nextMember.FindStringSubmatch(r.text[end:min(len(r.text), end+256)])
+		member := nextMember().FindStringSubmatch(r.text[end:min(len(r.text), end+256)])
 		if member == nil {
 			break
 		}
@@ -109,7 +110,7 @@ func (r *unitReader) chain(names []string, end int) ([]string, int) {
 }
 
 func (r *unitReader) isCall(end int) bool {
-	return end < len(r.text) && (r.text[end] == '(' || opensCall.MatchString(r.text[end:min(len(r.text), end+80)]))
+	return end < len(r.text) && (r.text[end] == '(' || opensCall().MatchString(r.text[end:min(len(r.text), end+80)]))
 }
 
 func (r *unitReader) readUse(first span, done []bool) {
@@ -188,7 +189,7 @@ func (r *unitReader) typesIn(text span) []Reference {
 	}
 	written = written[:strings.IndexAny(written+"<", "[<")]
 	var types []Reference
-	for _, name := range typeName.FindAllString(written, -1) {
+	for _, name := range typeName().FindAllString(written, -1) {
 		names := strings.Split(name, ".")
 		if b, used, atTop := r.lookUp(names, text.start); b != nil && len(b.imports) > 0 {
 			types = append(types, Reference{append([]string{strings.Join(names[:used], ".")}, names[used:]...), b.imports})

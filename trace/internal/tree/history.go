@@ -4,7 +4,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // Head returns the commit that is checked out. It reports false before the first commit.
@@ -118,8 +119,8 @@ func (r *Repo) Walk(starts []Hash, visit func(Hash) bool) error {
 }
 
 var (
-	revisionForm = regexp.MustCompile(`^([^~^:{}\s]+)((?:[~^]\d*)*)(?:\^\{(?:commit)?\})?$`)
-	revisionStep = regexp.MustCompile(`([~^])(\d*)`)
+	revisionForm = lazy.Regexp(`^([^~^:{}\s]+)((?:[~^]\d*)*)(?:\^\{(?:commit)?\})?$`)
+	revisionStep = lazy.Regexp(`([~^])(\d*)`)
 )
 
 // Resolve returns the commit that a branch, tag or hash names, with any ~N and ^N after it.
@@ -128,7 +129,7 @@ func (r *Repo) Resolve(revision string) (Hash, error) {
 	if err := r.Unsupported(); err != nil {
 		return Hash{}, err
 	}
-	form := revisionForm.FindStringSubmatch(revision)
+	form := revisionForm().FindStringSubmatch(revision)
 	if form == nil || strings.Contains(revision, "..") {
 		return Hash{}, fmt.Errorf("the revision %q is not understood; give a branch, a tag or a hash, with ~N or ^N if needed", revision)
 	}
@@ -136,7 +137,7 @@ func (r *Repo) Resolve(revision string) (Hash, error) {
 	if err != nil {
 		return Hash{}, err
 	}
-	for _, step := range revisionStep.FindAllStringSubmatch(form[2], -1) {
+	for _, step := range revisionStep().FindAllStringSubmatch(form[2], -1) {
 		number, parent, times := 1, 1, 1
 		if step[2] != "" {
 			number, _ = strconv.Atoi(step[2])

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
@@ -16,6 +15,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // storage reads references and the index as go-git does, and objects from the
@@ -26,7 +27,7 @@ type storage struct {
 	stores []*filesystem.ObjectStorage
 }
 
-var looseReference = regexp.MustCompile(`^(ref: \S+|[0-9a-fA-F]{40}(\s[\s\S]*)?)\s*$`)
+var looseReference = lazy.Regexp(`^(ref: \S+|[0-9a-fA-F]{40}(\s[\s\S]*)?)\s*$`)
 
 // Reference refuses a damaged reference, which go-git takes for one that is not there, or for an older one that was packed.
 func (s *storage) Reference(name plumbing.ReferenceName) (*plumbing.Reference, error) {
@@ -37,7 +38,7 @@ func (s *storage) Reference(name plumbing.ReferenceName) (*plumbing.Reference, e
 		if err != nil {
 			return nil, err
 		}
-		if !looseReference.Match(content) {
+		if !looseReference().Match(content) {
 			return nil, fmt.Errorf("%s holds no hash", name)
 		}
 	}

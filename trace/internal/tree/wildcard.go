@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // wildcard is a pattern of gitignore(5), cut at its slashes. Like git, it matches bytes rather than characters.
@@ -71,7 +73,7 @@ func cutByte(text string) (c byte, rest string, ok bool) {
 	return text[0], text[1:], true
 }
 
-var namedClass = regexp.MustCompile(`^\[:[^\]]*:\]`)
+var namedClass = lazy.Regexp(`^\[:[^\]]*:\]`)
 
 // addClass reads what follows a "[", to its "]".
 func (s *byteSet) addClass(text string) (rest string, ok bool) {
@@ -80,7 +82,7 @@ func (s *byteSet) addClass(text string) (rest string, ok bool) {
 		text = text[1:]
 	}
 	for rest = text; len(rest) == len(text) || !strings.HasPrefix(rest, "]"); {
-		if name := namedClass.FindString(rest); name != "" {
+		if name := namedClass().FindString(rest); name != "" {
 			if rest = rest[len(name):]; !s.addNamed(name) {
 				return "", false
 			}

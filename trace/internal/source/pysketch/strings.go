@@ -1,8 +1,9 @@
 package pysketch
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // readString reads the string whose opening quote is next, and whose prefix runs from start.
@@ -40,7 +41,7 @@ func (p *parser) readString(start int) {
 	}
 }
 
-var fieldEnd = regexp.MustCompile(`^=?(![rsa])?(:[^{}\n=\\'"#][^{}\n\\'"]*)?\}`)
+var fieldEnd = lazy.Regexp(`^=?(![rsa])?(:[^{}\n=\\'"#][^{}\n\\'"]*)?\}`)
 
 // readFields reads the expressions in the content of an f-string.
 func (p *parser) readFields(content Span) {
@@ -56,7 +57,7 @@ func (p *parser) readFields(content Span) {
 			field.next()
 			field.require(c == '{' && !field.is("lambda"))
 			field.expression()
-			end := fieldEnd.FindString(field.text[field.token.start:])
+			end := fieldEnd().FindString(field.text[field.token.start:])
 			p.require(!field.declined && end != "" && len(p.Comments) == comments && !strings.ContainsAny(p.text[at:max(at, field.token.start)], "\n\\"))
 			at = field.token.start + len(end)
 		}

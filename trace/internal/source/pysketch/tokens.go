@@ -1,8 +1,9 @@
 package pysketch
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 type kind uint8
@@ -126,7 +127,7 @@ func (p *parser) readWord() {
 	}
 }
 
-var otherNumber = regexp.MustCompile(`^(0x[\da-fA-F]+(_[\da-fA-F]+)*|0o[0-7]+|0b[01]+(_[01]+)*|\d+(_\d+)*(\.\d+(_\d+)*|\.)?([eE][-+]?\d+)?)`)
+var otherNumber = lazy.Regexp(`^(0x[\da-fA-F]+(_[\da-fA-F]+)*|0o[0-7]+|0b[01]+(_[01]+)*|\d+(_\d+)*(\.\d+(_\d+)*|\.)?([eE][-+]?\d+)?)`)
 
 func (p *parser) readNumber() {
 	p.token = token{kind: number, start: p.at}
@@ -134,7 +135,7 @@ func (p *parser) readNumber() {
 		p.at++
 	}
 	if c := p.peek(0); c == '.' || isInName(c) {
-		p.at = p.token.start + len(otherNumber.FindString(p.text[p.token.start:]))
+		p.at = p.token.start + len(otherNumber().FindString(p.text[p.token.start:]))
 		p.require(p.peek(0) != '.' && !isInName(p.peek(0)))
 	}
 }
