@@ -94,28 +94,26 @@ func BenchmarkStart(b *testing.B) {
 // BenchmarkGrowth reports by how much ten times the input multiplies each command's time and memory.
 func BenchmarkGrowth(b *testing.B) {
 	program := built(b)
+	grow := func(b *testing.B, small, large string) {
+		b.Helper()
+		for _, command := range []string{"check", "impact REQ-00001", "export", "site --out"} {
+			b.Run(strings.Fields(command)[0], func(b *testing.B) { benchmarkGrowth(b, program, command, small, large) })
+		}
+	}
 	for _, shape := range []struct {
-		name  string
-		write func(b *testing.B, scale int) string
+		name        string
+		perDocument int
+		parentOf    func(int) int
 	}{
-		{"document", func(b *testing.B, scale int) string {
-			return writeShape(b, 1000*scale, 10_000, func(i int) int { return i / 2 })
-		}},
-		{"chain", func(b *testing.B, scale int) string {
-			return writeShape(b, 1000*scale, 25, func(i int) int { return i - 1 })
-		}},
-		{"children", func(b *testing.B, scale int) string {
-			return writeShape(b, 1000*scale+1, 25, func(i int) int { return min(i-1, 1) })
-		}},
-		{"workload", func(b *testing.B, scale int) string { return writeWorkload(b, 10_000*scale) }},
+		{"document", 10_000, func(i int) int { return i / 2 }},
+		{"chain", 25, func(i int) int { return i - 1 }},
+		{"children", 25, func(i int) int { return min(i-1, 1) }},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
-			small, large := shape.write(b, 1), shape.write(b, 10)
-			for _, command := range []string{"check", "impact REQ-00001", "export", "site --out"} {
-				b.Run(strings.Fields(command)[0], func(b *testing.B) { benchmarkGrowth(b, program, command, small, large) })
-			}
+			grow(b, writeShape(b, 1000, shape.perDocument, shape.parentOf), writeShape(b, 10_000, shape.perDocument, shape.parentOf))
 		})
 	}
+	b.Run("workload", func(b *testing.B) { grow(b, writeWorkload(b, 10_000), writeWorkload(b, 100_000)) })
 }
 
 func benchmarkGrowth(b *testing.B, program, command string, dirs ...string) {

@@ -64,13 +64,12 @@ func TestServeRefusesWhatItShould(t *testing.T) {
 
 func TestServeOutlastsABrokenConfiguration(t *testing.T) {
 	dir := filepath.Join(example(t), "service")
-	configuration := filepath.Join(dir, ".tracemark.yaml")
-	replaceIn(t, configuration, "rules:", "<b>:")
+	reconfigure(t, dir, "rules:", "<b>:")
 	s := serve(t, dir)
 	s.expect("", http.StatusServiceUnavailable, "&lt;b&gt;")
-	replaceIn(t, configuration, "<b>:", "rules:")
+	reconfigure(t, dir, "<b>:", "rules:")
 	s.expect("matrix.csv", http.StatusOK, "REQ-SVC-01")
-	replaceIn(t, configuration, "rules:", "rulez:")
+	reconfigure(t, dir, "rules:", "rulez:")
 	if page := s.expect("items/REQ-SVC-01.html", http.StatusOK, "A call carries a key"); !strings.Contains(page, "rulez") {
 		t.Errorf("the page does not show the error:\n%s", page)
 	}
@@ -102,10 +101,10 @@ func TestServeRefreshesABrowser(t *testing.T) {
 	writeFiles(t, dir, map[string]string{"src/new/deep.py": "# Implements: DSN-SVC-01\n"})
 	b.expect(shows("deep.py"), "true")
 
-	replaceIn(t, filepath.Join(dir, ".tracemark.yaml"), "rules:", "rulez:")
+	reconfigure(t, dir, "rules:", "rulez:")
 	b.expect("document.elementFromPoint(600, 10).closest('[role=alert]')?.textContent.includes('rulez')", "true")
 	b.expect(shows("status 403"), "true")
-	replaceIn(t, filepath.Join(dir, ".tracemark.yaml"), "rulez:", "rules:")
+	reconfigure(t, dir, "rulez:", "rules:")
 	b.expect("document.readyState + document.querySelectorAll('[role=alert]').length", "complete0")
 
 	// From here on the browser reports each request that fails.

@@ -159,3 +159,11 @@ func saveByRename(t *testing.T, dir, name, text string) {
 	must(t, os.WriteFile(swap, []byte(text), 0o666))
 	must(t, os.Rename(swap, filepath.Join(dir, name)))
 }
+
+// reconfigure edits the configuration in one step, so that a running server cannot find it half written.
+func reconfigure(t *testing.T, dir, old, replacement string) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(dir, ".tracemark.yaml"))
+	must(t, err)
+	saveByRename(t, dir, ".tracemark.yaml", strings.Replace(string(text), old, replacement, 1))
+}

@@ -52,7 +52,7 @@ func (a *assessment) contracts() []report.Contract {
 // withMessages adds the messages that some operations or messages are made of.
 func (s *Snapshot) withMessages(declared []nodeID) []nodeID {
 	seen := map[nodeID]bool{}
-	for i := 0; i < len(declared); i++ { //nolint:intrange // The list grows.
+	for i := 0; i < len(declared); i++ {
 		for _, a := range s.dependencies.of(declared[i]) {
 			if !seen[a.other] && !a.supplies && s.nodes[a.other].kind == codegraph.SchemaNode {
 				declared, seen[a.other] = append(declared, a.other), true
