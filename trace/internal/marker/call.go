@@ -73,9 +73,11 @@ func IsBuiltInCall(name string) bool {
 }
 
 // MayCiteIn reports whether a call of that name can hold markers, so that the arguments of most need no reading.
-func (v *Vocabulary) MayCiteIn(name string, decorates bool) bool {
+func (v *Vocabulary) MayCiteIn(name, arguments string, decorates bool) bool {
 	key := callKey(name)
-	return decorates || v.roleOf(key, false) == citing || v.roleOf(key, false) == labelling || v.meantName(key) != ""
+	role := v.roleOf(key, false)
+	// A slip in the name is reported only beside an ID.
+	return decorates || role == citing || role == labelling || ((v.numbers || v.MayCite(arguments)) && v.meantName(key) != "")
 }
 
 // IsMarkerName reports whether a decorator of that name would cite IDs, or is a slip for one that would.

@@ -18,37 +18,43 @@ type hint struct {
 // hintSet finds any of its hints in one pass, without copying ASCII text.
 type hintSet struct {
 	hints []hint
-	// first and second hold, for each byte, a bit for each hint that may have it in that place.
-	first, second [256]uint8
+	// places holds, for each byte, 8 bits for each of the first places of a hint: those of the hints that may have it there.
+	places [256]uint32
 }
+
+const placesTested = 4
 
 func newHintSet(hints []hint) *hintSet {
 	s := &hintSet{hints: hints}
 	for i, h := range hints {
 		for c := range 256 {
-			if folded := words.FoldByte(byte(c)); folded == h.word[0] {
-				s.first[c] |= 1 << (i % 8)
-			}
-			if len(h.word) == 1 || words.FoldByte(byte(c)) == h.word[1] {
-				s.second[c] |= 1 << (i % 8)
+			for place := range placesTested {
+				if place >= len(h.word) || words.FoldByte(byte(c)) == h.word[place] {
+					s.places[c] |= 1 << (8*place + i%8)
+				}
 			}
 		}
 	}
 	return s
 }
 
+// foundIn is the shift-and search for the starts of the hints.
 func (s *hintSet) foundIn(text string) bool {
 	if !ident.IsASCII(text) {
 		text = words.Fold(ident.Clean(text))
 	}
-	var started uint8
+	var started uint32
 	for i := range len(text) {
-		if started&s.second[text[i]] != 0 && s.opens(text[i-1:]) {
+		if started = (started<<8 | 0xFF) & s.places[text[i]]; started>>(8*(placesTested-1)) != 0 && s.opens(text[i+1-placesTested:]) {
 			return true
 		}
-		started = s.first[text[i]]
 	}
-	return started != 0 && s.opens(text[len(text)-1:])
+	for place := range min(placesTested-1, len(text)) {
+		if started>>(8*place)&0xFF != 0 && s.opens(text[len(text)-1-place:]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *hintSet) opens(text string) bool {

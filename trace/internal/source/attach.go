@@ -88,7 +88,7 @@ func (f *file) readCalls() {
 		if !call.Decorates && !f.inTests && owner == &f.own && !f.vocabulary.IsLink(call.Name) {
 			continue
 		}
-		if !f.vocabulary.MayCiteIn(call.Name, call.Decorates) {
+		if !f.vocabulary.MayCiteIn(call.Name, c.arguments.in(f.text), call.Decorates) {
 			continue
 		}
 		call.Line = f.lineAt(c.start)
