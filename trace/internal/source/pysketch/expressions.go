@@ -58,13 +58,32 @@ func (p *parser) condition() shape {
 	return s
 }
 
-// annotation declines the calls and operators that tree-sitter's own rules for types may not take.
+// annotation takes only plain types, since tree-sitter reads types by rules of their own.
 func (p *parser) annotation() {
-	calls := len(p.Calls)
+	depth := p.nested()
 	for more := true; more; more = p.accept("|") {
-		p.primary()
+		switch {
+		case p.token.kind == identifier:
+			if p.dottedName(); p.accept("[") {
+				p.annotations(false)
+			}
+		case p.accept("["):
+			p.annotations(true)
+		case p.token.kind == quoted || p.token.kind == number || p.token.kind == keyword || p.is("..."):
+			p.atom()
+		default:
+			p.decline()
+		}
 	}
-	p.require(len(p.Calls) == calls)
+	p.depth = depth
+}
+
+// annotations reads the rest of a list of types in square brackets.
+func (p *parser) annotations(mayBeEmpty bool) {
+	for more := !mayBeEmpty || !p.is("]"); more; more = p.accept(",") {
+		p.annotation()
+	}
+	p.expect("]")
 }
 
 func (p *parser) expression() shape {

@@ -107,11 +107,11 @@ func (p *parser) definition(start int) {
 // parameters reads up to the sign that ends them. Those of a lambda have no annotations.
 func (p *parser) parameters(end string) {
 	for more := true; more && !p.is(end); more = p.accept(",") {
-		starred := p.is("*") || p.is("**")
-		if alone := p.accept("*") && p.is(",") || p.accept("/"); alone {
+		first := p.token.text
+		starred := p.accept("*") || p.accept("**")
+		if (first == "*" && p.is(",")) || (!starred && p.accept("/")) {
 			continue
 		}
-		p.accept("**")
 		if p.name(); end == ")" && p.accept(":") {
 			p.annotation()
 		}
