@@ -134,10 +134,16 @@ func (c *comparison) scanTarget(files *tree.Tree) error {
 	if c.after, err = c.scanStored(files, c.tip, cmp.Or(own, c.current.config), scan.Options{Earlier: c.current.scanned}); err != nil {
 		return err
 	}
-	alone := &member{location: c.location, config: c.after.config, current: c.after, checkedOut: true}
-	c.target = &Project{member: alone, members: []*member{alone}, graph: c.after.Graph, inferred: c.inferred && own == nil, evidence: c.evidence}
+	c.target = c.after.alone()
+	c.target.inferred, c.target.evidence = c.inferred && own == nil, c.evidence
 	c.target.control = sync.OnceValue(func() *baseline.Judgement { return c.judge(c.after, "") })
 	return nil
+}
+
+// alone makes a project of one side, without its siblings.
+func (s *snapshot) alone() *Project {
+	m := &member{location: *s.location, config: s.config, current: s, checkedOut: true}
+	return &Project{member: m, members: []*member{m}, graph: s.Graph}
 }
 
 // storedConfig returns the configuration among the files of a revision, or nil.

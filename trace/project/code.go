@@ -18,7 +18,7 @@ func (p *Project) Code() (*report.Code, error) {
 	}
 	code := g.Code
 	if p.options.AcrossRepos {
-		code = *p.codeAcross(g)
+		code = *p.codeAcross()
 	}
 	if p.options.Provenance {
 		code.Commit, code.Dirty = p.state()
@@ -33,17 +33,14 @@ func (p *Project) Code() (*report.Code, error) {
 }
 
 // codeAcross joins this repository's graph with the siblings'. One that has none is a limitation.
-func (p *Project) codeAcross(own *codegraph.Graph) *report.Code {
+func (p *Project) codeAcross() *report.Code {
 	product := codegraph.NewProduct()
 	var limitations []string
 	for _, notice := range p.siblingNotices() {
 		limitations = append(limitations, notice.Message)
 	}
 	for _, m := range p.members {
-		g, err := own, error(nil)
-		if m.name != "" {
-			g, err = m.buildCode()
-		}
+		g, err := m.code()
 		if err != nil {
 			product.AddMissing(m.name)
 			limitations = append(limitations, fmt.Sprintf("sibling %s: %v", m.name, err))

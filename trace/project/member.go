@@ -67,10 +67,12 @@ func (m *member) problems() []report.Problem {
 	return problems
 }
 
-// buildCode builds the member's own code graph, and does not keep it. For a member
-// that is unread, or exported without its code, the error is a *report.Problem.
-func (m *member) buildCode() (*codegraph.Graph, error) {
+// code returns the member's own code graph. A sibling's is built for each call, so that many need not fit in memory.
+// For a member that is unread, or exported without its code, the error is a *report.Problem.
+func (m *member) code() (*codegraph.Graph, error) {
 	switch {
+	case m.declarer == nil:
+		return m.current.code()
 	case m.current != nil:
 		return m.current.buildCode()
 	case m.export == nil:

@@ -24,8 +24,6 @@ func (p *Project) changeSince(revision string) (*risk.Change, *Project, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	then := &Project{member: &member{location: p.location, config: c.before.config, current: c.before}, graph: c.before.Graph}
-	then.members = []*member{then.member}
 	stranded := change.NewDiff(before, after, c.deltas, false).Stranded()
-	return &risk.Change{Contracts: append([]report.Contract{}, contracts...), Stranded: stranded}, then, nil
+	return &risk.Change{Contracts: append([]report.Contract{}, contracts...), Stranded: stranded}, c.before.alone(), nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
@@ -20,12 +19,12 @@ type riskSnapshot struct {
 	code    report.CodeSummary
 }
 
-// loadRisk builds each member's code graph in turn, and keeps none of them.
+// loadRisk takes in each member's code graph in turn.
 func (p *Project) loadRisk() (*riskSnapshot, error) {
 	loaded, loader := &riskSnapshot{notices: p.current.lostLinks(nil)}, risk.NewLoader(p.graph)
 	var summaries []codegraph.Summary
 	for _, m := range p.members {
-		code, codeErr := m.buildCode()
+		code, codeErr := m.code()
 		if m == p.member && codeErr != nil {
 			return nil, codeErr
 		}
@@ -54,7 +53,7 @@ func (p *Project) loadRisk() (*riskSnapshot, error) {
 
 // forRisk describes a member by what a checkout and an export both tell. code is nil if codeErr is not.
 func (m *member) forRisk(code *codegraph.Graph, codeErr error) risk.Repository {
-	r := risk.Repository{Name: m.name, Prefix: strings.TrimSuffix(m.shown("x"), "x"), Layout: owners.NewLayout(owners.Rules{}, nil)}
+	r := risk.Repository{Name: m.name, Prefix: m.prefix(), Layout: owners.NewLayout(owners.Rules{}, nil)}
 	if m.config != nil {
 		r.Policy, r.Links = m.config.Risk, m.config.Links
 	}
