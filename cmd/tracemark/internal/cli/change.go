@@ -13,17 +13,14 @@ func changeCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("change", "Tell what a diff touches, what else to check, and who should review it.\n\n"+
 		"Example: tracemark change --against main --merge-base")
 	var query project.ChangeQuery
-	text := func(name, placeholder, help string, value *string) {
-		cmd.Flag(name, help).PlaceHolder(placeholder).Action(nonEmpty(name, value)).StringVar(value)
-	}
-	text("against", "REF", "Compare with this revision instead of HEAD.", &query.Against)
-	text("to", "REF", "Compare this revision instead of the working tree.", &query.To)
+	textFlag(cmd, "against", "REF", "Compare with this revision instead of HEAD.", &query.Against)
+	textFlag(cmd, "to", "REF", "Compare this revision instead of the working tree.", &query.To)
 	cmd.Flag("merge-base", "Compare with the commit at which the two sides parted, as a pull request does.").BoolVar(&query.MergeBase)
 	cmd.Flag("staged", "Compare the index instead of the working tree.").BoolVar(&query.Staged)
 	cmd.Flag("file", "Judge only this file or folder, as wholly changed if it has no diff. Repeatable.").PlaceHolder("PATH").StringsVar(&query.Files)
-	text("since", "WHEN", `Use no history before this date, or this span back from the base, as in "1 year ago".`, &query.Since)
-	text("request", "ID", "Exit 1 if this change request does not list a changed item.", &query.Request)
-	text("fail-at", "TIER", "Exit 1 at this review tier or above: low, medium, high or critical.", &query.FailAt)
+	textFlag(cmd, "since", "WHEN", `Use no history before this date, or this span back from the base, as in "1 year ago".`, &query.Since)
+	textFlag(cmd, "request", "ID", "Exit 1 if this change request does not list a changed item.", &query.Request)
+	textFlag(cmd, "fail-at", "TIER", "Exit 1 at this review tier or above: low, medium, high or critical.", &query.FailAt)
 	cmd.GetFlag("fail-at").HintOptions("low", "medium", "high", "critical")
 	cmd.Flag("fail-on-breaking", "Exit 1 if a contract breaks, or else 2 if one is unknown or incomparable.").BoolVar(&query.FailOnBreaking)
 	out := newPrinter(cmd,

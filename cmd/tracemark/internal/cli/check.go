@@ -14,8 +14,7 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd.Flag("strict", "Fail on gaps too, and exit 2 if something that the trace depends on is unread.").BoolVar(&query.Strict)
 	cmd.Flag("fail-on-suspect", "Fail on suspects that no review covers.").BoolVar(&query.FailOnSuspect)
 	cmd.Flag("fail-on-skipped", "With --results: fail if a linked test was skipped.").BoolVar(&query.FailOnSkipped)
-	cmd.Flag("new-since", "Fail only on findings that this revision did not have.").
-		PlaceHolder("REF").Action(nonEmpty("new-since", &query.NewSince)).StringVar(&query.NewSince)
+	textFlag(cmd, "new-since", "REF", "Fail only on findings that this revision did not have.", &query.NewSince)
 	out := newPrinter(cmd,
 		format[report.Check]{"text", render.CheckText},
 		unstyled("json", render.JSON[report.Check]),
@@ -24,7 +23,7 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("github", render.CheckGitHub),
 	)
 	out.offerAcrossRepos(cmd)
-	out.offerBaseline(cmd)
+	offerBaseline(cmd, &out.options)
 	return cmd.FullCommand(), func(s *session) error {
 		var checked *report.Check
 		err := out.answer(s, func(p *project.Project) (_ *report.Check, err error) {

@@ -21,7 +21,7 @@ func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
 	e.offerAcrossRepos(cmd)
-	e.offerBaseline(cmd)
+	offerBaseline(cmd, &e.options)
 	return cmd.FullCommand(), e.run
 }
 

@@ -20,7 +20,7 @@ func impactCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("html", site.Impact),
 	)
 	out.offerAcrossRepos(cmd)
-	out.offerBaseline(cmd)
+	offerBaseline(cmd, &out.options)
 	return cmd.FullCommand(), func(s *session) error {
 		return out.answer(s, func(p *project.Project) (*report.Impact, error) { return p.Impact(query) })
 	}

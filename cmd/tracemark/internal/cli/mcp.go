@@ -29,8 +29,7 @@ func mcpCommand(app *kingpin.Application) (string, func(*session) error) {
 type serverPolicy struct{ options project.Options }
 
 func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
-	cmd.Flag("baseline", "Judge frozen items against this tag instead of the latest.").
-		PlaceHolder("TAG").Action(nonEmpty("baseline", &p.options.Baseline)).StringVar(&p.options.Baseline)
+	offerBaseline(cmd, &p.options)
 	cmd.Flag("results", "Read verdicts from this JUnit XML, TRX or go test -json report, afresh for each answer. Repeatable.").
 		PlaceHolder("FILE").StringsVar(&p.options.Results)
 	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository. A diff stays within this one.").

@@ -23,9 +23,8 @@ type destination struct {
 }
 
 func (d *destination) define(cmd *kingpin.CmdClause, what string) {
-	cmd.Flag("out", "Write to this "+what+".").PlaceHolder("PATH").Action(nonEmpty("out", &d.out)).StringVar(&d.out)
-	cmd.Flag("golden", "Compare with this "+what+" instead of writing; a difference exits 1.").
-		PlaceHolder("PATH").Action(nonEmpty("golden", &d.golden)).StringVar(&d.golden)
+	textFlag(cmd, "out", "PATH", "Write to this "+what+".", &d.out)
+	textFlag(cmd, "golden", "PATH", "Compare with this "+what+" instead of writing; a difference exits 1.", &d.golden)
 	cmd.Flag("results", "Read verdicts from this JUnit XML, TRX or go test -json report. Repeatable.").
 		PlaceHolder("FILE").StringsVar(&d.options.Results)
 	cmd.Flag("update-golden", "With --golden: write it.").BoolVar(&d.updateGolden)
@@ -39,19 +38,18 @@ func (d *destination) offerAcrossRepos(cmd *kingpin.CmdClause) {
 }
 
 // offerBaseline defines the flag of the commands whose answer rests on a baseline.
-func (d *destination) offerBaseline(cmd *kingpin.CmdClause) {
-	cmd.Flag("baseline", "Judge frozen items against this tag instead of the latest.").
-		PlaceHolder("TAG").Action(nonEmpty("baseline", &d.options.Baseline)).StringVar(&d.options.Baseline)
+func offerBaseline(cmd *kingpin.CmdClause, options *project.Options) {
+	textFlag(cmd, "baseline", "TAG", "Judge frozen items against this tag instead of the latest.", &options.Baseline)
 }
 
-// nonEmpty refuses an empty value, as from an unset shell variable, which would silently turn a gate off.
-func nonEmpty(flag string, value *string) kingpin.Action {
-	return func(*kingpin.ParseContext) error {
+// textFlag defines a flag that refuses an empty value, as from an unset shell variable, which would silently turn a gate off.
+func textFlag(cmd *kingpin.CmdClause, name, placeholder, help string, value *string) {
+	cmd.Flag(name, help).PlaceHolder(placeholder).Action(func(*kingpin.ParseContext) error {
 		if *value == "" {
-			return fmt.Errorf(`--%s needs a value other than "" or "-"`, flag)
+			return fmt.Errorf(`--%s needs a value other than "" or "-"`, name)
 		}
 		return nil
-	}
+	}).StringVar(value)
 }
 
 // withProject opens the project as the flags ask.

@@ -20,8 +20,7 @@ func requestCommand(app *kingpin.Application) (string, func(*session) error) {
 			`Example: tracemark request new REQ-1 --title "Longer timeout"`)
 	var query project.DraftQuery
 	cmd.Arg("ID", "An item that is to change.").StringsVar(&query.IDs)
-	cmd.Flag("against", "List what the working tree has changed since this revision, and all that it touches.").
-		PlaceHolder("REF").Action(nonEmpty("against", &query.Against)).StringVar(&query.Against)
+	textFlag(cmd, "against", "REF", "List what the working tree has changed since this revision, and all that it touches.", &query.Against)
 	cmd.Flag("title", "What the change is, in a few words.").PlaceHolder("TEXT").Required().StringVar(&query.Title)
 	return cmd.FullCommand(), func(s *session) error {
 		return s.withProject(project.Options{Provenance: true}, func(p *project.Project) error {

@@ -15,8 +15,7 @@ func riskCommand(app *kingpin.Application) (string, func(*session) error) {
 	var query project.RiskQuery
 	cmd.Arg("TARGET", "One item, file, symbol, route, package or folder.").Required().StringVar(&query.Target)
 	choose(cmd, "direction", "direction", "Walk to its dependants or its dependencies: ", (*string)(&query.Direction), "incoming", "outgoing", "both")
-	cmd.Flag("against", "Count the contracts that changed since this revision.").
-		PlaceHolder("REF").Action(nonEmpty("against", &query.Against)).StringVar(&query.Against)
+	textFlag(cmd, "against", "REF", "Count the contracts that changed since this revision.", &query.Against)
 	choose(cmd, "min-confidence", "confidence", "Follow no edge weaker than ", (*string)(&query.MinConfidence), "heuristic", "inferred", "direct")
 	// A query takes 0 for the default, which is not what someone who types 0 means.
 	positive := func(name, help string, value *int) {

@@ -16,8 +16,7 @@ func serveCommand(app *kingpin.Application) (string, func(*session) error) {
 		"Example: tracemark serve --listen 127.0.0.1:8080")
 	var server web.Server
 	cmd.Flag("listen", "Listen on this HOST:PORT. Port 0 takes any free one.").Default("127.0.0.1:8723").StringVar(&server.Address)
-	cmd.Flag("against", "Have the site show the changes since this revision, instead of since the baseline.").
-		PlaceHolder("REF").Action(nonEmpty("against", &server.Site.Against)).StringVar(&server.Site.Against)
+	textFlag(cmd, "against", "REF", "Have the site show the changes since this revision, instead of since the baseline.", &server.Site.Against)
 	var policy serverPolicy
 	policy.define(cmd)
 	return cmd.FullCommand(), func(s *session) error {

@@ -23,12 +23,11 @@ import (
 func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("site", "Write the trace as a static site.\n\nExample: tracemark site --out public")
 	var query project.SiteQuery
-	cmd.Flag("against", "Show the changes since this revision, instead of since the baseline.").
-		PlaceHolder("REF").Action(nonEmpty("against", &query.Against)).StringVar(&query.Against)
+	textFlag(cmd, "against", "REF", "Show the changes since this revision, instead of since the baseline.", &query.Against)
 	var to destination
 	to.define(cmd, "folder")
 	to.offerAcrossRepos(cmd)
-	to.offerBaseline(cmd)
+	offerBaseline(cmd, &to.options)
 	return cmd.FullCommand(), func(s *session) error {
 		if to.out == "" && to.golden == "" {
 			return errors.New("give --out DIR, or --golden DIR")
