@@ -74,7 +74,7 @@ func RiskMarkdown(w io.Writer, r *report.Risk) error {
 		p.line("- %s. To know: %s.", escape(doubt.Message), escape(doubt.Fix))
 	}
 	if len(r.Factors) > 0 {
-		p.heading(capital(factorsHeading(r)))
+		p.heading(capitalised(factorsHeading(r)))
 		p.line("| Factor | Points | Evidence |")
 		p.line("|---|--:|---|")
 	}
@@ -89,7 +89,7 @@ func RiskMarkdown(w io.Writer, r *report.Risk) error {
 	for _, a := range r.Affected {
 		if a.Status != status {
 			status = a.Status
-			p.heading(capital(spaced(status)))
+			p.heading(capitalised(spaced(status)))
 		}
 		p.line("- %s%s", code(a.ID), escape(aboutNode(a.RiskNode)))
 		for _, step := range a.Via {
@@ -143,8 +143,6 @@ func factorsHeading(r *report.Risk) string {
 }
 
 func spaced[Slug ~string](slug Slug) string { return strings.ReplaceAll(string(slug), "_", " ") }
-
-func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func listOrNone(names []string) string {
 	if len(names) == 0 {

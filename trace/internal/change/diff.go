@@ -24,7 +24,7 @@ type Side struct {
 
 // unit returns nil for a file that is absent, has no parser or could not be read.
 func (s Side) unit(path string) *source.Unit {
-	if unit := s.Code.Units[path]; unit != nil && (unit.Rest != "" || !unit.Damaged) {
+	if unit := s.Code.Units[path]; unit != nil && unit.IsRead() {
 		return unit
 	}
 	return nil

@@ -22,6 +22,9 @@ type use struct {
 
 func (u use) guessed() bool { return u.confidence == report.Heuristic }
 
+// isInPlace reports whether what is used was neither removed from its file nor moved.
+func (u use) isInPlace() bool { return strings.HasSuffix(u.fate, " in") }
+
 // uses keeps one use of each symbol by each file: the surest, and a call before any other.
 type uses struct {
 	all       []use
@@ -49,7 +52,7 @@ func (us *uses) addUsersOf(g *codegraph.Graph, v *codegraph.Vertex, template use
 			u.how = "uses"
 		}
 		// A file that only passes a symbol on needs a look when the symbol goes, and not when it changes.
-		if codegraph.OnlyPassesOn(edge) && strings.HasSuffix(u.fate, " in") {
+		if codegraph.OnlyPassesOn(edge) && u.isInPlace() {
 			continue
 		}
 		if edge.Kind != codegraph.Contains && (edge.Kind != codegraph.Tests || u.symbol != "") && (!callsOnly || edge.Kind == codegraph.Calls) {
@@ -89,7 +92,7 @@ func (d *Diff) Stranded() map[string][]string {
 	stranded := map[string][]string{}
 	for _, f := range d.Files {
 		for _, u := range d.usesOf(f) {
-			if !strings.HasSuffix(u.fate, " in") && !u.guessed() && d.byOld[u.by] == nil && !slices.Contains(stranded[f.Path], u.by) {
+			if !u.isInPlace() && !u.guessed() && d.byOld[u.by] == nil && !slices.Contains(stranded[f.Path], u.by) {
 				stranded[f.Path] = append(stranded[f.Path], u.by)
 			}
 		}

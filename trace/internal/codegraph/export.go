@@ -63,6 +63,4 @@ func (g *Graph) validateExport() error {
 	return nil
 }
 
-func isConfidence(c report.Confidence) bool {
-	return c == report.Direct || c == report.Inferred || c == report.Heuristic
-}
+func isConfidence(c report.Confidence) bool { return slices.Contains(confidences(), string(c)) }

@@ -8,14 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 const schemaVersion = 1
-
-var commitHash = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
 
 // The kinds of node and edge that the built-in adapters emit.
 const (
@@ -94,7 +92,7 @@ func ParseFragment(path, text string) (*Fragment, error) {
 	if body.Adapter.Status != unavailable && (body.Nodes == nil || body.Edges == nil) {
 		return nil, fmt.Errorf("%s: nodes or edges is missing; write [] for none", path)
 	}
-	if body.Commit != "" && !commitHash().MatchString(body.Commit) {
+	if body.Commit != "" && !tree.IsHash(body.Commit) {
 		return nil, fmt.Errorf("%s: commit is not a hash; write at least its first 7 digits, or leave it out", path)
 	}
 	return &Fragment{Source: path, Commit: body.Commit, Adapter: body.Adapter, Nodes: pointers(body.Nodes), Edges: pointers(body.Edges), Limitations: body.Limitations}, nil

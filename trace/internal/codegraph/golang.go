@@ -63,9 +63,9 @@ func (p *goProgram) parse(unit *source.Unit) {
 		folder = &goFolder{path: name, importPath: p.importPathOf(name)}
 		p.byFolder[name], p.byImportPath[folder.importPath] = folder, folder
 	}
-	// A file that cannot be read or parsed is already counted as damaged. One past a limit has no digest, and is not parsed again.
+	// A file that cannot be read or parsed is already counted as damaged. One past a limit is not parsed again.
 	text := ""
-	if unit.Rest != "" || !unit.Damaged {
+	if unit.IsRead() {
 		text, _ = p.read(unit.Path)
 	}
 	file, _ := parser.ParseFile(p.positions, unit.Path, text, parser.SkipObjectResolution)

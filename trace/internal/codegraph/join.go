@@ -65,9 +65,9 @@ func Join(summaries []Summary) []Crossing {
 	for _, s := range summaries {
 		crossings = append(crossings, s.crossings(providers)...)
 	}
-	strength := []report.Confidence{report.Direct, report.Inferred, report.Heuristic}
+	strength := confidences()
 	slices.SortStableFunc(crossings, func(a, b Crossing) int {
-		return cmp.Or(a.From.compare(b.From), a.To.compare(b.To), slices.Index(strength, a.Confidence)-slices.Index(strength, b.Confidence))
+		return cmp.Or(a.From.compare(b.From), a.To.compare(b.To), slices.Index(strength, string(a.Confidence))-slices.Index(strength, string(b.Confidence)))
 	})
 	return slices.CompactFunc(crossings, func(a, b Crossing) bool { return a.From == b.From && a.To == b.To })
 }

@@ -66,7 +66,7 @@ func (f *Fragment) validateEdge(edge *report.Edge, nodes map[string]bool) error 
 	}
 	return errors.Join(
 		isDeclared(edge.Kind, edgeKinds(), f.Adapter.Capabilities.EdgeKinds),
-		isAmong("confidence", string(edge.Confidence), []string{string(report.Direct), string(report.Inferred), string(report.Heuristic)}),
+		isAmong("confidence", string(edge.Confidence), confidences()),
 		isFilled("evidence", edge.Evidence), isFilled("sourceTool", edge.SourceTool), validateLocation(edge.Location),
 	)
 }
@@ -84,6 +84,11 @@ func isNew(id string, seen map[string]bool) error {
 	}
 	seen[id] = true
 	return isFilled("id", id)
+}
+
+// confidences lists them from the strongest.
+func confidences() []string {
+	return []string{string(report.Direct), string(report.Inferred), string(report.Heuristic)}
 }
 
 func isAmong(what, value string, known []string) error {

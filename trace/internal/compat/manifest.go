@@ -138,12 +138,17 @@ func shipped(w walk, old, now *node) {
 func version(w walk, old, now *node) {
 	was, wasRange := majorsIn(old.value())
 	is, isRange := majorsIn(now.value())
-	switch {
-	case !old.is(stringNode) || !now.is(stringNode) || !wasRange || !isRange:
+	if !old.is(stringNode) || !now.is(stringNode) || !wasRange || !isRange {
 		w.unmodelled(placeOf(old, now), "%s changed from %s to %s", w.what, old, now)
-	case len(without(was, is)) > 0:
+	} else {
+		w.versionMoved(old, now, len(without(was, is)) > 0)
+	}
+}
+
+func (w walk) versionMoved(old, now *node, toOtherMajor bool) {
+	if toOtherMajor {
 		w.find(mayBreak, "major-version-changed", now.Place, "%s moved from %s to %s, another major version", w.what, old.text, now.text)
-	default:
+	} else {
 		w.find(compatible, "version-changed", now.Place, "%s moved from %s to %s", w.what, cmp.Or(old.text, "any"), cmp.Or(now.text, "any"))
 	}
 }

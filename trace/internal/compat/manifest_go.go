@@ -57,11 +57,7 @@ func requiredModules(w walk, old, now *node) {
 	samePath := func(old, now *node) bool { return old.key == now.key }
 	sameFamily := func(old, now *node) bool { return family(old) == family(now) }
 	moved := func(w walk, old, now *node) {
-		if semver.Major(old.text) != semver.Major(now.text) {
-			w.find(mayBreak, "major-version-changed", now.Place, "%s moved from %s to %s, another major version", w.what, old.text, now.text)
-		} else {
-			w.find(compatible, "version-changed", now.Place, "%s moved from %s to %s", w.what, old.text, now.text)
-		}
+		w.versionMoved(old, now, semver.Major(old.text) != semver.Major(now.text))
 	}
 	for _, m := range match(old.items, now.items, samePath, sameFamily) {
 		if !equal(m.old, m.now) {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -24,17 +24,12 @@ type Wanted struct {
 	Commit string
 }
 
-var hash = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
-
-// IsHash reports whether a text can only be a commit's hash, or enough of its start.
-func IsHash(text string) bool { return hash().MatchString(text) }
-
 // Against returns why the file is stale, or nil. Under a pin, what cannot be shown to be fresh is stale.
 func (s Stamp) Against(w Wanted) *report.Problem {
 	stale := func(fix, format string, args ...any) *report.Problem {
 		return &report.Problem{Kind: report.Stale, Message: "STALE — " + s.File + " " + fmt.Sprintf(format, args...), Fix: fix}
 	}
-	if w.Commit == "" && IsHash(w.Ref) {
+	if w.Commit == "" && tree.IsHash(w.Ref) {
 		w.Commit = w.Ref
 	}
 	again := "write it again from " + w.Ref
@@ -67,7 +62,7 @@ func (s Stamp) Beside(other Stamp) *report.Problem {
 
 func sameCommit(a, b string) bool {
 	length := min(len(a), len(b))
-	return IsHash(a) && strings.EqualFold(a[:length], b[:length])
+	return tree.IsHash(a) && strings.EqualFold(a[:length], b[:length])
 }
 
 func short(commit string) string { return commit[:min(len(commit), 12)] }

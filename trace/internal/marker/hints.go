@@ -98,6 +98,7 @@ func (v *Vocabulary) collectHints() {
 	for _, name := range citingNames() {
 		hints = append(hints, hint{word: name + "("})
 	}
+	// This finds a tag whose ID is too mistyped to hold any other hint.
 	if v.tags {
 		hints = append(hints, hint{word: "~"})
 	}
@@ -112,7 +113,7 @@ func (v *Vocabulary) collectHints() {
 
 // MayCite is a quick test that is never false for text that holds a marker or an ID.
 func (v *Vocabulary) MayCite(text string) bool {
-	return v.unhinted || v.hints.foundIn(text) || (v.tags && mayHoldTag(text))
+	return v.unhinted || v.hints.foundIn(text)
 }
 
 // MayName is MayCite for an identifier, in which an ID has lost its punctuation.

@@ -18,19 +18,6 @@ var tag = lazy.Regexp(`\[\s*(\p{L}+)(?:~[^\s\]>]*?)?\s*-+>\s*([^\]>]*)(>>)?`)
 
 var brokenTag = lazy.Regexp(`\p{L}+~[\p{L}\d_.-]+~\d+`)
 
-// mayHoldTag finds a tag whose ID is too mistyped to hold any hint.
-func mayHoldTag(text string) bool {
-	if !strings.Contains(text, "~") {
-		return false
-	}
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, "~") && strings.Contains(line, "[") {
-			return true
-		}
-	}
-	return false
-}
-
 func (v *Vocabulary) readTags(line Line) extract.Markers {
 	var markers extract.Markers
 	if !strings.Contains(line.Text, "~") && !strings.Contains(line.Text, "->") {

@@ -34,8 +34,8 @@ func (a *assessment) doubtsOfGaps() []report.Doubt {
 		for alike < len(all) && all[alike].Code == all[0].Code {
 			alike++
 		}
-		if doubts = append(doubts, all[:min(alike, namedInEvidence)]...); alike > namedInEvidence {
-			doubts[len(doubts)-1].Message += fmt.Sprintf("; and %d more of this kind", alike-namedInEvidence)
+		if doubts = append(doubts, all[:min(alike, words.Few)]...); alike > words.Few {
+			doubts[len(doubts)-1].Message += fmt.Sprintf("; and %d more of this kind", alike-words.Few)
 		}
 		all = all[alike:]
 	}

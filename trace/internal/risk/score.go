@@ -31,21 +31,14 @@ type tally struct {
 	first []string
 }
 
-const namedInEvidence = 5
-
 // add calls name only if the thing will be named.
 func (t *tally) add(name func() string) {
-	if t.count++; t.count <= namedInEvidence {
+	if t.count++; t.count <= words.Few {
 		t.first = append(t.first, name())
 	}
 }
 
-func (t tally) String() string {
-	if t.count > len(t.first) {
-		return fmt.Sprintf("%s and %d more", strings.Join(t.first, ", "), t.count-len(t.first))
-	}
-	return strings.Join(t.first, ", ")
-}
+func (t tally) String() string { return words.SomeOf(t.first, t.count) }
 
 // factors returns those that give points, in the order of the model.
 func (f *facts) factors() []report.Factor {

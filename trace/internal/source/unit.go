@@ -30,6 +30,9 @@ type Unit struct {
 	byName map[string]*Symbol
 }
 
+// IsRead reports false for a file that could not be read, or is past a limit.
+func (u *Unit) IsRead() bool { return u.Rest != "" || !u.Damaged }
+
 // Language is a language that has a parser here.
 type Language string
 

@@ -13,10 +13,17 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // Hash identifies a git object.
 type Hash = plumbing.Hash
+
+var hashText = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
+
+// IsHash reports whether a text can only be a commit's hash, or enough of its start.
+func IsHash(text string) bool { return hashText().MatchString(text) }
 
 // Repo is the git repository around a root. It reads through go-git's storage
 // alone, because go-git's Repository refuses harmless extensions. It is safe for concurrent use.

@@ -13,13 +13,18 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// Few is how many things Some names.
+const Few = 5
+
 // Some lists the first few of many things, and says how many are left out.
-func Some(things []string) string {
-	const shown = 5
-	if len(things) <= shown {
-		return strings.Join(things, ", ")
+func Some(things []string) string { return SomeOf(things[:min(len(things), Few)], len(things)) }
+
+// SomeOf is Some for a caller that has kept only the first few.
+func SomeOf(first []string, count int) string {
+	if count <= len(first) {
+		return strings.Join(first, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(things[:shown], ", "), len(things)-shown)
+	return fmt.Sprintf("%s and %d more", strings.Join(first, ", "), count-len(first))
 }
 
 // Either lists alternatives: "a, b or c".
