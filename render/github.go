@@ -22,10 +22,10 @@ func CheckGitHub(w io.Writer, r *report.Check) error {
 			level = "error"
 		}
 		p.line("::%s file=%s,line=%d,title=%s::%s", level, property.Replace(path.Join(r.Prefix, f.Path)), f.Line,
-			property.Replace("tracemark "+f.Code), data.Replace(f.Message+"\nFix: "+f.Fix))
+			property.Replace("tracemark "+string(f.Code)), data.Replace(f.Message+"\nFix: "+f.Fix))
 	}
 	for _, notice := range r.Notices {
-		p.line("::notice title=%s::%s", property.Replace("tracemark "+notice.Code), data.Replace(notice.Message))
+		p.line("::notice title=%s::%s", property.Replace("tracemark "+string(notice.Code)), data.Replace(notice.Message))
 	}
 	p.line("%s", checkTotals(r))
 	return p.flush()

@@ -64,7 +64,7 @@ func newMatrixTable(m *report.Matrix) matrixTable {
 
 // cells passes the name of each linked item through quote.
 func (t matrixTable) cells(row *report.Row, quote func(string) string) *matrixCells {
-	c := &matrixCells{id: row.Name(), kind: Kind(row.Item), title: row.Title, state: string(row.State), verdict: row.Verdict}
+	c := &matrixCells{id: row.Name(), kind: Kind(row.Item), title: row.Title, state: string(row.State), verdict: string(row.Verdict)}
 	if row.Typed {
 		c.verdict += " (typed, not measured)"
 	}
@@ -137,7 +137,7 @@ func (t matrixTable) facts() []fact {
 		facts = append(facts, fact{"coverage", c.Rule, fmt.Sprintf("%d of %d: %s", c.Met, c.Items, c.Demand)})
 	}
 	for _, notice := range t.Notices {
-		facts = append(facts, fact{"notice", notice.Code, notice.Message})
+		facts = append(facts, fact{"notice", string(notice.Code), notice.Message})
 	}
 	return facts
 }
@@ -176,7 +176,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 		write(t.cells(row, unquoted).record())
 	}
 	for _, f := range t.strayFindings() {
-		c := matrixCells{id: f.Code, kind: "(finding)", title: f.Message, state: string(f.Kind), place: fmt.Sprintf("%s:%d", f.Path, f.Line)}
+		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: string(f.Kind), place: fmt.Sprintf("%s:%d", f.Path, f.Line)}
 		write(c.record())
 	}
 	for _, f := range t.facts() {

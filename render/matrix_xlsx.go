@@ -23,7 +23,7 @@ func MatrixXLSX(w io.Writer, m *report.Matrix) (err error) {
 		{"Matrix", matrixColumns(), len(m.Rows), func(i int) []string { return t.cells(m.Rows[i], unquoted).record() }},
 		{"Findings", []column{{"Kind", 12}, {"Code", 22}, {"ID", 28}, {"Location", 40}, {"Message", 70}, {"Fix", 56}}, len(m.Findings), func(i int) []string {
 			f := m.Findings[i]
-			return printable(string(f.Kind), f.Code, f.Ref().String(), fmt.Sprintf("%s:%d", f.Path, f.Line), f.Message, f.Fix)
+			return printable(string(f.Kind), string(f.Code), f.Ref().String(), fmt.Sprintf("%s:%d", f.Path, f.Line), f.Message, f.Fix)
 		}},
 		{"Provenance", []column{{"Kind", 14}, {"Name", 26}, {"Value", 110}}, len(facts), func(i int) []string {
 			return printable(facts[i].kind, facts[i].name, facts[i].value)

@@ -184,7 +184,7 @@ func aboutTest(test report.RiskTest) string {
 	if test.Linked {
 		about = "linked: " + about
 	}
-	return strings.TrimSuffix(about+" · "+test.Verdict, " · ")
+	return strings.TrimSuffix(about+" · "+string(test.Verdict), " · ")
 }
 
 func riskTotals(r *report.Risk) string {

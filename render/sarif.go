@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"io"
 	"net/url"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -35,8 +37,8 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID               string    `json:"id"`
-		ShortDescription sarifText `json:"shortDescription"`
+		ID               codes.Code `json:"id"`
+		ShortDescription sarifText  `json:"shortDescription"`
 	}
 	sarifInvocation struct {
 		ExecutionSuccessful bool                `json:"executionSuccessful"`
@@ -47,7 +49,7 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID        string          `json:"ruleId"`
+		RuleID        codes.Code      `json:"ruleId"`
 		Level         string          `json:"level"`
 		Message       sarifText       `json:"message"`
 		Locations     []sarifLocation `json:"locations"`
@@ -80,7 +82,7 @@ func CheckSARIF(w io.Writer, r *report.Check) error {
 	}
 	for _, f := range r.Findings {
 		if !slices.ContainsFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Code }) {
-			driver.Rules = append(driver.Rules, sarifRule{f.Code, sarifText{"Trace " + string(f.Kind) + ": " + strings.ReplaceAll(f.Code, "-", " ")}})
+			driver.Rules = append(driver.Rules, sarifRuleOf(f))
 		}
 		run.Results = append(run.Results, sarifResultOf(r, f))
 	}
@@ -94,6 +96,12 @@ func CheckSARIF(w io.Writer, r *report.Check) error {
 		Version: "2.1.0",
 		Runs:    []sarifRun{run},
 	})
+}
+
+// sarifRuleOf describes a code. A sibling's export may hold one that only a later release knows.
+func sarifRuleOf(f trace.Finding) sarifRule {
+	meaning := cmp.Or(f.Code.Meaning(), "A "+string(f.Kind)+" that a later tracemark found")
+	return sarifRule{ID: f.Code, ShortDescription: sarifMessage(meaning + ".")}
 }
 
 func sarifResultOf(r *report.Check, f trace.Finding) sarifResult {

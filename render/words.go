@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -115,7 +116,7 @@ type verdicts map[trace.Ref]string
 func verdictsOf(list []report.Verdict) verdicts {
 	all := verdicts{}
 	for _, v := range list {
-		if all[v.Ref()] = v.Verdict; v.Typed {
+		if all[v.Ref()] = string(v.Verdict); v.Typed {
 			all[v.Ref()] += " (typed, not measured)"
 		}
 	}
@@ -126,7 +127,7 @@ func verdictsOf(list []report.Verdict) verdicts {
 func verdictTotals(list []report.Verdict) string {
 	totals := map[string]int{}
 	for _, v := range list {
-		totals[v.Verdict]++
+		totals[string(v.Verdict)]++
 	}
 	var parts []string
 	for _, verdict := range []string{"failed", "not-run", "skipped", "passed", "untested"} {
@@ -135,12 +136,12 @@ func verdictTotals(list []report.Verdict) string {
 	return strings.Join(parts, ", ")
 }
 
-func findingKinds() []trace.FindingKind {
-	return []trace.FindingKind{trace.Violation, trace.Gap, trace.Suspect}
+func findingKinds() []codes.Kind {
+	return []codes.Kind{codes.Violation, codes.Gap, codes.Suspect}
 }
 
 // newFindings returns the findings of one kind that are not known from an earlier revision.
-func newFindings(r *report.Check, kind trace.FindingKind) []trace.Finding {
+func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
 	var findings []trace.Finding
 	for _, f := range r.Findings {
 		if f.Kind == kind && !f.Known {

@@ -50,7 +50,7 @@ type itemRecord struct {
 }
 
 func itemRecordOf(it *item) itemRecord {
-	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Name() != it.ID, it.State, it.Verdict, it.Typed}
+	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Name() != it.ID, it.State, string(it.Verdict), it.Typed}
 }
 
 // searchRecord holds the text of each item, and the other pages that can be found.

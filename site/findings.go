@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/prose"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 )
 
 // findingsPage lists all the findings, those of one kind, or the gaps of one rule.
@@ -26,20 +27,20 @@ type findingRow struct{ Kind, Code, Message, Fix, Place template.HTML }
 
 func (v view) findingRow(f trace.Finding) findingRow {
 	return findingRow{
-		badge(string(f.Kind), string(f.Kind)), escaped(f.Code),
+		badge(string(f.Kind), string(f.Kind)), escaped(string(f.Code)),
 		prose.LinkIDs(clip(f.Message), resolver{view: v, repo: f.Repo}), escaped(f.Fix), v.place(f.Path, f.Line),
 	}
 }
 
-func findingKinds() []trace.FindingKind {
-	return []trace.FindingKind{trace.Violation, trace.Gap, trace.Suspect}
+func findingKinds() []codes.Kind {
+	return []codes.Kind{codes.Violation, codes.Gap, codes.Suspect}
 }
 
-func kindURL(kind trace.FindingKind) string { return address.List("findings", string(kind)+"s") }
+func kindURL(kind codes.Kind) string { return address.List("findings", string(kind)+"s") }
 
 func ruleURL(rule string) string { return address.List("rules", rule) }
 
-func (b *builder) findingsOf(kind trace.FindingKind) []trace.Finding {
+func (b *builder) findingsOf(kind codes.Kind) []trace.Finding {
 	return where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Kind == kind })
 }
 
@@ -93,11 +94,11 @@ func (v view) tabs(tabs []tab, current string) []tab {
 	return each(tabs, func(t tab) tab { return tab{t.Text, v.href(t.URL), t.URL == current} })
 }
 
-func meaningOf(kind trace.FindingKind) string {
+func meaningOf(kind codes.Kind) string {
 	switch kind {
-	case trace.Violation:
+	case codes.Violation:
 		return "Faults in the scanned files."
-	case trace.Gap:
+	case codes.Gap:
 		return "Coverage or evidence that is asked for and missing."
 	default:
 		return "Unreviewed items downstream of a frozen item that changed."
@@ -130,7 +131,7 @@ func verdictName(verdict string) string { return capitalised(strings.ReplaceAll(
 func verdictURL(verdict string) string { return address.List("verdicts", verdict) }
 
 func (b *builder) judged(verdict string) []*item {
-	return where(b.items, func(it *item) bool { return it.Verdict == verdict })
+	return where(b.items, func(it *item) bool { return string(it.Verdict) == verdict })
 }
 
 func (b *builder) verdictPages() error {

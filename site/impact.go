@@ -110,7 +110,7 @@ func (v impactView) about(it *trace.Item) template.HTML {
 		text += " · " + it.Path + ":" + strconv.Itoa(it.Line)
 	}
 	if verdict, judged := v.verdicts[it.Ref()]; judged {
-		return aside(text) + " " + verdictBadge(verdict.Verdict, verdict.Typed)
+		return aside(text) + " " + verdictBadge(string(verdict.Verdict), verdict.Typed)
 	}
 	return aside(text)
 }

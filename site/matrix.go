@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -210,10 +211,10 @@ func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 		record.Cells[column] = append(record.Cells[column], entry)
 	}
 	for _, f := range it.Findings {
-		if f.Kind == trace.Gap && f.Rule != "" {
+		if f.Kind == codes.Gap && f.Rule != "" {
 			record.Gaps = append(record.Gaps, "fails rule "+f.Rule)
-		} else if f.Kind == trace.Gap {
-			record.Gaps = append(record.Gaps, f.Code)
+		} else if f.Kind == codes.Gap {
+			record.Gaps = append(record.Gaps, string(f.Code))
 		}
 	}
 	return record

@@ -139,7 +139,7 @@ func (v view) chainOf(focus *item) template.HTML {
 		case it == focus:
 			return "#main", "focus"
 		case it.Verdict == "failed":
-			return v.href(it.url), it.Verdict
+			return v.href(it.url), string(it.Verdict)
 		case it.State == report.StateLinked:
 			return v.href(it.url), ""
 		default:

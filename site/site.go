@@ -7,13 +7,12 @@ package site
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/tracemark/tracemark/site/internal/prose"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -74,29 +73,15 @@ func interleaved(a, b []step) []step {
 
 // run takes the steps on every core, until one fails. A panic is raised again in the caller, where it can be recovered.
 func (b *builder) run(steps []step) error {
-	var next, done atomic.Int64
-	var failure atomic.Pointer[error]
-	var fault atomic.Pointer[string]
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					fault.Store(new(fmt.Sprint(cause)))
-				}
-			}()
-			for i := int(next.Add(1)) - 1; i < len(steps) && failure.Load() == nil; i = int(next.Add(1)) - 1 {
-				if err := steps[i](); err != nil {
-					failure.CompareAndSwap(nil, &err)
-				} else if b.out.Progress != nil {
-					b.out.Progress(int(done.Add(1)), len(steps))
-				}
-			}
-		})
-	}
-	workers.Wait()
-	if cause := fault.Load(); cause != nil {
-		panic(*cause)
-	}
-	return cmp.Or(*cmp.Or(failure.Load(), new(error)), b.images.err)
+	var done atomic.Int64
+	err := parallel.Try(len(steps), func(i int) error {
+		if err := steps[i](); err != nil {
+			return err
+		}
+		if b.out.Progress != nil {
+			b.out.Progress(int(done.Add(1)), len(steps))
+		}
+		return nil
+	})
+	return cmp.Or(err, b.images.err)
 }

@@ -132,7 +132,7 @@ func badges(row *report.Row) template.HTML {
 		out += " " + badge("withdrawn", "withdrawn")
 	}
 	if row.Verdict != "" {
-		out += " " + verdictBadge(row.Verdict, row.Typed)
+		out += " " + verdictBadge(string(row.Verdict), row.Typed)
 	}
 	return out
 }

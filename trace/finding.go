@@ -1,27 +1,33 @@
 package trace
 
-// FindingKind says how a finding bears on a gate.
-type FindingKind string
+import (
+	"fmt"
 
-// The kinds of finding.
-const (
-	// Violation is a fault in the scanned files.
-	Violation FindingKind = "violation"
-	// Gap is coverage or evidence that is asked for and missing.
-	Gap FindingKind = "gap"
-	// Suspect is an unreviewed item downstream of a changed frozen one.
-	Suspect FindingKind = "suspect"
+	"github.com/tracemark/tracemark/trace/codes"
 )
+
+// Place is a line of a file. Its path starts at the repository's root.
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Columns is zero where it is not known. No report prints it, so that golden files outlive a reworded line.
+	Columns Columns `json:"-"`
+}
+
+// Columns is a part of a line, in bytes counted from 1. End is the first byte after it.
+type Columns struct{ Start, End int }
+
+// String gives the form that editors follow: "docs/srs.md:12".
+func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
 // Finding is something wrong in the scanned files, with its place and its fix.
 type Finding struct {
-	Code    string      `json:"code"`
-	Kind    FindingKind `json:"kind"`
-	ID      string      `json:"id"`
-	Path    string      `json:"path"`
-	Line    int         `json:"line"`
-	Message string      `json:"message"`
-	Fix     string      `json:"fix"`
+	Code codes.Code `json:"code"`
+	Kind codes.Kind `json:"kind"`
+	ID   string     `json:"id"`
+	Place
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
 	// Repo is the sibling that has the finding, or "". Path still starts at this repository's root.
 	Repo string `json:"repo,omitempty"`
 	// Rule names the coverage rule behind a gap.
@@ -32,10 +38,15 @@ type Finding struct {
 	Cause string `json:"cause,omitempty"`
 	// Baseline is the tag that a finding about a frozen item was judged against.
 	Baseline string `json:"baseline,omitempty"`
-	// Fingerprint identifies the finding from run to run, however lines move.
+	// Fingerprint identifies the finding from run to run, however lines move and messages are reworded.
 	Fingerprint string `json:"fingerprint"`
 	// Known is set when the revision given to compare with had the finding too.
 	Known bool `json:"known,omitempty"`
+
+	// Related holds the other places that the message or the fix names, such as the first of two declarations.
+	Related []Place `json:"-"`
+	// Key tells a violation from others of its code, item and file. It holds the message's facts in fixed words.
+	Key string `json:"-"`
 }
 
 // Ref returns the identity of the item that the finding names, if that is of the finding's own repository.
@@ -43,6 +54,11 @@ func (f Finding) Ref() Ref { return Ref{Repo: f.Repo, ID: f.ID} }
 
 // Notice is a limit of a run: something that was not read or not verified.
 type Notice struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
+	Code    codes.Code `json:"code"`
+	Message string     `json:"message"`
+}
+
+// Noticef returns a notice with a formatted message.
+func Noticef(code codes.Code, format string, args ...any) Notice {
+	return Notice{Code: code, Message: fmt.Sprintf(format, args...)}
 }

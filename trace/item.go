@@ -64,6 +64,9 @@ type Item struct {
 // Ref returns the item's identity.
 func (it *Item) Ref() Ref { return Ref{Repo: it.Repo, ID: it.ID} }
 
+// Place returns where the item is declared.
+func (it *Item) Place() Place { return Place{Path: it.Path, Line: it.Line} }
+
 // Name is how reports print the item: its ID, after its sibling where the ID alone would be ambiguous.
 // A path always is.
 func (it *Item) Name() string {

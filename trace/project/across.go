@@ -7,10 +7,9 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/federation"
-	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/results"
 	"github.com/tracemark/tracemark/trace/internal/rules"
 )
 
@@ -42,7 +41,7 @@ func (p *Project) ownFindings(m *member) []trace.Finding {
 		return slices.Concat(m.current.Findings, rules.Fields(subject), gaps, m.control().Findings)
 	case m.export != nil:
 		return append(gaps, slices.DeleteFunc(slices.Clone(m.export.Findings), func(f trace.Finding) bool {
-			return f.Code == string(finding.Cycle) || (isKnown && f.Rule != "") || (len(p.options.Results) > 0 && results.IsGap(f))
+			return f.Code == codes.Cycle || (isKnown && f.Rule != "") || (len(p.options.Results) > 0 && f.Code.Has(codes.FromResults))
 		})...)
 	}
 	return nil

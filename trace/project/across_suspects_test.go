@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/project"
 )
 
@@ -17,7 +18,7 @@ func (r repo) suspectsAcross() []string {
 	checked, err := r.across().Check(project.CheckQuery{FailOnSuspect: true})
 	r.must(err)
 	return describe(checked.Findings, func(f trace.Finding) string {
-		if f.Kind != trace.Suspect || !checked.Fails(f) {
+		if f.Kind != codes.Suspect || !checked.Fails(f) {
 			return ""
 		}
 		_, lapse, _ := strings.Cut(f.Message, ";")

@@ -303,7 +303,7 @@ func TestVerdictsAcrossRepositories(t *testing.T) {
 	verdicts := func(results ...string) []string {
 		return describe(a.across(results...).Trace().Verdicts, func(v report.Verdict) string {
 			if !strings.Contains(v.ID, "::") {
-				return v.Ref().String() + " " + v.Verdict
+				return v.Ref().String() + " " + string(v.Verdict)
 			}
 			return ""
 		})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/project"
 )
 
@@ -52,7 +53,7 @@ func frozen(t *testing.T) repo {
 	return r
 }
 
-func (r repo) findings(kind trace.FindingKind) []trace.Finding {
+func (r repo) findings(kind codes.Kind) []trace.Finding {
 	r.t.Helper()
 	checked, err := r.check(project.CheckQuery{})
 	r.must(err)
@@ -65,10 +66,10 @@ func (r repo) findings(kind trace.FindingKind) []trace.Finding {
 	return ofKind
 }
 
-func (r repo) violations() []string { return findingsOf(r.findings(trace.Violation)) }
+func (r repo) violations() []string { return findingsOf(r.findings(codes.Violation)) }
 
 func (r repo) suspects() []string {
-	return describe(r.findings(trace.Suspect), func(f trace.Finding) string { return f.ID + " after " + f.Cause + " since " + f.Baseline })
+	return describe(r.findings(codes.Suspect), func(f trace.Finding) string { return f.ID + " after " + f.Cause + " since " + f.Baseline })
 }
 
 // Verifies: REQ-FROZEN
@@ -334,7 +335,7 @@ func TestAReviewLapsesWhenEitherItemChanges(t *testing.T) {
 			r.replace("docs/a.md", "<10", "<20")
 			r.must(r.review("DSN-1", "src/queue.py", test))
 			r.replace(c.path, c.old, c.replacement)
-			expect(t, "suspects", describe(r.findings(trace.Suspect), func(f trace.Finding) string { return f.ID }), c.want)
+			expect(t, "suspects", describe(r.findings(codes.Suspect), func(f trace.Finding) string { return f.ID }), c.want)
 		})
 	}
 }
@@ -364,7 +365,7 @@ func TestNewSinceFailsOnlyOnNewFindings(t *testing.T) {
 	fresh := func() []string {
 		checked, err := r.check(project.CheckQuery{Strict: true, NewSince: "main"})
 		r.must(err)
-		failing := describe(checked.Findings, func(f trace.Finding) string { return map[bool]string{true: f.Code + " " + f.ID}[checked.Fails(f)] })
+		failing := describe(checked.Findings, func(f trace.Finding) string { return map[bool]string{true: string(f.Code) + " " + f.ID}[checked.Fails(f)] })
 		if checked.Passed != (len(failing) == 0) || len(checked.Findings) < 7 {
 			t.Errorf("passed is %v with %d findings, of which these fail: %q", checked.Passed, len(checked.Findings), failing)
 		}

@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/change"
-	"github.com/tracemark/tracemark/trace/internal/scan"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // ChangeQuery says what to compare. The zero value compares the working tree with HEAD.
@@ -82,7 +83,7 @@ func (c *comparison) read(since change.Since) (*change.Diff, *change.History, er
 	history := &change.History{}
 	var sides [2]change.Side
 	var errs [2]error
-	scan.Together(
+	parallel.Do(
 		func() {
 			sides[1], errs[1] = c.after.side()
 			sides[0], errs[0] = c.before.side()
@@ -94,14 +95,14 @@ func (c *comparison) read(since change.Since) (*change.Diff, *change.History, er
 	}
 	switch {
 	case c.base.IsZero():
-		c.note("history-none", "history: there is no commit, so none is used")
+		c.note(codes.HistoryNone, "history: there is no commit, so none is used")
 	case c.repo.Shallow():
-		c.note("history-shallow", `history: this is a shallow clone, so files that change together may be missing; run "git fetch --unshallow", or check out with fetch-depth: 0`)
+		c.note(codes.HistoryShallow, `history: this is a shallow clone, so files that change together may be missing; run "git fetch --unshallow", or check out with fetch-depth: 0`)
 	case history.Err != nil:
-		c.note("history-unread", "history: NOT READ beyond %s — %v", words.Count(history.Len(), "change"), history.Err)
+		c.note(codes.HistoryUnread, "history: NOT READ beyond %s — %v", words.Count(history.Len(), "change"), history.Err)
 	}
 	if len(c.before.config.Fragments) > 0 {
-		c.note("fragments-shared", "fragments: both sides use those on disk, so a new dependency that only a fragment shows is NOT SEEN as new")
+		c.note(codes.FragmentsShared, "fragments: both sides use those on disk, so a new dependency that only a fragment shows is NOT SEEN as new")
 	}
 	return change.NewDiff(sides[0], sides[1], c.deltas, len(c.Files) > 0), history, nil
 }
@@ -112,17 +113,17 @@ func (c *comparison) noteUnread(u change.Unread, contracts []report.Contract) {
 		return slices.ContainsFunc(contracts, func(c report.Contract) bool { return slices.Contains(c.Files, file) })
 	})
 	if len(u.NoParser) > 0 {
-		c.note("symbols-unread", "symbols: NOT READ in %s, for want of a parser; each is taken as wholly changed, and its imports and users are not seen", words.Some(u.NoParser))
+		c.note(codes.SymbolsUnread, "symbols: NOT READ in %s, for want of a parser; each is taken as wholly changed, and its imports and users are not seen", words.Some(u.NoParser))
 	}
 	if len(u.Damaged) > 0 {
-		c.note("symbols-unread", "symbols: partly NOT READ in %s, where the parser met syntax that it does not know", words.Some(u.Damaged))
+		c.note(codes.SymbolsUnread, "symbols: partly NOT READ in %s, where the parser met syntax that it does not know", words.Some(u.Damaged))
 	}
 	if len(u.Unreadable) > 0 {
-		c.note("symbols-unread", "symbols: NOT READ in %s, which cannot be read as text; each is taken as wholly changed", words.Some(u.Unreadable))
+		c.note(codes.SymbolsUnread, "symbols: NOT READ in %s, which cannot be read as text; each is taken as wholly changed", words.Some(u.Unreadable))
 		c.tierUnsure = append(c.tierUnsure, c.notes[len(c.notes)-1].Message)
 	}
 	if len(u.Broken) > 0 {
-		c.note("symbols-unread", "symbols: partly NOT READ in %s, where the change leaves a merge conflict or syntax that no longer parses", words.Some(u.Broken))
+		c.note(codes.SymbolsUnread, "symbols: partly NOT READ in %s, where the change leaves a merge conflict or syntax that no longer parses", words.Some(u.Broken))
 		c.tierUnsure = append(c.tierUnsure, c.notes[len(c.notes)-1].Message)
 	}
 }

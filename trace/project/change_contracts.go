@@ -4,11 +4,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/compat"
 	syntax "github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // contracts judges each contract that the diff touches, and sorts them by path.
@@ -43,7 +44,7 @@ func (c *comparison) noteExcludedContracts(excluded func(path string) bool) erro
 		}
 	}
 	if slices.Sort(paths); len(paths) > 0 {
-		c.note("contracts-excluded", "contracts: NOT COMPARED, because the configuration excludes them: %s", words.Some(slices.Compact(paths)))
+		c.note(codes.ContractsExcluded, "contracts: NOT COMPARED, because the configuration excludes them: %s", words.Some(slices.Compact(paths)))
 	}
 	return nil
 }

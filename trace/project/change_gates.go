@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/change"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Each gate adds to the report's failures, or returns why it cannot judge.
@@ -82,7 +83,7 @@ func (c *comparison) unreadDocuments() []string {
 	var faults []string
 	for _, f := range finding.Sorted(slices.Clone(c.after.Findings)) {
 		changed := slices.ContainsFunc(c.deltas, func(d tree.Delta) bool { return d.New.Path == f.Path })
-		if changed && config.IsMarkdown(f.Path) && finding.Code(f.Code).HidesItems() {
+		if changed && config.IsMarkdown(f.Path) && f.Code.Has(codes.HidesItems) {
 			faults = append(faults, fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/change"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/owners"
@@ -22,7 +23,7 @@ func (c *comparison) ownership() (*change.Ownership, error) {
 	case c.baseConfig != nil && c.baseConfig.Ownership.Line > 0:
 		o.Ownership = c.baseConfig.Ownership
 	case today.Line > 0:
-		c.note("ownership-today", "ownership: the base has no such configuration, so today's is used")
+		c.note(codes.OwnershipToday, "ownership: the base has no such configuration, so today's is used")
 	}
 	if c.repo != nil {
 		o.Prefix = c.repo.Prefix()
@@ -36,7 +37,7 @@ func (c *comparison) ownership() (*change.Ownership, error) {
 	if o.Table != "" {
 		var unread string
 		if o.Modules, unread = readModules(o.Table, c.readTable); unread != "" {
-			c.note("ownership-unread", "%s", unread)
+			c.note(codes.OwnershipUnread, "%s", unread)
 			c.tierUnsure = append(c.tierUnsure, unread)
 		}
 	}
@@ -56,7 +57,7 @@ func (c *comparison) noteUnmatched(o config.Ownership) {
 		paths = append(paths, file.Path)
 	}
 	for _, glob := range slices.Concat(o.Critical.Unmatched("ownership.critical", paths), o.Escalate.Unmatched("ownership.escalate", paths)) {
-		if c.note("glob-unmatched", "%s", glob); glob.Meant != "" {
+		if c.note(codes.GlobUnmatched, "%s", glob); glob.Meant != "" {
 			c.tierUnsure = append(c.tierUnsure, glob.String())
 		}
 	}
@@ -69,7 +70,7 @@ func (c *comparison) readTable(name string) (string, error) {
 			break
 		}
 		if text, err = readFrom(later.files, name); err == nil {
-			c.note("ownership-today", "ownership: the base has no %s, so today's is used", name)
+			c.note(codes.OwnershipToday, "ownership: the base has no %s, so today's is used", name)
 		}
 	}
 	return text, err

@@ -11,14 +11,15 @@ import (
 	"sync"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/change"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // comparison is the two sides of one ChangeQuery.
@@ -41,8 +42,8 @@ type comparison struct {
 	tierUnsure []string
 }
 
-func (c *comparison) note(code, format string, args ...any) {
-	c.notes = append(c.notes, trace.Notice{Code: code, Message: fmt.Sprintf(format, args...)})
+func (c *comparison) note(code codes.Code, format string, args ...any) {
+	c.notes = append(c.notes, trace.Noticef(code, format, args...))
 }
 
 func (p *Project) compare(query ChangeQuery) (*comparison, error) {
@@ -85,7 +86,7 @@ func (c *comparison) resolve() (err error) {
 		c.baseFiles, err = c.repo.Revision(c.base)
 	}
 	if prefix := c.repo.Prefix(); prefix != "" {
-		c.note("root-only", "files: only those below %s are compared", prefix)
+		c.note(codes.RootOnly, "files: only those below %s are compared", prefix)
 	}
 	return err
 }
@@ -117,7 +118,7 @@ func (c *comparison) diff() (err error) {
 	}
 	var complete bool
 	if c.deltas, complete = change.JoinRenames(c.deltas, c.repo.ReadText, c.after.files.ReadText); !complete {
-		c.note("renames-unread", "files: too many were added and deleted to compare them all, so some renames may be shown as both")
+		c.note(codes.RenamesUnread, "files: too many were added and deleted to compare them all, so some renames may be shown as both")
 	}
 	return nil
 }
@@ -129,9 +130,9 @@ func (c *comparison) scanTarget(files *tree.Tree) error {
 		return err
 	}
 	if own == nil && !c.inferred {
-		c.note("revision-unconfigured", "%s has no configuration, so today's was used to read it", cmp.Or(c.To, "the index"))
+		c.note(codes.RevisionUnconfigured, "%s has no configuration, so today's was used to read it", cmp.Or(c.To, "the index"))
 	}
-	if c.after, err = c.scanStored(files, c.tip, cmp.Or(own, c.current.config), scan.Options{Earlier: c.current.scanned}); err != nil {
+	if c.after, err = c.scanStored(files, c.tip, cmp.Or(own, c.current.config), read.Options{Earlier: c.current.scanned}); err != nil {
 		return err
 	}
 	c.target = c.after.alone()
@@ -154,7 +155,7 @@ func (c *comparison) storedConfig(files *tree.Tree, revision string) (*config.Co
 	return nil, nil
 }
 
-func (c *comparison) scanStored(files *tree.Tree, commit tree.Hash, under *config.Config, options scan.Options) (*snapshot, error) {
+func (c *comparison) scanStored(files *tree.Tree, commit tree.Hash, under *config.Config, options read.Options) (*snapshot, error) {
 	s := &snapshot{location: &c.location, files: files, commit: commit, config: under}
 	return s, s.build(options)
 }
@@ -178,7 +179,7 @@ func (c *comparison) scanBase() (err error) {
 		under = proposal.Config
 	}
 	unchanged := func(path string) bool { return !c.differing[path] }
-	c.before, err = c.scanStored(c.baseFiles, c.base, under, scan.Options{Earlier: c.after.scanned, Unchanged: unchanged})
+	c.before, err = c.scanStored(c.baseFiles, c.base, under, read.Options{Earlier: c.after.scanned, Unchanged: unchanged})
 	if err == nil && under.Digest == c.after.config.Digest {
 		c.before.code = sync.OnceValues(c.buildBaseCode)
 	}
@@ -219,7 +220,7 @@ func (c *comparison) narrow() error {
 		}
 	}
 	if len(others) > 0 {
-		c.note("files-narrowed", "files: only those named are judged; NOT COUNTED, though changed: %s", words.Some(others))
+		c.note(codes.FilesNarrowed, "files: only those named are judged; NOT COUNTED, though changed: %s", words.Some(others))
 	}
 	c.deltas = slices.SortedFunc(maps.Values(kept), func(a, b tree.Delta) int { return strings.Compare(a.Path(), b.Path()) })
 	return nil

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // CheckQuery says which findings fail a check. Violations always do.
@@ -36,13 +37,13 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	if err := p.refuseUnjudged(); err != nil {
 		return nil, err
 	}
-	r := &report.Check{Header: p.header("check"), Findings: p.findings(), FailOn: []trace.FindingKind{trace.Violation}}
+	r := &report.Check{Header: p.header("check"), Findings: p.findings(), FailOn: []codes.Kind{codes.Violation}}
 	r.Verdicts, r.Unmatched = p.verdicts(), p.evidence.Unmatched
 	if query.Strict {
-		r.FailOn = append(r.FailOn, trace.Gap)
+		r.FailOn = append(r.FailOn, codes.Gap)
 	}
 	if query.FailOnSuspect {
-		r.FailOn = append(r.FailOn, trace.Suspect)
+		r.FailOn = append(r.FailOn, codes.Suspect)
 	}
 	if query.FailOnSkipped {
 		r.Findings = gather(r.Findings, p.evidence.Skips)
@@ -88,7 +89,7 @@ func (p *Project) markKnown(r *report.Check, revision string) error {
 	}
 	if then.config == p.current.config && !p.inferred {
 		r.Notices = append(r.Notices, trace.Notice{
-			Code: "revision-unconfigured", Message: revision + " has no configuration, so today's was used to read it",
+			Code: codes.RevisionUnconfigured, Message: revision + " has no configuration, so today's was used to read it",
 		})
 	}
 	finding.MarkKnown(r.Findings, gather(then.faults(), p.judge(then, "").Findings), func(path string) bool {
@@ -97,7 +98,7 @@ func (p *Project) markKnown(r *report.Check, revision string) error {
 	})
 	if len(p.members) > 1 {
 		r.Notices = append(r.Notices, trace.Notice{
-			Code: "new-since-own", Message: revision + " is a revision of this repository, so every finding of a sibling counts as new",
+			Code: codes.NewSinceOwn, Message: revision + " is a revision of this repository, so every finding of a sibling counts as new",
 		})
 	}
 	r.NewSince = revision
@@ -150,7 +151,7 @@ func (p *Project) withdrawn() []trace.Notice {
 	if len(ids) == 0 {
 		return nil
 	}
-	return []trace.Notice{{Code: "withdrawn", Message: "withdrawn, so no rule applies: " + words.Some(ids)}}
+	return []trace.Notice{{Code: codes.Withdrawn, Message: "withdrawn, so no rule applies: " + words.Some(ids)}}
 }
 
 // unreadDependencies names what was not read although the trace depends on it.

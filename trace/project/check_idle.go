@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/detect"
 	"github.com/tracemark/tracemark/trace/internal/rules"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // idleNotices names what a check passes over although it may seem to look at it.
@@ -23,7 +24,7 @@ func (p *Project) idleNotices(strict bool) []trace.Notice {
 		own := rules.Idle(subject)
 		// A ledger that only lists siblings has nothing to cover.
 		if strict && len(m.config.Rules)+len(subject.Needs) == 0 && (len(m.config.Types) > 0 || len(p.members) == 1) {
-			own = append(own, trace.Notice{Code: "rules-none", Message: "coverage: NOT CHECKED, because the configuration has no rules"})
+			own = append(own, trace.Notice{Code: codes.RulesNone, Message: "coverage: NOT CHECKED, because the configuration has no rules"})
 		}
 		if m.current != nil {
 			own = append(own, m.current.leftOut()...)
@@ -39,10 +40,10 @@ func (p *Project) idleNotices(strict bool) []trace.Notice {
 func (s *snapshot) leftOut() []trace.Notice {
 	var notices []trace.Notice
 	for _, glob := range s.unmatched() {
-		notices = append(notices, trace.Notice{Code: "glob-unmatched", Message: glob.String()})
+		notices = append(notices, trace.Notice{Code: codes.GlobUnmatched, Message: glob.String()})
 	}
 	for _, family := range detect.UntypedFamilies(s.scanned.Files) {
-		notices = append(notices, trace.Notice{Code: "family-untyped", Message: fmt.Sprintf(
+		notices = append(notices, trace.Notice{Code: codes.FamilyUntyped, Message: fmt.Sprintf(
 			"NOT TRACED — %s in %s read as requirements, but no type has such IDs; add one under types, or exclude the file",
 			words.Some(family.IDs), words.Some(family.Paths))})
 	}

@@ -19,7 +19,7 @@ func (r repo) strictCheck() *report.Check {
 
 // noticesCoded returns the messages of the notices with one code.
 func noticesCoded(h report.Header, code string) string {
-	h.Notices = slices.DeleteFunc(slices.Clone(h.Notices), func(n trace.Notice) bool { return n.Code != code })
+	h.Notices = slices.DeleteFunc(slices.Clone(h.Notices), func(n trace.Notice) bool { return string(n.Code) != code })
 	return noticesOf(h)
 }
 

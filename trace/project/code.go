@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	syntax "github.com/tracemark/tracemark/trace/internal/source"
@@ -63,7 +64,7 @@ func (s *snapshot) buildCode() (*codegraph.Graph, error) {
 func (s *snapshot) buildCodeWith(earlier codegraph.Earlier) (*codegraph.Graph, error) {
 	var limitations []string
 	for _, notice := range s.scanned.Notices() {
-		if notice.Code == "file-unread" {
+		if notice.Code == codes.FileUnread {
 			limitations = append(limitations, notice.Message)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
@@ -40,7 +40,7 @@ func (r reader) Revision(commit tree.Hash, c *config.Config) (baseline.Version, 
 
 func (r reader) Reread(c *config.Config) (baseline.Version, error) {
 	s := &snapshot{location: r.location, files: r.files, commit: r.commit, config: c}
-	if err := s.build(scan.Options{DocumentsOnly: true}); err != nil {
+	if err := s.build(read.Options{DocumentsOnly: true}); err != nil {
 		return baseline.Version{}, err
 	}
 	return s.version(), nil

@@ -21,7 +21,7 @@ func TestAPackageOfAnotherModuleGivesNoEvidence(t *testing.T) {
 		p := r.open(project.Options{Results: []string{"go.json"}, Provenance: true})
 		impact, err := p.Impact(project.ImpactQuery{IDs: []string{"REQ-1"}})
 		r.must(err)
-		expect(t, module, describe(impact.Verdicts, func(v report.Verdict) string { return v.ID + " " + v.Verdict }),
+		expect(t, module, describe(impact.Verdicts, func(v report.Verdict) string { return v.ID + " " + string(v.Verdict) }),
 			"REQ-1 "+want+" | tests/a_test.go::TestA "+want)
 		expectText(t, fmt.Sprint(impact.Provenance.Results), "go.json sha256:")
 		checked, err := p.Check(project.CheckQuery{Strict: true})

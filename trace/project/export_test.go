@@ -2,7 +2,7 @@ package project
 
 import (
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
@@ -20,7 +20,7 @@ func (p *Project) Reopen(changed string) (_ *Project, err error) {
 	again := &Project{member: &member{location: p.location, config: p.config, checkedOut: true}, inferred: p.inferred}
 	again.members = []*member{again.member}
 	again.current = &snapshot{location: &again.location, files: files, config: p.config}
-	if err := again.current.scan(scan.Options{Earlier: p.current.scanned, Unchanged: func(path string) bool { return path != changed }}); err != nil {
+	if err := again.current.scan(read.Options{Earlier: p.current.scanned, Unchanged: func(path string) bool { return path != changed }}); err != nil {
 		return nil, err
 	}
 	again.link("")

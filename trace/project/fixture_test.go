@@ -155,7 +155,7 @@ func linksOf(t *report.Trace) []string {
 }
 
 func findingsOf(findings []trace.Finding) []string {
-	return describe(findings, func(f trace.Finding) string { return strings.TrimSpace(f.Code + " " + f.ID) })
+	return describe(findings, func(f trace.Finding) string { return strings.TrimSpace(string(f.Code) + " " + f.ID) })
 }
 
 func idsOf(items []*trace.Item) []string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -71,7 +72,7 @@ func (m *member) ownNotices(ofEvidence []trace.Notice) []trace.Notice {
 	notices = slices.Concat(notices, m.control().Notices, m.current.scanned.Notices(), m.current.Notices, ofEvidence)
 	if m.repo != nil && m.repo.Unsupported() != nil {
 		notices = append(notices, trace.Notice{
-			Code:    "git-unread",
+			Code:    codes.GitUnread,
 			Message: fmt.Sprintf("git: NOT READ — %v; tracked files that an ignore pattern matches are not scanned", m.repo.Unsupported()),
 		})
 	}
@@ -80,7 +81,7 @@ func (m *member) ownNotices(ofEvidence []trace.Notice) []trace.Notice {
 
 func inferredNotice() trace.Notice {
 	return trace.Notice{
-		Code:    "config-inferred",
+		Code:    codes.ConfigInferred,
 		Message: fmt.Sprintf(`configuration: there is no %s, so one was inferred; "tracemark init" shows and saves it`, config.FileName),
 	}
 }
@@ -90,7 +91,7 @@ func (s *snapshot) configNotices() []trace.Notice {
 	var notices []trace.Notice
 	for _, t := range s.config.Types {
 		if !slices.ContainsFunc(s.Graph.Items(), func(item *trace.Item) bool { return item.Type == t.Name && item.IsLocal() }) {
-			notices = append(notices, trace.Notice{Code: "type-empty", Message: "none found: " + lookedFor(t)})
+			notices = append(notices, trace.Notice{Code: codes.TypeEmpty, Message: "none found: " + lookedFor(t)})
 		}
 	}
 	return notices

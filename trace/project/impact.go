@@ -5,9 +5,10 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // ImpactQuery asks what needs another look if some items change.
@@ -96,7 +97,7 @@ func lostLinks(findings []trace.Finding, shown report.Paths) []trace.Notice {
 	}
 	dropped, ambiguous := 0, 0
 	for _, f := range findings {
-		if finding.Code(f.Code).DropsLinks() {
+		if f.Code.Has(codes.DropsLinks) {
 			dropped++
 		}
 		if slices.ContainsFunc(f.Candidates, isShown) {
@@ -106,13 +107,13 @@ func lostLinks(findings []trace.Finding, shown report.Paths) []trace.Notice {
 	var notices []trace.Notice
 	if dropped > 0 {
 		notices = append(notices, trace.Notice{
-			Code:    "links-dropped",
+			Code:    codes.LinksDropped,
 			Message: fmt.Sprintf(`links: some were dropped because of %s, so more may be affected; "tracemark check" lists them`, words.Count(dropped, "violation")),
 		})
 	}
 	if ambiguous > 0 {
 		notices = append(notices, trace.Notice{
-			Code:    "ambiguous-citations",
+			Code:    codes.AmbiguousCitations,
 			Message: fmt.Sprintf("links: %s may concern these items, and none of those is followed", words.Count(ambiguous, "ambiguous citation")),
 		})
 	}

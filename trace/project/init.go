@@ -7,7 +7,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/detect"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -29,7 +29,7 @@ func Infer(dir string) (*report.Init, error) {
 		return nil, err
 	}
 	s := &snapshot{location: &l, files: files, config: proposal.Config}
-	if err := s.build(scan.Options{}); err != nil {
+	if err := s.build(read.Options{}); err != nil {
 		return nil, err
 	}
 	r := &report.Init{Root: l.root, File: config.FileName, Config: proposal.Text, Starter: proposal.Starter, LeftOut: proposal.LeftOut}
@@ -51,7 +51,7 @@ func (s *snapshot) tally(r *report.Init) {
 		links[link.Kind]++
 	}
 	for _, f := range gather(s.faults()) {
-		findings[f.Code]++
+		findings[string(f.Code)]++
 	}
 	for _, name := range s.config.TypeNames() {
 		if items[name] > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/rules"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -108,7 +109,7 @@ func (x rowIndex) concerned(f trace.Finding) []*report.Row {
 			add(x.byRef[ref])
 		}
 	}
-	if f.Kind == trace.Violation {
+	if f.Kind == codes.Violation {
 		add(x.at(f.Path, f.Line))
 	}
 	return rows
@@ -127,15 +128,15 @@ func (x rowIndex) at(path string, line int) *report.Row {
 }
 
 func stateOf(row *report.Row) report.State {
-	has := func(kind trace.FindingKind) bool {
+	has := func(kind codes.Kind) bool {
 		return slices.ContainsFunc(row.Findings, func(f trace.Finding) bool { return f.Kind == kind })
 	}
 	switch {
-	case has(trace.Violation):
+	case has(codes.Violation):
 		return report.StateViolation
-	case has(trace.Suspect):
+	case has(codes.Suspect):
 		return report.StateSuspect
-	case has(trace.Gap):
+	case has(codes.Gap):
 		return report.StateGap
 	case row.Type == trace.TypeUnknown:
 		return report.StateUnverified

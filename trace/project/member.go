@@ -12,7 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -90,8 +90,8 @@ func (m *member) code() (*codegraph.Graph, error) {
 	return g, nil
 }
 
-func (m *member) scanOptions() scan.Options {
-	return scan.Options{Reusable: m.repo != nil && m.current.commit.IsZero() && m.repo.HasTags()}
+func (m *member) scanOptions() read.Options {
+	return read.Options{Reusable: m.repo != nil && m.current.commit.IsZero() && m.repo.HasTags()}
 }
 
 // link resolves what was scanned. tag is the one to judge it against, or "" for the latest.

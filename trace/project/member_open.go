@@ -13,7 +13,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
 	"github.com/tracemark/tracemark/trace/internal/limit"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -115,7 +115,7 @@ func (m *member) readTree(documentsOnly bool) (err error) {
 		return err
 	}
 	if m.current.config = m.config; documentsOnly {
-		return m.current.scan(scan.Options{DocumentsOnly: true})
+		return m.current.scan(read.Options{DocumentsOnly: true})
 	}
 	return m.current.scan(m.scanOptions())
 }

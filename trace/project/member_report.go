@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -77,21 +78,25 @@ func (m *member) state() (commit string, dirty bool) {
 }
 
 func (m *member) readNotices() []trace.Notice {
-	notices := []trace.Notice{{Code: "sibling-read", Message: fmt.Sprintf("sibling %s: %s", m.name, m.describe(nil).Reading())}}
+	notices := []trace.Notice{{Code: codes.SiblingRead, Message: fmt.Sprintf("sibling %s: %s", m.name, m.describe(nil).Reading())}}
 	if m.outrun {
-		notices = append(notices, trace.Notice{Code: "sibling-uncommitted", Message: fmt.Sprintf(
+		notices = append(notices, trace.Notice{Code: codes.SiblingUncommitted, Message: fmt.Sprintf(
 			"sibling %s: its checkout at %s has uncommitted changes, which %s may not hold", m.name, m.path, m.exportPath())})
 	}
 	return notices
 }
 
 func (m *member) noticeOf(problem report.Problem) trace.Notice {
-	code := "sibling-" + string(problem.Kind)
-	if problem.Kind == report.Missing || problem.Kind == report.Corrupt {
-		code = "sibling-unread"
+	code := codes.SiblingUnread
+	switch problem.Kind {
+	case report.Stale:
+		code = codes.SiblingStale
+	case report.Partial:
+		code = codes.SiblingPartial
+	case report.Missing, report.Corrupt:
 	}
 	if m.name == "" {
-		return trace.Notice{Code: "fragment-stale", Message: problem.Error()}
+		return trace.Notice{Code: codes.FragmentStale, Message: problem.Error()}
 	}
 	return trace.Notice{Code: code, Message: fmt.Sprintf("sibling %s: %s", m.name, problem.Error())}
 }
@@ -104,7 +109,7 @@ func (p *Project) siblingNotices() []trace.Notice {
 			notices = append(notices, m.readNotices()...)
 		}
 		for _, remark := range m.remarks {
-			notices = append(notices, trace.Notice{Code: "sibling-named-twice", Message: m.label() + ": " + remark})
+			notices = append(notices, trace.Notice{Code: codes.SiblingNamedTwice, Message: m.label() + ": " + remark})
 		}
 		for _, problem := range m.problems() {
 			notices = append(notices, m.noticeOf(problem))
@@ -115,7 +120,7 @@ func (p *Project) siblingNotices() []trace.Notice {
 
 // adopt restates the member's own notices for this repository. What it says of its siblings is said of each once, elsewhere.
 func (m *member) adopt(notices []trace.Notice) []trace.Notice {
-	notices = slices.DeleteFunc(slices.Clone(notices), func(n trace.Notice) bool { return strings.HasPrefix(n.Code, "sibling-") })
+	notices = slices.DeleteFunc(slices.Clone(notices), func(n trace.Notice) bool { return strings.HasPrefix(string(n.Code), "sibling-") })
 	for i := range notices {
 		notices[i].Message = m.joined.Say(notices[i].Message)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/marker"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
 // This file is the catalogue of damages.

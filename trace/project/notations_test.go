@@ -61,7 +61,7 @@ Needs: impl
 	expect(t, "links", linksOf(got), `dsn~pay.card~1 Covers req~pay~2 | dsn~pay.card~1 Depends dsn~pay.cash~1 | dsn~pay.cash~1 Covers req~pay~2
 		arch~pay~2 Covers req~pay~2 | src/Card.java Covers dsn~pay.card~1 | src/Card.java Covers arch~pay~2
 		tests/CardTest.java::CardTest::pays Covers dsn~pay.card~1`)
-	expect(t, "findings", describe(got.Findings, func(f trace.Finding) string { return f.Code + " " + f.ID + " " + f.Rule + "." }),
+	expect(t, "findings", describe(got.Findings, func(f trace.Finding) string { return string(f.Code) + " " + f.ID + " " + f.Rule + "." }),
 		`outdated-link req~pay~1 . | unknown-id dsn~pay.cash~2 . | unreadable-marker dsn~pay.cash~1 .
 		uncovered req~pay~2 needs-uman. | uncovered dsn~pay.card~1 needs-utest. | uncovered dsn~pay.cash~1 needs-impl.`)
 	expectText(t, noticesOf(got.Header), "cite no revision", "tests/CardTest.java:2")

@@ -8,10 +8,11 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/owners"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // readModules reads the ownership table. If it cannot read it all, it says so in unread.
@@ -35,7 +36,7 @@ const gitLabCI = ".gitlab-ci.yml"
 // read takes a path from the top of the repository.
 func readCodeOwners(read func(string) (string, error)) (rules *owners.CodeOwners, notices []trace.Notice, err error) {
 	note := func(format string, args ...any) {
-		notices = append(notices, trace.Notice{Code: "codeowners-unread", Message: fmt.Sprintf(format, args...)})
+		notices = append(notices, trace.Notice{Code: codes.CodeownersUnread, Message: fmt.Sprintf(format, args...)})
 	}
 	texts := map[string]string{}
 	for _, location := range slices.Concat(owners.GitHub.Locations(), owners.GitLab.Locations(), []string{gitLabCI}) {

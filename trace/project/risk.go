@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -84,13 +85,13 @@ func (p *Project) riskOfRemoved(q risk.Query, revision string) *report.Risk {
 	}
 	r, err := loaded.Assess(q)
 	if err == nil {
-		r.Notices = append(r.Notices, trace.Notice{Code: "target-removed", Message: "the target is gone, so this is its reach as it was at " + revision})
+		r.Notices = append(r.Notices, trace.Notice{Code: codes.TargetRemoved, Message: "the target is gone, so this is its reach as it was at " + revision})
 	}
 	return r
 }
 
 func (p *Project) addVerdicts(tests []report.RiskTest) {
-	verdicts := map[string]string{}
+	verdicts := map[string]trace.Verdict{}
 	for _, v := range p.verdicts() {
 		verdicts[v.Ref().String()] = v.Verdict
 	}

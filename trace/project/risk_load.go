@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/owners"
 	"github.com/tracemark/tracemark/trace/internal/risk"
@@ -45,7 +46,7 @@ func (p *Project) loadRisk() (*riskSnapshot, error) {
 	}
 	crossings := codegraph.Join(summaries)
 	if len(crossings) > 0 {
-		loaded.notices = append(loaded.notices, trace.Notice{Code: "versions-uncompared", Message: "packages: " + codegraph.CrossingLimit})
+		loaded.notices = append(loaded.notices, trace.Notice{Code: codes.VersionsUncompared, Message: "packages: " + codegraph.CrossingLimit})
 	}
 	loaded.Snapshot = loader.Finish(crossings)
 	return loaded, nil

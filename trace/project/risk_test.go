@@ -162,7 +162,7 @@ func TestRiskGivesItsTestsTheirVerdicts(t *testing.T) {
 	r := newRepo(t, layers(files{"junit.xml": `<testsuite><testcase classname="tests.test_key" name="test_linked"><failure/></testcase></testsuite>`}))
 	risk, err := r.open(project.Options{Results: []string{"junit.xml"}}).Risk(project.RiskQuery{Target: "REQ-1"})
 	r.must(err)
-	expect(t, "verdicts", describe(risk.Tests, func(test report.RiskTest) string { return test.Verdict }), "failed")
+	expect(t, "verdicts", describe(risk.Tests, func(test report.RiskTest) string { return string(test.Verdict) }), "failed")
 }
 
 func TestRiskIsPagedAndSummed(t *testing.T) {

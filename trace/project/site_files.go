@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/limit"
-	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // siteFiles accounts for every path: it was scanned, or there is a reason why not. One that two members have is the later one's.
@@ -101,7 +101,7 @@ func (p *Project) readItemsOf(m *member, entries []*report.Entry) ([]report.Docu
 	}
 	paths := slices.Sorted(maps.Keys(inFile))
 	documents, failures := make([]report.Document, len(paths)), make([]error, len(paths))
-	scan.InParallel(len(paths), func(i int) {
+	parallel.Each(len(paths), func(i int) {
 		path, _ := m.own(paths[i])
 		file, _ := m.current.files.Find(path)
 		text, err := m.current.files.ReadText(file)

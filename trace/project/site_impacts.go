@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -27,7 +27,7 @@ func (p *Project) entriesOf(rows []*report.Row, requests *requestBook) []*report
 	limitBelow, limitAbove := affordable(below), affordable(above)
 	byType := p.compareTypes()
 	entries := make([]*report.Entry, len(rows))
-	scan.InParallel(len(rows), func(i int) {
+	parallel.Each(len(rows), func(i int) {
 		r := &report.Impact{Starts: []*trace.Item{rows[i].Item}}
 		for _, found := range down.nearest(i, min(below[i], limitBelow)) {
 			r.Downstream = append(r.Downstream, trace.Reached{Item: rows[found.to].Item, Distance: found.distance, Via: found.via})

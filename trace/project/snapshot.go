@@ -11,9 +11,9 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
 	"github.com/tracemark/tracemark/trace/internal/rules"
-	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
@@ -26,7 +26,7 @@ type snapshot struct {
 	// pin is the ref of a sibling's pinned revision, or "".
 	pin     string
 	config  *config.Config
-	scanned *scan.Result
+	scanned *read.Result
 	sources []source
 	*resolve.Result
 	// faults returns the violations and gaps that the files show by themselves.
@@ -44,10 +44,10 @@ func (m *member) scanRevision(commit tree.Hash, c *config.Config) (*snapshot, er
 		return nil, err
 	}
 	s := &snapshot{location: &m.location, files: files, commit: commit, config: c}
-	return s, s.build(scan.Options{Earlier: m.current.scanned})
+	return s, s.build(read.Options{Earlier: m.current.scanned})
 }
 
-func (s *snapshot) build(options scan.Options) error {
+func (s *snapshot) build(options read.Options) error {
 	err := s.scan(options)
 	if err == nil {
 		s.resolve()
@@ -55,8 +55,8 @@ func (s *snapshot) build(options scan.Options) error {
 	return err
 }
 
-func (s *snapshot) scan(options scan.Options) (err error) {
-	s.scanned, err = scan.Run(s.files, s.config, options)
+func (s *snapshot) scan(options read.Options) (err error) {
+	s.scanned, err = read.Run(s.files, s.config, options)
 	return err
 }
 

@@ -1,17 +1,17 @@
 package project
 
 import (
-	"fmt"
 	"path"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/markdown"
-	"github.com/tracemark/tracemark/trace/internal/marker"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/markdown"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
 )
 
@@ -23,8 +23,8 @@ type source struct {
 	notices []trace.Notice
 }
 
-func (s *source) note(code, format string, args ...any) {
-	s.notices = append(s.notices, trace.Notice{Code: code, Message: fmt.Sprintf(format, args...)})
+func (s *source) note(code codes.Code, format string, args ...any) {
+	s.notices = append(s.notices, trace.Noticef(code, format, args...))
 }
 
 // readSources reads the declarations of each external and sibling, and none of their links.
@@ -48,7 +48,7 @@ func (s *snapshot) readExternal(e config.External) source {
 		file, err = markdown.NewExtractor(c, marker.NewVocabulary(c)).Extract(e.Source, text)
 	}
 	if err != nil {
-		read.note("external-unread", "external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, baseline.Because(err))
+		read.note(codes.ExternalUnread, "external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, baseline.Because(err))
 		return read
 	}
 	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
@@ -71,7 +71,7 @@ func (s *snapshot) readSibling(entry config.Sibling) source {
 		if m.isRead() {
 			read.notices = append(read.notices, m.noticeOf(problem))
 		} else {
-			read.note("sibling-unread", "sibling %s: %s", entry.Name, problem.Message)
+			read.note(codes.SiblingUnread, "sibling %s: %s", entry.Name, problem.Message)
 		}
 	}
 	if !m.isRead() {
@@ -93,17 +93,16 @@ func (s *snapshot) readSibling(entry config.Sibling) source {
 	if entry.Ref != "" || entry.Export != "" {
 		read.notices = append(read.notices, m.readNotices()...)
 	}
-	read.note("sibling-not-followed", "sibling %s: links written there are not followed", entry.Name)
+	read.note(codes.SiblingNotFollowed, "sibling %s: links written there are not followed", entry.Name)
 	read.noteFaults("sibling "+entry.Name, entry.Path, faults)
 	return read
 }
 
 // noteFaults says when a source's declarations cannot all be trusted. Mending them is the source's own business.
 func (s *source) noteFaults(name, folder string, faults []trace.Finding) {
-	harmful := []finding.Code{finding.DuplicateID, finding.UnreadableFile, finding.UnclosedBlock, finding.BrokenFrontMatter}
 	for _, fault := range finding.Sorted(faults) {
-		if slices.Contains(harmful, finding.Code(fault.Code)) {
-			s.note("source-faulty", "%s: partly NOT VERIFIED — %s:%d: %s", name, path.Join(folder, fault.Path), fault.Line, fault.Message)
+		if fault.Code.Has(codes.TaintsSource) {
+			s.note(codes.SourceFaulty, "%s: partly NOT VERIFIED — %s:%d: %s", name, path.Join(folder, fault.Path), fault.Line, fault.Message)
 			return
 		}
 	}

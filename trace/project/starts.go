@@ -10,7 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // find returns the items that the IDs name, sorted and each once. One ID that

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -18,6 +19,7 @@ func (p *Project) Trace() *report.Trace {
 	}
 	if p.options.Provenance && !p.options.AcrossRepos {
 		r.Handover = p.handover()
+		r.Handover.Keys = finding.RewordedKeys(r.Findings)
 	}
 	return r
 }

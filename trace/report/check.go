@@ -1,6 +1,9 @@
 package report
 
-import "github.com/tracemark/tracemark/trace"
+import (
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+)
 
 // Check is every finding of one run, and whether they fail the gate that was asked for.
 type Check struct {
@@ -12,7 +15,7 @@ type Check struct {
 	// Findings is sorted by kind, then place.
 	Findings []trace.Finding `json:"findings"`
 	// FailOn lists the kinds of finding that fail this run, unless they are known.
-	FailOn []trace.FindingKind `json:"fail_on"`
+	FailOn []codes.Kind `json:"fail_on"`
 	// NewSince is the revision whose findings are marked as known, or "".
 	NewSince string `json:"new_since,omitempty"`
 	// Verdicts is nil unless test results were given.
@@ -36,9 +39,9 @@ func (r *Check) Fails(f trace.Finding) bool {
 
 // Case is one case of a test report.
 type Case struct {
-	Report  string `json:"report"`
-	Name    string `json:"name"`
-	Verdict string `json:"verdict"`
+	Report  string        `json:"report"`
+	Name    string        `json:"name"`
+	Verdict trace.Verdict `json:"verdict"`
 	// Candidates holds the tests that the case may be, if there are several.
 	Candidates []string `json:"candidates"`
 }

@@ -1,6 +1,9 @@
 package report
 
-import "github.com/tracemark/tracemark/trace"
+import (
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+)
 
 // Matrix is each item with its direct links in both directions and its state.
 type Matrix struct {
@@ -31,14 +34,14 @@ type Row struct {
 	// Findings holds those that name the item, may mean it, or lie within it.
 	Findings []trace.Finding `json:"findings"`
 	// Verdict is "" unless test results were given. It and Typed are those of a [Verdict].
-	Verdict string `json:"verdict,omitempty"`
-	Typed   bool   `json:"typed,omitempty"`
+	Verdict trace.Verdict `json:"verdict,omitempty"`
+	Typed   bool          `json:"typed,omitempty"`
 }
 
 // HasGap reports whether a finding of the row is a gap, which a worse State can hide.
 func (r *Row) HasGap() bool {
 	for _, f := range r.Findings {
-		if f.Kind == trace.Gap {
+		if f.Kind == codes.Gap {
 			return true
 		}
 	}

@@ -46,10 +46,9 @@ type Trace struct {
 
 // Verdict is the worst outcome of the tests that reach an item.
 type Verdict struct {
-	ID   string `json:"id"`
-	Repo string `json:"repo,omitempty"`
-	// Verdict is "failed", "not-run", "skipped", "passed" or "untested".
-	Verdict string `json:"verdict"`
+	ID      string        `json:"id"`
+	Repo    string        `json:"repo,omitempty"`
+	Verdict trace.Verdict `json:"verdict"`
 	// Typed is set when the verdict rests on a Result field that someone typed, not on a measured run.
 	Typed bool `json:"typed,omitempty"`
 }

@@ -1,5 +1,7 @@
 package report
 
+import "github.com/tracemark/tracemark/trace"
+
 // Risk is how far one thing reaches, and how risky it is to change.
 type Risk struct {
 	Header
@@ -129,7 +131,7 @@ type RiskTest struct {
 	// Command runs it from the root in a POSIX shell. It is "" if the runner is not known, and is never run by tracemark.
 	Command string `json:"command"`
 	// Verdict is "" unless test results were given, and for a whole file.
-	Verdict string `json:"verdict,omitempty"`
+	Verdict trace.Verdict `json:"verdict,omitempty"`
 }
 
 // RiskPage says which part of the results and the tests a report holds.

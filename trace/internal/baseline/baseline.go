@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Version is one tree as one configuration reads it.
@@ -105,7 +106,7 @@ func Judge(s Subject) *Judgement {
 	if j.Err = j.findFreezes(); j.Err != nil {
 		cause, _, _ := strings.Cut(j.Err.Error(), "\n")
 		j.Freezes, j.Notices, j.Findings = nil, nil, nil
-		j.note("baseline-unverified", "baselines: NOT VERIFIED — %s", cause)
+		j.note(codes.BaselineUnverified, "baselines: NOT VERIFIED — %s", cause)
 	}
 	j.readRequests()
 	for _, f := range j.Freezes {
@@ -118,8 +119,8 @@ func Judge(s Subject) *Judgement {
 	return j.Judgement
 }
 
-func (j *judge) note(code, format string, args ...any) {
-	j.Notices = append(j.Notices, trace.Notice{Code: code, Message: fmt.Sprintf(format, args...)})
+func (j *judge) note(code codes.Code, format string, args ...any) {
+	j.Notices = append(j.Notices, trace.Noticef(code, format, args...))
 }
 
 // openHistory returns nil where there is none to judge by, and that is no fault.
@@ -168,7 +169,7 @@ func (j *judge) findFreezes() error {
 		}
 	}
 	if len(names) > 0 {
-		j.note("baseline-local", "baselines: read from local tags; tags on the remote are NOT VERIFIED")
+		j.note(codes.BaselineLocal, "baselines: read from local tags; tags on the remote are NOT VERIFIED")
 	}
 	for _, name := range names {
 		if named != nil && j.belongs(named, name) {
@@ -223,7 +224,7 @@ func (j *judge) governByLatest(h *history, head tree.Hash, name string) error {
 		return err
 	}
 	j.checkWeakening(own)
-	j.note("baseline-previous", "baselines: %s marks this commit, which is judged against the baseline before it", latest.Name)
+	j.note(codes.BaselinePrevious, "baselines: %s marks this commit, which is judged against the baseline before it", latest.Name)
 	return j.govern(name, earlier)
 }
 
@@ -232,7 +233,7 @@ func (j *judge) govern(name string, t *tag) error {
 		if err := j.checkRootStayed(t); err != nil {
 			return err
 		}
-		j.note("baseline-unconfigured", "baselines: %s is from before there was a %s, so it freezes nothing", t.Name, config.FileName)
+		j.note(codes.BaselineUnconfigured, "baselines: %s is from before there was a %s, so it freezes nothing", t.Name, config.FileName)
 		return nil
 	}
 	f, err := j.freeze(name, t)
@@ -245,11 +246,11 @@ func (j *judge) govern(name string, t *tag) error {
 func (j *judge) add(f *Freeze) {
 	j.Freezes = append(j.Freezes, f)
 	if unread := f.Frozen.Unread; len(unread) > 0 {
-		j.note("baseline-partial", "baselines: partly NOT VERIFIED — %s freezes nothing in %s, which cannot be read there", f.Tag, words.Some(unread))
+		j.note(codes.BaselinePartial, "baselines: partly NOT VERIFIED — %s freezes nothing in %s, which cannot be read there", f.Tag, words.Some(unread))
 	}
 	if len(f.Covers) == 0 {
-		j.note("baseline-unconfigured", "baselines: the configuration under %s has none of the covered types, so it freezes nothing", f.Tag)
+		j.note(codes.BaselineUnconfigured, "baselines: the configuration under %s has none of the covered types, so it freezes nothing", f.Tag)
 		return
 	}
-	j.note("baseline-frozen", "baselines: %s freezes %s", f.Tag, strings.Join(f.Covers, ", "))
+	j.note(codes.BaselineFrozen, "baselines: %s freezes %s", f.Tag, strings.Join(f.Covers, ", "))
 }

@@ -10,15 +10,16 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/markdown"
-	"github.com/tracemark/tracemark/trace/internal/marker"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/markdown"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Requests is the folder of change requests.
@@ -71,13 +72,13 @@ func (j *judge) readRequests() {
 	dir := j.Requests.Policy.Dir
 	if dir == "" {
 		if len(j.Freezes) > 0 {
-			j.note("requests-unconfigured", "change requests: no folder is configured, so none can be verified")
+			j.note(codes.RequestsUnconfigured, "change requests: no folder is configured, so none can be verified")
 		}
 		return
 	}
 	names, err := j.ListFolder(dir)
 	if err != nil {
-		j.note("requests-unread", "change requests: NOT VERIFIED — cannot read %s%s", dir, Because(err))
+		j.note(codes.RequestsUnread, "change requests: NOT VERIFIED — cannot read %s%s", dir, Because(err))
 		return
 	}
 	reader := requestReader{j, marker.NewVocabulary(j.Config)}
@@ -88,7 +89,7 @@ func (j *judge) readRequests() {
 		}
 	}
 	j.Requests.Readable = true
-	j.note("requests-read", "change requests: %d read from %s", len(j.Requests.All), dir)
+	j.note(codes.RequestsRead, "change requests: %d read from %s", len(j.Requests.All), dir)
 }
 
 // Because adds the cause to a message, unless it is the plain one: the file is not there.
@@ -100,24 +101,27 @@ func Because(err error) string {
 }
 
 func (rr requestReader) read(id, file string) {
-	malformed := func(line int, message, fix string) {
-		rr.Findings = append(rr.Findings, finding.RequestMalformed.At(file, line, id, id+" "+message, fix))
+	malformed := func(line int, text finding.Text, fix string) {
+		rr.Findings = append(rr.Findings, finding.At(codes.RequestMalformed, file, line, id, text, fix))
 	}
 	if twin := rr.Requests.Find(id); twin != nil {
 		twin.Accepted = false
-		malformed(1, "is also the ID of "+twin.Path, "give one of them the next free number")
+		malformed(1, finding.KeyRequestTwin.Say("%s is also the ID of %s", id, twin.Path),
+			"give one of them the next free number")
 		return
 	}
 	r := &Request{Request: report.Request{ID: id, Path: file, Impacts: []string{}, Fields: []trace.Field{}}, listed: map[string]bool{}}
 	rr.Requests.All = append(rr.Requests.All, r)
 	text, err := rr.ReadText(file)
 	if err != nil {
-		malformed(1, "cannot be read: "+err.Error(), "make it a readable UTF-8 file")
+		malformed(1, finding.KeyRequestUnread.Say("%s cannot be read: %v", id, err),
+			"make it a readable UTF-8 file")
 		return
 	}
 	top, err := rr.markdown.Preamble(text)
 	if err != nil {
-		malformed(1, "cannot be read: "+err.Error(), "keep a request to its fields and a short text")
+		malformed(1, finding.KeyRequestUnread.Say("%s cannot be read: %v", id, err),
+			"keep a request to its fields and a short text")
 		return
 	}
 	r.Title, r.Fields = strings.TrimLeft(strings.TrimPrefix(top.Title, id), " :—–-."), append(r.Fields, top.Fields...)
@@ -131,22 +135,29 @@ func (rr requestReader) read(id, file string) {
 	}
 	titled := config.RequestID(top.Title + ".md")
 	switch {
-	case top.Fault != "":
-		malformed(top.FaultLine, "has front matter that is not read: "+top.Fault, `make it valid YAML between two "---" lines`)
+	case top.Fault.Message != "":
+		malformed(top.FaultLine, finding.KeyRequestFrontMatter.Say("%s has front matter that is not read: %s", id, top.Fault),
+			`make it valid YAML between two "---" lines`)
 	case titled != id && sameSeries(titled, id):
-		malformed(1, "is headed "+titled, "make the heading and the file's name agree")
+		malformed(1, finding.KeyRequestHeading.Say("%s is headed %s", id, titled),
+			"make the heading and the file's name agree")
 	case unclear != "":
-		malformed(lists[0].Line, "has "+unclear+" in prose in its Impacts", "list only IDs there, with any remark in parentheses")
+		malformed(lists[0].Line, finding.KeyImpactsProse.Say("%s has %s in prose in its Impacts", id, unclear),
+			"list only IDs there, with any remark in parentheses")
 	case len(states) == 0 || states[0].Value == "":
-		malformed(1, "has no State", `add "State: draft" before the first sub-heading`)
+		malformed(1, finding.KeyNoState.Say("%s has no State", id),
+			`add "State: draft" before the first sub-heading`)
 	case slices.ContainsFunc(states, func(f trace.Field) bool { return !words.Same(f.Value, states[0].Value) }):
-		malformed(states[1].Line, "has more than one State", "keep one")
+		malformed(states[1].Line, finding.KeyTwoStates.Say("%s has more than one State", id),
+			"keep one")
 	case len(lists) == 0:
-		malformed(1, "has no Impacts", `add "Impacts:" and its IDs before the first sub-heading`)
+		malformed(1, finding.KeyNoImpacts.Say("%s has no Impacts", id),
+			`add "Impacts:" and its IDs before the first sub-heading`)
 	default:
 		rr.settle(r, states[0])
 		if r.Accepted && len(r.Impacts) == 0 {
-			malformed(lists[0].Line, "is accepted, but its Impacts lists nothing", "list the IDs that it allows to change")
+			malformed(lists[0].Line, finding.KeyImpactsEmpty.Say("%s is accepted, but its Impacts lists nothing", id),
+				"list the IDs that it allows to change")
 		}
 	}
 }
@@ -177,8 +188,8 @@ func (rr requestReader) settle(r *Request, state trace.Field) {
 	}
 	for _, name := range policy.Required {
 		if field, _ := markdown.Field(r.Fields, name); placeholder().MatchString(field.Value) {
-			rr.Findings = append(rr.Findings, finding.RequestIncomplete.At(r.Path, max(field.Line, state.Line), r.ID,
-				fmt.Sprintf("%s is %s, but has no %s", r.ID, r.State, name), fmt.Sprintf(`fill in "%s:" before the first sub-heading`, name)))
+			rr.Findings = append(rr.Findings, finding.At(codes.RequestIncomplete, r.Path, max(field.Line, state.Line), r.ID,
+				finding.KeyRequestLacks.Say("%s is %s, but has no %s", r.ID, r.State, name), fmt.Sprintf(`fill in "%s:" before the first sub-heading`, name)))
 		}
 	}
 }

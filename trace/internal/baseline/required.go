@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // withoutTag deals with a baseline that no tag governs: a notice, or an error if it is required.
@@ -17,7 +18,7 @@ func (j *judge) withoutTag(h *history, b *config.Baseline) error {
 	if b.Required {
 		return unmet(b, cause+hint)
 	}
-	j.note("baseline-none", "baselines: %s, so nothing is frozen%s", cause, hint)
+	j.note(codes.BaselineNone, "baselines: %s, so nothing is frozen%s", cause, hint)
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/report"
@@ -29,12 +30,13 @@ func Decisions() []string { return []string{"updated", "reverified", "no-impact"
 
 // lineError is a fault in the reviews file.
 type lineError struct {
-	line         int
-	message, fix string
+	line int
+	text finding.Text
+	fix  string
 }
 
 func (e *lineError) Error() string {
-	return fmt.Sprintf("%s:%d: %s; %s", ReviewsFile, e.line, e.message, e.fix)
+	return fmt.Sprintf("%s:%d: %s; %s", ReviewsFile, e.line, e.text.Message, e.fix)
 }
 
 func (j *judge) readReviews() {
@@ -44,12 +46,14 @@ func (j *judge) readReviews() {
 	}
 	var fault *lineError
 	if err != nil {
-		fault = &lineError{1, "it cannot be read: " + err.Error(), "restore it from git"}
+		fault = &lineError{1, finding.KeyReviewsUnread.Say("it cannot be read: %v", err),
+			"restore it from git"}
 	} else {
 		j.Reviews, fault = parseReviews(text)
 	}
 	if fault != nil {
-		j.Findings = append(j.Findings, finding.ReviewsMalformed.At(ReviewsFile, fault.line, "", fault.message+", so no review counts", fault.fix))
+		j.Findings = append(j.Findings, finding.At(codes.ReviewsMalformed, ReviewsFile, fault.line, "",
+			finding.KeyNoReviewCounts.Say("%s, so no review counts", fault.text), fault.fix))
 	}
 }
 
@@ -66,20 +70,24 @@ func parseReviews(text string) ([]report.Review, *lineError) {
 		switch err := decoder.Decode(&record); {
 		case strings.TrimSpace(line) == "":
 		case strings.HasPrefix(line, "<<<<<<<"), strings.HasPrefix(line, "======="), strings.HasPrefix(line, ">>>>>>>"):
-			return nil, &lineError{i + 1, "a merge conflict is left here", "delete the conflict markers and keep the lines of both sides"}
+			return nil, &lineError{i + 1, finding.KeyReviewsConflict.Say("a merge conflict is left here"),
+				"delete the conflict markers and keep the lines of both sides"}
 		case record.Schema == reviewsFormat+"1":
 			versioned = true
 		case strings.HasPrefix(record.Schema, reviewsFormat):
-			return nil, &lineError{i + 1, "its format, " + record.Schema + ", is newer than this tracemark reads", "upgrade tracemark"}
+			return nil, &lineError{i + 1, finding.KeyReviewsNewer.Say("its format, %s, is newer than this tracemark reads", record.Schema),
+				"upgrade tracemark"}
 		case err != nil || decoder.More() || !isComplete(record.Review):
-			return nil, &lineError{i + 1, "this line is not a whole review", "restore the line from git, or delete it and review again"}
+			return nil, &lineError{i + 1, finding.KeyReviewPartial.Say("this line is not a whole review"),
+				"restore the line from git, or delete it and review again"}
 		default:
 			record.Lapsed = false
 			reviews = append(reviews, record.Review)
 		}
 	}
 	if !versioned && len(reviews) > 0 {
-		return nil, &lineError{1, "it does not name its format", "put back the first line, " + reviewsHeader}
+		return nil, &lineError{1, finding.KeyReviewsUnnamed.Say("it does not name its format"),
+			"put back the first line, " + reviewsHeader}
 	}
 	return sortedReviews(reviews), nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -75,28 +76,28 @@ func (j *judge) hasEdits() bool {
 }
 
 func suspicion(item *trace.Item, e edit, tag string, lapsed bool) trace.Finding {
-	cause, fate := e.before.ID, "was removed"
+	cause, verb := e.before.ID, "was removed"
 	if e.after != nil {
-		cause, fate = e.after.ID, "has changed"
+		cause, verb = e.after.ID, "has changed"
 	}
-	found := finding.Suspect.On(item, downstream(item.ID, cause, fate, tag, lapsed), howToReview(item.ID, ""))
+	found := finding.On(codes.SuspectItem, item, downstream(item.ID, cause, verb, tag, lapsed), howToReview(item.ID, ""))
 	found.Cause = cause
 	return found
 }
 
 // SuspicionAcross is the finding for an item of a product's graph that a cause reaches only across repositories.
 func SuspicionAcross(item, cause *trace.Item, tag string, lapsed bool) trace.Finding {
-	found := finding.Suspect.On(item, downstream(item.Name(), cause.Name(), "has changed", tag, lapsed), howToReview(item.ID, " --across-repos"))
+	found := finding.On(codes.SuspectItem, item, downstream(item.Name(), cause.Name(), "has changed", tag, lapsed), howToReview(item.ID, " --across-repos"))
 	found.Repo, found.Cause, found.Baseline = item.Repo, cause.Ref().String(), tag
 	return found
 }
 
-func downstream(item, cause, fate, tag string, lapsed bool) string {
-	message := fmt.Sprintf("%s is downstream of %s, which %s since %s", item, cause, fate, tag)
+func downstream(item, cause, verb, tag string, lapsed bool) finding.Text {
+	message := fmt.Sprintf("%s is downstream of %s, which %s since %s", item, cause, verb, tag)
 	if lapsed {
 		message += "; its review has lapsed"
 	}
-	return message
+	return finding.Say("%s", message)
 }
 
 func howToReview(id, flags string) string {

@@ -2,20 +2,20 @@ package baseline
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // checkWeakening reports each way in which today's configuration asks for less than the tag's did.
 func (j *judge) checkWeakening(f *Freeze) {
-	weakened := func(line int, format string, args ...any) {
-		j.report(f, finding.BaselineWeakened.At(config.FileName, max(line, 1), "",
-			fmt.Sprintf(format, args...)+fmt.Sprintf("; the configuration under %s still holds", f.Tag),
+	weakened := func(line int, how finding.Text) {
+		j.report(f, finding.At(codes.BaselineWeakened, config.FileName, max(line, 1), "",
+			finding.KeyWeakened.Say("%s; the configuration under %s still holds", how, f.Tag),
 			"restore the setting; a weaker one takes effect only after the next baseline is tagged"))
 	}
 	then, today := f.Frozen.Config.Baseline(f.Name), j.Config.Baseline(f.Name)
@@ -23,16 +23,16 @@ func (j *judge) checkWeakening(f *Freeze) {
 		return
 	}
 	if today == nil {
-		weakened(1, "baselines.%s is gone", f.Name)
+		weakened(1, finding.KeyBaselineGone.Say("baselines.%s is gone", f.Name))
 	} else {
 		if !today.Freezes(f.Tag) {
-			weakened(today.Line, "baselines.%s.tags no longer matches %s", f.Name, f.Tag)
+			weakened(today.Line, finding.KeyTagsNarrowed.Say("baselines.%s.tags no longer matches %s", f.Name, f.Tag))
 		}
 		if then.Required && !today.Required {
-			weakened(today.Line, "baselines.%s is no longer required", f.Name)
+			weakened(today.Line, finding.KeyNotRequired.Say("baselines.%s is no longer required", f.Name))
 		}
 		if dropped := without(then.Covers, today.Covers); len(dropped) > 0 {
-			weakened(today.Line, "baselines.%s no longer covers %s", f.Name, strings.Join(dropped, ", "))
+			weakened(today.Line, finding.KeyCoversLess.Say("baselines.%s no longer covers %s", f.Name, strings.Join(dropped, ", ")))
 		}
 	}
 	if len(f.unread) > 0 {
@@ -44,17 +44,17 @@ func (j *judge) checkWeakening(f *Freeze) {
 		if t := j.Config.Type(f.unread[0].Type); t != nil {
 			line = t.Line
 		}
-		weakened(line, "types or exclude no longer take in %s", words.Some(ids))
+		weakened(line, finding.KeyReadsLess.Say("types or exclude no longer take in %s", words.Some(ids)))
 	}
 	was, is := f.Frozen.Config.ChangeRequests, j.Config.ChangeRequests
 	if added := without(is.Accepted, was.Accepted); len(added) > 0 && was.Dir != "" {
-		weakened(is.Line, "change_requests.accepted now also holds %s", strings.Join(added, ", "))
+		weakened(is.Line, finding.KeyAcceptsMore.Say("change_requests.accepted now also holds %s", strings.Join(added, ", ")))
 	}
 	if dropped := without(was.Required, is.Required); len(dropped) > 0 {
-		weakened(is.Line, "change_requests.required no longer holds %s", strings.Join(dropped, ", "))
+		weakened(is.Line, finding.KeyRequiresLess.Say("change_requests.required no longer holds %s", strings.Join(dropped, ", ")))
 	}
 	if was.Dir != "" && is.Dir != was.Dir {
-		j.note("requests-moved", "change requests: the configuration under %s kept them in %s", f.Tag, was.Dir)
+		j.note(codes.RequestsMoved, "change requests: the configuration under %s kept them in %s", f.Tag, was.Dir)
 	}
 }
 

@@ -11,12 +11,12 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/marker"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // repository is what the built-in adapters read.
@@ -67,7 +67,7 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	}
 	r.packages = r.readManifests()
 	builtIn := make([]*Fragment, len(adapters()))
-	scan.InParallel(len(builtIn), func(i int) { builtIn[i] = adapters()[i](r) })
+	parallel.Each(len(builtIn), func(i int) { builtIn[i] = adapters()[i](r) })
 	builtIn = slices.DeleteFunc(builtIn, func(f *Fragment) bool { return f == nil })
 	imports := []report.OutsideImport{}
 	for _, f := range builtIn {
@@ -97,7 +97,7 @@ func (r *repository) readUnits(c *config.Config, earlier Earlier) (unadapted []s
 		}
 	}
 	units, errs := make([]*source.Unit, len(files)), make([]error, len(files))
-	scan.InParallel(len(files), func(i int) {
+	parallel.Each(len(files), func(i int) {
 		language := extractor.LanguageOf(files[i].Path)
 		if units[i] = earlier.Units[files[i].Path]; language == "" || units[i] != nil {
 			return

@@ -3,8 +3,8 @@ package compat
 import (
 	"slices"
 
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // advice says what to validate, for each verdict among the findings but compatible.

@@ -16,8 +16,8 @@ import (
 	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/limit"
-	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -170,7 +170,7 @@ func (c *Catalog) fingerprint(contract *Contract) string {
 // readEach reads files on every core, and keeps the results that are not nil, in order.
 func readEach[T any](files []string, read func(file string) *T) []*T {
 	all := make([]*T, len(files))
-	scan.InParallel(len(files), func(i int) { all[i] = read(files[i]) })
+	parallel.Each(len(files), func(i int) { all[i] = read(files[i]) })
 	return slices.DeleteFunc(all, func(each *T) bool { return each == nil })
 }
 

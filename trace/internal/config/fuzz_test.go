@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/marker"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
 // FuzzParse holds that a refusal names a line, and that what is accepted can be used and handed to a sibling.

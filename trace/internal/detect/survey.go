@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/markdown"
-	"github.com/tracemark/tracemark/trace/internal/marker"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/markdown"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // surveyConfig reads anything that has the shape of an ID: REQ-SVC-01, R12, 1553-010 or REQ-LOGIN.
@@ -69,7 +69,7 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 	documents, code := markdown.NewExtractor(c, vocabulary), source.NewExtractor(c, vocabulary)
 	s := &survey{ids: vocabulary.IDs()}
 	files := make([]*surveyed, len(t.Files))
-	scan.InParallel(len(files), func(i int) {
+	parallel.Each(len(files), func(i int) {
 		f := &surveyed{path: t.Files[i].Path, isSource: code.IsSource(t.Files[i].Path)}
 		f.exclusion = noiseOf(f.path)
 		// A package named fixtures holds code that tests import, not their data.

@@ -11,9 +11,9 @@ import (
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // itemType is a type of the configuration, with the families that it is made of.

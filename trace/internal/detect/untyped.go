@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // Untyped is a family of IDs that read as requirements, and that no type has.

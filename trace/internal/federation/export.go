@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -54,6 +56,11 @@ func ParseExport(text string) (*Export, error) {
 	if err := e.validate(); err != nil {
 		return nil, err
 	}
+	var keys map[string]string
+	if e.Handover != nil {
+		keys = e.Handover.Keys
+	}
+	finding.Restore(e.Findings, keys)
 	e.Graph = trace.NewGraph(e.Items, e.Links)
 	return e, nil
 }
@@ -78,10 +85,10 @@ func (e *Export) validate() error {
 		paths = append(paths, link.Path)
 	}
 	for i, f := range e.Findings {
-		if !slices.Contains([]trace.FindingKind{trace.Violation, trace.Gap, trace.Suspect}, f.Kind) {
+		if !slices.Contains(codes.FindingKinds(), f.Kind) {
 			return fmt.Errorf("its finding number %d is of no known kind", i+1)
 		}
-		e.Findings[i].Known, paths = false, append(paths, f.Path)
+		paths = append(paths, f.Path)
 	}
 	if slices.ContainsFunc(paths, path.IsAbs) {
 		return errors.New("it holds an absolute path")

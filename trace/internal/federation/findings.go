@@ -5,48 +5,64 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/report"
 )
-
-var place = lazy.Regexp(`\bat (\S+)(:\d+)`)
 
 // Adopt restates a merged member's findings for a reader who stands in the first member.
 func (m *Member) Adopt(findings []trace.Finding) []trace.Finding {
 	adopted := slices.Clone(findings)
 	for i := range adopted {
 		f := &adopted[i]
-		f.Candidates = slices.Clone(f.Candidates)
-		for n, candidate := range f.Candidates {
-			ref := trace.Ref{ID: candidate}
-			if repo, id, _ := strings.Cut(candidate, ":"); m.Siblings[repo] != nil {
-				ref = trace.Ref{Repo: repo, ID: id}
-			}
-			f.Candidates[n] = m.refOf(ref).String()
-		}
+		f.Candidates = m.adoptCandidates(f.Candidates)
 		if m.Name == "" {
 			continue
 		}
-		f.Message = place().ReplaceAllStringFunc(f.Message, func(at string) string {
-			parts := place().FindStringSubmatch(at)
-			return "at " + m.Locate(parts[1]) + parts[2]
-		})
-		// A message starts with the item that it is about, and a file's ID starts with its path.
-		if m.isCode(f) {
-			f.Message = m.Name + ":" + f.Message
-		} else {
-			f.Message = m.Say(f.Message)
-		}
+		m.relocateRelated(f)
+		f.Message = m.introduce(f.Message, f.Path)
+		f.Key = m.introduce(f.Key, f.Path)
+		// A command must be run in the member's folder.
 		if strings.Contains(f.Fix, "tracemark ") {
 			f.Fix = m.Say(f.Fix)
 		}
-		f.Repo, f.Path, f.Rule, f.Cause = m.Name, m.Locate(f.Path), m.Qualify(f.Rule), m.Qualify(f.Cause)
+		f.Repo = m.Name
+		f.Path = m.Locate(f.Path)
+		f.Rule = m.Qualify(f.Rule)
+		f.Cause = m.Qualify(f.Cause)
 	}
 	return adopted
 }
 
-func (m *Member) isCode(f *trace.Finding) bool {
-	return f.Path != "" && (strings.HasPrefix(f.Message, f.Path+"::") || strings.HasPrefix(f.Message, f.Path+" "))
+func (m *Member) adoptCandidates(candidates []string) []string {
+	adopted := slices.Clone(candidates)
+	for i, candidate := range candidates {
+		ref := trace.Ref{ID: candidate}
+		repo, id, _ := strings.Cut(candidate, ":")
+		if m.Siblings[repo] != nil {
+			ref = trace.Ref{Repo: repo, ID: id}
+		}
+		adopted[i] = m.refOf(ref).String()
+	}
+	return adopted
+}
+
+// relocateRelated makes the related places, and the texts that name them, start at the first member's root.
+func (m *Member) relocateRelated(f *trace.Finding) {
+	f.Related = slices.Clone(f.Related)
+	for i, own := range f.Related {
+		f.Related[i].Path = m.Locate(own.Path)
+		for _, text := range []*string{&f.Message, &f.Fix, &f.Key} {
+			*text = strings.Replace(*text, " "+own.String(), " "+f.Related[i].String(), 1)
+		}
+	}
+}
+
+// introduce puts the member's name before a text about one of its files.
+// If the text starts with the ID of a component or a test, the name joins that ID.
+func (m *Member) introduce(text, file string) string {
+	if file != "" && (strings.HasPrefix(text, file+"::") || strings.HasPrefix(text, file+" ")) {
+		return m.Qualify(text)
+	}
+	return m.Say(text)
 }
 
 // Qualify puts the member's name before that of something of its own, such as a rule or a baseline.

@@ -1,108 +1,78 @@
-// Package finding holds the codes that findings carry, and their order.
+// Package finding makes findings, orders them, and gives them their fingerprints.
 package finding
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 )
 
-// Code is the slug that scripts match on. docs/findings.md explains each.
-type Code string
+// Text is a finding's message, or a part of one, with what it holds as data.
+type Text struct {
+	Message string
+	// Key is empty for a gap or a suspect, which its code and its item identify.
+	Key     string
+	Related []trace.Place
+}
 
-// Faults in reading files and joining what they hold.
-const (
-	UnknownID         Code = "unknown-id"
-	DuplicateID       Code = "duplicate-id"
-	MalformedID       Code = "malformed-id"
-	AmbiguousID       Code = "ambiguous-id"
-	BadRange          Code = "bad-range"
-	OutdatedLink      Code = "outdated-link"
-	WrongTypes        Code = "wrong-types"
-	OutsideFiles      Code = "outside-files"
-	UnreadDeclaration Code = "unread-declaration"
-	UnreadableMarker  Code = "unreadable-marker"
-	UnattachedMarker  Code = "unattached-marker"
-	MisspeltLink      Code = "misspelt-link"
-	UnreadableFile    Code = "unreadable-file"
-	InvalidUTF8       Code = "invalid-utf8"
-	UnclosedBlock     Code = "unclosed-block"
-	IndentedBlock     Code = "indented-block"
-	BrokenFrontMatter Code = "broken-front-matter"
-	BrokenTableRow    Code = "broken-table-row"
-)
+// Say words a gap or a suspect.
+func Say(format string, facts ...any) Text { return Text{Message: fmt.Sprintf(format, facts...)} }
 
-// Faults against the rules of the configuration.
-const (
-	Cycle           Code = "cycle"
-	MissingField    Code = "missing-field"
-	MisspeltField   Code = "misspelt-field"
-	MisspeltRule    Code = "misspelt-rule"
-	DisallowedValue Code = "disallowed-value"
-	Uncovered       Code = "uncovered"
-	Orphan          Code = "orphan"
-)
+// Say words a violation. The facts fill in both the message and the key.
+// A fact may be another Text, or a [trace.Place], which becomes a related place.
+func (k Key) Say(format string, facts ...any) Text {
+	var related []trace.Place
+	worded, fixed := slices.Clone(facts), slices.Clone(facts)
+	for i, fact := range facts {
+		switch fact := fact.(type) {
+		case Text:
+			worded[i], fixed[i] = fact.Message, fact.Key
+		case trace.Place:
+			related = append(related, fact)
+		}
+	}
+	return Text{Message: fmt.Sprintf(format, worded...), Key: fmt.Sprintf(string(k), fixed...), Related: related}
+}
 
-// Faults in change control.
-const (
-	ChangeMissing      Code = "change-missing"
-	ChangeReused       Code = "change-reused"
-	RequestUnknown     Code = "request-unknown"
-	RequestNotAccepted Code = "request-not-accepted"
-	RequestOmitsItem   Code = "request-omits-item"
-	RequestMalformed   Code = "request-malformed"
-	RequestIncomplete  Code = "request-incomplete"
-	FrozenDeleted      Code = "frozen-deleted"
-	BaselineWeakened   Code = "baseline-weakened"
-	ReviewsMalformed   Code = "reviews-malformed"
-	Suspect            Code = "suspect"
-)
+// Quote makes a Text of words from elsewhere, such as a parser's error.
+func Quote(words string) Text { return Text{Message: words, Key: words} }
 
-// At returns a finding with this code, and the kind that goes with the code.
-func (c Code) At(path string, line int, id, message, fix string) trace.Finding {
-	return trace.Finding{Code: string(c), Kind: c.kind(), ID: id, Path: path, Line: line, Message: message, Fix: fix}
+// At returns a finding about an ID on a line.
+func At(code codes.Code, path string, line int, id string, text Text, fix string) trace.Finding {
+	return trace.Finding{
+		Code: code, Kind: code.Kind(), ID: id, Place: trace.Place{Path: path, Line: line},
+		Message: text.Message, Fix: fix, Related: text.Related, Key: text.Key,
+	}
 }
 
 // On returns a finding at the place where item is declared.
-func (c Code) On(item *trace.Item, message, fix string) trace.Finding {
-	return c.At(item.Path, item.Line, item.ID, message, fix)
+func On(code codes.Code, item *trace.Item, text Text, fix string) trace.Finding {
+	return At(code, item.Path, item.Line, item.ID, text, fix)
 }
 
-func (c Code) kind() trace.FindingKind {
-	switch c {
-	case Uncovered, Orphan, IndentedBlock:
-		return trace.Gap
-	case Suspect:
-		return trace.Suspect
-	default:
-		return trace.Violation
+// ColumnsOf returns where the finding's ID stands in the text of its line, or zero if it does not.
+func ColumnsOf(f trace.Finding, line string) trace.Columns {
+	for from := 0; f.ID != ""; {
+		offset := strings.Index(line[from:], f.ID)
+		if offset < 0 {
+			break
+		}
+		start := from + offset
+		end := start + len(f.ID)
+		before, _ := utf8.DecodeLastRuneInString(line[:start])
+		after, _ := utf8.DecodeRuneInString(line[end:])
+		if !ident.IsWordRune(before) && !ident.IsWordRune(after) {
+			return trace.Columns{Start: start + 1, End: end + 1}
+		}
+		from = end
 	}
-}
-
-// DropsLinks reports whether a finding with this code can stand for links
-// that were written but are not in the graph.
-func (c Code) DropsLinks() bool {
-	switch c {
-	case UnknownID, MalformedID, AmbiguousID, BadRange, WrongTypes, OutsideFiles, UnreadDeclaration,
-		UnreadableMarker, UnattachedMarker, MisspeltLink, UnreadableFile, UnclosedBlock, IndentedBlock,
-		BrokenFrontMatter, BrokenTableRow:
-		return true
-	default:
-		return false
-	}
-}
-
-// HidesItems reports whether a finding with this code, in a document, can stand for an item or an edit that was not read.
-func (c Code) HidesItems() bool {
-	switch c {
-	case DuplicateID, MalformedID, OutsideFiles, UnreadDeclaration, UnreadableFile, InvalidUTF8, UnclosedBlock, IndentedBlock,
-		BrokenFrontMatter, BrokenTableRow:
-		return true
-	default:
-		return false
-	}
+	return trace.Columns{}
 }
 
 // Sorted orders findings by kind and place, in place, and drops repeats. It never returns nil.
@@ -116,7 +86,7 @@ func Sorted(findings []trace.Finding) []trace.Finding {
 
 func compare(a, b trace.Finding) int {
 	if a.Kind != b.Kind {
-		kinds := []trace.FindingKind{trace.Violation, trace.Gap, trace.Suspect}
+		kinds := codes.FindingKinds()
 		return cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind))
 	}
 	if a.Path != b.Path {
@@ -125,7 +95,7 @@ func compare(a, b trace.Finding) int {
 	return cmp.Or(
 		cmp.Compare(a.Line, b.Line),
 		strings.Compare(a.Repo, b.Repo),
-		strings.Compare(a.Code, b.Code),
+		cmp.Compare(a.Code, b.Code),
 		trace.CompareIDs(a.ID, b.ID),
 		strings.Compare(a.Message, b.Message),
 		strings.Compare(a.Fix, b.Fix),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
@@ -18,11 +19,11 @@ func Fingerprint(findings []trace.Finding) {
 		f := &findings[i]
 		identity := fmt.Sprintf("%s\x00%s\x00%s\x00%s", f.Code, f.Ref(), f.Rule, f.Cause)
 		// A gap or a suspect is about an item, which may move to another file. The candidates of an ambiguous ID come and go.
-		if f.Kind == trace.Violation {
+		if f.Kind == codes.Violation {
 			identity += "\x00" + f.Path
 		}
-		if f.Kind == trace.Violation && len(f.Candidates) == 0 {
-			identity += "\x00" + lineNumber().ReplaceAllString(f.Message, "")
+		if f.Kind == codes.Violation && len(f.Candidates) == 0 {
+			identity += "\x00" + lineNumber().ReplaceAllString(f.Key, "")
 		}
 		seen[identity]++
 		digest := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity]))
@@ -34,18 +35,20 @@ func Fingerprint(findings []trace.Finding) {
 // the file of an earlier one is gone, by code and ID, since that file may have been renamed.
 func MarkKnown(findings, earlier []trace.Finding, isGone func(path string) bool) {
 	type likeness struct {
-		code string
+		code codes.Code
 		item trace.Ref
 	}
 	fingerprints, moved := map[string]bool{}, map[likeness]int{}
 	for _, f := range earlier {
-		if fingerprints[f.Fingerprint] = true; f.Kind == trace.Violation && isGone(f.Path) {
+		fingerprints[f.Fingerprint] = true
+		if f.Kind == codes.Violation && isGone(f.Path) {
 			moved[likeness{f.Code, f.Ref()}]++
 		}
 	}
 	for i := range findings {
 		f := &findings[i]
-		if f.Known = fingerprints[f.Fingerprint]; !f.Known && moved[likeness{f.Code, f.Ref()}] > 0 {
+		f.Known = fingerprints[f.Fingerprint]
+		if !f.Known && moved[likeness{f.Code, f.Ref()}] > 0 {
 			f.Known = true
 			moved[likeness{f.Code, f.Ref()}]--
 		}

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/markdown"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 )
 
 // candidate is a declaration on its way to being an item, or not.
@@ -133,19 +134,19 @@ func (d *declarations) addItem(c *candidate) {
 // settle reports what is wrong with a candidate, and finds an owner for its markers.
 func (d *declarations) settle(c *candidate, primaries map[string]*candidate) {
 	id := c.qualify(c.Item.ID)
-	report := func(code finding.Code, message, fix string) {
-		d.findings = append(d.findings, code.At(c.file.Path, c.Item.Line, id, message, fix))
+	report := func(code codes.Code, text finding.Text, fix string) {
+		d.findings = append(d.findings, finding.At(code, c.file.Path, c.Item.Line, id, text, fix))
 	}
 	switch c.fate {
 	case declares:
 		d.own(c.item, c)
 	case duplicates:
 		first := primaries[c.qualify(c.Item.StableID())].item
-		report(finding.DuplicateID, fmt.Sprintf("%s is also declared at %s:%d", id, first.Path, first.Line),
+		report(codes.DuplicateID, finding.KeyDuplicate.Say("%s is also declared at %s", id, first.Place()),
 			"give one of them a new ID, or reword this one as a mention")
 		d.own(first, c)
 	case stale:
-		report(finding.UnknownID, id+" is listed here, but declared nowhere", "declare it, or remove it from here")
+		report(codes.UnknownID, finding.KeyOnlyListed.Say("%s is listed here, but declared nowhere", id), "declare it, or remove it from here")
 	case misplaced:
 		if declared := len(d.catalog.find(id)) > 0; c.Listed || (declared && c.Form != extract.Section) {
 			d.passOn(c)
@@ -153,7 +154,7 @@ func (d *declarations) settle(c *candidate, primaries map[string]*candidate) {
 		}
 		t := d.config.Type(c.Item.Type)
 		d.misplaced[id] = c
-		report(finding.OutsideFiles, fmt.Sprintf("%s is declared outside the files of its type (%s), so it is not read", id, t.Files),
+		report(codes.OutsideFiles, finding.KeyDeclaredOutside.Say("%s is declared outside the files of its type (%s), so it is not read", id, t.Files),
 			fmt.Sprintf("move it, add this file to types.%s.files, or exclude the file", t.Name))
 	case echoes:
 		d.passOn(c)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // sortOut decides the fate of each candidate that is in its type's files, and

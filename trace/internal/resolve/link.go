@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // linker turns citations into links.
@@ -69,9 +70,9 @@ type citing struct {
 }
 
 // report adds a finding about a citation, unless the ID was only mentioned and is not ambiguous.
-func (l *linker) report(at citing, code finding.Code, message, fix string, candidates ...string) {
-	if at.Manner != extract.Mentioned || code == finding.AmbiguousID {
-		found := code.At(at.file.Path, at.Line, at.String(), message, fix)
+func (l *linker) report(at citing, code codes.Code, text finding.Text, fix string, candidates ...string) {
+	if at.Manner != extract.Mentioned || code == codes.AmbiguousID {
+		found := finding.At(code, at.file.Path, at.Line, at.String(), text, fix)
 		found.Candidates = candidates
 		l.findings = append(l.findings, found)
 	}
@@ -141,8 +142,8 @@ func (l *linker) join(at citing, cited *trace.Item) *trace.Link {
 
 func (l *linker) reportWrongTypes(at citing, cited *trace.Item, uses []use) {
 	if at.Spelling == "" || len(uses) == 0 {
-		l.report(at, finding.WrongTypes,
-			fmt.Sprintf("%s cites %s, but no link goes from %s to %s", at.item.ID, cited.ID, at.item.Type, cited.Type),
+		l.report(at, codes.WrongTypes,
+			finding.KeyNoSuchLink.Say("%s cites %s, but no link goes from %s to %s", at.item.ID, cited.ID, at.item.Type, cited.Type),
 			"cite an item of another type, or add such a link under links")
 		return
 	}
@@ -154,8 +155,8 @@ func (l *linker) reportWrongTypes(at citing, cited *trace.Item, uses []use) {
 	if from.Type == trace.TypeComponent && slices.Contains(u.From, trace.TypeTest) {
 		fix = "move the marker to a test, or add this file to code.tests"
 	}
-	l.report(at, finding.WrongTypes,
-		fmt.Sprintf("%s goes from %s to %s, but here from %s (%s) to %s (%s)",
+	l.report(at, codes.WrongTypes,
+		finding.KeyWrongEnds.Say("%s goes from %s to %s, but here from %s (%s) to %s (%s)",
 			u.Name, words.Either(u.From), words.Either(u.To), from.ID, from.Type, to.ID, to.Type), fix)
 }
 
@@ -167,12 +168,12 @@ func (l *linker) checkRevision(at citing, cited *trace.Item, link *trace.Link) b
 	case !hasRevision:
 		l.unrevisioned = append(l.unrevisioned, fmt.Sprintf("%s:%d", at.file.Path, at.Line))
 	case written.Revision > current.Revision:
-		l.report(at, finding.UnknownID, fmt.Sprintf("%s is cited, but the latest revision is %s", at.ID, cited.ID),
+		l.report(at, codes.UnknownID, finding.KeyFutureRevision.Say("%s is cited, but the latest revision is %s", at.ID, cited.ID),
 			"cite "+cited.ID+", or raise the item's revision")
 		return false
 	case written.Revision < current.Revision:
 		link.Outdated = true
-		l.report(at, finding.OutdatedLink, fmt.Sprintf("%s is cited, but is now %s", at.ID, cited.ID),
+		l.report(at, codes.OutdatedLink, finding.KeyOutdated.Say("%s is cited, but is now %s", at.ID, cited.ID),
 			"check this against the new revision, then cite "+cited.ID)
 	}
 	return true

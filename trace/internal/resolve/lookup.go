@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/limit"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // targetsOf returns the items that a citation refers to. Where it cannot be
@@ -140,11 +141,11 @@ func (l *linker) expand(at citing, firsts, lasts []*trace.Item) []*trace.Item {
 	case len(ranges) > 0:
 		l.reportAmbiguous(at, slices.Concat(ranges...))
 	case len(firsts) == 0:
-		l.report(at, finding.BadRange, fmt.Sprintf("the range %s starts at an ID that is not declared", at.Target), "correct that end, or list the IDs")
+		l.report(at, codes.BadRange, finding.KeyRangeStart.Say("the range %s starts at an ID that is not declared", at.Target), "correct that end, or list the IDs")
 	case len(lasts) == 0:
-		l.report(at, finding.BadRange, fmt.Sprintf("the range %s ends at an ID that is not declared", at.Target), "correct that end, or list the IDs")
+		l.report(at, codes.BadRange, finding.KeyRangeEnd.Say("the range %s ends at an ID that is not declared", at.Target), "correct that end, or list the IDs")
 	default:
-		l.report(at, finding.BadRange, fmt.Sprintf("%s does not run upward through one series of IDs", at.Target), "correct its ends, or list the IDs")
+		l.report(at, codes.BadRange, finding.KeyRangeOrder.Say("%s does not run upward through one series of IDs", at.Target), "correct its ends, or list the IDs")
 	}
 	return nil
 }
@@ -156,8 +157,8 @@ func (l *linker) withinLimit(at citing, items []*trace.Item) []*trace.Item {
 		return items
 	}
 	if before <= limit.RangeItems {
-		l.findings = append(l.findings, finding.UnreadableFile.At(at.file.Path, at.Line, at.String(),
-			fmt.Sprintf("the ranges of this file stand for more than %d items, so the rest of them are not read", limit.RangeItems),
+		l.findings = append(l.findings, finding.At(codes.UnreadableFile, at.file.Path, at.Line, at.String(),
+			finding.KeyRangesTooLong.Say("the ranges of this file stand for more than %d items, so the rest of them are not read", limit.RangeItems),
 			"narrow the ranges, or split the file"))
 	}
 	return nil
@@ -180,17 +181,19 @@ func (l *linker) between(first, last *trace.Item) []*trace.Item {
 }
 
 func (l *linker) reportUnknown(at citing) {
-	message, fix := fmt.Sprintf("%s cites %s, which is declared nowhere", at.item.ID, at.Target), "correct the ID, or declare the item"
+	message, fix := finding.KeyUndeclared.Say("%s cites %s, which is declared nowhere", at.item.ID, at.Target), "correct the ID, or declare the item"
 	if elsewhere := l.catalog.byBareID[at.ID]; len(elsewhere) > 0 {
-		message = fmt.Sprintf("%s cites %s, which is not declared in the folder that it refers to", at.item.ID, at.Target)
+		message = finding.KeyNotInFolder.Say("%s cites %s, which is not declared in the folder that it refers to", at.item.ID, at.Target)
 		fix = "correct the ID, or name the folder, as in " + names(elsewhere)[0]
 	} else if c := l.misplaced[at.ID]; c != nil {
-		message = fmt.Sprintf("%s cites %s, which is declared outside the files of its type", at.item.ID, at.Target)
-		fix = fmt.Sprintf("move the declaration at %s:%d", c.file.Path, c.Item.Line)
+		message = finding.KeyCitesOutside.Say("%s cites %s, which is declared outside the files of its type", at.item.ID, at.Target)
+		declared := trace.Place{Path: c.file.Path, Line: c.Item.Line}
+		message.Related = []trace.Place{declared}
+		fix = finding.MoveDeclaration + declared.String()
 	} else if meant := l.catalog.spoken().lookalike(at.ID); meant != "" {
 		fix = fmt.Sprintf("write %s if that is meant, or declare the item", meant)
 	}
-	l.report(at, finding.UnknownID, message, fix)
+	l.report(at, codes.UnknownID, message, fix)
 }
 
 func (l *linker) reportAmbiguous(at citing, found []*trace.Item) {
@@ -203,7 +206,7 @@ func (l *linker) reportAmbiguous(at citing, found []*trace.Item) {
 	if l.namesLostFeature(at, found[0]) {
 		message += fmt.Sprintf("; this file names the feature %s, which has no folder", at.file.Features[0])
 	}
-	l.report(at, finding.AmbiguousID, message, fix, candidates...)
+	l.report(at, codes.AmbiguousID, finding.Text{Message: message}, fix, candidates...)
 }
 
 func names(items []*trace.Item) []string {

@@ -3,17 +3,17 @@
 package resolve
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/scan"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/parallel"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Source is an external or a sibling.
@@ -48,7 +48,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 	l := newLinker(c, d, sources)
 	// The graph needs its items sorted, which a spare core can do meanwhile.
 	own := slices.Clone(d.catalog.all)
-	scan.Together(func() { slices.SortFunc(own, compareByID) }, func() {
+	parallel.Do(func() { slices.SortFunc(own, compareByID) }, func() {
 		for _, owner := range d.owners {
 			l.linkAll(owner)
 		}
@@ -57,7 +57,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 	var notices []trace.Notice
 	if len(l.unrevisioned) > 0 {
 		notices = append(notices, trace.Notice{
-			Code:    "no-revision",
+			Code:    codes.NoRevision,
 			Message: "links: those that cite no revision can never be found outdated: " + words.Some(l.unrevisioned),
 		})
 	}
@@ -108,8 +108,8 @@ func (l *linker) withForeignItems(items []*trace.Item) []*trace.Item {
 		}
 		for _, other := range others {
 			if other.Repo == item.Repo {
-				l.findings = append(l.findings, finding.DuplicateID.On(other,
-					fmt.Sprintf("%s is also declared at %s:%d", item.ID, item.Path, item.Line), "give one of them another ID"))
+				l.findings = append(l.findings, finding.On(codes.DuplicateID, other,
+					finding.KeyDuplicate.Say("%s is also declared at %s", item.ID, item.Place()), "give one of them another ID"))
 				return
 			}
 			item.Shared, other.Shared = true, true

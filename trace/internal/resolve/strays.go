@@ -7,11 +7,12 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // checkStrays reports the text that was probably meant to declare an item.
@@ -25,16 +26,17 @@ func (d *declarations) checkStrays(files []*extract.File) {
 		}
 		for _, stray := range file.Strays {
 			if stray.Valid && !d.isDeclared(stray.Word, file.Path) {
-				d.findings = append(d.findings, finding.UnreadDeclaration.At(file.Path, stray.Line, stray.Word,
-					stray.Word+" stands here as if declared, but not in a form that is read, and is declared nowhere else",
+				d.findings = append(d.findings, finding.At(codes.UnreadDeclaration, file.Path, stray.Line, stray.Word,
+					finding.KeyUnreadForm.Say(
+						"%s stands here as if declared, but not in a form that is read, and is declared nowhere else", stray.Word),
 					fmt.Sprintf(`in a Markdown file, start a heading with it ("## %s — Title"), or make it bold at the start of a paragraph that is not indented`, stray.Word)))
 			}
 			if stray.Valid {
 				continue
 			}
 			if t := d.meantType(stray.Word, shapes()); t != nil {
-				d.findings = append(d.findings, finding.MalformedID.At(file.Path, stray.Line, stray.Word,
-					fmt.Sprintf("%q looks like the ID of a %s, but does not fit %s, so it declares nothing", stray.Word, t.Label, formOf(t)),
+				d.findings = append(d.findings, finding.At(codes.MalformedID, file.Path, stray.Line, stray.Word,
+					finding.KeyNearlyID.Say("%q looks like the ID of a %s, but does not fit %s, so it declares nothing", stray.Word, t.Label, formOf(t)),
 					fmt.Sprintf("correct the ID, or change types.%s", t.Name)))
 			}
 		}

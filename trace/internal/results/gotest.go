@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
@@ -45,7 +46,7 @@ func (r *Report) readGoTest(text string) error {
 		case strings.Contains(line, `"Action":`) || (err != nil && events > 0 && strings.HasPrefix(line, "{")):
 			return r.errorAt(number, "this event of go test is cut off or mixed with other output", runAgain)
 		case goBuildFailure().MatchString(line):
-			r.cases = append(r.cases, testCase{class: goBuildFailure().FindStringSubmatch(line)[1], verdict: failed})
+			r.cases = append(r.cases, testCase{class: goBuildFailure().FindStringSubmatch(line)[1], verdict: trace.Failed})
 		case line != "":
 			r.strayLines++
 		}
@@ -64,15 +65,15 @@ func (s goStream) unfinished(line int, name string) error {
 }
 
 func (s goStream) take(event goEvent) {
-	var v verdict
+	var v trace.Verdict
 	switch event.Action {
 	case "start", "run":
 	case "pass":
-		v = passed
+		v = trace.Passed
 	case "skip":
-		v = skipped
+		v = trace.Skipped
 	case "fail":
-		v = failed
+		v = trace.Failed
 	default:
 		return
 	}
@@ -89,24 +90,24 @@ func (s goStream) take(event goEvent) {
 		s.endPackage(event.Package, v)
 	default:
 		p.running[event.Test]--
-		p.holdsFailure = p.holdsFailure || v == failed
+		p.holdsFailure = p.holdsFailure || v == trace.Failed
 		s.cases = append(s.cases, testCase{class: event.Package, name: event.Test, verdict: v})
 	}
 }
 
 // endPackage accounts for the tests that a timeout or an exit cut short, and
 // for a failure that no test explains, such as one in the build or in TestMain.
-func (s goStream) endPackage(name string, v verdict) {
+func (s goStream) endPackage(name string, v trace.Verdict) {
 	p := s.open[name]
 	delete(s.open, name)
 	for _, test := range slices.Sorted(maps.Keys(p.running)) {
 		// A benchmark that succeeds has no event for its end.
 		if p.running[test] > 0 && !strings.HasPrefix(test, "Benchmark") {
-			s.cases = append(s.cases, testCase{class: name, name: test, verdict: max(v, notRun)})
+			s.cases = append(s.cases, testCase{class: name, name: test, verdict: trace.Worse(v, trace.NotRun)})
 			p.holdsFailure = true
 		}
 	}
-	if v == failed && !p.holdsFailure {
-		s.cases = append(s.cases, testCase{class: name, verdict: failed})
+	if v == trace.Failed && !p.holdsFailure {
+		s.cases = append(s.cases, testCase{class: name, verdict: trace.Failed})
 	}
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
 	"github.com/tracemark/tracemark/trace/internal/results"
-	"github.com/tracemark/tracemark/trace/internal/scan"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
@@ -43,7 +43,7 @@ func scanFolder(t *testing.T, root string) *trace.Graph {
 	must(t, err)
 	files, err := tree.Working(root, nil)
 	must(t, err)
-	scanned, err := scan.Run(files, c, scan.Options{})
+	scanned, err := read.Run(files, c, read.Options{})
 	must(t, err)
 	return resolve.Build(c, scanned.Files, nil).Graph
 }
@@ -96,7 +96,7 @@ func expect(t *testing.T, e results.Evidence, want string) {
 	t.Helper()
 	var got []string
 	for _, v := range e.Verdicts {
-		line := v.Verdict + " " + v.ID
+		line := string(v.Verdict) + " " + v.ID
 		if v.Typed {
 			line += " (typed)"
 		}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Evidence is what test reports and Result fields say of a graph.
@@ -50,11 +50,11 @@ func (j *judgement) judge(reports []*Report, recorded []report.Verdict) Evidence
 	outcomes := spread(g, j.tests)
 	for _, item := range g.Items() {
 		if o := outcomes[item]; j.follows(item) && item.Type != trace.TypeUnknown {
-			e.Verdicts = append(e.Verdicts, report.Verdict{ID: item.ID, Repo: item.Repo, Verdict: o.verdict.String(), Typed: o.typed})
+			e.Verdicts = append(e.Verdicts, report.Verdict{ID: item.ID, Repo: item.Repo, Verdict: cmp.Or(o.verdict, trace.Untested), Typed: o.typed})
 		}
 	}
 	slices.SortStableFunc(e.Unmatched, func(a, b report.Case) int {
-		return cmp.Or(trace.CompareIDs(a.Report, b.Report), trace.CompareIDs(a.Name, b.Name), strings.Compare(a.Verdict, b.Verdict))
+		return cmp.Or(trace.CompareIDs(a.Report, b.Report), trace.CompareIDs(a.Name, b.Name), cmp.Compare(a.Verdict, b.Verdict))
 	})
 	e.Notices = notices(reports, e.Unmatched)
 	return e
@@ -85,7 +85,7 @@ func (j *judgement) addAutomated(measured *measurement) {
 		j.tests[item] = outcome{verdict: r.verdict}
 		if j.isLinked(item) {
 			j.findings = append(j.findings, runGaps(item, r)...)
-			if r.verdict == skipped {
+			if r.verdict == trace.Skipped {
 				j.skips = append(j.skips, skip(item, 0))
 			}
 		}
@@ -103,27 +103,27 @@ func (j *judgement) addManual() {
 			continue
 		}
 		v, field := typedResult(item)
-		if v != untested {
+		if v != trace.NoVerdict {
 			hasResults[family{item.Repo, item.Type}] = true
 		}
 		switch {
 		case item.Withdrawn:
-		case v == untested:
+		case v == trace.NoVerdict:
 			lacking = append(lacking, item)
 		default:
 			j.tests[item] = outcome{v, true}
 			j.findings = append(j.findings, resultGaps(item, field)...)
-			if v == skipped {
+			if v == trace.Skipped {
 				j.skips = append(j.skips, skip(item, field.Line))
 			}
 		}
 	}
 	reached := spread(j.graph, j.tests)
 	for _, item := range lacking {
-		if !hasResults[family{item.Repo, item.Type}] || reached[item].verdict != untested {
+		if !hasResults[family{item.Repo, item.Type}] || reached[item].verdict != trace.NoVerdict {
 			continue
 		}
-		j.tests[item] = outcome{verdict: notRun}
+		j.tests[item] = outcome{verdict: trace.NotRun}
 		if j.isLinked(item) {
 			j.findings = append(j.findings, missingResultGaps(item)...)
 		}
@@ -141,18 +141,18 @@ func notices(reports []*Report, unmatched []report.Case) []trace.Notice {
 	cases, failures := map[string]int{}, map[string]int{}
 	for _, c := range unmatched {
 		cases[c.Report]++
-		if c.Verdict == failed.String() {
+		if c.Verdict == trace.Failed {
 			failures[c.Report]++
 		}
 	}
 	var all []trace.Notice
 	for _, r := range reports {
 		if n := cases[r.Path]; n > 0 {
-			all = append(all, trace.Notice{Code: "unmatched-cases", Message: fmt.Sprintf(
+			all = append(all, trace.Notice{Code: codes.UnmatchedCases, Message: fmt.Sprintf(
 				"%s: %d of %s matched no test or several; %d of those failed", r.Path, n, words.Count(len(r.cases), "case"), failures[r.Path])})
 		}
 		if r.strayLines > 0 {
-			all = append(all, trace.Notice{Code: "unread-report-lines", Message: fmt.Sprintf(
+			all = append(all, trace.Notice{Code: codes.UnreadReportLines, Message: fmt.Sprintf(
 				"%s: passed over %s of other output among the events of go test", r.Path, words.Count(r.strayLines, "line"))})
 		}
 	}

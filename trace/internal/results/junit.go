@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace"
 )
 
 // junitElement is an element that has been opened and not yet closed.
@@ -55,13 +57,13 @@ func (f xmlFile) enter(e, outer *junitElement) error {
 		return f.enterCase(e)
 	case "skipped":
 		if e.within >= 0 {
-			f.cases[e.within].verdict = max(f.cases[e.within].verdict, skipped)
+			f.cases[e.within].verdict = trace.Worse(f.cases[e.within].verdict, trace.Skipped)
 		}
 	case "failure", "error", "rerunFailure", "rerunError", "flakyFailure", "flakyError":
 		// A test that passed only when run again has failed, as it has where each run is a case of its own.
 		e.holdsFailure = true
 		if e.within >= 0 {
-			f.cases[e.within].verdict = failed
+			f.cases[e.within].verdict = trace.Failed
 		} else {
 			outer.broken = true
 		}
@@ -81,10 +83,10 @@ func (f xmlFile) enterCase(e *junitElement) error {
 		if !known {
 			return f.errorAt(e.line, fmt.Sprintf("%s has the unknown %s %q", c, name, status), "have the runner write passed, failed or skipped")
 		}
-		c.verdict = max(c.verdict, v)
+		c.verdict = trace.Worse(c.verdict, v)
 	}
 	c.mayBeTodo = c.class == c.name && attribute(e.StartElement, "time") == "0"
-	e.within, e.holdsFailure = len(f.cases), c.verdict == failed
+	e.within, e.holdsFailure = len(f.cases), c.verdict == trace.Failed
 	f.cases = append(f.cases, c)
 	return nil
 }
@@ -97,7 +99,7 @@ func (f xmlFile) leave(e, outer *junitElement) error {
 			f.cases = append(f.cases, testCase{file: e.file, suite: e.suite, class: cmp.Or(e.suite, e.Name.Local)})
 		}
 		for i := e.first; i < len(f.cases); i++ {
-			f.cases[i].verdict = failed
+			f.cases[i].verdict = trace.Failed
 		}
 	}
 	f.skipTodos(e)
@@ -113,24 +115,24 @@ func (f xmlFile) skipTodos(e *junitElement) {
 	}
 	for i := range cases {
 		if cases[i].mayBeTodo {
-			cases[i].verdict = max(cases[i].verdict, skipped)
+			cases[i].verdict = trace.Worse(cases[i].verdict, trace.Skipped)
 		}
 	}
 }
 
 // junitStatus reads the attributes that GoogleTest, CTest and others use besides child elements.
-func junitStatus(status string) (v verdict, known bool) {
+func junitStatus(status string) (v trace.Verdict, known bool) {
 	switch strings.ToLower(status) {
 	case "", "run", "completed", "pass", "passed", "success", "ok":
-		return passed, true
+		return trace.Passed, true
 	case "skip", "skipped", "ignored", "pending", "todo":
-		return skipped, true
+		return trace.Skipped, true
 	case "notrun", "suppressed", "disabled", "untested":
-		return notRun, true
+		return trace.NotRun, true
 	case "fail", "failed", "failure", "error", "timeout", "interrupted":
-		return failed, true
+		return trace.Failed, true
 	}
-	return untested, false
+	return trace.NoVerdict, false
 }
 
 // checkTotals refuses a suite that counts failures and shows none. Other totals

@@ -87,7 +87,7 @@ func (x *index) reader(r *Report) matcher {
 			return tests, false
 		}
 		// That a group passed says nothing of which tests in it ran.
-		if members = fitting(members, c); len(members) > 0 && c.verdict != passed {
+		if members = fitting(members, c); len(members) > 0 && c.verdict != trace.Passed {
 			return members, true
 		}
 		return fitting(x.files.withoutTests(c), c), false

@@ -67,7 +67,7 @@ func (j javaScript) match(c testCase, repeated bool) (tests []*trace.Item, group
 			return j.suites.find(at, hook[1]), true
 		}
 		tests = j.find(at, title)
-		if members := j.suites.find(at, title); len(tests) == 0 && len(members) > 0 && c.verdict == failed {
+		if members := j.suites.find(at, title); len(tests) == 0 && len(members) > 0 && c.verdict == trace.Failed {
 			// Vitest reports a failed hook under the title of its suite, which a template may give too.
 			return slices.Concat(members, j.templates.find(at, title)), true
 		}

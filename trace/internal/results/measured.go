@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // run is a verdict on a test, and the reason for it as the end of a sentence.
 type run struct {
-	verdict verdict
+	verdict trace.Verdict
 	reason  string
 }
 
@@ -19,7 +19,7 @@ type run struct {
 type runs map[*trace.Item]run
 
 func (r runs) record(test *trace.Item, worse run) {
-	if worse.verdict > r[test].verdict {
+	if worse.verdict.Overrides(r[test].verdict) {
 		r[test] = worse
 	}
 }
@@ -90,8 +90,8 @@ func (m *measurement) take(r *Report, c testCase, tests []*trace.Item, group boo
 		candidates[i] = test.Name()
 		m.possible.record(test, shared)
 	}
-	m.unmatched = append(m.unmatched, report.Case{Report: r.Path, Name: c.String(), Verdict: c.verdict.String(), Candidates: candidates})
-	if len(tests) > 0 || c.verdict != failed {
+	m.unmatched = append(m.unmatched, report.Case{Report: r.Path, Name: c.String(), Verdict: c.verdict, Candidates: candidates})
+	if len(tests) > 0 || c.verdict != trace.Failed {
 		return
 	}
 	// An inherited or generated test is no item, but it is part of its file, and may run a namesake's code.
@@ -99,7 +99,7 @@ func (m *measurement) take(r *Report, c testCase, tests []*trace.Item, group boo
 		for _, file := range x.files.namedBy(c) {
 			for _, test := range append([]*trace.Item{file}, x.files.tests[fileOf(file)]...) {
 				if isWholeFile(test) || strings.HasSuffix(test.ID, "::"+before(c.name, "[(")) {
-					m.possible.record(test, run{failed, says})
+					m.possible.record(test, run{trace.Failed, says})
 				}
 			}
 		}
@@ -109,9 +109,9 @@ func (m *measurement) take(r *Report, c testCase, tests []*trace.Item, group boo
 // recall takes in the verdicts that exports give their own tests.
 func (m *measurement) recall(g *trace.Graph, recorded []report.Verdict) {
 	for _, v := range recorded {
-		for _, ran := range []verdict{passed, skipped, failed} {
-			if test := g.Item(v.Ref()); test != nil && test.Type == trace.TypeTest && v.Verdict == ran.String() {
-				m.certain.record(test, run{ran, "its repository's export gives it as " + v.Verdict})
+		for _, ran := range []trace.Verdict{trace.Passed, trace.Skipped, trace.Failed} {
+			if test := g.Item(v.Ref()); test != nil && test.Type == trace.TypeTest && v.Verdict == ran {
+				m.certain.record(test, run{ran, "its repository's export gives it as " + string(v.Verdict)})
 			}
 		}
 	}
@@ -122,17 +122,17 @@ func (m *measurement) of(test *trace.Item) run {
 	worst, possible := m.certain[test], m.possible[test]
 	if isWholeFile(test) {
 		for _, member := range m.indexes[test.Repo].files.tests[fileOf(test)] {
-			if r := m.of(member); r.verdict > worst.verdict {
+			if r := m.of(member); r.verdict.Overrides(worst.verdict) {
 				worst = run{r.verdict, fmt.Sprintf("for %s, %s", member.Name(), r.reason)}
 			}
 		}
 	}
 	switch {
-	case worst.verdict == untested && possible.verdict == untested:
-		return run{notRun, "no case in the reports matches it"}
-	case worst.verdict == untested:
-		return run{max(notRun, possible.verdict), possible.reason}
-	case possible.verdict > worst.verdict:
+	case worst.verdict == trace.NoVerdict && possible.verdict == trace.NoVerdict:
+		return run{trace.NotRun, "no case in the reports matches it"}
+	case worst.verdict == trace.NoVerdict:
+		return run{trace.Worse(trace.NotRun, possible.verdict), possible.reason}
+	case possible.verdict.Overrides(worst.verdict):
 		return possible
 	}
 	return worst

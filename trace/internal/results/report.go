@@ -1,11 +1,13 @@
 // Package results reads the reports of test runners, matches their cases to the
-// tests of a graph, and gives each item the worst verdict of the tests that reach it.
+// tests of a graph, and gives each item the worst trace.Verdict of the tests that reach it.
 package results
 
 import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace"
 )
 
 // Report is the cases of one test report. It has at least one.
@@ -30,7 +32,7 @@ type Scope struct {
 // testCase is one result, in the runner's words. What class and name hold differs from runner to runner.
 type testCase struct {
 	file, suite, class, name string
-	verdict                  verdict
+	verdict                  trace.Verdict
 	// mayBeTodo is set if the case looks as jest-junit writes a test that has no body yet.
 	mayBeTodo bool
 }

@@ -90,7 +90,7 @@ func TestNoticesCountWhatWasNotRead(t *testing.T) {
 	e := judge(t, files{}.scan(t), "go: downloading m v1\n"+goStart+goRun+goPass+goEnd, suite(fail("a", "b"), pass("a", "c")))
 	var got strings.Builder
 	for _, n := range e.Notices {
-		got.WriteString(n.Code + " " + n.Message + "\n")
+		got.WriteString(string(n.Code) + " " + n.Message + "\n")
 	}
 	const want = `unmatched-cases report1: 1 of 1 case matched no test or several; 0 of those failed
 unread-report-lines report1: passed over 1 line of other output among the events of go test

@@ -126,7 +126,7 @@ func TestReportsStayInTheirProject(t *testing.T) {
 			text := sampleReport(t, report)
 			var want strings.Builder
 			for _, v := range judge(t, scanFolder(t, filepath.Join("testdata", project)), text).Verdicts {
-				want.WriteString(v.Verdict + " " + project + "/" + v.ID + "\n")
+				want.WriteString(string(v.Verdict) + " " + project + "/" + v.ID + "\n")
 			}
 			for _, item := range g.Items() {
 				if !strings.HasPrefix(item.ID, project+"/") {

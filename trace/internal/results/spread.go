@@ -4,7 +4,7 @@ import "github.com/tracemark/tracemark/trace"
 
 // outcome is a verdict, and whether it rests on a Result field.
 type outcome struct {
-	verdict verdict
+	verdict trace.Verdict
 	typed   bool
 }
 
@@ -17,7 +17,7 @@ func spread(g *trace.Graph, tests map[*trace.Item]outcome) map[*trace.Item]outco
 		starts[o] = append(starts[o], test)
 	}
 	reached := make(map[*trace.Item]outcome, len(g.Items()))
-	for v := failed; v > untested; v-- {
+	for _, v := range trace.Verdicts() {
 		for _, o := range []outcome{{v, true}, {v, false}} {
 			climb(g, starts[o], o, reached)
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace"
 )
 
 // trxRun is the report of "dotnet test" and Visual Studio.
@@ -51,8 +53,8 @@ func (f xmlFile) readTRX(root xml.StartElement) error {
 	f.addTRXResults(run.Results, methods, trxMethod{})
 
 	// When the test host crashes, only the summary says so.
-	showsFailure := slices.ContainsFunc(f.cases[first:], func(c testCase) bool { return c.verdict == failed })
-	if outcome := run.Summary.Outcome; outcome != "" && trxVerdict(outcome) == failed && !showsFailure {
+	showsFailure := slices.ContainsFunc(f.cases[first:], func(c testCase) bool { return c.verdict == trace.Failed })
+	if outcome := run.Summary.Outcome; outcome != "" && trxVerdict(outcome) == trace.Failed && !showsFailure {
 		return f.errorAt(line, fmt.Sprintf("the run's outcome is %s, but none of its cases failed", outcome), fixTheRun)
 	}
 	return nil
@@ -69,15 +71,15 @@ func (f xmlFile) addTRXResults(results trxResults, methods map[string]trxMethod,
 }
 
 // trxVerdict reads vstest's TestOutcome. Its default value, Error, may be left out.
-func trxVerdict(outcome string) verdict {
+func trxVerdict(outcome string) trace.Verdict {
 	switch outcome {
 	case "Passed":
-		return passed
+		return trace.Passed
 	case "NotExecuted", "Inconclusive":
-		return skipped
+		return trace.Skipped
 	case "Failed", "Error", "", "Timeout", "Aborted":
-		return failed
+		return trace.Failed
 	}
 	// Pending, InProgress, NotRunnable, Disconnected, PassedButRunAborted, Completed and Warning show no clean pass.
-	return notRun
+	return trace.NotRun
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 var (
@@ -16,20 +16,20 @@ var (
 )
 
 // typedResult returns the worst of an item's Result fields, and that field.
-// The verdict is untested if it has none, and not-run if the value is not understood.
-func typedResult(item *trace.Item) (worst verdict, field trace.Field) {
+// There is no verdict if it has none, and the verdict is not-run if the value is not understood.
+func typedResult(item *trace.Item) (worst trace.Verdict, field trace.Field) {
 	for _, f := range item.Fields {
 		if !words.Same(f.Name, "Result") {
 			continue
 		}
-		if v, _ := readResult(f.Value); v > worst {
+		if v, _ := readResult(f.Value); v.Overrides(worst) {
 			worst, field = v, f
 		}
 	}
 	return worst, field
 }
 
-func readResult(value string) (v verdict, understood bool) {
+func readResult(value string) (v trace.Verdict, understood bool) {
 	result, rest := strings.ToLower(value), ""
 	if at := remark().FindStringIndex(result); at != nil {
 		result, rest = result[:at[0]], result[at[0]:]
@@ -37,14 +37,14 @@ func readResult(value string) (v verdict, understood bool) {
 	switch strings.Trim(words.Fold(result), " *`.✅✓✔\ufe0f") {
 	case "pass", "passed", "ok", "success", "successful":
 		if !reservation().MatchString(rest) {
-			return passed, true
+			return trace.Passed, true
 		}
 	case "fail", "failed", "failure", "nok", "not ok", "not passed", "error":
-		return failed, true
+		return trace.Failed, true
 	case "skip", "skipped", "n/a", "not applicable", "waived":
-		return skipped, true
+		return trace.Skipped, true
 	case "", "not run", "notrun", "not executed", "not tested", "untested", "pending", "blocked", "open", "todo", "tbd":
-		return notRun, true
+		return trace.NotRun, true
 	}
-	return notRun, false
+	return trace.NotRun, false
 }

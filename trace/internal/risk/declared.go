@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // declaration is one thing that people say about some nodes.
@@ -80,7 +81,7 @@ func (l *Loader) declareEntry(r *repository, d declaration, entry config.Glob, n
 		}
 	}
 	if l.s.declarations = append(l.s.declarations, d); len(d.nodes) == 0 {
-		l.s.notices = append(l.s.notices, trace.Notice{Code: "risk-unmatched", Message: d.source + ", which matches nothing here, so it gives no points"})
+		l.s.notices = append(l.s.notices, trace.Notice{Code: codes.RiskUnmatched, Message: d.source + ", which matches nothing here, so it gives no points"})
 	}
 }
 

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/enrich"
-	"github.com/tracemark/tracemark/trace/internal/words"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // enrich adds CodeGraph's answer to a report whose factors are settled, and returns the
@@ -24,7 +25,7 @@ func (a *assessment) enrich(r *report.Risk, tests []test) []test {
 	anchors := a.anchors()
 	if len(anchors) == 0 {
 		r.Notices = append(r.Notices, trace.Notice{
-			Code: "codegraph-not-asked", Message: "CodeGraph: NOT ASKED — it tells only what depends on code in this repository, and this walk starts from none",
+			Code: codes.CodegraphNotAsked, Message: "CodeGraph: NOT ASKED — it tells only what depends on code in this repository, and this walk starts from none",
 		})
 		return tests
 	}
@@ -37,7 +38,7 @@ func (a *assessment) enrich(r *report.Risk, tests []test) []test {
 	}
 	if len(answer.Anchors) > 0 && anchors[0].Symbol == "" {
 		r.Notices = append(r.Notices, trace.Notice{
-			Code: "adapter-limit", Message: "CodeGraph: Of a file it lists what imports the file as a whole. Ask about a symbol to see its callers.",
+			Code: codes.AdapterLimit, Message: "CodeGraph: Of a file it lists what imports the file as a whole. Ask about a symbol to see its callers.",
 		})
 	}
 	for _, gap := range answer.Gaps {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -37,7 +37,7 @@ func (l *Loader) addGaps(r *repository, from Repository) {
 	}
 	texts := &textCache{read: from.ReadText}
 	for _, f := range from.Findings {
-		if code := finding.Code(f.Code); code != finding.UnreadableFile && (code.DropsLinks() || code.HidesItems()) {
+		if code := f.Code; code != codes.UnreadableFile && (code.Has(codes.DropsLinks) || code.Has(codes.HidesItems)) {
 			l.addFault(r, f, texts)
 		}
 	}
@@ -57,13 +57,13 @@ func (l *Loader) newGap(r *repository, file string, line int) *gap {
 func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
 	g := l.newGap(r, f.Path, f.Line)
 	g.Doubt = report.Doubt{Code: "link-unread", Message: fmt.Sprintf("%s:%d: %s", g.place.shown, f.Line, f.Message), Fix: f.Fix}
-	code := finding.Code(f.Code)
-	if g.hidesItems = code.HidesItems() && config.IsMarkdown(f.Path); g.hidesItems && code != finding.BrokenTableRow {
+	code := f.Code
+	if g.hidesItems = code.Has(codes.HidesItems) && config.IsMarkdown(f.Path); g.hidesItems && code != codes.BrokenTableRow {
 		g.last = l.endOfSection(g.place, f.Line)
 	}
 	names := append([]string{f.ID}, f.Candidates...)
 	// The other IDs beside an unknown or ambiguous one were read.
-	if code != finding.UnknownID && code != finding.AmbiguousID {
+	if code != codes.UnknownID && code != codes.AmbiguousID {
 		text, read := texts.of(f.Path)
 		if !read {
 			l.s.blind = append(l.s.blind, g)

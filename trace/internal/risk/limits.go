@@ -1,36 +1,36 @@
 package risk
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // limits returns what a reader must know about this walk, although it does not make the level UNKNOWN.
 func (a *assessment) limits(contracts []report.Contract) []trace.Notice {
 	notices := slices.Clone(a.notices)
-	note := func(code, format string, args ...any) {
-		notices = append(notices, trace.Notice{Code: code, Message: fmt.Sprintf(format, args...)})
+	note := func(code codes.Code, format string, args ...any) {
+		notices = append(notices, trace.Noticef(code, format, args...))
 	}
 	target := &a.nodes[a.target]
 	for _, value := range criticalities(target.item) {
 		if tagNamed(value) == "" {
-			note("criticality-untagged", "%s: the Criticality %q is no risk tag, so it gives no points", target.name(), value)
+			note(codes.CriticalityUntagged, "%s: the Criticality %q is no risk tag, so it gives no points", target.name(), value)
 		}
 	}
 	for i := 0; target.item != nil && i < len(target.item.Fields); i++ {
 		if name := target.item.Fields[i].Name; words.IsTypo(words.Key(name), "criticality") {
-			note("criticality-untagged", "%s: the field %q is not Criticality, so it gives no points", target.name(), name)
+			note(codes.CriticalityUntagged, "%s: the field %q is not Criticality, so it gives no points", target.name(), name)
 		}
 	}
 	if others := a.otherContracts(contracts); len(others) > 0 {
-		note("contracts-unreached", "contracts: changed where this walk does not surely reach, and not counted: %s", words.Some(others))
+		note(codes.ContractsUnreached, "contracts: changed where this walk does not surely reach, and not counted: %s", words.Some(others))
 	}
 	if len(a.untold) > 0 {
-		note("imports-dynamic", "code: NOT FOLLOWED — imports that are worked out at run time and name nothing: %s", words.Some(a.untold))
+		note(codes.ImportsDynamic, "code: NOT FOLLOWED — imports that are worked out at run time and name nothing: %s", words.Some(a.untold))
 	}
 	return notices
 }

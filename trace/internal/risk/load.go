@@ -9,7 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/owners"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -27,7 +27,7 @@ type Repository struct {
 	// Files holds every path that is scanned, and ReadText reads one.
 	Files    []string
 	ReadText func(path string) (string, error)
-	Unread   []scan.Unread
+	Unread   []read.Unread
 	Findings []trace.Finding
 	// Doubts says why the repository as a whole cannot be relied on. With Stale, nothing in it is surely reached.
 	Doubts []report.Doubt

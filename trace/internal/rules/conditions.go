@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // This file finds the rules that ask for less than they seem to.
@@ -19,7 +20,7 @@ func Idle(s Subject) []trace.Notice {
 	for _, rule := range s.Config.Rules {
 		if !slices.ContainsFunc(s.Graph.Items(), func(item *trace.Item) bool { return applies(rule, item) }) {
 			notices = append(notices, trace.Notice{
-				Code: "rule-idle", Message: fmt.Sprintf("rule %s applies to no item, so it checked nothing (%s)", rule.Name, demandOf(rule)),
+				Code: codes.RuleIdle, Message: fmt.Sprintf("rule %s applies to no item, so it checked nothing (%s)", rule.Name, demandOf(rule)),
 			})
 		}
 	}
@@ -72,8 +73,8 @@ func (u usage) misspeltName(rule config.Rule, condition config.FieldValues) []tr
 	for _, item := range u.items {
 		for _, field := range item.Fields {
 			if words.IsSlip(words.Key(condition.Name), words.Key(field.Name)) {
-				return []trace.Finding{finding.MisspeltRule.At(config.FileName, condition.Line, "",
-					fmt.Sprintf("rule %s goes by the field %q, which no %s has; %s has %q", rule.Name, condition.Name, rule.Type, item.ID, field.Name),
+				return []trace.Finding{finding.At(codes.MisspeltRule, config.FileName, condition.Line, "",
+					finding.KeyRuleField.Say("rule %s goes by the field %q, which no %s has; %s has %q", rule.Name, condition.Name, rule.Type, item.ID, field.Name),
 					"spell the field alike in the rule and in the items")}
 			}
 		}
@@ -92,13 +93,13 @@ func (u usage) misspeltValues(rule config.Rule, condition config.FieldValues) []
 		wanted := condition.Values[meant]
 		missed := slices.DeleteFunc(slices.Clone(u.holders[key]), func(item *trace.Item) bool { return meets(item, condition) })
 		if len(missed) > 0 && u.holders[words.Key(wanted)] == nil {
-			findings = append(findings, finding.MisspeltRule.At(config.FileName, condition.Line, "",
-				fmt.Sprintf("rule %s goes by %s %q, which no %s has; %s has %q", rule.Name, condition.Name, wanted, rule.Type, missed[0].ID, key), fix))
+			findings = append(findings, finding.At(codes.MisspeltRule, config.FileName, condition.Line, "",
+				finding.KeyRuleValue.Say("rule %s goes by %s %q, which no %s has; %s has %q", rule.Name, condition.Name, wanted, rule.Type, missed[0].ID, key), fix))
 			continue
 		}
 		for _, item := range missed {
-			findings = append(findings, finding.MisspeltField.On(item,
-				fmt.Sprintf("%s has %s %q, but rule %s goes by %q", item.ID, condition.Name, key, rule.Name, wanted), fix))
+			findings = append(findings, finding.On(codes.MisspeltField, item,
+				finding.KeyNearlyValue.Say("%s has %s %q, but rule %s goes by %q", item.ID, condition.Name, key, rule.Name, wanted), fix))
 		}
 	}
 	return findings

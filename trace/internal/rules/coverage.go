@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 )
@@ -50,12 +51,12 @@ func measureRule(s Subject, rule config.Rule) Coverage {
 		coverage.Items++
 		switch {
 		case rule.Needs != "" && !isCovered(g, rule, item):
-			coverage.addGap(finding.Uncovered.On(item,
-				fmt.Sprintf("%s has no %s (rule %s)", item.ID, incoming(rule), rule.Name),
+			coverage.addGap(finding.On(codes.Uncovered, item,
+				finding.Say("%s has no %s (rule %s)", item.ID, incoming(rule), rule.Name),
 				fmt.Sprintf(`write "%s: %s" in what covers it`, rule.Needs, item.ID)))
 		case rule.Cites != "" && !cites(g, rule, item):
-			coverage.addGap(finding.Orphan.On(item,
-				fmt.Sprintf("%s has no %s link to an active item (rule %s)", item.ID, rule.Cites, rule.Name),
+			coverage.addGap(finding.On(codes.Orphan, item,
+				finding.Say("%s has no %s link to an active item (rule %s)", item.ID, rule.Cites, rule.Name),
 				fmt.Sprintf(`write "%s: ID" in it`, rule.Cites)))
 		}
 	}
@@ -129,7 +130,7 @@ func measureNeeds(s Subject) []Coverage {
 			coverage := byArtifact[artifact]
 			coverage.Items++
 			if !hasArtifact(s.links(), item, artifact) {
-				coverage.addGap(finding.Uncovered.On(item, fmt.Sprintf("%s needs %s, and none covers it", id, artifact),
+				coverage.addGap(finding.On(codes.Uncovered, item, finding.Say("%s needs %s, and none covers it", id, artifact),
 					fmt.Sprintf("add the tag [%s->%s], or an item of that type that covers it", artifact, id)))
 			}
 		}

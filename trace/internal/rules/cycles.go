@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 )
 
@@ -94,8 +95,9 @@ func (k *knots) report(knot []*trace.Item) {
 	if len(ids) > shown {
 		ids = append(ids[:shown-2], "…", first.Name())
 	}
-	found := finding.Cycle.At(s.link.Path, s.link.Line, first.ID,
-		"these links make a cycle: "+strings.Join(ids, " → "), "remove one of the links, or make it an assumption")
+	found := finding.At(codes.Cycle, s.link.Path, s.link.Line, first.ID,
+		finding.KeyCycle.Say("these links make a cycle: %s", strings.Join(ids, " → ")),
+		"remove one of the links, or make it an assumption")
 	found.Repo = first.Repo
 	k.findings = append(k.findings, found)
 }

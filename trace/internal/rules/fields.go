@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Fields returns the violations in the fields of the subject's own items, and in the rules that go by them.
@@ -34,8 +35,8 @@ func missingFields(s Subject, t *config.Type, item *trace.Item) []trace.Finding 
 	var findings []trace.Finding
 	for _, name := range t.Required {
 		if len(valuesOf(item, name)) == 0 && !linksBy(s.Graph, item, name) {
-			findings = append(findings, finding.MissingField.On(item,
-				fmt.Sprintf("%s has no %s, which every %s needs", item.ID, name, t.Label), fmt.Sprintf(`add "%s: ..." to it`, name)))
+			findings = append(findings, finding.On(codes.MissingField, item,
+				finding.KeyFieldMissing.Say("%s has no %s, which every %s needs", item.ID, name, t.Label), fmt.Sprintf(`add "%s: ..." to it`, name)))
 		}
 	}
 	return findings
@@ -57,8 +58,8 @@ func badFields(t *config.Type, known []string, item *trace.Item) []trace.Finding
 		// A slip in a name would take the item out of the rules that go by that field.
 		meant := slices.IndexFunc(known, func(name string) bool { return words.IsTypo(words.Key(field.Name), words.Key(name)) })
 		if meant >= 0 && !isAmong(field.Name, known) && len(valuesOf(item, known[meant])) == 0 && !isAmong(known[meant], t.Required) {
-			findings = append(findings, finding.MisspeltField.At(item.Path, field.Line, item.ID,
-				fmt.Sprintf("%s has the field %q, but not %q", item.ID, field.Name, known[meant]), fmt.Sprintf("write %q", known[meant])))
+			findings = append(findings, finding.At(codes.MisspeltField, item.Path, field.Line, item.ID,
+				finding.KeyNearlyField.Say("%s has the field %q, but not %q", item.ID, field.Name, known[meant]), fmt.Sprintf("write %q", known[meant])))
 		}
 		for _, allowed := range t.Fields {
 			if !words.Same(field.Name, allowed.Name) || isAmong(tidy(field.Value), allowed.Values) {
@@ -66,8 +67,8 @@ func badFields(t *config.Type, known []string, item *trace.Item) []trace.Finding
 			}
 			for _, value := range split(field.Value) {
 				if !isAmong(value, allowed.Values) {
-					findings = append(findings, finding.DisallowedValue.At(item.Path, field.Line, item.ID,
-						fmt.Sprintf("%s has %s %q, which is not allowed", item.ID, allowed.Name, value), "write "+words.Either(allowed.Values)))
+					findings = append(findings, finding.At(codes.DisallowedValue, item.Path, field.Line, item.ID,
+						finding.KeyValueRefused.Say("%s has %s %q, which is not allowed", item.ID, allowed.Name, value), "write "+words.Either(allowed.Values)))
 				}
 			}
 		}

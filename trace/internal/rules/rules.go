@@ -7,7 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/scan"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // Subject is what the rules judge.
@@ -38,7 +38,7 @@ func (s Subject) links() Links {
 // Implements: DSN-RULES
 func Check(s Subject) []trace.Finding {
 	var fields, cycles, gaps []trace.Finding
-	scan.Together(func() { cycles = Cycles(s.Graph) }, func() { gaps = Gaps(s) }, func() { fields = Fields(s) })
+	parallel.Do(func() { cycles = Cycles(s.Graph) }, func() { gaps = Gaps(s) }, func() { fields = Fields(s) })
 	return slices.Concat(fields, cycles, gaps)
 }
 

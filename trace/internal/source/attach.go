@@ -1,14 +1,14 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/marker"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
 // This file reads the markers in an outline and gives each to its test, its suite or the file.
@@ -60,7 +60,8 @@ func (f *file) readComment(run []comment, owner *extract.Markers) {
 	}
 	markers := f.vocabulary.Comment(lines)
 	if len(markers.Citations) > 0 && f.inTests && !run[0].docstring && holdsDisabledTest(lines, markers.Citations[0].Line) {
-		f.refuse(markers, "stands above a test that is commented out", "restore the test, or remove the marker")
+		f.refuse(markers, finding.KeyCommentedOut.Say("stands above a test that is commented out"),
+			"restore the test, or remove the marker")
 		return
 	}
 	if f.refuseOnDeadTest(run[0].start, markers) {
@@ -100,9 +101,11 @@ func (f *file) readCalls() {
 		}
 		switch markers := f.vocabulary.Call(call); {
 		case !call.Decorates && owner == &f.own && strings.Contains(c.callee.in(f.text), "mark."):
-			f.refuse(markers, "is a mark that is kept in a variable, which is not followed", "write it on each test, or assign it to pytestmark")
+			f.refuse(markers, finding.KeyInVariable.Say("is a mark that is kept in a variable, which is not followed"),
+				"write it on each test, or assign it to pytestmark")
 		case decorates && f.name == Python && f.isInsideTest(c.start):
-			f.refuse(markers, "is indented into another test", "indent the decorator, and what it decorates, as the other tests are")
+			f.refuse(markers, finding.KeyInOtherTest.Say("is indented into another test"),
+				"indent the decorator, and what it decorates, as the other tests are")
 		case !f.refuseOnDeadTest(c.start, markers):
 			owner.Add(markers)
 		}
@@ -110,10 +113,10 @@ func (f *file) readCalls() {
 }
 
 // refuse reports markers that would give coverage which no test backs.
-func (f *file) refuse(markers extract.Markers, why, fix string) {
+func (f *file) refuse(markers extract.Markers, why finding.Text, fix string) {
 	for _, citation := range markers.Citations {
 		f.own.Faults = append(f.own.Faults,
-			finding.UnattachedMarker.At("", citation.Line, citation.String(), fmt.Sprintf("this link to %s %s", citation, why), fix))
+			finding.At(codes.UnattachedMarker, "", citation.Line, citation.String(), finding.KeyLinkRefused.Say("this link to %s %s", citation, why), fix))
 	}
 }
 

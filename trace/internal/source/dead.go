@@ -1,16 +1,16 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // This file finds dead tests: functions among the tests that no runner finds and nothing calls.
@@ -129,8 +129,8 @@ func (f *file) isMeantAsTest(s *scope) bool {
 	return isNamedAsTest(s.name) || (hasSign && f.isUnused(s))
 }
 
-func onDead(s *scope) string {
-	return fmt.Sprintf("is on %s, which no runner takes for a test", s.name)
+func onDead(s *scope) finding.Text {
+	return finding.KeyOnNoTest.Say("is on %s, which no runner takes for a test", s.name)
 }
 
 // checkDeadTests reports the links that dead tests would have by their titles, their names and their suites.
@@ -158,7 +158,8 @@ func (f *file) checkDeadTests() {
 			markers.Citations[i].Line = f.lineAt(s.at)
 		}
 		f.refuse(markers, onDead(&s), deadFix)
-		f.noteUnlinked(s.name, f.lineAt(s.at), finding.UnattachedMarker, "no runner takes it for a test", "correct its name or its annotation")
+		f.noteUnlinked(s.name, f.lineAt(s.at), codes.UnattachedMarker,
+			finding.KeyNoRunner.Say("no runner takes it for a test"), "correct its name or its annotation")
 	}
 }
 
@@ -166,15 +167,15 @@ func (f *file) checkDeadTests() {
 func (f *file) noteNamesOutside(d *extract.Declaration, globs config.Globs) {
 	for _, c := range d.Citations {
 		if c.Manner == extract.Named && len(globs) > 0 {
-			f.noteUnlinked(c.ID, c.Line, finding.OutsideFiles, fmt.Sprintf("is outside code.tests (%s)", globs), "add the file to code.tests, or exclude it")
+			f.noteUnlinked(c.ID, c.Line, codes.OutsideFiles, finding.KeyTestOutside.Say("is outside code.tests (%s)", globs), "add the file to code.tests, or exclude it")
 		}
 	}
 }
 
-func (f *file) noteUnlinked(name string, line int, code finding.Code, why, fix string) {
+func (f *file) noteUnlinked(name string, line int, code codes.Code, why finding.Text, fix string) {
 	if f.mayHoldID(name) {
 		f.result.Unlinked = append(f.result.Unlinked, extract.UnlinkedName{
-			Name: name, Finding: code.At(f.result.Path, line, name, fmt.Sprintf("%s is named after an item, but %s", name, why), fix),
+			Name: name, Finding: finding.At(code, f.result.Path, line, name, finding.KeyNamedAfter.Say("%s is named after an item, but %s", name, why), fix),
 		})
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // code returns the text of a statement on one line, without its comments.

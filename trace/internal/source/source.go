@@ -3,16 +3,16 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/extract"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/marker"
-	"github.com/tracemark/tracemark/trace/internal/words"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Extractor reads code under one configuration. It is safe for concurrent use.
@@ -124,8 +124,8 @@ func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 		f.noteNamesOutside(d, globs)
 		d.Citations = slices.DeleteFunc(d.Citations, func(c extract.Citation) bool { return c.Manner != extract.Marked })
 		if len(d.Citations) > 0 && len(globs) > 0 {
-			d.Faults = append(d.Faults, finding.OutsideFiles.At("", d.Citations[0].Line, d.Item.ID,
-				fmt.Sprintf("this file links to %s, but is outside code.%s (%s)", d.Citations[0], key, globs),
+			d.Faults = append(d.Faults, finding.At(codes.OutsideFiles, "", d.Citations[0].Line, d.Item.ID,
+				finding.KeyCodeOutside.Say("this file links to %s, but is outside code.%s (%s)", d.Citations[0], key, globs),
 				"add it to code.components or code.tests, or exclude it"))
 		}
 		return d.Empty()
@@ -195,8 +195,8 @@ func (f *file) addTest(d extract.Declaration, positions map[string]int) {
 	}
 	first := &f.result.Declarations[at]
 	if f.redefines && slices.ContainsFunc(first.Citations, func(c extract.Citation) bool { return c.Manner == extract.Marked }) {
-		d.Faults = append(d.Faults, finding.DuplicateID.At("", d.Item.Line, d.Item.ID,
-			fmt.Sprintf("this test replaces the linked test of the same name on line %d, which never runs", first.Item.Line),
+		d.Faults = append(d.Faults, finding.At(codes.DuplicateID, "", d.Item.Line, d.Item.ID,
+			finding.KeyTestReplaced.Say("this test replaces the linked test of the same name on line %d, which never runs", first.Item.Line),
 			"rename one of them"))
 	}
 	first.Add(d.Markers)

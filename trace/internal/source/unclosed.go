@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
@@ -13,18 +14,18 @@ func (f *file) checkLeftOpen() {
 	if f.name == "" {
 		return
 	}
-	report := func(at int, what string) {
-		f.own.Faults = append(f.own.Faults, finding.UnclosedBlock.At("", f.lineAt(at), "",
-			what+" is not closed, and may hide markers or tests", "close it where it should end"))
+	report := func(at int, text finding.Text) {
+		f.own.Faults = append(f.own.Faults, finding.At(codes.UnclosedBlock, "", f.lineAt(at), "", text, "close it where it should end"))
 	}
 	if f.damaged && f.vocabulary.MayCite(f.text) {
 		if _, open := f.longStrings(); open >= 0 {
-			report(open, "a string or a comment, here or above,")
+			report(open, finding.KeyOpenString.Say(
+				"a string or a comment, here or above, is not closed, and may hide markers or tests"))
 		}
 	}
 	for _, c := range f.comments {
 		if text := c.in(f.text); strings.HasPrefix(text, "/*") && f.isOverrun(text) && f.vocabulary.MayCite(text) {
-			report(c.start, "this comment")
+			report(c.start, finding.KeyOpenComment.Say("this comment is not closed, and may hide markers or tests"))
 		}
 	}
 }

@@ -1,14 +1,14 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/extract"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // This file finds the markers that a lost sign, a syntax error or a wrong extension keeps from being read.
@@ -66,12 +66,12 @@ var (
 func (f *file) checkLine(line span) {
 	text, number := strings.TrimSpace(line.in(f.text)), f.lineAt(line.start)
 	id := f.vocabulary.IDs().First(ident.Clean(text))
-	report := func(id, message, fix string) {
-		f.own.Faults = append(f.own.Faults, finding.UnreadableMarker.At("", number, id, message, fix))
+	report := func(id string, text finding.Text, fix string) {
+		f.own.Faults = append(f.own.Faults, finding.At(codes.UnreadableMarker, "", number, id, text, fix))
 	}
 	isParsed := f.name != ""
 	if cited := f.unquotedMarker(line); cited != "" {
-		report(cited, fmt.Sprintf("this link to %s does not stand in a comment", cited), "put it in a comment, or fix the syntax error that hides the comment")
+		report(cited, finding.KeyNoComment.Say("this link to %s does not stand in a comment", cited), "put it in a comment, or fix the syntax error that hides the comment")
 		return
 	}
 	if isParsed && !f.damaged {
@@ -84,12 +84,14 @@ func (f *file) checkLine(line span) {
 	isCall := strings.ContainsAny(text, `"'`) && f.opensMarker(name) && (isParsed || strings.HasPrefix(rest, "("))
 	switch {
 	case id != "" && isParsed && isCall:
-		report(id, "a syntax error in this file hides whether this line links to "+id, "fix the syntax error")
+		report(id, finding.KeySyntaxHides.Say("a syntax error in this file hides whether this line links to %s", id),
+			"fix the syntax error")
 	case id != "" && !isParsed && (isCall || gherkinTags().MatchString(text)):
-		report(id, fmt.Sprintf("this line would link to %s, but only comments are read in a file of this kind", id),
+		report(id, finding.KeyOnlyComments.Say("this line would link to %s, but only comments are read in a file of this kind", id),
 			"correct the file's extension or the tag's sign, or write the marker as a comment")
 	case disabledTest().MatchString(text) || isParsed && strings.Contains(text, "("):
-		f.noteUnlinked(strings.ReplaceAll(name, " ", ""), number, finding.UnreadableMarker, "is not read as a test", "fix the syntax error, or correct the file's extension")
+		f.noteUnlinked(strings.ReplaceAll(name, " ", ""), number, codes.UnreadableMarker,
+			finding.KeyNotReadAsTest.Say("is not read as a test"), "fix the syntax error, or correct the file's extension")
 	}
 }
 
@@ -141,8 +143,10 @@ func (f *file) checkMisnamed() {
 	}
 	for at := 0; at < len(f.text); at = lineEnd(f.text, at) + 1 {
 		if disabledTest().MatchString(strings.TrimSpace(f.text[at:lineEnd(f.text, at)])) {
-			f.own.Faults = append(f.own.Faults, finding.UnattachedMarker.At("", f.lineAt(at), f.own.Citations[0].String(),
-				"this file holds markers and tests, but its extension is of no language, so its tests are not read", "correct its extension, or exclude it"))
+			f.own.Faults = append(f.own.Faults, finding.At(codes.UnattachedMarker, "", f.lineAt(at), f.own.Citations[0].String(),
+				finding.KeyNoLanguage.Say(
+					"this file holds markers and tests, but its extension is of no language, so its tests are not read"),
+				"correct its extension, or exclude it"))
 			return
 		}
 	}
@@ -156,8 +160,8 @@ func (f *file) checkCutShort(last comment, markers extract.Markers) {
 	for at, tried := lineEnd(f.text, last.end)+1, 0; at < len(f.text) && tried < 2; at, tried = lineEnd(f.text, at)+1, tried+1 {
 		text := strings.TrimLeftFunc(f.text[at:lineEnd(f.text, at)], func(r rune) bool { return !ident.IsWordRune(r) })
 		if id, _, found := f.vocabulary.IDs().Cut(text); found {
-			f.own.Faults = append(f.own.Faults, finding.UnreadableMarker.At("", f.lineAt(at), id,
-				fmt.Sprintf("%s is cut off from the list above it", id), "keep a marker's targets in one comment"))
+			f.own.Faults = append(f.own.Faults, finding.At(codes.UnreadableMarker, "", f.lineAt(at), id,
+				finding.KeyCutOff.Say("%s is cut off from the list above it", id), "keep a marker's targets in one comment"))
 		}
 	}
 }

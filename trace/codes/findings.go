@@ -1,0 +1,112 @@
+package codes
+
+// The codes of findings. Each has a row below.
+const (
+	UnknownID          Code = "unknown-id"
+	DuplicateID        Code = "duplicate-id"
+	MalformedID        Code = "malformed-id"
+	AmbiguousID        Code = "ambiguous-id"
+	BadRange           Code = "bad-range"
+	OutdatedLink       Code = "outdated-link"
+	WrongTypes         Code = "wrong-types"
+	Cycle              Code = "cycle"
+	OutsideFiles       Code = "outside-files"
+	UnreadDeclaration  Code = "unread-declaration"
+	UnreadableMarker   Code = "unreadable-marker"
+	UnattachedMarker   Code = "unattached-marker"
+	MisspeltLink       Code = "misspelt-link"
+	MissingField       Code = "missing-field"
+	DisallowedValue    Code = "disallowed-value"
+	MisspeltField      Code = "misspelt-field"
+	MisspeltRule       Code = "misspelt-rule"
+	UnreadableFile     Code = "unreadable-file"
+	InvalidUTF8        Code = "invalid-utf8"
+	UnclosedBlock      Code = "unclosed-block"
+	BrokenFrontMatter  Code = "broken-front-matter"
+	BrokenTableRow     Code = "broken-table-row"
+	ChangeMissing      Code = "change-missing"
+	ChangeReused       Code = "change-reused"
+	RequestUnknown     Code = "request-unknown"
+	RequestNotAccepted Code = "request-not-accepted"
+	RequestOmitsItem   Code = "request-omits-item"
+	RequestMalformed   Code = "request-malformed"
+	RequestIncomplete  Code = "request-incomplete"
+	FrozenDeleted      Code = "frozen-deleted"
+	BaselineWeakened   Code = "baseline-weakened"
+	ReviewsMalformed   Code = "reviews-malformed"
+	TestSkipped        Code = "test-skipped"
+	Uncovered          Code = "uncovered"
+	Orphan             Code = "orphan"
+	IndentedBlock      Code = "indented-block"
+	TestFailed         Code = "test-failed"
+	TestNotRun         Code = "test-not-run"
+	UnknownResult      Code = "unknown-result"
+	SuspectItem        Code = "suspect"
+)
+
+func findings() []Entry {
+	return []Entry{
+		{UnknownID, Violation, DropsLinks, "An ID is cited, or listed in an index, and declared nowhere"},
+		{DuplicateID, Violation, HidesItems | TaintsSource,
+			"An ID is declared twice, or a linked Python test is replaced by another of its name"},
+		{MalformedID, Violation, DropsLinks | HidesItems,
+			"A target fits no pattern, or a declaration, a tag or a word in a test's title nearly fits one"},
+		{AmbiguousID, Violation, DropsLinks, "Several items could be meant. They are in `candidates`"},
+		{BadRange, Violation, DropsLinks, "A range has an undeclared end, or does not run upward through one series"},
+		{OutdatedLink, Violation, none, "An older revision of the item is cited"},
+		{WrongTypes, Violation, DropsLinks, "The link may not join these two types"},
+		{Cycle, Violation, none, "Ordinary links lead back to where they start"},
+		{OutsideFiles, Violation, DropsLinks | HidesItems,
+			"An item is declared outside its type's files, and is not read. Or marked code is outside its globs under" +
+				" `code`, and is read all the same"},
+		{UnreadDeclaration, Violation, DropsLinks | HidesItems,
+			"An ID stands as if declared, in a form or under an extension that is not read"},
+		{UnreadableMarker, Violation, DropsLinks,
+			"A marker names no ID, lacks its colon, is unclear, stands outside a comment, or is hidden by a syntax " +
+				"error"},
+		{UnattachedMarker, Violation, DropsLinks,
+			"A marker stands in no item, on a test that is commented out, on a test whose name or annotation has a " +
+				"slip, or in a variable"},
+		{MisspeltLink, Violation, DropsLinks, "A word before an ID is nearly a link's name"},
+		{MissingField, Violation, none, "An item lacks a field that its type lists under `required`"},
+		{DisallowedValue, Violation, none, "A field has a value that its type does not list under `fields`"},
+		{MisspeltField, Violation, none,
+			"A field is nearly one that a rule or `fields` goes by, or nearly `Needs`; or its value is nearly a " +
+				"rule's"},
+		{MisspeltRule, Violation, none,
+			"A rule's `where` names a field or value that no item of its type has, and nearly one that some do"},
+		{UnreadableFile, Violation, DropsLinks | HidesItems | TaintsSource,
+			"A traced file cannot be read, or is past a limit"},
+		{InvalidUTF8, Violation, HidesItems, "An item holds bytes of another encoding than UTF-8"},
+		{UnclosedBlock, Violation, DropsLinks | HidesItems | TaintsSource,
+			"A fence, a comment, HTML or a string in code is not closed, and hides a declaration or a link"},
+		{BrokenFrontMatter, Violation, DropsLinks | HidesItems | TaintsSource,
+			"A document's front matter is not valid, so it is not read"},
+		{BrokenTableRow, Violation, DropsLinks | HidesItems,
+			"A row's cells do not fit its table's columns, so part of it is not read"},
+		{ChangeMissing, Violation, none, "A frozen item was changed or added, and cites no change request"},
+		{ChangeReused, Violation, none, "A changed frozen item cites only the requests that it cited at the baseline"},
+		{RequestUnknown, Violation, none, "A changed frozen item cites a request that does not exist"},
+		{RequestNotAccepted, Violation, none, "A changed frozen item cites a request that is not accepted"},
+		{RequestOmitsItem, Violation, none, "A changed frozen item cites a request that does not list it"},
+		{RequestMalformed, Violation, none, "A request lacks its `State` or `Impacts`, or shares its ID"},
+		{RequestIncomplete, Violation, none, "An accepted request lacks a required field"},
+		{FrozenDeleted, Violation, none, "A frozen item is gone. The place is where it stood"},
+		{BaselineWeakened, Violation, none,
+			"The configuration freezes less, or asks less of a request, than the baseline's did. Coverage rules are " +
+				"not frozen"},
+		{ReviewsMalformed, Violation, none, "The reviews file cannot be read, so no review counts"},
+		{TestSkipped, Violation, none,
+			"With `--fail-on-skipped`: a linked test was skipped, or a `Result` says skipped"},
+		{Uncovered, Gap, none, "An item lacks the link that a rule, or its own `Needs`, asks for"},
+		{Orphan, Gap, none, "An item lacks the link that a rule says it `cites`"},
+		{IndentedBlock, Gap, DropsLinks | HidesItems,
+			"Indenting makes code of what would declare or link, and the line above announces no example"},
+		{TestFailed, Gap, FromResults, "A linked test failed, or a `Result` says failed"},
+		{TestNotRun, Gap, FromResults,
+			"A linked test has no run or lacks its `Result`, or a `Result` is blank or says not run"},
+		{UnknownResult, Gap, FromResults, "A `Result` is not understood"},
+		{SuspectItem, Suspect, none,
+			"An item is downstream of the changed frozen item in `cause`, and no review holds"},
+	}
+}

@@ -1,0 +1,236 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	tableast "github.com/yuin/goldmark/extension/ast"
+
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
+)
+
+type lineKind int
+
+const (
+	textLine lineKind = iota
+	headingLine
+	rowLine
+	ruleLine
+	// opaqueLine stands for a whole block of code or HTML.
+	opaqueLine
+)
+
+// line is one line of a document as a reader sees it. Styles work on lines
+// rather than on the syntax tree, because people write one item or field to a line.
+type line struct {
+	marker.Line
+	kind lineKind
+	// raw is the Markdown of the line, after any list or quote signs.
+	raw string
+	// bold is the text of the bold run that opens the line.
+	bold string
+	// linked is set when the line opens with a Markdown link.
+	linked bool
+	// quoted counts the block quotes around the line.
+	quoted int
+	// ticked is set on a task that is done.
+	ticked bool
+	// level is a heading's.
+	level int
+	// lastLine is where an underlined heading or an opaque block ends.
+	lastLine int
+	// group identifies the line's list or table.
+	group int
+	// intro is the text of the line before the line's list or table.
+	intro string
+	// row is set on a line of a table.
+	*row
+}
+
+// row holds the cells of a table row, as text and as Markdown.
+type row struct {
+	cells, rawCells []string
+	// columns is the table's header, and nil in the header itself.
+	columns []string
+}
+
+// flattener walks goldmark's tree and appends to the document's lines.
+type flattener struct {
+	*document
+	bytes []byte
+}
+
+// nesting is where in lists a block stands.
+type nesting struct {
+	depth, group int
+	quoted       int
+	ordered      bool
+	intro        string
+	// opensEntry is set for the first block of a list entry.
+	opensEntry bool
+}
+
+func (d *document) flatten() {
+	f := &flattener{document: d, bytes: []byte(d.text)}
+	// Blanking the front matter keeps every offset true.
+	for i := range len(d.span(1, d.front.lastLine)) {
+		if f.bytes[i] != '\n' {
+			f.bytes[i] = ' '
+		}
+	}
+	d.lines = make([]line, 0, d.lineCount()/2+1)
+	var root ast.Node
+	if root, d.refusal = d.parser.Parse(f.bytes); d.refusal == nil {
+		f.blocks(root, nesting{})
+	}
+}
+
+func (f *flattener) blocks(parent ast.Node, in nesting) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		f.block(node, in)
+		in.opensEntry = false
+	}
+}
+
+func (f *flattener) block(node ast.Node, in nesting) {
+	switch node := node.(type) {
+	case *ast.Heading:
+		f.heading(node, in)
+	case *ast.Paragraph, *ast.TextBlock:
+		f.paragraph(f.inlineLines(node), in)
+	case *ast.List:
+		f.list(node, in)
+	case *ast.Blockquote:
+		in.quoted++
+		f.blocks(node, in)
+	case *tableast.Table:
+		f.table(node, in)
+	case *ast.ThematicBreak:
+		f.add(line{kind: ruleLine, Line: marker.Line{Number: f.lineAt(node.Pos()), Break: true}}, in)
+	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
+		first := f.lineAt(node.Pos())
+		f.noteHidden(node, first)
+		f.add(line{kind: opaqueLine, raw: f.opaqueText(node, first), lastLine: f.lastLineOf(node, first), Line: marker.Line{Number: first, Break: true}}, in)
+	}
+}
+
+func (f *flattener) list(list *ast.List, in nesting) {
+	entries := nesting{depth: in.depth + 1, quoted: in.quoted, group: list.Pos() + 1, ordered: list.IsOrdered(), opensEntry: true}
+	entries.intro = f.lastText()
+	for entry := list.FirstChild(); entry != nil; entry = entry.NextSibling() {
+		f.blocks(entry, entries)
+	}
+}
+
+func (f *flattener) lastText() string {
+	if len(f.lines) == 0 {
+		return ""
+	}
+	return f.lines[len(f.lines)-1].Text
+}
+
+// lastLineOf returns the line on which a block's content ends.
+func (f *flattener) lastLineOf(node ast.Node, first int) int {
+	if lines := node.Lines(); lines.Len() > 0 {
+		return f.lineAt(lines.At(lines.Len() - 1).Start)
+	}
+	return first
+}
+
+// opaqueText keeps the first line of an HTML block, which may be a switch such as "oft:off".
+func (f *flattener) opaqueText(node ast.Node, first int) string {
+	if node.Kind() != ast.KindHTMLBlock {
+		return ""
+	}
+	return f.rawLine(first)
+}
+
+func (f *flattener) add(l line, in nesting) {
+	l.Indent, l.Bullet, l.Numbered, l.intro = in.depth, in.opensEntry, in.opensEntry && in.ordered, in.intro
+	if l.quoted = in.quoted; l.group == 0 {
+		l.group = in.group
+	}
+	if parts := f.splitAtBrackets(l); parts != nil {
+		f.lines = append(f.lines, parts...)
+		return
+	}
+	f.lines = append(f.lines, l)
+}
+
+func (f *flattener) paragraph(lines []line, in nesting) {
+	for i, l := range lines {
+		l.Break = i == 0
+		if in.opensEntry {
+			l.ticked = strings.HasPrefix(l.raw, "[x] ") || strings.HasPrefix(l.raw, "[X] ")
+			l.Text, l.raw = withoutCheckbox(l.Text), withoutCheckbox(l.raw)
+		}
+		f.add(l, in)
+		in.opensEntry = false
+	}
+}
+
+func withoutCheckbox(text string) string {
+	for _, box := range []string{"[ ] ", "[x] ", "[X] "} {
+		text = strings.TrimPrefix(text, box)
+	}
+	return text
+}
+
+func (f *flattener) heading(node *ast.Heading, in nesting) {
+	lines := f.inlineLines(node)
+	first := f.lineAt(node.Pos())
+	last := first
+	if underlined := !strings.HasPrefix(f.text[node.Pos():], "#"); underlined && len(lines) > 0 {
+		last = lines[len(lines)-1].Number + 1
+		// "---" typed right below a field or a paragraph was meant as a rule.
+		if node.Level == 2 && f.readsAsText(lines) {
+			f.paragraph(lines, in)
+			f.add(line{kind: ruleLine, Line: marker.Line{Number: last, Break: true}}, nesting{depth: in.depth})
+			return
+		}
+	}
+	heading := line{kind: headingLine, level: node.Level, lastLine: last, Line: marker.Line{Number: first, Break: true}}
+	for i, l := range lines {
+		if i == 0 {
+			heading.linked, heading.raw = l.linked, l.raw
+		}
+		heading.Text = strings.TrimSpace(heading.Text + " " + l.Text)
+	}
+	f.add(heading, in)
+}
+
+func (f *flattener) readsAsText(lines []line) bool {
+	for _, l := range lines {
+		if key, _, ok := marker.CutField(l.Text); ok && f.isKnownField(key) {
+			return true
+		}
+	}
+	return len(lines) > 1 && f.leadingID(lines[0].Text).id == ""
+}
+
+func (f *flattener) table(table *tableast.Table, in nesting) {
+	var columns []string
+	idColumn := 0
+	in.intro = f.lastText()
+	for node := table.FirstChild(); node != nil; node = node.NextSibling() {
+		l := line{kind: rowLine, group: table.Pos() + 1, row: &row{columns: columns}}
+		l.Number, l.Break = f.lineAt(node.Pos()), true
+		l.raw = f.rawLine(l.Number)
+		for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
+			var content line
+			if lines := f.inlineLines(cell); len(lines) > 0 {
+				content = lines[0]
+			}
+			l.linked = l.linked || (content.linked && cell == node.FirstChild())
+			l.cells = append(l.cells, strings.ReplaceAll(content.Text, `\|`, "|"))
+			l.rawCells = append(l.rawCells, content.raw)
+		}
+		if columns == nil {
+			columns, idColumn = l.cells, idColumnOf(l.cells)
+		}
+		l.cells[0], l.cells[idColumn] = l.cells[idColumn], l.cells[0]
+		l.rawCells[0], l.rawCells[idColumn] = l.rawCells[idColumn], l.rawCells[0]
+		f.add(l, in)
+		in.opensEntry = false
+	}
+}

@@ -1,0 +1,131 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
+)
+
+// headingItem reads "## REQ-1 — Title". The item runs to the next heading of
+// its own level or above, or to the next heading that declares an item.
+func (d *document) headingItem(i int, open []*section) *section {
+	l := &d.lines[i]
+	if l.kind != headingLine {
+		return nil
+	}
+	lead := d.leadingID(l.Text)
+	if lead.id == "" {
+		return nil
+	}
+	if len(open) == 1 && open[0].wholeFile && open[0].Item.ID == lead.id {
+		return nil
+	}
+	s := d.headedSection(lead.id, l)
+	s.Item.Title = titleAfter(lead.rest)
+	// In a title only a link with a target counts: "Origin: the early years" is a title.
+	if strings.Contains(s.Item.Title, ":") {
+		s.Citations = d.vocabulary.Fields([]marker.Line{{Number: l.Number, Text: lead.rest}}).Citations
+	}
+	return s
+}
+
+func (d *document) headedSection(id string, l *line) *section {
+	s := d.newSection(id, extract.Section, l)
+	s.TextLine = l.lastLine + 1
+	s.ends = func(next *line) bool { return next.kind == headingLine && next.level <= l.level }
+	s.replaces = anyButFile
+	return s
+}
+
+// leadIn is the start of a line that may declare an item.
+type leadIn struct {
+	// id is set when the line starts with an ID that this repository can declare.
+	id string
+	// word is the first word after any section number, ID or not.
+	word string
+	rest string
+}
+
+var sectionNumber = lazy.Regexp(`^(\d+|[A-Z])(\.\d+)*[.)]?\s+`)
+
+// leadingID looks past a section number, brackets and other signs for an ID.
+func (d *document) leadingID(text string) leadIn {
+	text = withoutSigns(text)
+	lead := d.cutID(text)
+	// A section's number starts with a digit, or with one capital.
+	if lead.id != "" || len(lead.word) > 12 || (len(text) > 1 && unicode.IsLetter(rune(text[0])) && unicode.IsLetter(rune(text[1]))) {
+		return lead
+	}
+	if number := sectionNumber().FindString(text); number != "" {
+		return d.cutID(withoutSigns(text[len(number):]))
+	}
+	return lead
+}
+
+func withoutSigns(text string) string {
+	return strings.TrimLeftFunc(text, func(r rune) bool { return !ident.IsWordRune(r) })
+}
+
+func (d *document) cutID(text string) leadIn {
+	id, rest := d.ids.Prefix(text)
+	switch {
+	case id == "":
+	case d.vocabulary.StartsWithRange(text):
+		return leadIn{}
+	case ident.Ends(rest) || joinedTitle(rest):
+		return leadIn{id: id, word: id, rest: rest}
+	}
+	word := ident.Word(text)
+	return leadIn{word: word, rest: text[len(word):]}
+}
+
+// joinedTitle tells "REQ-1-Login works" from "REQ-1-A" and "REQ-1.2", which are other IDs.
+func joinedTitle(rest string) bool {
+	first, _ := utf8.DecodeRuneInString(rest)
+	if ident.IsWordRune(first) || first == '~' {
+		return false
+	}
+	letters := rest[1 : len(rest)-len(strings.TrimLeftFunc(rest[1:], unicode.IsLetter))]
+	_, initial := utf8.DecodeRuneInString(letters)
+	return utf8.RuneCountInString(letters) >= 3 && letters[initial:] != strings.ToUpper(letters[initial:])
+}
+
+const separators = ":.-–—―|·•/=,;_>→⇒"
+
+// afterSeparator drops what closes the ID and parts it from the title, but not a sign that starts the title.
+func afterSeparator(rest string) string {
+	rest = strings.TrimLeft(rest, "`*~])}")
+	attached := strings.TrimLeft(rest, separators)
+	if attached != rest {
+		return strings.TrimLeft(strings.TrimLeft(attached, "*]"), " ")
+	}
+	rest = strings.TrimLeft(rest, " \t")
+	if after := strings.TrimLeft(rest, separators); after == "" || after[0] == ' ' || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "—") {
+		return strings.TrimLeft(after, " ")
+	}
+	return rest
+}
+
+var headingAnchor = lazy.Regexp(`\s*\{#[^}]*\}$`)
+
+func titleAfter(rest string) string {
+	title := afterSeparator(rest)
+	if strings.HasSuffix(title, "}") {
+		title = headingAnchor().ReplaceAllString(title, "")
+	}
+	return plain(strings.TrimSuffix(title, "~~"))
+}
+
+// plain drops the backticks that lines keep, and evens out spaces.
+func plain(text string) string {
+	text = strings.ReplaceAll(text, "`", "")
+	if strings.Contains(text, "  ") || strings.Contains(text, "\t") {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	return strings.TrimSpace(text)
+}

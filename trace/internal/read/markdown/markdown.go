@@ -1,0 +1,117 @@
+// Package markdown finds document items in Markdown. Each way of declaring an
+// item has a file of its own, and all of them give the same model.
+package markdown
+
+import (
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// Extractor reads documents under one configuration. It is safe for concurrent use.
+type Extractor struct {
+	config     *config.Config
+	vocabulary *marker.Vocabulary
+	// planVocabulary is that of code, for documents that count as components.
+	planVocabulary *marker.Vocabulary
+	// ids holds the families that documents here can declare.
+	ids    ident.Set
+	parser limit.Markdown
+}
+
+// NewExtractor returns an extractor for the types of c.
+func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
+	e := &Extractor{config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: limit.NewMarkdown()}
+	for _, t := range c.Types {
+		if t.ID != nil {
+			e.ids = append(e.ids, t.ID)
+		}
+	}
+	return e
+}
+
+// Extract reads one document, whose lines end in "\n". It fails only past a limit.
+//
+// Implements: DSN-EXTRACT
+func (e *Extractor) Extract(path, text string) (*extract.File, error) {
+	d := e.parse(path, words.Valid(text))
+	if d.refusal != nil {
+		return nil, d.refusal
+	}
+	d.readSections()
+	d.checkHiddenBlocks()
+	d.checkEncoding(text)
+	return d.file, d.refusal
+}
+
+// document is one file while it is being read.
+type document struct {
+	*Extractor
+	file *extract.File
+	source
+	// refusal is set if the document is past a limit.
+	refusal error
+	front   frontMatter
+	lines   []line
+	// hidden holds the blocks that keep their content from being read as Markdown.
+	hidden []hiddenBlock
+	// traced is set when some type's files include this one.
+	traced bool
+	kiro   *config.Type
+	// definitions holds the line of each link definition and footnote, by its label in lower case. It is filled on first use.
+	definitions map[string]int
+}
+
+func (e *Extractor) parse(path, text string) *document {
+	d := &document{Extractor: e, file: &extract.File{Path: path}}
+	if d.refusal = limit.Parsed.Check(int64(len(text))); d.refusal != nil {
+		return d
+	}
+	d.source = newSource(text)
+	for i := range e.config.Types {
+		if t := &e.config.Types[i]; t.Holds(path) {
+			d.traced = true
+			if t.Style == config.StyleKiro {
+				d.kiro = t
+			}
+		}
+	}
+	d.front = readFrontMatter(d.source)
+	d.flatten()
+	return d
+}
+
+// typeOf returns the type of an ID, preferring one whose files include this document.
+func (d *document) typeOf(id string) string {
+	elsewhere := ""
+	for i := range d.config.Types {
+		switch t := &d.config.Types[i]; {
+		case t.ID == nil || !t.ID.Matches(id):
+		case t.Holds(d.file.Path):
+			return t.Name
+		case elsewhere == "":
+			elsewhere = t.Name
+		}
+	}
+	return elsewhere
+}
+
+func (d *document) report(code codes.Code, line int, id string, text finding.Text, fix string) {
+	d.file.Findings = append(d.file.Findings, finding.At(code, d.file.Path, line, id, text, fix))
+}
+
+// Field returns the first field with that name, in any letter case.
+func Field(fields []trace.Field, name string) (trace.Field, bool) {
+	for _, field := range fields {
+		if words.Same(field.Name, name) {
+			return field, true
+		}
+	}
+	return trace.Field{}, false
+}

@@ -1,0 +1,39 @@
+package markdown
+
+import (
+	"path"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+)
+
+// CheckMisnamed adds to a file that was not read as Markdown what it would hold under the name meant.
+// Its items are strays, so that a backup of a document that is still there passes.
+func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
+	isLinked := slices.ContainsFunc(file.Declarations, func(d extract.Declaration) bool { return len(d.Citations) > 0 })
+	if isLinked || !e.vocabulary.MayCite(text) {
+		return
+	}
+	// What is past a limit is more likely a log or data than a document.
+	document, err := e.Extract(meant, text)
+	if err != nil {
+		return
+	}
+	for _, d := range document.Declarations {
+		t := e.config.Type(d.Item.Type)
+		switch {
+		case t == nil:
+			file.Findings = append(file.Findings, finding.At(codes.UnreadableMarker, file.Path, d.Citations[0].Line, d.Citations[0].String(),
+				finding.KeyMisnamed.Say("this link to %s is not read, since the file is not named as Markdown is", d.Citations[0]),
+				"rename it to "+path.Base(meant)+", or exclude it"))
+		case !t.Holds(meant):
+		case t.Scope == config.ScopeFolder && path.Dir(meant) != ".":
+			file.Strays = append(file.Strays, extract.Stray{Word: path.Base(path.Dir(meant)) + "/" + d.Item.ID, Line: d.Item.Line, Valid: true})
+		default:
+			file.Strays = append(file.Strays, extract.Stray{Word: d.Item.ID, Line: d.Item.Line, Valid: true})
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package marker
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+)
+
+// Line is one line of a document or a comment, without its markup and through ident.Clean.
+// Backticks stay, because a marker inside them is an example.
+type Line struct {
+	Number int
+	Text   string
+	// Indent orders lines by how deeply they are nested.
+	Indent int
+	// Bullet is set on the first line of a list entry.
+	Bullet bool
+	// Numbered is set if that list is numbered, as steps and definitions are and fields are not.
+	Numbered bool
+	// Break is set on the first line of a paragraph.
+	Break bool
+}
+
+// Fields reads the markers in the lines of a document, where a link's field may be left blank.
+func (v *Vocabulary) Fields(lines []Line) extract.Markers { return v.read(lines, true) }
+
+// Comment reads the markers and OpenFastTrace tags in the lines of a comment.
+func (v *Vocabulary) Comment(lines []Line) extract.Markers {
+	markers := v.read(lines, false)
+	if v.tags {
+		for _, line := range lines {
+			markers.Add(v.readTags(line))
+		}
+	}
+	return markers
+}
+
+// Value reads a table cell or a front-matter value that goes by name.
+func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
+	s := v.spelled(name)
+	if s == nil {
+		var markers extract.Markers
+		slip := cmp.Or(v.misspelt(name), v.spelled(strings.TrimLeftFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })))
+		if slip != nil && len(lines) > 0 {
+			if id := v.leadingTarget(lines[0].Text); id != "" {
+				markers.Faults = append(markers.Faults, misspelling(lines[0].Number, id, name, strings.TrimSuffix(slip.written, ":")))
+			}
+		}
+		return markers
+	}
+	if len(lines) == 0 {
+		return extract.Markers{}
+	}
+	targets := v.newList(s)
+	for _, line := range lines {
+		targets.entry(line.Number, line.Text)
+	}
+	return targets.result(lines[0].Number, true)
+}
+
+func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
+	var markers extract.Markers
+	for i := 0; i < len(lines); i++ {
+		line := lines[i]
+		if i+1 < len(lines) {
+			if fault, found := v.misspeltHead(line, lines[i+1]); found {
+				markers.Faults = append(markers.Faults, fault)
+			}
+		}
+		if !v.MayCite(line.Text) && !v.numbers {
+			continue
+		}
+		keywords := v.keywords(line.Text)
+		if len(keywords) == 0 {
+			if fault, found := v.nearMiss(line); found {
+				markers.Faults = append(markers.Faults, fault)
+			}
+		}
+		for n, k := range keywords {
+			targets := v.newList(k.spelling)
+			if n < len(keywords)-1 {
+				targets.feed(line.Number, line.Text[k.value:keywords[n+1].start])
+				markers.Add(targets.Markers)
+				continue
+			}
+			targets.feed(line.Number, line.Text[k.value:])
+			i += v.continueList(targets, line, lines[i+1:])
+			if !targets.Empty() || (!line.Numbered && !k.alone) {
+				markers.Add(targets.result(line.Number, blankAllowed))
+			}
+		}
+	}
+	return markers
+}
+
+// continueList feeds a list the lines that carry it on, wrapped or as entries
+// below its first line, and returns how many those are.
+func (v *Vocabulary) continueList(targets *list, first Line, lines []Line) int {
+	heads := targets.open && targets.Empty()
+	for n, line := range lines {
+		if entry, unspaced := strings.CutPrefix(line.Text, "-"); unspaced && v.leadsWithID(entry) {
+			line.Text, line.Bullet = entry, true
+		}
+		nested := line.Indent > first.Indent
+		isList := v.isList(targets.spelling, line.Text)
+		opensValue := heads && n == 0 && (isList || v.leadsWithBrokenID(line.Text))
+		switch {
+		case len(v.keywords(line.Text)) > 0:
+			return n
+		case heads && line.Text != "" && strings.Trim(line.Text, "-=") == "":
+		case line.Bullet && v.isEntry(first, line, heads, isList || (heads && targets.goesOnWith(line.Text))):
+			targets.entry(line.Number, line.Text)
+		case line.Bullet, line.Break && !opensValue:
+			return n
+		case isList, heads && v.leadsWithID(line.Text):
+			targets.entry(line.Number, line.Text)
+		case targets.open && !isField(line.Text):
+			targets.feed(line.Number, line.Text)
+		case !heads || !nested:
+			return n
+		}
+	}
+	return len(lines)
+}
+
+// isEntry reports whether a list entry belongs to the marker on the first line, which heads a list if it has no targets itself.
+func (v *Vocabulary) isEntry(first, entry Line, heads, isList bool) bool {
+	below := !first.Bullet || entry.Indent > first.Indent
+	switch {
+	case isList:
+		return heads || below
+	case heads:
+		return below && (v.leadsWithID(entry.Text) || !isField(entry.Text))
+	}
+	return below && first.Bullet && v.leadsWithID(entry.Text)
+}
+
+// isList reports whether text holds only targets, sound or malformed.
+func (v *Vocabulary) isList(s *spelling, text string) bool {
+	word := ident.Word(strings.TrimLeft(text, decoration+"[(,;&:"))
+	if !s.paths && word != "and" && !strings.ContainsFunc(word, unicode.IsDigit) && !v.leadsWithID(strings.TrimLeft(text, ",;&")) {
+		return false
+	}
+	trial := v.newList(s)
+	trial.feed(0, text)
+	return !trial.Empty() && !trial.worded
+}
+
+func isField(text string) bool {
+	_, _, ok := CutField(text)
+	return ok
+}
+
+// CutField splits a "Key: value" line. A key is up to four words.
+func CutField(text string) (key, value string, ok bool) {
+	key, value, found := strings.Cut(text, ":")
+	if !found || len(key) > 48 || strings.HasPrefix(value, "//") || strings.Count(key, "`")%2 == 1 {
+		return "", "", false
+	}
+	key = strings.Trim(key, " *_`")
+	inKey := func(r rune) bool { return ident.IsWordRune(r) || strings.ContainsRune(" -_/", r) }
+	startsWithLetter := strings.IndexFunc(key, unicode.IsLetter) == 0
+	if !startsWithLetter || strings.TrimFunc(key, inKey) != "" || strings.Count(key, " ") > 3 {
+		return "", "", false
+	}
+	return key, strings.TrimSpace(strings.TrimPrefix(value, "**")), true
+}
+
+// Mentions returns every ID and range in prose.
+func (v *Vocabulary) Mentions(line Line, manner extract.Manner) []extract.Citation {
+	var citations []extract.Citation
+	afterLabel := false
+	for text := line.Text; text != ""; {
+		text = strings.TrimLeftFunc(text, func(r rune) bool { return !ident.IsWordRune(r) })
+		t, rest, ok := v.target(text)
+		if !ok && afterLabel {
+			t, rest, ok = v.number(text)
+		}
+		if ok {
+			citations = append(citations, extract.Citation{Target: t, Line: line.Number, Manner: manner})
+			afterLabel = afterLabel && strings.HasPrefix(rest, ",")
+			text = rest
+			continue
+		}
+		word := ident.Word(text)
+		switch strings.ToLower(word) {
+		case "requirement", "requirements", "req", "reqs":
+			afterLabel = v.numbers
+		default:
+			afterLabel = false
+		}
+		text = text[len(word):]
+	}
+	return citations
+}
+
+// Title reads the IDs in the title of a test, and reports the words that are nearly IDs.
+func (v *Vocabulary) Title(number int, title string) extract.Markers {
+	line := Line{Number: number, Text: ident.Clean(title)}
+	markers := extract.Markers{Faults: v.slipsIn(line)}
+	if !v.MayCite(title) {
+		return markers
+	}
+	if marked := v.Comment([]Line{line}).Citations; len(marked) > 0 && marked[0].Spelling != "" {
+		markers.Citations = slices.Concat(marked, v.Mentions(line, extract.Mentioned))
+	} else {
+		markers.Citations = v.Mentions(line, extract.Marked)
+	}
+	return markers
+}

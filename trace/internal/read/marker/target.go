@@ -1,0 +1,164 @@
+package marker
+
+import (
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+)
+
+// target reads the ID or range that text starts with, with any sibling or folder before it.
+func (v *Vocabulary) target(text string) (t extract.Target, rest string, ok bool) {
+	for _, sibling := range v.siblings {
+		if after, found := strings.CutPrefix(text, sibling); found && strings.HasPrefix(after, ":") {
+			t, rest, ok = v.inFolder(after[1:], v.ids)
+			t.Repo = sibling
+			return t, rest, ok
+		}
+	}
+	if v.tags {
+		// An OpenFastTrace item may be cited by its key, without a revision.
+		if key := ident.Word(text); strings.Count(key, "~") == 1 && !strings.HasPrefix(text[len(key):], "~") && v.ids.Matches(key+"~1") {
+			return extract.Target{ID: key}, text[len(key):], true
+		}
+	}
+	return v.inFolder(text, v.scoped)
+}
+
+func (v *Vocabulary) inFolder(text string, scoped ident.Set) (t extract.Target, rest string, ok bool) {
+	if t, rest, ok = idOrRange(text, v.ids.Prefix); ok || (len(scoped) == 0 && !v.numbers) {
+		return t, rest, ok
+	}
+	word := ident.Word(text)
+	if after, found := strings.CutPrefix(text[len(word):], "/"); found && word != "" {
+		if t, rest, ok = idOrRange(after, scoped.Prefix); !ok && v.numbers && ident.Resembles(word+"1") {
+			t, rest, ok = idOrRange(after, numberPrefix)
+		}
+		t.Folder = word
+		return t, rest, ok
+	}
+	for i := range len(word) {
+		if word[i] != '-' {
+			continue
+		}
+		// A prefix without a digit, as in "PERF-FR-1", is another family rather than a folder.
+		if t, rest, ok = idOrRange(text[i+1:], scoped.Prefix); ok && strings.ContainsAny(word[:i], "0123456789") {
+			t.Folder = word[:i]
+			return t, rest, true
+		}
+	}
+	return extract.Target{}, text, false
+}
+
+// number reads a Kiro ID or range. A whole number before a word, as in "2 GB", is a quantity.
+func (v *Vocabulary) number(text string) (t extract.Target, rest string, ok bool) {
+	if t, rest, ok = idOrRange(text, numberPrefix); !ok || !v.numbers {
+		return t, text, false
+	}
+	next := ident.Word(strings.TrimLeft(rest, " "))
+	return t, rest, strings.Contains(t.ID, ".") || next == "" || next == "and"
+}
+
+var dottedNumber = lazy.Regexp(`^\d+(\.\d+)*`)
+
+func numberPrefix(text string) (id, rest string) {
+	id = dottedNumber().FindString(text)
+	return id, text[len(id):]
+}
+
+// prefixReader returns the ID that text starts with, whole or not, and what follows.
+type prefixReader func(text string) (id, rest string)
+
+func idOrRange(text string, prefix prefixReader) (t extract.Target, rest string, ok bool) {
+	id, rest := prefix(text)
+	if id == "" {
+		return t, text, false
+	}
+	if through, after, isRange := rangeEnd(id, rest, prefix); isRange {
+		return extract.Target{ID: id, Through: through}, after, true
+	}
+	return extract.Target{ID: id}, rest, ident.Ends(rest)
+}
+
+// rangeSign is what stands between the ends of a range: a word, dots or a dash.
+type rangeSign struct {
+	spelt bool
+	dash  string
+	// spaced is set when a space comes before the dash.
+	spaced bool
+}
+
+// cutRangeSign also passes over the markup that may close one end and open the other.
+func cutRangeSign(text string) (sign rangeSign, rest string, found bool) {
+	const space = " \t\n\f\r"
+	text = strings.TrimLeft(text, "`]*")
+	rest = strings.TrimLeft(text, space)
+	spaced := len(rest) < len(text)
+	for _, written := range [...]string{"-", "–", "—", "...", "..", "…", "to", "through", "thru"} {
+		if len(rest) < len(written) || !strings.EqualFold(rest[:len(written)], written) {
+			continue
+		}
+		after := strings.TrimLeft(rest[len(written):], space)
+		if sign.spelt = written[0] == 't'; written[0] != '.' && written != "…" && !sign.spelt {
+			sign.dash, sign.spaced = written, spaced
+		}
+		return sign, strings.TrimLeft(after, "`[*"), !sign.spelt || (spaced && len(after) < len(rest)-len(written))
+	}
+	return sign, text, false
+}
+
+// rangeEnd reads the rest of "A-1 to A-5", "A-001..005" or "A-001–005".
+func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bool) {
+	if text == "" || text[0] == ',' {
+		return "", text, false
+	}
+	sign, text, found := cutRangeSign(text)
+	if !found {
+		return "", text, false
+	}
+	spelt, dash, spacedDash := sign.spelt, sign.dash, sign.spaced
+	stem, digits, _ := ident.Numbered(first)
+
+	if last, rest = prefix(text); last != "" && ident.Ends(rest) {
+		lastStem, _, _ := ident.Numbered(last)
+		if lastStem == stem || (dash == "" && lastStem != "") || (lastStem != "" && dottedNumber().MatchString(last)) {
+			return last, rest, true
+		}
+	}
+	short := ident.Word(text)
+	if short == "" || strings.Trim(short, "0123456789") != "" {
+		return "", text, false
+	}
+	// "REQ-1 - 2 factors", "REQ-1 to 5 ms" and "REQ-1-2" are not ranges.
+	rest = text[len(short):]
+	padded := len(short) == len(digits) && len(digits) > 1
+	beforeWord := ident.Word(strings.TrimLeft(rest, " ")) != ""
+	if (spacedDash || dash == "-" || dash == "—" || (spelt && beforeWord)) && (!padded || (spacedDash && beforeWord)) {
+		return "", text, false
+	}
+	return stem + short, rest, true
+}
+
+// StartsWithRange reports whether text starts with a range of IDs, which declares nothing.
+func (v *Vocabulary) StartsWithRange(text string) bool {
+	t, _, ok := idOrRange(text, v.ids.Prefix)
+	return ok && t.Through != ""
+}
+
+// Range returns the range that is the whole of text.
+func (v *Vocabulary) Range(text string) (extract.Target, bool) {
+	t, rest, ok := v.target(text)
+	return t, ok && rest == "" && t.Through != "" && t.Repo == ""
+}
+
+var codePath = lazy.Regexp(`^[^\s,;\x60()\[\]]+\.\w+(?:::[^,;\x60]*[^\s,;\x60.])?`)
+
+// path reads the ID of a component or a test.
+func path(text string) (t extract.Target, rest string, ok bool) {
+	id := codePath().FindString(text)
+	if first, _, two := strings.Cut(id, " and "); two && codePath().MatchString(text[len(first)+len(" and "):]) {
+		id = first
+	}
+	return extract.Target{ID: id}, text[len(id):], strings.Contains(id, "/") || strings.Contains(id, "::")
+}

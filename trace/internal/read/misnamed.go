@@ -1,0 +1,28 @@
+package read
+
+import (
+	"path"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// meantDocument returns the traced document that a file would be, but for its extension, or "".
+func (s *scanner) meantDocument(file string) string {
+	extension := strings.ToLower(path.Ext(file))
+	meant := strings.TrimSuffix(file, path.Ext(file))
+	switch {
+	case config.IsMarkdown(file):
+		return ""
+	case config.IsMarkdown(meant):
+	case extension == "" || extension == ".txt" || (words.IsTypo(extension, ".md") && !s.code.IsSource(file)):
+		meant += ".md"
+	default:
+		return ""
+	}
+	if !s.config.Traces(meant) || s.config.Skips(meant) {
+		return ""
+	}
+	return meant
+}
