@@ -1,0 +1,1 @@
+Implements: REQ-1

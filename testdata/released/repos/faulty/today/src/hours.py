@@ -1,0 +1,1 @@
+# Implements: FR-2

@@ -1,0 +1,2 @@
+# Feature: parking
+# Implements: FR-2

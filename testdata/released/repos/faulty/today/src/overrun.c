@@ -1,0 +1,3 @@
+/* Implements: REQ-1
+int stop(void);
+/* The next comment closes it. */

@@ -1,0 +1,3 @@
+# Verifies: REQ-1
+def test_open():
+    """Never closed.

@@ -1,0 +1,2 @@
+# Implements: PNL-1
+WARNING = "trocken"

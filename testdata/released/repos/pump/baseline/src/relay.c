@@ -1,0 +1,3 @@
+﻿// Implements: REQ-1
+// This file has a byte order mark and CRLF.
+int relay;

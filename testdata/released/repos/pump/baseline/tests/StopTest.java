@@ -1,0 +1,6 @@
+class StopTest {
+    /** Verifies: REQ-1 */
+    @Test
+    void stops() {
+    }
+}

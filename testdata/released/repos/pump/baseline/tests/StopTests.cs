@@ -1,0 +1,8 @@
+public class StopTests
+{
+    [Fact]
+    [Requirement("REQ-1")]
+    public void Stops()
+    {
+    }
+}

@@ -1,0 +1,2 @@
+# Verifies: REQ-1
+echo dry

@@ -1,0 +1,4 @@
+// Verifies: REQ-1
+TEST(Pump, Stops) {
+  EXPECT_TRUE(true);
+}

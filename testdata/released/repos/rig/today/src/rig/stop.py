@@ -1,0 +1,3 @@
+from valve.motor import close
+
+close()

@@ -1,0 +1,3 @@
+# Implements: VLV-1
+def close():
+    return True
