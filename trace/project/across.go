@@ -21,6 +21,7 @@ func (p *Project) findingsAcross() []trace.Finding {
 	for i, f := range whole {
 		if !strings.HasPrefix(f.Message, f.Repo+":") {
 			whole[i].Message = p.memberNamed(f.Repo).joined.Say(f.Message)
+			whole[i].Key = p.memberNamed(f.Repo).joined.Say(f.Key)
 		}
 	}
 	for _, m := range p.members {
