@@ -33,24 +33,29 @@ func NewGraph(items []*Item, links []*Link) *Graph {
 		links:    make([]*Link, 0, len(links)),
 		position: make(map[Ref]int, len(items)),
 	}
-	slices.SortFunc(g.items, compareItems)
+	slices.SortFunc(g.items, CompareItems)
 	for i, item := range g.items {
 		g.position[item.Ref()] = i
 	}
 	// The ends are found and counted first, so that the edges of all items fit two lists.
-	ends, ups, downs := make([][2]int, len(links)), make([]int, len(items)), make([]int, len(items))
-	for i, link := range links {
+	type placed struct {
+		from int
+		edge
+	}
+	known := make([]placed, 0, len(links))
+	ups, downs := make([]int, len(items)), make([]int, len(items))
+	for _, link := range links {
 		from, hasFrom := g.position[link.Downstream()]
 		to, hasTo := g.position[link.Upstream()]
-		if ends[i] = [2]int{-1, -1}; hasFrom && hasTo {
-			ends[i], ups[from], downs[to] = [2]int{from, to}, ups[from]+1, downs[to]+1
+		if hasFrom && hasTo {
+			known = append(known, placed{from, edge{link, to}})
+			ups[from]++
+			downs[to]++
 		}
 	}
 	g.up, g.down = roomFor(ups, len(links)), roomFor(downs, len(links))
-	for i, link := range links {
-		if from, to := ends[i][0], ends[i][1]; from >= 0 {
-			g.up[from] = append(g.up[from], edge{link, to})
-		}
+	for _, p := range known {
+		g.up[p.from] = append(g.up[p.from], p.edge)
 	}
 	for from, edges := range g.up {
 		slices.SortFunc(edges, compareEdges)

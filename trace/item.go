@@ -2,6 +2,8 @@
 // people wrote between them, and the walks over those links. It does no I/O.
 package trace
 
+import "strings"
+
 // The types that no configuration declares.
 const (
 	TypeComponent = "component"
@@ -26,6 +28,14 @@ func (r Ref) String() string {
 		return r.ID
 	}
 	return r.Repo + ":" + r.ID
+}
+
+// RefsNamed returns the identities that print as a name. An ID may itself hold a colon.
+func RefsNamed(name string) []Ref {
+	if repo, id, qualified := strings.Cut(name, ":"); qualified {
+		return []Ref{{ID: name}, {Repo: repo, ID: id}}
+	}
+	return []Ref{{ID: name}}
 }
 
 // Item is a thing with an ID: a document item, a component or a test.

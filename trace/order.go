@@ -55,7 +55,8 @@ func number(s string, start int) (digits string, end int) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func compareItems(a, b *Item) int {
+// CompareItems orders items by ID, then by repository.
+func CompareItems(a, b *Item) int {
 	if order := CompareIDs(a.ID, b.ID); order != 0 {
 		return order
 	}

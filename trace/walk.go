@@ -1,7 +1,7 @@
 package trace
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 )
 
@@ -17,70 +17,110 @@ type Reached struct {
 	Also []*Link `json:"also"`
 }
 
-// Downstream returns all that the starts reach, less the starts, sorted by ID.
-// Assumptions are followed. Starts that are not in the graph reach nothing.
+// direction is a way through the graph.
+type direction struct {
+	// edges holds those that leave each item.
+	edges [][]edge
+	// assumptions is set if they are followed.
+	assumptions bool
+}
+
+func (g *Graph) downward() direction { return direction{edges: g.down, assumptions: true} }
+func (g *Graph) upward() direction   { return direction{edges: g.up} }
+
+func (d direction) follows(e edge) bool { return d.assumptions || !e.link.Assumption }
+
+// arrival is the edge by which a walk first came to an item.
+type arrival struct {
+	edge
+	distance int
+}
+
+// walk returns the nearest items that the sorted starts reach, sorted by position.
+// It returns no more than most, and none that is in seen, to which it adds them.
 //
 // Implements: DSN-GRAPH
-func (g *Graph) Downstream(starts ...Ref) []Reached {
-	distance := map[int]int{}
-	queue := g.positions(starts)
-	for _, start := range queue {
-		distance[start] = 0
-	}
-	firstReached := len(queue)
-	for next := 0; next < len(queue); next++ {
-		for _, e := range g.down[queue[next]] {
-			if _, seen := distance[e.other]; !seen {
-				distance[e.other] = distance[queue[next]] + 1
-				queue = append(queue, e.other)
+func (d direction) walk(starts []int, seen map[int]bool, most int) []arrival {
+	var found []arrival
+	// Each level is taken in order, so that of two equally short paths the one through the lower ID wins.
+	for level, distance := starts, 1; len(level) > 0; distance++ {
+		var next []int
+		for _, from := range level {
+			for _, e := range d.edges[from] {
+				if len(found) == most {
+					break
+				}
+				if d.follows(e) && !seen[e.other] {
+					seen[e.other] = true
+					found = append(found, arrival{e, distance})
+					next = append(next, e.other)
+				}
 			}
 		}
+		slices.Sort(next)
+		level = next
 	}
-	found := queue[firstReached:]
-	slices.Sort(found)
-	reached := make([]Reached, len(found))
-	for i, at := range found {
-		reached[i] = g.explain(at, distance)
+	slices.SortFunc(found, func(a, b arrival) int { return cmp.Compare(a.other, b.other) })
+	return found
+}
+
+// Downstream returns all that the starts reach, less the starts, sorted by ID.
+// Assumptions are followed. Starts that are not in the graph reach nothing.
+func (g *Graph) Downstream(starts ...Ref) []Reached {
+	positions := g.positions(starts)
+	shown := map[int]bool{}
+	for _, start := range positions {
+		shown[start] = true
+	}
+	found := g.downward().walk(positions, shown, len(g.items))
+	reached := g.reached(found)
+	for i, a := range found {
+		reached[i].Also = g.otherLinks(a, shown)
 	}
 	return reached
 }
 
-// explain sorts the links of a reached item into Via and Also.
-func (g *Graph) explain(at int, distance map[int]int) Reached {
-	r := Reached{Item: g.items[at], Distance: distance[at], Also: []*Link{}}
-	edges := g.up[at]
+// otherLinks returns the links from an item to shown ones, one for each end and kind, less the one it was reached by.
+func (g *Graph) otherLinks(a arrival, shown map[int]bool) []*Link {
+	links := []*Link{}
+	edges := g.up[a.other]
 	for i, e := range edges {
-		upstream, shown := distance[e.other]
-		repeated := i > 0 && edges[i-1].other == e.other && edges[i-1].link.Kind == e.link.Kind
-		switch {
-		case !shown || repeated:
-		case r.Via == nil && upstream == r.Distance-1:
-			r.Via = e.link
-		default:
-			r.Also = append(r.Also, e.link)
+		isRepeat := i > 0 && edges[i-1].other == e.other && edges[i-1].link.Kind == e.link.Kind
+		if shown[e.other] && !isRepeat && e.link != a.link {
+			links = append(links, e.link)
 		}
 	}
-	return r
+	return links
 }
 
 // Upstream returns the ancestors of the starts, sorted by ID. Assumptions are
 // not followed. A start is included only if it is an ancestor of a start.
 func (g *Graph) Upstream(starts ...Ref) []*Item {
-	seen := map[int]bool{}
-	queue := g.positions(starts)
-	for next := 0; next < len(queue); next++ {
-		for _, e := range g.up[queue[next]] {
-			if !e.link.Assumption && !seen[e.other] {
-				seen[e.other] = true
-				queue = append(queue, e.other)
-			}
-		}
+	return g.itemsOf(g.upward().walk(g.positions(starts), map[int]bool{}, len(g.items)))
+}
+
+// Nearest is Downstream and Upstream for one item, cut to the nearest few others. It fills in no Also.
+func (g *Graph) Nearest(start Ref, below, above int) ([]Reached, []*Item) {
+	at := g.position[start]
+	down := g.downward().walk([]int{at}, map[int]bool{at: true}, below)
+	up := g.upward().walk([]int{at}, map[int]bool{at: true}, above)
+	return g.reached(down), g.itemsOf(up)
+}
+
+func (g *Graph) reached(found []arrival) []Reached {
+	reached := make([]Reached, len(found))
+	for i, a := range found {
+		reached[i] = Reached{Item: g.items[a.other], Distance: a.distance, Via: a.link}
 	}
-	ancestors := make([]*Item, 0, len(seen))
-	for _, at := range slices.Sorted(maps.Keys(seen)) {
-		ancestors = append(ancestors, g.items[at])
+	return reached
+}
+
+func (g *Graph) itemsOf(found []arrival) []*Item {
+	items := make([]*Item, len(found))
+	for i, a := range found {
+		items[i] = g.items[a.other]
 	}
-	return ancestors
+	return items
 }
 
 func (g *Graph) positions(refs []Ref) []int {

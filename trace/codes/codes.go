@@ -25,7 +25,7 @@ const (
 // FindingKinds lists the kinds of finding, gravest first.
 func FindingKinds() []Kind { return []Kind{Violation, Gap, Suspect} }
 
-// Effects says what else may be wrong where a finding stands.
+// Effects says what else may be wrong where a finding stands, and how others treat it.
 type Effects uint8
 
 // The effects. Every row of the table states its own.
@@ -38,6 +38,8 @@ const (
 	TaintsSource
 	// FromResults means that judging test results gives the finding, so that newer results replace it.
 	FromResults
+	// OfSibling marks a notice of how a sibling was read, which a product gives once for all its members.
+	OfSibling
 	none Effects = 0
 )
 

@@ -32,6 +32,7 @@ func (r repo) crossings() []string {
 
 // Verifies: REQ-ACROSS
 func TestDependenciesJoinCodeGraphs(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		app, lib files
 		want     string
@@ -110,6 +111,7 @@ siblings: {app: {export: ../app.json, export_code: ../app-code.json}, lib: {expo
 }
 
 func TestASiblingWithoutACodeGraphIsAGap(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	p.add("b", "B", "## B-1\n", "").export("b", withProvenance())
 	code, err := p.add("a", "A", "", names("b: export: ../b.json", "c")).across().Code()

@@ -12,6 +12,7 @@ func withProvenance() project.Options { return project.Options{Provenance: true}
 
 // Verifies: REQ-ACROSS
 func TestAnExportStandsForACheckout(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1\n## A-2\n", "name: a\n"+names("b"))
 	a.write(files{"tests/test_a.py": "# Verifies: B-1\ndef test_a(): pass\n"})
@@ -45,6 +46,7 @@ site: {source_url: 'https://user:password@example.invalid/{path}'}
 }
 
 func TestAnExportInTheRootIsNotScanned(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	b := p.add("b", "B", "## B-1\n", "rules: [{type: req, needs: Implements}]\n")
 	b.export("a/src/b", withProvenance())
@@ -57,6 +59,7 @@ func TestAnExportInTheRootIsNotScanned(t *testing.T) {
 }
 
 func TestAnExportOfAnotherCommitIsStale(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	b := p.add("b", "B", "## B-1\n", "").commit()
 	first := b.git("tag v1", "rev-parse HEAD")
@@ -104,6 +107,7 @@ func TestAnExportOfAnotherCommitIsStale(t *testing.T) {
 }
 
 func TestAnExportDoesNotTurnGreenByBeingImported(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		settings string
 		prepare  func(b repo)
@@ -132,6 +136,7 @@ func TestAnExportDoesNotTurnGreenByBeingImported(t *testing.T) {
 }
 
 func TestADamagedExportIsRefused(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1\n", "name: a\nsiblings: {b: {export: ../b.json}}\n")
 	b := p.add("b", "B", "## B-1\nRefines: A-1, B-9\n", names("a"))
@@ -152,6 +157,7 @@ func TestADamagedExportIsRefused(t *testing.T) {
 }
 
 func TestAFragmentOfAnotherCommitIsStale(t *testing.T) {
+	t.Parallel()
 	fragment := func(commit string) files {
 		return files{"build/f.json": `{"schemaVersion": 1, "commit": "` + commit + `", "nodes": [], "edges": [],
 			"adapter": {"id": "x", "version": "1", "sourceTool": "x", "status": "available"}}`}

@@ -45,6 +45,7 @@ func changedUpstream(p product) (a, b repo) {
 
 // Verifies: REQ-SUSPECTS, REQ-ACROSS
 func TestASuspectInAnotherRepositoryIsReviewedThere(t *testing.T) {
+	t.Parallel()
 	a, b := changedUpstream(newProduct(t))
 	expect(t, "from a", a.suspectsAcross(), "b:B-1 after A-1 | b:src/b.py after A-1 | A-2 after A-1")
 	expect(t, "from b", b.suspectsAcross(), "B-1 after a:A-1 | src/b.py after a:A-1 | a:A-2 after a:A-1")
@@ -72,6 +73,7 @@ func TestASuspectInAnotherRepositoryIsReviewedThere(t *testing.T) {
 
 // Verifies: REQ-SUSPECTS, REQ-ACROSS
 func TestExportsCarryCausesAndReviews(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a, b := changedUpstream(p)
 	ledger := p.at("ledger")

@@ -92,6 +92,7 @@ func (r repo) export(name string, options project.Options) {
 
 // Verifies: REQ-ACROSS
 func TestEachRepositoryIsReadOnce(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1 Top\n", names("b", "c")+"  again: {path: ../link, id: 'B-\\d+'}\n")
 	a.write(files{"src/a.py": "# Implements: B-1\n"})
@@ -115,6 +116,7 @@ func TestEachRepositoryIsReadOnce(t *testing.T) {
 }
 
 func TestOneNameForTwoFolders(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1\n", names("b", "u"))
 	p.add("u", "U", "## U-1 First\n", "")
@@ -130,6 +132,7 @@ func TestOneNameForTwoFolders(t *testing.T) {
 }
 
 func TestPathsBeyondASymlinkCanBeOpenedAndNoneIsAbsolute(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	p.add("far/b", "B", "## B-1\n", names("c"))
 	p.add("far/c", "C", "## C-1\nRefines: C-9\n", "")
@@ -152,6 +155,7 @@ func TestPathsBeyondASymlinkCanBeOpenedAndNoneIsAbsolute(t *testing.T) {
 }
 
 func TestOneDocumentGivesOneSetOfItems(t *testing.T) {
+	t.Parallel()
 	const cites = "externals: {law: {id: 'LAW-\\d+', source: %s}}\n"
 	p := newProduct(t)
 	p.write(files{"ledger/law.md": "## LAW-1 Shared\n", "c/own.md": "## LAW-1 Another\n"})
@@ -168,6 +172,7 @@ func TestOneDocumentGivesOneSetOfItems(t *testing.T) {
 }
 
 func TestFindingsAcrossRepositories(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1\nRefines: B-3\n", names("b"))
 	a.write(files{"tests/test_a.py": "# Verifies: B-1, B-7\ndef test_a(): pass\n"})
@@ -187,6 +192,7 @@ func TestFindingsAcrossRepositories(t *testing.T) {
 }
 
 func TestCitingASiblingThatHasNoPatternIsReported(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	p.add("b", "B", "## B-1\n", "")
 	a := p.add("a", "A", "## A-1\nRefines: b:B-1\n## A-2\nRefines: B-1\n", "siblings: {b: {path: ../b}}\n")
@@ -196,6 +202,7 @@ func TestCitingASiblingThatHasNoPatternIsReported(t *testing.T) {
 }
 
 func TestEachRepositoryHasItsOwnBaselines(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1\n", names("b", "c"))
 	p.add("c", "C", "## C-1\nRefines: A-1\n", names("a"))
@@ -215,6 +222,7 @@ func TestEachRepositoryHasItsOwnBaselines(t *testing.T) {
 }
 
 func TestASiblingWithNothingToCheckDoesNotPass(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	p.add("b", "B", "No item.\n", "")
 	_, err := p.add("a", "A", "## A-1\n", names("b")).checkAcross()
@@ -222,6 +230,7 @@ func TestASiblingWithNothingToCheckDoesNotPass(t *testing.T) {
 }
 
 func TestAPinnedSiblingIsReadFromGit(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	b := p.add("b", "B", "## B-1 Then\nRefines: A-1\n", names("a"))
 	b.commit().git("tag v1")
@@ -240,6 +249,7 @@ func TestAPinnedSiblingIsReadFromGit(t *testing.T) {
 }
 
 func TestASiblingThatCannotBeReadStopsOnlyTheCheck(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	p.add("b", "B", "## B-1\n", "").commit().git("clone -q --bare . ../b.git")
 	p.add("plain", "B", "## B-1\n", "")
@@ -270,6 +280,7 @@ func TestASiblingThatCannotBeReadStopsOnlyTheCheck(t *testing.T) {
 }
 
 func TestOneSiblingPinnedTwice(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	d := p.add("d", "D", "## D-1\n", "")
 	d.commit().git("tag v1", "tag same")
@@ -294,6 +305,7 @@ func TestOneSiblingPinnedTwice(t *testing.T) {
 }
 
 func TestVerdictsAcrossRepositories(t *testing.T) {
+	t.Parallel()
 	const passed = `<testsuite><testcase classname="tests.test_x" name="test_x"/></testsuite>`
 	p := newProduct(t)
 	a := p.add("a", "A", "## A-1\n## A-2\n", "name: a\n"+names("b"))
@@ -320,6 +332,7 @@ func TestVerdictsAcrossRepositories(t *testing.T) {
 }
 
 func TestNothingIsCopiedFromBeyondWhatIsDeclared(t *testing.T) {
+	t.Parallel()
 	p := newProduct(t)
 	p.write(files{"private/CR-001.md": "# CR-001 SECRET\nState: accepted\nImpacts: B-1\n", "private/a.png": "SECRET"})
 	b := p.add("b", "B", "## B-1\n![](../../private/a.png) ![](b.png)\n", "change_requests: {dir: requests}\n")

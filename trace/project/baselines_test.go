@@ -74,6 +74,7 @@ func (r repo) suspects() []string {
 
 // Verifies: REQ-FROZEN
 func TestWhatCountsAsAChange(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ old, replacement, want string }{
 		"re-wrapped":         {"orders\na second", "orders a\n  second", ""},
 		"re-wrapped quote":   {"text\n> that", "text that\n>", ""},
@@ -107,6 +108,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestAllThatAReaderTakesForTheItemIsFrozen(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		text, old, replacement string
 		changed                bool
@@ -132,6 +134,7 @@ func TestAllThatAReaderTakesForTheItemIsFrozen(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestMovingTheRootUnfreezesNothing(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.write(files{"product/README": ""})
 	r.git("mv .tracemark.yaml docs product")
@@ -141,6 +144,7 @@ func TestMovingTheRootUnfreezesNothing(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestEveryStyleCanCiteARequest(t *testing.T) {
+	t.Parallel()
 	for style, c := range map[string]struct{ before, after string }{
 		"entry":        {"- **REQ-5**: It shall hold.\n- **REQ-6**: So too.\n", "- **REQ-5**: It shall fold. Change: CR-002\n- **REQ-6**: So too.\n"},
 		"row":          {"|ID|Text|\n|-|-|\n|REQ-5|Hold|\n|REQ-6|Too|", "|ID|Text|Change|\n|-|-|-|\n|REQ-5|Fold|CR-002|\n|REQ-6|Too||"},
@@ -160,6 +164,7 @@ func TestEveryStyleCanCiteARequest(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestEachWayOfFailingHasItsOwnFinding(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ request, want string }{
 		"sound":           {request("Accepted", "DSN-1, REQ-1"), ""},
 		"as a range":      {request("accepted (by QA)", "REQ-1 to REQ-2"), ""},
@@ -191,6 +196,7 @@ func TestEachWayOfFailingHasItsOwnFinding(t *testing.T) {
 }
 
 func TestAFrozenItemMayBeWithdrawnUnderARequest(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.replace("docs/a.md", "## REQ-2 Other\n", "## REQ-2 Other\nStatus: withdrawn\nChange: CR-002\n")
 	r.write(files{"requests/CR-002.md": request("accepted", "REQ-2, REQ-9")})
@@ -201,6 +207,7 @@ func TestAFrozenItemMayBeWithdrawnUnderARequest(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestUnreadableRequestsAreNeverASilentPass(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.must(os.RemoveAll(r.path("requests")))
 	_, err := r.check(project.CheckQuery{Strict: true})
@@ -216,6 +223,7 @@ func TestUnreadableRequestsAreNeverASilentPass(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestTaggingDoesNotLaunderAnEdit(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.replace("docs/a.md", "Other", "Another")
 	r.commit().git("tag v2", "tag v2-rc1")
@@ -236,6 +244,7 @@ func TestTaggingDoesNotLaunderAnEdit(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestWeakeningTheConfigurationUnfreezesNothing(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ old, replacement string }{
 		"covers":    {"covers: [requirement, design]", "covers: [design]"},
 		"tags":      {`"v*"`, `"wip*"`},
@@ -263,6 +272,7 @@ func TestWeakeningTheConfigurationUnfreezesNothing(t *testing.T) {
 }
 
 func TestATagFromBeforeTheConfigurationFreezesNothing(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"docs/a.md": frozenText}).commit()
 	r.git("tag v0")
 	r.write(files{".tracemark.yaml": controlledConfig})
@@ -272,6 +282,7 @@ func TestATagFromBeforeTheConfigurationFreezesNothing(t *testing.T) {
 }
 
 func TestTheLatestTagByAncestryGoverns(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.git("branch side", "commit -q --allow-empty -m a", "tag v0.9", "checkout -q side", "commit -q --allow-empty -m b",
 		"checkout -q -b away", "commit -q --allow-empty -m c", "tag v7", "checkout -q main", "merge -q --no-edit side")
@@ -306,6 +317,7 @@ func (r repo) reviewWith(options project.Options, ids ...string) error {
 
 // Verifies: REQ-SUSPECTS
 func TestSuspectsComeFromBothGraphs(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.replace("docs/a.md", "<10", "<20")
 	r.write(files{"tests/test_a.py": "def test_limit(): pass\n# Verifies: REQ-1\ndef test_other(): pass\n"})
@@ -319,6 +331,7 @@ func TestSuspectsComeFromBothGraphs(t *testing.T) {
 
 // Verifies: REQ-SUSPECTS
 func TestAReviewLapsesWhenEitherItemChanges(t *testing.T) {
+	t.Parallel()
 	const test = "tests/test_a.py::test_limit"
 	for name, c := range map[string]struct{ path, old, replacement, want string }{
 		"line ends":    {"src/queue.py", "\n", "\r\n", ""},
@@ -341,6 +354,7 @@ func TestAReviewLapsesWhenEitherItemChanges(t *testing.T) {
 }
 
 func TestReviewsThatCannotBeTrustedAreRefused(t *testing.T) {
+	t.Parallel()
 	r := frozen(t)
 	r.replace("docs/a.md", "<10", "<20")
 	expectError(t, r.review("DSN-1", "REQ-1", "REQ-2"), "REQ-1 is not a suspect but a cause", "REQ-2 is not a suspect", "nothing was recorded")
@@ -355,6 +369,7 @@ func TestReviewsThatCannotBeTrustedAreRefused(t *testing.T) {
 
 // Verifies: REQ-GATE
 func TestNewSinceFailsOnlyOnNewFindings(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, basic(files{
 		".tracemark.yaml": basicConfig + "rules: [{type: requirement, needs: Verifies}]",
 		"docs/x.md":       "## REQ-1 Twice\n## DSN-1\nSatisfies: REQ-7\n",
@@ -365,7 +380,9 @@ func TestNewSinceFailsOnlyOnNewFindings(t *testing.T) {
 	fresh := func() []string {
 		checked, err := r.check(project.CheckQuery{Strict: true, NewSince: "main"})
 		r.must(err)
-		failing := describe(checked.Findings, func(f trace.Finding) string { return map[bool]string{true: string(f.Code) + " " + f.ID}[checked.Fails(f)] })
+		failing := describe(checked.Findings, func(f trace.Finding) string {
+			return map[bool]string{true: string(f.Code) + " " + f.ID}[checked.Fails(f)]
+		})
 		if checked.Passed != (len(failing) == 0) || len(checked.Findings) < 7 {
 			t.Errorf("passed is %v with %d findings, of which these fail: %q", checked.Passed, len(checked.Findings), failing)
 		}

@@ -16,6 +16,7 @@ func contractsOf(c *report.Change) []string {
 }
 
 func TestChangeJudgesASchemaByAllItsFiles(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"api/query.graphql": "type Query { user: User }\n", "api/user.graphql": "type User {\n  id: ID!\n  name: String\n}\n"}).commit()
 	r.replace("api/user.graphql", "  name: String\n", "")
 	changed := r.uncommitted()
@@ -32,6 +33,7 @@ func TestChangeJudgesASchemaByAllItsFiles(t *testing.T) {
 
 // Verifies: REQ-CONTRACTS
 func TestAContractThatMovesIsExcludedOrHasNoDiff(t *testing.T) {
+	t.Parallel()
 	const proto, api = "syntax = \"proto3\";\nmessage A { int32 n = 1; }\n", "openapi: 3.0.0\npaths: {/a: {get: {}}}\n"
 	r := newRepo(t, files{".tracemark.yaml": "version: 1\nexclude: [vendor/**]", "a.proto": proto, "vendor/v.proto": "", "api.yaml": api}).commit()
 	expect(t, "no diff", contractsOf(r.change(project.ChangeQuery{Files: []string{"api.yaml"}})), "assumed api.yaml unknown")
@@ -47,6 +49,7 @@ func TestAContractThatMovesIsExcludedOrHasNoDiff(t *testing.T) {
 
 // Verifies: REQ-CONTRACTS, REQ-CODE-GRAPH
 func TestContractsAdapter(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"pets/pyproject.toml": "[project]\nname = 'pets'",
 		"pets/api.yaml": `openapi: 3.0.0

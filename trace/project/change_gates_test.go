@@ -9,6 +9,7 @@ import (
 
 // Verifies: REQ-GATE-ON
 func TestAnOwnershipPathThatMatchesNothing(t *testing.T) {
+	t.Parallel()
 	for glob, meant := range map[string]string{
 		"src/auht": "src/auth/a.py", "Src/auth": "src/auth/a.py", "auth": "src/auth/a.py", "src/pay": "src/pay.py",
 		"deploy/*.yml": "deploy/app.yaml", "*.txt": "api/v1/a.txt", "src/billing": "", "api/v2": "", "src/*.pl": "",
@@ -34,6 +35,7 @@ func TestAnOwnershipPathThatMatchesNothing(t *testing.T) {
 
 // Verifies: REQ-GATE-ON
 func TestCodeThatAChangeBreaksStopsTheTierGate(t *testing.T) {
+	t.Parallel()
 	const conflict = "<<<<<<< HEAD\nx = 2\n=======\nx = 3\n>>>>>>> topic\n"
 	for _, c := range []struct {
 		path, before, after string
@@ -63,6 +65,7 @@ func TestCodeThatAChangeBreaksStopsTheTierGate(t *testing.T) {
 
 // Verifies: REQ-CONTRACTS
 func TestTheContractGate(t *testing.T) {
+	t.Parallel()
 	query := project.ChangeQuery{FailOnBreaking: true}
 	r := newRepo(t, files{"a.graphql": "type Query { a: ID }\n", "b.thrift": "struct A {}\n"}).commit()
 	r.replace("a.graphql", "a: ID", "a: ID b: ID")
@@ -76,6 +79,7 @@ func TestTheContractGate(t *testing.T) {
 }
 
 func TestAMigrationThatIsJudgedIsNotCalledUnread(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"db/migrations/001_a.sql": "CREATE TABLE a (n int);\n"}).commit()
 	r.write(files{"db/migrations/002_b.sql": "DROP TABLE a;\n", "b.rb": "x = 1\n"})
 	changed := r.uncommitted()

@@ -30,6 +30,7 @@ func (r repo) companions(file, since string) []string {
 
 // Verifies: REQ-CHANGE
 func TestHistoryFollowsRenamesAndCountsABranchOnce(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	r.touch("old.txt", "schema.sql", "deleted.txt")
 	r.touch("old.txt", "schema.sql", "once.txt")
@@ -56,6 +57,7 @@ func TestHistoryFollowsRenamesAndCountsABranchOnce(t *testing.T) {
 }
 
 func TestAReusedNameHasNoEarlierHistory(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	r.touch("a.txt", "first.txt")
 	r.git("mv a.txt moved.txt")
@@ -65,6 +67,7 @@ func TestAReusedNameHasNoEarlierHistory(t *testing.T) {
 }
 
 func TestLaterHistoryRanksHigher(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	for _, other := range []string{"early.txt", "early.txt", "late.txt", "late.txt", "pay.txt"} {
 		r.touch("pay.txt", other)
@@ -75,6 +78,7 @@ func TestLaterHistoryRanksHigher(t *testing.T) {
 }
 
 func TestANamesakeRanksHigher(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	r.touch("pay.txt", "a.txt", "test_pay.txt")
 	if got := r.companions("pay.txt", ""); len(got) != 2 || !strings.Contains(got[0], "test_pay.txt") {
@@ -96,6 +100,7 @@ func TestSinceCountsBackFromTheNewestCommit(t *testing.T) {
 }
 
 func TestAShallowCloneGivesANotice(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	r.touch("pay.txt", "old.txt")
 	r.touch("pay.txt")
@@ -108,6 +113,7 @@ func TestAShallowCloneGivesANotice(t *testing.T) {
 }
 
 func TestTheFirstCommitAloneSuggestsNothing(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	r.touch("pay.txt", "a.txt", "b.txt", "c.txt")
 	expect(t, "imported", r.companions("pay.txt", ""), "")

@@ -47,6 +47,7 @@ func workspace(t *testing.T) repo {
 
 // Verifies: REQ-REVIEW-TIER
 func TestModulesOwnersAndEdges(t *testing.T) {
+	t.Parallel()
 	r := workspace(t)
 	r.write(files{
 		"packages/app/src/cli/main.js":    "import './shell/s.js'\nimport '../../../lib/src/core/keys.js'\n",
@@ -68,6 +69,7 @@ func TestModulesOwnersAndEdges(t *testing.T) {
 
 // Verifies: REQ-REVIEW-TIER
 func TestAChangeCannotPickItsOwnReviewers(t *testing.T) {
+	t.Parallel()
 	r := workspace(t)
 	r.replace("OWNERS.md", "Dan", "Eve")
 	r.write(files{"CODEOWNERS": "* @eve\n", ".tracemark.yaml": "version: 1\nownership: {lead: Eve}\n", "packages/lib/src/core/keys.js": "2\n"})
@@ -78,6 +80,7 @@ func TestAChangeCannotPickItsOwnReviewers(t *testing.T) {
 }
 
 func TestOwnershipThatTheBaseLacks(t *testing.T) {
+	t.Parallel()
 	r := workspace(t)
 	r.git("rm -q .tracemark.yaml")
 	r.commit().touch("packages/app/src/cli/help.txt", "readme.txt")
@@ -97,6 +100,7 @@ func TestOwnershipThatTheBaseLacks(t *testing.T) {
 
 // Verifies: REQ-REVIEW-TIER
 func TestEachThresholdOfTheTiers(t *testing.T) {
+	t.Parallel()
 	base := files{"app/main.py": "", "go.mod": "module m\n", "app/go.mod": "module n\n", ".tracemark.yaml": "version: 1\nownership: {critical: [keys.txt], escalate: [deploy]}\n"}
 	for i := range 11 {
 		base[fmt.Sprintf("old/%d.txt", i)], base[fmt.Sprintf("lib%d/x.py", i)] = prose(fmt.Sprint(i)), ""
@@ -133,6 +137,7 @@ func TestEachThresholdOfTheTiers(t *testing.T) {
 }
 
 func TestThresholdsAndLabelsAreConfigurable(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"CODEOWNERS": "* @org/qa\n", ".tracemark.yaml": `version: 1
 ownership:
   lead: Lee
@@ -150,6 +155,7 @@ ownership:
 }
 
 func TestTheHostDecidesHowCodeOwnersIsRead(t *testing.T) {
+	t.Parallel()
 	const rules = "docs/a.txt @anywhere\n"
 	for want, content := range map[string]files{
 		"":          {"CODEOWNERS": rules},

@@ -55,6 +55,7 @@ func prose(name string) string {
 
 // Verifies: REQ-CHANGE
 func TestChangeComparesEachPairOfSides(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"a.txt": prose("a"), "b.txt": prose("b"), ".gitignore": "*.log\n"}).commit()
 	r.git("switch -q -c topic")
 	r.write(files{"topic.txt": prose("topic")})
@@ -88,6 +89,7 @@ func TestChangeComparesEachPairOfSides(t *testing.T) {
 }
 
 func TestChangeSeesWhatGitSees(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{
 		"edited.txt": prose("edited"), "moved.txt": prose("moved"), "gone.txt": prose("gone"), "crlf.txt": prose("crlf"),
 		"run.sh": "true\n", "image.bin": "\x00\x01", "old/empty": "", "became/folder": prose("folder"),
@@ -109,6 +111,7 @@ func TestChangeSeesWhatGitSees(t *testing.T) {
 }
 
 func TestChangeSeesASubmoduleMove(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"a.txt": "a", "inner/b.txt": "b"})
 	r.at("inner").commit()
 	expect(t, "clean", filesOf(r.commit().uncommitted()), "")
@@ -117,6 +120,7 @@ func TestChangeSeesASubmoduleMove(t *testing.T) {
 }
 
 func TestChangeWithoutHistory(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"pay.py": "def refund():\n    pass\n", "shop.py": "from pay import refund\nrefund()\n"})
 	_, err := r.tryChange(project.ChangeQuery{})
 	expectError(t, err, "no git repository", "--file")
@@ -128,6 +132,7 @@ func TestChangeWithoutHistory(t *testing.T) {
 }
 
 func TestChangeRefusesWhatItCannotCompare(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"a.txt": "a\n"}).commit()
 	r.git("switch -q --orphan apart", "commit -q --allow-empty -m apart", "switch -q -c other main")
 	r.write(files{"a.txt": "b\n"})
@@ -154,6 +159,7 @@ func TestChangeRefusesWhatItCannotCompare(t *testing.T) {
 }
 
 func TestChangeInAProjectBelowTheTop(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"app/.tracemark.yaml": "version: 1\n", "app/a.txt": "a", "app/b.txt": "b", "other.txt": "o", "CODEOWNERS": "/app/a.txt @ann\n"}).commit()
 	r.write(files{"app/a.txt": "aa", "other.txt": "oo"})
 	c := r.at("app").uncommitted()
@@ -193,6 +199,7 @@ func shop(t *testing.T) repo {
 
 // Verifies: REQ-CHANGE
 func TestUsersOfChangedSymbolsComeFirst(t *testing.T) {
+	t.Parallel()
 	const imports = "imports payment_service.py"
 	for name, c := range map[string]struct{ old, now, symbols, want string }{
 		"a method": {"return 2", "return 22", "modified Service::refund", `
@@ -220,6 +227,7 @@ func TestUsersOfChangedSymbolsComeFirst(t *testing.T) {
 }
 
 func TestUsersOfAFileThatIsGone(t *testing.T) {
+	t.Parallel()
 	r := shop(t)
 	r.git("mv payment_service.py payments.py")
 	r.replace("checkout.py", "payment_service", "payments")
@@ -230,6 +238,7 @@ func TestUsersOfAFileThatIsGone(t *testing.T) {
 }
 
 func TestGoImportsGoThroughThePackage(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"pay/refund.go": "package pay\n\nfunc Refund() int { return 1 }\n"}).commit()
 	r.write(files{
 		"go.mod": "module example.invalid/m\n", "pay/charge.go": "package pay\n\nfunc Charge() int { return Refund() }\n",
@@ -244,6 +253,7 @@ func TestGoImportsGoThroughThePackage(t *testing.T) {
 }
 
 func TestUnreadCodeIsSaidAndStopsTheGate(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"a.py": "x = 1\n", "b.rb": "x = 1\n"}).commit()
 	r.write(files{"a.py": "x\x00 = 2\n", "b.rb": "x = 2\n"})
 	expectText(t, noticesOf(r.uncommitted().Header), "NOT READ in a.py, which cannot be read", "NOT READ in b.rb, for want of a parser")
@@ -252,6 +262,7 @@ func TestUnreadCodeIsSaidAndStopsTheGate(t *testing.T) {
 }
 
 func TestFragmentsAreSaidToShowNoNewEdge(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{".tracemark.yaml": "version: 1\nfragments: [graph/*.json]", "a.py": "x = 1\n"}).commit()
 	r.replace("a.py", "1", "2")
 	expectText(t, noticesOf(r.uncommitted().Header), "only a fragment shows is NOT SEEN as new")

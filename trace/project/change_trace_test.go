@@ -53,6 +53,7 @@ func touchedOf(c *report.Change) []string {
 
 // Verifies: REQ-CHANGE
 func TestChangedCodeLeadsUpAndDownAgain(t *testing.T) {
+	t.Parallel()
 	const put, erase = "upstream DSN-1 | upstream REQ-1 | downstream test_put", "upstream DSN-2 | upstream REQ-2 | downstream test_erase"
 	for name, c := range map[string]struct{ file, old, now, want, candidate string }{
 		"its own marker":    {"src/store.py", `"erase"`, `"wipe"`, erase, "DSN-2 | REQ-2"},
@@ -77,6 +78,7 @@ func TestChangedCodeLeadsUpAndDownAgain(t *testing.T) {
 }
 
 func TestCodeLeadsUpThroughAnItemThatChangedOrMoved(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.git("mv docs/design.md docs/plan.md")
 	expect(t, "only moved", r.uncommitted().Candidate, "")
@@ -87,6 +89,7 @@ func TestCodeLeadsUpThroughAnItemThatChangedOrMoved(t *testing.T) {
 }
 
 func TestDeletedRenamedAndUntracedFiles(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.git("mv src/store.py src/shelf.py")
 	expect(t, "renamed", touchedOf(r.uncommitted()), "")
@@ -98,6 +101,7 @@ func TestDeletedRenamedAndUntracedFiles(t *testing.T) {
 }
 
 func TestNamedFilesNarrowTheItems(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.replace("docs/base.md", "Three", "Third")
 	expect(t, "a source file", r.change(project.ChangeQuery{Files: []string{"src"}}).Candidate, "DSN-1 | DSN-2 | REQ-1 | REQ-2")
@@ -105,6 +109,7 @@ func TestNamedFilesNarrowTheItems(t *testing.T) {
 }
 
 func TestASparseCheckoutRemovesNothing(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.git("sparse-checkout set src")
 	r.write(files{"src/loose.py": "x = 2\n"})
@@ -114,6 +119,7 @@ func TestASparseCheckoutRemovesNothing(t *testing.T) {
 }
 
 func TestAChangedItemHasARedline(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.replace("docs/design.md", "ten records", "twenty\nrecords")
 	edits := describe(r.uncommitted().Items[0].Redline, func(e report.Edit) string {
@@ -126,6 +132,7 @@ func TestAChangedItemHasARedline(t *testing.T) {
 }
 
 func TestRemovingTheLastItemsOfAnUnconfiguredRepositoryIsSeen(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"spec.md": "## SYS-1 One\nIt shall start.\n## SYS-2 Two\nIt shall stop.\n## SYS-3 Three\nIt shall wait.\n"}).commit()
 	r.git("rm -q spec.md")
 	expect(t, "items", touchedOf(r.uncommitted()), "changed SYS-1 | changed SYS-2 | changed SYS-3")
@@ -133,6 +140,7 @@ func TestRemovingTheLastItemsOfAnUnconfiguredRepositoryIsSeen(t *testing.T) {
 
 // Verifies: REQ-CHANGE
 func TestARequestIsHeldAgainstTheDiff(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.git("tag v1")
 	r.commit().replace("docs/design.md", "ten", "twenty")
@@ -168,6 +176,7 @@ func TestARequestIsHeldAgainstTheDiff(t *testing.T) {
 }
 
 func TestAChangeCannotTakeItsItemsOutOfControl(t *testing.T) {
+	t.Parallel()
 	r := tracedStore(t)
 	r.replace(".tracemark.yaml", "covers: [requirement, design]", "covers: [design]")
 	r.replace("docs/base.md", "Three", "Third")

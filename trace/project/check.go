@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/repo"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -22,23 +23,25 @@ type CheckQuery struct {
 	FailOnSkipped bool
 	// NewSince is a revision whose own findings do not fail the check.
 	NewSince string
+	// Columns has each finding say where on its line its ID stands. That reads their files again.
+	Columns bool
 }
 
 // Check lists every finding. It returns an error when it cannot judge.
 //
 // Implements: DSN-REPORT
 func (p *Project) Check(query CheckQuery) (*report.Check, error) {
-	if query.FailOnSkipped && len(p.options.Results) == 0 {
+	if query.FailOnSkipped && len(p.product.Results) == 0 {
 		return nil, errors.New("cannot tell which tests were skipped; --fail-on-skipped needs --results FILE")
 	}
-	if err := p.control().Err; err != nil {
-		return nil, fmt.Errorf("cannot judge the baselines: %w", err)
-	}
-	if err := p.refuseUnjudged(); err != nil {
+	if err := p.product.RefuseUnjudged(); err != nil {
 		return nil, err
 	}
-	r := &report.Check{Header: p.header("check"), Findings: p.findings(), FailOn: []codes.Kind{codes.Violation}}
-	r.Verdicts, r.Unmatched = p.verdicts(), p.evidence.Unmatched
+	evidence := p.product.Evidence
+	r := &report.Check{
+		Header: p.product.Header("check"), Findings: p.product.Findings(), FailOn: []codes.Kind{codes.Violation},
+		Verdicts: evidence.Verdicts, Unmatched: evidence.Unmatched, Prefix: p.own.Prefix(),
+	}
 	if query.Strict {
 		r.FailOn = append(r.FailOn, codes.Gap)
 	}
@@ -46,15 +49,12 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 		r.FailOn = append(r.FailOn, codes.Suspect)
 	}
 	if query.FailOnSkipped {
-		r.Findings = gather(r.Findings, p.evidence.Skips)
-	}
-	if p.repo != nil {
-		r.Prefix = p.repo.Prefix()
+		r.Findings = finding.Gather(r.Findings, evidence.Skips)
 	}
 	if err := p.count(r); err != nil {
 		return nil, err
 	}
-	if unread := p.unreadDependencies(); query.Strict && len(unread) > 0 {
+	if unread := p.product.Unread(); query.Strict && len(unread) > 0 {
 		return nil, errors.New("cannot judge strictly with something unread:\n  " + strings.Join(unread, "\n  "))
 	}
 	if query.NewSince != "" {
@@ -62,70 +62,73 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.NewSince, err)
 		}
 	}
-	r.Notices = slices.Concat(r.Notices, p.withdrawn(), p.idleNotices(query.Strict))
+	r.Notices = append(r.Notices, p.product.PassedOver(query.Strict)...)
+	if query.Columns {
+		p.addColumns(r.Findings)
+	}
 	r.Passed = !slices.ContainsFunc(r.Findings, r.Fails)
 	return r, nil
 }
 
-// findings returns a fresh, sorted list of all that is wrong in the working tree.
-func (p *Project) findings() []trace.Finding {
-	if p.options.AcrossRepos {
-		return p.findingsAcross()
-	}
-	return gather(p.current.faults(), p.control().Findings, p.evidence.Findings)
-}
-
-func gather(lists ...[]trace.Finding) []trace.Finding {
-	findings := finding.Sorted(slices.Concat(lists...))
-	finding.Fingerprint(findings)
-	return findings
-}
-
 // markKnown marks the findings that a revision had too.
 func (p *Project) markKnown(r *report.Check, revision string) error {
-	then, err := p.scanNamed(revision)
+	then, err := p.own.Named(revision)
 	if err != nil {
 		return err
 	}
-	if then.config == p.current.config && !p.inferred {
-		r.Notices = append(r.Notices, trace.Notice{
-			Code: codes.RevisionUnconfigured, Message: revision + " has no configuration, so today's was used to read it",
-		})
+	if then.Config == p.own.Config && !p.own.Inferred {
+		r.Notices = append(r.Notices, trace.Noticef(codes.RevisionUnconfigured,
+			"%s has no configuration, so today's was used to read it", revision))
 	}
-	finding.MarkKnown(r.Findings, gather(then.faults(), p.judge(then, "").Findings), func(path string) bool {
-		_, exists := p.current.files.Find(path)
+	finding.MarkKnown(r.Findings, p.product.At(then).Findings(), func(path string) bool {
+		_, exists := p.own.Files.Find(path)
 		return !exists
 	})
-	if len(p.members) > 1 {
-		r.Notices = append(r.Notices, trace.Notice{
-			Code: codes.NewSinceOwn, Message: revision + " is a revision of this repository, so every finding of a sibling counts as new",
-		})
+	if len(p.product.Members) > 1 {
+		r.Notices = append(r.Notices, trace.Noticef(codes.NewSinceOwn,
+			"%s is a revision of this repository, so every finding of a sibling counts as new", revision))
 	}
 	r.NewSince = revision
 	return nil
 }
 
+// addColumns passes over the findings of siblings, and those of files that cannot be read.
+func (p *Project) addColumns(findings []trace.Finding) {
+	var path string
+	var lines []string
+	for i, f := range findings {
+		if f.Path != path {
+			text, _ := p.own.Files.ReadPath(f.Path)
+			path = f.Path
+			lines = strings.Split(text, "\n")
+		}
+		if f.Line >= 1 && f.Line <= len(lines) {
+			findings[i].Columns = finding.ColumnsOf(f, lines[f.Line-1])
+		}
+	}
+}
+
 // count fills in how much was read. With nothing read, a pass would mean nothing.
 func (p *Project) count(r *report.Check) error {
 	documents := 0
-	for _, item := range p.graph.Items() {
-		if p.isFollowed(item) {
+	for _, item := range p.product.Graph.Items() {
+		if p.product.Follows(item) {
 			r.Items++
 		}
-		if p.isFollowed(item) && !item.IsCode() {
+		if p.product.Follows(item) && !item.IsCode() {
 			documents++
 		}
 	}
-	r.Links = len(p.graph.Links())
+	r.Links = len(p.product.Graph.Links())
 	if r.Items > 0 && documents+r.Links+len(r.Findings) > 0 {
 		return nil
 	}
-	c := p.current.config
-	lines := []string{fmt.Sprintf("found no item to check in %s; looked for:", words.Count(len(p.current.scanned.Files), "file"))}
+	c := p.own.Config
+	lines := []string{fmt.Sprintf("found no item to check in %s; looked for:", words.Count(len(p.own.Scanned.Files), "file"))}
 	for _, t := range c.Types {
-		lines = append(lines, lookedFor(t))
+		lines = append(lines, repo.LookedFor(t))
 	}
-	if len(c.Siblings) > 0 && !p.options.AcrossRepos {
+	if len(c.Siblings) > 0 && !p.product.AcrossRepos {
 		lines = append(lines, "no item of a sibling, because --across-repos was not given")
 	}
 	if len(c.Types) == 0 {
@@ -135,50 +138,8 @@ func (p *Project) count(r *report.Check) error {
 		lines = append(lines, fmt.Sprintf("linked components in [%s] and tests in [%s]", c.Code.Components, c.Code.Tests))
 	}
 	for _, f := range r.Findings[:min(len(r.Findings), 10)] {
-		lines = append(lines, fmt.Sprintf("but see %s:%d: %s: %s", f.Path, f.Line, f.Code, f.Message))
+		lines = append(lines, fmt.Sprintf("but see %s: %s: %s", f.Place, f.Code, f.Message))
 	}
-	return errors.New(strings.Join(lines, "\n  ") + "\n" + `declare an item, or correct the configuration; "tracemark init --print" suggests one`)
-}
-
-// withdrawn names the items that the rules pass over, so that one marked by accident is seen.
-func (p *Project) withdrawn() []trace.Notice {
-	var ids []string
-	for _, item := range p.graph.Items() {
-		if item.Withdrawn && p.isFollowed(item) {
-			ids = append(ids, item.Name())
-		}
-	}
-	if len(ids) == 0 {
-		return nil
-	}
-	return []trace.Notice{{Code: codes.Withdrawn, Message: "withdrawn, so no rule applies: " + words.Some(ids)}}
-}
-
-// unreadDependencies names what was not read although the trace depends on it.
-func (p *Project) unreadDependencies() []string {
-	var unread []string
-	for _, m := range p.scannedMembers() {
-		for _, message := range m.ownUnread() {
-			unread = append(unread, m.say(message))
-		}
-	}
-	return unread
-}
-
-func (m *member) ownUnread() []string {
-	unread := m.unreadSources(true)
-	for _, u := range m.current.scanned.Unread {
-		if u.Traced && u.Deliberate {
-			unread = append(unread, fmt.Sprintf("%s: %s; %s", u.Path, u.Cause, u.Fix))
-		}
-	}
-	for _, glob := range m.current.unmatched() {
-		if glob.Misspelt {
-			unread = append(unread, glob.String())
-		}
-	}
-	if ids := m.control().Unverified; len(ids) > 0 {
-		unread = append(unread, fmt.Sprintf("change requests: NOT VERIFIED for the changes to %s; make change_requests.dir readable", words.Some(ids)))
-	}
-	return unread
+	return errors.New(strings.Join(lines, "\n  ") + "\n" +
+		`declare an item, or correct the configuration; "tracemark init --print" suggests one`)
 }

@@ -32,6 +32,7 @@ func expectNotice(tb testing.TB, h report.Header, code, want string) {
 
 // Verifies: REQ-GATE-ON
 func TestARuleThatMissesItsItemsIsSaid(t *testing.T) {
+	t.Parallel()
 	const doc = "## REQ-1\nCriticality: security\nLevel: SIL2\nClass: class B\n## REQ-2\nCriticality: comfort\nKind: safety\n## REQ-3\nKind: safetty\n"
 	for where, c := range map[string]struct{ findings, notice string }{
 		"Criticality: security":           {"uncovered REQ-1", ""},
@@ -55,6 +56,7 @@ func TestARuleThatMissesItsItemsIsSaid(t *testing.T) {
 
 // Verifies: REQ-GATE-ON
 func TestAGlobOfCodeThatMatchesNothingIsSaid(t *testing.T) {
+	t.Parallel()
 	for setting, c := range map[string]struct{ notice, refusal string }{
 		"code: {components: [src, gone]}":       {"", ""},
 		"code: {components: gone}":              {"code.components: 'gone' matches no file", ""},
@@ -80,6 +82,7 @@ func TestAGlobOfCodeThatMatchesNothingIsSaid(t *testing.T) {
 
 // Verifies: REQ-GATE-ON
 func TestAFamilyWithoutATypeIsANotice(t *testing.T) {
+	t.Parallel()
 	const headings = "## NFR-001 Speed\n\nIt shall be fast.\n\n## NFR-002 Up\n\nIntro.\n\nIt shall be up.\n"
 	for _, c := range []struct{ path, text, want string }{
 		{"docs/nfr.md", headings, "NFR-001, NFR-002 in docs/nfr.md"},
@@ -100,6 +103,7 @@ func TestAFamilyWithoutATypeIsANotice(t *testing.T) {
 
 // Verifies: REQ-GATE-ON, REQ-FROZEN
 func TestARequiredBaselineMustBeThere(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, basic(files{".tracemark.yaml": controlledConfig})).commit()
 	r.git("tag V1")
 	expectNotice(t, r.strictCheck().Header, "baseline-none", "only letter case keeps V1 from matching")
@@ -123,6 +127,7 @@ func TestARequiredBaselineMustBeThere(t *testing.T) {
 
 // Verifies: REQ-EVIDENCE
 func TestASkipFailsOnlyWhenAsked(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, basic(files{
 		"docs/manual.md":  "## DSN-1\nSatisfies: REQ-2\nResult: waived\n",
 		"tests/test_a.py": "# Verifies: REQ-1\ndef test_a(): pass\ndef test_unlinked(): pass\n",

@@ -23,6 +23,7 @@ func runCodeCases(t *testing.T, cases map[string]codeCase) {
 
 // Verifies: REQ-CODE
 func TestComponents(t *testing.T) {
+	t.Parallel()
 	linked := func(text string) codeCase { return codeCase{text, ".", ". REQ-1 | . REQ-2", ""} }
 	runCodeCases(t, map[string]codeCase{
 		"src/comment.py":   linked("# Implements: REQ-1,\n#   REQ-2\nx = 1\n"),
@@ -56,6 +57,7 @@ func TestComponents(t *testing.T) {
 
 // Verifies: REQ-CODE
 func TestTests(t *testing.T) {
+	t.Parallel()
 	runCodeCases(t, map[string]codeCase{
 		"tests/test_a.py": {`import pytest
 
@@ -173,6 +175,7 @@ TEMPLATE_TEST_CASE("sums", "", int, double) {}`, "Shop::Pays | ShopTest::Refunds
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestMarkersThatLinkNothingAreReported(t *testing.T) {
+	t.Parallel()
 	runCodeCases(t, map[string]codeCase{
 		"src/typo.py":            {"# Implments: REQ-1", ".", "", "misspelt-link REQ-1"},
 		"src/glued.ts":           {"// Code_REQ-1", ".", "", "misspelt-link REQ-1"},
@@ -196,6 +199,7 @@ func TestMarkersThatLinkNothingAreReported(t *testing.T) {
 }
 
 func TestMentionsLinkOnlyWhereTheConfigurationSaysSo(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, basic(files{
 		".tracemark.yaml": strings.Replace(basicConfig, "code:", "code:\n  link_mentions: true", 1),
 		"src/a.py":        "# As REQ-1 asks, and REQ-7 did.\nx = 'REQ-2'",

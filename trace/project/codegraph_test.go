@@ -36,6 +36,7 @@ func edgesOf(code *report.Code, kinds ...string) []string {
 
 // Verifies: REQ-CODE-GRAPH
 func TestPythonAdapter(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"src/shop/__init__.py": "from .pay import refund as give_back\nfrom .rates import *",
 		"src/shop/rates.py":    "VAT = 20",
@@ -99,6 +100,7 @@ class Cart:
 
 // Verifies: REQ-CODE-GRAPH
 func TestJavaScriptAdapter(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"package.json":           `{"name": "root", "workspaces": ["pkg/*"]}`,
 		"tsconfig.base.json":     `{"compilerOptions": {/* aliases */ "paths": {"@app/*": ["./app/*"],},},}`,
@@ -143,6 +145,7 @@ http.get('/not-a-route', {});`,
 }
 
 func TestRemixAdapter(t *testing.T) {
+	t.Parallel()
 	const page = "export default function Page() {}"
 	code := codeOf(t, files{
 		"package.json":                           `{"dependencies": {"@remix-run/node": "2"}}`,
@@ -164,6 +167,7 @@ func TestRemixAdapter(t *testing.T) {
 
 // Verifies: REQ-CODE-GRAPH
 func TestGoAdapter(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"go.mod":     "module example.test/shop\n",
 		"pay/pay.go": "package pay\n\nimport \"fmt\"\n\ntype Card struct{}\n\nfunc (*Card) Charge() { fmt.Println(); Refund() }\n\nfunc New() *Card { return nil }\n\nfunc Refund() {}\n",
@@ -191,6 +195,7 @@ func main() {
 }
 
 func TestFileLevelAdapters(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"j/a/A.java": "package a;\nimport static b.B.x;\nimport c.*;\nimport java.util.List;\nclass A { Same s; C c; List l; void m() { f(Mode); } }", "j/a/Mode.java": "package a; class Mode {}",
 		"j/a/Same.java": "package a; class Same {}", "j/a/List.java": "package a; class List {}",
@@ -220,6 +225,7 @@ func TestFileLevelAdapters(t *testing.T) {
 }
 
 func TestPackagesAdapter(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"package.json":        `{"workspaces": {"packages": ["js/*"]}}`,
 		"js/a/package.json":   `{"name": "a", "dependencies": {"b": "workspace:*"}, "devDependencies": {"vitest": "1"}}`,
@@ -249,6 +255,7 @@ const fragment = `{"schemaVersion": 1,
 
 // Verifies: REQ-CODE-GRAPH, REQ-SAME-BYTES
 func TestFragmentsInAnyOrderGiveTheSameBytes(t *testing.T) {
+	t.Parallel()
 	other := strings.Replace(fragment, `"jobs"`, `"queues"`, 1)
 	absent := `{"schemaVersion": 1, "adapter": {"id": "db", "version": "1", "sourceTool": "x", "status": "unavailable",
 		"capabilities": {"nodeKinds": ["schema"], "edgeKinds": []}, "limitations": ["Not installed."]}, "nodes": [], "edges": [], "limitations": []}`
@@ -267,6 +274,7 @@ func TestFragmentsInAnyOrderGiveTheSameBytes(t *testing.T) {
 
 // Verifies: REQ-CODE-GRAPH
 func TestFaultyFragmentsAreRefusedByFileAndElement(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ old, replacement, want string }{
 		{`"schemaVersion": 1`, `"schemaVersion": 2`, `schemaVersion "2" is not supported`},
 		{`"nodes": [{`, `"nodes": [{{`, ":4: not valid JSON"},
@@ -300,6 +308,7 @@ func TestFaultyFragmentsAreRefusedByFileAndElement(t *testing.T) {
 }
 
 func TestAPathDependencyIsDirect(t *testing.T) {
+	t.Parallel()
 	code := codeOf(t, files{
 		"app/pyproject.toml":  "[project]\nname = 'app'\ndependencies = ['near', 'far']\n[tool.uv.sources]\nnear = {path = '../near'}",
 		"app/main.py":         "import importlib, far\nimportlib.import_module('near')",
@@ -311,6 +320,7 @@ func TestAPathDependencyIsDirect(t *testing.T) {
 }
 
 func TestBuildOutputIsDirectOnlyWhereItsSourceIsStated(t *testing.T) {
+	t.Parallel()
 	for inputs, confidence := range map[string]string{`"./src/**/*.ts"`: "", `"src", "test"`: " inferred"} {
 		code := codeOf(t, files{
 			"tsconfig.json": `{"compilerOptions": {"outDir": "out"}, "include": [` + inputs + `]}`, "src/a.ts": "", "index.js": "require('./out/a');",

@@ -35,6 +35,7 @@ func inUTF16(text string) string {
 
 // Verifies: REQ-STYLES, REQ-AS-SAVED
 func TestEveryStyleGivesOneModelHoweverItIsSaved(t *testing.T) {
+	t.Parallel()
 	replacing := func(old, replacement string) func(string) string {
 		return func(text string) string { return strings.ReplaceAll(text, old, replacement) }
 	}
@@ -67,6 +68,7 @@ func TestEveryStyleGivesOneModelHoweverItIsSaved(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestASlipInAnyStyleIsReported(t *testing.T) {
+	t.Parallel()
 	slips := map[string]string{"DSN-1": "DNS-1", "atisfies": "atisifes", "REQ-2": "REQ-Z", "REQ-1": "REQ-7"}
 	for style, text := range styles() {
 		for right, wrong := range slips {
@@ -80,6 +82,7 @@ func TestASlipInAnyStyleIsReported(t *testing.T) {
 
 // Verifies: REQ-AS-SAVED
 func TestHeadingsDeclareWhateverSurroundsTheID(t *testing.T) {
+	t.Parallel()
 	for _, heading := range []string{
 		"DSN-1 Key check", "DSN-1: Key check", "DSN-1:Key check", "DSN-1. Key check", "DSN-1 - Key check", "DSN-1–Key check",
 		"DSN-1-Key check", "DSN-1_Key check", "DSN-1 | Key check", "**DSN-1** Key check", "**DSN-1: Key check**", "´DSN-1´ Key check",
@@ -93,6 +96,7 @@ func TestHeadingsDeclareWhateverSurroundsTheID(t *testing.T) {
 
 // Verifies: REQ-STYLES
 func TestTargetsAreReadHoweverTheyAreListed(t *testing.T) {
+	t.Parallel()
 	for _, field := range []string{
 		"Satisfies: REQ-1, REQ-2; REQ-3", "satisfies: REQ-1 REQ-2 and REQ-3.", "* **Satisfies:** ´REQ-1´, ´REQ-2´, and ´REQ-3´",
 		"**Satisfies**: [REQ-1](a.md#req-10), [REQ-2](b.md), [REQ-3]", "Satisfies: REQ-1,\nREQ-2,\nREQ-3", "- Satisfies: REQ-1\n  REQ-2 and\n  REQ-3",
@@ -113,6 +117,7 @@ func TestTargetsAreReadHoweverTheyAreListed(t *testing.T) {
 
 // Verifies: REQ-STYLES, REQ-NOTHING-VANISHES
 func TestDocuments(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ text, items, links, findings string }{
 		"IDs are whole": {"## DSN-1\nSatisfies: REQ-10, REQ-1.2", "DSN-1", "DSN-1 Satisfies REQ-10 | DSN-1 Satisfies REQ-1.2", ""},
 		"code and comments declare nothing": {
@@ -180,17 +185,20 @@ func TestDocuments(t *testing.T) {
 }
 
 func TestAnItemOutsideItsFilesIsReportedAndNotRead(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, basic(files{"notes.md": "## DSN-1 Stray\n\n## Index\n\n- **REQ-1**: any words"})).trace()
 	expect(t, "items", itemsIn(got, "notes"), "")
 	expect(t, "findings", findingsOf(got.Findings), "outside-files DSN-1")
 }
 
 func TestADocumentOfAnotherFormatIsReported(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, basic(files{".tracemark.yaml": strings.ReplaceAll(basicConfig, "docs/*.md", "docs"), "docs/x.adoc": "== REQ-9: Log\n"})).trace()
 	expect(t, "findings", findingsOf(got.Findings), "unread-declaration REQ-9")
 }
 
 func TestIDsOfOtherShapes(t *testing.T) {
+	t.Parallel()
 	for pattern, c := range map[string]struct{ heading, want string }{
 		`^ANF-Ü\d+$`:     {"ANF-U\u03081 Tür", "ANF-Ü1: Tür"},
 		`要件-\d+`:         {"要件-1ログイン", "要件-1: ログイン"},
@@ -205,6 +213,7 @@ func TestIDsOfOtherShapes(t *testing.T) {
 }
 
 func TestWithdrawnItemsRaiseNoGapAndCoverNothing(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, files{
 		".tracemark.yaml": basicConfig + "rules: [{name: designed, type: requirement, needs: Satisfies}]",
 		"docs/a.md": `## REQ-1 DELETED
@@ -224,6 +233,7 @@ Status: Obsolete
 }
 
 func TestALinkWrittenAtItsUpstreamEnd(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, files{
 		".tracemark.yaml": `version: 1
 types: {requirement: {id: 'REQ-\d+'}, manual: {id: 'TC-\d+'}}
@@ -238,6 +248,7 @@ links: {Verifies: {from: [manual, test], to: [requirement], upstream: [Verified 
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestAnIDTypedWithSpacesIsReported(t *testing.T) {
+	t.Parallel()
 	for heading, want := range map[string]string{
 		"REQ-SVC 7 New":     "malformed-id REQ-SVC 7",
 		"REQ SVC 7 New":     "malformed-id REQ SVC 7",

@@ -10,6 +10,7 @@ import (
 
 // Verifies: REQ-EVIDENCE
 func TestAPackageOfAnotherModuleGivesNoEvidence(t *testing.T) {
+	t.Parallel()
 	for module, want := range map[string]string{"example.test/shop": "passed", "example.test/other": "not-run"} {
 		r := newRepo(t, basic(files{
 			"go.mod":          "module example.test/shop\n",
@@ -34,10 +35,25 @@ func TestAPackageOfAnotherModuleGivesNoEvidence(t *testing.T) {
 
 // Verifies: REQ-EVIDENCE
 func TestAFailedRunOfAnInheritedTestFailsIt(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, basic(files{
 		"tests/test_a.py": "class TestB:\n    def test_a(self): pass\n    def test_j(self): 'Verifies: REQ-1'\nclass TestC(TestB): pass",
 		"junit.xml": `<testsuite><testcase classname="tests.test_a.TestB" name="test_j"/>
 <testcase classname="tests.test_a.TestC" name="test_j"><failure/></testcase></testsuite>`,
 	}))
 	expect(t, "findings", findingsOf(r.open(project.Options{Results: []string{"junit.xml"}}).Trace().Findings), "test-failed tests/test_a.py::TestB::test_j")
+}
+
+func TestAFailedTestIsNewSinceAnyRevision(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, basic(files{
+		"tests/test_a.py": "# Verifies: REQ-1\ndef test_a(): pass\n",
+		"junit.xml":       `<testsuite><testcase classname="tests.test_a" name="test_a"><failure/></testcase></testsuite>`,
+	})).commit()
+	check, err := r.open(project.Options{Results: []string{"junit.xml"}}).Check(project.CheckQuery{Strict: true, NewSince: "HEAD"})
+	r.must(err)
+	expect(t, "findings", findingsOf(check.Findings), "test-failed tests/test_a.py::test_a")
+	if check.Passed {
+		t.Error("a failure in today's report passes as one that the revision had")
+	}
 }

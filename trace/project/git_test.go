@@ -19,6 +19,7 @@ func (r repo) clone(options string) repo {
 //
 // Verifies: REQ-FROZEN
 func TestBaselinesAreJudgedInEveryLayout(t *testing.T) {
+	t.Parallel()
 	after := func(commands ...string) func(repo) repo {
 		return func(r repo) repo { r.git(commands...); return r }
 	}
@@ -70,6 +71,7 @@ func TestBaselinesAreJudgedInEveryLayout(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestWhereABaselineCannotBeJudged(t *testing.T) {
+	t.Parallel()
 	withoutObject := func(name string, content *string) func(repo) repo {
 		return func(r repo) repo {
 			hash := r.git("rev-parse " + name)
@@ -113,6 +115,7 @@ func TestWhereABaselineCannotBeJudged(t *testing.T) {
 
 // Verifies: REQ-FILES
 func TestTheFilesScannedAreThoseThatGitWouldCommit(t *testing.T) {
+	t.Parallel()
 	content := files{
 		".tracemark.yaml": "version: 1\ncode: {components: ['**']}",
 		".gitignore":      "x[!a].py\nlogs/**/\nbuild/\n!build/keep.py\n/top.py\ndeep/**\n!deep/keep.py\n{a,b}.py\n\\#h.py\n**/gen/*.py\nspace.py \r\n",
@@ -130,6 +133,7 @@ func TestTheFilesScannedAreThoseThatGitWouldCommit(t *testing.T) {
 
 // Verifies: REQ-FILES
 func TestSymlinksAndOtherRepositoriesAreNotFollowed(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, basic(files{"../outside/x.md": "## REQ-77", "src/inner/a.py": "# Implements: REQ-1", "src/inner/.git": "gitdir: elsewhere"}))
 	for link, target := range map[string]string{"docs/alias.md": "base.md", "again": "docs", "docs/out.md": "../../outside/x.md", "docs/loop.md": "loop.md"} {
 		if err := os.Symlink(target, r.path(link)); err != nil {
@@ -146,6 +150,7 @@ func TestSymlinksAndOtherRepositoriesAreNotFollowed(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestTracedFilesOutsideASparseCheckoutAreReported(t *testing.T) {
+	t.Parallel()
 	for _, index := range []string{"--no-sparse-index", "--sparse-index"} {
 		r := newRepo(t, basic(files{"src/a.py": "# Implements: REQ-1"})).commit()
 		r.git("sparse-checkout set " + index + " docs")

@@ -6,8 +6,11 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/detect"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/repo"
+	"github.com/tracemark/tracemark/trace/internal/rules"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -15,50 +18,56 @@ import (
 // Infer works out a configuration for the project that holds dir, whether or not
 // it has one. It is the one that Open uses where there is none.
 func Infer(dir string) (*report.Init, error) {
-	l, err := locate(dir)
+	disk := &tree.Disk{}
+	defer disk.Close()
+	dir, folder, err := product.Locate(disk, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer l.Close()
-	files, err := tree.Working(l.root, l.repo)
+	files, err := disk.Working(folder.Root, folder.Git)
 	if err != nil {
 		return nil, err
 	}
-	proposal, err := l.infer(files)
+	proposal, err := folder.Infer(files)
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{location: &l, files: files, config: proposal.Config}
-	if err := s.build(read.Options{}); err != nil {
+	scan, err := folder.Scan(repo.Version{Files: files, Config: proposal.Config}, read.Options{})
+	if err != nil {
 		return nil, err
 	}
-	r := &report.Init{Root: l.root, File: config.FileName, Config: proposal.Text, Starter: proposal.Starter, LeftOut: proposal.LeftOut}
-	s.tally(r)
+	p, err := product.New(dir, scan, Options{})
+	if err != nil {
+		return nil, err
+	}
+	r := &report.Init{
+		Root: folder.Root, File: config.FileName, Config: proposal.Text, Starter: proposal.Starter, LeftOut: proposal.LeftOut,
+	}
+	tally(p, r)
 	return r, nil
 }
 
-// infer leaves the baseline in a comment where it could not be judged, since check would then refuse to run.
-func (l *location) infer(files *tree.Tree) (*detect.Proposal, error) {
-	return detect.Infer(files, l.repo != nil && l.repo.Unsupported() == nil && !l.repo.Shallow())
-}
-
-func (s *snapshot) tally(r *report.Init) {
-	items, labels, links, findings := map[string]int{}, map[string]string{}, map[string]int{}, map[string]int{}
-	for _, item := range s.Graph.Items() {
-		items[item.Type], labels[item.Type] = items[item.Type]+1, item.Label
+// tally counts what the proposed configuration finds in the files. Change control is left out.
+func tally(p *product.Product, r *report.Init) {
+	items, links, findings := map[string]int{}, map[string]int{}, map[string]int{}
+	labels := map[string]string{}
+	for _, item := range p.Graph.Items() {
+		items[item.Type]++
+		labels[item.Type] = item.Label
 	}
-	for _, link := range s.Graph.Links() {
+	for _, link := range p.Graph.Links() {
 		links[link.Kind]++
 	}
-	for _, f := range gather(s.faults()) {
+	subject := p.Subject(p.Members[0])
+	for _, f := range finding.Gather(p.Own.Faults(), rules.Fields(subject), rules.Cycles(p.Graph), rules.Gaps(subject)) {
 		findings[string(f.Code)]++
 	}
-	for _, name := range s.config.TypeNames() {
+	for _, name := range p.Own.Config.TypeNames() {
 		if items[name] > 0 {
 			r.Types = append(r.Types, report.Count{Name: labels[name], Count: items[name]})
 		}
 	}
-	for _, link := range s.config.Links {
+	for _, link := range p.Own.Config.Links {
 		if links[link.Name] > 0 {
 			r.Links = append(r.Links, report.Count{Name: link.Name, Count: links[link.Name]})
 		}

@@ -11,6 +11,7 @@ import (
 
 // Verifies: REQ-INIT
 func TestInference(t *testing.T) {
+	t.Parallel()
 	noise := files{
 		"docs/security.md":       "## SHA-256\n## CWE-287 Bad authentication\n- **CWE-79**: Scripts\n| Date | What |\n|-|-|\n| 2024-01 | Start |",
 		"docs/adr/1.md":          "# ADR-0001: Use Go\n",
@@ -80,6 +81,7 @@ func TestInference(t *testing.T) {
 }
 
 func TestASlipDoesNotBecomeALink(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, files{
 		"a.md":     "## REQ-1\n## DSN-1\nSatisfies: REQ-1\n## DSN-2\nSatisifes: REQ-1",
 		"src/a.py": "# Implments: DSN-1\n# Implments: DSN-2",
@@ -89,6 +91,7 @@ func TestASlipDoesNotBecomeALink(t *testing.T) {
 
 // Verifies: REQ-INIT
 func TestTheStarterWorks(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, nil)
 	r.git("init -q")
 	proposal, err := project.Infer(r.dir)

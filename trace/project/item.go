@@ -17,13 +17,12 @@ func (p *Project) Item(id string) (*report.Item, error) {
 		return nil, fmt.Errorf("%s names %d items; give one", id, len(found))
 	}
 	item := found[0]
-	rows := p.rowsOf(p.findings())
+	rows := p.rowsOf(p.product.Findings())
 	r := &report.Item{
-		Header:   p.header("item"),
-		Item:     rows[slices.Index(p.graph.Items(), item)],
+		Header:   p.product.WalkHeader("item", report.Paths{item.Ref(): {Item: item}}),
+		Item:     rows[slices.Index(p.product.Graph.Items(), item)],
 		Text:     item.Text,
-		Requests: append([]string{}, p.requestBook().listing(item)...),
+		Requests: append([]string{}, p.product.Requests().Listing(item)...),
 	}
-	r.Notices = append(r.Notices, p.lostLinks(report.Paths{item.Ref(): {Item: item}})...)
 	return r, nil
 }

@@ -19,36 +19,38 @@ func (p *Project) Matrix() *report.Matrix {
 
 // matrix also returns a row for every item, in the order of the graph.
 func (p *Project) matrix() (*report.Matrix, []*report.Row) {
-	m := &report.Matrix{Header: p.header("matrix"), Coverage: []report.Coverage{}, Rows: []*report.Row{}}
-	m.Findings = append([]trace.Finding{}, p.findings()...)
-	m.Notices = append(m.Notices, p.lostLinks(nil)...)
-	for _, owner := range p.members {
-		if subject, isKnown := p.subjectOf(owner); isKnown {
-			for _, c := range rules.Measure(subject) {
-				m.Coverage = append(m.Coverage, report.Coverage{Rule: owner.qualify(c.Rule), Demand: c.Demand, Met: c.Items - len(c.Gaps), Items: c.Items})
-			}
+	m := &report.Matrix{
+		Header: p.product.WalkHeader("matrix", nil), Findings: p.product.Findings(), Coverage: []report.Coverage{}, Rows: []*report.Row{},
+	}
+	for _, member := range p.product.Members {
+		for _, c := range rules.Measure(p.product.Subject(member)) {
+			m.Coverage = append(m.Coverage, report.Coverage{
+				Rule: member.Qualify(c.Rule), Demand: c.Demand, Met: c.Items - len(c.Gaps), Items: c.Items,
+			})
 		}
 	}
 	rows := p.rowsOf(m.Findings)
 	for _, row := range rows {
-		if row.Repo == "" || p.options.AcrossRepos || len(row.Upstream)+len(row.Downstream) > 0 {
+		if row.Repo == "" || p.product.AcrossRepos || len(row.Upstream)+len(row.Downstream) > 0 {
 			m.Rows = append(m.Rows, row)
 		}
 	}
-	byType := p.compareTypes()
+	byType := p.product.CompareTypes()
 	slices.SortStableFunc(m.Rows, func(a, b *report.Row) int { return byType(a.Type, b.Type) })
 	return m, rows
 }
 
 func (p *Project) rowsOf(findings []trace.Finding) []*report.Row {
-	g := p.graph
+	g := p.product.Graph
 	rows := make([]*report.Row, len(g.Items()))
 	index := rowIndex{make(map[trace.Ref]*report.Row, len(rows)), map[string][]*report.Row{}}
 	for i, item := range g.Items() {
 		ref := item.Ref()
-		rows[i] = &report.Row{Item: item, Upstream: distinct(g.LinksFrom(ref)), Downstream: distinct(g.LinksTo(ref)), Findings: []trace.Finding{}}
+		rows[i] = &report.Row{
+			Item: item, Upstream: distinct(g.LinksFrom(ref)), Downstream: distinct(g.LinksTo(ref)), Findings: []trace.Finding{},
+		}
 		index.byRef[ref] = rows[i]
-		if p.isFollowed(item) {
+		if p.product.Follows(item) {
 			index.byPath[item.Path] = append(index.byPath[item.Path], rows[i])
 		}
 	}
@@ -60,7 +62,7 @@ func (p *Project) rowsOf(findings []trace.Finding) []*report.Row {
 			row.Findings = append(row.Findings, f)
 		}
 	}
-	for _, v := range p.verdicts() {
+	for _, v := range p.product.Evidence.Verdicts {
 		if row := index.byRef[v.Ref()]; row != nil {
 			row.Verdict, row.Typed = v.Verdict, v.Typed
 		}
@@ -77,7 +79,8 @@ func distinct(links iter.Seq2[*trace.Link, *trace.Item]) []*trace.Link {
 	var last *trace.Item
 	for link, other := range links {
 		if other != last || kept[len(kept)-1].Kind != link.Kind {
-			kept, last = append(kept, link), other
+			kept = append(kept, link)
+			last = other
 		} else if kept[len(kept)-1].Outdated {
 			kept[len(kept)-1] = link
 		}
@@ -105,7 +108,7 @@ func (x rowIndex) concerned(f trace.Finding) []*report.Row {
 		add(shared)
 	}
 	for _, candidate := range f.Candidates {
-		for _, ref := range refsNamed(candidate) {
+		for _, ref := range trace.RefsNamed(candidate) {
 			add(x.byRef[ref])
 		}
 	}

@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
@@ -145,14 +145,14 @@ func (p *place) nameOf(t typo) string {
 		// "1-2" is the range from requirement 1.
 		word, _, _ = strings.Cut(word, "-")
 	}
-	ids := marker.NewVocabulary(p.green.Config()).IDs()
+	ids := marker.NewVocabulary(p.config).IDs()
 	isOther := word != p.text[p.start:p.end]
 	switch {
 	case p.role == keyword:
 		return "Keyword: " + t.slip
 	case p.role == idInName:
 		return nameTypo
-	case p.role == citedID && t.slip == "character changed" && !config.IsMarkdown(p.path) && twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
+	case p.role == citedID && t.slip == "character changed" && !read.IsDocument(p.path) && twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
 		return otherFamily
 	case p.role == declaredID && (ids.Matches(t.word) || (isOther && (kiroNumber.MatchString(word) || ids.Matches(word)))):
 		return renamed
@@ -176,12 +176,12 @@ func (p *place) lostSigns() []mutant {
 	}
 	after := min(p.end+4, end)
 	// A colon after an ID in code is part of a test's title.
-	if p.role == keyword || config.IsMarkdown(p.path) {
+	if p.role == keyword || read.IsDocument(p.path) {
 		drop("Lost colon", `:`, p.end, after)
 	}
 	drop("Lost comma or space", `[,;]| `, max(start, p.start-2), min(p.end+1, end))
 	drop("Lost bracket or quote", "[][(){}\"'`]", max(start, p.start-2), after)
-	if !config.IsMarkdown(p.path) {
+	if !read.IsDocument(p.path) {
 		drop("Lost comment or decorator sign", `^\s*(#|//+!?|/\*+|<!--|--|@)|//|--|->`, start, p.start)
 		return mutants
 	}
@@ -207,7 +207,7 @@ func (p *place) hidden() []mutant {
 	}
 	insert("Indented", start, "    ", "\t")
 	switch extension := path.Ext(p.path); {
-	case config.IsMarkdown(p.path):
+	case read.IsDocument(p.path):
 		insert("Opened fence", start, "```\n", "~~~\n", "```text\n")
 		insert("Opened HTML or its comment", start, "<!--\n", "<!-- ", "<details>\n", "<pre>\n")
 		insert("Opened front matter", 0, "---\n", "---\nauthor: A\n", "---\nauthor: A\n\n")
@@ -235,7 +235,7 @@ func (p *place) moves() []mutant {
 	move("File moved outside the globs", "elsewhere/"+p.path, "moved-"+path.Base(p.path))
 	move("File given a wrong extension", stem, stem+".txt", p.path+".bak", p.path+extension[len(extension)-1:])
 	// Rust's tests belong there.
-	if code := p.green.Config().Code; code.Tests.Match(p.path) && p.holdsTests() && extension != ".rs" && code.Components.Match("src/"+path.Base(p.path)) {
+	if code := p.config.Code; code.Tests.Match(p.path) && p.holdsTests() && extension != ".rs" && code.Components.Match("src/"+path.Base(p.path)) {
 		move("File of tests moved among the components", "src/"+path.Base(p.path))
 	}
 	return mutants

@@ -50,7 +50,7 @@ const testWords = `\b(test|it)\(|@(Test)\b|\[(Fact|Test|TestMethod|test)\]|\b(TE
 
 func placesIn(r *trial) []*place {
 	f := &placeFinder{trial: r, texts: map[string]string{}, mentioning: map[string]bool{}}
-	graph := r.green.Trace()
+	graph := r.trace()
 	for _, item := range graph.Items {
 		isLinked := slices.ContainsFunc(graph.Links, func(l *trace.Link) bool { return l.From == item.ID })
 		switch {
@@ -80,7 +80,7 @@ func placesIn(r *trial) []*place {
 
 func (f *placeFinder) addDeclaration(item *trace.Item) {
 	id := wholeWord(path.Base(item.ID))
-	if f.green.Config().Type(item.Type).Style == config.StyleKiro {
+	if f.config.Type(item.Type).Style == config.StyleKiro {
 		id = `(\d+)`
 	}
 	// A forwarded item has only the ID that it forwards.
@@ -94,7 +94,7 @@ func (f *placeFinder) addMarker(link *trace.Link) bool {
 	if link.Kind == config.LinkPartOf {
 		return true
 	}
-	c := f.green.Config()
+	c := f.config
 	names := []string{`record_?property`, `tags?`, `trait`, `(?:test)?category`, `displayname`, `requirements?`, `req`, `verifies`, `covers`, `traces`}
 	for _, kind := range c.Links {
 		for _, spelling := range slices.Concat([]string{kind.Name}, kind.Spellings, kind.Upstream) {

@@ -48,6 +48,7 @@ type tally map[string][vanished + 1]int
 
 // Verifies: REQ-NOTHING-VANISHES, REQ-VALIDATION
 func TestNothingVanishes(t *testing.T) {
+	t.Parallel()
 	roots := []string{*mutationRepo}
 	if *mutationRepo == "" {
 		roots, _ = filepath.Glob(validationRepos + "/*")
@@ -70,7 +71,9 @@ func TestNothingVanishes(t *testing.T) {
 // trial is a copy of a green repository, in which one file at a time is damaged.
 type trial struct {
 	repo
-	green    *project.Project
+	config *config.Config
+	// memory lets each opening extract only the file that was damaged.
+	memory   *project.Memory
 	items    []*trace.Item
 	graph    []string
 	exported []byte
@@ -79,14 +82,14 @@ type trial struct {
 
 func newTrial(t *testing.T, root string) *trial {
 	t.Helper()
-	r := &trial{repo: newRepo(t, nil)}
+	r := &trial{repo: newRepo(t, nil), memory: &project.Memory{}}
 	r.must(os.CopyFS(r.dir, os.DirFS(root)))
 	r.forgetHistory()
-	r.green = r.open(project.Options{})
-	if err := failure(r.green); err != nil {
+	green := r.open(project.Options{Memory: r.memory})
+	if err := failure(green); err != nil {
 		t.Fatalf("%s fails before any damage: %v", root, err)
 	}
-	before := r.green.Trace()
+	before := green.Trace()
 	r.items, r.graph, r.exported = before.Items, graphOf(before, strings.NewReplacer()), r.export(before)
 	return r
 }
@@ -96,7 +99,10 @@ func (r *trial) forgetHistory() {
 	r.must(os.RemoveAll(r.path(".git")))
 	text, err := os.ReadFile(r.path(config.FileName))
 	r.must(err)
-	r.must(os.WriteFile(r.path(config.FileName), baselinesKey.ReplaceAll(text, nil), 0o666))
+	text = baselinesKey.ReplaceAll(text, nil)
+	r.must(os.WriteFile(r.path(config.FileName), text, 0o666))
+	r.config, err = config.Parse(config.FileName, string(text))
+	r.must(err)
 }
 
 var baselinesKey = regexp.MustCompile(`(?m)^baselines:.*(\n([ #].*|\r?$))*`)
@@ -155,7 +161,7 @@ func (r *trial) try(m mutant) outcome {
 		r.must(os.WriteFile(r.path(to), []byte(m.text), 0o666))
 		defer func() { r.must(os.WriteFile(r.path(to), []byte(m.place.text), 0o666)) }()
 	}
-	damaged, err := r.green.Reopen(to)
+	damaged, err := project.Open(r.dir, project.Options{Memory: r.memory})
 	r.must(err)
 	const between = 1000
 	if r.tried++; r.tried%between == 1 && !bytes.Equal(r.export(damaged.Trace()), r.export(r.trace())) {

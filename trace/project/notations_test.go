@@ -9,6 +9,7 @@ import (
 
 // Verifies: REQ-STYLES
 func TestOpenFastTraceNotation(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{
 		".tracemark.yaml": `version: 1
 types:
@@ -97,6 +98,7 @@ func kiroFiles() files {
 
 // Verifies: REQ-STYLES, REQ-INIT
 func TestKiroSpecifications(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, kiroFiles())
 	got := r.trace()
 	expect(t, "items", itemsIn(got, ".kiro/specs/checkout/req"), `checkout/2: As a buyer, I want to pay. | checkout/2.1: WHEN paid THEN the shop SHALL ship
@@ -117,6 +119,7 @@ func TestKiroSpecifications(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestIDsThatAreUniqueOnlyWithinAFolder(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{
 		".tracemark.yaml": `version: 1
 types:

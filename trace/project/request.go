@@ -3,7 +3,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -26,7 +26,7 @@ type DraftQuery struct {
 
 // Draft returns what a new change request is written from.
 func (p *Project) Draft(query DraftQuery) (*report.Draft, error) {
-	policy := p.control().Requests.Policy
+	policy := p.own.Control().Requests.Policy
 	draft := &report.Draft{Title: strings.Join(strings.Fields(query.Title), " "), Folder: policy.Dir, Required: policy.Required}
 	switch {
 	case draft.Title == "":
@@ -35,7 +35,7 @@ func (p *Project) Draft(query DraftQuery) (*report.Draft, error) {
 		return nil, fmt.Errorf("no folder for requests is configured; set change_requests.dir in %s", config.FileName)
 	}
 	// Making a folder in a sibling that is not checked out would start a second series of numbers.
-	if _, err := os.Stat(p.onDisk(path.Dir(policy.Dir))); err != nil && !filepath.IsLocal(policy.Dir) {
+	if !p.own.Disk.Exists(p.own.OnDisk(path.Dir(policy.Dir))) && !filepath.IsLocal(policy.Dir) {
 		return nil, fmt.Errorf("%s is not there to hold the requests; check it out first", path.Dir(policy.Dir))
 	}
 	var err error
@@ -45,7 +45,8 @@ func (p *Project) Draft(query DraftQuery) (*report.Draft, error) {
 	if draft.Template, err = p.readTemplate(policy); err != nil {
 		return nil, err
 	}
-	draft.TemplatePath, draft.Series = policy.Template, p.nextRequest()
+	draft.TemplatePath = policy.Template
+	draft.Series = p.nextRequest()
 	return draft, nil
 }
 
@@ -54,7 +55,8 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 	if query.Against == "" && len(query.IDs) == 0 {
 		return nil, nil, errors.New("give at least one ID, or --against REF")
 	}
-	if impact = (&report.Impact{}); len(query.IDs) > 0 {
+	impact = &report.Impact{}
+	if len(query.IDs) > 0 {
 		impact, err = p.Impact(ImpactQuery{IDs: query.IDs})
 	}
 	if err != nil || query.Against == "" {
@@ -64,7 +66,8 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 		return nil, nil, err
 	}
 	if len(query.IDs)+len(change.Items)+len(change.Tests) == 0 {
-		return nil, nil, fmt.Errorf("the changes since %s touch no item, so a request would list nothing; give the IDs that are to change", query.Against)
+		return nil, nil, fmt.Errorf(
+			"the changes since %s touch no item, so a request would list nothing; give the IDs that are to change", query.Against)
 	}
 	starts := slices.Clone(impact.Starts)
 	for _, item := range change.Items {
@@ -72,8 +75,10 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 			starts = append(starts, item.Item)
 		}
 	}
-	impact.Header, impact.Origins = change.Header, p.impactOf(starts).Origins
-	impact.Candidate, impact.LeftOut = joinIDs(impact.Candidate, change.Candidate), joinIDs(impact.LeftOut, change.LeftOut)
+	impact.Header = change.Header
+	impact.Origins = p.product.Impact(starts).Origins
+	impact.Candidate = joinIDs(impact.Candidate, change.Candidate)
+	impact.LeftOut = joinIDs(impact.LeftOut, change.LeftOut)
 	return impact, change, nil
 }
 
@@ -85,34 +90,25 @@ func (p *Project) readTemplate(policy config.ChangeRequests) (string, error) {
 	if policy.Template == "" {
 		return "", nil
 	}
-	resolved, err := filepath.EvalSymlinks(p.onDisk(policy.Template))
-	if err == nil && !isBelow(p.root, resolved) && !isBelow(p.onDisk(policy.Dir), resolved) {
+	if tree.LeadsOut(p.own.OnDisk(policy.Template), p.own.Root, p.own.OnDisk(policy.Dir)) {
 		return "", fmt.Errorf("change_requests.template, %s, must be inside the root or the request folder", policy.Template)
 	}
-	text, err := p.current.readNamed(policy.Template)
+	text, err := p.own.ReadNamed(policy.Template)
 	if err != nil {
 		return "", fmt.Errorf("cannot read change_requests.template, %s: %w", policy.Template, err)
 	}
 	return text, nil
 }
 
-func isBelow(folder, file string) bool {
-	folder, err := filepath.EvalSymlinks(folder)
-	if err != nil {
-		return false
-	}
-	relative, err := filepath.Rel(folder, file)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 // nextRequest follows the last request of the longest series in the folder.
 func (p *Project) nextRequest() report.Series {
 	next := report.Series{Prefix: "CR-", Width: 3, Number: 1}
 	lengths := map[string]int{}
-	for _, request := range p.control().Requests.All {
+	for _, request := range p.own.Control().Requests.All {
 		prefix, digits, _ := ident.Numbered(request.ID)
 		number, _ := strconv.Atoi(digits)
-		if lengths[prefix]++; lengths[prefix] >= lengths[next.Prefix] {
+		lengths[prefix]++
+		if lengths[prefix] >= lengths[next.Prefix] {
 			next = report.Series{Prefix: prefix, Width: len(digits), Number: number + 1}
 		}
 	}

@@ -29,8 +29,8 @@ type ReviewQuery struct {
 // Review returns the records of a decision: one for each suspect and each of its
 // causes. It fails if any ID is not a suspect. AddReviews puts them into a file's content.
 func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
-	if p.leadsOut(ReviewsFile) {
-		return nil, fmt.Errorf("cannot write %s: %w; put the file itself there", ReviewsFile, errLeadsOut)
+	if err := p.own.CheckInside(ReviewsFile); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w; put the file itself there", ReviewsFile, err)
 	}
 	reason := strings.TrimSpace(query.Reason)
 	switch {
@@ -38,10 +38,8 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 		return nil, fmt.Errorf("there is no decision %q; give %s", query.Decision, words.Either(baseline.Decisions()))
 	case reason == "":
 		return nil, errors.New("a review needs a reason; say what was looked at")
-	case p.control().Err != nil:
-		return nil, fmt.Errorf("cannot judge the baselines: %w", p.control().Err)
 	}
-	if err := p.refuseUnjudged(); err != nil {
+	if err := p.product.RefuseUnjudged(); err != nil {
 		return nil, err
 	}
 	items, err := p.find(query.IDs)
@@ -50,7 +48,7 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	}
 	var reviews []report.Review
 	var refused []error
-	suspects := p.reviewable()
+	suspects := p.product.Suspects()
 	for _, item := range items {
 		before := len(reviews)
 		for _, suspect := range suspects {
@@ -68,7 +66,10 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	by, err := p.reviewer()
 	for i := range reviews {
 		r := &reviews[i]
-		r.Decision, r.Reason, r.By, r.Date = query.Decision, reason, by, query.When.UTC().Format(time.RFC3339)
+		r.Decision = query.Decision
+		r.Reason = reason
+		r.By = by
+		r.Date = query.When.UTC().Format(time.RFC3339)
 	}
 	return reviews, err
 }
@@ -78,7 +79,7 @@ func (p *Project) notSuspect(item *trace.Item) error {
 		return fmt.Errorf("%s is an item of %s; review it there", item.Name(), item.Repo)
 	}
 	var caused []string
-	for _, suspect := range p.control().Suspects {
+	for _, suspect := range p.own.Control().Suspects {
 		if suspect.Review.Cause == item.StableID() {
 			caused = append(caused, suspect.Item.ID)
 		}
@@ -86,17 +87,17 @@ func (p *Project) notSuspect(item *trace.Item) error {
 	if len(caused) > 0 {
 		return fmt.Errorf("%s is not a suspect but a cause; its suspects are %s", item.Name(), words.Some(caused))
 	}
-	if len(p.config.Siblings) > 0 && !p.options.AcrossRepos {
+	if len(p.own.Config.Siblings) > 0 && !p.product.AcrossRepos {
 		return fmt.Errorf("%s is not a suspect within this repository; if its cause is in a sibling, give --across-repos", item.Name())
 	}
 	return fmt.Errorf(`%s is not a suspect; "tracemark check" lists those that are`, item.Name())
 }
 
 func (p *Project) reviewer() (string, error) {
-	if p.repo == nil {
+	if p.own.Git == nil {
 		return "", errors.New("a review is signed with git's user, and this folder is in no git repository")
 	}
-	name, email := p.repo.User()
+	name, email := p.own.Git.User()
 	if name == "" || email == "" {
 		return "", errors.New(`a review is signed with git's user; set it with "git config user.name" and "git config user.email"`)
 	}

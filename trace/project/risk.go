@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -45,9 +46,9 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 	if err != nil {
 		return nil, err
 	}
-	var then *Project
+	var then *product.Product
 	if query.Against != "" {
-		if q.Change, then, err = p.changeSince(query.Against); err != nil {
+		if q.Change, then, err = risk.ChangeSince(p.product, query.Against); err != nil {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.Against, err)
 		}
 	}
@@ -55,44 +56,49 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.Target, q.AskCodeGraph = p.riskTarget(query.Target), p.codeGraphAsker()
+	q.Target = p.riskTarget(query.Target)
+	q.AskCodeGraph = risk.CodeGraphAsker(p.product)
 	r, err := loaded.Assess(q)
-	if errors.Is(err, risk.ErrUnseen) && then != nil && !p.options.AcrossRepos {
-		q.Target, q.AskCodeGraph, q.Change.Stranded = then.riskTarget(query.Target), nil, nil
-		if removed := then.riskOfRemoved(q, query.Against); removed != nil {
+	if errors.Is(err, risk.ErrUnseen) && then != nil && !p.product.AcrossRepos {
+		if removed := projectOf(then).riskOfRemoved(q, query.Against); removed != nil {
 			r, err = removed, nil
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	header := p.header("risk")
-	header.Notices = slices.Concat(header.Notices, loaded.notices, r.Notices)
-	r.Header, r.Code = header, loaded.code
+	header := p.product.WalkHeader("risk", nil)
+	header.Notices = slices.Concat(header.Notices, loaded.Notices, r.Notices)
+	r.Header = header
+	r.Code = loaded.Code
 	p.addVerdicts(r.Tests)
 	return r, nil
 }
 
 func (p *Project) riskTarget(typed string) risk.Target {
-	return risk.Target{Typed: typed, FromRoot: p.fromRoot(typed), Items: p.named(typed)}
+	return risk.Target{Typed: typed, FromRoot: p.product.FromRoot(typed), Items: p.named(typed)}
 }
 
 // riskOfRemoved answers from the revision that still had the target. It returns nil if that cannot answer either.
 func (p *Project) riskOfRemoved(q risk.Query, revision string) *report.Risk {
-	loaded, err := p.loadRisk()
+	loaded, err := p.risk()
 	if err != nil {
 		return nil
 	}
+	q.Target = p.riskTarget(q.Target.Typed)
+	q.AskCodeGraph = nil
+	q.Change.Stranded = nil
 	r, err := loaded.Assess(q)
 	if err == nil {
-		r.Notices = append(r.Notices, trace.Notice{Code: codes.TargetRemoved, Message: "the target is gone, so this is its reach as it was at " + revision})
+		r.Notices = append(r.Notices,
+			trace.Noticef(codes.TargetRemoved, "the target is gone, so this is its reach as it was at %s", revision))
 	}
 	return r
 }
 
 func (p *Project) addVerdicts(tests []report.RiskTest) {
 	verdicts := map[string]trace.Verdict{}
-	for _, v := range p.verdicts() {
+	for _, v := range p.product.Evidence.Verdicts {
 		verdicts[v.Ref().String()] = v.Verdict
 	}
 	for i, test := range tests {
@@ -102,9 +108,12 @@ func (p *Project) addVerdicts(tests []report.RiskTest) {
 
 func (query RiskQuery) withDefaults() (risk.Query, error) {
 	q := risk.Query{
-		Direction: cmp.Or(query.Direction, report.Incoming), Offset: query.Offset, Limit: cmp.Or(query.Limit, defaultRiskLimit),
+		Direction: cmp.Or(query.Direction, report.Incoming),
+		Offset:    query.Offset, Limit: cmp.Or(query.Limit, defaultRiskLimit),
 		Bounds: report.RiskBounds{
-			Depth: cmp.Or(query.Depth, defaultRiskDepth), Nodes: cmp.Or(query.MaxNodes, defaultRiskNodes), Edges: cmp.Or(query.MaxEdges, defaultRiskEdges),
+			Depth:         cmp.Or(query.Depth, defaultRiskDepth),
+			Nodes:         cmp.Or(query.MaxNodes, defaultRiskNodes),
+			Edges:         cmp.Or(query.MaxEdges, defaultRiskEdges),
 			MinConfidence: cmp.Or(query.MinConfidence, report.Heuristic),
 		},
 	}

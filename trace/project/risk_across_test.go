@@ -37,6 +37,7 @@ func (r repo) riskAcross(target string) *report.Risk {
 
 // Verifies: REQ-RISK
 func TestRiskAcrossRepositories(t *testing.T) {
+	t.Parallel()
 	service, client := serviceAndClient(t, "path: ../client")
 	expect(t, "at the edge", reachOf(service.riskOf("SVC-1")), "")
 	risk := service.riskAcross("SVC-1")
@@ -58,6 +59,7 @@ func TestRiskAcrossRepositories(t *testing.T) {
 }
 
 func TestRiskFromExports(t *testing.T) {
+	t.Parallel()
 	service, client := serviceAndClient(t, "path: ../client, export: ../trace.json, export_code: ../code.json")
 	exported := client.open(project.Options{Provenance: true})
 	code, err := exported.Code()
@@ -79,6 +81,7 @@ func TestRiskFromExports(t *testing.T) {
 }
 
 func TestRiskThroughAStaleFragment(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{".tracemark.yaml": "version: 1\nfragments: [jobs.json]", ".gitignore": "jobs.json", "a.py": ""}).commit()
 	r.write(files{"jobs.json": `{"schemaVersion": 1, "commit": "` + r.git("rev-parse HEAD") + `",
 		"adapter": {"id": "cron", "version": "1", "sourceTool": "t", "status": "available", "capabilities": {"nodeKinds": ["job", "file"], "edgeKinds": ["calls"]}},

@@ -20,6 +20,7 @@ paths:
 
 // Verifies: REQ-RISK
 func TestRiskCountsTheContractsThatItReaches(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{
 		"openapi.yaml": usersAPI, "other.py": "",
 		"api.py": "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/users')\ndef users(): pass\n@app.get('/health')\ndef health(): pass\n",
@@ -65,6 +66,7 @@ func TestRiskCountsTheContractsThatItReaches(t *testing.T) {
 }
 
 func TestRiskKnowsThatAChangeStrandedADependant(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(nil)).commit()
 	against := func(target string) *report.Risk { return r.risk(project.RiskQuery{Target: target, Against: "HEAD"}) }
 	r.replace("src/app/keys.py", "def check", "def verify")

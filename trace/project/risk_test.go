@@ -68,6 +68,7 @@ func layers(more files) files {
 
 // Verifies: REQ-RISK
 func TestRiskWalksBothGraphs(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(nil))
 	risk := r.riskOf("REQ-1")
 	expect(t, "reach", reachOf(risk), `DSN-1 directly | tests/test_key.py::test_linked directly
@@ -90,6 +91,7 @@ func TestRiskWalksBothGraphs(t *testing.T) {
 }
 
 func TestRiskNamesOneTarget(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(files{
 		"src/web/api.py": "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/size')\ndef size(): pass\nclass Cart:\n    def pay(self): pass\n",
 		"pyproject.toml": "[project]\nname = 'shop'\n",
@@ -112,6 +114,7 @@ func TestRiskNamesOneTarget(t *testing.T) {
 }
 
 func TestRiskCountsWhatIsDeclared(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(files{
 		".tracemark.yaml": basicConfig + `risk:
   public: ["src/app/store.py::read"]
@@ -145,6 +148,7 @@ func TestRiskCountsWhatIsDeclared(t *testing.T) {
 }
 
 func TestRiskListsTestsWithCommands(t *testing.T) {
+	t.Parallel()
 	commands := func(r *report.Risk) string {
 		return strings.Join(describe(r.Tests, func(t report.RiskTest) string { return fmt.Sprint(t.Linked, " ", t.Command) }), "\n")
 	}
@@ -159,6 +163,7 @@ func TestRiskListsTestsWithCommands(t *testing.T) {
 }
 
 func TestRiskGivesItsTestsTheirVerdicts(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(files{"junit.xml": `<testsuite><testcase classname="tests.test_key" name="test_linked"><failure/></testcase></testsuite>`}))
 	risk, err := r.open(project.Options{Results: []string{"junit.xml"}}).Risk(project.RiskQuery{Target: "REQ-1"})
 	r.must(err)
@@ -166,6 +171,7 @@ func TestRiskGivesItsTestsTheirVerdicts(t *testing.T) {
 }
 
 func TestRiskIsPagedAndSummed(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(nil))
 	whole := r.riskOf("REQ-1")
 	var paged []string
@@ -183,6 +189,7 @@ func TestRiskIsPagedAndSummed(t *testing.T) {
 
 // Each of these would otherwise score as a thing that nothing depends on.
 func TestRiskReachesThroughWhatHolds(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, target, want string
 		content            files

@@ -16,6 +16,7 @@ import (
 
 // Verifies: REQ-RISK
 func TestRiskIsUnknownOnlyWhereAGapCanBear(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name string
 		more files
@@ -50,6 +51,7 @@ func TestRiskIsUnknownOnlyWhereAGapCanBear(t *testing.T) {
 }
 
 func TestRiskSaysWhatIsCutOff(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(files{"src/a.py": "class A:\n    def go(self): pass", "src/b.py": "import a\ndef f(x): x.go()"}))
 	shallow := r.risk(project.RiskQuery{Target: "DSN-1", Depth: 1})
 	expect(t, "reach", reachOf(shallow), "src/app/keys.py directly | src/app/store.py unknown")
@@ -70,6 +72,7 @@ func TestRiskSaysWhatIsCutOff(t *testing.T) {
 }
 
 func TestRiskWithAnUnreadSource(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, layers(files{
 		".tracemark.yaml": basicConfig + "  Origin: {from: [requirement], to: [law]}\nexternals: {law: {id: 'LAW-\\d+', source: ../law.md}}\n",
 		"docs/z.md":       "## REQ-9 Nine\nOrigin: LAW-1\n",
@@ -119,6 +122,7 @@ func randomShop(t *rapid.T) (content files, targets []string) {
 
 // Verifies: REQ-RISK
 func TestKnowingLessNeverLowersTheLevel(t *testing.T) {
+	t.Parallel()
 	levels := []report.RiskLevel{report.RiskLow, report.RiskMedium, report.RiskHigh, report.RiskCritical, report.RiskUnknown}
 	rapid.Check(t, func(rt *rapid.T) {
 		content, targets := randomShop(rt)

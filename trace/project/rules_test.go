@@ -10,6 +10,7 @@ import (
 
 // Verifies: REQ-GATE
 func TestRules(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, files{
 		".tracemark.yaml": `version: 1
 types:
@@ -54,11 +55,13 @@ Refines: REQ-5`,
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestCheckRefusesToPassOnNothing(t *testing.T) {
+	t.Parallel()
 	_, err := newRepo(t, files{".tracemark.yaml": basicConfig, "docs/a.md": "# Nothing yet", "src/a.py": ""}).check(project.CheckQuery{})
 	expectError(t, err, "found no item", `'DSN-\d+' in docs/*.md`)
 }
 
 func TestConfigurationFaultsNameTheirLineAndRemedy(t *testing.T) {
+	t.Parallel()
 	const types = "version: 1\ntypes: {r: {id: 'R-\\d+', fields: {By: [test]}}}\n"
 	const links = types + "links: {Verifies: {from: [test], to: [r]}}\n"
 	for text, want := range map[string]string{
@@ -90,6 +93,7 @@ func TestConfigurationFaultsNameTheirLineAndRemedy(t *testing.T) {
 }
 
 func TestConfigurationAsPeopleWriteIt(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, files{
 		".tracemark.yaml": inUTF16("---\r\nversion: \"1\"\r\nexclude: ./docs/old/\r\ntypes:\r\n  a: &shared\r\n    id: A-\\d+\r\n    files: docs\r\n  b:\r\n    <<: *shared\r\n    id: B-\\d+\r\nlinks:\r\n"),
 		"docs/x.md":       "# A-1\n# B-1", "docs/old/x.md": "# A-1", "y.md": "# B-2",
@@ -109,6 +113,7 @@ func example(t *testing.T) repo {
 
 // Verifies: REQ-SOURCES
 func TestUnreadSourcesStayVisible(t *testing.T) {
+	t.Parallel()
 	r := example(t)
 	client := r.at("client")
 	expect(t, "an external clause", describe(client.impact("AGR-3").Downstream, func(r trace.Reached) string { return r.ID }),
@@ -129,6 +134,7 @@ func TestUnreadSourcesStayVisible(t *testing.T) {
 }
 
 func TestAnIDThatTwoRepositoriesShareIsQualified(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{
 		"a/.tracemark.yaml": `version: 1
 types: {r: {id: 'R-\d+'}}

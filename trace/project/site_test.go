@@ -32,6 +32,7 @@ baselines: {b: {tags: "v*", covers: [r]}}`}
 
 // Verifies: REQ-IMPACT
 func TestEachPageOfASiteAgreesWithImpact(t *testing.T) {
+	t.Parallel()
 	path := func(r trace.Reached) string { return fmt.Sprint(r.ID, r.Distance, r.Via.Kind, r.Via.To) }
 	cut := 0
 	for seed, n := range []int{5, 40, 70, 150, 500} {
@@ -75,6 +76,7 @@ func (r repo) site(options project.Options) *report.Site {
 }
 
 func TestHostedSourceIsPinnedAndHasNoCredentials(t *testing.T) {
+	t.Parallel()
 	r := newRepo(t, files{"sub dir/.tracemark.yaml": basicConfig}).commit()
 	commit, inner := r.git("rev-parse HEAD"), r.at("sub dir")
 	file := commit + "/sub%20dir/{path}?plain=1#L{line}"
@@ -105,6 +107,7 @@ func TestHostedSourceIsPinnedAndHasNoCredentials(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestASiteAccountsForEveryFile(t *testing.T) {
+	t.Parallel()
 	site := newRepo(t, basic(files{
 		".tracemark.yaml": basicConfig + "exclude: [old/**]\n", "old/a.md": "", "a.png": "\x00", "src/a.py": "# Implements: REQ-1, REQ-77\n",
 	})).site(project.Options{})

@@ -9,6 +9,7 @@ import (
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestSlipsInCodeAreReported(t *testing.T) {
+	t.Parallel()
 	runCodeCases(t, map[string]codeCase{
 		"src/spaced.py":       {"# Implements: REQ-1, R EQ-2", ".", ". REQ-1", "malformed-id R EQ-2"},
 		"src/glued.c":         {"/* Codes_RE-1 */\n\n// @llrREQ-2\n\n// @l lr REQ-3", ".", "", "malformed-id RE-1 | misspelt-link REQ-2 | misspelt-link REQ-3"},
@@ -39,6 +40,7 @@ func TestSlipsInCodeAreReported(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestSlipsInDocumentsAreReported(t *testing.T) {
+	t.Parallel()
 	const table = "| ID | Title | Satisfies |\n|-|-|-|\n"
 	for name, c := range map[string]struct{ text, findings string }{
 		"indented heading":      {"Text.\n\n    ## DSN-1", "indented-block DSN-1"},
@@ -65,12 +67,14 @@ func TestSlipsInDocumentsAreReported(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestADocumentWithAWrongExtensionIsReportedButABackupIsNot(t *testing.T) {
+	t.Parallel()
 	got := newRepo(t, basic(files{"docs/a.mdd": "## DSN-1", "docs/b": "## DSN-2", "docs/base.md.bak": "## REQ-1 One", "notes.txt": "## DSN-3"})).trace()
 	expect(t, "findings", findingsOf(got.Findings), "unread-declaration DSN-1 | unread-declaration DSN-2")
 }
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestSlipsInNotationsAreReported(t *testing.T) {
+	t.Parallel()
 	const kiro = "version: 1\ntypes: {r: {style: kiro, files: [specs/*/requirements.md]}}\ncode: {components: [src]}\n" +
 		"links: {Implements: {from: [component], to: [r], spellings: ['Requirements:']}}"
 	got := newRepo(t, files{
@@ -90,6 +94,7 @@ func TestSlipsInNotationsAreReported(t *testing.T) {
 }
 
 func TestAMarkedHelperThatNothingUsesIsANotice(t *testing.T) {
+	t.Parallel()
 	graph := newRepo(t, basic(files{"tests/test_a.py": "x = 1\n# Verifies: REQ-1\ndef check_a(): pass\n# Verifies: REQ-2\ndef used(): pass\nused()"})).trace()
 	expect(t, "links", linksOf(graph), "tests/test_a.py Verifies REQ-1 | tests/test_a.py Verifies REQ-2")
 	expect(t, "findings", findingsOf(graph.Findings), "")

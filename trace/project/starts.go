@@ -3,8 +3,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,22 +25,29 @@ func (p *Project) find(ids []string) ([]*trace.Item, error) {
 	}
 	if len(unseen) > 0 {
 		slices.SortFunc(unseen, trace.CompareIDs)
-		lines := slices.Concat(slices.Compact(unseen), p.unreadSources(false), p.unjudged())
-		for _, notice := range p.current.scanned.Notices() {
-			lines = append(lines, notice.Message)
-		}
+		lines := append(slices.Compact(unseen), p.whereUnseenMayBe()...)
 		return nil, errors.New("not every ID can be seen, so nothing is answered:\n  " + strings.Join(lines, "\n  "))
 	}
 	if len(items) == 0 {
 		return nil, errors.New("give at least one ID")
 	}
-	slices.SortFunc(items, func(a, b *trace.Item) int {
-		if a.ID == b.ID {
-			return strings.Compare(a.Repo, b.Repo)
-		}
-		return trace.CompareIDs(a.ID, b.ID)
-	})
+	slices.SortFunc(items, trace.CompareItems)
 	return slices.Compact(items), nil
+}
+
+// whereUnseenMayBe names all that was not read, or is stale.
+func (p *Project) whereUnseenMayBe() []string {
+	var lines []string
+	for _, source := range p.product.SourcesOf(p.own) {
+		if source.Stale || source.Catalog == nil {
+			lines = append(lines, source.Notices[0].Message)
+		}
+	}
+	lines = append(lines, p.product.Unjudged()...)
+	for _, notice := range p.own.Scanned.Notices() {
+		lines = append(lines, notice.Message)
+	}
+	return lines
 }
 
 // splitLists lets an Impacts line be pasted back: "A, B" and "A," name items too.
@@ -64,24 +69,24 @@ func (p *Project) splitLists(ids []string) []string {
 
 // named returns the items that one argument may mean.
 func (p *Project) named(typed string) []*trace.Item {
-	g := p.graph
+	g := p.product.Graph
 	id := strings.TrimSpace(ident.Clean(typed))
 	refs := []trace.Ref{{ID: typed}, {ID: id}, {ID: strings.ReplaceAll(id, "–", "-")}}
 	if repo, rest, qualified := strings.Cut(id, ":"); qualified {
 		refs = append(refs, trace.Ref{Repo: repo, ID: rest})
-		if repo == p.current.config.Name {
+		if repo == p.own.Config.Name {
 			refs = append(refs, trace.Ref{ID: rest})
 		}
-		if p.joined != nil && p.joined.Siblings[repo] != nil {
-			refs = append(refs, trace.Ref{Repo: p.joined.Siblings[repo].Name, ID: rest})
+		if sibling := p.product.Members[0].Joined.Siblings[repo]; sibling != nil {
+			refs = append(refs, trace.Ref{Repo: sibling.Name, ID: rest})
 		}
 	}
-	for _, m := range p.members[1:] {
-		if file, isOwn := m.own(p.fromRoot(typed)); isOwn {
-			refs = append(refs, trace.Ref{Repo: m.name, ID: file})
+	for _, m := range p.product.Members[1:] {
+		if file, isOwn := m.OwnPath(p.product.FromRoot(typed)); isOwn {
+			refs = append(refs, trace.Ref{Repo: m.Name, ID: file})
 		}
 	}
-	for _, ref := range append(refs, trace.Ref{ID: p.fromRoot(typed)}) {
+	for _, ref := range append(refs, trace.Ref{ID: p.product.FromRoot(typed)}) {
 		if item := g.Item(ref); item != nil {
 			return []*trace.Item{item}
 		}
@@ -104,30 +109,6 @@ func (p *Project) named(typed string) []*trace.Item {
 	return foreign
 }
 
-// refsNamed returns the identities that print as a name. An ID may itself hold a colon.
-func refsNamed(name string) []trace.Ref {
-	if repo, id, qualified := strings.Cut(name, ":"); qualified {
-		return []trace.Ref{{ID: name}, {Repo: repo, ID: id}}
-	}
-	return []trace.Ref{{ID: name}}
-}
-
-// fromRoot reads an argument as a path from the folder that was opened, as a shell completes it.
-func (p *Project) fromRoot(typed string) string {
-	file, test, isTest := strings.Cut(typed, "::")
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(p.dir, strings.ReplaceAll(file, `\`, "/"))
-	}
-	relative, err := filepath.Rel(p.root, file)
-	if err != nil {
-		return ""
-	}
-	if relative = path.Clean(filepath.ToSlash(relative)); isTest {
-		return relative + "::" + test
-	}
-	return relative
-}
-
 func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 	const suggestions = 3
 	if len(candidates) > 1 {
@@ -138,7 +119,7 @@ func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 		return fmt.Sprintf("%s: ambiguous; give one of %s", id, strings.Join(names, ", "))
 	}
 	var names, within []string
-	for _, item := range p.graph.Items() {
+	for _, item := range p.product.Graph.Items() {
 		names = append(names, item.Name())
 		if item.IsCode() && id != "" && (strings.HasSuffix(item.ID, "::"+id) || strings.HasSuffix(item.ID, "/"+id) || item.Path == id) {
 			within = append(within, item.Name())
@@ -149,14 +130,14 @@ func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 	if len(nearest) > 0 {
 		message += "; nearest: " + strings.Join(nearest[:min(len(nearest), suggestions)], ", ")
 	}
-	for _, request := range p.control().Requests.All {
+	for _, request := range p.own.Control().Requests.All {
 		if request.Accepted && request.Lists(id) {
 			message += fmt.Sprintf("; %s reserves it (%s)", request.ID, request.Path)
 		}
 	}
-	for _, f := range p.current.Findings {
+	for _, f := range p.own.Faults() {
 		if f.ID == id {
-			return fmt.Sprintf("%s; see %s:%d: %s", message, f.Path, f.Line, f.Message)
+			return fmt.Sprintf("%s; see %s: %s", message, f.Place, f.Message)
 		}
 	}
 	return message

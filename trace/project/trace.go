@@ -11,32 +11,34 @@ import (
 // Trace returns the whole graph with its findings.
 func (p *Project) Trace() *report.Trace {
 	r := &report.Trace{
-		Header:   p.header("trace"),
-		Items:    append([]*trace.Item{}, p.graph.Items()...),
-		Links:    p.graph.Links(),
-		Findings: p.findings(),
-		Verdicts: p.verdicts(),
+		Header:   p.product.Header("trace"),
+		Items:    append([]*trace.Item{}, p.product.Graph.Items()...),
+		Links:    p.product.Graph.Links(),
+		Findings: p.product.Findings(),
+		Verdicts: p.product.Evidence.Verdicts,
 	}
-	if p.options.Provenance && !p.options.AcrossRepos {
+	if p.product.Provenance && !p.product.AcrossRepos {
 		r.Handover = p.handover()
-		r.Handover.Keys = finding.RewordedKeys(r.Findings)
 	}
 	return r
 }
 
 // handover returns what another repository needs in order to take this one's export for a checkout.
 func (p *Project) handover() *report.Handover {
-	h := &report.Handover{Configuration: p.config.Portable(p.root), Frozen: []string{}, Needs: p.current.Needs, Unread: p.unreadDependencies()}
-	h.Edits, h.Reviews = p.frozenEdits(), p.reviewsAcross()
-	for _, source := range p.current.sources {
-		if source.sibling != nil && source.Catalog == nil {
-			h.Unread = append(h.Unread, source.notices[0].Message)
+	h := &report.Handover{
+		Configuration: p.own.Config.Portable(p.own.Root), Frozen: []string{}, Needs: p.own.Needs,
+		Edits: p.own.FrozenEdits(), Reviews: p.own.ReviewsAcross(), Keys: finding.RewordedKeys(p.product.Findings()),
+		Unread: p.product.Unread(),
+	}
+	for _, sibling := range p.own.Siblings {
+		if sibling.Catalog == nil {
+			h.Unread = append(h.Unread, sibling.Notices[0].Message)
 		}
 	}
-	if p.control().Err != nil {
+	if p.own.Control().Err != nil {
 		h.Unread = append(h.Unread, "the baselines could not be judged")
 	}
-	for _, freeze := range p.control().Freezes {
+	for _, freeze := range p.own.Control().Freezes {
 		h.Frozen = append(h.Frozen, freeze.Covers...)
 	}
 	h.Unread = append([]string{}, slices.Compact(slices.Sorted(slices.Values(h.Unread)))...)

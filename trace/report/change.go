@@ -86,14 +86,8 @@ type TraceImpact struct {
 	Tests []TouchedItem `json:"tests"`
 	// Untraced holds the changed source files that no link reaches.
 	Untraced []string `json:"untraced"`
-	// Candidate, LeftOut and NoCandidate are as in Impact.
-	Candidate   []string `json:"candidate"`
-	LeftOut     []string `json:"left_out"`
-	NoCandidate string   `json:"no_candidate_because,omitempty"`
+	ImpactsLine
 }
-
-// Line returns the line to paste into a change request, or "" if there is nothing to list.
-func (t *TraceImpact) Line() string { return (&Impact{Candidate: t.Candidate}).Line() }
 
 // ItemsThatAre returns the items in one relation to the diff.
 func (t *TraceImpact) ItemsThatAre(relation Relation) []TouchedItem {

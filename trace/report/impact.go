@@ -16,22 +16,36 @@ type Impact struct {
 	// Upstream holds the ancestors of the starts that are neither origins nor starts.
 	Upstream []*trace.Item `json:"upstream"`
 	Origins  []*trace.Item `json:"origins"`
-	// Candidate holds the IDs for the Impacts line.
+	ImpactsLine
+	// Verdicts is nil unless test results were given.
+	Verdicts []Verdict `json:"verdicts,omitzero"`
+}
+
+// ImpactsLine is the candidate line for a change request.
+type ImpactsLine struct {
+	// Candidate holds the IDs for the line.
 	Candidate []string `json:"candidate"`
 	// LeftOut holds the IDs that are not in Candidate because their type is unknown.
 	LeftOut []string `json:"left_out"`
 	// NoCandidate says why Candidate is empty.
 	NoCandidate string `json:"no_candidate_because,omitempty"`
-	// Verdicts is nil unless test results were given.
-	Verdicts []Verdict `json:"verdicts,omitzero"`
 }
 
 // Line returns the line to paste into a change request, or "" if there is nothing to list.
-func (r *Impact) Line() string {
+func (r *ImpactsLine) Line() string {
 	if len(r.Candidate) == 0 {
 		return ""
 	}
 	return "Impacts: " + strings.Join(r.Candidate, ", ")
+}
+
+// Affected returns the starts and the downstream items.
+func (r *Impact) Affected() []*trace.Item {
+	items := slices.Clone(r.Starts)
+	for _, reached := range r.Downstream {
+		items = append(items, reached.Item)
+	}
+	return items
 }
 
 // Groups returns Downstream cut into its types.

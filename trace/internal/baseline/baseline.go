@@ -80,11 +80,10 @@ func (j *Judgement) Covers(typeName string) bool {
 // Changed returns the frozen items that are still there and have changed.
 func (j *Judgement) Changed() []report.FrozenEdit {
 	var edits []report.FrozenEdit
-	digester := NewDigester()
 	for _, f := range j.Freezes {
 		for _, e := range f.edits {
 			if e.before != nil && e.after != nil {
-				edits = append(edits, report.FrozenEdit{ID: e.after.ID, Baseline: f.Tag, Digest: digester.Digest(e.after)})
+				edits = append(edits, report.FrozenEdit{ID: e.after.ID, Baseline: f.Tag, Digest: Digest(e.after)})
 			}
 		}
 	}
@@ -95,14 +94,13 @@ func (j *Judgement) Changed() []report.FrozenEdit {
 type judge struct {
 	Subject
 	*Judgement
-	Digester
 }
 
 // Judge compares the subject with the tags that govern it.
 //
 // Implements: DSN-BASELINE
 func Judge(s Subject) *Judgement {
-	j := &judge{s, &Judgement{}, NewDigester()}
+	j := &judge{s, &Judgement{}}
 	if j.Err = j.findFreezes(); j.Err != nil {
 		cause, _, _ := strings.Cut(j.Err.Error(), "\n")
 		j.Freezes, j.Notices, j.Findings = nil, nil, nil

@@ -10,22 +10,10 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/markdown"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
-
-// Digester says whether two document items are the same. It knows no
-// configuration, so that a digest recorded in a review stays true when one changes.
-type Digester struct {
-	markdown *markdown.Extractor
-}
-
-// NewDigester returns a Digester, which is safe for concurrent use.
-func NewDigester() Digester {
-	none := &config.Config{}
-	return Digester{markdown.NewExtractor(none, marker.NewVocabulary(none))}
-}
 
 const (
 	changeField = "Change"
@@ -42,11 +30,12 @@ var (
 )
 
 // Digest covers an item's ID, title, text, fields and links, less its Change field.
-// Its place and the way it is wrapped are no part of it.
+// Its place and the way it is wrapped are no part of it. It knows no configuration,
+// so that a digest recorded in a review stays true when one changes.
 //
 // Implements: DSN-BASELINE
-func (d Digester) Digest(item *trace.Item) string {
-	parts := []string{item.ID, strings.TrimSpace(changeCitation().ReplaceAllString(d.canonical(item), ""))}
+func Digest(item *trace.Item) string {
+	parts := []string{item.ID, strings.TrimSpace(changeCitation().ReplaceAllString(canonical(item), ""))}
 	if !item.TitleFromText {
 		parts = append(parts, item.Title)
 	}
@@ -64,23 +53,23 @@ func (d Digester) Digest(item *trace.Item) string {
 	return digestOf(strings.Join(append(parts, fields...), "\x00"))
 }
 
-func (d Digester) canonical(item *trace.Item) string {
-	return d.markdown.Canonical(ident.Clean(item.Text))
+func canonical(item *trace.Item) string {
+	return read.FormatOf(item.Path).Canonical(ident.Clean(item.Text))
 }
 
 func digestOf(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
 // Same reports whether two items have one digest, mostly without working it out.
-func (d Digester) Same(a, b *trace.Item) bool {
+func Same(a, b *trace.Item) bool {
 	sameField := func(x, y trace.Field) bool { return x.Name == y.Name && x.Value == y.Value }
 	if a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && slices.EqualFunc(a.Fields, b.Fields, sameField) {
 		return true
 	}
-	return d.Digest(a) == d.Digest(b)
+	return Digest(a) == Digest(b)
 }
 
-// cited returns the change requests that an item cites, in order. A nil item cites none.
-func (d Digester) cited(item *trace.Item) []string {
+// citedRequests returns the change requests that an item cites, in order. A nil item cites none.
+func citedRequests(item *trace.Item) []string {
 	if item == nil {
 		return nil
 	}
@@ -90,7 +79,7 @@ func (d Digester) cited(item *trace.Item) []string {
 			lists = append(lists, field.Value)
 		}
 	}
-	for _, match := range changeCitation().FindAllStringSubmatch(d.canonical(item), -1) {
+	for _, match := range changeCitation().FindAllStringSubmatch(canonical(item), -1) {
 		lists = append(lists, linkDestination().ReplaceAllString(match[1], ""))
 	}
 	ids := requestIDs().FindAllString(strings.Join(lists, ","), -1)
@@ -99,9 +88,9 @@ func (d Digester) cited(item *trace.Item) []string {
 }
 
 // NewRequests returns the requests that after cites and before did not.
-func (d Digester) NewRequests(before, after *trace.Item) []string {
-	old := d.cited(before)
-	return slices.DeleteFunc(d.cited(after), func(id string) bool { return slices.ContainsFunc(old, sameRequest(id)) })
+func NewRequests(before, after *trace.Item) []string {
+	old := citedRequests(before)
+	return slices.DeleteFunc(citedRequests(after), func(id string) bool { return slices.ContainsFunc(old, sameRequest(id)) })
 }
 
 // sameRequest matches IDs as the request folder does, in any letter case.

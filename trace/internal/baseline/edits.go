@@ -28,7 +28,7 @@ func (j *judge) checkEdits(f *Freeze) {
 		if e.before == nil {
 			what = finding.KeyAdded.Say("%s is new since %s", e.after.ID, f.Tag)
 		}
-		cited, all := j.NewRequests(e.before, e.after), j.cited(e.after)
+		cited, all := NewRequests(e.before, e.after), citedRequests(e.after)
 		draft := fmt.Sprintf(`run "tracemark request new %s --title TEXT", have it accepted, and cite it in the item as "Change: ID"`, e.after.ID)
 		switch {
 		case len(all) == 0:

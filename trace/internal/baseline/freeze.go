@@ -40,7 +40,7 @@ func (j *judge) freeze(name string, t *tag) (*Freeze, error) {
 			e.after = now[id]
 		}
 		covered := f.covers(e.before) || f.covers(e.after)
-		if covered && (e.before == nil || e.after == nil || !j.Same(e.before, e.after)) {
+		if covered && (e.before == nil || e.after == nil || !Same(e.before, e.after)) {
 			f.edits = append(f.edits, e)
 		}
 	}
@@ -89,16 +89,15 @@ func sortedIDs(sets ...map[string]*trace.Item) []string {
 
 // Compare lists the document items that differ between two graphs, frozen or not.
 func Compare(old, current *trace.Graph) []report.ItemChange {
-	d := NewDigester()
 	before, after := Documents(old), Documents(current)
 	changes := []report.ItemChange{}
 	for _, id := range sortedIDs(before, after) {
 		c := report.ItemChange{Before: before[id], After: after[id]}
 		both := c.Before != nil && c.After != nil
-		c.Reworded, c.Moved = both && !d.Same(c.Before, c.After), both && c.Before.Path != c.After.Path
+		c.Reworded, c.Moved = both && !Same(c.Before, c.After), both && c.Before.Path != c.After.Path
 		c.Linked, c.Unlinked = linksOnlyIn(current, c.After, old, c.Before), linksOnlyIn(old, c.Before, current, c.After)
 		if !both || c.Reworded || c.Moved || len(c.Linked)+len(c.Unlinked) > 0 {
-			c.Requests = append([]string{}, d.NewRequests(c.Before, c.After)...)
+			c.Requests = append([]string{}, NewRequests(c.Before, c.After)...)
 			changes = append(changes, c)
 		}
 	}

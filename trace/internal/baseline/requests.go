@@ -2,9 +2,7 @@ package baseline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +16,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -65,6 +64,8 @@ func (r *Request) Lists(id string) bool {
 type requestReader struct {
 	*judge
 	vocabulary *marker.Vocabulary
+	// markdown knows no types, since a request declares no item.
+	markdown *markdown.Extractor
 }
 
 func (j *judge) readRequests() {
@@ -78,10 +79,11 @@ func (j *judge) readRequests() {
 	}
 	names, err := j.ListFolder(dir)
 	if err != nil {
-		j.note(codes.RequestsUnread, "change requests: NOT VERIFIED — cannot read %s%s", dir, Because(err))
+		j.note(codes.RequestsUnread, "change requests: NOT VERIFIED — cannot read %s%s", dir, tree.Because(err))
 		return
 	}
-	reader := requestReader{j, marker.NewVocabulary(j.Config)}
+	none := &config.Config{}
+	reader := requestReader{j, marker.NewVocabulary(j.Config), markdown.NewExtractor(none, marker.NewVocabulary(none))}
 	slices.SortFunc(names, trace.CompareIDs)
 	for _, name := range names {
 		if id := config.RequestID(name); id != "" {
@@ -90,14 +92,6 @@ func (j *judge) readRequests() {
 	}
 	j.Requests.Readable = true
 	j.note(codes.RequestsRead, "change requests: %d read from %s", len(j.Requests.All), dir)
-}
-
-// Because adds the cause to a message, unless it is the plain one: the file is not there.
-func Because(err error) string {
-	if errors.Is(err, fs.ErrNotExist) {
-		return ""
-	}
-	return ": " + err.Error()
 }
 
 func (rr requestReader) read(id, file string) {

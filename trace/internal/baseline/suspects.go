@@ -141,15 +141,15 @@ func (d *digests) of(id string) string {
 		return digest
 	}
 	if d.known[id] = removed; d.items[id] != nil {
-		d.known[id] = d.Reviewed(d.items[id], d.Reader)
+		d.known[id] = Reviewed(d.items[id], d.Reader)
 	}
 	return d.known[id]
 }
 
 // Reviewed returns the digest that a review records: for a component that of its file, and for a test that of its own lines.
-func (d Digester) Reviewed(item *trace.Item, files Reader) string {
+func Reviewed(item *trace.Item, files Reader) string {
 	if !item.IsCode() {
-		return d.Digest(item)
+		return Digest(item)
 	}
 	text, err := files.ReadText(item.Path)
 	if err != nil {

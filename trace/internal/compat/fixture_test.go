@@ -32,7 +32,7 @@ func catalogOf(tb testing.TB, content files) *compat.Catalog {
 		must(tb, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o777))
 		must(tb, os.WriteFile(filepath.Join(root, name), []byte(text), 0o666))
 	}
-	t, err := tree.Working(root, nil)
+	t, err := new(tree.Disk).Working(root, nil)
 	must(tb, err)
 	return compat.NewCatalog(t, func(string) bool { return false })
 }

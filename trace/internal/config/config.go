@@ -237,12 +237,14 @@ func (c *Config) Covered(typeName string) bool {
 	return slices.ContainsFunc(c.Baselines, func(b Baseline) bool { return slices.Contains(b.Covers, typeName) })
 }
 
-// Traces reports whether the configuration expects items in the file at path.
-func (c *Config) Traces(path string) bool {
-	if c.Code.Components.Match(path) || c.Code.Tests.Match(path) {
-		return true
-	}
-	return IsMarkdown(path) && slices.ContainsFunc(c.Types, func(t Type) bool { return t.Holds(path) })
+// TracesCode reports whether a file is among the components or the tests.
+func (c *Config) TracesCode(path string) bool {
+	return c.Code.Components.Match(path) || c.Code.Tests.Match(path)
+}
+
+// MayDeclareIn reports whether a file is among the files of some type.
+func (c *Config) MayDeclareIn(path string) bool {
+	return slices.ContainsFunc(c.Types, func(t Type) bool { return t.Holds(path) })
 }
 
 // TracesBelow reports whether the configuration may expect items somewhere below folder.

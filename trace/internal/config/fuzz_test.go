@@ -28,7 +28,8 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		c.Traces("docs/a.md")
+		c.TracesCode("docs/a.md")
+		c.MayDeclareIn("docs/a.md")
 		marker.NewVocabulary(c).Comment([]marker.Line{{Number: 1, Text: "Implements: A-1"}})
 		if again, err := config.Parse("portable", c.Portable("/")); err != nil || len(again.Types) != len(c.Types) {
 			t.Errorf("its portable form reads otherwise: %v", err)

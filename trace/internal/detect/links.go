@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -53,7 +54,7 @@ func (p *plan) typeOf(id string) string {
 // ownCitations returns the markers in a file that cite the chosen types.
 func (p *plan) ownCitations(file *surveyed) []citation {
 	return slices.DeleteFunc(slices.Clone(file.citations), func(c citation) bool {
-		isTag := strings.Contains(c.id, "~") && !config.IsMarkdown(file.path)
+		isTag := strings.Contains(c.id, "~") && !read.IsDocument(file.path)
 		return p.typeOf(c.id) == "" || (!isTag && (c.spelling == "" || isMentionWord(c.spelling)))
 	})
 }
@@ -73,7 +74,7 @@ func (p *plan) chooseLinks(s *survey) {
 	var inTests, inComponents []citation
 	for _, file := range slices.Concat(s.others, s.documents) {
 		switch {
-		case config.IsMarkdown(file.path) && (tests.Match(file.path) || !components.Match(file.path) || p.declaresIn(file.path)):
+		case read.IsDocument(file.path) && (tests.Match(file.path) || !components.Match(file.path) || p.declaresIn(file.path)):
 		case tests.Match(file.path):
 			inTests = append(inTests, file.citations...)
 		default:

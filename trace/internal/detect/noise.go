@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
 )
 
 // exclusion is a glob of files whose IDs are not the project's own.
@@ -84,19 +84,19 @@ func noiseOf(file string) exclusion {
 		switch {
 		case reason == "":
 		case isDoubtful(reason):
-			if fallback.reason == "" && config.IsMarkdown(file) {
+			if fallback.reason == "" && read.IsDocument(file) {
 				fallback = exclusion{folder + "/**/*.md", reason}
 			}
 		case !documentsOnly:
 			return exclusion{folder + "/**", reason}
-		case config.IsMarkdown(file):
+		case read.IsDocument(file):
 			return exclusion{folder + "/**/*.md", reason}
 		}
 	}
 	switch name := path.Base(file); {
 	case instructionFile().MatchString(name):
 		return exclusion{literal(file), instructions}
-	case config.IsMarkdown(file) && templateFile().MatchString(name):
+	case read.IsDocument(file) && templateFile().MatchString(name):
 		return exclusion{literal(file), templates}
 	}
 	return fallback

@@ -8,8 +8,8 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
@@ -66,7 +66,7 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 		return nil, err
 	}
 	vocabulary := marker.NewVocabulary(c)
-	documents, code := markdown.NewExtractor(c, vocabulary), source.NewExtractor(c, vocabulary)
+	documents, code := read.NewFormats(c, vocabulary), source.NewExtractor(c, vocabulary)
 	s := &survey{ids: vocabulary.IDs()}
 	files := make([]*surveyed, len(t.Files))
 	parallel.Each(len(files), func(i int) {
@@ -81,7 +81,7 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 			return
 		}
 		// What cannot be read here is reported by the scan.
-		if text, err := t.ReadText(t.Files[i]); err == nil && f.path != config.FileName && (f.isSource || config.IsMarkdown(f.path) || !strings.Contains(text, "\x00")) {
+		if text, err := t.ReadText(t.Files[i]); err == nil && f.path != config.FileName && (f.isSource || read.IsDocument(f.path) || !strings.Contains(text, "\x00")) {
 			s.read(f, strings.ToValidUTF8(text, ""), documents)
 			files[i] = f
 		}
@@ -90,8 +90,8 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 	return s, nil
 }
 
-func (s *survey) read(f *surveyed, text string, documents *markdown.Extractor) {
-	if !config.IsMarkdown(f.path) {
+func (s *survey) read(f *surveyed, text string, documents read.Formats) {
+	if !read.IsDocument(f.path) {
 		// A file this large that is not code is data or a drawing, and full of what looks like IDs.
 		const largestOther = 128 << 10
 		if !f.isSource && len(text) > largestOther {
@@ -103,7 +103,7 @@ func (s *survey) read(f *surveyed, text string, documents *markdown.Extractor) {
 	f.citations = s.citationsIn(text, false)
 	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
 	// A document past a limit is reported by the scan.
-	if file, err := documents.Extract(f.path, text); err == nil {
+	if file, err := documents.Of(f.path).Extract(f.path, text); err == nil {
 		f.declarations = file.Declarations
 	}
 	if f.reason == "" && saysGenerated(text) {
@@ -119,7 +119,7 @@ func (s *survey) sortOut(files []*surveyed) {
 		switch {
 		case f.reason != "" && (hasOwnItems || !isDoubtful(f.reason)):
 			s.noise = append(s.noise, f)
-		case !config.IsMarkdown(f.path):
+		case !read.IsDocument(f.path):
 			s.others = append(s.others, f)
 		case f.listsImpacts && path.Dir(f.path) != ".":
 			s.requestFolder = path.Dir(f.path)

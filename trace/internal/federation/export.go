@@ -19,10 +19,17 @@ import (
 // Export is what a repository's own "export trace" wrote.
 type Export struct {
 	report.Trace
-	// Config is nil if the export has no handover.
-	Config *config.Config
-	Graph  *trace.Graph
+	// Handover, and so Config, is empty if the export has none. Its siblings are then taken to lie beside it.
+	Handover report.Handover
+	Config   *config.Config
+	Graph    *trace.Graph
 }
+
+// EmptyExport stands for a repository of which nothing could be read.
+func EmptyExport() *Export { return &Export{Config: &config.Config{}, Graph: trace.NewGraph(nil, nil)} }
+
+// HasHandover reports whether the export says how it was configured.
+func (e *Export) HasHandover() bool { return e.Trace.Handover != nil }
 
 const traceSchema = "tracemark.trace/"
 
@@ -48,7 +55,8 @@ func ParseExport(text string) (*Export, error) {
 	case e.AcrossRepos:
 		return nil, errors.New("it was made with --across-repos, so it is not of one repository")
 	}
-	if e.Handover != nil {
+	if e.HasHandover() {
+		e.Handover = *e.Trace.Handover
 		if e.Config, err = config.Parse("its configuration", e.Handover.Configuration); err != nil {
 			return nil, err
 		}
@@ -56,13 +64,23 @@ func ParseExport(text string) (*Export, error) {
 	if err := e.validate(); err != nil {
 		return nil, err
 	}
-	var keys map[string]string
-	if e.Handover != nil {
-		keys = e.Handover.Keys
+	if !e.HasHandover() {
+		e.Config = &config.Config{Siblings: e.siblingsBeside()}
 	}
-	finding.Restore(e.Findings, keys)
+	finding.Restore(e.Findings, e.Handover.Keys)
 	e.Graph = trace.NewGraph(e.Items, e.Links)
 	return e, nil
+}
+
+func (e *Export) siblingsBeside() []config.Sibling {
+	var siblings []config.Sibling
+	for _, item := range e.Items {
+		isNamed := func(s config.Sibling) bool { return s.Name == item.Repo }
+		if item.Repo != "" && !slices.ContainsFunc(siblings, isNamed) {
+			siblings = append(siblings, config.Sibling{Entry: config.Entry{Name: item.Repo}, Path: "../" + item.Repo})
+		}
+	}
+	return siblings
 }
 
 func (e *Export) validate() error {
@@ -73,10 +91,11 @@ func (e *Export) validate() error {
 			return fmt.Errorf("its item number %d is incomplete, or a repeat", i+1)
 		}
 		isNamed := func(s config.Sibling) bool { return s.Name == item.Repo }
-		if item.Repo != "" && e.Config != nil && !slices.ContainsFunc(e.Config.Siblings, isNamed) {
+		if item.Repo != "" && e.HasHandover() && !slices.ContainsFunc(e.Config.Siblings, isNamed) {
 			return fmt.Errorf("its item number %d is of a sibling that its configuration does not have", i+1)
 		}
-		declared[item.Ref()], paths = true, append(paths, item.Path)
+		declared[item.Ref()] = true
+		paths = append(paths, item.Path)
 	}
 	for i, link := range e.Links {
 		if link == nil || !declared[link.Downstream()] || !declared[link.Upstream()] {
@@ -98,7 +117,7 @@ func (e *Export) validate() error {
 
 // Gaps says what the export leaves out.
 func (e *Export) Gaps(file string) []report.Problem {
-	if e.Handover == nil {
+	if !e.HasHandover() {
 		return []report.Problem{{
 			Kind: report.Partial, Message: "PARTIAL — " + file + " does not carry its configuration, or say what was unread",
 			Fix: "export it again, without --no-provenance",

@@ -75,6 +75,9 @@ func (m *Member) Qualify(name string) string {
 
 // AdoptChange restates a change to one of the member's items.
 func (m *Member) AdoptChange(c report.ItemChange) report.ItemChange {
+	if m.joined == nil {
+		return c
+	}
 	for _, side := range []**trace.Item{&c.Before, &c.After} {
 		if *side != nil {
 			item := **side

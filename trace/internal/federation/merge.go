@@ -149,8 +149,11 @@ func (v View) LinksTo(ref trace.Ref) iter.Seq2[*trace.Link, *trace.Item] {
 	return v.Product.LinksTo(v.Member.refOf(ref))
 }
 
-// refOf returns the product's identity for one of the member's.
+// refOf returns the product's identity for one of the member's. A member that was never merged is the whole product.
 func (m *Member) refOf(ref trace.Ref) trace.Ref {
+	if m.joined == nil {
+		return ref
+	}
 	if item := m.joined[ref]; item != nil {
 		return item.Ref()
 	}

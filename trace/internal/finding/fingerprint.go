@@ -3,6 +3,7 @@ package finding
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -11,9 +12,16 @@ import (
 
 var lineNumber = lazy.Regexp(`(:|\bline )\d+\b`)
 
-// Fingerprint gives each of the sorted findings an identity that holds no line
+// Gather returns the findings of several lists, sorted and with their fingerprints.
+func Gather(lists ...[]trace.Finding) []trace.Finding {
+	findings := Sorted(slices.Concat(lists...))
+	fingerprint(findings)
+	return findings
+}
+
+// fingerprint gives each of the sorted findings an identity that holds no line
 // number. Findings that are otherwise alike are told apart by their order.
-func Fingerprint(findings []trace.Finding) {
+func fingerprint(findings []trace.Finding) {
 	seen := map[string]int{}
 	for i := range findings {
 		f := &findings[i]

@@ -13,7 +13,7 @@ func (s *scanner) meantDocument(file string) string {
 	extension := strings.ToLower(path.Ext(file))
 	meant := strings.TrimSuffix(file, path.Ext(file))
 	switch {
-	case config.IsMarkdown(file):
+	case IsDocument(file):
 		return ""
 	case config.IsMarkdown(meant):
 	case extension == "" || extension == ".txt" || (words.IsTypo(extension, ".md") && !s.code.IsSource(file)):
@@ -21,7 +21,7 @@ func (s *scanner) meantDocument(file string) string {
 	default:
 		return ""
 	}
-	if !s.config.Traces(meant) || s.config.Skips(meant) {
+	if !Traces(s.config, meant) || s.config.Skips(meant) {
 		return ""
 	}
 	return meant

@@ -23,7 +23,7 @@ type Options struct {
 	DocumentsOnly bool
 	// Reusable has the result remember what each file held, for use as Earlier.
 	Reusable bool
-	// Earlier is a reusable scan under any configuration. Files that have not changed since are not read again.
+	// Earlier is a reusable scan. If its configuration is the same, no file with the same text is extracted again.
 	Earlier *Result
 	// Unchanged, if set, names the files that are as Earlier read them. Earlier then need not be reusable.
 	Unchanged func(path string) bool
@@ -44,10 +44,12 @@ type Result struct {
 
 type scanner struct {
 	Options
-	tree      *tree.Tree
-	config    *config.Config
-	documents *markdown.Extractor
-	code      *source.Extractor
+	tree    *tree.Tree
+	config  *config.Config
+	formats Formats
+	// markdown also looks into files that may have been meant as documents.
+	markdown *markdown.Extractor
+	code     *source.Extractor
 }
 
 // outcome is what became of one file.
@@ -62,9 +64,12 @@ type outcome struct {
 // Implements: DSN-EXTRACT
 func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	vocabulary := marker.NewVocabulary(c)
-	s := &scanner{options, t, c, markdown.NewExtractor(c, vocabulary), source.NewExtractor(c, vocabulary)}
-	if options.Earlier != nil && options.Earlier.Config.Digest == c.Digest {
-		s.code = options.Earlier.code
+	if options.Earlier == nil || options.Earlier.Config.Digest != c.Digest {
+		options.Earlier = &Result{code: source.NewExtractor(c, vocabulary)}
+	}
+	s := &scanner{
+		Options: options, tree: t, config: c, formats: NewFormats(c, vocabulary),
+		markdown: markdown.NewExtractor(c, vocabulary), code: options.Earlier.code,
 	}
 	outcomes := make([]outcome, len(t.Files))
 	parallel.Each(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
@@ -79,7 +84,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 			result.addUnreadFile(file, o.err, s.isTraced(file))
 		case o.file != nil:
 			result.Files = append(result.Files, o.file)
-			if options.Reusable {
+			if options.Reusable && !o.blob.IsZero() {
 				result.byContent[tree.File{Path: file, Blob: o.blob}] = o.file
 			}
 		}
@@ -92,49 +97,66 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 
 // isTraced reports whether the configuration expects items in a file.
 func (s *scanner) isTraced(file string) bool {
-	return s.config.Traces(file) && (config.IsMarkdown(file) || (!s.DocumentsOnly && s.code.IsSource(file)))
+	return Traces(s.config, file) && (IsDocument(file) || (!s.DocumentsOnly && s.code.IsSource(file)))
 }
 
-// isOtherDocument reports whether a type's files take in a document that is not Markdown.
+// isOtherDocument reports whether a type's files take in a document that no format reads.
 func (s *scanner) isOtherDocument(file string) bool {
-	isDocument := slices.Contains([]string{".rst", ".adoc", ".asciidoc", ".txt", ".org", ".tex", ".csv"}, strings.ToLower(path.Ext(file)))
-	return isDocument && slices.ContainsFunc(s.config.Types, func(t config.Type) bool { return t.Files.Match(file) })
+	extensions := []string{".rst", ".adoc", ".asciidoc", ".txt", ".org", ".tex", ".csv"}
+	isDocument := slices.Contains(extensions, strings.ToLower(path.Ext(file)))
+	return isDocument && !IsDocument(file) &&
+		slices.ContainsFunc(s.config.Types, func(t config.Type) bool { return t.Files.Match(file) })
 }
 
-func (s *scanner) scanFile(file tree.File) (o outcome) {
+func (s *scanner) scanFile(file tree.File) outcome {
 	if s.config.Skips(file.Path) || (s.DocumentsOnly && !s.isTraced(file.Path)) {
-		return o
+		return outcome{}
 	}
-	if s.Earlier != nil && s.Earlier.Config.Digest == s.config.Digest {
-		if o.file = s.Earlier.byContent[file]; o.file != nil {
-			return o
-		}
-		i, found := slices.BinarySearchFunc(s.Earlier.Files, file.Path, func(f *extract.File, path string) int { return strings.Compare(f.Path, path) })
-		if found && s.Unchanged != nil && s.Unchanged(file.Path) {
-			return outcome{file: s.Earlier.Files[i]}
-		}
+	if earlier := s.unchanged(file); earlier != nil {
+		return outcome{file: earlier, blob: file.Blob}
 	}
 	text, err := s.tree.ReadText(file)
 	if err != nil {
 		return outcome{err: err}
 	}
-	// A PDF may start as text, and the first look then takes it for that. A file that the configuration names is read anyway.
-	if !s.config.Traces(file.Path) && !config.IsMarkdown(file.Path) && !s.code.IsSource(file.Path) && strings.Contains(text, "\x00") {
+	// A PDF may start as text, and the first look then takes it for that. A file that is expected is read anyway.
+	isExpected := s.config.TracesCode(file.Path) || IsDocument(file.Path) || s.code.IsSource(file.Path)
+	if !isExpected && strings.Contains(text, "\x00") {
 		return outcome{err: tree.ErrBinary}
 	}
 	if s.Reusable {
-		o.blob = tree.BlobOf(text)
+		file.Blob = tree.BlobOf(text)
 	}
-	if config.IsMarkdown(file.Path) {
-		o.file, o.err = s.documents.Extract(file.Path, text)
-	} else {
-		o.file, o.err = s.code.Extract(file.Path, text)
+	if earlier := s.Earlier.byContent[file]; earlier != nil {
+		return outcome{file: earlier, blob: file.Blob}
 	}
-	if o.err == nil && s.isOtherDocument(file.Path) {
-		o.file.Strays = s.documents.Strays(text)
+	extracted, err := s.extract(file.Path, text)
+	return outcome{file: extracted, blob: file.Blob, err: err}
+}
+
+// unchanged returns what the earlier scan found in a file that need not even be read, or nil.
+func (s *scanner) unchanged(file tree.File) *extract.File {
+	byPath := func(f *extract.File, path string) int { return strings.Compare(f.Path, path) }
+	i, found := slices.BinarySearchFunc(s.Earlier.Files, file.Path, byPath)
+	if found && s.Unchanged != nil && s.Unchanged(file.Path) {
+		return s.Earlier.Files[i]
 	}
-	if meant := s.meantDocument(file.Path); o.err == nil && meant != "" {
-		s.documents.CheckMisnamed(o.file, meant, text)
+	return s.Earlier.byContent[file]
+}
+
+func (s *scanner) extract(path, text string) (*extract.File, error) {
+	if IsDocument(path) {
+		return s.formats.Of(path).Extract(path, text)
 	}
-	return o
+	file, err := s.code.Extract(path, text)
+	if err != nil {
+		return nil, err
+	}
+	if s.isOtherDocument(path) {
+		file.Strays = s.markdown.Strays(text)
+	}
+	if meant := s.meantDocument(path); meant != "" {
+		s.markdown.CheckMisnamed(file, meant, text)
+	}
+	return file, nil
 }

@@ -80,7 +80,7 @@ func Declared(c *config.Config, files []*extract.File, relabel func(*trace.Item)
 	return d.catalog, d.findings
 }
 
-// Listed returns a catalog of the document items that another repository has exported. c is its configuration, or nil.
+// Listed returns a catalog of the document items that another repository has exported. c is its configuration.
 func Listed(c *config.Config, items []*trace.Item, relabel func(*trace.Item)) *Catalog {
 	catalog := newCatalog(len(items))
 	for _, item := range items {
@@ -88,7 +88,8 @@ func Listed(c *config.Config, items []*trace.Item, relabel func(*trace.Item)) *C
 			continue
 		}
 		folder := ""
-		if name, _, scoped := strings.Cut(item.ID, "/"); scoped && c != nil && c.Type(item.Type) != nil && c.Type(item.Type).Scope == config.ScopeFolder {
+		name, _, hasFolder := strings.Cut(item.ID, "/")
+		if t := c.Type(item.Type); hasFolder && t != nil && t.Scope == config.ScopeFolder {
 			folder = name
 		}
 		listed := *item

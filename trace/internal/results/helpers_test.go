@@ -41,7 +41,7 @@ func scanFolder(t *testing.T, root string) *trace.Graph {
 	t.Helper()
 	c, err := config.Parse(".tracemark.yaml", configuration)
 	must(t, err)
-	files, err := tree.Working(root, nil)
+	files, err := new(tree.Disk).Working(root, nil)
 	must(t, err)
 	scanned, err := read.Run(files, c, read.Options{})
 	must(t, err)
@@ -63,7 +63,7 @@ func (f files) scan(t *testing.T) *trace.Graph {
 
 func sampleReport(t *testing.T, name string) string {
 	t.Helper()
-	text, err := tree.ReadFile(filepath.Join("testdata", "reports", name))
+	text, err := new(tree.Disk).ReadFile(filepath.Join("testdata", "reports", name))
 	must(t, err)
 	return text
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -84,7 +84,7 @@ func (a *assessment) doubtsOfTarget() []report.Doubt {
 	switch n := &a.nodes[a.target]; {
 	case n.item != nil && n.item.Type == trace.TypeUnknown:
 		return []report.Doubt{{Code: "source-unread", Message: n.name() + " is cited from a source that is not read", Fix: fixSource}}
-	case n.isFile() && n.item == nil && !n.place.read && len(n.place.gaps) == 0 && !config.IsMarkdown(n.place.path):
+	case n.isFile() && n.item == nil && !n.place.read && len(n.place.gaps) == 0 && !read.IsDocument(n.place.path):
 		return []report.Doubt{codeDoubt(report.CodeGap{Kind: report.GapNoAdapter}, n.place.shown)}
 	case n.kind == codegraph.PackageNode && n.adapter == codegraph.PackagesAdapter && n.place.path == "":
 		return []report.Doubt{{

@@ -8,8 +8,8 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/enrich"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -54,7 +54,7 @@ func (a *assessment) anchors() (anchors []enrich.Anchor) {
 		return nil
 	}
 	isCode := func(n *node) bool {
-		return n.place.repository == a.repositories[0] && n.place.file != none && !config.IsMarkdown(n.place.path)
+		return n.place.repository == a.repositories[0] && n.place.file != none && !read.IsDocument(n.place.path)
 	}
 	target := &a.nodes[a.target]
 	if name, isNamed := strings.CutPrefix(target.id, target.place.path+"::"); isCode(target) && target.kind == codegraph.SymbolNode && isNamed {

@@ -10,7 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -30,7 +30,7 @@ func (l *Loader) addGaps(r *repository, from Repository) {
 		l.s.blind = append(l.s.blind, &gap{Doubt: doubt})
 	}
 	for _, u := range from.Unread {
-		if p := l.place(r, u.Path); u.Traced || p.family != "" || config.IsMarkdown(u.Path) {
+		if p := l.place(r, u.Path); u.Traced || p.family != "" || read.IsDocument(u.Path) {
 			doubt := report.Doubt{Code: "file-unread", Message: fmt.Sprintf("%s is not read: %s", p.shown, u.Cause), Fix: u.Fix}
 			l.s.blind = append(l.s.blind, &gap{Doubt: doubt, place: p})
 		}
@@ -58,7 +58,7 @@ func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
 	g := l.newGap(r, f.Path, f.Line)
 	g.Doubt = report.Doubt{Code: "link-unread", Message: fmt.Sprintf("%s:%d: %s", g.place.shown, f.Line, f.Message), Fix: f.Fix}
 	code := f.Code
-	if g.hidesItems = code.Has(codes.HidesItems) && config.IsMarkdown(f.Path); g.hidesItems && code != codes.BrokenTableRow {
+	if g.hidesItems = code.Has(codes.HidesItems) && read.IsDocument(f.Path); g.hidesItems && code != codes.BrokenTableRow {
 		g.last = l.endOfSection(g.place, f.Line)
 	}
 	names := append([]string{f.ID}, f.Candidates...)

@@ -42,7 +42,7 @@ func covers(link *trace.Link, from *trace.Item) bool {
 }
 
 func measureRule(s Subject, rule config.Rule) Coverage {
-	g := s.links()
+	g := s.Links
 	coverage := Coverage{Rule: rule.Name, Demand: demandOf(rule)}
 	for _, item := range s.Graph.Items() {
 		if !applies(rule, item) {
@@ -129,7 +129,7 @@ func measureNeeds(s Subject) []Coverage {
 			}
 			coverage := byArtifact[artifact]
 			coverage.Items++
-			if !hasArtifact(s.links(), item, artifact) {
+			if !hasArtifact(s.Links, item, artifact) {
 				coverage.addGap(finding.On(codes.Uncovered, item, finding.Say("%s needs %s, and none covers it", id, artifact),
 					fmt.Sprintf("add the tag [%s->%s], or an item of that type that covers it", artifact, id)))
 			}

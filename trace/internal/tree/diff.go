@@ -104,15 +104,23 @@ func (r *Repo) workingEntries(base []entry, working *Tree) ([]entry, error) {
 func (r *Repo) onDisk(e, base entry, trusted bool) (_ entry, present bool) {
 	path := r.osPath(e.path)
 	info, err := os.Lstat(path)
+	unsaved, isUnsaved := r.disk.Unsaved[path]
 	switch {
+	case isUnsaved:
+		e.mode = cmp.Or(e.mode, filemode.Regular)
+		e.blob = BlobOf(unsaved)
+		if r.sameContent(base) {
+			e.blob = base.blob
+		}
+		return e, true
 	case errors.Is(err, fs.ErrPermission):
 		e.blob = BlobOf("\x00unreadable " + e.path)
 		return e, true
 	case err != nil:
 		return e, e.sparse
-	case info.IsDir() && (e.mode == filemode.Submodule || !checkedOut(path).IsZero()):
+	case info.IsDir() && (e.mode == filemode.Submodule || !r.checkedOut(path).IsZero()):
 		e.mode = filemode.Submodule
-		e.blob = cmp.Or(checkedOut(path), e.blob)
+		e.blob = cmp.Or(r.checkedOut(path), e.blob)
 		return e, true
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, _ := os.Readlink(path) // It then differs from any link that was committed.
@@ -124,7 +132,8 @@ func (r *Repo) onDisk(e, base entry, trusted bool) (_ entry, present bool) {
 	if r.settings.value("core", "filemode") != "false" {
 		e.mode, _ = filemode.NewFromOSFileMode(info.Mode()) // A regular file has one.
 	}
-	if e.mode = cmp.Or(e.mode, filemode.Regular); trusted {
+	e.mode = cmp.Or(e.mode, filemode.Regular)
+	if trusted {
 		return e, true
 	}
 	if !base.blob.IsZero() && r.sameContent(base) {
@@ -145,15 +154,14 @@ func readWithin(path string, info fs.FileInfo) ([]byte, error) {
 }
 
 // checkedOut returns the commit that a submodule stands at, or zero if it is not checked out.
-func checkedOut(folder string) Hash {
+func (r *Repo) checkedOut(folder string) Hash {
 	if FindTop(folder) != folder {
 		return Hash{}
 	}
-	repo, err := OpenRepo(folder)
+	repo, err := r.disk.OpenRepo(folder)
 	if err != nil {
 		return Hash{}
 	}
-	defer repo.Close()
 	head, _, _ := repo.Head() // Zero on any failure.
 	return head
 }

@@ -5,22 +5,51 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
+// Disk is the one way to read the file system, so that unsaved text can be laid
+// over it and no read goes unrecorded. Its paths are absolute. The zero Disk
+// does neither. It is safe for concurrent use.
+type Disk struct {
+	// Unsaved holds texts that are read in place of the files at their paths, which need not exist.
+	Unsaved map[string]string
+	// Record, unless it is nil, is told of every read.
+	Record *Record
+
+	mutex  sync.Mutex
+	opened []*Repo
+}
+
+// Close releases every git repository that was opened.
+func (d *Disk) Close() error {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	var errs []error
+	for _, repo := range d.opened {
+		errs = append(errs, repo.close())
+	}
+	return errors.Join(errs...)
+}
+
 var errNotRegular = errors.New("it is not a regular file")
 
-// ReadFile is ReadText for a regular file anywhere on disk.
-func ReadFile(path string) (string, error) { return ReadUpTo(path, limit.File) }
+// ReadFile returns the text of a regular file, as [Tree.ReadText] does.
+func (d *Disk) ReadFile(path string) (string, error) { return d.ReadUpTo(path, limit.File) }
 
 // ReadUpTo is ReadFile with another limit.
-func ReadUpTo(path string, most limit.Size) (string, error) {
+func (d *Disk) ReadUpTo(path string, most limit.Size) (string, error) {
+	d.Record.mark(path)
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return "", errNotRegular
 	}
-	content, size, err := openFile(path)
+	content, size, err := d.open(path)
 	if err != nil {
 		return "", cause(err)
 	}
@@ -28,8 +57,13 @@ func ReadUpTo(path string, most limit.Size) (string, error) {
 	return new(scratch).readText(content, size, most)
 }
 
-// ReadBytes returns the content of a file that the user names. That may be a pipe, if something has it open for writing.
-func ReadBytes(path string, most limit.Size) ([]byte, error) {
+// ReadBytes returns the saved content of a file that the user names. That may be a pipe that something writes to.
+func (d *Disk) ReadBytes(path string, most limit.Size) ([]byte, error) {
+	d.Record.mark(path)
+	return readBytes(path, most)
+}
+
+func readBytes(path string, most limit.Size) ([]byte, error) {
 	file, size, err := openFile(path)
 	if err != nil {
 		return nil, cause(err)
@@ -48,14 +82,11 @@ func ReadBytes(path string, most limit.Size) ([]byte, error) {
 	return raw, most.Check(int64(len(raw)))
 }
 
-// ListFolder returns the names in a folder anywhere on disk.
-func ListFolder(path string) ([]string, error) {
-	entries, err := os.ReadDir(path)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
+func (d *Disk) open(path string) (io.ReadCloser, int64, error) {
+	if text, ok := d.Unsaved[path]; ok {
+		return io.NopCloser(strings.NewReader(text)), int64(len(text)), nil
 	}
-	return names, cause(err)
+	return openFile(path)
 }
 
 func openFile(path string) (*os.File, int64, error) {
@@ -69,4 +100,97 @@ func openFile(path string) (*os.File, int64, error) {
 		return nil, 0, errors.Join(err, file.Close())
 	}
 	return file, info.Size(), nil
+}
+
+// Exists reports whether a path leads to anything.
+func (d *Disk) Exists(path string) bool {
+	d.Record.mark(path)
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Lacks reports whether there is surely nothing at a path, not even a broken symlink.
+func (d *Disk) Lacks(path string) bool {
+	d.Record.mark(path)
+	_, isUnsaved := d.Unsaved[path]
+	_, err := os.Lstat(path)
+	return !isUnsaved && errors.Is(err, fs.ErrNotExist)
+}
+
+// ListFolder returns the names in a folder.
+func (d *Disk) ListFolder(folder string) ([]string, error) {
+	d.Record.mark(folder)
+	return d.list("names", folder, func() ([]string, error) {
+		entries, err := d.readDir(folder)
+		names := make([]string, len(entries))
+		for i, entry := range entries {
+			names[i] = entry.name
+		}
+		return names, cause(err)
+	})
+}
+
+// HoldsAnything reports whether a path leads to a folder that is not empty.
+func (d *Disk) HoldsAnything(folder string) bool {
+	d.Record.mark(folder)
+	itself, _ := d.list("anything", folder, func() ([]string, error) {
+		if entries, _ := d.readDir(folder); len(entries) > 0 {
+			return []string{"."}, nil
+		}
+		return nil, nil
+	})
+	return itself != nil
+}
+
+// Glob is a pattern that can list the files that it matches.
+type Glob interface {
+	Expand(files fs.FS) ([]string, error)
+	String() string
+}
+
+// Expand returns the saved files below a folder that a glob matches, ignored by git or not.
+func (d *Disk) Expand(folder string, glob Glob) ([]string, error) {
+	return d.list("glob "+glob.String(), folder, func() ([]string, error) { return glob.Expand(os.DirFS(folder)) })
+}
+
+// list makes a list of paths from a folder, and records how to make it again.
+func (d *Disk) list(kind, folder string, makeList func() ([]string, error)) ([]string, error) {
+	paths, err := makeList()
+	d.Record.noteList(kind, folder, paths, func() []string {
+		again, _ := makeList()
+		return again
+	})
+	return paths, err
+}
+
+// dirEntry is a name in a folder, and the type bits of its mode.
+type dirEntry struct {
+	name string
+	mode fs.FileMode
+}
+
+// readDir lists a folder together with the unsaved files below it.
+func (d *Disk) readDir(folder string) ([]dirEntry, error) {
+	saved, err := os.ReadDir(folder)
+	entries := make([]dirEntry, len(saved))
+	for i, entry := range saved {
+		entries[i] = dirEntry{entry.Name(), entry.Type()}
+	}
+	const separator = string(filepath.Separator)
+	for path := range d.Unsaved {
+		rest, isBelow := strings.CutPrefix(path, strings.TrimSuffix(folder, separator)+separator)
+		name, _, isDeeper := strings.Cut(rest, separator)
+		if !isBelow || slices.ContainsFunc(entries, func(e dirEntry) bool { return e.name == name }) {
+			continue
+		}
+		entry := dirEntry{name: name}
+		if isDeeper {
+			entry.mode = fs.ModeDir
+		}
+		entries = append(entries, entry)
+	}
+	if errors.Is(err, fs.ErrNotExist) && len(entries) > 0 {
+		return entries, nil
+	}
+	return entries, err
 }

@@ -34,7 +34,7 @@ func newRepository(f *testing.F, commands ...string) string {
 func FuzzRevision(f *testing.F) {
 	const commit = "commit -q --allow-empty -m "
 	dir := newRepository(f, commit+"a", "tag -a v1 -m v1", "checkout -qb side", commit+"b", "checkout -q main", commit+"c", "merge -q side -m d")
-	repo, err := OpenRepo(dir)
+	repo, err := new(Disk).OpenRepo(dir)
 	if err != nil {
 		f.Fatal(err)
 	}
@@ -77,7 +77,7 @@ func FuzzIgnore(f *testing.F) {
 			t.Fatal(err)
 		}
 		listed, err := git(dir, "ls-files", "-z", "--others", "--exclude-standard")
-		working, walkErr := Working(dir, nil)
+		working, walkErr := new(Disk).Working(dir, nil)
 		if err != nil || walkErr != nil {
 			t.Fatal(err, walkErr)
 		}

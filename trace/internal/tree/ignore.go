@@ -22,7 +22,7 @@ type ignoreRule struct {
 // withFile returns the rules followed by those of the file at osPath, if there is one.
 func (rules ignoreRules) withFile(osPath, base string) ignoreRules {
 	// Git decodes nothing, and a lone CR ends no line. A pattern that it does not see must hide no file.
-	raw, err := ReadBytes(osPath, limit.File)
+	raw, err := readBytes(osPath, limit.File)
 	if err != nil {
 		return rules
 	}

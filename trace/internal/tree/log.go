@@ -1,7 +1,9 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -163,8 +165,19 @@ func (r *Repo) MergeBase(a, b Hash) (Hash, error) {
 	}).Hash, nil
 }
 
-// FileFromTop finds a file of a commit by its path from the top of the repository, which may be above the root.
-func (r *Repo) FileFromTop(hash Hash, path string) (file File, found bool, err error) {
+// ReadFromTop reads a file of a commit by its path from the top of the repository. A zero commit has none.
+func (r *Repo) ReadFromTop(commit Hash, path string) (string, error) {
+	if commit.IsZero() {
+		return "", fs.ErrNotExist
+	}
+	file, found, err := r.fileFromTop(commit, path)
+	if err != nil || !found {
+		return "", cmp.Or(err, fs.ErrNotExist)
+	}
+	return r.ReadText(file)
+}
+
+func (r *Repo) fileFromTop(hash Hash, path string) (file File, found bool, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	commit, err := r.commit(hash)

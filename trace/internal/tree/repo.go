@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,7 +29,8 @@ func IsHash(text string) bool { return hashText().MatchString(text) }
 // Repo is the git repository around a root. It reads through go-git's storage
 // alone, because go-git's Repository refuses harmless extensions. It is safe for concurrent use.
 type Repo struct {
-	top string
+	disk *Disk
+	top  string
 	// prefix is the root's path from top, with a final slash, or "".
 	prefix string
 	// A linked worktree has its own gitDir, and shares commonDir.
@@ -40,25 +42,25 @@ type Repo struct {
 	storage *storage
 }
 
-// FindTop returns the nearest folder from dir upward that holds .git, or "".
-func FindTop(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		info, err := os.Stat(filepath.Join(dir, ".git"))
-		if err == nil && info.IsDir() {
-			_, err = os.Stat(filepath.Join(dir, ".git", "HEAD"))
-		}
-		if err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-}
-
 // OpenRepo returns the repository that holds root, or nil if there is none.
 // root is absolute and has no symlinks in it.
-func OpenRepo(root string) (*Repo, error) {
+func (d *Disk) OpenRepo(root string) (*Repo, error) {
+	d.recordState("git", root, func() *Repo {
+		repo, _ := findRepo(root)
+		return repo
+	})
+	repo, err := findRepo(root)
+	return d.openRepo(repo), err
+}
+
+// OpenBare returns the bare repository in dir, or nil if dir is not one. Its root is the top of each commit.
+func (d *Disk) OpenBare(dir string) *Repo {
+	d.recordState("bare", dir, func() *Repo { return findBare(dir) })
+	return d.openRepo(findBare(dir))
+}
+
+// findRepo returns a Repo that knows its folders, and is not yet open.
+func findRepo(root string) (*Repo, error) {
 	r := &Repo{top: FindTop(root)}
 	if r.top == "" {
 		return nil, nil
@@ -67,49 +69,81 @@ func OpenRepo(root string) (*Repo, error) {
 		r.prefix = strings.TrimPrefix(filepath.ToSlash(root[len(r.top):]), "/") + "/"
 	}
 	r.gitDir = filepath.Join(r.top, ".git")
-	if pointer, err := ReadFile(r.gitDir); err == nil {
-		r.gitDir = from(r.top, strings.TrimPrefix(strings.TrimSpace(pointer), "gitdir: "))
+	if pointer, err := readGitFile(r.gitDir); err == nil {
+		r.gitDir = Join(r.top, strings.TrimPrefix(strings.TrimSpace(pointer), "gitdir: "))
 	}
 	r.commonDir = r.gitDir
-	if pointer, err := ReadFile(filepath.Join(r.gitDir, "commondir")); err == nil {
-		r.commonDir = from(r.gitDir, strings.TrimSpace(pointer))
+	if pointer, err := readGitFile(filepath.Join(r.gitDir, "commondir")); err == nil {
+		r.commonDir = Join(r.gitDir, strings.TrimSpace(pointer))
 	}
 	if _, err := os.Stat(filepath.Join(r.gitDir, "HEAD")); err != nil {
-		return nil, errors.New(`.git points to a repository that is not there; run "git worktree repair", or remove the .git file`)
+		return nil, errors.New(
+			`.git points to a repository that is not there; run "git worktree repair", or remove the .git file`)
 	}
-	return r.open(), nil
+	return r, nil
 }
 
-// OpenBare returns the bare repository in dir, or nil if dir is not one. Its root is the top of each commit.
-func OpenBare(dir string) *Repo {
+func findBare(dir string) *Repo {
 	for _, part := range []string{"HEAD", "objects", "refs"} {
 		if _, err := os.Stat(filepath.Join(dir, part)); err != nil {
 			return nil
 		}
 	}
-	return (&Repo{top: dir, gitDir: dir, commonDir: dir}).open()
+	return &Repo{top: dir, gitDir: dir, commonDir: dir}
 }
 
-func (r *Repo) open() *Repo {
+// readGitFile reads one of git's own files. They are recorded together, by recordState.
+func readGitFile(path string) (string, error) { return new(Disk).ReadFile(path) }
+
+// openRepo returns nil for nil.
+func (d *Disk) openRepo(r *Repo) *Repo {
+	if r == nil {
+		return nil
+	}
+	r.disk = d
 	r.settings = readSettings(r.commonDir, r.gitDir)
 	files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
 	r.storage = &storage{
 		Storage: filesystem.NewStorage(noPipes{files}, cache.NewObjectLRU(0)),
 		stores:  openObjectStores(filepath.Join(r.commonDir, "objects"), map[string]bool{}),
 	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.opened = append(d.opened, r)
 	return r
 }
 
-// from resolves a path that may be relative to dir.
-func from(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
+// recordState records the files that say what is checked out, staged, tagged and fetched. Objects never change.
+func (d *Disk) recordState(kind, folder string, find func() *Repo) {
+	if d.Record == nil {
+		return
 	}
-	return filepath.Join(dir, filepath.FromSlash(path))
+	files, _ := d.list(kind, folder, func() ([]string, error) { return stateFiles(find()), nil })
+	for _, file := range files {
+		d.Record.mark(file)
+	}
 }
 
-// Close releases the pack files that reading opened.
-func (r *Repo) Close() error {
+// stateFiles returns paths that need not exist, and none for a nil Repo.
+func stateFiles(r *Repo) []string {
+	if r == nil {
+		return nil
+	}
+	paths := []string{filepath.Join(r.gitDir, "HEAD"), filepath.Join(r.gitDir, "index")}
+	for _, name := range []string{"packed-refs", "shallow", "config"} {
+		paths = append(paths, filepath.Join(r.commonDir, name))
+	}
+	_ = filepath.WalkDir(filepath.Join(r.commonDir, "refs"), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && !strings.HasSuffix(path, ".lock") {
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}
+
+// close releases the pack files that reading opened.
+func (r *Repo) close() error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	var errs []error

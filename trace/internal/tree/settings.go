@@ -28,7 +28,7 @@ func readSettings(commonDir, gitDir string) settings {
 // withFile adds a file and those that it includes without a condition. A file that does not parse gives what came before the fault.
 func (s settings) withFile(path string, depth int) settings {
 	const maxIncludeDepth = 10
-	text, err := ReadFile(path)
+	text, err := readGitFile(path)
 	if err != nil || depth > maxIncludeDepth {
 		return s
 	}
@@ -36,7 +36,7 @@ func (s settings) withFile(path string, depth int) settings {
 	_ = format.NewDecoder(strings.NewReader(text)).Decode(file)
 	s = append(s, file)
 	for _, included := range file.Section("include").OptionAll("path") {
-		s = s.withFile(from(filepath.Dir(path), expandHome(included)), depth+1)
+		s = s.withFile(Join(filepath.Dir(path), expandHome(included)), depth+1)
 	}
 	return s
 }

@@ -85,7 +85,8 @@ func (r *Repo) unchangedByStat() func(entry) bool {
 	}
 	return func(committed entry) bool {
 		e := byPath[committed.path]
-		if e.blob != committed.blob {
+		_, isUnsaved := r.disk.Unsaved[r.osPath(committed.path)]
+		if isUnsaved || e.blob != committed.blob {
 			return false
 		}
 		info, err := os.Lstat(r.osPath(e.path))
@@ -103,6 +104,12 @@ func (r *Repo) osPath(file string) string {
 }
 
 func (r *Repo) sameContent(e entry) bool {
+	isSame := func(content string) bool {
+		return BlobOf(content) == e.blob || BlobOf(strings.ReplaceAll(content, "\r\n", "\n")) == e.blob
+	}
+	if unsaved, ok := r.disk.Unsaved[r.osPath(e.path)]; ok {
+		return isSame(unsaved)
+	}
 	if target, err := os.Readlink(r.osPath(e.path)); err == nil {
 		return BlobOf(filepath.ToSlash(target)) == e.blob
 	}
@@ -110,6 +117,5 @@ func (r *Repo) sameContent(e entry) bool {
 		return false
 	}
 	raw, err := os.ReadFile(r.osPath(e.path))
-	content := string(raw)
-	return err == nil && (BlobOf(content) == e.blob || BlobOf(strings.ReplaceAll(content, "\r\n", "\n")) == e.blob)
+	return err == nil && isSame(string(raw))
 }

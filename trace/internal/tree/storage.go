@@ -68,10 +68,10 @@ func openObjectStores(objects string, seen map[string]bool) []*filesystem.Object
 	stores := []*filesystem.ObjectStorage{
 		filesystem.NewObjectStorageWithOptions(files, cache.NewObjectLRU(cacheSize), filesystem.Options{KeepDescriptors: true}),
 	}
-	alternates, _ := ReadFile(filepath.Join(objects, "info", "alternates")) // Most repositories have none.
+	alternates, _ := readGitFile(filepath.Join(objects, "info", "alternates")) // Most repositories have none.
 	for line := range strings.SplitSeq(alternates, "\n") {
 		if line != "" && !strings.HasPrefix(line, "#") {
-			stores = append(stores, openObjectStores(from(objects, line), seen)...)
+			stores = append(stores, openObjectStores(Join(objects, line), seen)...)
 		}
 	}
 	return stores

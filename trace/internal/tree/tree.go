@@ -1,8 +1,9 @@
-// Package tree lists and reads the files of a working tree or of a revision.
-// It is the only package that knows about git.
+// Package tree makes every read: of the disk, of unsaved text laid over it, or of
+// a revision. It can record what was read, and is the only package that knows git.
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -111,10 +112,24 @@ func (t *Tree) ReadText(file File) (string, error) {
 	return s.readText(content, size, limit.File)
 }
 
-// Open returns a file's bytes as they are stored.
-func (t *Tree) Open(file File) (io.ReadCloser, error) {
+// ReadPath is ReadText for the file at a path, if the tree has one.
+func (t *Tree) ReadPath(path string) (string, error) {
+	file, found := t.Find(path)
+	if !found {
+		return "", fs.ErrNotExist
+	}
+	return t.ReadText(file)
+}
+
+// ReadBytes returns a file's bytes as they are stored.
+func (t *Tree) ReadBytes(file File) ([]byte, error) {
 	content, _, err := t.open(file)
-	return content, cause(err)
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer content.Close()
+	raw, err := io.ReadAll(io.LimitReader(content, int64(limit.File)+1))
+	return raw, cmp.Or(err, limit.File.Check(int64(len(raw))))
 }
 
 // scratch is memory that reading one file after another can use again.
@@ -161,4 +176,12 @@ func cause(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// Because adds the cause of a failed read to a message, unless it is the plain one: the file is not there.
+func Because(err error) string {
+	if errors.Is(err, fs.ErrNotExist) {
+		return ""
+	}
+	return ": " + err.Error()
 }

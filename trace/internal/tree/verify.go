@@ -75,7 +75,7 @@ func (r *Repo) readIndex() (*index.Index, error) {
 	if err == nil {
 		return decoded, nil
 	}
-	raw, readErr := ReadBytes(filepath.Join(r.gitDir, "index"), limit.Export)
+	raw, readErr := readBytes(filepath.Join(r.gitDir, "index"), limit.Export)
 	if errors.Is(readErr, os.ErrPermission) {
 		return nil, fmt.Errorf("git's index cannot be read: %w", readErr)
 	}

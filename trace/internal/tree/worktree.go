@@ -19,9 +19,44 @@ import (
 
 // Working lists the files below root that a commit could carry: tracked, or
 // untracked and not ignored. repo is nil in a plain folder.
-func Working(root string, repo *Repo) (*Tree, error) {
-	w := &walker{root: root, Tree: &Tree{}}
-	w.open = func(file File) (io.ReadCloser, int64, error) { return openFile(w.osPath(file.Path)) }
+func (d *Disk) Working(root string, repo *Repo) (*Tree, error) {
+	working, err := d.walk(root, repo)
+	if d.Record == nil {
+		return working, err
+	}
+	d.Record.noteList("working", root, working.paths(), func() []string {
+		// Git's settings may have changed too, and repo may be closed by now.
+		fresh := &Disk{Unsaved: d.Unsaved}
+		defer fresh.Close()
+		repo, _ := fresh.OpenRepo(root)
+		again, _ := fresh.walk(root, repo)
+		return again.paths()
+	})
+	// Comparing with a commit looks at every file, also at those that are never opened.
+	for i := 0; err == nil && i < len(working.Files); i++ {
+		d.Record.mark(Join(root, working.Files[i].Path))
+	}
+	return working, err
+}
+
+// paths lists the files and, with a final slash to tell them apart, the skipped paths. A nil Tree has none.
+func (t *Tree) paths() []string {
+	if t == nil {
+		return nil
+	}
+	paths := make([]string, 0, len(t.Files))
+	for _, file := range t.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, skip := range t.Skipped {
+		paths = append(paths, skip.Path+"/")
+	}
+	return paths
+}
+
+func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
+	open := func(file File) (io.ReadCloser, int64, error) { return d.open(Join(root, file.Path)) }
+	w := &walker{disk: d, root: root, Tree: &Tree{open: open}}
 	if _, err := os.ReadDir(root); err != nil {
 		return nil, fmt.Errorf("cannot list the root folder: %w", cause(err))
 	}
@@ -43,6 +78,7 @@ func Working(root string, repo *Repo) (*Tree, error) {
 
 type walker struct {
 	*Tree
+	disk *Disk
 	root string
 	// prefix is the root's path from the top of the repository.
 	prefix   string
@@ -54,14 +90,14 @@ func (w *walker) osPath(file string) string { return filepath.Join(w.root, filep
 
 // walk lists one folder, which is "" or ends in a slash.
 func (w *walker) walk(folder string, rules ignoreRules) {
-	entries, err := os.ReadDir(w.osPath(folder))
+	entries, err := w.disk.readDir(w.osPath(folder))
 	if err != nil {
 		w.Skipped = append(w.Skipped, Skip{Path: path.Clean(folder), Reason: Unreadable, Cause: cause(err).Error()})
 		return
 	}
 	for _, entry := range entries {
-		switch name := entry.Name(); {
-		case name == ".gitignore" && entry.Type().IsRegular():
+		switch name := entry.name; {
+		case name == ".gitignore" && entry.mode.IsRegular():
 			rules = rules.withFile(w.osPath(folder+name), w.prefix+folder)
 		case name == ".git" && folder != "":
 			w.Skipped = append(w.Skipped, Skip{Path: path.Clean(folder), Reason: Repository})
@@ -72,14 +108,14 @@ func (w *walker) walk(folder string, rules ignoreRules) {
 		}
 	}
 	for _, entry := range entries {
-		switch file := folder + entry.Name(); {
-		case entry.Name() == ".git" || isTemporary(entry.Name()):
-		case rules.ignores(w.prefix+file, entry.IsDir()):
+		switch file := folder + entry.name; {
+		case entry.name == ".git" || isTemporary(entry.name):
+		case rules.ignores(w.prefix+file, entry.mode.IsDir()):
 			w.ignored = append(w.ignored, file)
-		case entry.IsDir():
+		case entry.mode.IsDir():
 			w.walk(file+"/", rules)
 		default:
-			w.add(file, entry.Type())
+			w.add(file, entry.mode)
 		}
 	}
 }

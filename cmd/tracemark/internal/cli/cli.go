@@ -16,6 +16,7 @@ import (
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace/project"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // The exit codes.
@@ -84,7 +85,7 @@ func newApplication() application {
 		app.runners[name] = run
 	}
 	app.HelpFlag.Short('h').Help("Show help; --help-long shows every command's flags.")
-	app.Version(project.Version()).VersionFlag.Help("Show the version.")
+	app.Version(report.Version()).VersionFlag.Help("Show the version.")
 	return app
 }
 

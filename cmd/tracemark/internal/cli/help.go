@@ -8,8 +8,7 @@ import (
 	"text/template"
 
 	"github.com/alecthomas/kingpin/v2"
-
-	"github.com/tracemark/tracemark/trace/project"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 const about = `Tells what a change affects, from the IDs in a repository's documents and code.
@@ -71,7 +70,7 @@ func (app application) describeFlag(name string, parsed *kingpin.ParseContext, a
 	case "help-man":
 		text, err = app.usage(parsed, manTemplate)
 	case "version":
-		text = project.Version() + "\n"
+		text = report.Version() + "\n"
 	case "completion-script-bash":
 		text = bashScript
 	case "completion-script-zsh":

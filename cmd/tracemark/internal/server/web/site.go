@@ -18,7 +18,7 @@ import (
 )
 
 // liveSite keeps the site in memory, and builds it again when it is asked for after a change.
-// It compares stamps rather than watch folders, so it does nothing while no browser shows it.
+// It looks again at what was read rather than watch folders, so it does nothing while no browser shows it.
 type liveSite struct {
 	workspace *workspace.Workspace
 	query     project.SiteQuery
@@ -28,9 +28,9 @@ type liveSite struct {
 	shown atomic.Pointer[edition]
 
 	// mutex is held while the disk is looked at, and while a build runs.
-	mutex sync.Mutex
-	stamp *project.Stamp
-	// lookedAt is when the last look started, and lookTook is how long comparing the stamp took.
+	mutex  sync.Mutex
+	record *project.Record
+	// lookedAt is when the last look started, and lookTook is how long it took.
 	lookedAt time.Time
 	lookTook time.Duration
 }
@@ -61,8 +61,8 @@ func (s *liveSite) current(patience int) *edition {
 	s.lookedAt = time.Now()
 	last := cmp.Or(s.shown.Load(), &edition{})
 	// Whoever asks for a page gets a new try after a failure, whose cause need not be in a file.
-	if s.stamp != nil && (patience > 0 || last.failure == "") {
-		_, changed := s.stamp.Changed()
+	if s.record != nil && (patience > 0 || last.failure == "") {
+		_, changed := s.record.Changed()
 		if s.lookTook = time.Since(s.lookedAt); !changed {
 			return last
 		}
@@ -76,7 +76,7 @@ func (s *liveSite) current(patience int) *edition {
 	return next
 }
 
-// build takes its stamp first, so that a save during the build leads to another.
+// build records what it reads, so that a save during the build leads to another.
 func (s *liveSite) build(last *edition) *edition {
 	next := &edition{files: map[string]file{}}
 	var mutex sync.Mutex
@@ -91,15 +91,13 @@ func (s *liveSite) build(last *edition) *edition {
 		next.files[path] = f
 		return nil
 	}
-	err := workspace.Contain(func() error {
-		s.stamp = s.workspace.Stamp()
-		return s.workspace.Read(func(p *project.Project) error {
-			r, err := p.Site(s.query)
-			if err != nil {
-				return err
-			}
-			return site.Build(r, site.Output{Put: put})
-		})
+	s.record = s.workspace.NewRecord()
+	err := s.workspace.Read(s.record, func(p *project.Project) error {
+		r, err := p.Site(s.query)
+		if err != nil {
+			return err
+		}
+		return site.Build(r, site.Output{Put: put})
 	})
 	if err != nil {
 		next = &edition{files: last.files, failure: strings.TrimPrefix(workspace.Message(err), workspace.ErrUnavailable.Error()+": ")}

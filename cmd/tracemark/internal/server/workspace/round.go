@@ -32,7 +32,7 @@ type answer struct {
 
 // round is one scan, and the questions that arrived before it.
 type round struct {
-	stamp *project.Stamp
+	record *project.Record
 	// open holds the questions that have had no reply, and answers what is known for them so far.
 	open    []*question
 	answers map[string]answer
@@ -40,10 +40,9 @@ type round struct {
 
 // answerAll returns the questions that must be asked again, because a file changed.
 func (w *Workspace) answerAll(questions []*question) []*question {
-	r := &round{open: questions, answers: map[string]answer{}}
+	r := &round{record: w.NewRecord(), open: questions, answers: map[string]answer{}}
 	fault := Contain(func() error {
-		r.stamp = w.Stamp()
-		if err := w.Read(r.run); err != nil {
+		if err := w.Read(r.record, r.run); err != nil {
 			// A configuration that was read while half saved is not broken.
 			for _, q := range r.open {
 				r.answers[q.key] = answer{err: err}
@@ -89,7 +88,7 @@ func (r *round) run(p *project.Project) error {
 
 // release replies with the answers known so far, unless the disk has changed. It reports whether it had held still.
 func (r *round) release() bool {
-	file, changed := r.stamp.Changed()
+	file, changed := r.record.Changed()
 	var open []*question
 	for _, q := range r.open {
 		a, known := r.answers[q.key]

@@ -1,6 +1,6 @@
 // Package workspace answers queries about a working tree that changes while a server runs.
 //
-// No scan is kept: an answer comes from one that started after its question
+// Every answer comes from a reading of the files that started after its question
 // arrived, and is given only if the disk held still until it was complete.
 package workspace
 
@@ -56,21 +56,25 @@ func New(dir string, options project.Options) (*Workspace, error) {
 			}
 		}
 	}
+	options.Memory = &project.Memory{}
 	w := &Workspace{root: root, options: options}
-	if w.alone = w; options.AcrossRepos {
+	w.alone = w
+	if options.AcrossRepos {
 		options.AcrossRepos = false
 		w.alone = &Workspace{root: root, options: options}
 	}
 	return w, nil
 }
 
-// Stamp returns the present state of the disk.
-func (w *Workspace) Stamp() *project.Stamp { return project.NewStamp(w.root, w.options) }
+// NewRecord returns an empty record for Read.
+func (w *Workspace) NewRecord() *project.Record { return project.NewRecord(w.root) }
 
-// Read scans the project for one caller alone, who sees to it whether the files change meanwhile.
-func (w *Workspace) Read(use func(*project.Project) error) error {
+// Read scans the project for one caller alone, who asks the record whether the files changed meanwhile.
+func (w *Workspace) Read(record *project.Record, use func(*project.Project) error) error {
+	options := w.options
+	options.Record = record
 	return Contain(func() error {
-		p, err := project.Open(w.root, w.options)
+		p, err := project.Open(w.root, options)
 		if err != nil {
 			return fmt.Errorf("%w: %w", ErrUnavailable, err)
 		}

@@ -1,0 +1,133 @@
+package product
+
+import (
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/rules"
+	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// Header starts a report that lists the findings. Its notices are the limits that hold for every query.
+func (p *Product) Header(kind string) report.Header {
+	return report.Header{
+		Schema: "tracemark." + kind + "/1", Name: p.Own.Config.Name,
+		Notices: p.notices(), Scope: p.Scope(), Provenance: p.Origin(),
+	}
+}
+
+// WalkHeader starts a report that follows links. It also says how many could not be followed,
+// and how many of those may concern the items shown.
+func (p *Product) WalkHeader(kind string, shown report.Paths) report.Header {
+	h := p.Header(kind)
+	h.Notices = append(h.Notices, p.LostLinks(shown)...)
+	return h
+}
+
+// Origin says what a report was made from. It is nil without provenance.
+func (p *Product) Origin() *report.Provenance {
+	if !p.Provenance {
+		return nil
+	}
+	commit, dirty := p.Own.State()
+	return &report.Provenance{
+		Version: report.Version(), ConfigDigest: p.Own.Config.Digest, Results: p.Evidence.files, Commit: commit, Dirty: dirty,
+	}
+}
+
+func (p *Product) notices() []trace.Notice {
+	notices := append([]trace.Notice{}, p.InferredNotices()...)
+	if !p.AcrossRepos {
+		// Golden files hold those of the test reports before those of git and of empty types.
+		notices = append(notices, p.Own.Notices()...)
+		before := len(notices)
+		for before > 0 && slices.Contains([]codes.Code{codes.GitUnread, codes.TypeEmpty}, notices[before-1].Code) {
+			before--
+		}
+		return slices.Insert(notices, before, p.Evidence.Notices...)
+	}
+	notices = append(notices, p.SiblingNotices()...)
+	for _, m := range p.Members {
+		// What a member says of its siblings was said above, once for each.
+		isOfSibling := func(n trace.Notice) bool { return n.Code.Has(codes.OfSibling) }
+		notices = append(notices, m.say(slices.DeleteFunc(slices.Clone(m.Notices()), isOfSibling))...)
+	}
+	return append(notices, p.Evidence.Notices...)
+}
+
+// say marks notices, in place, as being about the member.
+func (m *Member) say(notices []trace.Notice) []trace.Notice {
+	for i := range notices {
+		notices[i].Message = m.Joined.Say(notices[i].Message)
+	}
+	return notices
+}
+
+// InferredNotices has one notice if the configuration was inferred.
+func (p *Product) InferredNotices() []trace.Notice {
+	if !p.Own.Inferred {
+		return nil
+	}
+	return []trace.Notice{trace.Noticef(codes.ConfigInferred,
+		`configuration: there is no %s, so one was inferred; "tracemark init" shows and saves it`, config.FileName)}
+}
+
+// LostLinks says how many written links are not in the graph, and how many of those may concern the items shown.
+func (p *Product) LostLinks(shown report.Paths) []trace.Notice {
+	isShown := func(name string) bool {
+		return slices.ContainsFunc(trace.RefsNamed(name), func(ref trace.Ref) bool { return shown[ref].Item != nil })
+	}
+	faults := p.adopt(func(m *Member) []trace.Finding { return slices.Concat(m.Faults(), m.Joined.Unresolved) })
+	dropped, ambiguous := 0, 0
+	for _, f := range finding.Sorted(faults) {
+		if f.Code.Has(codes.DropsLinks) {
+			dropped++
+		}
+		if slices.ContainsFunc(f.Candidates, isShown) {
+			ambiguous++
+		}
+	}
+	var notices []trace.Notice
+	if dropped > 0 {
+		notices = append(notices, trace.Noticef(codes.LinksDropped,
+			`links: some were dropped because of %s, so more may be affected; "tracemark check" lists them`,
+			words.Count(dropped, "violation")))
+	}
+	if ambiguous > 0 {
+		notices = append(notices, trace.Noticef(codes.AmbiguousCitations,
+			"links: %s may concern these items, and none of those is followed", words.Count(ambiguous, "ambiguous citation")))
+	}
+	return notices
+}
+
+// PassedOver names what a check passes over although it may seem to look at it.
+func (p *Product) PassedOver(strict bool) []trace.Notice {
+	var notices []trace.Notice
+	var withdrawn []string
+	for _, item := range p.Graph.Items() {
+		if item.Withdrawn && p.Follows(item) {
+			withdrawn = append(withdrawn, item.Name())
+		}
+	}
+	if len(withdrawn) > 0 {
+		notices = append(notices, trace.Noticef(codes.Withdrawn, "withdrawn, so no rule applies: %s", words.Some(withdrawn)))
+	}
+	for _, m := range p.Members {
+		subject := p.Subject(m)
+		own := rules.Idle(subject)
+		// A ledger that only lists siblings has nothing to cover.
+		isLedger := len(m.Config.Types) == 0 && len(p.Members) > 1
+		if strict && len(m.Config.Rules)+len(subject.Needs) == 0 && !isLedger {
+			own = append(own, trace.Noticef(codes.RulesNone, "coverage: NOT CHECKED, because the configuration has no rules"))
+		}
+		if m.Repo != nil {
+			own = append(own, m.Repo.LeftOut()...)
+		}
+		notices = append(notices, m.say(own)...)
+	}
+	return notices
+}

@@ -1,0 +1,87 @@
+package repo
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/detect"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// Notices returns the limits of reading the repository.
+func (r *Repo) Notices() []trace.Notice {
+	var notices []trace.Notice
+	for _, source := range slices.Concat(r.Externals, r.Siblings) {
+		notices = append(notices, source.Notices...)
+	}
+	notices = slices.Concat(notices, r.Control().Notices, r.remarks)
+	if r.Git != nil && r.Git.Unsupported() != nil {
+		notices = append(notices, trace.Noticef(codes.GitUnread,
+			"git: NOT READ — %v; tracked files that an ignore pattern matches are not scanned", r.Git.Unsupported()))
+	}
+	for _, t := range r.Config.Types {
+		isOfType := func(item *trace.Item) bool { return item.Type == t.Name && item.IsLocal() }
+		if !slices.ContainsFunc(r.Graph.Items(), isOfType) {
+			notices = append(notices, trace.Noticef(codes.TypeEmpty, "none found: %s", LookedFor(t)))
+		}
+	}
+	return notices
+}
+
+// LookedFor says in words how the items of a type are found.
+func LookedFor(t config.Type) string {
+	form := `headings "Requirement N"`
+	if t.ID != nil {
+		form = fmt.Sprintf("IDs that match '%s'", t.ID)
+	}
+	return fmt.Sprintf("%s, by %s in %s", t.Label, form, cmp.Or(t.Files.String(), "any Markdown file"))
+}
+
+// LeftOut names the code and the requirements that the configuration does not take in.
+func (r *Repo) LeftOut() []trace.Notice {
+	var notices []trace.Notice
+	for _, glob := range r.unmatched() {
+		notices = append(notices, trace.Noticef(codes.GlobUnmatched, "%s", glob))
+	}
+	for _, family := range detect.UntypedFamilies(r.Scanned.Files) {
+		notices = append(notices, trace.Noticef(codes.FamilyUntyped,
+			"NOT TRACED — %s in %s read as requirements, but no type has such IDs; add one under types, or exclude the file",
+			words.Some(family.IDs), words.Some(family.Paths)))
+	}
+	return notices
+}
+
+func (r *Repo) findUnmatched() []config.Unmatched {
+	var paths []string
+	for _, file := range r.Scanned.Files {
+		paths = append(paths, file.Path)
+	}
+	for _, unread := range r.Scanned.Unread {
+		paths = append(paths, unread.Path)
+	}
+	return r.Config.UnmatchedCode(paths)
+}
+
+// Unread names what the repository itself holds or configures, and was not read although the trace depends on it.
+func (r *Repo) Unread() []string {
+	var unread []string
+	for _, u := range r.Scanned.Unread {
+		if u.Traced && u.Deliberate {
+			unread = append(unread, fmt.Sprintf("%s: %s; %s", u.Path, u.Cause, u.Fix))
+		}
+	}
+	for _, glob := range r.unmatched() {
+		if glob.Misspelt {
+			unread = append(unread, glob.String())
+		}
+	}
+	if ids := r.Control().Unverified; len(ids) > 0 {
+		unread = append(unread, fmt.Sprintf(
+			"change requests: NOT VERIFIED for the changes to %s; make change_requests.dir readable", words.Some(ids)))
+	}
+	return unread
+}

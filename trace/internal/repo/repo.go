@@ -1,0 +1,201 @@
+// Package repo is one repository at one revision, in its own terms: its paths start
+// at its root, and its graph calls its siblings what its configuration does.
+//
+// It is made in two steps, so that two repositories can cite each other. A [Scan]
+// holds what each file declares, and linking that gives a [Repo]. Neither changes afterwards.
+package repo
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/resolve"
+	"github.com/tracemark/tracemark/trace/internal/rules"
+	"github.com/tracemark/tracemark/trace/internal/tree"
+)
+
+// Version is some files, and the configuration that they are read under.
+type Version struct {
+	Files *tree.Tree
+	// Commit is zero for a working tree.
+	Commit tree.Hash
+	// Pin is the ref of a sibling's pinned revision, or "".
+	Pin    string
+	Config *config.Config
+	// Inferred is set when Config comes from no file.
+	Inferred bool
+}
+
+// Working lists the working tree, and reads its configuration or else infers one.
+func (f Folder) Working() (Version, error) {
+	files, err := f.Disk.Working(f.Root, f.Git)
+	if err != nil {
+		return Version{}, err
+	}
+	c, err := f.ReadConfig(config.FileName)
+	if !errors.Is(err, ErrNoConfig) {
+		return Version{Files: files, Config: c}, err
+	}
+	proposal, err := f.Infer(files)
+	if err != nil {
+		return Version{}, err
+	}
+	return Version{Files: files, Config: proposal.Config, Inferred: true}, nil
+}
+
+// Scan is what the files of a version hold, each on its own.
+type Scan struct {
+	Folder
+	Version
+	Scanned *read.Result
+}
+
+// Scan extracts the files of a version.
+func (f Folder) Scan(v Version, options read.Options) (*Scan, error) {
+	// Most files are the same under a baseline's tag, which will be scanned too.
+	if v.Commit.IsZero() && !options.DocumentsOnly && f.Git != nil && f.Git.HasTags() {
+		options.Reusable = true
+	}
+	scanned, err := read.Run(v.Files, v.Config, options)
+	return &Scan{Folder: f, Version: v, Scanned: scanned}, err
+}
+
+// CommitRead returns the commit that is pinned or checked out, or "".
+func (s *Scan) CommitRead() string { return s.Wanted(s.Pin).Commit }
+
+// State returns that commit, and whether the files differ from it.
+func (s *Scan) State() (commit string, dirty bool) {
+	if s.Pin != "" {
+		return s.Commit.String(), false
+	}
+	return s.StateOf(s.Files)
+}
+
+// Repo is a scan whose links are resolved. It is safe for concurrent use.
+type Repo struct {
+	*Scan
+	Graph *trace.Graph
+	// Needs holds the OpenFastTrace artifact types that must cover an item, by its ID.
+	Needs map[string][]string
+	// Externals and Siblings are in the order of the configuration.
+	Externals, Siblings []Source
+
+	// faults and remarks are the findings and notices of scanning and resolving.
+	faults  []trace.Finding
+	remarks []trace.Notice
+	context
+
+	// These are worked out on first use.
+	control   func() *baseline.Judgement
+	unmatched func() []config.Unmatched
+	code      func() (*codegraph.Graph, error)
+}
+
+// context is what a Repo needs besides its scan.
+type context struct {
+	readSiblings ReadSiblings
+	// tag is the one to judge frozen items against, or "" for the latest.
+	tag string
+	// earlier saves extracting again what another revision shares with it.
+	earlier *read.Result
+	// later, unless it is nil, has the same files but for those that differ.
+	later  *Repo
+	differ map[string]bool
+}
+
+// Link resolves the scan against what its externals and siblings declare.
+// tag is the one to judge frozen items against, or "" for the latest.
+func (s *Scan) Link(siblings ReadSiblings, tag string) *Repo {
+	return s.link(context{readSiblings: siblings, tag: tag, earlier: s.Scanned})
+}
+
+func (s *Scan) link(c context) *Repo {
+	sources := append(s.readExternals(), c.readSiblings(s.Config.Siblings)...)
+	catalogs := make([]resolve.Source, len(sources))
+	for i, source := range sources {
+		catalogs[i] = source.Source
+	}
+	resolved := resolve.Build(s.Config, s.Scanned.Files, catalogs)
+	for i, count := range resolved.Unverified {
+		sources[i].Unverified = count > 0
+	}
+	externals := len(s.Config.Externals)
+	r := &Repo{
+		Scan: s, Graph: resolved.Graph, Needs: resolved.Needs, context: c,
+		Externals: sources[:externals], Siblings: sources[externals:],
+		faults:  append(resolved.Findings, s.Scanned.Findings()...),
+		remarks: append(s.Scanned.Notices(), resolved.Notices...),
+	}
+	r.control = sync.OnceValue(r.judge)
+	r.unmatched = sync.OnceValue(r.findUnmatched)
+	r.code = sync.OnceValues(r.BuildCode)
+	return r
+}
+
+// At returns another version of the repository. Files that it shares with this one are not extracted again.
+func (r *Repo) At(v Version) (*Repo, error) {
+	return r.other(v, read.Options{Earlier: r.earlier}, context{})
+}
+
+// Before is At for a version whose files are known to be the same as r's, but for those that differ.
+func (r *Repo) Before(v Version, differ map[string]bool) (*Repo, error) {
+	options := read.Options{Earlier: r.Scanned, Unchanged: func(path string) bool { return !differ[path] }}
+	if v.Config.Digest != r.Config.Digest {
+		return r.other(v, options, context{})
+	}
+	return r.other(v, options, context{later: r, differ: differ})
+}
+
+func (r *Repo) other(v Version, options read.Options, c context) (*Repo, error) {
+	scanned, err := read.Run(v.Files, v.Config, options)
+	if err != nil {
+		return nil, err
+	}
+	c.readSiblings = r.readSiblings
+	c.earlier = r.earlier
+	return (&Scan{Folder: r.Folder, Version: v, Scanned: scanned}).link(c), nil
+}
+
+// Named returns the revision that a user names, under its own configuration or else under r's.
+func (r *Repo) Named(revision string) (*Repo, error) {
+	if r.Git == nil {
+		return nil, errors.New("this folder is in no git repository")
+	}
+	commit, err := r.Git.Resolve(revision)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := r.ConfigAt(commit, revision)
+	if err != nil {
+		return nil, err
+	}
+	return r.atCommit(commit, cmp.Or(stored, r.Config))
+}
+
+func (r *Repo) atCommit(commit tree.Hash, c *config.Config) (*Repo, error) {
+	files, err := r.Git.Revision(commit)
+	if err != nil {
+		return nil, err
+	}
+	return r.At(Version{Files: files, Commit: commit, Config: c})
+}
+
+// Subject is what the rules judge.
+func (r *Repo) Subject() rules.Subject {
+	return rules.Subject{Config: r.Config, Graph: r.Graph, Needs: r.Needs}
+}
+
+// Faults returns the findings of reading the files and resolving their links.
+func (r *Repo) Faults() []trace.Finding { return r.faults }
+
+// Findings returns all that needs no other repository's links: the faults, and those of fields and change control.
+func (r *Repo) Findings() []trace.Finding {
+	return slices.Concat(r.faults, rules.Fields(r.Subject()), r.Control().Findings)
+}

@@ -1,0 +1,79 @@
+package repo
+
+import (
+	"path"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/internal/resolve"
+	"github.com/tracemark/tracemark/trace/internal/tree"
+)
+
+// Source is an external or a sibling, of which only the declarations are read.
+type Source struct {
+	resolve.Source
+	// Notices is what a reader must know about it. If it is unread or stale, the first says so.
+	Notices []trace.Notice
+	// Stale is set if it was read, but may not be of the right commit.
+	Stale bool
+	// Unverified is set if it could not be read, and is cited.
+	Unverified bool
+}
+
+// ReadSiblings returns a source for each sibling that a configuration names.
+type ReadSiblings func(entries []config.Sibling) []Source
+
+// NoteFaults says when the source's declarations cannot all be trusted. Mending them is the source's own business.
+func (s *Source) NoteFaults(name, folder string, faults []trace.Finding) {
+	for _, fault := range finding.Sorted(slices.Clone(faults)) {
+		if fault.Code.Has(codes.TaintsSource) {
+			s.Notices = append(s.Notices, trace.Noticef(codes.SourceFaulty,
+				"%s: partly NOT VERIFIED — %s:%d: %s", name, path.Join(folder, fault.Path), fault.Line, fault.Message))
+			return
+		}
+	}
+}
+
+// Implements: DSN-RESOLVE
+func (s *Scan) readExternals() []Source {
+	sources := make([]Source, len(s.Config.Externals))
+	for i, external := range s.Config.Externals {
+		sources[i] = s.readExternal(external)
+	}
+	return sources
+}
+
+func (s *Scan) readExternal(e config.External) Source {
+	source := Source{Source: resolve.Source{Owns: e.ID}}
+	c := &config.Config{Types: []config.Type{{Entry: e.Entry, ID: e.ID, Label: e.Label, Origin: true}}}
+	var file *extract.File
+	text, err := s.ReadNamed(e.Source)
+	if err == nil {
+		file, err = read.NewFormats(c, marker.NewVocabulary(c)).Of(e.Source).Extract(e.Source, text)
+	}
+	if err != nil {
+		source.Notices = []trace.Notice{trace.Noticef(codes.ExternalUnread,
+			"external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, tree.Because(err))}
+		return source
+	}
+	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
+	source.Catalog = catalog
+	source.NoteFaults("external "+e.Name, "", slices.Concat(file.Findings, faults))
+	return source
+}
+
+// Declarations returns the document items, for a repository that cites them, and the faults among them.
+// relabel makes each item, a copy, fit for that repository's graph.
+func (s *Scan) Declarations(relabel func(*trace.Item)) (*resolve.Catalog, []trace.Finding) {
+	documents := slices.DeleteFunc(slices.Clone(s.Scanned.Files), func(f *extract.File) bool {
+		return !read.IsDocument(f.Path) || !read.Traces(s.Config, f.Path)
+	})
+	catalog, faults := resolve.Declared(s.Config, documents, relabel)
+	return catalog, append(faults, s.Scanned.Findings()...)
+}

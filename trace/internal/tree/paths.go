@@ -1,0 +1,83 @@
+package tree
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// OpenFolder returns the absolute path of a folder, without symlinks.
+func OpenFolder(dir string) (string, error) {
+	folder, err := filepath.Abs(dir)
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if info, statErr := os.Stat(folder); err != nil || statErr != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder that can be opened", dir)
+	}
+	return folder, nil
+}
+
+// Join resolves a path that may be relative to a folder.
+func Join(folder, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, filepath.FromSlash(path))
+}
+
+// RealPath follows the symlinks in as much of a path as exists.
+func RealPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if filepath.Dir(path) == path {
+		return path
+	}
+	return filepath.Join(RealPath(filepath.Dir(path)), filepath.Base(path))
+}
+
+// IsBelow reports whether a real path lies in or below a folder that exists.
+func IsBelow(folder, path string) bool {
+	folder, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		return false
+	}
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// LeadsOut reports whether a file exists, and lies in none of the folders once its symlinks are followed.
+func LeadsOut(path string, folders ...string) bool {
+	resolved, err := filepath.EvalSymlinks(path)
+	return err == nil && !slices.ContainsFunc(folders, func(folder string) bool { return IsBelow(folder, resolved) })
+}
+
+// ShownPath names a file from a root or, if it is outside, by its name alone: the rest belongs to one machine.
+func ShownPath(root, path string) string {
+	if relative, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.Base(path)
+}
+
+// FindTop returns the nearest folder from dir upward that holds .git, or "".
+func FindTop(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		info, err := os.Stat(filepath.Join(dir, ".git"))
+		if err == nil && info.IsDir() {
+			_, err = os.Stat(filepath.Join(dir, ".git", "HEAD"))
+		}
+		if err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+// TopOr returns the top of the git repository that holds a folder, or else the folder.
+func TopOr(folder string) string { return cmp.Or(FindTop(folder), folder) }
