@@ -34,7 +34,10 @@ var errGateFailed = errors.New("a gate failed")
 type command func(app *kingpin.Application) (name string, run func(*session) error)
 
 func commands() []command {
-	return []command{initCommand, impactCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand, requestCommand, reviewCommand, serveCommand, mcpCommand}
+	return []command{
+		initCommand, impactCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand,
+		requestCommand, reviewCommand, serveCommand, mcpCommand,
+	}
 }
 
 // session is what every command runs with.
@@ -61,7 +64,7 @@ func Run(args []string, stdout, stderr io.Writer) (code int) {
 	case errors.Is(err, errGateFailed):
 		return exitGateFailed
 	default:
-		printLines(stderr, "tracemark: "+err.Error())
+		s.warn(err.Error())
 		return exitCannotJudge
 	}
 }
@@ -150,6 +153,8 @@ func (s *session) say(message string) error {
 	_, err := lines.WriteTo(s.stdout)
 	return writeError("standard output", err)
 }
+
+func (s *session) warn(message string) { printLines(s.stderr, "tracemark: "+message) }
 
 // printLines writes a message that may hold scanned text.
 func printLines(w io.Writer, message string) {

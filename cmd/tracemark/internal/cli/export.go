@@ -7,16 +7,18 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("export", "Print the trace graph, the matrix or the code graph.\n\nExample: tracemark export matrix --format xlsx --out matrix.xlsx")
 	e := &exporter{}
-	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions("trace", "matrix", "code").Default("trace").
-		SetValue(choice{"export", []string{"trace", "matrix", "code"}, &e.what})
+	what := params.Parameter{Noun: "export", Options: []string{"trace", "matrix", "code"}, Text: &e.what}
+	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions(what.Options...).Default("trace").SetValue(what)
 	cmd.Flag("format", "json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
 		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
@@ -39,7 +41,7 @@ func (e *exporter) run(s *session) error {
 		return errors.New("the code graph has no verdicts; leave out --results")
 	case e.what == "code":
 		return export(s, e, (*project.Project).Code, format[report.Code]{"text", render.CodeText}, unstyled("markdown", render.CodeMarkdown))
-	case e.chosen == "xlsx" && e.out+e.golden == "" && isTerminal(s.stdout):
+	case e.chosen == "xlsx" && e.file() == "" && isTerminal(s.stdout):
 		return errors.New("a workbook is not for a terminal; give --out FILE")
 	}
 	return export(s, e, func(p *project.Project) (*report.Matrix, error) { return p.Matrix(), nil },
@@ -47,10 +49,13 @@ func (e *exporter) run(s *session) error {
 }
 
 // export prints one kind of report, as JSON or in one of its other formats.
-func export[Report any](s *session, e *exporter, query func(*project.Project) (*Report, error), others ...format[Report]) error {
-	out := &printer[Report]{destination: e.destination, formats: append(others, unstyled("json", render.JSON[Report])), chosen: e.chosen}
+func export[Report any](
+	s *session, e *exporter, ask func(*project.Project) (*Report, error), others ...format[Report],
+) error {
+	formats := slices.Concat(others, []format[Report]{unstyled("json", render.JSON[Report])})
+	out := &printer[Report]{destination: e.destination, ask: ask, formats: formats, chosen: e.chosen}
 	if !slices.Contains(out.names(), e.chosen) {
-		return fmt.Errorf("export %s has no format %q; give %s", e.what, e.chosen, either(out.names()))
+		return fmt.Errorf("export %s has no format %q; give %s", e.what, e.chosen, words.Either(out.names()))
 	}
-	return out.answer(s, query)
+	return out.run(s)
 }

@@ -2,15 +2,18 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kingpin/v2"
 
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/output"
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace/project"
 )
@@ -32,9 +35,13 @@ func (d *destination) define(cmd *kingpin.CmdClause, what string) {
 		Default("true").BoolVar(&d.options.Provenance)
 }
 
+// file is the path that takes the place of standard output, or "".
+func (d *destination) file() string { return cmp.Or(d.out, d.golden) }
+
 // offerAcrossRepos defines the flag of the commands that can follow siblings.
 func (d *destination) offerAcrossRepos(cmd *kingpin.CmdClause) {
-	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository.").BoolVar(&d.options.AcrossRepos)
+	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository.").
+		BoolVar(&d.options.AcrossRepos)
 }
 
 // offerBaseline defines the flag of the commands whose answer rests on a baseline.
@@ -42,14 +49,8 @@ func offerBaseline(cmd *kingpin.CmdClause, options *project.Options) {
 	textFlag(cmd, "baseline", "TAG", "Judge frozen items against this tag instead of the latest.", &options.Baseline)
 }
 
-// textFlag defines a flag that refuses an empty value, as from an unset shell variable, which would silently turn a gate off.
 func textFlag(cmd *kingpin.CmdClause, name, placeholder, help string, value *string) {
-	cmd.Flag(name, help).PlaceHolder(placeholder).Action(func(*kingpin.ParseContext) error {
-		if *value == "" {
-			return fmt.Errorf(`--%s needs a value other than "" or "-"`, name)
-		}
-		return nil
-	}).StringVar(value)
+	params.Define(cmd, params.Parameter{Name: name, Text: value, Placeholder: placeholder, Help: help})
 }
 
 // withProject opens the project as the flags ask.
@@ -75,17 +76,27 @@ func unstyled[Report any](name string, write func(io.Writer, *Report) error) for
 	return format[Report]{name, func(w io.Writer, r *Report, _ render.Style) error { return write(w, r) }}
 }
 
-// printer holds the flags of a command that prints a report.
+// printer is a command that prints a report.
 type printer[Report any] struct {
 	destination
+	ask     func(*project.Project) (*Report, error)
 	formats []format[Report]
 	chosen  string
+	// failures says why a report fails its gates. It is nil for a command that has none.
+	failures func(*Report) []string
 }
 
-// newPrinter defines those flags. The first format is the default.
-func newPrinter[Report any](cmd *kingpin.CmdClause, formats ...format[Report]) *printer[Report] {
+// newPrinter defines the flags of a query, and those of its report. The first format is the default.
+func newPrinter[Query, Report any](
+	cmd *kingpin.CmdClause, takes func(*Query) params.List, ask func(*project.Project, Query) (*Report, error),
+	formats ...format[Report],
+) *printer[Report] {
+	var query Query
+	params.Define(cmd, takes(&query)...)
 	p := &printer[Report]{formats: formats}
-	choose(cmd, "format", "format", "Write ", &p.chosen, p.names()...)
+	p.ask = func(opened *project.Project) (*Report, error) { return ask(opened, query) }
+	choice := params.Parameter{Name: "format", Text: &p.chosen, Noun: "format", Options: p.names(), Help: "Write "}
+	params.Define(cmd, choice)
 	p.define(cmd, "file")
 	return p
 }
@@ -98,39 +109,41 @@ func (p *printer[Report]) names() []string {
 	return names
 }
 
-// answer opens the project, runs one query and prints its report.
-func (p *printer[Report]) answer(s *session, query func(*project.Project) (*Report, error)) error {
+// run opens the project, asks the query, prints its report and judges it.
+func (p *printer[Report]) run(s *session) error {
 	// Telling whether the tree is dirty is work, and these formats do not say.
 	p.options.Provenance = p.options.Provenance && p.chosen != "text" && p.chosen != "github"
 	return p.withProject(s, func(opened *project.Project) error {
-		r, err := query(opened)
+		r, err := p.ask(opened)
 		if err != nil {
 			return err
 		}
-		return p.print(s, r)
+		if err := p.print(s, r); err != nil || p.failures == nil || len(p.failures(r)) == 0 {
+			return err
+		}
+		if p.file() != "" {
+			for _, failure := range p.failures(r) {
+				s.warn(failure)
+			}
+		}
+		return errGateFailed
 	})
 }
 
 // print renders the whole report before any of it is written, so that a failure leaves standard output empty.
 func (p *printer[Report]) print(s *session, r *Report) error {
-	style := render.Style{Colour: p.out == "" && p.golden == "" && isTerminal(s.stdout) && os.Getenv("NO_COLOR") == ""}
+	style := render.Style{Colour: p.file() == "" && isTerminal(s.stdout) && os.Getenv("NO_COLOR") == ""}
 	var content bytes.Buffer
-	for _, f := range p.formats {
-		if f.name == p.chosen {
-			if err := f.write(&content, r, style); err != nil {
-				return err
-			}
-		}
+	if err := p.formats[slices.Index(p.names(), p.chosen)].write(&content, r, style); err != nil {
+		return err
 	}
 	return p.deliver(s, content.Bytes())
 }
 
 func (d *destination) deliver(s *session, content []byte) error {
 	switch {
-	case d.out != "":
-		return writeError(d.out, output.Replace(s.path(d.out), content))
-	case d.updateGolden:
-		return writeError(d.golden, output.Replace(s.path(d.golden), content))
+	case d.out != "" || d.updateGolden:
+		return writeError(d.file(), output.Replace(s.path(d.file()), content))
 	case d.golden != "":
 		difference, err := output.Compare(s.path(d.golden), d.golden, content)
 		return d.judgeGolden(s, difference, err)
@@ -152,7 +165,7 @@ func (d *destination) judgeGolden(s *session, difference string, err error) erro
 	if err := s.say(difference); err != nil {
 		return err
 	}
-	printLines(s.stderr, fmt.Sprintf("tracemark: this run differs from %s; if it is right, accept it with --update-golden", d.golden))
+	s.warn("this run differs from " + d.golden + "; if it is right, accept it with --update-golden")
 	return errGateFailed
 }
 

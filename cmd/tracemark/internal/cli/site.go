@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +28,7 @@ func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 	to.offerAcrossRepos(cmd)
 	offerBaseline(cmd, &to.options)
 	return cmd.FullCommand(), func(s *session) error {
-		if to.out == "" && to.golden == "" {
+		if to.file() == "" {
 			return errors.New("give --out DIR, or --golden DIR")
 		}
 		return to.withProject(s, func(p *project.Project) error {
@@ -64,8 +63,7 @@ func (d *destination) deliverSite(s *session, r *report.Site) error {
 		difference, err := output.CompareFolder(s.path(d.golden), d.golden, fill)
 		return d.judgeGolden(s, difference, err)
 	}
-	folder := cmp.Or(d.out, d.golden)
-	return writeError(folder, output.ReplaceFolder(s.path(folder), fill))
+	return writeError(d.file(), output.ReplaceFolder(s.path(d.file()), fill))
 }
 
 // progress keeps one line of a terminal up to date, once a build has proved to be long.

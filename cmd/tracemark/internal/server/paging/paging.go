@@ -27,8 +27,8 @@ const (
 
 // Request asks for one page. The zero value is the first.
 type Request struct {
-	Limit  int    `json:"limit,omitempty" jsonschema:"The most entries to show of each list: 1 to 500, by default 50. A large answer shows fewer."`
-	Cursor string `json:"cursor,omitempty" jsonschema:"The next of an entry in page.cut. Send the other arguments as before."`
+	Limit  int
+	Cursor string
 }
 
 // Page is the field "page" that each page gains.

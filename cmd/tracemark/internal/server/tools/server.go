@@ -3,6 +3,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/paging"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/workspace"
 	"github.com/tracemark/tracemark/trace/report"
@@ -36,7 +38,6 @@ func Serve(ctx context.Context, w *workspace.Workspace, in io.Reader, out io.Wri
 	s.mcp.AddReceivingMiddleware(s.explainErrors)
 	s.addTraceTools()
 	s.addChangeTools()
-	s.addRiskTool()
 	if err := s.mcp.Run(ctx, &lines{in: in, out: out}); ctx.Err() == nil {
 		return err
 	}
@@ -52,13 +53,6 @@ type server struct {
 	inputs map[string]*jsonschema.Schema
 }
 
-// pageable is the arguments of a tool, which embed paged.
-type pageable interface{ page() paging.Request }
-
-type paged struct{ paging.Request }
-
-func (p paged) page() paging.Request { return p.Request }
-
 // onEveryPage names the lists that say what an answer is worth. They have an entry
 // for each cause, or for each step of a path, and none for each file or item.
 func onEveryPage() []string {
@@ -69,10 +63,13 @@ func onEveryPage() []string {
 }
 
 // add offers one query as a tool. The SDK checks each call and each answer against the schemas.
-func add[Input pageable, Report any](s *server, name, title, description string, query func(context.Context, Input) (*Report, error)) {
-	input, output := schemaOf[Input](), schemaOf[Report]()
-	bound(input)
+func add[Query, Report any](
+	s *server, name, title, description string,
+	takes func(*Query) params.List, ask func(context.Context, Query) (*Report, error),
+) {
+	input := append(takes(new(Query)), params.Page(new(paging.Request))...).Schema()
 	input.Properties["limit"].Maximum = new(float64(paging.MaxLimit))
+	output := schemaOf[Report]()
 	if output.Properties["page"] == nil {
 		output.Required = append(output.Required, "page")
 	}
@@ -80,16 +77,25 @@ func add[Input pageable, Report any](s *server, name, title, description string,
 	s.inputs[name] = input
 	tool := &mcp.Tool{
 		Name: name, Title: title, Description: description, InputSchema: input, OutputSchema: output,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false)},
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false),
+		},
 	}
-	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in Input) (_ *mcp.CallToolResult, page paging.Document, err error) {
+	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, sent map[string]json.RawMessage) (
+		_ *mcp.CallToolResult, page paging.Document, err error,
+	) {
+		var query Query
+		var wanted paging.Request
+		if err := append(takes(&query), params.Page(&wanted)...).ReadArguments(sent); err != nil {
+			return nil, nil, err
+		}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.ctx, cancel)()
 		err = workspace.Contain(func() error {
-			r, err := query(ctx, in)
+			r, err := ask(ctx, query)
 			if err == nil {
-				page, err = paging.Take(r, in.page(), onEveryPage())
+				page, err = paging.Take(r, wanted, onEveryPage())
 			}
 			return err
 		})
@@ -106,23 +112,6 @@ func schemaOf[T any]() *jsonschema.Schema {
 	return schema
 }
 
-// bound writes the limits on arguments into their schema. An empty text would silently turn a gate off.
-func bound(schema *jsonschema.Schema) {
-	switch {
-	case schema.Type == "object":
-		for _, property := range schema.Properties {
-			bound(property)
-		}
-	case schema.Type == "integer":
-		schema.Minimum = new(1.0)
-	case schema.Items != nil:
-		schema.Type, schema.Types, schema.MinItems, schema.MaxItems = "array", nil, new(1), new(workspace.MostArguments)
-		bound(schema.Items)
-	case schema.Type == "string":
-		schema.MinLength, schema.MaxLength = new(1), new(workspace.LongestArgument)
-	}
-}
-
 // explainErrors bounds each tool error, and ends it with what the tool takes if the arguments may be at fault.
 func (s *server) explainErrors(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
@@ -135,8 +124,9 @@ func (s *server) explainErrors(next mcp.MethodHandler) mcp.MethodHandler {
 		if !isCall || failed == nil || failed.GetError() == nil {
 			return result, err
 		}
-		text := workspace.Message(failed.GetError())
-		if cause := failed.GetError(); !errors.Is(cause, workspace.ErrUnavailable) && !errors.Is(cause, workspace.ErrFault) {
+		cause := failed.GetError()
+		text := workspace.Message(cause)
+		if !errors.Is(cause, workspace.ErrUnavailable) && !errors.Is(cause, workspace.ErrFault) {
 			text += fmt.Sprintf("\n%s takes %s.", call.Params.Name, describe(s.inputs[call.Params.Name]))
 		}
 		failed.Content = []mcp.Content{&mcp.TextContent{Text: text}}

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/workspace"
 	"github.com/tracemark/tracemark/render"
-	"github.com/tracemark/tracemark/trace/project"
 )
 
 // api gives the documents of --format json. Its parameters have the names of the command line's flags.
@@ -18,42 +18,33 @@ type api struct{ *workspace.Workspace }
 func (a api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Path {
 	case "/api/v1/impact":
-		var q project.ImpactQuery
-		answer(w, r, a.Impact, &q, parameters{"id": required(texts(&q.IDs))})
+		answer(w, r, params.Impact, a.Impact)
 	case "/api/v1/risk":
-		var q project.RiskQuery
-		answer(w, r, a.Risk, &q, parameters{
-			"target": required(text(&q.Target)), "direction": text(&q.Direction), "min-confidence": text(&q.MinConfidence), "against": text(&q.Against),
-			"depth": number(&q.Depth, 1), "max-nodes": number(&q.MaxNodes, 1), "max-edges": number(&q.MaxEdges, 1),
-			"limit": number(&q.Limit, 1), "offset": number(&q.Offset, 0), "summary": toggle(&q.Summary),
-		})
+		answer(w, r, params.Risk, a.Risk)
 	case "/api/v1/check":
-		var q project.CheckQuery
-		answer(w, r, a.Check, &q, parameters{
-			"strict": toggle(&q.Strict), "fail-on-suspect": toggle(&q.FailOnSuspect), "fail-on-skipped": toggle(&q.FailOnSkipped), "new-since": text(&q.NewSince),
-		})
+		answer(w, r, params.Check, a.Check)
 	case "/api/v1/change":
-		var q project.ChangeQuery
-		answer(w, r, a.Change, &q, parameters{
-			"against": text(&q.Against), "to": text(&q.To), "merge-base": toggle(&q.MergeBase), "staged": toggle(&q.Staged),
-			"file": texts(&q.Files), "since": text(&q.Since), "request": text(&q.Request), "fail-at": text(&q.FailAt),
-			"fail-on-breaking": toggle(&q.FailOnBreaking),
-		})
+		answer(w, r, params.Change, a.Change)
 	default:
 		refuse(w, http.StatusNotFound, "ask for /api/v1/impact, /api/v1/risk, /api/v1/check or /api/v1/change")
 	}
 }
 
 // answer fills in the query through its parameters, and asks it.
-func answer[Query, Report any](w http.ResponseWriter, r *http.Request, ask func(context.Context, Query) (*Report, error), query *Query, taken parameters) {
-	if err := taken.read(r.URL.RawQuery); err != nil {
+func answer[Query, Report any](
+	w http.ResponseWriter, r *http.Request,
+	takes func(*Query) params.List, ask func(context.Context, Query) (*Report, error),
+) {
+	var query Query
+	if err := takes(&query).ReadURL(r.URL.RawQuery); err != nil {
 		refuse(w, http.StatusBadRequest, workspace.Message(err))
 		return
 	}
-	ctx, cancel := context.WithTimeoutCause(r.Context(), longestWait, fmt.Errorf("there was no answer within %v", longestWait))
+	tooSlow := fmt.Errorf("there was no answer within %v", longestWait)
+	ctx, cancel := context.WithTimeoutCause(r.Context(), longestWait, tooSlow)
 	defer cancel()
 	var body bytes.Buffer
-	result, err := ask(ctx, *query)
+	result, err := ask(ctx, query)
 	if err == nil {
 		err = render.JSON(&body, result)
 	}
@@ -66,8 +57,6 @@ func answer[Query, Report any](w http.ResponseWriter, r *http.Request, ask func(
 
 func statusOf(err error) int {
 	switch {
-	case errors.Is(err, workspace.ErrRefused):
-		return http.StatusBadRequest
 	case errors.Is(err, workspace.ErrUnavailable):
 		return http.StatusServiceUnavailable
 	case errors.Is(err, workspace.ErrFault):
