@@ -14,7 +14,9 @@ import (
 	"github.com/alecthomas/kingpin/v2"
 	"golang.org/x/term"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/output"
 	"github.com/tracemark/tracemark/render"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -51,10 +53,10 @@ type session struct {
 
 // Run runs one command line and returns its exit code.
 func Run(args []string, stdout, stderr io.Writer) (code int) {
-	s := &session{stdout: stdout, stderr: stderr}
+	s := &session{dir: ".", stdout: stdout, stderr: stderr}
 	defer func() {
-		if fault := recover(); fault != nil {
-			fmt.Fprintln(stderr, render.Printable(fmt.Sprintf("tracemark: a fault in tracemark itself, please report it: %v", fault)))
+		if cause := recover(); cause != nil {
+			s.warn(output.SaveFault(s.dir, parallel.Recovered(cause)))
 			code = exitFault
 		}
 	}()
@@ -117,7 +119,6 @@ func (s *session) dispatch(args []string) error {
 	if err != nil {
 		return app.usageError(parsed, err)
 	}
-	s.dir = "."
 	for _, dir := range *app.dirs {
 		s.dir = s.path(dir)
 	}

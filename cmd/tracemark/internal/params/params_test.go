@@ -1,6 +1,10 @@
 package params
 
-import "testing"
+import (
+	"net/url"
+	"reflect"
+	"testing"
+)
 
 func TestPathsAreJudgedByTheirText(t *testing.T) {
 	for _, path := range []string{"..", "../a", "a/../../b", `a\..\b`, "/a", `\\host\a`, `C:\a`, "c:/a", " /a", "R-1, ../a", "../a::test"} {
@@ -12,5 +16,35 @@ func TestPathsAreJudgedByTheirText(t *testing.T) {
 		if err := checkPaths(path); err != nil {
 			t.Errorf("%q: %v", path, err)
 		}
+	}
+}
+
+// A field that two parameters fill, or none, would silently ignore what was asked for.
+func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
+	expectOneForEachField(t, Impact)
+	expectOneForEachField(t, Check)
+	expectOneForEachField(t, Risk)
+	expectOneForEachField(t, Change)
+}
+
+func expectOneForEachField[Query any](t *testing.T, takes func(*Query) List) {
+	t.Helper()
+	var query Query
+	list := takes(&query)
+	sent := url.Values{}
+	for _, p := range list {
+		sent.Add(p.Name, "1")
+	}
+	if err := list.ReadURL(sent.Encode()); err != nil {
+		t.Fatal(err)
+	}
+	fields := reflect.ValueOf(query)
+	for field, value := range fields.Fields() {
+		if value.IsZero() {
+			t.Errorf("no parameter fills %T.%s", query, field.Name)
+		}
+	}
+	if len(list) != fields.NumField() {
+		t.Errorf("%T has %d fields and %d parameters", query, fields.NumField(), len(list))
 	}
 }

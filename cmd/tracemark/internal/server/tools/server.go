@@ -14,6 +14,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/output"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/paging"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/workspace"
@@ -69,14 +70,14 @@ func add[Query, Report any](
 ) {
 	input := append(takes(new(Query)), params.Page(new(paging.Request))...).Schema()
 	input.Properties["limit"].Maximum = new(float64(paging.MaxLimit))
-	output := schemaOf[Report]()
-	if output.Properties["page"] == nil {
-		output.Required = append(output.Required, "page")
+	answer := schemaOf[Report]()
+	if answer.Properties["page"] == nil {
+		answer.Required = append(answer.Required, "page")
 	}
-	output.Properties["page"] = schemaOf[paging.Page]()
+	answer.Properties["page"] = schemaOf[paging.Page]()
 	s.inputs[name] = input
 	tool := &mcp.Tool{
-		Name: name, Title: title, Description: description, InputSchema: input, OutputSchema: output,
+		Name: name, Title: title, Description: description, InputSchema: input, OutputSchema: answer,
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false), OpenWorldHint: new(false),
 		},
@@ -92,7 +93,7 @@ func add[Query, Report any](
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(s.ctx, cancel)()
-		err = workspace.Contain(func() error {
+		err = s.Contain(func() error {
 			r, err := ask(ctx, query)
 			if err == nil {
 				page, err = paging.Take(r, wanted, onEveryPage())
@@ -115,7 +116,7 @@ func schemaOf[T any]() *jsonschema.Schema {
 // explainErrors bounds each tool error, and ends it with what the tool takes if the arguments may be at fault.
 func (s *server) explainErrors(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (result mcp.Result, err error) {
-		err = workspace.Contain(func() error {
+		err = s.Contain(func() error {
 			result, err = next(ctx, method, request)
 			return err
 		})
@@ -126,7 +127,7 @@ func (s *server) explainErrors(next mcp.MethodHandler) mcp.MethodHandler {
 		}
 		cause := failed.GetError()
 		text := workspace.Message(cause)
-		if !errors.Is(cause, workspace.ErrUnavailable) && !errors.Is(cause, workspace.ErrFault) {
+		if !errors.Is(cause, workspace.ErrUnavailable) && !errors.Is(cause, output.ErrFault) {
 			text += fmt.Sprintf("\n%s takes %s.", call.Params.Name, describe(s.inputs[call.Params.Name]))
 		}
 		failed.Content = []mcp.Content{&mcp.TextContent{Text: text}}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/output"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/workspace"
 	"github.com/tracemark/tracemark/render"
@@ -18,13 +19,13 @@ type api struct{ *workspace.Workspace }
 func (a api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Path {
 	case "/api/v1/impact":
-		answer(w, r, params.Impact, a.Impact)
+		answer(a, w, r, params.Impact, a.Impact)
 	case "/api/v1/risk":
-		answer(w, r, params.Risk, a.Risk)
+		answer(a, w, r, params.Risk, a.Risk)
 	case "/api/v1/check":
-		answer(w, r, params.Check, a.Check)
+		answer(a, w, r, params.Check, a.Check)
 	case "/api/v1/change":
-		answer(w, r, params.Change, a.Change)
+		answer(a, w, r, params.Change, a.Change)
 	default:
 		refuse(w, http.StatusNotFound, "ask for /api/v1/impact, /api/v1/risk, /api/v1/check or /api/v1/change")
 	}
@@ -32,7 +33,7 @@ func (a api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // answer fills in the query through its parameters, and asks it.
 func answer[Query, Report any](
-	w http.ResponseWriter, r *http.Request,
+	a api, w http.ResponseWriter, r *http.Request,
 	takes func(*Query) params.List, ask func(context.Context, Query) (*Report, error),
 ) {
 	var query Query
@@ -46,7 +47,7 @@ func answer[Query, Report any](
 	var body bytes.Buffer
 	result, err := ask(ctx, query)
 	if err == nil {
-		err = render.JSON(&body, result)
+		err = a.Contain(func() error { return render.JSON(&body, result) })
 	}
 	if err != nil {
 		refuse(w, statusOf(err), workspace.Message(err))
@@ -59,7 +60,7 @@ func statusOf(err error) int {
 	switch {
 	case errors.Is(err, workspace.ErrUnavailable):
 		return http.StatusServiceUnavailable
-	case errors.Is(err, workspace.ErrFault):
+	case errors.Is(err, output.ErrFault):
 		return http.StatusInternalServerError
 	}
 	return http.StatusUnprocessableEntity

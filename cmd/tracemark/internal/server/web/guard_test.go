@@ -39,7 +39,7 @@ func TestListeningBeyondLoopbackGivesAWarning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := workspace.New(t.TempDir(), project.Options{})
+	w, err := workspace.New(t.TempDir(), project.Options{}, func(message string) { t.Error(message) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,7 +32,8 @@ type answer struct {
 
 // round is one scan, and the questions that arrived before it.
 type round struct {
-	record *project.Record
+	workspace *Workspace
+	record    *project.Record
 	// open holds the questions that have had no reply, and answers what is known for them so far.
 	open    []*question
 	answers map[string]answer
@@ -40,8 +41,8 @@ type round struct {
 
 // answerAll returns the questions that must be asked again, because a file changed.
 func (w *Workspace) answerAll(questions []*question) []*question {
-	r := &round{record: w.NewRecord(), open: questions, answers: map[string]answer{}}
-	fault := Contain(func() error {
+	r := &round{workspace: w, record: w.NewRecord(), open: questions, answers: map[string]answer{}}
+	fault := w.Contain(func() error {
 		if err := w.Read(r.record, r.run); err != nil {
 			// A configuration that was read while half saved is not broken.
 			for _, q := range r.open {
@@ -70,7 +71,7 @@ func (r *round) run(p *project.Project) error {
 			continue
 		}
 		var a answer
-		a.err = Contain(func() (err error) {
+		a.err = r.workspace.Contain(func() (err error) {
 			a.report, err = q.query(p)
 			return err
 		})

@@ -15,13 +15,8 @@ import (
 	"github.com/tracemark/tracemark/trace/project"
 )
 
-// The failures that are not the query's own.
-var (
-	// ErrUnavailable is for a project that cannot be read as it is now, whatever is asked.
-	ErrUnavailable = errors.New("nothing can be answered now")
-	// ErrFault is for a panic.
-	ErrFault = errors.New("a fault in tracemark itself, please report it")
-)
+// ErrUnavailable is for a project that cannot be read as it is now, whatever is asked.
+var ErrUnavailable = errors.New("nothing can be answered now")
 
 // mostWaiting bounds the queue.
 const mostWaiting = 256
@@ -33,7 +28,8 @@ type Workspace struct {
 	root    string
 	options project.Options
 	// alone answers about diffs, which stop at this repository's edge. It is the workspace itself unless that goes beyond.
-	alone *Workspace
+	alone  *Workspace
+	faults *faults
 
 	mutex   sync.Mutex
 	waiting []*question
@@ -41,8 +37,8 @@ type Workspace struct {
 	working bool
 }
 
-// New finds the root of the project that holds dir, and reads nothing yet.
-func New(dir string, options project.Options) (*Workspace, error) {
+// New finds the root of the project that holds dir, and reads nothing yet. log is told of faults.
+func New(dir string, options project.Options, log func(message string)) (*Workspace, error) {
 	root, err := project.Root(dir)
 	if err != nil {
 		return nil, err
@@ -57,11 +53,11 @@ func New(dir string, options project.Options) (*Workspace, error) {
 		}
 	}
 	options.Memory = &project.Memory{}
-	w := &Workspace{root: root, options: options}
+	w := &Workspace{root: root, options: options, faults: &faults{log: log, saved: map[string]bool{}}}
 	w.alone = w
 	if options.AcrossRepos {
 		options.AcrossRepos = false
-		w.alone = &Workspace{root: root, options: options}
+		w.alone = &Workspace{root: root, options: options, faults: w.faults}
 	}
 	return w, nil
 }
@@ -73,7 +69,7 @@ func (w *Workspace) NewRecord() *project.Record { return project.NewRecord(w.roo
 func (w *Workspace) Read(record *project.Record, use func(*project.Project) error) error {
 	options := w.options
 	options.Record = record
-	return Contain(func() error {
+	return w.Contain(func() error {
 		p, err := project.Open(w.root, options)
 		if err != nil {
 			return fmt.Errorf("%w: %w", ErrUnavailable, err)
@@ -81,16 +77,6 @@ func (w *Workspace) Read(record *project.Record, use func(*project.Project) erro
 		defer p.Close()
 		return use(p)
 	})
-}
-
-// Contain turns a panic into ErrFault.
-func Contain(work func() error) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%w: %v", ErrFault, fault)
-		}
-	}()
-	return work()
 }
 
 // ask waits for an answer. Callers with an equal query for the same kind of report may share one, and must not modify it.

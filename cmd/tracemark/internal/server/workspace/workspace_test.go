@@ -11,12 +11,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/output"
 	"github.com/tracemark/tracemark/trace/project"
 )
 
 func newWorkspace(t *testing.T) *Workspace {
 	t.Helper()
-	w, err := New(t.TempDir(), project.Options{})
+	w, err := New(t.TempDir(), project.Options{}, func(message string) { t.Log(message) })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,6 +103,7 @@ func TestNoAnswerIsGivenOnFilesThatChangedUnderIt(t *testing.T) {
 }
 
 func TestAPanicOrALeavingCallerHarmsNoOther(t *testing.T) {
+	useTemporaryFolder(t)
 	w := newWorkspace(t)
 	unblock := block(t, w)
 	leaving, leave := context.WithCancel(t.Context())
@@ -113,7 +115,7 @@ func TestAPanicOrALeavingCallerHarmsNoOther(t *testing.T) {
 			}
 		})
 	}
-	expect(ErrFault, func() error {
+	expect(output.ErrFault, func() error {
 		_, err := ask(t.Context(), w, 0, func(*project.Project, int) (*int, error) { panic("on purpose") })
 		return err
 	})
