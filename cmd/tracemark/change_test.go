@@ -65,6 +65,7 @@ func TestGoldenChangeReports(t *testing.T) {
 
 // Verifies: REQ-CONTRACTS
 func TestGoldenContractReports(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	const api = `openapi: 3.0.3
 paths:
@@ -88,6 +89,7 @@ paths:
 }
 
 func TestChangeFitsItsSchema(t *testing.T) {
+	t.Parallel()
 	schema, err := jsonschema.NewCompiler().Compile("../../docs/schema/change.json")
 	must(t, err)
 	dir := editedService(t)
@@ -107,6 +109,7 @@ func TestChangeFitsItsSchema(t *testing.T) {
 
 // Verifies: REQ-CHANGE
 func TestARequestDraftedFromADiffHoldsAgainstIt(t *testing.T) {
+	t.Parallel()
 	dir := editedService(t)
 	file := strings.TrimSpace(string(run(t, dir, 0, "request new --against HEAD --title Tenants")))
 	draft, err := os.ReadFile(filepath.Join(dir, file))
@@ -152,6 +155,7 @@ ownership: {critical: ["**"], escalate: ["**"], lead: "@lead <b>"}`})
 
 // Verifies: REQ-CHANGE
 func TestScannedTextStaysTextInACommentOfAnySize(t *testing.T) {
+	t.Parallel()
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
 	code, ownTags := regexp.MustCompile(`<code>[^<]*</code>`), regexp.MustCompile(`<!-- tracemark change -->|</?(h2|h3|p|ul|li|br|details|summary|del|ins)>`)
 	for _, n := range []int{2, 300} {

@@ -72,6 +72,7 @@ func besideSecrets(t *testing.T) (dir, outside string) {
 
 // If the fixture were refused, no sweep over it would show anything.
 func TestTheFurnishedServiceAnswersEveryCommand(t *testing.T) {
+	t.Parallel()
 	dir := furnishedService(t, "")
 	for _, line := range append(everyReport(), everyWrite()...) {
 		if o := attempt(dir, line); o.exit > 1 {
@@ -82,6 +83,7 @@ func TestTheFurnishedServiceAnswersEveryCommand(t *testing.T) {
 
 // Verifies: REQ-CONFINED
 func TestNoKeyReachesOutside(t *testing.T) {
+	t.Parallel()
 	dir, outside := besideSecrets(t)
 	must(t, os.Symlink(outside, filepath.Join(dir, "door")))
 	const base = "version: 1\nlinks: {Implements: {from: [component], to: [requirement]}}\n"
@@ -106,6 +108,7 @@ func TestNoKeyReachesOutside(t *testing.T) {
 
 // Verifies: REQ-CONFINED
 func TestNoSymlinkLeadsOutside(t *testing.T) {
+	t.Parallel()
 	for _, links := range []map[string]string{
 		{
 			"docs/req/linked.md": "secret.md", "docs/design": ".", "src/linked.py": "secret.py", "docs/picture.png": "secret.png",
@@ -131,6 +134,7 @@ func TestNoSymlinkLeadsOutside(t *testing.T) {
 
 // Verifies: REQ-CONFINED
 func TestNoReferenceLeadsOutside(t *testing.T) {
+	t.Parallel()
 	dir, outside := besideSecrets(t)
 	must(t, os.Symlink(outside, filepath.Join(dir, "docs/door")))
 	var images, references string

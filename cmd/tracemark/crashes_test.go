@@ -61,9 +61,11 @@ func filesAround(t *testing.T, service string) (finished, temporary folder) {
 
 // Verifies: REQ-WRITES
 func TestAKilledWriterLeavesTheOldOrTheNew(t *testing.T) {
+	t.Parallel()
 	const own = "out/site/CNAME"
 	for _, line := range writers() {
 		t.Run(line, func(t *testing.T) {
+			t.Parallel()
 			original := filepath.Dir(readyToWrite(t, line))
 			fresh := func() string {
 				dir := t.TempDir()
@@ -107,8 +109,10 @@ func withoutDates(files folder) folder {
 //
 // Verifies: REQ-WRITES
 func TestAFullDiskChangesNothing(t *testing.T) {
+	t.Parallel()
 	for _, line := range writers() {
 		t.Run(line, func(t *testing.T) {
+			t.Parallel()
 			dir := readyToWrite(t, line)
 			before, _ := filesAround(t, dir)
 			cmd := exec.Command("sh", "-c", "ulimit -f 1 && exec tracemark "+line)
@@ -122,6 +126,7 @@ func TestAFullDiskChangesNothing(t *testing.T) {
 }
 
 func TestWhatAKilledWriterLeftIsNotScannedAndIsCleared(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	left := filepath.Join(dir, ".tracemark-LEFT.tmp")
 	must(t, os.WriteFile(left, []byte("# Implements: DSN-SVC-77\n"), 0o666))

@@ -38,6 +38,7 @@ func overwrite(t *testing.T, file string, content []byte) {
 
 // Verifies: REQ-FAULTS
 func TestDamageInGitChangesNoAnswerUnseen(t *testing.T) {
+	t.Parallel()
 	for pattern, prepare := range map[string]string{"objects/??/*": "status", "objects/pack/*.pack": "gc -q", "objects/pack/*.idx": "gc -q", "index": "status"} {
 		dir := pinnedService(t)
 		must(t, git(dir, prepare))
@@ -75,6 +76,7 @@ func namesDamage(o outcome) bool {
 
 // Verifies: REQ-FAULTS
 func TestAnObjectWithOtherContentIsRefused(t *testing.T) {
+	t.Parallel()
 	const document = "docs/req/service-srs.md"
 	dir := pinnedService(t)
 	hash, err := exec.Command("git", "-C", dir, "rev-parse", "v1:"+document).Output()
@@ -96,6 +98,7 @@ func TestAnObjectWithOtherContentIsRefused(t *testing.T) {
 //
 // Verifies: REQ-FAULTS
 func TestADamagedReferenceIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"HEAD", "refs/heads/main", "refs/tags/v1", "packed-refs"} {
 		dir := changedService(t)
 		if name == "packed-refs" {

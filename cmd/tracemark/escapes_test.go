@@ -29,6 +29,7 @@ func expectNoEscape(t *testing.T, what, text string) {
 
 // Verifies: REQ-FAULTS
 func TestEscapesNeverReachTheTerminal(t *testing.T) {
+	t.Parallel()
 	dir := furnishedService(t, escapes)
 	// In an 8-bit terminal, this byte alone is "ESC [".
 	writeFiles(t, dir, map[string]string{"src/latin\x9b.py": "# Implements: DSN-SVC-77\x9b\n", "golden.txt": escapes + "\x9b"})
@@ -60,6 +61,7 @@ func TestEscapesNeverReachTheTerminal(t *testing.T) {
 
 // Verifies: REQ-FAULTS
 func TestEscapesInABrokenFileNeverReachTheTerminal(t *testing.T) {
+	t.Parallel()
 	dir := furnishedService(t, "")
 	const quoted = `\u001b]0;\u009b\u202e`
 	for _, broken := range [][3]string{

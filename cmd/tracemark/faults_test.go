@@ -65,14 +65,18 @@ func spoilEach(t *testing.T, spoil func(file string) error, runIn func(dir, comm
 
 // Verifies: REQ-FAULTS
 func TestAPipeInPlaceOfAFileIsNamed(t *testing.T) {
+	t.Parallel()
 	spoilEach(t, func(file string) error { return syscall.Mkfifo(file, 0o666) }, attempt)
 }
 
 // Verifies: REQ-FAULTS
 func TestASymlinkLoopIsNamed(t *testing.T) {
+	t.Parallel()
 	spoilEach(t, func(file string) error { return os.Symlink(filepath.Base(file), file) }, attempt)
 }
 
+// It runs alone: a program cannot start while another test's fork holds its file open for writing.
+//
 // Verifies: REQ-FAULTS
 func TestAnUnreadableFileIsNamed(t *testing.T) {
 	spoilEach(t, func(file string) error { return os.WriteFile(file, []byte("text"), 0) }, unprivileged(t))
@@ -113,6 +117,7 @@ func finish(cmd *exec.Cmd) outcome {
 
 // Verifies: REQ-FAULTS
 func TestAPipeAmongGitsFilesOrAsOutputIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	const review = "review DSN-SVC-01 --decision updated --reason Reason"
 	for _, in := range [][3]string{
 		{".git/HEAD", "check", "HEAD is damaged"},
@@ -133,11 +138,14 @@ func TestAPipeAmongGitsFilesOrAsOutputIsNotWaitedFor(t *testing.T) {
 }
 
 func TestAReportMayComeThroughAPipe(t *testing.T) {
+	t.Parallel()
 	cmd := exec.Command("tracemark", "-C", soundService(t), "impact", "REQ-SVC-01", "--results", "/dev/stdin")
 	cmd.Stdin = strings.NewReader(`<testsuite><testcase classname="tests.unit.test_keys" name="test_a_call_without_a_valid_key_is_refused"><failure/></testcase></testsuite>`)
 	finish(cmd).expect(t, 0, "failed")
 }
 
+// It runs alone, since another test's fork could hold the pipe open.
+//
 // Verifies: REQ-FAULTS
 func TestAClosedPipeFailsTheRun(t *testing.T) {
 	dir := changedService(t)

@@ -58,6 +58,7 @@ func follow(t *testing.T, page string) (steps int) {
 
 // Verifies: REQ-STYLES
 func TestTheExamplesOfEachStyleDeclareAndLink(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	_, examples := unpack(t, "writing-items.md", dir)
 	run(t, dir, 0, "check")
@@ -74,6 +75,7 @@ func TestTheExamplesOfEachStyleDeclareAndLink(t *testing.T) {
 
 // Verifies: REQ-IMPACT
 func TestTracemarkTracesItself(t *testing.T) {
+	t.Parallel()
 	impact := string(run(t, "../..", 0, "impact REQ-IMPACT"))
 	for _, want := range []string{"DSN-GRAPH", "trace/walk.go", "trace/walk_test.go::TestWalksAgreeWithNaiveOnes"} {
 		if !strings.Contains(impact, want) {

@@ -31,6 +31,7 @@ func ranges(count int) string {
 
 // Verifies: REQ-LIMITS
 func TestAFilePastALimitFailsTheCheck(t *testing.T) {
+	t.Parallel()
 	const document, failed, refused = "docs/design/more.md", 1, 2
 	const mebibyte, testCase = 1 << 20, `<testcase classname="a" name="b"/>`
 	for _, c := range []struct {
@@ -67,6 +68,7 @@ func TestAFilePastALimitFailsTheCheck(t *testing.T) {
 		{".tracemark.yaml", "", "types: &a {<<: *a}", refused, "the anchor a holds itself"},
 	} {
 		t.Run(c.cause, func(t *testing.T) {
+			t.Parallel()
 			dir, line := t.TempDir(), "check"
 			must(t, os.CopyFS(dir, os.DirFS("../../testdata/mini/service")))
 			must(t, git(dir, "init -q"))
@@ -85,6 +87,7 @@ func TestAFilePastALimitFailsTheCheck(t *testing.T) {
 
 // Verifies: REQ-LIMITS
 func TestAFileTooLargeIsNotRead(t *testing.T) {
+	t.Parallel()
 	dir := furnishedService(t, "")
 	for _, c := range []struct {
 		file, commandLine string
@@ -104,6 +107,7 @@ func TestAFileTooLargeIsNotRead(t *testing.T) {
 
 // Verifies: REQ-LIMITS
 func TestWhatIsNotTracedFailsNoCheck(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	writeFiles(t, dir, map[string]string{
 		"notes/tangle.md":   strings.Repeat(">", 1000),
@@ -116,6 +120,7 @@ func TestWhatIsNotTracedFailsNoCheck(t *testing.T) {
 
 // Verifies: REQ-LIMITS
 func TestAManifestOrContractPastALimitIsNamed(t *testing.T) {
+	t.Parallel()
 	dir := furnishedService(t, "")
 	files := map[string]string{
 		"package.json": `{"a": ` + nested("[", "]", 1000) + "}", "Cargo.toml": "a = " + nested("[", "]", 1001), "pnpm-workspace.yaml": aliased(9),
@@ -138,6 +143,7 @@ func TestAManifestOrContractPastALimitIsNamed(t *testing.T) {
 
 // Verifies: REQ-LIMITS
 func TestAFileUnreadUnderATagIsNamed(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	writeFiles(t, dir, map[string]string{"docs/design/more.md": "## DSN-SVC-50 Title\n\n" + strings.Repeat(">", 200)})
 	must(t, git(dir, "add -A", "commit -qm more", "tag v1", "rm -q docs/design/more.md", "commit -qm less"))
@@ -145,6 +151,7 @@ func TestAFileUnreadUnderATagIsNamed(t *testing.T) {
 }
 
 func TestATemplateCannotLoop(t *testing.T) {
+	t.Parallel()
 	dir := furnishedService(t, "")
 	for _, loop := range []string{"{{if 1}}{{- range 1000000000000}}a{{end}}{{end}}", `{{block "a" .}}{{template "a"}}{{end}}`} {
 		writeFiles(t, dir, map[string]string{"docs/request.txt": loop})

@@ -93,6 +93,7 @@ func replaceIn(tb testing.TB, path, old, replacement string) {
 //
 // Verifies: REQ-GATE, REQ-WRITES
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

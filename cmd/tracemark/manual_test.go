@@ -26,11 +26,13 @@ func manual(t *testing.T) map[string]string {
 
 // Verifies: REQ-FROZEN, REQ-SUSPECTS, REQ-CODE-GRAPH, REQ-CONTRACTS, REQ-RISK, REQ-ACROSS
 func TestEverySessionInTheManualWorksAsTyped(t *testing.T) {
+	t.Parallel()
 	for path, text := range manual(t) {
 		if !consoleBlock.MatchString(text) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
 			if _, err := exec.LookPath("node"); err != nil && strings.Contains(text, "$ node") && os.Getenv("CI") == "" {
 				t.Skip("the example needs Node.js")
 			}
@@ -42,6 +44,7 @@ func TestEverySessionInTheManualWorksAsTyped(t *testing.T) {
 }
 
 func TestTheReadmesExamplePrintsItsLine(t *testing.T) {
+	t.Parallel()
 	example := regexp.MustCompile(`(?s)go run ./cmd/tracemark ([^\n]*).*?\n(Impacts: [^\n]*\n)`).FindStringSubmatch(manual(t)["../../README.md"])
 	if got := string(run(t, "../..", 0, example[1])); !strings.Contains(got, example[2]) {
 		t.Errorf("%s prints:\n%s", example[1], got)
@@ -50,6 +53,7 @@ func TestTheReadmesExamplePrintsItsLine(t *testing.T) {
 
 // Each is laid over the keys that the manual's examples take for granted.
 func TestEveryConfigurationInTheManualIsValid(t *testing.T) {
+	t.Parallel()
 	granted := []string{
 		"version: 1", `types: {requirement: {id: 'R-\d+'}, design: {id: 'D-\d+'}, manual: {id: 'M-\d+'}}`, "code: {levels: {system: [tests]}}",
 		"links: {Verifies: {from: [test], to: [requirement]}, Implements: {from: [component], to: [design]}}",
@@ -61,6 +65,7 @@ func TestEveryConfigurationInTheManualIsValid(t *testing.T) {
 				return strings.Contains("\n"+block[1], "\n"+key+":")
 			})
 			t.Run(filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
 				dir := t.TempDir()
 				must(t, os.WriteFile(filepath.Join(dir, ".tracemark.yaml"), []byte(block[1]+strings.Join(rest, "\n")), 0o666))
 				run(t, dir, 0, "export")
@@ -70,6 +75,7 @@ func TestEveryConfigurationInTheManualIsValid(t *testing.T) {
 }
 
 func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
+	t.Parallel()
 	link, code := regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`), regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	heading, dropped := regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
 	pages := manual(t)

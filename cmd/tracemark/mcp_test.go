@@ -29,6 +29,7 @@ func toolCalls() map[string][]string {
 }
 
 func TestEachToolAnswers(t *testing.T) {
+	t.Parallel()
 	// Paths are from the root, wherever the server starts.
 	a := connect(t, filepath.Join(editedService(t), "docs"))
 	for tool, call := range toolCalls() {
@@ -44,6 +45,7 @@ func TestEachToolAnswers(t *testing.T) {
 //
 // Verifies: REQ-SERVERS
 func TestAnotherClientListsAndCallsEveryTool(t *testing.T) {
+	t.Parallel()
 	sdk := os.Getenv("TRACEMARK_MCP_SDK")
 	need(t, sdk != "", "TRACEMARK_MCP_SDK, the node_modules folder that holds @modelcontextprotocol/sdk")
 	arguments := map[string]json.RawMessage{}
@@ -66,6 +68,7 @@ func TestAnotherClientListsAndCallsEveryTool(t *testing.T) {
 }
 
 func TestPagesKeepNoticesAndFailures(t *testing.T) {
+	t.Parallel()
 	dir := editedService(t)
 	a := connect(t, dir)
 	type page struct {
@@ -101,6 +104,7 @@ func TestPagesKeepNoticesAndFailures(t *testing.T) {
 }
 
 func TestBadInputIsAToolErrorThatSaysWhatToSend(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	configuration := filepath.Join(dir, ".tracemark.yaml")
 	replaceIn(t, configuration, "rules:", "rulez:")
@@ -136,6 +140,7 @@ func TestBadInputIsAToolErrorThatSaysWhatToSend(t *testing.T) {
 
 // Verifies: REQ-SERVERS-CONFINED
 func TestNoCallerLearnsWhatIsOutsideTheRoot(t *testing.T) {
+	t.Parallel()
 	parent := example(t)
 	dir := filepath.Join(parent, "service")
 	must(t, os.Symlink("../outside", filepath.Join(dir, "link")))
@@ -166,6 +171,7 @@ func TestNoCallerLearnsWhatIsOutsideTheRoot(t *testing.T) {
 }
 
 func TestTheSessionOutlastsLinesThatAreNoMessages(t *testing.T) {
+	t.Parallel()
 	cmd := exec.Command("tracemark", "-C", filepath.Join(example(t), "service"), "mcp")
 	cmd.Stdin = strings.NewReader("\uFEFF" + strings.Join([]string{
 		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}`,

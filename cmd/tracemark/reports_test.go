@@ -18,6 +18,7 @@ import (
 
 // Verifies: REQ-IMPACT, REQ-SOURCES
 func TestTheExpectedOutputs(t *testing.T) {
+	t.Parallel()
 	dir := example(t)
 	compare := func(name, commandLine string) {
 		want, err := os.ReadFile("../../testdata/expected/" + name + ".txt")
@@ -53,6 +54,7 @@ func troubledService(t *testing.T) string {
 
 // Verifies: REQ-SAME-BYTES
 func TestGoldenReports(t *testing.T) {
+	t.Parallel()
 	golden := goldie.New(t, goldie.WithFixtureDir("../../testdata/golden"), goldie.WithNameSuffix(""))
 	dir := troubledService(t)
 	for _, c := range []struct {
@@ -80,6 +82,7 @@ func TestGoldenReports(t *testing.T) {
 }
 
 func TestJSONFitsItsSchema(t *testing.T) {
+	t.Parallel()
 	dir := troubledService(t)
 	for commandLine, exit := range map[string]int{
 		"impact REQ-SVC-01 REQ-SVC-02 --results junit.xml": 0, "impact AGR-1 --no-provenance": 0, "-C ../client impact REQ-SVC-01": 0,

@@ -11,6 +11,7 @@ import (
 )
 
 func TestServeHoldsTheSiteAndNothingElse(t *testing.T) {
+	t.Parallel()
 	dir, written := editedService(t), filepath.Join(t.TempDir(), "site")
 	run(t, dir, 0, "site --against HEAD --out "+written)
 	s := serve(t, dir, "--against", "HEAD")
@@ -31,6 +32,7 @@ func TestServeHoldsTheSiteAndNothingElse(t *testing.T) {
 
 // Verifies: REQ-SERVERS-CONFINED
 func TestServeRefusesWhatItShould(t *testing.T) {
+	t.Parallel()
 	s := serve(t, filepath.Join(example(t), "service"))
 	for _, path := range []string{"", "api/v1/check", "assets/site.js", "live/version.txt"} {
 		s.expect(path, http.StatusOK, "", "Host: localhost:1", "Sec-Fetch-Site: same-origin")
@@ -63,6 +65,7 @@ func TestServeRefusesWhatItShould(t *testing.T) {
 }
 
 func TestServeOutlastsABrokenConfiguration(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	reconfigure(t, dir, "rules:", "<b>:")
 	s := serve(t, dir)
@@ -86,6 +89,7 @@ func TestServeOutlastsABrokenConfiguration(t *testing.T) {
 
 // Verifies: REQ-SERVERS
 func TestServeRefreshesABrowser(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	s, b := serve(t, dir), newBrowser(t)
 	b.open(s.root, "items/REQ-SVC-01.html")

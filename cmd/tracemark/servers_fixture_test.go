@@ -20,6 +20,8 @@ import (
 // served is a running "tracemark serve".
 type served struct {
 	t *testing.T
+	// client is its own, since closing any httptest.Server drops the connections of the default one.
+	client *http.Client
 	// root is its address, with a final slash.
 	root string
 	// stop sends a signal, and returns standard error. It fails the test unless the exit code is 0.
@@ -35,7 +37,7 @@ func serve(t *testing.T, dir string, flags ...string) served {
 	must(t, err)
 	must(t, cmd.Start())
 	var once sync.Once
-	s := served{t: t, stop: func(signal os.Signal) string {
+	s := served{t: t, client: &http.Client{Transport: &http.Transport{}}, stop: func(signal os.Signal) string {
 		once.Do(func() {
 			must(t, cmd.Process.Signal(signal))
 			if err := cmd.Wait(); err != nil {
@@ -44,7 +46,11 @@ func serve(t *testing.T, dir string, flags ...string) served {
 		})
 		return stderr.String()
 	}}
-	t.Cleanup(func() { s.stop(syscall.SIGTERM) })
+	t.Cleanup(func() {
+		// The server would wait for a connection that was opened and never used.
+		s.client.CloseIdleConnections()
+		s.stop(syscall.SIGTERM)
+	})
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	must(t, err)
 	s.root = strings.TrimSpace(line)
@@ -65,7 +71,7 @@ func (s served) send(method, path, body string, fields ...string) (status int, c
 			request.Host = value
 		}
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := s.client.Do(request)
 	if err != nil {
 		return 0, err.Error()
 	}

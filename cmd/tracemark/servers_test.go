@@ -44,6 +44,7 @@ func addSibling(t *testing.T, service string) {
 
 // Verifies: REQ-SERVERS
 func TestMCPAndHTTPAndTheCommandLineAgree(t *testing.T) {
+	t.Parallel()
 	dir := editedService(t)
 	must(t, git(dir, "tag v1", "add notes.txt"))
 	writeFiles(t, dir, map[string]string{"junit.xml": `<testsuite name="pytest">
@@ -77,6 +78,7 @@ func TestMCPAndHTTPAndTheCommandLineAgree(t *testing.T) {
 
 // Verifies: REQ-SERVERS
 func TestEachAnswerIsOfTheFilesAsTheyAreNow(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	addSibling(t, dir)
 	s, a := serve(t, dir), connect(t, dir)
@@ -128,6 +130,7 @@ func judgeAnswer(t *testing.T, text string, possible map[string]bool, savedBefor
 //
 // Verifies: REQ-SERVERS
 func TestFiftyClientsAtOnceWhileFilesChange(t *testing.T) {
+	t.Parallel()
 	const name, saves = "docs/design/service-design.md", 60
 	dir := filepath.Join(example(t), "service")
 	committed, err := os.ReadFile(filepath.Join(dir, name))
@@ -188,6 +191,7 @@ func TestFiftyClientsAtOnceWhileFilesChange(t *testing.T) {
 }
 
 func TestServersThatStartAcrossRepositories(t *testing.T) {
+	t.Parallel()
 	dir := editedService(t)
 	addSibling(t, dir)
 	s, a := serve(t, dir, "--across-repos"), connect(t, dir, "--across-repos")

@@ -20,6 +20,7 @@ zpty -w shell exit; zpty -r shell`
 
 // Verifies: REQ-SHIPPING
 func TestTabCompletesInRealShells(t *testing.T) {
+	t.Parallel()
 	needProgram(t, "zsh")
 	completed := [][2]string{
 		{"imp\t", "impact"},
@@ -38,6 +39,7 @@ func TestTabCompletesInRealShells(t *testing.T) {
 		"zsh from fpath": {"zsh -f", "tracemark --completion-script-zsh >_tracemark; fpath+=($PWD); " + compinit},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			args := []string{"-fc", typist, "typist", c.shell, c.setup}
 			for _, line := range completed {
 				// Control-A goes to the start of the line, so that it is printed instead of run.
@@ -59,6 +61,7 @@ func TestTabCompletesInRealShells(t *testing.T) {
 
 // Verifies: REQ-SHIPPING
 func TestTheManualPageFormatsWithoutAWarning(t *testing.T) {
+	t.Parallel()
 	needProgram(t, "groff")
 	var page, warnings strings.Builder
 	cmd := exec.Command("groff", "-man", "-ww", "-Tutf8", "-P-cbou", "-rLL=200n")

@@ -16,6 +16,7 @@ func ledgerOf(t *testing.T, service string) string {
 
 // Verifies: REQ-ACROSS, REQ-SITE
 func TestALedgerPublishesTheWholeProduct(t *testing.T) {
+	t.Parallel()
 	service := auditedService(t)
 	site := readFolder(t, buildSite(t, ledgerOf(t, service), "--across-repos"))
 	site.shows(t, "index.html", "Read from the working tree at ../client, not pinned", "service:tested", "service:release")
@@ -31,6 +32,7 @@ func TestALedgerPublishesTheWholeProduct(t *testing.T) {
 }
 
 func TestAddressesNeitherCollideNorMove(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	write := func(name, siblings string) string {
 		return folder{

@@ -118,7 +118,7 @@ func (b *browser) evaluate(expression string) (string, error) {
 func (b *browser) expect(expression, want string) {
 	b.tb.Helper()
 	got, err := b.evaluate(expression)
-	for deadline := time.Now().Add(20 * time.Second); err != nil || got != want; got, err = b.evaluate(expression) {
+	for deadline := time.Now().Add(time.Minute); err != nil || got != want; got, err = b.evaluate(expression) {
 		if time.Now().After(deadline) {
 			b.tb.Fatalf("%s is\n%s\nwant\n%s\n%v", expression, got, want, err)
 		}
@@ -157,6 +157,7 @@ func texts(selector string) string {
 }
 
 func TestSearchInABrowser(t *testing.T) {
+	t.Parallel()
 	b, site := newBrowser(t), buildSite(t, auditedService(t), "")
 	server := httptest.NewServer(http.StripPrefix("/sub/path", http.FileServer(http.Dir(site))))
 	defer server.Close()
@@ -181,6 +182,7 @@ func TestSearchInABrowser(t *testing.T) {
 }
 
 func TestMatrixFiltersInABrowser(t *testing.T) {
+	t.Parallel()
 	const ids = ".matrix tbody th a"
 	b, root := newBrowser(t), fileURL(buildSite(t, chainProject(t, 600), ""))
 	b.open(root, "forward/r.html")
@@ -204,6 +206,7 @@ func TestMatrixFiltersInABrowser(t *testing.T) {
 }
 
 func TestTheBuilderInABrowser(t *testing.T) {
+	t.Parallel()
 	b, root := newBrowser(t), fileURL(buildSite(t, filepath.Join(example(t), "service"), ""))
 	b.open(root, "items/REQ-SVC-02.html")
 	b.click("a[href^='../builder.html?']")
@@ -227,6 +230,7 @@ func TestTheBuilderInABrowser(t *testing.T) {
 
 // Verifies: REQ-IMPACT
 func TestTheBuilderAgreesWithTheCommandLine(t *testing.T) {
+	t.Parallel()
 	b, audited, alone := newBrowser(t), auditedService(t), example(t)
 	must(t, os.RemoveAll(filepath.Join(alone, "service")))
 	random := rand.New(rand.NewPCG(1, 1))
@@ -260,6 +264,7 @@ func TestTheBuilderAgreesWithTheCommandLine(t *testing.T) {
 //
 // Verifies: REQ-SITE
 func TestEveryKindOfPageIsAccessible(t *testing.T) {
+	t.Parallel()
 	axe, err := os.ReadFile(os.Getenv("TRACEMARK_AXE"))
 	need(t, err == nil, "TRACEMARK_AXE to name axe.min.js of the npm package axe-core")
 	// With preload, axe would itself fetch the style sheet, which no script in a file may do.

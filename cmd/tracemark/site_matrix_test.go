@@ -18,6 +18,7 @@ import (
 
 // Verifies: REQ-SAME-BYTES
 func TestGoldenMatrices(t *testing.T) {
+	t.Parallel()
 	golden := goldie.New(t, goldie.WithFixtureDir("../../testdata/golden"), goldie.WithNameSuffix(""))
 	dir := troubledService(t)
 	golden.Assert(t, "matrix.csv", run(t, dir, 0, "export matrix --format csv --results junit.xml --no-provenance"))
@@ -53,6 +54,7 @@ func hasCell(rows [][]string, part string) bool {
 }
 
 func TestAFormulaStaysText(t *testing.T) {
+	t.Parallel()
 	dir := hostileProject(t)
 	cells := slices.Concat(records(t, run(t, dir, 0, "export matrix --format csv"))...)
 	if !slices.Contains(cells, "'=1+1") || !slices.Contains(cells, "'@SUM(1)") {
@@ -76,6 +78,7 @@ func TestAFormulaStaysText(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestEveryFormatOfTheMatrixSaysWhatWasNotRead(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	must(t, os.Remove(filepath.Join(dir, "../ledger/agreement.md")))
 	folder{"docs/req/lost.md": "#\x00 \x00R\x00"}.writeTo(t, dir)
@@ -98,6 +101,7 @@ func TestEveryFormatOfTheMatrixSaysWhatWasNotRead(t *testing.T) {
 }
 
 func TestACellThatOverflowsSaysSo(t *testing.T) {
+	t.Parallel()
 	if rows := sheetOf(t, run(t, chainProject(t, 6000), 0, "export matrix --format xlsx"), "Matrix"); !hasCell(rows[1:2], "more, which the CSV has") {
 		t.Errorf("the first row ends in %.100q", rows[1][7:])
 	}

@@ -18,6 +18,7 @@ import (
 
 // Verifies: REQ-SAME-BYTES
 func TestGoldenPages(t *testing.T) {
+	t.Parallel()
 	golden := goldie.New(t, goldie.WithFixtureDir("../../testdata/golden/site"), goldie.WithNameSuffix(""))
 	dir := auditedService(t)
 	site := readFolder(t, buildSite(t, dir, "--results junit.xml --no-provenance"))
@@ -63,6 +64,7 @@ func randomFolder(t *testing.T, seed uint64) string {
 
 // Verifies: REQ-SITE
 func TestNoLinkOrAnchorIsBroken(t *testing.T) {
+	t.Parallel()
 	dir := auditedService(t)
 	alone := example(t)
 	must(t, os.RemoveAll(filepath.Join(alone, "service")))
@@ -86,6 +88,7 @@ func TestNoLinkOrAnchorIsBroken(t *testing.T) {
 
 // Verifies: REQ-SITE
 func TestScannedTextStaysText(t *testing.T) {
+	t.Parallel()
 	dir := hostileProject(t)
 	site := readFolder(t, buildSite(t, dir, ""))
 	if faults := site.faults(); len(faults) > 0 {
@@ -114,6 +117,7 @@ func TestScannedTextStaysText(t *testing.T) {
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestTheOverviewSaysInOrderOnlyWhenItKnows(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	says := func(wanted ...string) {
 		t.Helper()
@@ -132,6 +136,7 @@ func TestTheOverviewSaysInOrderOnlyWhenItKnows(t *testing.T) {
 
 // Verifies: REQ-EVIDENCE
 func TestTheOverviewDoesNotPassOverSkips(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		".tracemark.yaml": "version: 1\ntypes: {req: {id: 'R-\\d+'}}\ncode: {tests: test_a.py}\n" +
@@ -149,6 +154,7 @@ func TestTheOverviewDoesNotPassOverSkips(t *testing.T) {
 
 // Verifies: REQ-FROZEN
 func TestReportsTakeABaseline(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	for _, command := range []string{"site --out public", "export", "impact REQ-SVC-01"} {
 		run(t, dir, 2, command+" --baseline v9")
@@ -156,6 +162,7 @@ func TestReportsTakeABaseline(t *testing.T) {
 }
 
 func TestADeepAndWideGraphGivesSmallPages(t *testing.T) {
+	t.Parallel()
 	sizes := map[int]int{}
 	for _, n := range []int{1000, 3000} {
 		dir := chainProject(t, n)
@@ -180,6 +187,8 @@ func TestADeepAndWideGraphGivesSmallPages(t *testing.T) {
 	}
 }
 
+// It runs alone, so that its signal is sent before the build ends.
+//
 // Verifies: REQ-WRITES
 func TestAnInterruptedBuildLeavesTheOldSiteWhole(t *testing.T) {
 	dir := chainProject(t, 1500)
@@ -218,6 +227,7 @@ func TestAnInterruptedBuildLeavesTheOldSiteWhole(t *testing.T) {
 
 // Verifies: REQ-WRITES
 func TestBuildsThatRunAtOnceLeaveOneWholeSite(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(example(t), "service")
 	run(t, dir, 0, "site --out ../out/public")
 	folder{"../out/public/CNAME": "mine"}.writeTo(t, dir)

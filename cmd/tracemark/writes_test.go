@@ -30,6 +30,7 @@ func changedService(t *testing.T) string {
 
 // Verifies: REQ-WRITES
 func TestWritersThatRunAtOnceLoseNothing(t *testing.T) {
+	t.Parallel()
 	const writers = 8
 	dir := changedService(t)
 	var running []*exec.Cmd
@@ -61,11 +62,16 @@ func TestWritersThatRunAtOnceLoseNothing(t *testing.T) {
 
 // Verifies: REQ-WRITES
 func TestReviewsSurviveACrash(t *testing.T) {
+	t.Parallel()
 	dir := changedService(t)
-	run(t, dir, 0, "review DSN-SVC-01 --decision updated --reason first")
-	for i := range 30 {
+	began := time.Now()
+	must(t, start(t, dir, "review DSN-SVC-01 --decision updated --reason first").Wait())
+	whole := time.Since(began)
+	// The kills are spread over a whole run, however fast the machine is.
+	const kills = 30
+	for i := range kills {
 		cmd := start(t, dir, fmt.Sprintf("review DSN-SVC-02 --decision updated --reason try-%d", i))
-		time.Sleep(time.Duration(i) * 3 * time.Millisecond)
+		time.Sleep(whole * time.Duration(i+1) / kills)
 		_, _ = cmd.Process.Kill(), cmd.Wait() // It may have finished, or not.
 	}
 	run(t, dir, 0, "review DSN-SVC-02 --decision updated --reason last")

@@ -80,8 +80,10 @@ type application struct {
 	runners map[string]func(*session) error
 }
 
+// An argument that starts with @ is not the name of a file of arguments.
+func init() { kingpin.EnableFileExpansion = false }
+
 func newApplication() application {
-	kingpin.EnableFileExpansion = false
 	app := application{Application: kingpin.New("tracemark", about), runners: map[string]func(*session) error{}}
 	app.dirs = app.Flag("directory", "Run as if started in this folder.").Short('C').PlaceHolder("PATH").Strings()
 	app.cached = app.Flag("cache", "Keep parsed code in the user's cache folder, which only saves time.").Default("true").Bool()

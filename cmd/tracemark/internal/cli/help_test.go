@@ -25,6 +25,7 @@ func TestEveryCommandsHelpHasAnExampleThatParses(t *testing.T) {
 }
 
 func TestCompletions(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		"imp":                         "impact",
 		"-C somewhere che":            "check",
@@ -59,6 +60,7 @@ func TestCompletions(t *testing.T) {
 }
 
 func TestTextIsNeverARequestInTheManualPage(t *testing.T) {
+	t.Parallel()
 	if got, want := roff(".so a-b\n'c \\fB"), "\\&.so a\\-b\n\\&\\(aqc \\efB"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheManualAndTheCommandLineAgree(t *testing.T) {
+	t.Parallel()
 	paths, _ := filepath.Glob("../../../../docs/*.md")
 	var manual strings.Builder
 	for _, path := range append(paths, "../../../../README.md") {
@@ -38,6 +39,7 @@ func TestTheManualAndTheCommandLineAgree(t *testing.T) {
 }
 
 func TestASlipInACommandOrAFlagNamesTheNearest(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		"chek": `the nearest is "check"`, "check --stirct": `the nearest is "--strict"`, "check --format md": `there is no format "md"; give text, json`,
 	} {

@@ -7,6 +7,7 @@ import (
 )
 
 func TestProgressShowsOnlyInALongBuild(t *testing.T) {
+	t.Parallel()
 	for quietFor, want := range map[time.Duration]string{time.Hour: "", -time.Hour: "\rwriting the site: 25%\r\x1b[K"} {
 		var terminal strings.Builder
 		bar := &progress{to: &terminal, quietUntil: time.Now().Add(quietFor)}

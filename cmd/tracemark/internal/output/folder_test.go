@@ -26,6 +26,7 @@ func holds(t *testing.T, file, want string) {
 }
 
 func TestAFailedBuildChangesNothing(t *testing.T) {
+	t.Parallel()
 	site := filepath.Join(t.TempDir(), "site")
 	must(t, ReplaceFolder(site, page("old")))
 	for name, fill := range map[string]func(Put) error{
@@ -44,6 +45,7 @@ func TestAFailedBuildChangesNothing(t *testing.T) {
 }
 
 func TestTheNextRunBringsBackWhatAKilledSwapLeftAside(t *testing.T) {
+	t.Parallel()
 	site := filepath.Join(t.TempDir(), "site")
 	must(t, ReplaceFolder(site, page("old")))
 	must(t, os.WriteFile(filepath.Join(site, "CNAME"), []byte("mine"), 0o666))
@@ -58,6 +60,7 @@ func TestTheNextRunBringsBackWhatAKilledSwapLeftAside(t *testing.T) {
 }
 
 func TestExchangeByRenames(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	a, b := filepath.Join(dir, "a"), filepath.Join(dir, "b")
 	must(t, errors.Join(ReplaceFolder(a, page("a")), ReplaceFolder(b, page("b")), exchangeByRenames(a, b)))
@@ -69,6 +72,7 @@ func TestExchangeByRenames(t *testing.T) {
 }
 
 func TestASymlinkToASiteStaysOne(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	must(t, ReplaceFolder(filepath.Join(dir, "site"), page("old")))
 	if err := os.Symlink("site", filepath.Join(dir, "link")); err != nil {

@@ -7,6 +7,7 @@ import (
 )
 
 func TestPathsAreJudgedByTheirText(t *testing.T) {
+	t.Parallel()
 	for _, path := range []string{"..", "../a", "a/../../b", `a\..\b`, "/a", `\\host\a`, `C:\a`, "c:/a", " /a", "R-1, ../a", "../a::test"} {
 		if err := checkPaths(path); err == nil {
 			t.Errorf("%q is let through", path)
@@ -21,6 +22,7 @@ func TestPathsAreJudgedByTheirText(t *testing.T) {
 
 // A field that two parameters fill, or none, would silently ignore what was asked for.
 func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
+	t.Parallel()
 	expectOneForEachField(t, Impact)
 	expectOneForEachField(t, Check)
 	expectOneForEachField(t, Risk)

@@ -74,6 +74,7 @@ func at(s *sample, pointer string, onPage bool) reflect.Value {
 
 // Verifies: REQ-SERVERS
 func TestFollowingEachCursorOnceYieldsTheWhole(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		whole := &sample{Notices: []string{"a", "b", "c"}, Passed: true, Entries: drawEntries(t, 2), Text: drawText(t)}
 		limit := rapid.IntRange(0, 12).Draw(t, "limit")
@@ -104,6 +105,7 @@ func TestFollowingEachCursorOnceYieldsTheWhole(t *testing.T) {
 }
 
 func TestAPageStaysWithinItsBudget(t *testing.T) {
+	t.Parallel()
 	long := entry{"direct", strings.Repeat("x", 9000), nil}
 	whole := &sample{Entries: slices.Repeat([]entry{{"direct", long.Text, slices.Repeat([]entry{long}, 12)}}, 30)}
 	if p, size := take(t, whole, paging.Request{Limit: paging.MaxLimit}); size > paging.Budget || len(p.Entries) == 0 {
@@ -112,6 +114,7 @@ func TestAPageStaysWithinItsBudget(t *testing.T) {
 }
 
 func TestACursorServesOnlyItsOwnAnswer(t *testing.T) {
+	t.Parallel()
 	whole := &sample{Entries: make([]entry, 3), Text: "é"}
 	first, _ := take(t, whole, paging.Request{Limit: 1})
 	for _, place := range []string{":0", "/entries:3", "/entries:-1", "/entries/3/inner:0", "/entries/x/inner:0", "/entries/-1/text:0", "/text:1", "/passed:0", "/none:0", "x"} {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestWhichHostsAreTheServersOwn(t *testing.T) {
+	t.Parallel()
 	for header, want := range map[string][2]bool{
 		"127.0.0.1:80": {true, true}, "[::1]:9": {true, true}, "LOCALHOST": {true, true}, "box.test:80": {true, true},
 		"192.0.2.1:80": {false, true},
@@ -35,6 +36,7 @@ type everywhere struct{ net.Listener }
 func (everywhere) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero} }
 
 func TestListeningBeyondLoopbackGivesAWarning(t *testing.T) {
+	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)

@@ -57,6 +57,7 @@ func awaitQueue(w *Workspace, length int) {
 }
 
 func TestThoseWhoWaitShareOneLaterScan(t *testing.T) {
+	t.Parallel()
 	w := newWorkspace(t)
 	unblock := block(t, w)
 	save(t, w, "a.md", "# R-1 1\n")
@@ -85,6 +86,7 @@ func TestThoseWhoWaitShareOneLaterScan(t *testing.T) {
 
 // Verifies: REQ-SERVERS
 func TestNoAnswerIsGivenOnFilesThatChangedUnderIt(t *testing.T) {
+	t.Parallel()
 	for saves, want := range map[int]string{mostAttempts - 1: "4", mostAttempts: "keep changing while they are read, last of all a.md"} {
 		w, saved := newWorkspace(t), 0
 		title, err := ask(t.Context(), w, 0, func(p *project.Project, _ int) (*string, error) {
