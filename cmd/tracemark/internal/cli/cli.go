@@ -60,7 +60,8 @@ func Run(args []string, stdout, stderr io.Writer) (code int) {
 			code = exitFault
 		}
 	}()
-	switch err := s.dispatch(args); {
+	err := s.dispatch(args)
+	switch {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errGateFailed):
@@ -86,7 +87,8 @@ func init() { kingpin.EnableFileExpansion = false }
 func newApplication() application {
 	app := application{Application: kingpin.New("tracemark", about), runners: map[string]func(*session) error{}}
 	app.dirs = app.Flag("directory", "Run as if started in this folder.").Short('C').PlaceHolder("PATH").Strings()
-	app.cached = app.Flag("cache", "Keep parsed code in the user's cache folder, which only saves time.").Default("true").Bool()
+	app.cached = app.Flag("cache", "Keep parsed code in the user's cache folder, which only saves time.").
+		Default("true").Bool()
 	for _, define := range commands() {
 		name, run := define(app.Application)
 		app.runners[name] = run
@@ -103,10 +105,11 @@ func (s *session) dispatch(args []string) error {
 	if parsed == nil {
 		return err
 	}
-	switch text, asked, err := app.describe(parsed, args); {
-	case err != nil:
-		return err
-	case asked:
+	text, asked, helpErr := app.describe(parsed, args)
+	if helpErr != nil {
+		return helpErr
+	}
+	if asked {
 		_, err := io.WriteString(s.stdout, text)
 		return writeError("standard output", err)
 	}

@@ -15,11 +15,14 @@ import (
 )
 
 func exportCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("export", "Print the trace graph, the matrix or the code graph.\n\nExample: tracemark export matrix --format xlsx --out matrix.xlsx")
+	cmd := app.Command("export", "Print the trace graph, the matrix or the code graph.\n\n"+
+		"Example: tracemark export matrix --format xlsx --out matrix.xlsx")
 	e := &exporter{}
 	what := params.Parameter{Noun: "export", Options: []string{"trace", "matrix", "code"}, Text: &e.what}
-	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions(what.Options...).Default("trace").SetValue(what)
-	cmd.Flag("format", "json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
+	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions(what.Options...).Default("trace").
+		SetValue(what)
+	cmd.Flag("format",
+		"json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
 		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
 	e.define(cmd, "file")
 	e.offerAcrossRepos(cmd)
@@ -40,12 +43,14 @@ func (e *exporter) run(s *session) error {
 	case e.what == "code" && len(e.options.Results) > 0:
 		return errors.New("the code graph has no verdicts; leave out --results")
 	case e.what == "code":
-		return export(s, e, (*project.Project).Code, format[report.Code]{"text", render.CodeText}, unstyled("markdown", render.CodeMarkdown))
+		return export(s, e, (*project.Project).Code,
+			format[report.Code]{"text", render.CodeText}, unstyled("markdown", render.CodeMarkdown))
 	case e.chosen == "xlsx" && e.file() == "" && isTerminal(s.stdout):
 		return errors.New("a workbook is not for a terminal; give --out FILE")
 	}
 	return export(s, e, func(p *project.Project) (*report.Matrix, error) { return p.Matrix(), nil },
-		unstyled("csv", render.MatrixCSV), unstyled("xlsx", render.MatrixXLSX), unstyled("markdown", render.MatrixMarkdown))
+		unstyled("csv", render.MatrixCSV), unstyled("xlsx", render.MatrixXLSX),
+		unstyled("markdown", render.MatrixMarkdown))
 }
 
 // export prints one kind of report, as JSON or in one of its other formats.

@@ -17,8 +17,8 @@ import (
 )
 
 func mcpCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("mcp", "Answer an editor or an assistant over the Model Context Protocol, on standard input and output.\n\n"+
-		"Example: tracemark mcp --results junit.xml")
+	cmd := app.Command("mcp", "Answer an editor or an assistant over the Model Context Protocol, "+
+		"on standard input and output.\n\nExample: tracemark mcp --results junit.xml")
 	var policy serverPolicy
 	policy.define(cmd)
 	return cmd.FullCommand(), func(s *session) error {
@@ -29,11 +29,13 @@ func mcpCommand(app *kingpin.Application) (string, func(*session) error) {
 }
 
 func serveCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("serve", "Show the site in a browser, refreshed at each save, and offer the reports as JSON.\n\n"+
-		"Example: tracemark serve --listen 127.0.0.1:8080")
+	cmd := app.Command("serve", "Show the site in a browser, refreshed at each save, "+
+		"and offer the reports as JSON.\n\nExample: tracemark serve --listen 127.0.0.1:8080")
 	var server web.Server
-	cmd.Flag("listen", "Listen on this HOST:PORT. Port 0 takes any free one.").Default("127.0.0.1:8723").StringVar(&server.Address)
-	textFlag(cmd, "against", "REF", "Have the site show the changes since this revision, instead of since the baseline.", &server.Site.Against)
+	cmd.Flag("listen", "Listen on this HOST:PORT. Port 0 takes any free one.").
+		Default("127.0.0.1:8723").StringVar(&server.Address)
+	textFlag(cmd, "against", "REF", "Have the site show the changes since this revision, instead of since the baseline.",
+		&server.Site.Against)
 	var policy serverPolicy
 	policy.define(cmd)
 	return cmd.FullCommand(), func(s *session) error {
@@ -59,12 +61,15 @@ type serverPolicy struct{ options project.Options }
 
 func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
 	offerBaseline(cmd, &p.options)
-	cmd.Flag("results", "Read verdicts from this JUnit XML, TRX or go test -json report, afresh for each answer. Repeatable.").
+	cmd.Flag("results",
+		"Read verdicts from this JUnit XML, TRX or go test -json report, afresh for each answer. Repeatable.").
 		PlaceHolder("FILE").StringsVar(&p.options.Results)
-	cmd.Flag("across-repos", "Read the siblings, and theirs in turn, as one graph with this repository. A diff stays within this one.").
+	cmd.Flag("across-repos",
+		"Read the siblings, and theirs in turn, as one graph with this repository. A diff stays within this one.").
 		BoolVar(&p.options.AcrossRepos)
 	cmd.Flag("codegraph", "Let risk ask the CodeGraph program that is on the PATH.").BoolVar(&p.options.CodeGraph)
-	cmd.Flag("provenance", "Name the commit, the dirty state and the tool's version. On by default.").Default("true").BoolVar(&p.options.Provenance)
+	cmd.Flag("provenance", "Name the commit, the dirty state and the tool's version. On by default.").
+		Default("true").BoolVar(&p.options.Provenance)
 }
 
 // run gives a server a context that a signal ends. A second signal ends the program at once.

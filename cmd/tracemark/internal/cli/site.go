@@ -22,7 +22,8 @@ import (
 func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("site", "Write the trace as a static site.\n\nExample: tracemark site --out public")
 	var query project.SiteQuery
-	textFlag(cmd, "against", "REF", "Show the changes since this revision, instead of since the baseline.", &query.Against)
+	textFlag(cmd, "against", "REF", "Show the changes since this revision, instead of since the baseline.",
+		&query.Against)
 	var to destination
 	to.define(cmd, "folder")
 	to.offerAcrossRepos(cmd)

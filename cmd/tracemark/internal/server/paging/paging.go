@@ -86,13 +86,15 @@ func Take[Report any](report *Report, request Request, kept []string) (Document,
 	}
 }
 
-var errBadCursor = errors.New("the cursor is not one that this answer gave; send the next of an entry in page.cut as it is, or no cursor")
+var errBadCursor = errors.New("the cursor is not one that this answer gave; " +
+	"send the next of an entry in page.cut as it is, or no cursor")
 
 func (c *cutter) page(document Document) Document {
 	page := c.object(document, place{})
 	about := Page{Complete: len(c.cuts) == 0, Digest: c.from.digest, Cut: c.cuts}
 	if !about.Complete {
-		about.Message = "NOT ALL IS SHOWN: each list or text in cut is partial, even where it looks empty. For more of one, call again with its next as the cursor."
+		about.Message = "NOT ALL IS SHOWN: each list or text in cut is partial, even where it looks empty. " +
+			"For more of one, call again with its next as the cursor."
 	}
 	page["page"] = about
 	return page

@@ -12,7 +12,8 @@ import (
 func (s *server) addTraceTools() {
 	add(s, "impact", "Impact of changing items",
 		"Lists what needs another look if these items change, by the links that people wrote: everything downstream "+
-			"with the link that reaches it, the ancestors, and in candidate the IDs for a change request's Impacts line.",
+			"with the link that reaches it, the ancestors, "+
+			"and in candidate the IDs for a change request's Impacts line.",
 		params.Impact, s.Impact)
 	add(s, "check", "Check the trace",
 		"Lists every finding with its place and its fix: violations, gaps in coverage, and suspects downstream of a "+
