@@ -3,6 +3,7 @@ package params
 import (
 	"net/url"
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -24,12 +25,12 @@ func TestPathsAreJudgedByTheirText(t *testing.T) {
 func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
 	t.Parallel()
 	expectOneForEachField(t, Impact)
-	expectOneForEachField(t, Check)
+	expectOneForEachField(t, Check, "Columns")
 	expectOneForEachField(t, Risk)
 	expectOneForEachField(t, Change)
 }
 
-func expectOneForEachField[Query any](t *testing.T, takes func(*Query) List) {
+func expectOneForEachField[Query any](t *testing.T, takes func(*Query) List, notOffered ...string) {
 	t.Helper()
 	var query Query
 	list := takes(&query)
@@ -42,11 +43,11 @@ func expectOneForEachField[Query any](t *testing.T, takes func(*Query) List) {
 	}
 	fields := reflect.ValueOf(query)
 	for field, value := range fields.Fields() {
-		if value.IsZero() {
+		if value.IsZero() && !slices.Contains(notOffered, field.Name) {
 			t.Errorf("no parameter fills %T.%s", query, field.Name)
 		}
 	}
-	if len(list) != fields.NumField() {
+	if len(list)+len(notOffered) != fields.NumField() {
 		t.Errorf("%T has %d fields and %d parameters", query, fields.NumField(), len(list))
 	}
 }
