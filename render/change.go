@@ -3,89 +3,46 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// This file lays out a change report as the sections that text and Markdown both print.
-
-// section is a list under a title. One without entries is left out, unless it has something to say for that.
-type section struct {
-	title, ifEmpty string
-	entries        []entry
-}
-
-// entry is a name, such as a path or an ID, with what is said about it.
-type entry struct {
-	name, about string
-	details     []string
-	// closing follows the details, and is not cut with them.
-	closing []string
-	redline []report.Edit
-}
-
-func entriesOf[T any](all []T, describe func(T) entry) []entry {
-	entries := make([]entry, len(all))
-	for i, each := range all {
-		entries[i] = describe(each)
+// ChangeSections lists the sections of a change report, for text, Markdown and HTML.
+func ChangeSections(r *report.Change) []Section {
+	touchedRow := VerdictsOf(r.Verdicts).touchedRow
+	items := func(relation report.Relation) []Row { return each(r.ItemsThatAre(relation), touchedRow) }
+	return []Section{
+		{Title: "changed files", Rows: each(r.Files, fileRow), IfEmpty: "none"},
+		{Title: "changed contracts", Rows: each(worstFirst(r.Contracts), contractRow)},
+		{Title: "changed items", Rows: items(report.Changed), Hidden: !r.Traced},
+		{Title: "items that the changed code leads up to", Rows: items(report.Upstream), Hidden: !r.Traced},
+		{Title: "items downstream", Rows: items(report.Downstream), Hidden: !r.Traced},
+		{Title: "tests to run", Rows: each(r.Tests, touchedRow), IfEmpty: noneObserved, Hidden: !r.Traced},
+		{Title: "untraced source files", Rows: each(r.Untraced, nameRow), Hidden: !r.Traced},
+		{Title: "what else to check", Rows: each(r.Affected, affectedFileRow), IfEmpty: noneObserved},
+		{Title: "packages", Rows: each(r.Packages, moduleRow)},
+		{Title: "modules, by " + r.ModulesFrom, Rows: each(r.Modules, moduleRow)},
+		{Title: "unassigned files", Rows: each(r.Unassigned, nameRow)},
+		{Title: "boundaries crossed", Rows: each(r.Boundaries, dependencyRow)},
+		{Title: "new dependency edges", Rows: each(r.NewEdges, dependencyRow)},
+		{Title: "critical files", Rows: each(r.Critical, nameRow)},
 	}
-	return entries
 }
 
-func bare(name string) entry { return entry{name: name} }
-
-// firstOf cuts a list, and returns how many it left out.
-func firstOf[T any](all []T, most int) (shown []T, leftOut int) {
-	return all[:min(len(all), most)], max(len(all)-most, 0)
-}
-
-// joined lists the first few of many names.
-func joined(names []string, most int) string {
-	shown, more := firstOf(names, most)
-	if more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
-	}
-	return strings.Join(shown, ", ")
-}
-
-func changeSections(r *report.Change) []section {
-	sections := []section{{"changed files", "none", entriesOf(r.Files, fileEntry)}, {"changed contracts", "", entriesOf(worstFirst(r.Contracts), contractEntry)}}
-	if r.Traced {
-		v := verdictsOf(r.Verdicts)
-		sections = append(sections,
-			section{"changed items", "", entriesOf(r.ItemsThatAre(report.Changed), v.touched)},
-			section{"items that the changed code leads up to", "", entriesOf(r.ItemsThatAre(report.Upstream), v.touched)},
-			section{"items downstream", "", entriesOf(r.ItemsThatAre(report.Downstream), v.touched)},
-			section{"tests to run", noneObserved, entriesOf(r.Tests, v.touched)},
-			section{"untraced source files", "", entriesOf(r.Untraced, bare)},
-		)
-	}
-	return append(sections,
-		section{"what else to check", noneObserved, entriesOf(r.Affected, func(f report.AffectedFile) entry {
-			return entry{name: f.Path, about: string(f.Priority), details: f.Reasons}
-		})},
-		section{"packages", "", entriesOf(r.Packages, moduleEntry)},
-		section{"modules, by " + r.ModulesFrom, "", entriesOf(r.Modules, moduleEntry)},
-		section{"unassigned files", "", entriesOf(r.Unassigned, bare)},
-		section{"boundaries crossed", "", entriesOf(r.Boundaries, dependencyEntry)},
-		section{"new dependency edges", "", entriesOf(r.NewEdges, dependencyEntry)},
-		section{"critical files", "", entriesOf(r.Critical, bare)},
-	)
-}
-
-func requestSections(c *report.RequestCheck) []section {
+// RequestSections lists those about the request that was held against a change, if one was.
+func RequestSections(c *report.RequestCheck) []Section {
 	if c == nil {
 		return nil
 	}
-	return []section{
-		{"changed but not listed", "none", entriesOf(c.Unlisted, bare)},
-		{"listed but untouched", "none", entriesOf(c.Untouched, bare)},
-		{"affected but not yet reviewed", "none", entriesOf(c.Unreviewed, bare)},
-		{"reached through changed code, and not listed", "", entriesOf(c.ThroughCode, bare)},
+	return []Section{
+		{Title: "changed but not listed", Rows: each(c.Unlisted, nameRow), IfEmpty: "none"},
+		{Title: "listed but untouched", Rows: each(c.Untouched, nameRow), IfEmpty: "none"},
+		{Title: "affected but not yet reviewed", Rows: each(c.Unreviewed, nameRow), IfEmpty: "none"},
+		{Title: "reached through changed code, and not listed", Rows: each(c.ThroughCode, nameRow)},
 	}
 }
 
@@ -97,110 +54,110 @@ func requestState(c *report.RequestCheck) string {
 	return state
 }
 
-func fileEntry(f report.ChangedFile) entry {
-	const most = 12
-	e := entry{name: f.Path, about: string(f.Status)}
-	if f.Status == report.StatusAssumed {
-		e.about = "no diff, taken as changed"
+// fileRow gives each fact a line in HTML, which has the room. The other formats sum them up.
+func fileRow(f report.ChangedFile) Row {
+	classes := map[report.Status]string{
+		report.StatusAdded: "added", report.StatusDeleted: "removed", report.StatusRenamed: "moved",
 	}
+	row := nameRow(f.Path)
+	row.Status = line("%s", badge(cmp.Or(classes[f.Status], "reworded"), f.Status)).only(HTML)
+	summary := string(f.Status)
+	if f.Status == report.StatusAssumed {
+		summary = "no diff, taken as changed"
+	}
+	list := func(fact string) { row.Details = append(row.Details, say(fact).only(HTML)) }
 	if f.OldPath != "" {
-		e.about += " from " + f.OldPath
+		summary += " from " + f.OldPath
+		list("from " + f.OldPath)
 	}
 	if f.SameCode {
-		e.about += ", same code"
+		summary += ", same code"
+		list("same code")
 	}
-	if f.Status != report.StatusModified && f.Status != report.StatusRenamed {
-		if len(f.Symbols) > 0 {
-			e.about += ", " + count(len(f.Symbols), "symbol")
-		}
-		return e
+	if f.TopLevel {
+		list("top-level code modified")
 	}
-	for _, status := range []report.Status{report.StatusModified, report.StatusAdded, report.StatusDeleted} {
-		var names []string
+	if f.Status == report.StatusModified || f.Status == report.StatusRenamed {
 		for _, symbol := range f.Symbols {
-			if symbol.Status == status {
-				names = append(names, symbol.Name)
-			}
+			list(symbol.Name + " " + string(symbol.Status))
 		}
-		if f.TopLevel && status == report.StatusModified {
-			names = slices.Insert(names, 0, "top-level code")
-		}
-		if len(names) > 0 {
-			e.details = append(e.details, fmt.Sprintf("%s: %s", status, joined(names, most)))
-		}
+		row.Details = append(row.Details, symbolsByStatus(f)...)
+	} else if len(f.Symbols) > 0 {
+		summary += ", " + words.Count(len(f.Symbols), "symbol")
+		list(words.Count(len(f.Symbols), "symbol"))
 	}
-	return e
+	row.Note = say(summary).only(Text | Markdown)
+	return row
 }
 
-func (v verdicts) touched(item report.TouchedItem) entry {
-	parts := []string{item.Title, Kind(item.Item), placeOf(item.Item), v[item.Ref()]}
+func symbolsByStatus(f report.ChangedFile) (lines []Line) {
+	const most = 12
+	names := map[report.Status][]string{}
+	if f.TopLevel {
+		names[report.StatusModified] = []string{"top-level code"}
+	}
+	for _, symbol := range f.Symbols {
+		names[symbol.Status] = append(names[symbol.Status], symbol.Name)
+	}
+	for _, status := range []report.Status{report.StatusModified, report.StatusAdded, report.StatusDeleted} {
+		if len(names[status]) > 0 {
+			listed := line("%s: %s", plain(status), plain(words.AtMost(most, names[status])))
+			lines = append(lines, listed.only(Text|Markdown))
+		}
+	}
+	return lines
+}
+
+// touchedRow keeps all but the name in the note, which a comment can clip.
+func (v Verdicts) touchedRow(item report.TouchedItem) Row {
+	facts := []string{item.Title, Kind(item.Item), PlaceOf(item.Item), verdictWords(v[item.Ref()])}
+	facts = slices.DeleteFunc(facts, func(fact string) bool { return fact == "" })
 	because := item.Because
 	if item.Relation == report.Upstream {
 		because = "from " + because
 	}
-	e := entry{name: item.Name(), details: []string{because}, redline: item.Redline}
-	e.about = strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-	if c := item.Change; c != nil && c.Before != nil && c.After != nil {
-		links := func(what string, links []*trace.Link) {
-			for _, link := range links {
-				e.details = append(e.details, fmt.Sprintf("link %s: %s %s", what, link.Kind, link.Upstream()))
-			}
-		}
-		links("added", c.Linked)
-		links("removed", c.Unlinked)
-		if c.Moved {
-			e.details = append(e.details, "was in "+c.Before.Path)
+	row := Row{
+		Head:    line("%[1]s", code(item.Name()), v.item(item.Item)).inHTML("%[2]s"),
+		Note:    say(strings.Join(facts, " · ")).only(Text | Markdown),
+		Details: []Line{say(because)},
+		Redline: item.Redline,
+	}
+	c := item.Change
+	if c == nil || c.Before == nil || c.After == nil {
+		return row
+	}
+	links := func(what string, links []*trace.Link) {
+		for _, link := range links {
+			row.Details = append(row.Details, say(fmt.Sprintf("link %s: %s %s", what, link.Kind, link.Upstream())))
 		}
 	}
-	return e
-}
-
-func moduleEntry(m report.Module) entry {
-	return entry{name: m.Name, about: count(m.Files, "file") + " · " + cmp.Or(strings.Join(m.Owners, ", "), "no owner")}
-}
-
-func dependencyEntry(d report.Dependency) entry {
-	return entry{name: d.From + " → " + d.To, about: fmt.Sprintf("%s · %s:%d imports %s", d.Between, d.Path, d.Line, d.Imported)}
-}
-
-// abridged puts a redline on one line, with a few words kept around each change and at most so many words in all.
-func abridged(edits []report.Edit, most int) []report.Edit {
-	const context = 8
-	var short []report.Edit
-	for i, edit := range edits {
-		words := edit.Words()
-		head, tail := min(i, 1)*context, min(len(edits)-1-i, 1)*context
-		if edit.Kind == report.Kept && len(words) > head+tail+context {
-			words = slices.Concat(words[:head], []string{" …"}, words[len(words)-tail:])
-		}
-		words, cut := firstOf(words, most)
-		text := strings.Join(words, "")
-		short = append(short, report.Edit{Kind: edit.Kind, Text: spaces.ReplaceAllString(text, " ")})
-		if most -= len(words); cut > 0 {
-			return append(short, report.Edit{Kind: report.Kept, Text: " … (cut here)"})
-		}
+	links("added", c.Linked)
+	links("removed", c.Unlinked)
+	if c.Moved {
+		row.Details = append(row.Details, say("was in "+c.Before.Path))
 	}
-	return short
+	return row
 }
 
-var spaces = regexp.MustCompile(`\s+`)
-
-// marked writes a redline between the signs of a format.
-func marked(edits []report.Edit, quote func(string) string, del, ins [2]string) string {
-	var line strings.Builder
-	for _, edit := range edits {
-		text := strings.TrimLeft(edit.Text, " ")
-		switch space := edit.Text[:len(edit.Text)-len(text)]; {
-		case text == "":
-		case edit.Kind == report.Deleted:
-			line.WriteString(space + del[0] + quote(text) + del[1])
-		case edit.Kind == report.Inserted:
-			line.WriteString(space + ins[0] + quote(text) + ins[1])
-		default:
-			line.WriteString(space + quote(text))
-		}
+func affectedFileRow(f report.AffectedFile) Row {
+	classes := map[report.Priority]string{
+		report.PriorityHigh: "violation", report.PriorityMedium: "gap", report.PriorityReview: "skipped",
 	}
-	return strings.TrimSpace(line.String())
+	return Row{
+		Head:    line("%s", code(f.Path)),
+		Status:  line("%s", badge(classes[f.Priority], f.Priority)),
+		Details: each(f.Reasons, say),
+	}
+}
+
+func moduleRow(m report.Module) Row {
+	owners := cmp.Or(strings.Join(m.Owners, ", "), "no owner")
+	return Row{Head: line("%s", code(m.Name)), Note: say(words.Count(m.Files, "file") + " · " + owners)}
+}
+
+func dependencyRow(d report.Dependency) Row {
+	note := fmt.Sprintf("%s · %s imports %s", d.Between, place(d.Path, d.Line), d.Imported)
+	return Row{Head: line("%s", code(d.From+" → "+d.To)), Note: say(note)}
 }
 
 // Sides says what was compared: "the working tree against HEAD".
@@ -219,21 +176,21 @@ func Sides(c report.Compared) string {
 }
 
 func historyLine(h report.HistoryRead) string {
-	line := "history: " + count(h.Changes, "change") + " used"
+	text := "history: " + words.Count(h.Changes, "change") + " used"
 	if h.Since != "" {
-		line += " since " + h.Since
+		text += " since " + h.Since
 	}
 	if h.Bulk > 0 {
-		line += ", " + count(h.Bulk, "bulk change") + " left out"
+		text += ", " + words.Count(h.Bulk, "bulk change") + " left out"
 	}
-	return line
+	return text
 }
 
 func changeTotals(r *report.Change) string {
 	totals := fmt.Sprintf("files: %d · modules: %d · items: %d · tests: %d · to check: %d · tier: %s",
 		len(r.Files), len(r.Modules), len(r.Items), len(r.Tests), len(r.Affected), r.Tier)
 	if len(r.Contracts) > 0 {
-		totals += " · contracts: " + strings.Join(contractTotals(r.Contracts), ", ")
+		totals += " · contracts: " + contractTotals(r.Contracts)
 	}
 	if len(r.Failures) > 0 {
 		return totals + " — FAILED"

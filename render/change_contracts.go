@@ -1,60 +1,73 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// worstFirst orders contracts so that a list that is cut keeps what matters.
+// worstFirst orders contracts so that a list that is cut or folded keeps what matters.
 func worstFirst(contracts []report.Contract) []report.Contract {
-	return slices.SortedStableFunc(slices.Values(contracts), func(a, b report.Contract) int { return b.Verdict.Compare(a.Verdict) })
+	worse := func(a, b report.Contract) int { return b.Verdict.Compare(a.Verdict) }
+	return slices.SortedStableFunc(slices.Values(contracts), worse)
 }
 
-func contractFinding(f report.ContractFinding) string {
-	place := f.Path
-	if f.Line > 0 {
-		place = fmt.Sprintf("%s:%d", f.Path, f.Line)
-	}
-	if f.AtBase {
-		place += " at the base"
-	}
-	line := fmt.Sprintf("%s: %s · %s", spaced(f.Verdict), f.Message, place)
-	if len(f.UsedBy) > 0 {
-		line += " · used by " + joined(f.UsedBy, 3)
-	}
-	return line
-}
-
-func contractState(c report.Contract) string {
-	state := fmt.Sprintf("%s, %s", c.Format, c.Status)
+func contractRow(c report.Contract) Row {
+	status := string(c.Status)
 	if c.OldPath != "" {
-		state += " from " + c.OldPath
+		status += " from " + c.OldPath
+	}
+	row := Row{
+		Head:    line("%s", code(c.Path)),
+		Status:  line("%s", compatibilityBadge(c.Verdict)),
+		Note:    line("%s, %s", plain(c.Format), plain(status)).inHTML("%s · %s"),
+		Details: each(c.Findings, contractFinding),
 	}
 	if len(c.Findings) == 0 {
-		state += ", with no difference that reaches a consumer"
-	}
-	return state
-}
-
-func contractEntry(c report.Contract) entry {
-	e := entry{name: c.Path, about: spaced(c.Verdict) + " · " + contractState(c)}
-	for _, f := range c.Findings {
-		e.details = append(e.details, contractFinding(f))
+		row.Note = row.Note.then(line(", with no difference that reaches a consumer").only(Text | Markdown))
 	}
 	for _, step := range c.Validate {
-		e.closing = append(e.closing, "to validate: "+step)
+		row.Closing = append(row.Closing, line("to validate: %s", plain(step)).inHTML("<b>To validate:</b> %s"))
 	}
-	return e
+	row.Closing = append(row.Closing,
+		line("before: %s", plain(cmp.Or(c.Before, "none"))).only(HTML),
+		line("after: %s", plain(cmp.Or(c.After, "none"))).only(HTML))
+	return row
+}
+
+// contractFinding names all the users in HTML, and a few of them elsewhere.
+func contractFinding(f report.ContractFinding) Line {
+	at := f.Path
+	if f.Line > 0 {
+		at = place(f.Path, f.Line)
+	}
+	if f.AtBase {
+		at += " at the base"
+	}
+	if len(f.UsedBy) > 0 {
+		at += " · used by "
+	}
+	few := plain(at + words.AtMost(3, f.UsedBy))
+	all := plain(at + strings.Join(f.UsedBy, ", "))
+	return line("%[1]s: %[2]s · %[3]s", compatibilityBadge(f.Verdict), plain(f.Message), few, all).
+		inHTML("%[1]s %[2]s · %[4]s")
+}
+
+func compatibilityBadge(verdict report.Compatibility) Span {
+	classes := map[report.Compatibility]string{report.Compatible: "good", report.Breaking: "bad"}
+	return badge(cmp.Or(classes[verdict], "unsure"), spaced(verdict))
 }
 
 // contractTotals counts the contracts by verdict, worst first.
-func contractTotals(contracts []report.Contract) (totals []string) {
-	for sorted := worstFirst(contracts); len(sorted) > 0; {
-		verdict, all := sorted[0].Verdict, len(sorted)
-		sorted = slices.DeleteFunc(sorted, func(c report.Contract) bool { return c.Verdict == verdict })
-		totals = append(totals, fmt.Sprintf("%d %s", all-len(sorted), spaced(verdict)))
+func contractTotals(contracts []report.Contract) string {
+	var totals []string
+	verdict := func(c report.Contract) string { return spaced(c.Verdict) }
+	for _, alike := range report.Runs(worstFirst(contracts), verdict) {
+		totals = append(totals, fmt.Sprintf("%d %s", len(alike), verdict(alike[0])))
 	}
-	return totals
+	return strings.Join(totals, ", ")
 }

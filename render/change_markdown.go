@@ -1,12 +1,15 @@
 package render
 
 import (
+	"fmt"
+	"html"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 const (
@@ -18,11 +21,11 @@ const (
 
 // ChangeMarkdown writes a change report for a comment on a pull request. Its lists are cut until it fits in one.
 func ChangeMarkdown(w io.Writer, r *report.Change) error {
-	sections := changeSections(r)
+	sections := ChangeSections(r)
 	var text strings.Builder
 	for _, size := range []commentSize{{50, 1000}, {25, 1000}, {12, 600}, {6, 400}, {3, 200}, {1, 60}} {
 		text.Reset()
-		c := comment{markdownPage{page: newPage(&text, Style{})}, size}
+		c := comment{newMarkdownPage(&text), size}
 		c.write(r, sections)
 		if err := c.flush(); err != nil {
 			return err
@@ -43,28 +46,19 @@ type comment struct {
 	commentSize
 }
 
-func (c comment) clip(text string) string {
-	if len(text) <= c.bytes {
-		return text
-	}
-	return strings.ToValidUTF8(text[:c.bytes], "") + "…"
-}
+func (c comment) clip(text string) string { return words.Clip(text, c.bytes) }
 
 // text is for scanned text that does not start a line, where it could open a heading or a list.
 func (c comment) text(text string) string { return escape(Printable(c.clip(text))) }
 
-func (c comment) code(text string) string { return code(c.clip(text)) }
+func (c comment) code(text string) string { return codeSpan(c.clip(text)) }
 
 func (c comment) codes(texts []string) string {
-	shown, more := firstOf(texts, c.entries)
-	quoted := make([]string, len(shown))
-	for i, text := range shown {
-		quoted[i] = c.code(text)
-	}
-	return joined(append(quoted, make([]string, more)...), c.entries)
+	shown, _ := firstOf(texts, c.entries)
+	return words.SomeOf(each(shown, c.code), len(texts))
 }
 
-func (c comment) write(r *report.Change, sections []section) {
+func (c comment) write(r *report.Change, sections []Section) {
 	c.line("%s", commentMark)
 	c.line("## Change impact: %s", r.Tier)
 	c.blank()
@@ -75,7 +69,7 @@ func (c comment) write(r *report.Change, sections []section) {
 		c.line("- %s: %s", condition.Tier, c.text(condition.Message))
 	}
 	if len(r.Contracts) > 0 {
-		c.line("- Contracts: %s", strings.Join(contractTotals(r.Contracts), ", "))
+		c.line("- Contracts: %s", contractTotals(r.Contracts))
 	}
 	if len(r.Reviewers) > 0 {
 		c.line("- Reviewers: %s", c.codes(r.Reviewers))
@@ -87,74 +81,79 @@ func (c comment) write(r *report.Change, sections []section) {
 		c.blank()
 		c.line("### Request %s (%s)", c.code(r.Request.ID), c.text(requestState(r.Request)))
 	}
-	for _, s := range requestSections(r.Request) {
-		c.section(s)
-	}
+	c.foldedSections(RequestSections(r.Request))
 	c.blank()
 	c.line("### Details")
-	for _, s := range sections {
-		c.section(s)
-	}
+	c.foldedSections(sections)
 	c.footer(r)
 }
 
 func (c comment) candidate(r *report.Change) {
-	switch shown, more := firstOf(r.Candidate, 20*c.entries); {
+	switch {
 	case !r.Traced:
-		c.line("%s.", capitalised(untracedRepository))
-	case len(shown) == 0:
+		c.line("%s.", words.Capitalised(untracedRepository))
+	case len(r.Candidate) == 0:
 		c.line("No candidate line, because %s.", r.NoCandidate)
-	case more > 0 || len(r.Line()) > 20*c.bytes:
+	case len(r.Candidate) > 20*c.entries || len(r.Line()) > 20*c.bytes:
 		c.line("The candidate Impacts line is too long for a comment. It holds %s.", c.codes(r.Candidate))
 	default:
-		c.line("%s", code(r.Line()))
+		c.line("%s", codeSpan(r.Line()))
 	}
 	if len(r.LeftOut) > 0 {
 		c.line("Left out because their type is unknown are %s.", c.codes(r.LeftOut))
 	}
 }
 
-func capitalised(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-func (c comment) section(s section) {
-	if len(s.entries) == 0 {
-		if s.ifEmpty != "" {
+func (c comment) foldedSections(sections []Section) {
+	for _, s := range c.pen.Shown(sections) {
+		if s.IsEmpty() {
 			c.blank()
-			c.line("%s: %s.", capitalised(s.title), s.ifEmpty)
+			c.line("%s: %s.", c.text(s.Title), s.IfEmpty)
+			continue
 		}
-		return
+		c.fold(fmt.Sprintf("%s (%d)", html.EscapeString(s.Title), len(s.Rows)), func() {
+			for _, summary := range c.pen.Lines(s.Summary) {
+				c.line("%s", summary)
+			}
+			rows, more := firstOf(s.Rows, c.entries)
+			for _, row := range rows {
+				c.row(row)
+			}
+			if more > 0 {
+				c.line("- and %d more", more)
+			}
+		})
 	}
+}
+
+func (c comment) fold(title string, writeContent func()) {
 	c.blank()
-	c.line("<details><summary>%s (%d)</summary>", capitalised(s.title), len(s.entries))
+	c.line("<details><summary>%s</summary>", title)
 	c.blank()
-	entries, more := firstOf(s.entries, c.entries)
-	for _, e := range entries {
-		c.entry(e)
-	}
-	if more > 0 {
-		c.line("- and %d more", more)
-	}
+	writeContent()
 	c.blank()
 	c.line("</details>")
 }
 
-// entry keeps its details on the name's line, where no scanned text can start a block.
-func (c comment) entry(e entry) {
-	line := strings.TrimSpace("- " + c.code(e.name) + " " + c.text(e.about))
-	details, more := firstOf(e.details, min(c.entries, 6))
-	for _, detail := range details {
-		line += "<br>" + c.text(detail)
-	}
+// row keeps its details on the head's line, where no scanned text can start a block.
+// They are plain text, each clipped and escaped as a whole.
+func (c comment) row(row Row) {
+	clipped := Pen{Markdown, func(s Span) string {
+		s.Text = Printable(c.clip(s.Text))
+		return markdownSpan(s)
+	}}
+	unmarked := Pen{Markdown, textSpan}
+	lines := []string{strings.TrimSpace("- " + clipped.Line(row.Head) + " " + c.text(unmarked.about(row)))}
+	details, more := firstOf(unmarked.Lines(row.Details...), min(c.entries, 6))
+	lines = append(lines, each(details, c.text)...)
 	if more > 0 {
-		line += "<br>and " + count(more, "more line")
+		lines = append(lines, "and "+words.Count(more, "more line"))
 	}
-	for _, closing := range e.closing {
-		line += "<br>" + c.text(closing)
+	lines = append(lines, each(unmarked.Lines(row.Closing...), c.text)...)
+	if row.Redline != nil {
+		lines = append(lines, marked(abridged(row.Redline, c.bytes/5), c.text, "<del>%s</del>", "<ins>%s</ins>"))
 	}
-	if e.redline != nil {
-		line += "<br>" + marked(abridged(e.redline, c.bytes/5), c.text, [2]string{"<del>", "</del>"}, [2]string{"<ins>", "</ins>"})
-	}
-	c.line("%s", line)
+	c.line("%s", strings.Join(lines, "<br>"))
 }
 
 // footer is never folded: a limit that nobody sees is a false pass.
@@ -174,8 +173,10 @@ func (c comment) footer(r *report.Change) {
 	c.blank()
 	c.line("Compared %s · %s", c.text(Sides(r.Compared)), changeTotals(r))
 	if r.Provenance != nil {
+		made := *r.Provenance
+		made.Results = nil // A comment has no room for them.
 		c.blank()
-		c.line("%s", provenanceLine(&report.Provenance{Version: r.Provenance.Version, Commit: r.Provenance.Commit, Dirty: r.Provenance.Dirty}))
+		c.line("%s", provenanceLine(&made))
 	}
 }
 
@@ -183,29 +184,25 @@ func (c comment) footer(r *report.Change) {
 func (c comment) codeGraph(s report.CodeSummary) {
 	clipped := func(texts []string) []string {
 		shown, more := firstOf(texts, c.entries)
-		shown = slices.Clone(shown)
-		for i, text := range shown {
-			shown[i] = c.clip(text)
-		}
+		shown = each(shown, c.clip)
 		if more > 0 {
-			shown = append(shown, "and "+count(more, "more limit"))
+			shown = append(shown, "and "+words.Count(more, "more limit"))
 		}
 		return shown
 	}
 	adapters, more := firstOf(s.Adapters, c.entries)
-	s.Adapters, s.Limitations = slices.Clone(adapters), clipped(s.Limitations)
-	for i, a := range s.Adapters {
-		a.ID, a.Version, a.SourceTool, a.SourceToolVersion = c.clip(a.ID), c.clip(a.Version), c.clip(a.SourceTool), c.clip(a.SourceToolVersion)
+	s.Adapters = each(adapters, func(a report.Adapter) report.Adapter {
+		for _, text := range []*string{&a.ID, &a.Version, &a.SourceTool, &a.SourceToolVersion} {
+			*text = c.clip(*text)
+		}
 		a.Limitations = clipped(a.Limitations)
-		s.Adapters[i] = a
-	}
-	c.blank()
-	c.line("<details><summary>Code graph, and the limits of its coverage</summary>")
-	c.blank()
-	c.codeSummary(s)
-	if more > 0 {
-		c.line("- and %s", count(more, "more adapter"))
-	}
-	c.blank()
-	c.line("</details>")
+		return a
+	})
+	s.Limitations = clipped(s.Limitations)
+	c.fold("Code graph, and the limits of its coverage", func() {
+		c.rows(codeRows(s))
+		if more > 0 {
+			c.line("- and %s", words.Count(more, "more adapter"))
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -9,13 +10,12 @@ import (
 
 // ChangeText writes a change report for a terminal. Long lists are cut; the Impacts line is whole.
 func ChangeText(w io.Writer, r *report.Change, style Style) error {
-	p := textPage{page: newPage(w, style)}
+	p := newTextPage(w, style)
 	p.line("change — %s, %s", Sides(r.Compared), scope)
-	p.limits(r.Notices)
-	for _, s := range changeSections(r) {
-		p.section(s)
-	}
-	p.basis(r)
+	p.sections(limitsSection(r.Notices))
+	p.cutSections(ChangeSections(r))
+	history := Row{Head: say(historyLine(r.History))}
+	p.sections(Section{Title: "evidence", Rows: append([]Row{history}, codeInBrief(r.Code)...)})
 	p.heading("review tier: " + string(r.Tier))
 	for _, condition := range r.Conditions {
 		p.line("  %s: %s", condition.Tier, condition.Message)
@@ -24,12 +24,10 @@ func ChangeText(w io.Writer, r *report.Change, style Style) error {
 		p.line("  reviewers: %s", strings.Join(r.Reviewers, ", "))
 	}
 	p.line("  labels: %s", strings.Join(r.Labels, ", "))
-	if c := r.Request; c != nil {
-		p.heading("request " + c.ID + " (" + requestState(c) + "): " + c.Title)
+	if r.Request != nil {
+		p.heading("request " + r.Request.ID + " (" + requestState(r.Request) + "): " + r.Request.Title)
 	}
-	for _, s := range requestSections(r.Request) {
-		p.section(s)
-	}
+	p.cutSections(RequestSections(r.Request))
 	p.changeCandidate(r)
 	p.blank()
 	for _, failure := range r.Failures {
@@ -37,13 +35,6 @@ func ChangeText(w io.Writer, r *report.Change, style Style) error {
 	}
 	p.line("%s", changeTotals(r))
 	return p.flush()
-}
-
-// basis says what the answer rests on.
-func (p textPage) basis(r *report.Change) {
-	p.heading("evidence:")
-	p.line("  %s", historyLine(r.History))
-	p.codeInBrief(r.Code)
 }
 
 func (p textPage) changeCandidate(r *report.Change) {
@@ -61,34 +52,20 @@ func (p textPage) changeCandidate(r *report.Change) {
 	}
 }
 
-func (p textPage) section(s section) {
-	const mostEntries, mostDetails, mostWords = 25, 6, 400
-	if len(s.entries) == 0 {
-		if s.ifEmpty != "" {
-			p.heading(s.title + ": " + s.ifEmpty)
+// cutSections counts the rows of each section, and prints the first of them.
+func (p textPage) cutSections(sections []Section) {
+	const mostRows, mostDetails = 25, 6
+	for _, s := range p.pen.Shown(sections) {
+		if s.IsEmpty() {
+			p.heading(s.Title + ": " + s.IfEmpty)
+			continue
 		}
-		return
-	}
-	p.blank()
-	p.tinted(bold, "%s (%d):", s.title, len(s.entries))
-	entries, more := firstOf(s.entries, mostEntries)
-	for _, e := range entries {
-		p.line("  %s", strings.TrimSuffix(e.name+" — "+e.about, " — "))
-		details, moreDetails := firstOf(e.details, mostDetails)
-		for _, detail := range details {
-			p.line("    %s", detail)
+		s.Title += fmt.Sprintf(" (%d)", len(s.Rows))
+		p.title(s)
+		rows, more := firstOf(s.Rows, mostRows)
+		p.rows(rows, mostDetails)
+		if more > 0 {
+			p.line("  and %d more, which --format json lists", more)
 		}
-		if moreDetails > 0 {
-			p.line("    and %d more", moreDetails)
-		}
-		for _, line := range e.closing {
-			p.line("    %s", line)
-		}
-		if e.redline != nil {
-			p.line("    %s", marked(abridged(e.redline, mostWords), strings.Clone, [2]string{"[-", "-]"}, [2]string{"{+", "+}"}))
-		}
-	}
-	if more > 0 {
-		p.line("  and %d more, which --format json lists", more)
 	}
 }

@@ -8,90 +8,81 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
+// codeSections lists the sections about a code graph. Markdown prints their rows as one list.
+func codeSections(s report.CodeSummary) []Section {
+	counts := []Row{
+		{Head: line("nodes: %s", plain(totalOf(s.Nodes))).inMarkdown("Nodes: %s")},
+		{Head: line("edges: %s", plain(totalOf(s.Edges))).inMarkdown("Edges: %s")},
+	}
+	limitRow := func(limit string) Row { return Row{Head: say(limit).inMarkdown("Limit of coverage: %s")} }
+	return []Section{
+		{Title: "counts", Rows: counts},
+		{Title: "adapters", Rows: each(s.Adapters, adapterRow), IfEmpty: "none found anything to read"},
+		{Title: "limits of coverage", Rows: each(s.Limitations, limitRow)},
+	}
+}
+
+func codeRows(s report.CodeSummary) (rows []Row) {
+	for _, section := range codeSections(s) {
+		rows = append(rows, section.Rows...)
+	}
+	return rows
+}
+
 // CodeText writes the summary of a code graph for a terminal.
 func CodeText(w io.Writer, r *report.Code, style Style) error {
-	p := textPage{page: newPage(w, style)}
+	p := newTextPage(w, style)
 	p.line("code graph — working tree, %s", Reach(r.Scope))
-	p.codeSummary(r.Summary())
+	p.sections(codeSections(r.Summary())...)
 	return p.flush()
 }
 
 // CodeMarkdown writes the summary of a code graph.
 func CodeMarkdown(w io.Writer, r *report.Code) error {
-	p := markdownPage{page: newPage(w, Style{})}
+	p := newMarkdownPage(w)
 	p.line("## Code graph")
 	p.blank()
-	p.codeSummary(r.Summary())
+	p.rows(codeRows(r.Summary()))
 	return p.flush()
 }
 
-func (p textPage) codeSummary(s report.CodeSummary) {
-	p.heading("counts:")
-	p.line("  nodes: %s", totalOf(s.Nodes))
-	p.line("  edges: %s", totalOf(s.Edges))
-	p.heading("adapters:")
-	if len(s.Adapters) == 0 {
-		p.line("  none found anything to read")
+func adapterRow(a report.Adapter) Row {
+	details := []string{
+		"nodes: " + strings.Join(a.Capabilities.NodeKinds, ", "),
+		"edges: " + strings.Join(a.Capabilities.EdgeKinds, ", "),
 	}
-	for _, adapter := range s.Adapters {
-		p.line("  %s", provenanceOf(adapter))
-		for _, detail := range detailsOf(adapter) {
-			p.line("    %s", detail)
-		}
+	for _, limitation := range a.Limitations {
+		details = append(details, "limit: "+limitation)
 	}
-	if len(s.Limitations) > 0 {
-		p.heading("limits of coverage:")
-	}
-	for _, limitation := range s.Limitations {
-		p.line("  %s", limitation)
-	}
+	return Row{Head: say(provenanceOf(a)).inMarkdown("Adapter %s"), Details: each(details, say)}
 }
 
 // codeInBrief leaves out what each adapter can never see, which is the same in every run.
-func (p textPage) codeInBrief(s report.CodeSummary) {
-	p.line("  code graph: nodes: %s · edges: %s", totalOf(s.Nodes), totalOf(s.Edges))
+func codeInBrief(s report.CodeSummary) []Row {
+	rows := []Row{{Head: line("code graph: nodes: %s · edges: %s", plain(totalOf(s.Nodes)), plain(totalOf(s.Edges)))}}
 	for _, adapter := range s.Adapters {
-		p.line("  adapter: %s", provenanceOf(adapter))
+		rows = append(rows, Row{Head: say("adapter: " + provenanceOf(adapter))})
 	}
 	for _, limitation := range s.Limitations {
-		p.line("  limit of coverage: %s", limitation)
+		rows = append(rows, Row{Head: say("limit of coverage: " + limitation)})
 	}
-}
-
-func (p markdownPage) codeSummary(s report.CodeSummary) {
-	p.line("- Nodes: %s", totalOf(s.Nodes))
-	p.line("- Edges: %s", totalOf(s.Edges))
-	for _, adapter := range s.Adapters {
-		p.line("- Adapter %s", escape(provenanceOf(adapter)))
-		for _, detail := range detailsOf(adapter) {
-			p.line("  - %s", escape(detail))
-		}
-	}
-	for _, limitation := range s.Limitations {
-		p.line("- Limit of coverage: %s", escape(limitation))
-	}
+	return rows
 }
 
 // totalOf gives a sum and its parts: "5 (3 file, 2 symbol)".
 func totalOf(counts []report.Count) string {
-	total, parts := 0, make([]string, len(counts))
-	for i, c := range counts {
-		total, parts[i] = total+c.Count, fmt.Sprintf("%d %s", c.Count, c.Name)
+	total := 0
+	for _, c := range counts {
+		total += c.Count
 	}
 	if total == 0 {
 		return "0"
 	}
+	parts := each(counts, func(c report.Count) string { return fmt.Sprintf("%d %s", c.Count, c.Name) })
 	return fmt.Sprintf("%d (%s)", total, strings.Join(parts, ", "))
 }
 
 func provenanceOf(a report.Adapter) string {
-	return fmt.Sprintf("%s %s · from %s · %s", a.ID, a.Version, strings.TrimSpace(a.SourceTool+" "+a.SourceToolVersion), a.Status)
-}
-
-func detailsOf(a report.Adapter) []string {
-	details := []string{"nodes: " + strings.Join(a.Capabilities.NodeKinds, ", "), "edges: " + strings.Join(a.Capabilities.EdgeKinds, ", ")}
-	for _, limitation := range a.Limitations {
-		details = append(details, "limit: "+limitation)
-	}
-	return details
+	tool := strings.TrimSpace(a.SourceTool + " " + a.SourceToolVersion)
+	return fmt.Sprintf("%s %s · from %s · %s", a.ID, a.Version, tool, a.Status)
 }

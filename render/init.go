@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // InitText writes what an inferred configuration finds, and what it leaves out.
@@ -16,10 +17,10 @@ func InitText(w io.Writer, r *report.Init) error {
 	} else {
 		p.line("found:")
 		for _, found := range r.Types {
-			p.line("  %s", count(found.Count, found.Name))
+			p.line("  %s", words.Count(found.Count, found.Name))
 		}
 		for _, found := range r.Links {
-			p.line("  %s", count(found.Count, found.Name+" link"))
+			p.line("  %s", words.Count(found.Count, found.Name+" link"))
 		}
 	}
 	if len(r.LeftOut) > 0 {

@@ -37,11 +37,16 @@ type column struct {
 	width float64
 }
 
+func namesOf(columns []column) []string {
+	return each(columns, func(c column) string { return c.name })
+}
+
 // record follows matrixColumns.
 func (c *matrixCells) record() []string {
 	lines := func(list ...string) string { return strings.Join(printable(list...), "\n") }
 	return append(printable(c.id, c.kind, c.title, c.state, c.verdict),
-		lines(c.upstream...), lines(c.downstream...), lines(c.code...), lines(c.tests...), lines(c.findings...), lines(c.place))
+		lines(c.upstream...), lines(c.downstream...), lines(c.code...), lines(c.tests...),
+		lines(c.findings...), lines(c.place))
 }
 
 // printable passes over plain ASCII, which is nearly all of a large table.
@@ -64,18 +69,17 @@ func newMatrixTable(m *report.Matrix) matrixTable {
 
 // cells passes the name of each linked item through quote.
 func (t matrixTable) cells(row *report.Row, quote func(string) string) *matrixCells {
-	c := &matrixCells{id: row.Name(), kind: Kind(row.Item), title: row.Title, state: string(row.State), verdict: string(row.Verdict)}
-	if row.Typed {
-		c.verdict += " (typed, not measured)"
-	}
+	c := &matrixCells{id: row.Name(), kind: Kind(row.Item), title: row.Title, state: string(row.State)}
+	c.verdict = verdictWords(report.Verdict{Verdict: row.Verdict, Typed: row.Typed})
 	if row.Path != "" {
-		c.place = fmt.Sprintf("%s:%d", row.Path, row.Line)
+		c.place = row.Place().String()
 	}
 	for _, link := range row.Upstream {
 		c.upstream = append(c.upstream, linked(link, t.items[link.Upstream()], quote))
 	}
 	for _, link := range row.Downstream {
-		from, list := t.items[link.Downstream()], &c.downstream
+		from := t.items[link.Downstream()]
+		list := &c.downstream
 		switch from.Type {
 		case trace.TypeComponent:
 			list = &c.code
@@ -92,16 +96,11 @@ func (t matrixTable) cells(row *report.Row, quote func(string) string) *matrixCe
 
 // linked names the other end of a link, and says so if the link gives no coverage.
 func linked(link *trace.Link, other *trace.Item, quote func(string) string) string {
-	switch name := quote(other.Name()); {
-	case link.Assumption:
-		return name + " (assumption)"
-	case link.Outdated:
-		return name + " (outdated)"
-	case other.Withdrawn:
-		return name + " (withdrawn)"
-	default:
-		return name
+	caveat := CaveatTo(link, other)
+	if caveat == "" {
+		return quote(other.Name())
 	}
+	return quote(other.Name()) + " (" + caveat + ")"
 }
 
 func unquoted(name string) string { return name }
@@ -142,8 +141,8 @@ func (t matrixTable) facts() []fact {
 	return facts
 }
 
-// strayFindings returns the findings that are in no row, such as a file that could not be read.
-func (t matrixTable) strayFindings() []trace.Finding {
+// findingsInNoRow returns findings such as a file that could not be read.
+func (t matrixTable) findingsInNoRow() []trace.Finding {
 	inRow := map[string]bool{}
 	for _, row := range t.Rows {
 		for _, f := range row.Findings {
@@ -160,23 +159,21 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 		return err
 	}
-	t, out := newMatrixTable(m), csv.NewWriter(w)
+	t := newMatrixTable(m)
+	out := csv.NewWriter(w)
 	write := func(record []string) {
 		for i, cell := range record {
 			record[i] = printableBut(inert(cell), "\n\t"+directionMarks)
 		}
 		_ = out.Write(record) // The first error sticks.
 	}
-	var header []string
-	for _, c := range matrixColumns() {
-		header = append(header, c.name)
-	}
-	write(header)
+	write(namesOf(matrixColumns()))
 	for _, row := range t.Rows {
 		write(t.cells(row, unquoted).record())
 	}
-	for _, f := range t.strayFindings() {
-		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: string(f.Kind), place: fmt.Sprintf("%s:%d", f.Path, f.Line)}
+	for _, f := range t.findingsInNoRow() {
+		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: string(f.Kind)}
+		c.place = f.Place.String()
 		write(c.record())
 	}
 	for _, f := range t.facts() {

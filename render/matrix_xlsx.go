@@ -19,11 +19,12 @@ import (
 func MatrixXLSX(w io.Writer, m *report.Matrix) (err error) {
 	t := newMatrixTable(m)
 	facts := t.facts()
+	findingColumns := []column{{"Kind", 12}, {"Code", 22}, {"ID", 28}, {"Location", 40}, {"Message", 70}, {"Fix", 56}}
 	sheets := []sheet{
 		{"Matrix", matrixColumns(), len(m.Rows), func(i int) []string { return t.cells(m.Rows[i], unquoted).record() }},
-		{"Findings", []column{{"Kind", 12}, {"Code", 22}, {"ID", 28}, {"Location", 40}, {"Message", 70}, {"Fix", 56}}, len(m.Findings), func(i int) []string {
+		{"Findings", findingColumns, len(m.Findings), func(i int) []string {
 			f := m.Findings[i]
-			return printable(string(f.Kind), string(f.Code), f.Ref().String(), fmt.Sprintf("%s:%d", f.Path, f.Line), f.Message, f.Fix)
+			return printable(string(f.Kind), string(f.Code), f.Ref().String(), f.Place.String(), f.Message, f.Fix)
 		}},
 		{"Provenance", []column{{"Kind", 14}, {"Name", 26}, {"Value", 110}}, len(facts), func(i int) []string {
 			return printable(facts[i].kind, facts[i].name, facts[i].value)
@@ -56,7 +57,8 @@ func repackSorted(w io.Writer, packed []byte) error {
 		return err
 	}
 	out := zip.NewWriter(w)
-	for _, file := range slices.SortedFunc(slices.Values(in.File), func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) }) {
+	slices.SortFunc(in.File, func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) })
+	for _, file := range in.File {
 		err = errors.Join(err, out.Copy(file))
 	}
 	return errors.Join(err, out.Close())
@@ -72,7 +74,8 @@ type sheet struct {
 func (s sheet) write(book *excelize.File) error {
 	// textFormat keeps a cell as text even after someone edits it.
 	const textFormat = 49
-	body, bodyErr := book.NewStyle(&excelize.Style{NumFmt: textFormat, Alignment: &excelize.Alignment{Vertical: "top", WrapText: true}})
+	wrapped := &excelize.Alignment{Vertical: "top", WrapText: true}
+	body, bodyErr := book.NewStyle(&excelize.Style{NumFmt: textFormat, Alignment: wrapped})
 	head, headErr := book.NewStyle(&excelize.Style{
 		Font: &excelize.Font{Bold: true, Color: "FFFFFF"},
 		Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"1F3A5F"}},
@@ -80,20 +83,19 @@ func (s sheet) write(book *excelize.File) error {
 	_, sheetErr := book.NewSheet(s.name)
 	corner, cornerErr := excelize.CoordinatesToCellName(len(s.columns), s.rows+1)
 	// The stream copies the sheet's filter when it is made.
-	if err := errors.Join(bodyErr, headErr, sheetErr, cornerErr, book.AutoFilter(s.name, "A1:"+corner, nil)); err != nil {
+	filterErr := book.AutoFilter(s.name, "A1:"+corner, nil)
+	if err := errors.Join(bodyErr, headErr, sheetErr, cornerErr, filterErr); err != nil {
 		return err
 	}
 	stream, err := book.NewStreamWriter(s.name)
 	if err != nil {
 		return err
 	}
-	var header []string
 	for i, c := range s.columns {
-		header = append(header, c.name)
 		err = errors.Join(err, stream.SetColWidth(i+1, i+1, c.width))
 	}
 	frozen := &excelize.Panes{Freeze: true, XSplit: 1, YSplit: 1, TopLeftCell: "B2", ActivePane: "bottomRight"}
-	err = errors.Join(err, stream.SetPanes(frozen), writeRow(stream, 1, header, head))
+	err = errors.Join(err, stream.SetPanes(frozen), writeRow(stream, 1, namesOf(s.columns), head))
 	for i := 0; i < s.rows && err == nil; i++ {
 		err = writeRow(stream, i+2, s.record(i), body)
 	}
@@ -117,7 +119,8 @@ func fitCell(text string) string {
 		return text
 	}
 	kept := strings.ToValidUTF8(text[:room], "")
-	if end := strings.LastIndexByte(kept, '\n'); end > 0 {
+	end := strings.LastIndexByte(kept, '\n')
+	if end > 0 {
 		return fmt.Sprintf("%s\n… and %d more, which the CSV has", kept[:end], strings.Count(text[end:], "\n"))
 	}
 	return kept + "… cut here; the CSV has it all"

@@ -59,21 +59,36 @@ func Request(w io.Writer, draft *report.Draft) error {
 		err = layout.Execute(w, partsOf(draft))
 	}
 	if err != nil {
-		return fmt.Errorf("%w; a template can use .ID, .Title, .Impacts, .Fields, .Affected, .Origins, .Tests and .Limits", err)
+		return fmt.Errorf("%w; a template can use "+
+			".ID, .Title, .Impacts, .Fields, .Affected, .Origins, .Tests and .Limits", err)
 	}
 	return nil
 }
 
 func partsOf(draft *report.Draft) requestParts {
-	r, change := draft.Impact, cmp.Or(draft.Change, &report.Change{})
+	r := draft.Impact
+	change := cmp.Or(draft.Change, &report.Change{})
 	part := func(write func(markdownPage)) string {
 		var text strings.Builder
-		p := markdownPage{page: newPage(&text, Style{})}
+		p := newMarkdownPage(&text)
 		write(p)
 		_ = p.flush() // A strings.Builder does not fail.
 		return strings.TrimSpace(text.String())
 	}
-	isTest := func(item *trace.Item) bool { return item.Type == trace.TypeTest }
+	list := func(ifEmpty string, rows ...[]Row) string {
+		s := Section{Rows: slices.Concat(rows...), IfEmpty: ifEmpty, Untitled: Markdown}
+		return part(func(p markdownPage) { p.sections(s) })
+	}
+	var tests, others []trace.Reached
+	for _, reached := range r.Downstream {
+		if reached.Type == trace.TypeTest {
+			tests = append(tests, reached)
+		} else {
+			others = append(others, reached)
+		}
+	}
+	paths := r.Paths()
+	starts := each(r.Starts, func(start *trace.Item) Row { return draftRow(start, line("is to change")) })
 	return requestParts{
 		ID: draft.ID(), Title: Printable(escape(draft.Title)), Impacts: Printable(impactsList(r)),
 		Fields: part(func(p markdownPage) {
@@ -85,20 +100,9 @@ func partsOf(draft *report.Draft) requestParts {
 				}
 			}
 		}),
-		Affected: part(func(p markdownPage) {
-			for _, start := range r.Starts {
-				p.line("- %s", p.describe(start))
-				p.line("  - is to change")
-			}
-			p.downstream(r, func(item *trace.Item) bool { return !isTest(item) })
-			p.touched(change.Items, r)
-		}),
-		Origins: part(func(p markdownPage) { p.items(r.Origins) }),
-		Tests: part(func(p markdownPage) {
-			if p.downstream(r, isTest)+p.touched(change.Tests, r) == 0 {
-				p.items(nil)
-			}
-		}),
+		Affected: list("", starts, withPaths(others, paths, nil), notInImpact(change.Items, paths)),
+		Origins:  list(noneObserved, each(r.Origins, func(origin *trace.Item) Row { return draftRow(origin) })),
+		Tests:    list(noneObserved, withPaths(tests, paths, nil), notInImpact(change.Tests, paths)),
 		Limits: part(func(p markdownPage) {
 			p.limits(r.Header)
 			if len(change.Untraced) > 0 {
@@ -114,15 +118,17 @@ func partsOf(draft *report.Draft) requestParts {
 	}
 }
 
-// touched lists the items of a diff that the impact does not show, and counts them.
-func (p markdownPage) touched(items []report.TouchedItem, impact *report.Impact) (listed int) {
-	shown := impact.Paths()
+// notInImpact lists the items of a diff that the impact does not show.
+func notInImpact(items []report.TouchedItem, shown report.Paths) (rows []Row) {
 	for _, item := range items {
 		if shown[item.Ref()].Item == nil {
-			listed++
-			p.line("- %s", p.describe(item.Item))
-			p.line("  - %s: %s", item.Relation, escape(item.Because))
+			rows = append(rows, draftRow(item.Item, line("%s: %s", plain(item.Relation), plain(item.Because))))
 		}
 	}
-	return listed
+	return rows
+}
+
+// draftRow gives no verdict, which would soon be out of date in a file.
+func draftRow(item *trace.Item, details ...Line) Row {
+	return Row{Head: line("%s", Span{Kind: ItemSpan, Item: item}), Details: details}
 }

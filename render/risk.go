@@ -3,112 +3,53 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// RiskText writes a risk report for a terminal. Each result shows the last step of its path.
+// riskSections lists the sections of a risk report, for text and Markdown.
+func riskSections(r *report.Risk) []Section {
+	return slices.Concat([]Section{
+		{Title: "why it is unknown", Rows: each(r.UnknownBecause, doubtRow), Untitled: Text},
+		{
+			Title: factorsTitle(r), Rows: each(r.Factors, factorRow),
+			tableHead: []pattern{"| Factor | Points | Evidence |", "|---|--:|---|"},
+		},
+		{
+			Title:   "changed contracts that bear on it",
+			Summary: say(listOrNone(each(r.Contracts, contractVerdict))), Hidden: r.Contracts == nil,
+		},
+		limitsSection(r.Notices),
+	}, affectedSections(r.Affected), []Section{
+		codeGraphSection(r.CodeGraph),
+		{Title: "owners", Summary: say(listOrNone(r.Owners))},
+		{Title: "tests to run", TextTitle: "tests to run (shown, never run)", Rows: each(r.Tests, testRow)},
+		{Title: "evidence", Rows: append(codeInBrief(r.Code), adapterLimits(r.Code)...), Only: Text},
+		{Title: "code graph", Rows: codeRows(r.Code), Only: Markdown},
+	})
+}
+
+// RiskText writes a risk report for a terminal.
 func RiskText(w io.Writer, r *report.Risk, style Style) error {
-	p := textPage{page: newPage(w, style)}
+	p := newTextPage(w, style)
 	p.line("risk — working tree, %s", Reach(r.Scope))
-	p.heading("target:")
-	p.line("  %s%s", r.Target.ID, aboutNode(r.Target))
+	p.sections(Section{Title: "target", Rows: []Row{{Head: nodeLine(r.Target)}}})
 	p.blank()
 	p.tinted(tintOfLevel(r.Level), "%s", riskVerdict(r))
-	for _, doubt := range r.UnknownBecause {
-		p.line("  %s", doubt.Message)
-		p.line("    to know: %s", doubt.Fix)
-	}
-	if len(r.Factors) > 0 {
-		p.heading(factorsHeading(r) + ":")
-	}
-	for _, factor := range r.Factors {
-		p.line("  %5g  %s · %s", factor.Points, spaced(factor.Name), factor.Evidence)
-	}
-	if r.Contracts != nil {
-		p.heading("changed contracts that bear on it: " + contractVerdicts(r.Contracts))
-	}
-	p.limits(r.Notices)
-	var status report.ReachStatus
-	for _, a := range r.Affected {
-		if a.Status != status {
-			status = a.Status
-			p.heading(spaced(status) + ":")
-		}
-		last := a.Via[len(a.Via)-1]
-		p.line("  %s%s", a.ID, aboutNode(a.RiskNode))
-		p.line("    from %s · %s", last.From, aboutStep(last))
-	}
-	p.codeGraph(r.CodeGraph)
-	p.heading("owners: " + listOrNone(r.Owners))
-	if len(r.Tests) > 0 {
-		p.heading("tests to run (shown, never run):")
-	}
-	for _, test := range r.Tests {
-		p.line("  %s · %s", test.ID, aboutTest(test))
-		if test.Command != "" {
-			p.line("    %s", test.Command)
-		}
-	}
-	p.heading("evidence:")
-	p.codeInBrief(r.Code)
-	for _, adapter := range r.Code.Adapters {
-		for _, limitation := range adapter.Limitations {
-			p.line("  limit of %s: %s", adapter.ID, limitation)
-		}
-	}
+	p.sections(riskSections(r)...)
 	p.blank()
 	p.line("%s", riskTotals(r))
 	return p.flush()
 }
 
-// RiskMarkdown writes a risk report for a change request, with each result's whole path.
+// RiskMarkdown writes a risk report for a change request.
 func RiskMarkdown(w io.Writer, r *report.Risk) error {
-	p := markdownPage{page: newPage(w, Style{})}
-	p.line("**%s** for %s%s", riskVerdict(r), code(r.Target.ID), escape(aboutNode(r.Target)))
-	if len(r.UnknownBecause) > 0 {
-		p.heading("Why it is unknown")
-	}
-	for _, doubt := range r.UnknownBecause {
-		p.line("- %s. To know: %s.", escape(doubt.Message), escape(doubt.Fix))
-	}
-	if len(r.Factors) > 0 {
-		p.heading(capitalised(factorsHeading(r)))
-		p.line("| Factor | Points | Evidence |")
-		p.line("|---|--:|---|")
-	}
-	for _, factor := range r.Factors {
-		p.line("| %s | %g | %s |", spaced(factor.Name), factor.Points, escapeCell(factor.Evidence))
-	}
-	if r.Contracts != nil {
-		p.heading("Changed contracts that bear on it")
-		p.line("%s", escape(contractVerdicts(r.Contracts)))
-	}
-	var status report.ReachStatus
-	for _, a := range r.Affected {
-		if a.Status != status {
-			status = a.Status
-			p.heading(capitalised(spaced(status)))
-		}
-		p.line("- %s%s", code(a.ID), escape(aboutNode(a.RiskNode)))
-		for _, step := range a.Via {
-			p.line("  - from %s · %s", code(step.From), escape(aboutStep(step)))
-		}
-	}
-	p.codeGraph(r.CodeGraph)
-	p.heading("Owners")
-	p.line("%s", escape(listOrNone(r.Owners)))
-	if len(r.Tests) > 0 {
-		p.heading("Tests to run")
-	}
-	for _, test := range r.Tests {
-		if p.line("- %s · %s", code(test.ID), escape(aboutTest(test))); test.Command != "" {
-			p.line("  - %s", code(test.Command))
-		}
-	}
-	p.heading("Code graph")
-	p.codeSummary(r.Code)
+	p := newMarkdownPage(w)
+	p.line("**%s** for %s", riskVerdict(r), p.pen.Line(nodeLine(r.Target)))
+	p.sections(riskSections(r)...)
 	p.footer(r.Header, riskTotals(r))
 	return p.flush()
 }
@@ -131,18 +72,28 @@ func tintOfLevel(level report.RiskLevel) tint {
 	}
 }
 
-func factorsHeading(r *report.Risk) string {
-	heading := "factors"
+func factorsTitle(r *report.Risk) string {
+	title := "factors"
 	if r.Score == nil {
-		heading += " so far, from what is surely reached"
+		title += " so far, from what is surely reached"
 	}
 	if r.Direction != report.Incoming {
-		heading += " (what the target depends on counts as its dependants would)"
+		title += " (what the target depends on counts as its dependants would)"
 	}
-	return heading
+	return title
 }
 
-func spaced[Slug ~string](slug Slug) string { return strings.ReplaceAll(string(slug), "_", " ") }
+func doubtRow(d report.Doubt) Row {
+	return Row{
+		Head:    line("%[1]s", plain(d.Message), plain(d.Fix)).inMarkdown("%s. To know: %s."),
+		Details: []Line{line("to know: %s", plain(d.Fix)).only(Text)},
+	}
+}
+
+func factorRow(f report.Factor) Row {
+	head := line("%5s  %s · %s", plain(fmt.Sprint(f.Points)), plain(spaced(f.Name)), plain(f.Evidence))
+	return Row{Head: head.inMarkdown("| %[2]s | %[1]s | %[3]s |")}
+}
 
 func listOrNone(names []string) string {
 	if len(names) == 0 {
@@ -151,40 +102,65 @@ func listOrNone(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func contractVerdicts(contracts []report.Contract) string {
-	verdicts := make([]string, len(contracts))
-	for i, c := range contracts {
-		verdicts[i] = fmt.Sprintf("%s (%s)", c.Path, spaced(c.Verdict))
-	}
-	return listOrNone(verdicts)
+func contractVerdict(c report.Contract) string {
+	return fmt.Sprintf("%s (%s)", c.Path, spaced(c.Verdict))
 }
 
-// aboutNode is what follows a node's ID.
-func aboutNode(n report.RiskNode) string {
-	about := " · " + n.Label
+// affectedSections has a section for each status.
+func affectedSections(all []report.Affected) []Section {
+	status := func(a report.Affected) string { return spaced(a.Status) }
+	return each(report.Runs(all, status), func(alike []report.Affected) Section {
+		return Section{Title: status(alike[0]), Rows: each(alike, affectedRow)}
+	})
+}
+
+// affectedRow shows the whole path in Markdown, and its last step in text.
+func affectedRow(a report.Affected) Row {
+	steps := each(a.Via, stepLine)
+	for i := range len(steps) - 1 {
+		steps[i] = steps[i].only(Markdown)
+	}
+	return Row{Head: nodeLine(a.RiskNode), Details: steps}
+}
+
+func nodeLine(n report.RiskNode) Line {
+	about := "· " + n.Label
 	if n.Title != "" && !strings.HasSuffix(n.ID, n.Title) {
-		about = " — " + n.Title + about
+		about = "— " + n.Title + " " + about
 	}
 	if n.Line > 0 && !strings.Contains(n.ID, n.Path) {
-		about += fmt.Sprintf(" · %s:%d", n.Path, n.Line)
+		about += " · " + place(n.Path, n.Line)
 	}
-	return about
+	return line("%s %s", code(n.ID), plain(about))
 }
 
-func aboutStep(step report.Step) string {
+func stepLine(step report.Step) Line {
 	about := fmt.Sprintf("%s %s, %s: %s", step.Direction, step.Kind, step.Confidence, step.Evidence)
 	if step.Line > 0 {
-		about += fmt.Sprintf(" · %s:%d", step.Path, step.Line)
+		about += " · " + place(step.Path, step.Line)
 	}
-	return about
+	return line("from %s · %s", code(step.From), plain(about))
 }
 
-func aboutTest(test report.RiskTest) string {
-	about := test.Because
+func testRow(test report.RiskTest) Row {
+	about := strings.TrimSuffix(test.Because+" · "+string(test.Verdict), " · ")
 	if test.Linked {
 		about = "linked: " + about
 	}
-	return strings.TrimSuffix(about+" · "+string(test.Verdict), " · ")
+	row := Row{Head: line("%s · %s", code(test.ID), plain(about))}
+	if test.Command != "" {
+		row.Details = []Line{line("%s", code(test.Command))}
+	}
+	return row
+}
+
+func adapterLimits(s report.CodeSummary) (rows []Row) {
+	for _, adapter := range s.Adapters {
+		for _, limitation := range adapter.Limitations {
+			rows = append(rows, Row{Head: line("limit of %s: %s", plain(adapter.ID), plain(limitation))})
+		}
+	}
+	return rows
 }
 
 func riskTotals(r *report.Risk) string {
@@ -194,7 +170,8 @@ func riskTotals(r *report.Risk) string {
 	}
 	parts = append(parts, fmt.Sprintf("tests: %d", r.Page.Tests))
 	if len(r.Affected) < r.Page.Affected || len(r.Tests) < r.Page.Tests {
-		parts = append(parts, fmt.Sprintf("listed: %s and %s", count(len(r.Affected), "result"), count(len(r.Tests), "test")))
+		parts = append(parts, fmt.Sprintf("listed: %s and %s",
+			words.Count(len(r.Affected), "result"), words.Count(len(r.Tests), "test")))
 	}
 	if r.Page.NextOffset != nil {
 		parts = append(parts, fmt.Sprintf("more with --offset %d", *r.Page.NextOffset))

@@ -5,46 +5,29 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// codeGraph writes nothing unless CodeGraph was asked something. Why it was not is among the doubts or the limits.
-func (p *textPage) codeGraph(answer *report.CodeGraphAnswer) {
+// codeGraphSection is empty unless CodeGraph was asked something. Why it was not is among the doubts or the limits.
+func codeGraphSection(answer *report.CodeGraphAnswer) Section {
 	if answer == nil || len(answer.Anchors) == 0 {
-		return
+		return Section{Hidden: true}
 	}
-	p.heading(codeGraphHeading(answer) + ":")
-	for _, d := range answer.Dependants {
-		p.line("  %s:%d · %s", d.Path, d.Line, aboutDependant(d))
-	}
-	p.line("  %s", codeGraphTotals(answer))
+	anchors := strings.Join(answer.Anchors, ", ")
+	title := fmt.Sprintf("CodeGraph %s on %s (heuristic, no points)", answer.Version, anchors)
+	totals := fmt.Sprintf("dependent files: %d · test files: %s", len(answer.Dependants), listOrNone(answer.Tests))
+	rows := append(each(answer.Dependants, dependantRow), Row{Head: say(totals)})
+	// The printer escapes the title again, as it does in the released output.
+	return Section{Title: escape(title), TextTitle: title, Rows: rows}
 }
 
-func (p *markdownPage) codeGraph(answer *report.CodeGraphAnswer) {
-	if answer == nil || len(answer.Anchors) == 0 {
-		return
-	}
-	p.heading(escape(codeGraphHeading(answer)))
-	for _, d := range answer.Dependants {
-		p.line("- %s · %s", code(fmt.Sprintf("%s:%d", d.Path, d.Line)), escape(aboutDependant(d)))
-	}
-	p.line("- %s", escape(codeGraphTotals(answer)))
-}
-
-func codeGraphHeading(answer *report.CodeGraphAnswer) string {
-	return fmt.Sprintf("CodeGraph %s on %s (heuristic, no points)", answer.Version, strings.Join(answer.Anchors, ", "))
-}
-
-func codeGraphTotals(answer *report.CodeGraphAnswer) string {
-	return fmt.Sprintf("dependent files: %d · test files: %s", len(answer.Dependants), listOrNone(answer.Tests))
-}
-
-func aboutDependant(d report.CodeGraphDependant) string {
-	about := count(d.Distance, "step")
+func dependantRow(d report.CodeGraphDependant) Row {
+	about := words.Count(d.Distance, "step")
 	if d.Symbol != "" {
 		about = d.Symbol + " · " + about
 	}
 	if !d.Reached {
 		about += " · reached only by CodeGraph"
 	}
-	return about
+	return Row{Head: line("%s · %s", code(place(d.Path, d.Line)), plain(about))}
 }

@@ -1,95 +1,31 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/report"
 )
 
-// ImpactText writes an impact report for a terminal. Text carries no provenance.
-//
-// Implements: DSN-REPORT
-func ImpactText(w io.Writer, r *report.Impact, style Style) error {
-	p := textPage{newPage(w, style), verdictsOf(r.Verdicts)}
-	p.line("impact — working tree, %s", Reach(r.Scope))
-	p.items("starting items:", r.Starts)
-	p.limits(r.Notices)
-
-	p.heading("downstream, by item type:")
-	if len(r.Downstream) == 0 {
-		p.line("  %s", noneObserved)
-	}
-	shown := r.Paths()
-	for _, group := range r.Groups() {
-		p.line("  %s (%d):", group[0].Label, len(group))
-		for _, reached := range group {
-			p.line("    %s%s", p.describe(reached.Item), otherLinks(reached, shown))
-		}
-	}
-	if len(r.Upstream) > 0 {
-		p.items("upstream, on the way to the origins:", r.Upstream)
-	}
-	p.items("upstream origins of the starting items:", r.Origins)
-
-	p.heading("candidate for review (types that a baseline covers; listed does not mean edited or frozen):")
-	if len(r.LeftOut) > 0 {
-		p.line("  left out because its type is unknown: %s", strings.Join(r.LeftOut, ", "))
-	}
-	if len(r.Candidate) == 0 {
-		p.line("  no candidate line: %s", r.NoCandidate)
-	} else {
-		p.tinted(green, "%s", r.Line())
-	}
-	p.blank()
-	p.line("%s", impactTotals(r))
-	return p.flush()
-}
-
-func otherLinks(reached trace.Reached, shown report.Paths) string {
-	var text strings.Builder
-	for _, link := range reached.Also {
-		fmt.Fprintf(&text, " · also %s %s", link.Kind, shown[link.Upstream()].Name())
-	}
-	return text.String()
-}
-
-// CheckText writes a check for a terminal. Findings known from an earlier revision are only counted.
-func CheckText(w io.Writer, r *report.Check, style Style) error {
-	p := textPage{newPage(w, style), verdictsOf(r.Verdicts)}
-	p.line("check — working tree, %s", Reach(r.Scope))
-	p.limits(r.Notices)
-	for _, kind := range findingKinds() {
-		findings := newFindings(r, kind)
-		if len(findings) == 0 {
-			continue
-		}
-		p.blank()
-		if r.Fails(findings[0]) {
-			p.tinted(red, "%ss (%d):", kind, len(findings))
-		} else {
-			p.tinted(yellow, "%ss (%d), which do not fail this run:", kind, len(findings))
-		}
-		for _, f := range findings {
-			p.line("  %s:%d: %s: %s", f.Path, f.Line, f.Code, f.Message)
-			p.line("    fix: %s", f.Fix)
-		}
-	}
-	p.evidence(r)
-	p.blank()
-	if r.Passed {
-		p.tinted(green, "%s", checkTotals(r))
-	} else {
-		p.tinted(red, "%s", checkTotals(r))
-	}
-	return p.flush()
-}
-
+// textPage prints sections for a terminal.
 type textPage struct {
 	page
-	verdicts verdicts
+	pen Pen
+}
+
+func newTextPage(w io.Writer, style Style) textPage {
+	return textPage{newPage(w, style), Pen{Text, textSpan}}
+}
+
+// textSpan leaves escaping to the page, which makes each line printable.
+func textSpan(s Span) string {
+	if s.Kind == ItemSpan {
+		return Pen{Text, textSpan}.Line(describe(s))
+	}
+	return s.Text
 }
 
 func (p textPage) heading(text string) {
@@ -97,52 +33,48 @@ func (p textPage) heading(text string) {
 	p.tinted(bold, "%s", text)
 }
 
-func (p textPage) limits(notices []trace.Notice) {
-	if len(notices) > 0 {
-		p.heading("limits of this run:")
-	}
-	for _, notice := range notices {
-		p.line("  %s", notice.Message)
-	}
-}
-
-func (p textPage) items(heading string, items []*trace.Item) {
-	p.heading(heading)
-	if len(items) == 0 {
-		p.line("  %s", noneObserved)
-	}
-	for _, item := range items {
-		p.line("  %s", p.describe(item))
+func (p textPage) sections(sections ...Section) {
+	for _, s := range p.pen.Shown(sections) {
+		p.title(s)
+		if s.IsEmpty() {
+			p.line("  %s", s.IfEmpty)
+		}
+		if s.Downstream != nil {
+			s.Rows = downstreamByType(s.Downstream)
+		}
+		p.rows(s.Rows, math.MaxInt)
 	}
 }
 
-func (p textPage) describe(item *trace.Item) string {
-	text := item.Name()
-	if item.Title != "" {
-		text += " — " + item.Title
+func (p textPage) title(s Section) {
+	if s.Title == "" {
+		return
 	}
-	for _, part := range []string{Kind(item), placeOf(item), p.verdicts[item.Ref()]} {
-		if part != "" {
-			text += " · " + part
+	parts := append([]string{s.Title + ":"}, p.pen.Lines(s.Summary)...)
+	p.blank()
+	p.tinted(cmp.Or(s.tint, bold), "%s", strings.Join(parts, " "))
+}
+
+func (p textPage) rows(rows []Row, mostDetails int) {
+	const mostWords = 400
+	for _, row := range rows {
+		p.line("  %s", strings.TrimSuffix(p.pen.Line(row.Head)+" — "+p.pen.about(row), " — "))
+		lines, more := firstOf(p.pen.Lines(row.Details...), mostDetails)
+		if more > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more", more))
+		}
+		lines = append(lines, p.pen.Lines(row.Closing...)...)
+		if row.Redline != nil {
+			lines = append(lines, marked(abridged(row.Redline, mostWords), strings.Clone, "[-%s-]", "{+%s+}"))
+		}
+		for _, text := range lines {
+			p.line("    %s", text)
 		}
 	}
-	return text
 }
 
-// evidence lists the verdicts other than a measured pass, and the cases that could not be placed.
-func (p textPage) evidence(r *report.Check) {
-	if r.Verdicts != nil {
-		p.heading("verdicts: " + verdictTotals(r.Verdicts))
-	}
-	for _, v := range r.Verdicts {
-		if v.Verdict != "passed" || v.Typed {
-			p.line("  %s · %s", v.Ref(), p.verdicts[v.Ref()])
-		}
-	}
-	if len(r.Unmatched) > 0 {
-		p.heading(fmt.Sprintf("cases that give no evidence (%d):", len(r.Unmatched)))
-	}
-	for _, c := range r.Unmatched {
-		p.line("  %s · %s · %s · %s", c.Name, c.Verdict, c.Report, caseMatches(c))
-	}
+// limitsSection is for text, which gives the limits early. The other formats close with them.
+func limitsSection(notices []trace.Notice) Section {
+	rows := each(notices, func(notice trace.Notice) Row { return Row{Head: say(notice.Message)} })
+	return Section{Title: "limits of this run", Rows: rows, Only: Text}
 }

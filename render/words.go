@@ -1,15 +1,16 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// This file holds the phrases that text and Markdown share.
+// This file holds the phrases that several reports share.
 
 const (
 	scope        = "this repo only"
@@ -54,10 +55,11 @@ func Reach(s report.Scope) string {
 			read++
 		}
 	}
-	if all := 1 + len(s.Siblings); read < all {
-		return fmt.Sprintf("across %d of %s", read, count(all, "repository"))
+	all := 1 + len(s.Siblings)
+	if read < all {
+		return fmt.Sprintf("across %d of %s", read, words.Count(all, "repository"))
 	}
-	return "across " + count(read, "repository")
+	return "across " + words.Count(read, "repository")
 }
 
 // Followed says whose links a report follows.
@@ -69,108 +71,72 @@ func Followed(s report.Scope) string {
 	return "Only links written in " + whose + " are followed. No path found means not observed, never safe."
 }
 
-// placeOf is "" for an item whose ID says where it is, or whose place is unknown.
-func placeOf(item *trace.Item) string {
+func place(path string, line int) string { return trace.Place{Path: path, Line: line}.String() }
+
+// PlaceOf is "" for an item whose ID says where it is, or whose place is unknown.
+func PlaceOf(item *trace.Item) string {
 	if item.IsCode() || item.Path == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s:%d", item.Path, item.Line)
+	return item.Place().String()
 }
 
-// Plural returns the plural of a type's label: "design elements", "analyses".
-func Plural(label string) string { return strings.TrimPrefix(count(2, label), "2 ") }
-
-// count words a number of things: "1 design element", "2 analyses".
-func count(n int, label string) string {
-	stem, _ := strings.CutSuffix(label, "y")
+// Caveat says why a link gives no coverage, if it gives none.
+func Caveat(link *trace.Link) string {
 	switch {
-	case n == 1:
-	case strings.HasSuffix(label, "sis"):
-		label = strings.TrimSuffix(label, "is") + "es"
-	case strings.HasSuffix(label, "criterion"):
-		label = strings.TrimSuffix(label, "on") + "a"
-	case stem != label && stem != "" && !strings.ContainsAny(stem[len(stem)-1:], "aeiou"):
-		label = stem + "ies"
-	case strings.HasSuffix(label, "ss"), strings.HasSuffix(label, "x"), strings.HasSuffix(label, "ch"), strings.HasSuffix(label, "sh"):
-		label += "es"
-	case !strings.HasSuffix(label, "s"):
-		label += "s"
+	case link.Assumption:
+		return "assumption"
+	case link.Outdated:
+		return "outdated"
 	}
-	return fmt.Sprintf("%d %s", n, label)
+	return ""
 }
 
-func impactTotals(r *report.Impact) string {
-	var groups []string
-	for _, group := range r.Groups() {
-		groups = append(groups, count(len(group), group[0].Label))
+// CaveatTo is Caveat for a matrix, where a link to a withdrawn item counts too.
+func CaveatTo(link *trace.Link, other *trace.Item) string {
+	if other.Withdrawn {
+		return cmp.Or(Caveat(link), "withdrawn")
 	}
-	if len(groups) == 0 {
-		groups = []string{"none"}
-	}
-	return fmt.Sprintf("starts: %d · downstream: %s · upstream origins: %d — %s", len(r.Starts), strings.Join(groups, ", "), len(r.Origins), Reach(r.Scope))
+	return Caveat(link)
 }
 
-// verdicts gives the words for each item's verdict.
-type verdicts map[trace.Ref]string
+func spaced[Slug ~string](slug Slug) string { return strings.ReplaceAll(string(slug), "_", " ") }
 
-func verdictsOf(list []report.Verdict) verdicts {
-	all := verdicts{}
+// Verdicts finds each item's verdict. One that was not judged has the zero value.
+type Verdicts map[trace.Ref]report.Verdict
+
+// VerdictsOf indexes the verdicts of a report.
+func VerdictsOf(list []report.Verdict) Verdicts {
+	all := make(Verdicts, len(list))
 	for _, v := range list {
-		if all[v.Ref()] = string(v.Verdict); v.Typed {
-			all[v.Ref()] += " (typed, not measured)"
-		}
+		all[v.Ref()] = v
 	}
 	return all
 }
 
-// verdictTotals counts the verdicts, worst first.
-func verdictTotals(list []report.Verdict) string {
-	totals := map[string]int{}
-	for _, v := range list {
-		totals[string(v.Verdict)]++
+func verdictWords(v report.Verdict) string {
+	if v.Typed {
+		return string(v.Verdict) + " (typed, not measured)"
 	}
-	var parts []string
-	for _, verdict := range []string{"failed", "not-run", "skipped", "passed", "untested"} {
-		parts = append(parts, fmt.Sprintf("%d %s", totals[verdict], verdict))
-	}
-	return strings.Join(parts, ", ")
+	return string(v.Verdict)
 }
 
-func findingKinds() []codes.Kind {
-	return []codes.Kind{codes.Violation, codes.Gap, codes.Suspect}
+func (v Verdicts) item(item *trace.Item) Span {
+	return Span{Kind: ItemSpan, Item: item, Verdict: v[item.Ref()]}
 }
 
-// newFindings returns the findings of one kind that are not known from an earlier revision.
-func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
-	var findings []trace.Finding
-	for _, f := range r.Findings {
-		if f.Kind == kind && !f.Known {
-			findings = append(findings, f)
+func (v Verdicts) itemRow(item *trace.Item) Row { return Row{Head: line("%s", v.item(item))} }
+
+// describe spells out an ItemSpan for text and Markdown.
+func describe(s Span) Line {
+	l := line("%s", code(s.Item.Name()))
+	if s.Item.Title != "" {
+		l = l.then(line(" — %s", plain(s.Item.Title)).inMarkdown(" %s"))
+	}
+	for _, fact := range []Span{plain(Kind(s.Item)), code(PlaceOf(s.Item)), plain(verdictWords(s.Verdict))} {
+		if fact.Text != "" {
+			l = l.then(line(" · %s", fact))
 		}
 	}
-	return findings
-}
-
-func checkTotals(r *report.Check) string {
-	totals := fmt.Sprintf("items: %d · links: %d", r.Items, r.Links)
-	known := len(r.Findings)
-	for _, kind := range findingKinds() {
-		found := len(newFindings(r, kind))
-		totals += fmt.Sprintf(" · %ss: %d", kind, found)
-		known -= found
-	}
-	if r.NewSince != "" {
-		totals += fmt.Sprintf(" · known from %s: %d", r.NewSince, known)
-	}
-	if r.Passed {
-		return totals + " — passed"
-	}
-	return totals + " — FAILED"
-}
-
-func caseMatches(c report.Case) string {
-	if len(c.Candidates) == 0 {
-		return "matches no test"
-	}
-	return "may be " + strings.Join(c.Candidates, " or ")
+	return l
 }

@@ -14,8 +14,7 @@ type changesPage struct {
 	// Since is "" if there is nothing to compare with.
 	Since  string
 	Totals template.HTML
-	Rows   []changeRow
-	Pager  pager
+	part[changeRow]
 }
 
 func (changesPage) template() string { return "changes" }
@@ -42,7 +41,8 @@ func (v view) changeRow(c report.ItemChange) changeRow {
 		Linked: firstOf(c.Linked, most, describe), Unlinked: firstOf(c.Unlinked, most, describe),
 		Requests: firstOf(v.requestsFor(c), most, v.describeRequest),
 	}
-	if it := v.of(c.Item()); it != nil && c.After != nil {
+	it := v.of(c.Item())
+	if it != nil && c.After != nil {
 		row.Item = v.titled(it)
 	}
 	for _, way := range c.Ways() {
@@ -66,7 +66,9 @@ func (v view) requestsFor(c report.ItemChange) []string {
 
 // redlineOf spells out what would not show, so that no change is invisible.
 func redlineOf(edits []report.Edit) template.HTML {
-	return redline.HTML(each(edits, func(e report.Edit) report.Edit { return report.Edit{Kind: e.Kind, Text: visible(e.Text)} }))
+	return redline.HTML(each(edits, func(e report.Edit) report.Edit {
+		return report.Edit{Kind: e.Kind, Text: visible(e.Text)}
+	}))
 }
 
 func changeTotals(changes *report.Changes) template.HTML {
@@ -91,8 +93,8 @@ func (b *builder) changePages() error {
 		return b.publish(l.url, l.section, l.title, &changesPage{})
 	}
 	parts := divide(each(b.Changes.Items, b.viewFrom(l.url).changeRow), func(r changeRow) int {
-		return 400 + len(r.Item) + len(r.Redline) + len(r.Moved) + 300*(len(r.Linked.Rows)+len(r.Unlinked.Rows)+len(r.Requests.Rows))
+		entries := len(r.Linked.Rows) + len(r.Unlinked.Rows) + len(r.Requests.Rows)
+		return 400 + len(r.Item) + len(r.Redline) + len(r.Moved) + 300*entries
 	})
-	totals := changeTotals(b.Changes)
-	return publishParts(b, l, parts, func(rows []changeRow, p pager) page { return &changesPage{b.Changes.Since, totals, rows, p} })
+	return publishList(b, l, parts, &changesPage{Since: b.Changes.Since, Totals: changeTotals(b.Changes)})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // This file writes what the scripts work on. It is loaded on demand, and as
@@ -43,14 +44,14 @@ type itemRecord struct {
 	Title string `json:"title,omitempty"`
 	URL   string `json:"url"`
 	// Shared is set when the item's name is its ID after its repository.
-	Shared  bool         `json:"shared,omitempty"`
-	State   report.State `json:"state"`
-	Verdict string       `json:"verdict,omitempty"`
-	Typed   bool         `json:"typed,omitempty"`
+	Shared  bool          `json:"shared,omitempty"`
+	State   report.State  `json:"state"`
+	Verdict trace.Verdict `json:"verdict,omitempty"`
+	Typed   bool          `json:"typed,omitempty"`
 }
 
 func itemRecordOf(it *item) itemRecord {
-	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Name() != it.ID, it.State, string(it.Verdict), it.Typed}
+	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Name() != it.ID, it.State, it.Verdict, it.Typed}
 }
 
 // searchRecord holds the text of each item, and the other pages that can be found.
@@ -74,7 +75,8 @@ func (b *builder) searchRecord() searchRecord {
 		}
 	}
 	for _, request := range b.Requests {
-		r.Pages = append(r.Pages, pageRecord{request.ID, request.Title, address.Request(request.ID), searchable("", request.Fields)})
+		text := searchable("", request.Fields)
+		r.Pages = append(r.Pages, pageRecord{request.ID, request.Title, address.Request(request.ID), text})
 	}
 	for _, d := range byPath(b.documents) {
 		r.Pages = append(r.Pages, pageRecord{d.Path, d.title(), d.url, searchable(d.outsideItems(), nil)})
@@ -147,10 +149,12 @@ type edgeRecord struct {
 }
 
 func (b *builder) graphRecord() graphRecord {
-	r := graphRecord{Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Matrix.Notices, Provenance: b.Matrix.Provenance}
-	r.Reach, r.Followed = render.Reach(b.Matrix.Scope), render.Followed(b.Matrix.Scope)
+	r := graphRecord{
+		Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Matrix.Notices,
+		Provenance: b.Matrix.Provenance, Reach: render.Reach(b.Matrix.Scope), Followed: render.Followed(b.Matrix.Scope),
+	}
 	r.Types = each(b.Types, func(t report.Type) typeRecord {
-		return typeRecord{t.Label, render.Plural(t.Label), t.Name == trace.TypeUnknown}
+		return typeRecord{t.Label, words.Plural(t.Label), t.Name == trace.TypeUnknown}
 	})
 	r.Nodes = each(b.items, func(it *item) nodeRecord {
 		kind := render.Kind(it.Item)
@@ -160,21 +164,21 @@ func (b *builder) graphRecord() graphRecord {
 		node := nodeRecord{Kind: slices.Index(r.Kinds, kind), Origin: it.Origin, Covered: it.Covered}
 		node.Type = slices.IndexFunc(b.Types, func(t report.Type) bool { return t.Name == it.Type })
 		if it.Label != b.Types[node.Type].Label {
-			node.As = &typeRecord{Label: it.Label, Plural: render.Plural(it.Label)}
+			node.As = &typeRecord{Label: it.Label, Plural: words.Plural(it.Label)}
 		}
-		if !it.IsCode() && it.Path != "" {
-			node.Place = fmt.Sprintf("%s:%d", it.Path, it.Line)
-		}
+		node.Place = render.PlaceOf(it.Item)
 		node.Up = each(it.Upstream, func(l *trace.Link) edgeRecord {
 			return edgeRecord{b.byRef[l.Upstream()].position, l.Kind, l.Assumption}
 		})
 		return node
 	})
-	for rank, it := range slices.SortedStableFunc(slices.Values(b.items), func(a, b *item) int { return trace.CompareIDs(a.Name(), b.Name()) }) {
+	byName := func(a, b *item) int { return trace.CompareIDs(a.Name(), b.Name()) }
+	for rank, it := range slices.SortedStableFunc(slices.Values(b.items), byName) {
 		r.Nodes[it.position].Rank = rank
 	}
 	for _, f := range b.Matrix.Findings {
-		if meant := where(each(f.Candidates, b.named), func(it *item) bool { return it != nil }); len(meant) > 0 {
+		meant := where(each(f.Candidates, b.named), func(it *item) bool { return it != nil })
+		if len(meant) > 0 {
 			r.Ambiguous = append(r.Ambiguous, each(meant, func(it *item) int { return it.position }))
 		}
 	}

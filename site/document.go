@@ -1,10 +1,10 @@
 package site
 
 import (
-	"cmp"
 	"html/template"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -55,13 +55,13 @@ func (d *document) divide() {
 }
 
 func (d *document) partAt(line int) int {
-	next, _ := slices.BinarySearchFunc(d.parts, line+1, func(p prose.Part, line int) int { return cmp.Compare(p.FirstLine, line) })
+	next := sort.Search(len(d.parts), func(i int) bool { return d.parts[i].FirstLine > line })
 	return max(next-1, 0)
 }
 
 // urlOf leads to the item that holds a line, or else to the part that does.
 func (d *document) urlOf(line int) string {
-	next, _ := slices.BinarySearchFunc(d.items, line+1, func(it *item, line int) int { return cmp.Compare(it.Line, line) })
+	next := sort.Search(len(d.items), func(i int) bool { return d.items[i].Line > line })
 	if next > 0 && line <= d.items[next-1].LastLine {
 		return d.items[next-1].inDocument
 	}
@@ -112,10 +112,9 @@ func (b *builder) documentPages() []step {
 	documents := byPath(b.documents)
 	return append(each(documents, func(d *document) step {
 		return func() error {
-			l, n := listing{d.url, address.Documents, d.title()}, -1
-			return publishParts(b, l, slices.Collect(slices.Chunk(d.parts, 1)), func(_ []prose.Part, p pager) page {
-				n++
-				return b.viewFrom(l.url).documentPage(d, n, p)
+			l := listing{d.url, address.Documents, d.title()}
+			return b.publishParts(l, len(d.parts), func(n int, p pager) page {
+				return b.viewFrom(d.url).documentPage(d, n, p)
 			})
 		}
 	}), func() error { return b.documentIndex(documents) })
@@ -123,17 +122,20 @@ func (b *builder) documentPages() []step {
 
 func (v view) documentPage(d *document, n int, others pager) *documentPage {
 	part := d.parts[n]
-	text := prose.Text{Source: part.Source, Resolver: resolver{view: v, repo: d.Repo, file: d.Path}, Whole: true, Limit: documentBytes}
+	r := resolver{view: v, repo: d.Repo, file: d.Path}
+	text := prose.Text{Source: part.Source, Resolver: r, Whole: true, Limit: documentBytes}
 	if len(d.parts) > 1 {
 		text.References = d.outline(v.markdown).references
 	}
 	for _, it := range d.items {
 		if d.partAt(it.Line) == n {
-			mark := `<span class="state" id="` + template.HTML(address.Anchor(it.StableID())) + `">` + anchor(v.href(it.url), escaped(path.Base(it.ID))) + " " + badges(it.Row) + "</span>"
+			mark := `<span class="state" id="` + template.HTML(address.Anchor(it.StableID())) + `">` +
+				anchor(v.href(it.url), escaped(path.Base(it.ID))) + " " + badges(it.Row) + "</span>"
 			text.Marks = append(text.Marks, prose.Mark{Line: it.Line + part.Shift, HTML: mark})
 		}
 	}
-	p := &documentPage{Path: escaped(d.Path), States: tally(d.items), Hosted: v.hosted(d.Path, part.FirstLine), Pager: others}
+	p := &documentPage{Path: escaped(d.Path), States: tally(d.items), Pager: others}
+	p.Hosted = v.hosted(d.Path, part.FirstLine)
 	var headings []prose.Heading
 	p.Text, headings = v.markdown.HTML(text)
 	if !slices.ContainsFunc(headings, func(h prose.Heading) bool { return h.Level == 1 }) {
@@ -160,9 +162,11 @@ func contentsOf(headings []prose.Heading) []tab {
 
 func (b *builder) documentIndex(documents []*document) error {
 	rows := each(documents, func(d *document) indexRow {
-		return indexRow{anchor(d.url, escaped(d.title())), escaped(d.Path), escaped(count(len(d.items), "item")), tally(d.items)}
+		contents := escaped(count(len(d.items), "item"))
+		return indexRow{anchor(d.url, escaped(d.title())), escaped(d.Path), contents, tally(d.items)}
 	})
-	return b.publishIndex(address.Documents, "Documents", "Items are declared in "+count(len(documents), "document")+".", rows)
+	lead := "Items are declared in " + count(len(documents), "document") + "."
+	return b.publishIndex(address.Documents, "Documents", lead, rows)
 }
 
 // tally counts items by state, worst first.
@@ -173,14 +177,16 @@ func tally(items []*item) template.HTML {
 	}
 	var out template.HTML
 	for _, state := range []report.State{
-		report.StateViolation, report.StateSuspect, report.StateGap, report.StateUnverified, report.StateUnlinked, report.StateWithdrawn, report.StateLinked,
+		report.StateViolation, report.StateSuspect, report.StateGap, report.StateUnverified,
+		report.StateUnlinked, report.StateWithdrawn, report.StateLinked,
 	} {
-		switch n := totals[state]; {
+		n := totals[state]
+		switch {
 		case n == 0:
 		case state == report.StateViolation || state == report.StateGap:
-			out += " " + badge(string(state), number(n)+" with a "+string(state))
+			out += " " + badge(state, number(n)+" with a "+string(state))
 		default:
-			out += " " + badge(string(state), number(n)+" "+string(state))
+			out += " " + badge(state, number(n)+" "+string(state))
 		}
 	}
 	return out

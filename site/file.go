@@ -1,10 +1,10 @@
 package site
 
 import (
-	"cmp"
 	"html/template"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/tracemark/tracemark/render"
@@ -29,12 +29,14 @@ func isWholeFile(it *item) bool { return !strings.Contains(it.ID, "::") }
 // divide settles which part of the file's page each item is on.
 func (f *tracedFile) divide() {
 	inLineOrder(f.items)
-	if at := slices.IndexFunc(f.items, isWholeFile); at > 0 {
+	at := slices.IndexFunc(f.items, isWholeFile)
+	if at > 0 {
 		whole := f.items[at]
 		f.items = slices.Insert(slices.Delete(f.items, at, at+1), 0, whole)
 	}
 	f.parts = divide(f.items, func(it *item) int {
-		weight := 500 + 2*len(it.name) + 300*(min(len(it.Upstream), testReach)+min(it.Above, testReach)) + 600*len(it.Findings)
+		weight := 500 + 2*len(it.name) + 600*len(it.Findings)
+		weight += 300 * (min(len(it.Upstream), testReach) + min(it.Above, testReach))
 		for _, line := range it.Excerpt {
 			weight += 30 + 2*len(line.Text)
 		}
@@ -42,7 +44,8 @@ func (f *tracedFile) divide() {
 	})
 	for n, part := range f.parts {
 		for _, it := range part {
-			if it.url = address.Part(f.url, n); !isWholeFile(it) {
+			it.url = address.Part(f.url, n)
+			if !isWholeFile(it) {
 				it.url += "#" + address.Anchor(testName(it))
 			}
 		}
@@ -51,7 +54,7 @@ func (f *tracedFile) divide() {
 
 // urlOf leads to the test that holds a line, or else to the file.
 func (f *tracedFile) urlOf(line int) string {
-	next, _ := slices.BinarySearchFunc(f.items, line+1, func(it *item, line int) int { return cmp.Compare(it.FirstLine, line) })
+	next := sort.Search(len(f.items), func(i int) bool { return f.items[i].FirstLine > line })
 	if next > 0 && line <= f.items[next-1].LastLine {
 		return f.items[next-1].url
 	}
@@ -96,17 +99,20 @@ func (b *builder) filePages() []step {
 	files := byPath(b.files)
 	return append(each(files, func(f *tracedFile) step {
 		return func() error {
-			l := listing{url: f.url, title: f.name}
-			return publishParts(b, l, f.parts, func(items []*item, p pager) page { return b.viewFrom(l.url).filePage(f, items, p) })
+			return b.publishParts(listing{url: f.url, title: f.name}, len(f.parts), func(n int, others pager) page {
+				return b.viewFrom(f.url).filePage(f, f.parts[n], others)
+			})
 		}
 	}), func() error { return b.codeIndex(files) })
 }
 
 func (v view) filePage(f *tracedFile, items []*item, others pager) *filePage {
-	p := &filePage{Name: escaped(path.Base(f.path)), Path: escaped(f.name), Kind: escaped(f.contents()), Hosted: v.hosted(f.path, 1), Pager: others}
+	p := &filePage{Name: escaped(path.Base(f.path)), Path: escaped(f.name), Kind: escaped(f.contents()), Pager: others}
+	p.Hosted = v.hosted(f.path, 1)
 	for _, it := range items {
 		if isWholeFile(it) {
-			p.Whole = &wholeFile{badges(it.Row), excerpt(it.Excerpt), firstOf(it.Upstream, partRows/2, v.cited), v.controlOf(it), v.traceOf(it)}
+			links := firstOf(it.Upstream, partRows/2, v.cited)
+			p.Whole = &wholeFile{badges(it.Row), excerpt(it.Excerpt), links, v.controlOf(it), v.traceOf(it)}
 		} else {
 			p.Tests = append(p.Tests, v.testSection(it))
 		}
@@ -119,7 +125,8 @@ func (f *tracedFile) contents() string {
 	var parts []string
 	tests := f.items
 	if isWholeFile(tests[0]) {
-		parts, tests = append(parts, render.Kind(tests[0].Item)), tests[1:]
+		parts = append(parts, render.Kind(tests[0].Item))
+		tests = tests[1:]
 	}
 	if len(tests) > 0 {
 		parts = append(parts, strings.TrimSuffix(count(len(tests), tests[0].Label)+", "+tests[0].Level, ", "))
@@ -128,7 +135,7 @@ func (f *tracedFile) contents() string {
 }
 
 func (v view) cited(link *trace.Link) template.HTML {
-	return escaped(link.Kind) + " " + v.listed(v.byRef[link.Upstream()].Item) + aside(caveat(link))
+	return escaped(link.Kind) + " " + v.listed(v.byRef[link.Upstream()].Item) + caveat(link)
 }
 
 func (v view) testSection(it *item) testSection {
@@ -138,32 +145,27 @@ func (v view) testSection(it *item) testSection {
 	}
 	ancestors := slices.Concat(it.Impact.Upstream, it.Impact.Origins)
 	unlisted := it.Above - len(ancestors)
+	ancestors = slices.DeleteFunc(ancestors, func(a *trace.Item) bool { return isCited[a.Ref()] })
 	s := testSection{
-		Anchor: address.Anchor(testName(it)), Name: breakable(testName(it)), Badges: badges(it.Row), Excerpt: excerpt(it.Excerpt),
-		Links:   firstOf(it.Upstream, testReach, v.cited),
-		Reaches: firstOf(slices.DeleteFunc(ancestors, func(a *trace.Item) bool { return isCited[a.Ref()] }), testReach, v.listed),
-		Line:    it.Impact.Line(), Hosted: v.hosted(it.Path, it.Line), Control: v.controlOf(it),
+		Anchor: address.Anchor(testName(it)), Name: breakable(testName(it)), Badges: badges(it.Row),
+		Links: firstOf(it.Upstream, testReach, v.cited), Reaches: firstOf(ancestors, testReach, v.listed),
+		Excerpt: excerpt(it.Excerpt), Line: it.Impact.Line(), Hosted: v.hosted(it.Path, it.Line),
+		Control: v.controlOf(it),
 	}
-	if s.Reaches.More += unlisted; s.Links.More+s.Reaches.More > 0 {
+	s.Reaches.More += unlisted
+	if s.Links.More+s.Reaches.More > 0 {
 		s.Builder = v.builderURL(it)
 	}
 	return s
 }
 
-// indexPage lists the documents, or the traced files, each with the states of its items.
-type indexPage struct {
-	Heading, Lead string
-	Rows          []indexRow
-	Pager         pager
-}
-
-func (indexPage) template() string { return "index" }
-
+// indexRow is a document or a traced file, with the states of its items.
 type indexRow struct{ Link, Detail, Contents, States template.HTML }
 
 func (b *builder) publishIndex(url, title, lead string, rows []indexRow) error {
 	parts := divide(rows, func(r indexRow) int { return len(r.Link + r.Detail + r.Contents + r.States) })
-	return publishParts(b, listing{url, url, title}, parts, func(rows []indexRow, p pager) page { return &indexPage{title, lead, rows, p} })
+	p := &listPage[indexRow]{name: "index", Heading: title, Lead: lead}
+	return publishList(b, listing{url, url, title}, parts, p)
 }
 
 func (b *builder) codeIndex(files []*tracedFile) error {

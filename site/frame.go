@@ -13,6 +13,7 @@ import (
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/templates"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // page is the content of one kind of page. Each kind is a struct, with a template of its own.
@@ -36,13 +37,16 @@ func parseTemplates() (pageTemplates, error) {
 			return pageTemplates{}, err
 		}
 		for line := range strings.Lines(string(text)) {
-			if line = strings.TrimSpace(line); !silentLine.MatchString(line) {
+			line = strings.TrimSpace(line)
+			if !silentLine.MatchString(line) {
 				line += "\n"
 			}
 			all.WriteString(line)
 		}
 	}
-	parsed, err := template.New("").Funcs(template.FuncMap{"count": count, "number": number}).Parse(all.String())
+	parsed, err := template.New("").Funcs(template.FuncMap{
+		"count": count, "number": number, "clip": clip, "escaped": escaped, "capitalised": words.Capitalised,
+	}).Parse(all.String())
 	return pageTemplates{parsed}, err
 }
 
@@ -80,8 +84,9 @@ type tab struct {
 
 func menu() []tab {
 	return []tab{
-		{Text: "Documents", URL: address.Documents}, {Text: "Code", URL: address.Code}, {Text: "Matrices", URL: address.Matrices},
-		{Text: "Findings", URL: address.Findings}, {Text: "Changes", URL: address.Changes}, {Text: "Requests", URL: address.Requests},
+		{Text: "Documents", URL: address.Documents}, {Text: "Code", URL: address.Code},
+		{Text: "Matrices", URL: address.Matrices}, {Text: "Findings", URL: address.Findings},
+		{Text: "Changes", URL: address.Changes}, {Text: "Requests", URL: address.Requests},
 		{Text: "Impact", URL: address.Builder}, {Text: "Provenance", URL: address.Provenance},
 	}
 }
@@ -92,10 +97,9 @@ func (b *builder) makeFrames() error {
 	b.frames = map[frameKey]frame{}
 	for _, root := range []string{"", "../"} {
 		for _, section := range append(menu(), tab{}) {
-			head := frameHead{Root: root, Name: b.name(), Menu: menu()}
-			for i, entry := range head.Menu {
-				head.Menu[i].URL, head.Menu[i].Current = root+entry.URL, entry == section
-			}
+			head := frameHead{root, b.name(), each(menu(), func(entry tab) tab {
+				return tab{entry.Text, root + entry.URL, entry == section}
+			})}
 			var top, bottom bytes.Buffer
 			foot := frameFoot{root, len(b.Matrix.Notices), b.Matrix.Provenance}
 			if err := cmp.Or(b.templates.write(&top, head), b.templates.write(&bottom, foot)); err != nil {
@@ -113,7 +117,8 @@ func (b *builder) publish(url, section, title string, content page) error {
 	defer b.buffers.Put(out)
 	out.Reset()
 	f := b.frames[frameKey{b.viewFrom(url).root(), section}]
-	out.WriteString("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>" + string(escaped(title)) + "</title>\n")
+	out.WriteString("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
+	out.WriteString("<title>" + string(escaped(title)) + "</title>\n")
 	out.Write(f.head)
 	if err := b.templates.write(out, content); err != nil {
 		return err

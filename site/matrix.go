@@ -13,6 +13,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // matrix is the items of one type against what they are linked to in one direction.
@@ -27,12 +28,7 @@ type matrix struct {
 // cellItems is how many items one cell shows.
 const cellItems = 30
 
-func (m *matrix) url() string {
-	if m.forward {
-		return address.List("forward", m.Name)
-	}
-	return address.List("backward", m.Name)
-}
+func (m *matrix) url() string { return address.List(m.direction(), m.Name) }
 
 func (m *matrix) direction() string {
 	if m.forward {
@@ -119,9 +115,8 @@ type matrixPage struct {
 	Directions []tab
 	Totals     matrixTotals
 	Columns    []matrixColumn
-	Rows       []matrixRow
 	Data       string
-	Pager      pager
+	part[matrixRow]
 }
 
 func (matrixPage) template() string { return "matrix" }
@@ -141,7 +136,7 @@ func (b *builder) matrixPages() []step {
 	index := &matricesPage{Ruled: len(b.Matrix.Coverage) > 0}
 	steps := []step{func() error { return b.publish(address.Matrices, address.Matrices, "Matrices", index) }}
 	for _, m := range b.matrices {
-		against := each(m.columns, func(t report.Type) string { return render.Plural(t.Label) })
+		against := each(m.columns, func(t report.Type) string { return words.Plural(t.Label) })
 		summary := matrixSummary{m.url(), heading(m.Label), strings.Join(against, ", "), m.totals()}
 		if m.forward {
 			index.Forward = append(index.Forward, summary)
@@ -154,11 +149,14 @@ func (b *builder) matrixPages() []step {
 }
 
 func (b *builder) publishMatrix(m *matrix) error {
-	v, data := b.viewFrom(m.url()), "data/"+m.direction()+"-"+strings.TrimSuffix(path.Base(m.url()), ".html")+".js"
-	whole := matrixPage{Heading: heading(m.Label), Forward: m.forward, Ruled: len(b.Matrix.Coverage) > 0, Totals: m.totals(), Data: data}
+	v := b.viewFrom(m.url())
+	data := "data/" + m.direction() + "-" + strings.TrimSuffix(path.Base(m.url()), ".html") + ".js"
+	whole := matrixPage{Heading: heading(m.Label), Forward: m.forward, Totals: m.totals(), Data: data}
+	whole.Ruled = len(b.Matrix.Coverage) > 0
 	for _, other := range b.matrices {
 		if other.Type == m.Type {
-			whole.Directions = append(whole.Directions, tab{capitalised(other.direction()), v.href(other.url()), other == m})
+			direction := tab{words.Capitalised(other.direction()), v.href(other.url()), other == m}
+			whole.Directions = append(whole.Directions, direction)
 		}
 	}
 	whole.Columns = each(m.columns, func(t report.Type) matrixColumn { return matrixColumn{Heading: heading(t.Label)} })
@@ -175,12 +173,8 @@ func (b *builder) publishMatrix(m *matrix) error {
 		}
 		return weight
 	})
-	err := publishParts(b, listing{m.url(), address.Matrices, whole.Heading + ", " + m.direction()}, parts, func(rows []matrixRow, p pager) page {
-		part := whole
-		part.Rows, part.Pager = rows, p
-		return &part
-	})
-	if err != nil {
+	l := listing{m.url(), address.Matrices, whole.Heading + ", " + m.direction()}
+	if err := publishList(b, l, parts, &whole); err != nil {
 		return err
 	}
 	return provide(b, data, records)
@@ -203,10 +197,7 @@ func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 	record := rowRecord{Item: it.position, Cells: slices.Repeat([][]linkRecord{{}}, len(m.columns))}
 	for _, link := range m.links(it) {
 		other := b.byRef[m.otherEnd(link)]
-		entry := linkRecord{other.position, caveat(link)}
-		if entry.Caveat == "" && other.Withdrawn {
-			entry.Caveat = "withdrawn"
-		}
+		entry := linkRecord{other.position, render.CaveatTo(link, other.Item)}
 		column := slices.IndexFunc(m.columns, func(t report.Type) bool { return t.Name == other.Type })
 		record.Cells[column] = append(record.Cells[column], entry)
 	}
@@ -222,7 +213,8 @@ func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 
 func (v view) matrixRow(record rowRecord) matrixRow {
 	it := v.items[record.Item]
-	return matrixRow{v.titled(it), badges(it.Row) + aside(strings.Join(record.Gaps, ", ")), each(record.Cells, func(cell []linkRecord) template.HTML {
+	state := badges(it.Row) + aside(strings.Join(record.Gaps, ", "))
+	return matrixRow{v.titled(it), state, each(record.Cells, func(cell []linkRecord) template.HTML {
 		var out template.HTML
 		for i, entry := range cell {
 			if i > 0 {

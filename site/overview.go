@@ -7,7 +7,9 @@ import (
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // overviewPage answers whether the project is in order. Each figure leads to its list.
@@ -41,11 +43,10 @@ type figure struct {
 	Label      string
 }
 
-type coverageRow struct {
-	report.Coverage
-	URL  string
-	Gaps int
-}
+type coverageRow struct{ report.Coverage }
+
+func (c coverageRow) URL() string { return ruleURL(c.Rule) }
+func (c coverageRow) Gaps() int   { return c.Items - c.Met }
 
 type typeRow struct {
 	Heading, URL string
@@ -55,26 +56,32 @@ type typeRow struct {
 
 func (b *builder) overviewPage() error {
 	p := &overviewPage{Name: b.name(), Baselines: b.Baselines, Requests: len(b.Requests), Notices: b.Matrix.Notices}
-	for _, kind := range findingKinds() {
-		p.Findings = append(p.Findings, figure{len(b.findingsOf(kind)), string(kind), kindURL(kind), heading(string(kind))})
+	for _, kind := range codes.FindingKinds() {
+		name := string(kind)
+		p.Findings = append(p.Findings, figure{len(b.findingsOf(kind)), name, kindURL(kind), heading(name)})
 	}
 	if b.Judged {
-		p.Verdicts = each(verdicts(), func(v string) figure { return figure{len(b.judged(v)), v, verdictURL(v), verdictName(v)} })
+		p.Verdicts = each(verdicts(), func(v trace.Verdict) figure {
+			return figure{len(b.judged(v)), string(v), verdictURL(v), words.Capitalised(verdictName(v))}
+		})
 	}
-	p.Coverage = each(b.Matrix.Coverage, func(c report.Coverage) coverageRow { return coverageRow{c, ruleURL(c.Rule), c.Items - c.Met} })
-	for _, m := range slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }) {
+	p.Coverage = each(b.Matrix.Coverage, func(c report.Coverage) coverageRow { return coverageRow{c} })
+	for _, ofType := range report.Runs(b.matrices, func(m *matrix) string { return m.Name }) {
+		m := ofType[0]
 		p.Types = append(p.Types, typeRow{heading(m.Label), m.url(), len(m.items), tally(m.items)})
 	}
 	p.Repositories = b.repositoryRows()
 	if b.Changes != nil {
-		p.Since, p.Changes = b.Changes.Since, changeTotals(b.Changes)
+		p.Since = b.Changes.Since
+		p.Changes = changeTotals(b.Changes)
 	}
 	p.Accepted = len(where(b.Requests, func(r report.Request) bool { return r.Accepted }))
 	p.Summary = b.summarise(p)
 	return b.publish(address.Overview, "", b.name()+": overview", p)
 }
 
-// summarise says "in order" only if something was checked, nothing was found, no test was left out, and nothing that matters was unread.
+// summarise says "in order" only if something was checked, nothing was found, no test was left out,
+// and nothing that matters was unread.
 func (b *builder) summarise(p *overviewPage) summary {
 	var faults []string
 	for _, f := range p.Findings {
@@ -82,28 +89,35 @@ func (b *builder) summarise(p *overviewPage) summary {
 			faults = append(faults, count(f.Count, f.State))
 		}
 	}
-	if failed := len(b.judged("failed")); failed > 0 {
+	failed := len(b.judged(trace.Failed))
+	if failed > 0 {
 		faults = append(faults, count(failed, "item")+" with a failed test")
 	}
 	var unproven []string
-	for _, f := range p.Verdicts {
-		if f.Count > 0 && (f.State == "skipped" || f.State == "not-run") {
-			unproven = append(unproven, count(f.Count, "item")+" "+strings.ToLower(f.Label))
+	for _, verdict := range []trace.Verdict{trace.NotRun, trace.Skipped} {
+		items := b.judged(verdict)
+		if len(items) > 0 {
+			unproven = append(unproven, count(len(items), "item")+" "+verdictName(verdict))
 		}
 	}
+	isSiblingsDocumentItem := func(it *item) bool { return b.Matrix.AcrossRepos && it.Repo != "" && !it.IsCode() }
 	switch {
 	case len(faults) > 0:
 		return summary{"bad", "Not in order", strings.Join(faults, ", ") + "."}
 	case len(b.Unread) > 0:
-		return summary{"unsure", "Cannot tell", "There is no finding, but something that the trace depends on was not read: " + clipTo(2000, strings.Join(b.Unread, "; "))}
-	case len(b.Documents) == 0 && !slices.ContainsFunc(b.items, func(it *item) bool { return b.Matrix.AcrossRepos && it.Repo != "" && !it.IsCode() }):
+		return summary{"unsure", "Cannot tell", "There is no finding, but something that the trace depends on " +
+			"was not read: " + clipTo(2000, strings.Join(b.Unread, "; "))}
+	case len(b.Documents) == 0 && !slices.ContainsFunc(b.items, isSiblingsDocumentItem):
 		return summary{"unsure", "Cannot tell", "No document declares an item."}
 	case !slices.ContainsFunc(p.Coverage, func(c coverageRow) bool { return c.Items > 0 }):
-		return summary{"unsure", "No violation, but coverage is not measured", "No coverage rule applies to any item, so no gap can be found."}
+		return summary{"unsure", "No violation, but coverage is not measured",
+			"No coverage rule applies to any item, so no gap can be found."}
 	case len(unproven) > 0:
-		return summary{"unsure", "No finding, but not every test ran", "Every rule is met and no test failed, but the verdicts show " + strings.Join(unproven, " and ") + "."}
+		return summary{"unsure", "No finding, but not every test ran",
+			"Every rule is met and no test failed, but the verdicts show " + strings.Join(unproven, " and ") + "."}
 	case !b.Judged:
-		return summary{"good", "The trace is in order", "Every rule is met and there is no finding. No test results were given, so this does not say that any test passes."}
+		return summary{"good", "The trace is in order", "Every rule is met and there is no finding. " +
+			"No test results were given, so this does not say that any test passes."}
 	}
 	return summary{"good", "The trace is in order", "Every rule is met, there is no finding, and no test failed."}
 }

@@ -19,7 +19,8 @@ func divide[Row any](rows []Row, weigh func(Row) int) [][]Row {
 	for i, row := range rows {
 		own := weigh(row)
 		if i > start && (weight+own > partBytes || i-start == partRows) {
-			parts, start, weight = append(parts, rows[start:i]), i, 0
+			parts = append(parts, rows[start:i])
+			start, weight = i, 0
 		}
 		weight += own
 	}
@@ -33,7 +34,8 @@ type pager []tab
 func (v view) pager(url string, part, parts int) pager {
 	var links pager
 	for n := 0; n < parts && parts > 1; n++ {
-		if distance := max(n-part, part-n); n == 0 || n == parts-1 || distance < 4 || distance&(distance-1) == 0 {
+		distance := max(n-part, part-n)
+		if n == 0 || n == parts-1 || distance < 4 || distance&(distance-1) == 0 {
 			links = append(links, tab{number(n + 1), v.href(address.Part(url, n)), n == part})
 		}
 	}
@@ -43,14 +45,49 @@ func (v view) pager(url string, part, parts int) pager {
 // listing is a page that may have several parts.
 type listing struct{ url, section, title string }
 
-// publishParts writes a page for each part of a list.
-func publishParts[Row any](b *builder, l listing, parts [][]Row, content func(rows []Row, p pager) page) error {
-	for n, rows := range parts {
+// part is what differs between the parts of a page, which embeds it.
+type part[Row any] struct {
+	Rows  []Row
+	Pager pager
+}
+
+func (p *part[Row]) show(rows []Row, others pager) { *p = part[Row]{rows, others} }
+
+// partedPage is a page that embeds a part.
+type partedPage[Row any] interface {
+	page
+	show(rows []Row, others pager)
+}
+
+// listPage is a page with one list, for the templates that need no more.
+type listPage[Row any] struct {
+	name          string
+	Heading, Lead string
+	Tabs          []tab
+	// Empty is what to say if there are no rows.
+	Empty string
+	part[Row]
+}
+
+func (p *listPage[Row]) template() string { return p.name }
+
+// publishList writes a page once for each part of its list.
+func publishList[Row any](b *builder, l listing, parts [][]Row, p partedPage[Row]) error {
+	return b.publishParts(l, len(parts), func(n int, others pager) page {
+		p.show(parts[n], others)
+		return p
+	})
+}
+
+// publishParts writes a page that is made anew for each part.
+func (b *builder) publishParts(l listing, parts int, content func(n int, others pager) page) error {
+	for n := range parts {
 		title := l.title
-		if len(parts) > 1 {
-			title = fmt.Sprintf("%s, part %d of %d", title, n+1, len(parts))
+		if parts > 1 {
+			title = fmt.Sprintf("%s, part %d of %d", title, n+1, parts)
 		}
-		if err := b.publish(address.Part(l.url, n), l.section, title, content(rows, b.viewFrom(l.url).pager(l.url, n, len(parts)))); err != nil {
+		others := b.viewFrom(l.url).pager(l.url, n, parts)
+		if err := b.publish(address.Part(l.url, n), l.section, title, content(n, others)); err != nil {
 			return err
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/chain"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // What a picture shows before it folds.
@@ -37,12 +37,14 @@ func newPicture(describe func(*trace.Item) (href, class string)) *picture {
 
 func (p *picture) add(it *trace.Item) {
 	node := chain.Node{Name: clip(it.Name()), Detail: clip(cmp.Or(it.Title, it.Label)), Last: it.Type == trace.TypeTest}
-	if last := strings.LastIndex(it.ID, "::"); last >= 0 && it.IsCode() {
+	last := strings.LastIndex(it.ID, "::")
+	if last >= 0 && it.IsCode() {
 		node.Name, node.Detail = clip(it.ID[last+len("::"):]), clip(fileName(it))
 	} else if it.IsCode() {
 		node.Name = clip(fileName(it))
 	}
-	if node.Href, node.Class = p.describe(it); node.Class != "" && node.Class != "focus" {
+	node.Href, node.Class = p.describe(it)
+	if node.Class != "" && node.Class != "focus" {
 		// The colour of a box is never the only sign of its state.
 		node.Detail = node.Class + " · " + node.Detail
 	}
@@ -64,7 +66,10 @@ func (p *picture) addSide(side []trace.Reached, unlisted int, href string) {
 		t := tier{r.Distance, r.Type}
 		if r.Distance > pictureDepth {
 			far = append(far, r.Ref())
-		} else if members[t] = append(members[t], r); len(members[t]) == 1 {
+			continue
+		}
+		members[t] = append(members[t], r)
+		if len(members[t]) == 1 {
 			tiers = append(tiers, t)
 		}
 	}
@@ -93,7 +98,7 @@ func (p *picture) addTier(members []trace.Reached, href string) {
 		}
 	}
 	if len(folded) > 0 {
-		box := p.fold(len(folded), render.Plural(folded[0].Label), href, folded[0].Type == trace.TypeTest)
+		box := p.fold(len(folded), words.Plural(folded[0].Label), href, folded[0].Type == trace.TypeTest)
 		for _, r := range folded {
 			p.nodeOf[r.Ref()] = box
 		}
@@ -109,7 +114,8 @@ func (p *picture) isBehindFold(r trace.Reached) bool {
 }
 
 func (p *picture) fold(size int, detail, href string, last bool) int {
-	p.nodes = append(p.nodes, chain.Node{Name: "+ " + number(size) + " more", Detail: detail, Href: href, Class: "fold", Folded: true, Last: last})
+	name := "+ " + number(size) + " more"
+	p.nodes = append(p.nodes, chain.Node{Name: name, Detail: detail, Href: href, Class: "fold", Folded: true, Last: last})
 	return len(p.nodes) - 1
 }
 
@@ -135,10 +141,11 @@ func (p *picture) svg() template.HTML {
 // chainOf draws an item between its ancestors, with what it assumes, and all that it reaches.
 func (v view) chainOf(focus *item) template.HTML {
 	p := newPicture(func(other *trace.Item) (href, class string) {
-		switch it := v.of(other); {
+		it := v.of(other)
+		switch {
 		case it == focus:
 			return "#main", "focus"
-		case it.Verdict == "failed":
+		case it.Verdict == trace.Failed:
 			return v.href(it.url), string(it.Verdict)
 		case it.State == report.StateLinked:
 			return v.href(it.url), ""
@@ -190,7 +197,8 @@ func (v view) ancestorsOf(focus *item, drawn map[trace.Ref]int) (above []trace.R
 			if seen[to] || isDrawn || (!waiting[to] && (next > 0 || !link.Assumption)) {
 				continue
 			}
-			if seen[to] = true; waiting[to] {
+			seen[to] = true
+			if waiting[to] {
 				ancestors++
 			}
 			above = append(above, trace.Reached{Item: v.byRef[to].Item, Distance: above[next].Distance + 1, Via: link})

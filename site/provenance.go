@@ -19,16 +19,7 @@ type provenancePage struct {
 
 func (provenancePage) template() string { return "provenance" }
 
-// pathsPage lists the files that were scanned, or those that were not, with the reason for each.
-type pathsPage struct {
-	Heading string
-	Total   int
-	Rows    []pathRow
-	Pager   pager
-}
-
-func (pathsPage) template() string { return "paths" }
-
+// pathRow is a file that was scanned, or one that was not, with the reason.
 type pathRow struct{ Path, Reason template.HTML }
 
 func (b *builder) provenancePages() error {
@@ -47,7 +38,6 @@ func (b *builder) provenancePages() error {
 func (b *builder) publishPaths(url, title string, files []report.File) error {
 	rows := each(files, func(f report.File) pathRow { return pathRow{escaped(f.Path), escaped(f.Skipped)} })
 	parts := divide(rows, func(r pathRow) int { return 40 + len(r.Path) + len(r.Reason) })
-	return publishParts(b, listing{url, address.Provenance, title}, parts, func(rows []pathRow, p pager) page {
-		return &pathsPage{title, len(files), rows, p}
-	})
+	p := &listPage[pathRow]{name: "paths", Heading: title, Lead: count(len(files), "file") + "."}
+	return publishList(b, listing{url, address.Provenance, title}, parts, p)
 }

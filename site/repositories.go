@@ -5,7 +5,9 @@ import (
 	"html/template"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // repositoryRow is one repository of a product: what it was read from, and how its items stand.
@@ -28,11 +30,14 @@ func (b *builder) repositoryRows() []repositoryRow {
 		own.Commit, own.Dirty = made.Commit, made.Dirty
 	}
 	var rows []repositoryRow
-	if own = b.counted("", own); own.States != "" || own.Faults != "" {
+	own = b.counted("", own)
+	if own.States != "" || own.Faults != "" {
 		rows = append(rows, own)
 	}
 	for _, s := range b.Matrix.Siblings {
-		rows = append(rows, b.counted(s.Name, repositoryRow{Name: s.Name, Reading: capitalised(s.Reading()), Commit: s.Commit, Dirty: s.Dirty, Problems: s.Problems}))
+		row := repositoryRow{Name: s.Name, Commit: s.Commit, Dirty: s.Dirty, Problems: s.Problems}
+		row.Reading = words.Capitalised(s.Reading())
+		rows = append(rows, b.counted(s.Name, row))
 	}
 	return rows
 }
@@ -40,9 +45,11 @@ func (b *builder) repositoryRows() []repositoryRow {
 func (b *builder) counted(repo string, row repositoryRow) repositoryRow {
 	const shortHash = 12
 	items := where(b.items, func(it *item) bool { return it.Repo == repo && !it.External })
-	row.States, row.Commit = tally(items), row.Commit[:min(len(row.Commit), shortHash)]
-	for _, kind := range findingKinds() {
-		if found := where(b.findingsOf(kind), func(f trace.Finding) bool { return f.Repo == repo }); len(found) > 0 {
+	row.States = tally(items)
+	row.Commit = row.Commit[:min(len(row.Commit), shortHash)]
+	for _, kind := range codes.FindingKinds() {
+		found := where(b.findingsOf(kind), func(f trace.Finding) bool { return f.Repo == repo })
+		if len(found) > 0 {
 			row.Faults += anchor(kindURL(kind), escaped(count(len(found), string(kind)))) + "<br>"
 		}
 	}

@@ -12,14 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// requestsPage lists the change requests with their states and items.
-type requestsPage struct {
-	Rows  []requestRow
-	Pager pager
-}
-
-func (requestsPage) template() string { return "requests" }
-
+// requestRow is a change request in the list of them.
 type requestRow struct{ Request, State, Impacts template.HTML }
 
 // requestPage shows one change request, and the items that it lists.
@@ -28,10 +21,9 @@ type requestPage struct {
 	// Impacts is the list as it was written, with its ranges and the IDs that are no items now.
 	Impacts template.HTML
 	Fields  some[field]
-	Rows    []listedRow
 	// Builder is "" if the items are none, or too many for an address.
 	Builder string
-	Pager   pager
+	part[listedRow]
 }
 
 func (requestPage) template() string { return "request" }
@@ -54,11 +46,8 @@ func (v view) describeRequest(id string) template.HTML {
 
 func (v view) impactsOf(r report.Request, most int) template.HTML {
 	repo, _, _ := strings.Cut(r.ID, ":")
-	shown := firstOf(r.Impacts, most, func(id string) string { return string(prose.LinkIDs(clip(id), resolver{view: v, repo: repo})) })
-	if shown.More > 0 {
-		shown.Rows = append(shown.Rows, "and "+number(shown.More)+" more")
-	}
-	return template.HTML(strings.Join(shown.Rows, ", "))
+	link := func(id string) string { return string(prose.LinkIDs(clip(id), resolver{view: v, repo: repo})) }
+	return template.HTML(andMore(firstOf(r.Impacts, most, link), ", and "))
 }
 
 func (b *builder) requestPages() error {
@@ -77,15 +66,15 @@ func (b *builder) requestPages() error {
 		return requestRow{v.linkRequest(r.ID) + " " + escaped(r.Title), requestState(r), v.impactsOf(r, cellItems)}
 	})
 	parts := divide(rows, func(r requestRow) int { return 50 + len(r.Request) + len(r.State) + len(r.Impacts) })
-	return publishParts(b, listing{address.Requests, address.Requests, "Change requests"}, parts, func(rows []requestRow, p pager) page {
-		return &requestsPage{rows, p}
-	})
+	l := listing{address.Requests, address.Requests, "Change requests"}
+	return publishList(b, l, parts, &listPage[requestRow]{name: "requests"})
 }
 
 func (b *builder) publishRequest(r report.Request) error {
 	const mostInAddress = 100
 	l := listing{address.Request(r.ID), address.Requests, r.ID + " " + r.Title}
-	v, items := b.viewFrom(l.url), b.requests[r.ID]
+	v := b.viewFrom(l.url)
+	items := b.requests[r.ID]
 	fields := where(r.Fields, func(f trace.Field) bool { return !strings.EqualFold(f.Name, "Impacts") })
 	whole := requestPage{
 		ID: escaped(r.ID), Title: escaped(r.Title), State: requestState(r), Place: v.place(r.Path, 0),
@@ -94,8 +83,5 @@ func (b *builder) publishRequest(r report.Request) error {
 	if len(items) > 0 && len(items) <= mostInAddress {
 		whole.Builder = v.builderURL(items...)
 	}
-	return publishParts(b, l, v.listedRows(items), func(rows []listedRow, p pager) page {
-		whole.Rows, whole.Pager = rows, p
-		return &whole
-	})
+	return publishList(b, l, v.listedRows(items), &whole)
 }

@@ -19,22 +19,24 @@ type inlineAssets struct {
 	Script template.JS
 }
 
-func loadStandalone() (pageTemplates, inlineAssets, error) {
+// writeStandalone fills in the page's assets. It gives as references the characters that would control a terminal,
+// since such a page may be printed to one.
+func writeStandalone(w io.Writer, p page, assets *inlineAssets) error {
 	pages, parseErr := parseTemplates()
 	style, styleErr := styleSheet()
 	script, scriptErr := fs.ReadFile(templates.Files(), "scripts/copy.js")
-	return pages, inlineAssets{template.CSS(style), template.JS(script)}, cmp.Or(parseErr, styleErr, scriptErr)
-}
-
-// writeStandalone gives as references the characters that would control a terminal, since such a page may be printed to one.
-func (t pageTemplates) writeStandalone(w io.Writer, p page) error {
+	if err := cmp.Or(parseErr, styleErr, scriptErr); err != nil {
+		return err
+	}
+	*assets = inlineAssets{template.CSS(style), template.JS(script)}
 	var html strings.Builder
-	if err := t.write(&html, p); err != nil {
+	if err := pages.write(&html, p); err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
 	for _, r := range html.String() {
-		if isPlain := r == '\n' || r == '\t' || (r >= ' ' && r <= '~'); isPlain || render.Printable(string(r)) == string(r) {
+		isPlain := r == '\n' || r == '\t' || (r >= ' ' && r <= '~')
+		if isPlain || render.Printable(string(r)) == string(r) {
 			_, _ = out.WriteRune(r) // The first error sticks.
 		} else {
 			fmt.Fprintf(out, "&#%d;", r)

@@ -34,8 +34,8 @@ type reachedRow struct{ Item, Badges, Path template.HTML }
 func (v view) traceOf(it *item) itemTrace {
 	r := it.Impact
 	t := itemTrace{
-		Chain: v.chainOf(it), Line: r.Line(), NoLine: r.NoCandidate, LeftOut: clip(strings.Join(r.LeftOut, ", ")), Builder: v.builderURL(it),
-		Upstream: each(r.Upstream, v.listed), Origins: each(r.Origins, v.listed),
+		Chain: v.chainOf(it), Line: r.Line(), NoLine: r.NoCandidate, LeftOut: clip(strings.Join(r.LeftOut, ", ")),
+		Builder: v.builderURL(it), Upstream: each(r.Upstream, v.listed), Origins: each(r.Origins, v.listed),
 		MoreBelow: it.Below - len(r.Downstream), MoreAbove: it.Above - len(r.Upstream) - len(r.Origins),
 	}
 	if t.MoreBelow > 0 {
@@ -47,24 +47,29 @@ func (v view) traceOf(it *item) itemTrace {
 		}
 	}
 	paths := r.Paths()
-	for _, group := range r.Groups() {
-		t.Downstream = append(t.Downstream, reachedGroup{heading(group[0].Label), each(group, func(reached trace.Reached) reachedRow {
-			path := pathOf(reached, paths, func(above *trace.Item) template.HTML {
-				if above == it.Item {
-					return it.name
-				}
-				return v.link(v.of(above))
-			})
-			return reachedRow{v.titled(v.of(reached.Item)), badges(v.of(reached.Item).Row), path}
-		})})
+	link := func(above *trace.Item) template.HTML {
+		if above == it.Item {
+			return it.name
+		}
+		return v.link(v.of(above))
 	}
+	t.Downstream = reachedGroups(r, func(reached trace.Reached) reachedRow {
+		below := v.of(reached.Item)
+		return reachedRow{v.titled(below), badges(below.Row), pathOf(reached, paths, link)}
+	})
 	return t
+}
+
+func reachedGroups(r *report.Impact, rowOf func(trace.Reached) reachedRow) []reachedGroup {
+	return each(r.Groups(), func(group []trace.Reached) reachedGroup {
+		return reachedGroup{heading(group[0].Label), each(group, rowOf)}
+	})
 }
 
 // listed is an item in a list. Its state is shown only if it calls for attention.
 func (v view) listed(other *trace.Item) template.HTML {
 	it := v.of(other)
-	if it.State == report.StateLinked && it.Verdict == "" {
+	if it.State == report.StateLinked && it.Verdict == trace.NoVerdict {
 		return v.titled(it)
 	}
 	return v.titled(it) + " " + badges(it.Row)
@@ -79,7 +84,7 @@ func pathOf(reached trace.Reached, paths report.Paths, link func(*trace.Item) te
 		if i > 0 {
 			out += " → "
 		}
-		out += escaped(at.Via.Kind) + " " + link(above.Item) + aside(caveat(at.Via))
+		out += escaped(at.Via.Kind) + " " + link(above.Item) + caveat(at.Via)
 		at = above
 	}
 	if at.Distance > 0 {
@@ -99,8 +104,8 @@ type control struct {
 }
 
 type reviewRow struct {
-	Item, Cause, Decision, Reason, By, Date, Baseline template.HTML
-	Lapsed                                            bool
+	report.Review
+	ItemLink, CauseLink template.HTML
 }
 
 // controlOf returns nil if there is nothing to show.
@@ -113,13 +118,12 @@ func (v view) controlOf(it *item) *control {
 		Findings: firstOf(it.Findings, most, v.findingRow),
 		Requests: firstOf(it.Requests, most, v.describeRequest),
 		Reviews: firstOf(it.reviews, most, func(r report.Review) reviewRow {
-			return reviewRow{
-				v.linkID(r.Item), v.linkID(r.Cause), escaped(r.Decision), escaped(r.Reason), escaped(r.By), escaped(r.Date), escaped(r.Baseline), r.Lapsed,
-			}
+			return reviewRow{r, v.linkID(r.Item), v.linkID(r.Cause)}
 		}),
 	}
 	if it.change != nil {
-		c.Change, c.Since = new(v.changeRow(*it.change)), v.Changes.Since
+		c.Change = new(v.changeRow(*it.change))
+		c.Since = v.Changes.Since
 	}
 	return c
 }

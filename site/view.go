@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
@@ -107,46 +108,39 @@ func (b *builder) hosted(file string, line int) string {
 	if pattern == "" || !isKnown {
 		return ""
 	}
-	return strings.NewReplacer("{path}", (&url.URL{Path: file}).EscapedPath(), "{line}", strconv.Itoa(max(line, 1))).Replace(pattern)
+	escapedPath := (&url.URL{Path: file}).EscapedPath()
+	return strings.NewReplacer("{path}", escapedPath, "{line}", strconv.Itoa(max(line, 1))).Replace(pattern)
 }
 
 // badge names a state in words. Its class adds a colour and a sign.
-func badge(class, text string) template.HTML {
-	return `<b class="` + template.HTML(html.EscapeString(class)) + `">` + escaped(text) + "</b>"
+func badge[Class, Text ~string](class Class, text Text) template.HTML {
+	return `<b class="` + template.HTML(html.EscapeString(string(class))) + `">` + escaped(string(text)) + "</b>"
 }
 
-func verdictBadge(verdict string, typed bool) template.HTML {
-	if typed {
-		return badge(verdict, verdict+" (typed)")
+// verdictBadge starts with a space, and is "" for no verdict.
+func verdictBadge(verdict trace.Verdict, typed bool) template.HTML {
+	switch {
+	case verdict == trace.NoVerdict:
+		return ""
+	case typed:
+		return " " + badge(verdict, verdict+" (typed)")
 	}
-	return badge(verdict, verdict)
+	return " " + badge(verdict, verdict)
 }
 
 // badges gives an item's state, a gap or a withdrawal that the state hides, and its verdict.
 func badges(row *report.Row) template.HTML {
-	out := badge(string(row.State), string(row.State))
+	out := badge(row.State, row.State)
 	if row.State != report.StateGap && row.HasGap() {
 		out += " " + badge("gap", "gap")
 	}
 	if row.State != report.StateWithdrawn && row.Withdrawn {
 		out += " " + badge("withdrawn", "withdrawn")
 	}
-	if row.Verdict != "" {
-		out += " " + verdictBadge(string(row.Verdict), row.Typed)
-	}
-	return out
+	return out + verdictBadge(row.Verdict, row.Typed)
 }
 
-// caveat says why a link gives no coverage, if it gives none.
-func caveat(link *trace.Link) string {
-	switch {
-	case link.Assumption:
-		return "assumption"
-	case link.Outdated:
-		return "outdated"
-	}
-	return ""
-}
+func caveat(link *trace.Link) template.HTML { return aside(render.Caveat(link)) }
 
 func aside(text string) template.HTML {
 	if text == "" {

@@ -5,21 +5,15 @@ import (
 	"html/template"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/render"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // clip keeps a name, a title or a message from filling a page, and makes it visible.
 func clip(text string) string { return clipTo(500, text) }
 
-func clipTo(longest int, text string) string {
-	if len(text) > longest {
-		text = strings.ToValidUTF8(text[:longest], "") + "…"
-	}
-	return visible(text)
-}
+func clipTo(longest int, text string) string { return visible(words.Clip(text, longest)) }
 
 // visible spells out the characters that would hide or reorder text. Tabs and line ends stay.
 func visible(text string) string {
@@ -53,18 +47,21 @@ func number(n int) string {
 	return digits
 }
 
-// count words a number of things: "1 design element", "1,200 analyses".
+// count is words.Count with the digits grouped: "1,200 analyses".
 func count(n int, label string) string {
 	if n == 1 {
 		return "1 " + label
 	}
-	return number(n) + " " + render.Plural(label)
+	return number(n) + " " + words.Plural(label)
 }
 
 // heading is a type's label as the heading of a list: "Design elements".
-func heading(label string) string { return capitalised(render.Plural(label)) }
+func heading(label string) string { return words.Capitalised(words.Plural(label)) }
 
-func capitalised(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
+// andMore lists names, and counts those that are left out.
+func andMore(names some[string], and string) string {
+	if names.More > 0 {
+		return strings.Join(names.Rows, ", ") + and + number(names.More) + " more"
+	}
+	return strings.Join(names.Rows, ", ")
 }

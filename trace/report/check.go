@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 )
@@ -28,14 +30,7 @@ type Check struct {
 }
 
 // Fails reports whether a finding fails the run.
-func (r *Check) Fails(f trace.Finding) bool {
-	for _, kind := range r.FailOn {
-		if kind == f.Kind {
-			return !f.Known
-		}
-	}
-	return false
-}
+func (r *Check) Fails(f trace.Finding) bool { return !f.Known && slices.Contains(r.FailOn, f.Kind) }
 
 // Case is one case of a test report.
 type Case struct {

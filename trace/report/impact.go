@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -50,15 +49,20 @@ func (r *Impact) Affected() []*trace.Item {
 
 // Groups returns Downstream cut into its types.
 func (r *Impact) Groups() [][]trace.Reached {
-	var groups [][]trace.Reached
-	for rest := r.Downstream; len(rest) > 0; {
-		size := slices.IndexFunc(rest, func(next trace.Reached) bool { return next.Type != rest[0].Type })
-		if size < 0 {
-			size = len(rest)
+	return Runs(r.Downstream, func(reached trace.Reached) string { return reached.Type })
+}
+
+// Runs cuts a sorted list wherever its key changes.
+func Runs[Row any](rows []Row, key func(Row) string) [][]Row {
+	var runs [][]Row
+	start := 0
+	for end := 1; end <= len(rows); end++ {
+		if end == len(rows) || key(rows[end]) != key(rows[start]) {
+			runs = append(runs, rows[start:end])
+			start = end
 		}
-		groups, rest = append(groups, rest[:size]), rest[size:]
 	}
-	return groups
+	return runs
 }
 
 // Paths finds the items of an Impact, and how each was reached.

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 )
@@ -40,12 +42,7 @@ type Row struct {
 
 // HasGap reports whether a finding of the row is a gap, which a worse State can hide.
 func (r *Row) HasGap() bool {
-	for _, f := range r.Findings {
-		if f.Kind == codes.Gap {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Kind == codes.Gap })
 }
 
 // State sums an item up in one word.

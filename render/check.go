@@ -1,0 +1,133 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// checkSections lists the sections of a check, for text and Markdown.
+func checkSections(r *report.Check) []Section {
+	findings := each(codes.FindingKinds(), func(kind codes.Kind) Section { return findingsSection(r, kind) })
+	return slices.Concat([]Section{limitsSection(r.Notices)}, findings, []Section{
+		{
+			Title: "verdicts", Summary: say(verdictTotals(r.Verdicts)).inMarkdown("%s."),
+			Rows: unprovenRows(r.Verdicts), Hidden: r.Verdicts == nil,
+		},
+		{
+			Title: "cases that give no evidence", Rows: each(r.Unmatched, caseRow),
+			TextTitle: fmt.Sprintf("cases that give no evidence (%d)", len(r.Unmatched)),
+		},
+	})
+}
+
+// CheckText writes a check for a terminal. Findings known from an earlier revision are only counted.
+func CheckText(w io.Writer, r *report.Check, style Style) error {
+	p := newTextPage(w, style)
+	p.line("check — working tree, %s", Reach(r.Scope))
+	p.sections(checkSections(r)...)
+	p.blank()
+	if r.Passed {
+		p.tinted(green, "%s", checkTotals(r))
+	} else {
+		p.tinted(red, "%s", checkTotals(r))
+	}
+	return p.flush()
+}
+
+// CheckMarkdown writes a check for a job summary or a comment.
+func CheckMarkdown(w io.Writer, r *report.Check) error {
+	p := newMarkdownPage(w)
+	if r.Passed {
+		p.line("**The trace check passed.**")
+	} else {
+		p.line("**The trace check FAILED.**")
+	}
+	p.sections(checkSections(r)...)
+	p.footer(r.Header, checkTotals(r))
+	return p.flush()
+}
+
+func findingsSection(r *report.Check, kind codes.Kind) Section {
+	rows := each(newFindings(r, kind), findingRow)
+	s := Section{
+		Title: words.Count(len(rows), string(kind)), TextTitle: fmt.Sprintf("%ss (%d)", kind, len(rows)),
+		Rows: rows, tint: red,
+	}
+	if !slices.Contains(r.FailOn, kind) {
+		s.TextTitle += ", which do not fail this run"
+		s.tint = yellow
+	}
+	return s
+}
+
+func findingRow(f trace.Finding) Row {
+	head := line("%[1]s: %[2]s: %[3]s", code(f.Place.String()), plain(f.Code), plain(f.Message), plain(f.Fix))
+	return Row{
+		Head:    head.inMarkdown("%s %s — %s. Fix: %s."),
+		Details: []Line{line("fix: %s", plain(f.Fix)).only(Text)},
+	}
+}
+
+// unprovenRows lists, in text, the verdicts other than a measured pass.
+func unprovenRows(verdicts []report.Verdict) (rows []Row) {
+	for _, v := range verdicts {
+		if v.Verdict != trace.Passed || v.Typed {
+			rows = append(rows, Row{Head: line("%s · %s", code(v.Ref().String()), plain(verdictWords(v))).only(Text)})
+		}
+	}
+	return rows
+}
+
+func caseRow(c report.Case) Row {
+	matches := "matches no test"
+	if len(c.Candidates) > 0 {
+		matches = "may be " + strings.Join(c.Candidates, " or ")
+	}
+	head := line("%s · %s · %s · %s", code(c.Name), plain(c.Verdict), code(c.Report), plain(matches))
+	return Row{Head: head.inMarkdown("%s, %s in %s, %s")}
+}
+
+// verdictTotals counts the verdicts, worst first.
+func verdictTotals(list []report.Verdict) string {
+	totals := map[trace.Verdict]int{}
+	for _, v := range list {
+		totals[v.Verdict]++
+	}
+	total := func(verdict trace.Verdict) string { return fmt.Sprintf("%d %s", totals[verdict], verdict) }
+	return strings.Join(each(trace.Verdicts(), total), ", ")
+}
+
+// newFindings returns the findings of one kind that are not known from an earlier revision.
+func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
+	var findings []trace.Finding
+	for _, f := range r.Findings {
+		if f.Kind == kind && !f.Known {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func checkTotals(r *report.Check) string {
+	totals := fmt.Sprintf("items: %d · links: %d", r.Items, r.Links)
+	known := len(r.Findings)
+	for _, kind := range codes.FindingKinds() {
+		found := len(newFindings(r, kind))
+		totals += fmt.Sprintf(" · %ss: %d", kind, found)
+		known -= found
+	}
+	if r.NewSince != "" {
+		totals += fmt.Sprintf(" · known from %s: %d", r.NewSince, known)
+	}
+	if r.Passed {
+		return totals + " — passed"
+	}
+	return totals + " — FAILED"
+}

@@ -1,0 +1,142 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// ImpactSections lists the sections of an impact report, for text, Markdown and HTML.
+func ImpactSections(r *report.Impact) []Section {
+	itemRow := VerdictsOf(r.Verdicts).itemRow
+	return []Section{
+		{
+			Title: "starting items", Rows: each(r.Starts, itemRow), IfEmpty: noneObserved,
+			Anchor: "starts", Cards: r.Starts,
+		},
+		limitsSection(r.Notices),
+		{
+			Title: "downstream", TextTitle: "downstream, by item type", Downstream: r, IfEmpty: noneObserved,
+			Anchor: "downstream",
+		},
+		{Title: "upstream, on the way to the origins", Rows: each(r.Upstream, itemRow)},
+		{
+			Title: "origins", TextTitle: "upstream origins of the starting items",
+			Rows: each(r.Origins, itemRow), IfEmpty: noneObserved,
+		},
+	}
+}
+
+// ImpactText writes an impact report for a terminal. Text carries no provenance.
+//
+// Implements: DSN-REPORT
+func ImpactText(w io.Writer, r *report.Impact, style Style) error {
+	p := newTextPage(w, style)
+	p.line("impact — working tree, %s", Reach(r.Scope))
+	p.sections(ImpactSections(r)...)
+	p.heading("candidate for review (types that a baseline covers; listed does not mean edited or frozen):")
+	if len(r.LeftOut) > 0 {
+		p.line("  left out because its type is unknown: %s", strings.Join(r.LeftOut, ", "))
+	}
+	if len(r.Candidate) == 0 {
+		p.line("  no candidate line: %s", r.NoCandidate)
+	} else {
+		p.tinted(green, "%s", r.Line())
+	}
+	p.blank()
+	p.line("%s", impactTotals(r))
+	return p.flush()
+}
+
+// ImpactMarkdown writes an impact report to paste into a change request. Its
+// Impacts line comes before any heading, which is where a request must have it.
+func ImpactMarkdown(w io.Writer, r *report.Impact) error {
+	p := newMarkdownPage(w)
+	if len(r.Candidate) > 0 {
+		p.line("Impacts: %s", impactsList(r))
+	} else {
+		p.line("No candidate line, because %s.", r.NoCandidate)
+	}
+	p.blank()
+	p.line("The candidate holds the types that a baseline covers; listed does not mean edited or frozen.")
+	if len(r.LeftOut) > 0 {
+		p.line("Left out because their type is unknown are %s.", codeList(r.LeftOut))
+	}
+	p.sections(ImpactSections(r)...)
+	p.footer(r.Header, impactTotals(r))
+	return p.flush()
+}
+
+// downstreamByType is how text shows what was reached: a row for each type.
+func downstreamByType(r *report.Impact) []Row {
+	verdicts := VerdictsOf(r.Verdicts)
+	paths := r.Paths()
+	describe := func(reached trace.Reached) Line {
+		l := line("%s", verdicts.item(reached.Item))
+		for _, link := range reached.Also {
+			l = l.then(line(" · also %s %s", plain(link.Kind), code(paths[link.Upstream()].Name())))
+		}
+		return l
+	}
+	return each(r.Groups(), func(group []trace.Reached) Row {
+		return Row{Head: say(fmt.Sprintf("%s (%d):", group[0].Label, len(group))), Details: each(group, describe)}
+	})
+}
+
+// withPaths is how Markdown shows what was reached: a row for each item, with its path.
+func withPaths(items []trace.Reached, paths report.Paths, verdicts Verdicts) []Row {
+	return each(items, func(reached trace.Reached) Row {
+		row := verdicts.itemRow(reached.Item)
+		row.Details = []Line{pathOf(reached, paths)}
+		for _, link := range reached.Also {
+			also := line("also by %s %s", plain(link.Kind), code(paths[link.Upstream()].Name()))
+			row.Details = append(row.Details, also)
+		}
+		return row
+	})
+}
+
+// pathOf spells out the links from an item up to a start. A long path is cut; it goes on at the item named last.
+func pathOf(reached trace.Reached, paths report.Paths) Line {
+	const longest = 8
+	wording := pattern("reached by ")
+	var spans []Span
+	at := reached
+	for _, above := range paths.Above(reached.Ref(), longest) {
+		if spans != nil {
+			wording += " → "
+		}
+		wording += "%s %s"
+		spans = append(spans, plain(at.Via.Kind), code(above.Name()))
+		at = above
+	}
+	path := line(wording, spans...)
+	if at.Distance > 0 {
+		return path.then(line(" → %s", plain(words.Count(at.Distance, "more link"))))
+	}
+	return path
+}
+
+var plainID = regexp.MustCompile(`^[\pL\pN]+([-_./:][\pL\pN]+)*$`)
+
+// impactsList quotes only the IDs that Markdown would otherwise read as markup.
+func impactsList(r *report.Impact) string {
+	return strings.Join(each(r.Candidate, func(id string) string {
+		if plainID.MatchString(id) {
+			return id
+		}
+		return codeSpan(id)
+	}), ", ")
+}
+
+func impactTotals(r *report.Impact) string {
+	groups := each(r.Groups(), func(group []trace.Reached) string { return words.Count(len(group), group[0].Label) })
+	return fmt.Sprintf("starts: %d · downstream: %s · upstream origins: %d — %s",
+		len(r.Starts), cmp.Or(strings.Join(groups, ", "), "none"), len(r.Origins), Reach(r.Scope))
+}
