@@ -151,7 +151,7 @@ func (c comment) row(row Row) {
 	}
 	lines = append(lines, each(unmarked.Lines(row.Closing...), c.text)...)
 	if row.Redline != nil {
-		lines = append(lines, marked(abridged(row.Redline, c.bytes/5), c.text, "<del>%s</del>", "<ins>%s</ins>"))
+		lines = append(lines, clipped.redline(row.Redline, c.bytes/5))
 	}
 	c.line("%s", strings.Join(lines, "<br>"))
 }

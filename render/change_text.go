@@ -63,7 +63,7 @@ func (p textPage) cutSections(sections []Section) {
 		s.Title += fmt.Sprintf(" (%d)", len(s.Rows))
 		p.title(s)
 		rows, more := firstOf(s.Rows, mostRows)
-		p.rows(rows, mostDetails)
+		p.cutRows(rows, mostDetails)
 		if more > 0 {
 			p.line("  and %d more, which --format json lists", more)
 		}

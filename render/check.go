@@ -106,13 +106,7 @@ func verdictTotals(list []report.Verdict) string {
 
 // newFindings returns the findings of one kind that are not known from an earlier revision.
 func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
-	var findings []trace.Finding
-	for _, f := range r.Findings {
-		if f.Kind == kind && !f.Known {
-			findings = append(findings, f)
-		}
-	}
-	return findings
+	return where(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && !f.Known })
 }
 
 func checkTotals(r *report.Check) string {

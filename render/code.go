@@ -78,9 +78,10 @@ func totalOf(counts []report.Count) string {
 	if total == 0 {
 		return "0"
 	}
-	parts := each(counts, func(c report.Count) string { return fmt.Sprintf("%d %s", c.Count, c.Name) })
-	return fmt.Sprintf("%d (%s)", total, strings.Join(parts, ", "))
+	return fmt.Sprintf("%d (%s)", total, strings.Join(each(counts, counted), ", "))
 }
+
+func counted(c report.Count) string { return fmt.Sprintf("%d %s", c.Count, c.Name) }
 
 func provenanceOf(a report.Adapter) string {
 	tool := strings.TrimSpace(a.SourceTool + " " + a.SourceToolVersion)

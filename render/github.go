@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -12,7 +13,8 @@ import (
 func CheckGitHub(w io.Writer, r *report.Check) error {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	p := newPage(w, Style{})
+	title := func(code codes.Code) string { return property.Replace("tracemark " + string(code)) }
+	p := newTextPage(w, Style{})
 	for _, f := range r.Findings {
 		if f.Known {
 			continue
@@ -22,10 +24,10 @@ func CheckGitHub(w io.Writer, r *report.Check) error {
 			level = "error"
 		}
 		p.line("::%s file=%s,line=%d,title=%s::%s", level, property.Replace(path.Join(r.Prefix, f.Path)), f.Line,
-			property.Replace("tracemark "+string(f.Code)), data.Replace(f.Message+"\nFix: "+f.Fix))
+			title(f.Code), data.Replace(f.Message+"\nFix: "+f.Fix))
 	}
 	for _, notice := range r.Notices {
-		p.line("::notice title=%s::%s", property.Replace("tracemark "+string(notice.Code)), data.Replace(notice.Message))
+		p.line("::notice title=%s::%s", title(notice.Code), data.Replace(notice.Message))
 	}
 	p.line("%s", checkTotals(r))
 	return p.flush()

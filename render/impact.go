@@ -14,7 +14,8 @@ import (
 
 // ImpactSections lists the sections of an impact report, for text, Markdown and HTML.
 func ImpactSections(r *report.Impact) []Section {
-	itemRow := VerdictsOf(r.Verdicts).itemRow
+	verdicts := VerdictsOf(r.Verdicts)
+	itemRow := func(item *trace.Item) Row { return verdicts.itemRow(item) }
 	return []Section{
 		{
 			Title: "starting items", Rows: each(r.Starts, itemRow), IfEmpty: noneObserved,
@@ -80,7 +81,7 @@ func downstreamByType(r *report.Impact) []Row {
 	describe := func(reached trace.Reached) Line {
 		l := line("%s", verdicts.item(reached.Item))
 		for _, link := range reached.Also {
-			l = l.then(line(" · also %s %s", plain(link.Kind), code(paths[link.Upstream()].Name())))
+			l = l.then(line(" · also %s %s", linkUp(link, paths)...))
 		}
 		return l
 	}
@@ -92,11 +93,9 @@ func downstreamByType(r *report.Impact) []Row {
 // withPaths is how Markdown shows what was reached: a row for each item, with its path.
 func withPaths(items []trace.Reached, paths report.Paths, verdicts Verdicts) []Row {
 	return each(items, func(reached trace.Reached) Row {
-		row := verdicts.itemRow(reached.Item)
-		row.Details = []Line{pathOf(reached, paths)}
+		row := verdicts.itemRow(reached.Item, pathOf(reached, paths))
 		for _, link := range reached.Also {
-			also := line("also by %s %s", plain(link.Kind), code(paths[link.Upstream()].Name()))
-			row.Details = append(row.Details, also)
+			row.Details = append(row.Details, line("also by %s %s", linkUp(link, paths)...))
 		}
 		return row
 	})
@@ -105,22 +104,20 @@ func withPaths(items []trace.Reached, paths report.Paths, verdicts Verdicts) []R
 // pathOf spells out the links from an item up to a start. A long path is cut; it goes on at the item named last.
 func pathOf(reached trace.Reached, paths report.Paths) Line {
 	const longest = 8
-	wording := pattern("reached by ")
-	var spans []Span
-	at := reached
-	for _, above := range paths.Above(reached.Ref(), longest) {
-		if spans != nil {
-			wording += " → "
-		}
-		wording += "%s %s"
-		spans = append(spans, plain(at.Via.Kind), code(above.Name()))
-		at = above
+	links, more := paths.Above(reached, longest)
+	path := line("reached by %s %s", linkUp(links[0], paths)...)
+	for _, link := range links[1:] {
+		path = path.then(line(" → %s %s", linkUp(link, paths)...))
 	}
-	path := line(wording, spans...)
-	if at.Distance > 0 {
-		return path.then(line(" → %s", plain(words.Count(at.Distance, "more link"))))
+	if more > 0 {
+		return path.then(line(" → %s", plain(words.Count(more, "more link"))))
 	}
 	return path
+}
+
+// linkUp is a link's kind, and the name of its upstream end.
+func linkUp(link *trace.Link, paths report.Paths) []Span {
+	return []Span{plain(link.Kind), code(paths[link.Upstream()].Name())}
 }
 
 var plainID = regexp.MustCompile(`^[\pL\pN]+([-_./:][\pL\pN]+)*$`)

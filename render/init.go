@@ -9,7 +9,13 @@ import (
 
 // InitText writes what an inferred configuration finds, and what it leaves out.
 func InitText(w io.Writer, r *report.Init) error {
-	p := newPage(w, Style{})
+	p := newTextPage(w, Style{})
+	list := func(title string, entries []string) {
+		if len(entries) > 0 {
+			p.line("%s", title)
+			p.rows(each(entries, nameRow))
+		}
+	}
 	if r.Starter {
 		p.line("found no document item, so this is a starter. To begin:")
 		p.line(`  declare an item in any Markdown file, as "## REQ-1 — Title"`)
@@ -23,17 +29,7 @@ func InitText(w io.Writer, r *report.Init) error {
 			p.line("  %s", words.Count(found.Count, found.Name+" link"))
 		}
 	}
-	if len(r.LeftOut) > 0 {
-		p.line("left out:")
-	}
-	for _, note := range r.LeftOut {
-		p.line("  %s", note)
-	}
-	if len(r.Findings) > 0 {
-		p.line(`"tracemark check" will list:`)
-	}
-	for _, found := range r.Findings {
-		p.line("  %d %s", found.Count, found.Name)
-	}
+	list("left out:", r.LeftOut)
+	list(`"tracemark check" will list:`, each(r.Findings, counted))
 	return p.flush()
 }

@@ -1,10 +1,10 @@
 package render
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
@@ -12,13 +12,10 @@ import (
 )
 
 // markdownPage prints sections as Markdown.
-type markdownPage struct {
-	page
-	pen Pen
-}
+type markdownPage struct{ page }
 
 func newMarkdownPage(w io.Writer) markdownPage {
-	return markdownPage{newPage(w, Style{}), Pen{Markdown, markdownSpan}}
+	return markdownPage{page{bufio.NewWriter(w), Style{}, Pen{Markdown, markdownSpan}, "- ", "  - "}}
 }
 
 func markdownSpan(s Span) string {
@@ -57,19 +54,6 @@ func (p markdownPage) sections(sections ...Section) {
 			p.table(s.tableHead, s.Rows)
 		default:
 			p.rows(s.Rows)
-		}
-	}
-}
-
-func (p markdownPage) rows(rows []Row) {
-	const mostWords = 400
-	for _, row := range rows {
-		p.line("- %s", strings.TrimSuffix(p.pen.Line(row.Head)+" — "+p.pen.about(row), " — "))
-		for _, detail := range p.pen.Lines(slices.Concat(row.Details, row.Closing)...) {
-			p.line("  - %s", detail)
-		}
-		if row.Redline != nil {
-			p.line("  - %s", marked(abridged(row.Redline, mostWords), escape, "<del>%s</del>", "<ins>%s</ins>"))
 		}
 	}
 }

@@ -163,7 +163,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 	out := csv.NewWriter(w)
 	write := func(record []string) {
 		for i, cell := range record {
-			record[i] = printableBut(inert(cell), "\n\t"+directionMarks)
+			record[i] = PrintableBut(inert(cell), "\n\t"+directionMarks)
 		}
 		_ = out.Write(record) // The first error sticks.
 	}

@@ -15,13 +15,13 @@ func isUnsafe(r rune) bool {
 }
 
 // Printable spells out the characters that would control a terminal or reorder a line.
-func Printable(text string) string { return printableBut(text, "") }
+func Printable(text string) string { return PrintableBut(text, "") }
 
 // directionMarks are part of ordinary Arabic and Hebrew text, and open nothing that could reach past it.
 const directionMarks = "\u061c\u200e\u200f"
 
-// printableBut leaves the characters in kept as they are.
-func printableBut(text, kept string) string {
+// PrintableBut leaves the characters in kept as they are.
+func PrintableBut(text, kept string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if !strings.ContainsFunc(text, isUnsafe) {
 		return text

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,16 +32,21 @@ func abridged(edits []report.Edit, most int) []report.Edit {
 
 var spaces = regexp.MustCompile(`\s+`)
 
-// marked writes a redline in the patterns of a format.
-func marked(edits []report.Edit, quote func(string) string, deleted, inserted pattern) string {
-	patterns := map[report.EditKind]pattern{report.Kept: "%s", report.Deleted: deleted, report.Inserted: inserted}
+// redline marks what was deleted and inserted, in text or Markdown.
+func (p Pen) redline(edits []report.Edit, mostWords int) string {
 	var out strings.Builder
-	for _, edit := range edits {
+	for _, edit := range abridged(edits, mostWords) {
 		text := strings.TrimLeft(edit.Text, " ")
-		if text != "" {
-			out.WriteString(strings.TrimSuffix(edit.Text, text))
-			fmt.Fprintf(&out, string(patterns[edit.Kind]), quote(text))
+		marked := say(text)
+		switch {
+		case text == "":
+			continue
+		case edit.Kind == report.Deleted:
+			marked = line("[-%s-]", plain(text)).inMarkdown("<del>%s</del>")
+		case edit.Kind == report.Inserted:
+			marked = line("{+%s+}", plain(text)).inMarkdown("<ins>%s</ins>")
 		}
+		out.WriteString(strings.TrimSuffix(edit.Text, text) + p.Line(marked))
 	}
 	return strings.TrimSpace(out.String())
 }

@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
+	"strings"
 )
 
 // JSON writes any report in its public schema.
@@ -45,9 +47,10 @@ const (
 type page struct {
 	out   *bufio.Writer
 	style Style
+	pen   Pen
+	// bullet starts a row, and subBullet each line below it.
+	bullet, subBullet string
 }
-
-func newPage(w io.Writer, style Style) page { return page{bufio.NewWriter(w), style} }
 
 // line writes one line, in which scanned text can neither start another nor control a terminal.
 func (p page) line(format string, args ...any) {
@@ -65,3 +68,23 @@ func (p page) tinted(t tint, format string, args ...any) {
 func (p page) blank() { p.line("") }
 
 func (p page) flush() error { return p.out.Flush() }
+
+func (p page) rows(rows []Row) { p.cutRows(rows, math.MaxInt) }
+
+func (p page) cutRows(rows []Row, mostDetails int) {
+	const mostWords = 400
+	for _, row := range rows {
+		p.line("%s%s", p.bullet, strings.TrimSuffix(p.pen.Line(row.Head)+" — "+p.pen.about(row), " — "))
+		lines, more := firstOf(p.pen.Lines(row.Details...), mostDetails)
+		if more > 0 {
+			lines = append(lines, fmt.Sprintf("and %d more", more))
+		}
+		lines = append(lines, p.pen.Lines(row.Closing...)...)
+		if row.Redline != nil {
+			lines = append(lines, p.pen.redline(row.Redline, mostWords))
+		}
+		for _, text := range lines {
+			p.line("%s%s", p.subBullet, text)
+		}
+	}
+}

@@ -79,16 +79,11 @@ func partsOf(draft *report.Draft) requestParts {
 		s := Section{Rows: slices.Concat(rows...), IfEmpty: ifEmpty, Untitled: Markdown}
 		return part(func(p markdownPage) { p.sections(s) })
 	}
-	var tests, others []trace.Reached
-	for _, reached := range r.Downstream {
-		if reached.Type == trace.TypeTest {
-			tests = append(tests, reached)
-		} else {
-			others = append(others, reached)
-		}
-	}
+	tests := where(r.Downstream, func(reached trace.Reached) bool { return reached.Type == trace.TypeTest })
+	others := where(r.Downstream, func(reached trace.Reached) bool { return reached.Type != trace.TypeTest })
+	var unjudged Verdicts // A verdict would soon be out of date in a file.
 	paths := r.Paths()
-	starts := each(r.Starts, func(start *trace.Item) Row { return draftRow(start, line("is to change")) })
+	starts := each(r.Starts, func(start *trace.Item) Row { return unjudged.itemRow(start, line("is to change")) })
 	return requestParts{
 		ID: draft.ID(), Title: Printable(escape(draft.Title)), Impacts: Printable(impactsList(r)),
 		Fields: part(func(p markdownPage) {
@@ -100,9 +95,9 @@ func partsOf(draft *report.Draft) requestParts {
 				}
 			}
 		}),
-		Affected: list("", starts, withPaths(others, paths, nil), notInImpact(change.Items, paths)),
-		Origins:  list(noneObserved, each(r.Origins, func(origin *trace.Item) Row { return draftRow(origin) })),
-		Tests:    list(noneObserved, withPaths(tests, paths, nil), notInImpact(change.Tests, paths)),
+		Affected: list("", starts, withPaths(others, paths, unjudged), notInImpact(change.Items, paths)),
+		Origins:  list(noneObserved, each(r.Origins, func(origin *trace.Item) Row { return unjudged.itemRow(origin) })),
+		Tests:    list(noneObserved, withPaths(tests, paths, unjudged), notInImpact(change.Tests, paths)),
 		Limits: part(func(p markdownPage) {
 			p.limits(r.Header)
 			if len(change.Untraced) > 0 {
@@ -122,13 +117,9 @@ func partsOf(draft *report.Draft) requestParts {
 func notInImpact(items []report.TouchedItem, shown report.Paths) (rows []Row) {
 	for _, item := range items {
 		if shown[item.Ref()].Item == nil {
-			rows = append(rows, draftRow(item.Item, line("%s: %s", plain(item.Relation), plain(item.Because))))
+			because := line("%s: %s", plain(item.Relation), plain(item.Because))
+			rows = append(rows, Verdicts{}.itemRow(item.Item, because))
 		}
 	}
 	return rows
-}
-
-// draftRow gives no verdict, which would soon be out of date in a file.
-func draftRow(item *trace.Item, details ...Line) Row {
-	return Row{Head: line("%s", Span{Kind: ItemSpan, Item: item}), Details: details}
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -34,11 +35,12 @@ func riskSections(r *report.Risk) []Section {
 
 // RiskText writes a risk report for a terminal.
 func RiskText(w io.Writer, r *report.Risk, style Style) error {
+	tints := map[report.RiskLevel]tint{report.RiskLow: green, report.RiskMedium: yellow}
 	p := newTextPage(w, style)
 	p.line("risk — working tree, %s", Reach(r.Scope))
 	p.sections(Section{Title: "target", Rows: []Row{{Head: nodeLine(r.Target)}}})
 	p.blank()
-	p.tinted(tintOfLevel(r.Level), "%s", riskVerdict(r))
+	p.tinted(cmp.Or(tints[r.Level], red), "%s", riskVerdict(r))
 	p.sections(riskSections(r)...)
 	p.blank()
 	p.line("%s", riskTotals(r))
@@ -59,17 +61,6 @@ func riskVerdict(r *report.Risk) string {
 		return fmt.Sprintf("%s, with no score (model %s, %s)", r.Level, r.Model, r.Direction)
 	}
 	return fmt.Sprintf("%s, %g of 100 (model %s, %s)", r.Level, *r.Score, r.Model, r.Direction)
-}
-
-func tintOfLevel(level report.RiskLevel) tint {
-	switch level {
-	case report.RiskLow:
-		return green
-	case report.RiskMedium:
-		return yellow
-	default:
-		return red
-	}
 }
 
 func factorsTitle(r *report.Risk) string {
@@ -152,6 +143,30 @@ func testRow(test report.RiskTest) Row {
 		row.Details = []Line{line("%s", code(test.Command))}
 	}
 	return row
+}
+
+// codeGraphSection is empty unless CodeGraph was asked something. Why it was not is among the doubts or the limits.
+func codeGraphSection(answer *report.CodeGraphAnswer) Section {
+	if answer == nil || len(answer.Anchors) == 0 {
+		return Section{Hidden: true}
+	}
+	anchors := strings.Join(answer.Anchors, ", ")
+	title := fmt.Sprintf("CodeGraph %s on %s (heuristic, no points)", answer.Version, anchors)
+	totals := fmt.Sprintf("dependent files: %d · test files: %s", len(answer.Dependants), listOrNone(answer.Tests))
+	rows := append(each(answer.Dependants, dependantRow), Row{Head: say(totals)})
+	// The printer escapes the title again, as it does in the released output.
+	return Section{Title: escape(title), TextTitle: title, Rows: rows}
+}
+
+func dependantRow(d report.CodeGraphDependant) Row {
+	about := words.Count(d.Distance, "step")
+	if d.Symbol != "" {
+		about = d.Symbol + " · " + about
+	}
+	if !d.Reached {
+		about += " · reached only by CodeGraph"
+	}
+	return Row{Head: line("%s · %s", code(place(d.Path, d.Line)), plain(about))}
 }
 
 func adapterLimits(s report.CodeSummary) (rows []Row) {

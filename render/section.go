@@ -55,7 +55,7 @@ func (p Pen) Shown(sections []Section) []Section {
 		if s.Hidden || (s.Only != 0 && s.Only&p.Format == 0) {
 			continue
 		}
-		s.Rows = slices.DeleteFunc(slices.Clone(s.Rows), func(row Row) bool { return !p.shows(row.Head) })
+		s.Rows = where(s.Rows, func(row Row) bool { return p.shows(row.Head) })
 		switch {
 		case s.Untitled&p.Format != 0:
 			s.Title = ""
@@ -82,6 +82,10 @@ func each[From, To any](all []From, convert func(From) To) []To {
 		converted[i] = convert(one)
 	}
 	return converted
+}
+
+func where[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !wanted(one) })
 }
 
 // firstOf cuts a list, and returns how many it left out.

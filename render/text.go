@@ -1,23 +1,19 @@
 package render
 
 import (
+	"bufio"
 	"cmp"
-	"fmt"
 	"io"
-	"math"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 )
 
 // textPage prints sections for a terminal.
-type textPage struct {
-	page
-	pen Pen
-}
+type textPage struct{ page }
 
 func newTextPage(w io.Writer, style Style) textPage {
-	return textPage{newPage(w, style), Pen{Text, textSpan}}
+	return textPage{page{bufio.NewWriter(w), style, Pen{Text, textSpan}, "  ", "    "}}
 }
 
 // textSpan leaves escaping to the page, which makes each line printable.
@@ -42,7 +38,7 @@ func (p textPage) sections(sections ...Section) {
 		if s.Downstream != nil {
 			s.Rows = downstreamByType(s.Downstream)
 		}
-		p.rows(s.Rows, math.MaxInt)
+		p.rows(s.Rows)
 	}
 }
 
@@ -53,24 +49,6 @@ func (p textPage) title(s Section) {
 	parts := append([]string{s.Title + ":"}, p.pen.Lines(s.Summary)...)
 	p.blank()
 	p.tinted(cmp.Or(s.tint, bold), "%s", strings.Join(parts, " "))
-}
-
-func (p textPage) rows(rows []Row, mostDetails int) {
-	const mostWords = 400
-	for _, row := range rows {
-		p.line("  %s", strings.TrimSuffix(p.pen.Line(row.Head)+" — "+p.pen.about(row), " — "))
-		lines, more := firstOf(p.pen.Lines(row.Details...), mostDetails)
-		if more > 0 {
-			lines = append(lines, fmt.Sprintf("and %d more", more))
-		}
-		lines = append(lines, p.pen.Lines(row.Closing...)...)
-		if row.Redline != nil {
-			lines = append(lines, marked(abridged(row.Redline, mostWords), strings.Clone, "[-%s-]", "{+%s+}"))
-		}
-		for _, text := range lines {
-			p.line("    %s", text)
-		}
-	}
 }
 
 // limitsSection is for text, which gives the limits early. The other formats close with them.

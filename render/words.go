@@ -125,7 +125,9 @@ func (v Verdicts) item(item *trace.Item) Span {
 	return Span{Kind: ItemSpan, Item: item, Verdict: v[item.Ref()]}
 }
 
-func (v Verdicts) itemRow(item *trace.Item) Row { return Row{Head: line("%s", v.item(item))} }
+func (v Verdicts) itemRow(item *trace.Item, details ...Line) Row {
+	return Row{Head: line("%s", v.item(item)), Details: details}
+}
 
 // describe spells out an ItemSpan for text and Markdown.
 func describe(s Span) Line {

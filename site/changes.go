@@ -2,6 +2,7 @@ package site
 
 import (
 	"html/template"
+	"slices"
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/redline"
@@ -16,8 +17,6 @@ type changesPage struct {
 	Totals template.HTML
 	part[changeRow]
 }
-
-func (changesPage) template() string { return "changes" }
 
 // changeRow is one item that differs.
 type changeRow struct {
@@ -72,25 +71,14 @@ func redlineOf(edits []report.Edit) template.HTML {
 }
 
 func changeTotals(changes *report.Changes) template.HTML {
-	totals := map[string]int{}
-	for _, c := range changes.Items {
-		for _, way := range c.Ways() {
-			totals[way]++
-		}
-	}
-	var out template.HTML
-	for _, way := range []string{"added", "removed", "reworded", "relinked", "moved"} {
-		if totals[way] > 0 {
-			out += " " + badge(way, number(totals[way])+" "+way)
-		}
-	}
-	return out
+	ways := slices.Concat(each(changes.Items, func(c report.ItemChange) []string { return c.Ways() })...)
+	return countedBadges(ways, []string{"added", "removed", "reworded", "relinked", "moved"}, nil)
 }
 
 func (b *builder) changePages() error {
-	l := listing{address.Changes, address.Changes, "Changes"}
+	l := page{"changes", address.Changes, address.Changes, "Changes"}
 	if b.Changes == nil {
-		return b.publish(l.url, l.section, l.title, &changesPage{})
+		return publish(b, l, &changesPage{})
 	}
 	parts := divide(each(b.Changes.Items, b.viewFrom(l.url).changeRow), func(r changeRow) int {
 		entries := len(r.Linked.Rows) + len(r.Unlinked.Rows) + len(r.Requests.Rows)

@@ -186,10 +186,6 @@ func (b *builder) graphRecord() graphRecord {
 }
 
 // builderPage is the impact builder. All but its introduction is made by builder.js.
-type builderPage struct{}
-
-func (builderPage) template() string { return "builder" }
-
 func (b *builder) builderPage() error {
-	return b.publish(address.Builder, address.Builder, "Impact builder", builderPage{})
+	return publish(b, page{"builder", address.Builder, address.Builder, "Impact builder"}, struct{}{})
 }

@@ -106,14 +106,12 @@ type documentPage struct {
 	Pager    pager
 }
 
-func (documentPage) template() string { return "document" }
-
 func (b *builder) documentPages() []step {
 	documents := byPath(b.documents)
 	return append(each(documents, func(d *document) step {
 		return func() error {
-			l := listing{d.url, address.Documents, d.title()}
-			return b.publishParts(l, len(d.parts), func(n int, p pager) page {
+			l := page{"document", d.url, address.Documents, d.title()}
+			return publishParts(b, l, len(d.parts), func(n int, p pager) *documentPage {
 				return b.viewFrom(d.url).documentPage(d, n, p)
 			})
 		}
@@ -167,27 +165,4 @@ func (b *builder) documentIndex(documents []*document) error {
 	})
 	lead := "Items are declared in " + count(len(documents), "document") + "."
 	return b.publishIndex(address.Documents, "Documents", lead, rows)
-}
-
-// tally counts items by state, worst first.
-func tally(items []*item) template.HTML {
-	totals := map[report.State]int{}
-	for _, it := range items {
-		totals[it.State]++
-	}
-	var out template.HTML
-	for _, state := range []report.State{
-		report.StateViolation, report.StateSuspect, report.StateGap, report.StateUnverified,
-		report.StateUnlinked, report.StateWithdrawn, report.StateLinked,
-	} {
-		n := totals[state]
-		switch {
-		case n == 0:
-		case state == report.StateViolation || state == report.StateGap:
-			out += " " + badge(state, number(n)+" with a "+string(state))
-		default:
-			out += " " + badge(state, number(n)+" "+string(state))
-		}
-	}
-	return out
 }

@@ -76,8 +76,6 @@ type filePage struct {
 	Pager pager
 }
 
-func (filePage) template() string { return "file" }
-
 type wholeFile struct {
 	Badges, Excerpt template.HTML
 	Links           some[template.HTML]
@@ -99,7 +97,7 @@ func (b *builder) filePages() []step {
 	files := byPath(b.files)
 	return append(each(files, func(f *tracedFile) step {
 		return func() error {
-			return b.publishParts(listing{url: f.url, title: f.name}, len(f.parts), func(n int, others pager) page {
+			return publishParts(b, page{"file", f.url, "", f.name}, len(f.parts), func(n int, others pager) *filePage {
 				return b.viewFrom(f.url).filePage(f, f.parts[n], others)
 			})
 		}
@@ -164,8 +162,7 @@ type indexRow struct{ Link, Detail, Contents, States template.HTML }
 
 func (b *builder) publishIndex(url, title, lead string, rows []indexRow) error {
 	parts := divide(rows, func(r indexRow) int { return len(r.Link + r.Detail + r.Contents + r.States) })
-	p := &listPage[indexRow]{name: "index", Heading: title, Lead: lead}
-	return publishList(b, listing{url, url, title}, parts, p)
+	return publishList(b, page{"index", url, url, title}, parts, &listPage[indexRow]{Heading: title, Lead: lead})
 }
 
 func (b *builder) codeIndex(files []*tracedFile) error {

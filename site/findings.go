@@ -64,10 +64,9 @@ func (b *builder) findingPages() error {
 	weigh := func(r findingRow) int { return 200 + len(r.Message) + len(r.Fix) + len(r.Place) }
 	for _, l := range lists {
 		v := b.viewFrom(l.url)
-		p := &listPage[findingRow]{name: "findings", Heading: l.heading, Lead: l.lead, Empty: l.empty}
-		p.Tabs = v.tabs(tabs, l.url)
+		p := &listPage[findingRow]{Heading: l.heading, Lead: l.lead, Empty: l.empty, Tabs: v.tabs(tabs, l.url)}
 		parts := divide(each(l.findings, v.findingRow), weigh)
-		if err := publishList(b, listing{l.url, address.Findings, l.heading}, parts, p); err != nil {
+		if err := publishList(b, page{"findings", l.url, address.Findings, l.heading}, parts, p); err != nil {
 			return err
 		}
 	}
@@ -83,14 +82,11 @@ func (v view) tabs(tabs []tab, current string) []tab {
 }
 
 func meaningOf(kind codes.Kind) string {
-	switch kind {
-	case codes.Violation:
-		return "Faults in the scanned files."
-	case codes.Gap:
-		return "Coverage or evidence that is asked for and missing."
-	default:
-		return "Unreviewed items downstream of a frozen item that changed."
-	}
+	return map[codes.Kind]string{
+		codes.Violation: "Faults in the scanned files.",
+		codes.Gap:       "Coverage or evidence that is asked for and missing.",
+		codes.Suspect:   "Unreviewed items downstream of a frozen item that changed.",
+	}[kind]
 }
 
 // listedRow is an item in a table.
@@ -123,9 +119,9 @@ func (b *builder) verdictPages() error {
 		return countedTab(words.Capitalised(verdictName(verdict)), len(b.judged(verdict)), verdictURL(verdict))
 	})
 	for _, verdict := range verdicts() {
-		l := listing{url: verdictURL(verdict), title: "Verdict: " + string(verdict)}
+		l := page{"verdicts", verdictURL(verdict), "", "Verdict: " + string(verdict)}
 		v := b.viewFrom(l.url)
-		p := &listPage[listedRow]{name: "verdicts", Heading: l.title, Tabs: v.tabs(tabs, l.url)}
+		p := &listPage[listedRow]{Heading: l.title, Tabs: v.tabs(tabs, l.url)}
 		if err := publishList(b, l, v.listedRows(b.judged(verdict)), p); err != nil {
 			return err
 		}

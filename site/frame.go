@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"html/template"
-	"io"
 	"io/fs"
 	"path"
 	"regexp"
@@ -16,25 +15,20 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// page is the content of one kind of page. Each kind is a struct, with a template of its own.
-type page interface{ template() string }
-
-type pageTemplates struct{ *template.Template }
-
 // silentLine is a line of a template that writes nothing itself.
 var silentLine = regexp.MustCompile(`^({{(if|else|end|range|with|define|template|/\*)[^}]*}})*$`)
 
 // parseTemplates drops indentation and silent lines' ends, which would be repeated in every page.
-func parseTemplates() (pageTemplates, error) {
+func parseTemplates() (*template.Template, error) {
 	names, err := fs.Glob(templates.Files(), "pages/*.html")
 	if err != nil {
-		return pageTemplates{}, err
+		return nil, err
 	}
 	var all strings.Builder
 	for _, name := range names {
 		text, err := fs.ReadFile(templates.Files(), name)
 		if err != nil {
-			return pageTemplates{}, err
+			return nil, err
 		}
 		for line := range strings.Lines(string(text)) {
 			line = strings.TrimSpace(line)
@@ -44,13 +38,11 @@ func parseTemplates() (pageTemplates, error) {
 			all.WriteString(line)
 		}
 	}
-	parsed, err := template.New("").Funcs(template.FuncMap{
+	return template.New("").Funcs(template.FuncMap{
 		"count": count, "number": number, "clip": clip, "escaped": escaped, "capitalised": words.Capitalised,
+		"styleSheet": styleSheet, "copyScript": copyScript,
 	}).Parse(all.String())
-	return pageTemplates{parsed}, err
 }
-
-func (t pageTemplates) write(w io.Writer, p page) error { return t.ExecuteTemplate(w, p.template(), p) }
 
 // frame is what surrounds the content of a page. It is made once for all the pages that share it.
 type frame struct{ head, foot []byte }
@@ -72,9 +64,6 @@ type frameFoot struct {
 	Limits     int
 	Provenance *report.Provenance
 }
-
-func (frameHead) template() string { return "head" }
-func (frameFoot) template() string { return "foot" }
 
 // tab is one of a row of links.
 type tab struct {
@@ -102,7 +91,9 @@ func (b *builder) makeFrames() error {
 			})}
 			var top, bottom bytes.Buffer
 			foot := frameFoot{root, len(b.Matrix.Notices), b.Matrix.Provenance}
-			if err := cmp.Or(b.templates.write(&top, head), b.templates.write(&bottom, foot)); err != nil {
+			err := cmp.Or(b.templates.ExecuteTemplate(&top, "head", head),
+				b.templates.ExecuteTemplate(&bottom, "foot", foot))
+			if err != nil {
 				return err
 			}
 			b.frames[frameKey{root, section.URL}] = frame{top.Bytes(), bottom.Bytes()}
@@ -111,20 +102,25 @@ func (b *builder) makeFrames() error {
 	return nil
 }
 
-// publish writes a page at an address. section is the address of its entry in the menu, or "".
-func (b *builder) publish(url, section, title string, content page) error {
+// page says where a page goes, and which template sets its content.
+type page struct {
+	// section is the address of its entry in the menu, or "".
+	template, url, section, title string
+}
+
+func publish[Content any](b *builder, p page, content Content) error {
 	out := b.buffers.Get().(*bytes.Buffer)
 	defer b.buffers.Put(out)
 	out.Reset()
-	f := b.frames[frameKey{b.viewFrom(url).root(), section}]
+	f := b.frames[frameKey{b.viewFrom(p.url).root(), p.section}]
 	out.WriteString("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
-	out.WriteString("<title>" + string(escaped(title)) + "</title>\n")
+	out.WriteString("<title>" + string(escaped(p.title)) + "</title>\n")
 	out.Write(f.head)
-	if err := b.templates.write(out, content); err != nil {
+	if err := b.templates.ExecuteTemplate(out, p.template, content); err != nil {
 		return err
 	}
 	out.Write(f.foot)
-	return b.out.Put(url, out.Bytes())
+	return b.out.Put(p.url, out.Bytes())
 }
 
 // assets copies the scripts, and joins the style sheets into one.
@@ -146,17 +142,17 @@ func (b *builder) assets() error {
 	if err != nil {
 		return err
 	}
-	return b.out.Put("assets/site.css", style)
+	return b.out.Put("assets/site.css", []byte(style))
 }
 
-func styleSheet() ([]byte, error) {
-	var joined []byte
+func styleSheet() (template.CSS, error) {
+	var joined template.CSS
 	for _, name := range []string{"base", "parts", "tools", "print"} {
 		style, err := fs.ReadFile(templates.Files(), "styles/"+name+".css")
 		if err != nil {
-			return nil, err
+			return "", err
 		}
-		joined = append(joined, style...)
+		joined += template.CSS(style)
 	}
 	return joined, nil
 }

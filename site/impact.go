@@ -15,24 +15,17 @@ import (
 // impactPage is an impact report as one file that needs no other. Nothing in it is cut but long paths.
 type impactPage struct {
 	*report.Impact
-	inlineAssets
 	Title    string
 	Sections []section
 	verdicts render.Verdicts
 }
 
-func (impactPage) template() string { return "impact" }
-
 // Impact writes an impact report as one self-contained HTML file.
 func Impact(w io.Writer, r *report.Impact) error {
-	page := &impactPage{Impact: r, Title: impactTitle(r), Sections: sectionsOf(render.ImpactSections(r))}
-	page.verdicts = render.VerdictsOf(r.Verdicts)
-	return writeStandalone(w, page, &page.inlineAssets)
-}
-
-func impactTitle(r *report.Impact) string {
 	names := firstOf(r.Starts, 3, func(start *trace.Item) string { return clip(start.Name()) })
-	return "Impact of " + andMore(names, " and ")
+	sections := sectionsOf(render.ImpactSections(r))
+	page := impactPage{r, "Impact of " + andMore(names, " and "), sections, render.VerdictsOf(r.Verdicts)}
+	return writeStandalone(w, "impact", page)
 }
 
 func anchorOf(it *trace.Item) string { return address.Anchor(it.Ref().String()) }

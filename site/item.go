@@ -24,8 +24,6 @@ type itemPage struct {
 	Trace   itemTrace
 }
 
-func (itemPage) template() string { return "item" }
-
 type field struct{ Name, Value template.HTML }
 
 // itemTextBytes leaves room in a page for the lists below the text.
@@ -36,7 +34,8 @@ func (b *builder) itemPages() []step {
 	for _, it := range b.items {
 		if !it.IsCode() {
 			steps = append(steps, func() error {
-				return b.publish(it.url, "", strings.TrimSpace(it.Name()+" "+it.Title), b.viewFrom(it.url).itemPage(it))
+				title := strings.TrimSpace(it.Name() + " " + it.Title)
+				return publish(b, page{"item", it.url, "", title}, b.viewFrom(it.url).itemPage(it))
 			})
 		}
 	}
@@ -55,7 +54,8 @@ func (v view) itemPage(it *item) *itemPage {
 	text, fields := withoutFieldLines(it.Item)
 	body := prose.Text{Source: text, Limit: itemTextBytes}
 	if it.document != nil {
-		r.file, p.Hosted = it.Path, v.hosted(it.Path, it.Line)
+		r.file = it.Path
+		p.Hosted = v.hosted(it.Path, it.Line)
 		p.Place = anchor(v.href(it.inDocument), escaped(it.Path)+":"+template.HTML(strconv.Itoa(it.Line)))
 		if strings.Contains(text, "]") {
 			body.References = it.document.outline(v.markdown).references
@@ -98,7 +98,8 @@ func withoutFieldLines(it *trace.Item) (text string, fields []trace.Field) {
 		if at < 0 {
 			break
 		}
-		text, fields[at].InText = text[:start], false
+		text = text[:start]
+		fields[at].InText = false
 	}
 	return text, slices.DeleteFunc(fields, func(f trace.Field) bool { return f.InText })
 }

@@ -19,37 +19,31 @@ import (
 // matrix is the items of one type against what they are linked to in one direction.
 type matrix struct {
 	report.Type
-	// forward is set when the columns hold what is downstream.
-	forward bool
+	direction
 	items   []*item
 	columns []report.Type
 }
 
+// direction says which links of an item a matrix follows.
+type direction struct {
+	name     string
+	links    func(*item) []*trace.Link
+	otherEnd func(*trace.Link) trace.Ref
+}
+
+func directions() []direction {
+	return []direction{
+		{"forward", func(it *item) []*trace.Link { return it.Downstream }, (*trace.Link).Downstream},
+		{"backward", func(it *item) []*trace.Link { return it.Upstream }, (*trace.Link).Upstream},
+	}
+}
+
+func (d direction) isForward() bool { return d.name == "forward" }
+
 // cellItems is how many items one cell shows.
 const cellItems = 30
 
-func (m *matrix) url() string { return address.List(m.direction(), m.Name) }
-
-func (m *matrix) direction() string {
-	if m.forward {
-		return "forward"
-	}
-	return "backward"
-}
-
-func (m *matrix) links(it *item) []*trace.Link {
-	if m.forward {
-		return it.Downstream
-	}
-	return it.Upstream
-}
-
-func (m *matrix) otherEnd(link *trace.Link) trace.Ref {
-	if m.forward {
-		return link.Downstream()
-	}
-	return link.Upstream()
-}
+func (m *matrix) url() string { return address.List(m.direction.name, m.Name) }
 
 // findMatrices returns those that have a link, and for each type the one that it is usually read in.
 func (b *builder) findMatrices() []*matrix {
@@ -59,8 +53,8 @@ func (b *builder) findMatrices() []*matrix {
 	}
 	var all []*matrix
 	for _, t := range b.Types {
-		for _, forward := range []bool{true, false} {
-			m := &matrix{Type: t, forward: forward, items: ofType[t.Name]}
+		for _, d := range directions() {
+			m := &matrix{Type: t, direction: d, items: ofType[t.Name]}
 			linked := map[string]bool{}
 			for _, it := range m.items {
 				for _, link := range m.links(it) {
@@ -68,7 +62,7 @@ func (b *builder) findMatrices() []*matrix {
 				}
 			}
 			m.columns = slices.DeleteFunc(slices.Clone(b.Types), func(t report.Type) bool { return !linked[t.Name] })
-			if len(m.items) > 0 && (len(m.columns) > 0 || m.items[0].IsCode() != forward) {
+			if len(m.items) > 0 && (len(m.columns) > 0 || m.items[0].IsCode() != d.isForward()) {
 				all = append(all, m)
 			}
 		}
@@ -100,8 +94,6 @@ type matricesPage struct {
 	Ruled bool
 }
 
-func (matricesPage) template() string { return "matrices" }
-
 type matrixSummary struct {
 	URL, Heading, Against string
 	Totals                matrixTotals
@@ -119,8 +111,6 @@ type matrixPage struct {
 	part[matrixRow]
 }
 
-func (matrixPage) template() string { return "matrix" }
-
 // matrixColumn counts the rows, of all parts, that have something in it.
 type matrixColumn struct {
 	Heading string
@@ -134,11 +124,12 @@ type matrixRow struct {
 
 func (b *builder) matrixPages() []step {
 	index := &matricesPage{Ruled: len(b.Matrix.Coverage) > 0}
-	steps := []step{func() error { return b.publish(address.Matrices, address.Matrices, "Matrices", index) }}
+	p := page{"matrices", address.Matrices, address.Matrices, "Matrices"}
+	steps := []step{func() error { return publish(b, p, index) }}
 	for _, m := range b.matrices {
 		against := each(m.columns, func(t report.Type) string { return words.Plural(t.Label) })
 		summary := matrixSummary{m.url(), heading(m.Label), strings.Join(against, ", "), m.totals()}
-		if m.forward {
+		if m.isForward() {
 			index.Forward = append(index.Forward, summary)
 		} else {
 			index.Backward = append(index.Backward, summary)
@@ -150,12 +141,12 @@ func (b *builder) matrixPages() []step {
 
 func (b *builder) publishMatrix(m *matrix) error {
 	v := b.viewFrom(m.url())
-	data := "data/" + m.direction() + "-" + strings.TrimSuffix(path.Base(m.url()), ".html") + ".js"
-	whole := matrixPage{Heading: heading(m.Label), Forward: m.forward, Totals: m.totals(), Data: data}
+	data := "data/" + m.direction.name + "-" + strings.TrimSuffix(path.Base(m.url()), ".html") + ".js"
+	whole := matrixPage{Heading: heading(m.Label), Forward: m.isForward(), Totals: m.totals(), Data: data}
 	whole.Ruled = len(b.Matrix.Coverage) > 0
 	for _, other := range b.matrices {
 		if other.Type == m.Type {
-			direction := tab{words.Capitalised(other.direction()), v.href(other.url()), other == m}
+			direction := tab{words.Capitalised(other.direction.name), v.href(other.url()), other == m}
 			whole.Directions = append(whole.Directions, direction)
 		}
 	}
@@ -173,7 +164,7 @@ func (b *builder) publishMatrix(m *matrix) error {
 		}
 		return weight
 	})
-	l := listing{m.url(), address.Matrices, whole.Heading + ", " + m.direction()}
+	l := page{"matrix", m.url(), address.Matrices, whole.Heading + ", " + m.direction.name}
 	if err := publishList(b, l, parts, &whole); err != nil {
 		return err
 	}

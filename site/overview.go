@@ -31,8 +31,6 @@ type overviewPage struct {
 	Notices            []trace.Notice
 }
 
-func (overviewPage) template() string { return "overview" }
-
 // summary is the answer in a few words. Its class is "good", "bad" or "unsure".
 type summary struct{ Class, Headline, Detail string }
 
@@ -77,7 +75,7 @@ func (b *builder) overviewPage() error {
 	}
 	p.Accepted = len(where(b.Requests, func(r report.Request) bool { return r.Accepted }))
 	p.Summary = b.summarise(p)
-	return b.publish(address.Overview, "", b.name()+": overview", p)
+	return publish(b, page{"overview", address.Overview, "", b.name() + ": overview"}, p)
 }
 
 // summarise says "in order" only if something was checked, nothing was found, no test was left out,

@@ -42,9 +42,6 @@ func (v view) pager(url string, part, parts int) pager {
 	return links
 }
 
-// listing is a page that may have several parts.
-type listing struct{ url, section, title string }
-
 // part is what differs between the parts of a page, which embeds it.
 type part[Row any] struct {
 	Rows  []Row
@@ -53,41 +50,36 @@ type part[Row any] struct {
 
 func (p *part[Row]) show(rows []Row, others pager) { *p = part[Row]{rows, others} }
 
-// partedPage is a page that embeds a part.
-type partedPage[Row any] interface {
-	page
-	show(rows []Row, others pager)
-}
-
-// listPage is a page with one list, for the templates that need no more.
+// listPage is the content of a page with one list, for the templates that need no more.
 type listPage[Row any] struct {
-	name          string
-	Heading, Lead string
-	Tabs          []tab
 	// Empty is what to say if there are no rows.
-	Empty string
+	Heading, Lead, Empty string
+	Tabs                 []tab
 	part[Row]
 }
 
-func (p *listPage[Row]) template() string { return p.name }
+// parted is content that embeds a part.
+type parted[Row any] interface {
+	show(rows []Row, others pager)
+}
 
 // publishList writes a page once for each part of its list.
-func publishList[Row any](b *builder, l listing, parts [][]Row, p partedPage[Row]) error {
-	return b.publishParts(l, len(parts), func(n int, others pager) page {
-		p.show(parts[n], others)
-		return p
+func publishList[Row any](b *builder, p page, parts [][]Row, content parted[Row]) error {
+	return publishParts(b, p, len(parts), func(n int, others pager) parted[Row] {
+		content.show(parts[n], others)
+		return content
 	})
 }
 
-// publishParts writes a page that is made anew for each part.
-func (b *builder) publishParts(l listing, parts int, content func(n int, others pager) page) error {
+// publishParts writes a page whose content is made anew for each part.
+func publishParts[Content any](b *builder, whole page, parts int, content func(n int, others pager) Content) error {
 	for n := range parts {
-		title := l.title
+		p := whole
+		p.url = address.Part(whole.url, n)
 		if parts > 1 {
-			title = fmt.Sprintf("%s, part %d of %d", title, n+1, parts)
+			p.title += fmt.Sprintf(", part %d of %d", n+1, parts)
 		}
-		others := b.viewFrom(l.url).pager(l.url, n, parts)
-		if err := b.publish(address.Part(l.url, n), l.section, title, content(n, others)); err != nil {
+		if err := publish(b, p, content(n, b.viewFrom(whole.url).pager(whole.url, n, parts))); err != nil {
 			return err
 		}
 	}

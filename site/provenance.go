@@ -17,8 +17,6 @@ type provenancePage struct {
 	Notices          []trace.Notice
 }
 
-func (provenancePage) template() string { return "provenance" }
-
 // pathRow is a file that was scanned, or one that was not, with the reason.
 type pathRow struct{ Path, Reason template.HTML }
 
@@ -32,12 +30,12 @@ func (b *builder) provenancePages() error {
 		return err
 	}
 	p := &provenancePage{b.Matrix.Provenance, b.Sources, len(scanned), len(skipped), b.Matrix.Notices}
-	return b.publish(address.Provenance, address.Provenance, "Provenance", p)
+	return publish(b, page{"provenance", address.Provenance, address.Provenance, "Provenance"}, p)
 }
 
 func (b *builder) publishPaths(url, title string, files []report.File) error {
 	rows := each(files, func(f report.File) pathRow { return pathRow{escaped(f.Path), escaped(f.Skipped)} })
 	parts := divide(rows, func(r pathRow) int { return 40 + len(r.Path) + len(r.Reason) })
-	p := &listPage[pathRow]{name: "paths", Heading: title, Lead: count(len(files), "file") + "."}
-	return publishList(b, listing{url, address.Provenance, title}, parts, p)
+	p := &listPage[pathRow]{Heading: title, Lead: count(len(files), "file") + "."}
+	return publishList(b, page{"paths", url, address.Provenance, title}, parts, p)
 }

@@ -26,8 +26,6 @@ type requestPage struct {
 	part[listedRow]
 }
 
-func (requestPage) template() string { return "request" }
-
 func requestState(r report.Request) template.HTML {
 	if r.Accepted {
 		return badge("accepted", r.State)
@@ -66,13 +64,13 @@ func (b *builder) requestPages() error {
 		return requestRow{v.linkRequest(r.ID) + " " + escaped(r.Title), requestState(r), v.impactsOf(r, cellItems)}
 	})
 	parts := divide(rows, func(r requestRow) int { return 50 + len(r.Request) + len(r.State) + len(r.Impacts) })
-	l := listing{address.Requests, address.Requests, "Change requests"}
-	return publishList(b, l, parts, &listPage[requestRow]{name: "requests"})
+	l := page{"requests", address.Requests, address.Requests, "Change requests"}
+	return publishList(b, l, parts, &listPage[requestRow]{})
 }
 
 func (b *builder) publishRequest(r report.Request) error {
 	const mostInAddress = 100
-	l := listing{address.Request(r.ID), address.Requests, r.ID + " " + r.Title}
+	l := page{"request", address.Request(r.ID), address.Requests, r.ID + " " + r.Title}
 	v := b.viewFrom(l.url)
 	items := b.requests[r.ID]
 	fields := where(r.Fields, func(f trace.Field) bool { return !strings.EqualFold(f.Name, "Impacts") })

@@ -7,6 +7,7 @@ package site
 import (
 	"bytes"
 	"cmp"
+	"html/template"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -28,7 +29,8 @@ type Output struct {
 //
 // Implements: DSN-SITE
 func Build(r *report.Site, out Output) error {
-	b := &builder{Site: r, out: out, markdown: prose.NewConverter(), buffers: sync.Pool{New: func() any { return new(bytes.Buffer) }}}
+	b := &builder{Site: r, out: out, markdown: prose.NewConverter()}
+	b.buffers.New = func() any { return new(bytes.Buffer) }
 	var err error
 	if b.templates, err = parseTemplates(); err != nil {
 		return err
@@ -41,7 +43,8 @@ func Build(r *report.Site, out Output) error {
 	// The longest steps come first, so that no core is left with one of them at the end.
 	return b.run(slices.Concat(
 		b.downloads(), b.data(), b.matrixPages(),
-		[]step{b.assets, b.overviewPage, b.builderPage, b.provenancePages, b.findingPages, b.verdictPages, b.changePages, b.requestPages},
+		[]step{b.assets, b.overviewPage, b.builderPage, b.provenancePages},
+		[]step{b.findingPages, b.verdictPages, b.changePages, b.requestPages},
 		b.documentPages(), interleaved(b.itemPages(), b.filePages()),
 	))
 }
@@ -51,7 +54,7 @@ type builder struct {
 	*report.Site
 	*catalog
 	out       Output
-	templates pageTemplates
+	templates *template.Template
 	markdown  *prose.Converter
 	frames    map[frameKey]frame
 	matrices  []*matrix

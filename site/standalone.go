@@ -2,7 +2,6 @@ package site
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"html/template"
 	"io"
@@ -11,26 +10,36 @@ import (
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/templates"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
-// inlineAssets is what a page carries in itself, so that it needs no other file.
-type inlineAssets struct {
-	Style  template.CSS
-	Script template.JS
+// diffPage is a change report. Its long lists are folded, not cut.
+type diffPage struct {
+	*report.Change
+	Sides    string
+	Sections []section
 }
 
-// writeStandalone fills in the page's assets. It gives as references the characters that would control a terminal,
-// since such a page may be printed to one.
-func writeStandalone(w io.Writer, p page, assets *inlineAssets) error {
-	pages, parseErr := parseTemplates()
-	style, styleErr := styleSheet()
-	script, scriptErr := fs.ReadFile(templates.Files(), "scripts/copy.js")
-	if err := cmp.Or(parseErr, styleErr, scriptErr); err != nil {
+// Change writes a change report as one self-contained HTML file.
+func Change(w io.Writer, r *report.Change) error {
+	sections := sectionsOf(append(render.RequestSections(r.Request), render.ChangeSections(r)...))
+	return writeStandalone(w, "diff", diffPage{r, render.Sides(r.Compared), sections})
+}
+
+func copyScript() (template.JS, error) {
+	script, err := fs.ReadFile(templates.Files(), "scripts/copy.js")
+	return template.JS(script), err
+}
+
+// writeStandalone writes a page that needs no other file. It gives as references the characters
+// that would control a terminal, since such a page may be printed to one.
+func writeStandalone[Content any](w io.Writer, name string, content Content) error {
+	pages, err := parseTemplates()
+	if err != nil {
 		return err
 	}
-	*assets = inlineAssets{template.CSS(style), template.JS(script)}
 	var html strings.Builder
-	if err := pages.write(&html, p); err != nil {
+	if err := pages.ExecuteTemplate(&html, name, content); err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)

@@ -78,19 +78,14 @@ func (v view) listed(other *trace.Item) template.HTML {
 // pathOf spells out the links from an item up to a start. A long path is cut; it goes on at the item named last.
 func pathOf(reached trace.Reached, paths report.Paths, link func(*trace.Item) template.HTML) template.HTML {
 	const longest = 4
-	var out template.HTML
-	at := reached
-	for i, above := range paths.Above(reached.Ref(), longest) {
-		if i > 0 {
-			out += " → "
-		}
-		out += escaped(at.Via.Kind) + " " + link(above.Item) + caveat(at.Via)
-		at = above
+	links, more := paths.Above(reached, longest)
+	steps := each(links, func(via *trace.Link) string {
+		return string(escaped(via.Kind) + " " + link(paths[via.Upstream()].Item) + caveat(via))
+	})
+	if more > 0 {
+		steps = append(steps, count(more, "more link"))
 	}
-	if at.Distance > 0 {
-		out += " → " + escaped(count(at.Distance, "more link"))
-	}
-	return out
+	return template.HTML(strings.Join(steps, " → "))
 }
 
 // control is what has been found, changed, reviewed and requested about one item.

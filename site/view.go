@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"html"
 	"html/template"
 	"net/url"
@@ -138,6 +139,30 @@ func badges(row *report.Row) template.HTML {
 		out += " " + badge("withdrawn", "withdrawn")
 	}
 	return out + verdictBadge(row.Verdict, row.Typed)
+}
+
+// tally counts items by state, worst first.
+func tally(items []*item) template.HTML {
+	order := []report.State{
+		report.StateViolation, report.StateSuspect, report.StateGap, report.StateUnverified,
+		report.StateUnlinked, report.StateWithdrawn, report.StateLinked,
+	}
+	labels := map[report.State]string{report.StateViolation: "with a violation", report.StateGap: "with a gap"}
+	return countedBadges(each(items, func(it *item) report.State { return it.State }), order, labels)
+}
+
+// countedBadges has a badge for each value that occurs. A value without a label stands for itself.
+func countedBadges[Value ~string](values, order []Value, labels map[Value]string) (out template.HTML) {
+	totals := map[Value]int{}
+	for _, value := range values {
+		totals[value]++
+	}
+	for _, value := range order {
+		if totals[value] > 0 {
+			out += " " + badge(value, number(totals[value])+" "+cmp.Or(labels[value], string(value)))
+		}
+	}
+	return out
 }
 
 func caveat(link *trace.Link) template.HTML { return aside(render.Caveat(link)) }

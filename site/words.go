@@ -20,15 +20,7 @@ func visible(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' || (r < ' ' && r != '\t' && r != '\n') }) {
 		return text
 	}
-	var out strings.Builder
-	for _, r := range text {
-		if r == '\t' || r == '\n' {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(render.Printable(string(r)))
-		}
-	}
-	return out.String()
+	return render.PrintableBut(string([]rune(text)), "\t\n") // Each byte that is not UTF-8 gets a sign.
 }
 
 func escaped(text string) template.HTML { return template.HTML(html.EscapeString(clip(text))) }

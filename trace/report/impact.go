@@ -80,12 +80,11 @@ func (r *Impact) Paths() Paths {
 	return paths
 }
 
-// Above returns the items on the path from ref up to its start, nearest first: at most limit of them.
-func (p Paths) Above(ref trace.Ref, limit int) []trace.Reached {
-	var above []trace.Reached
-	for at := p[ref]; at.Via != nil && len(above) < limit; {
+// Above returns the links from an item up to its start, at most limit of them, and counts the rest.
+func (p Paths) Above(at trace.Reached, limit int) (links []*trace.Link, more int) {
+	for at.Via != nil && len(links) < limit {
+		links = append(links, at.Via)
 		at = p[at.Via.Upstream()]
-		above = append(above, at)
 	}
-	return above
+	return links, at.Distance
 }
