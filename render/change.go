@@ -14,7 +14,9 @@ import (
 // ChangeSections lists the sections of a change report, for text, Markdown and HTML.
 func ChangeSections(r *report.Change) []Section {
 	touchedRow := VerdictsOf(r.Verdicts).touchedRow
-	items := func(relation report.Relation) []Row { return each(r.ItemsThatAre(relation), touchedRow) }
+	items := func(relation report.Relation) []Row {
+		return each(where(r.Items, func(item report.TouchedItem) bool { return item.Relation == relation }), touchedRow)
+	}
 	return []Section{
 		{Title: "changed files", Rows: each(r.Files, fileRow), IfEmpty: "none"},
 		{Title: "changed contracts", Rows: each(worstFirst(r.Contracts), contractRow)},

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -78,12 +76,10 @@ func (c comment) write(r *report.Change, sections []Section) {
 	c.blank()
 	c.candidate(r)
 	if r.Request != nil {
-		c.blank()
-		c.line("### Request %s (%s)", c.code(r.Request.ID), c.text(requestState(r.Request)))
+		c.paragraph("### Request %s (%s)", c.code(r.Request.ID), c.text(requestState(r.Request)))
 	}
 	c.foldedSections(RequestSections(r.Request))
-	c.blank()
-	c.line("### Details")
+	c.paragraph("### Details")
 	c.foldedSections(sections)
 	c.footer(r)
 }
@@ -107,8 +103,7 @@ func (c comment) candidate(r *report.Change) {
 func (c comment) foldedSections(sections []Section) {
 	for _, s := range c.pen.Shown(sections) {
 		if s.IsEmpty() {
-			c.blank()
-			c.line("%s: %s.", c.text(s.Title), s.IfEmpty)
+			c.paragraph("%s: %s.", c.text(s.Title), s.IfEmpty)
 			continue
 		}
 		c.fold(fmt.Sprintf("%s (%d)", html.EscapeString(s.Title), len(s.Rows)), func() {
@@ -119,20 +114,22 @@ func (c comment) foldedSections(sections []Section) {
 			for _, row := range rows {
 				c.row(row)
 			}
-			if more > 0 {
-				c.line("- and %d more", more)
-			}
+			c.andMore(more)
 		})
 	}
 }
 
+func (c comment) andMore(more int) {
+	if more > 0 {
+		c.line("- and %d more", more)
+	}
+}
+
 func (c comment) fold(title string, writeContent func()) {
-	c.blank()
-	c.line("<details><summary>%s</summary>", title)
+	c.paragraph("<details><summary>%s</summary>", title)
 	c.blank()
 	writeContent()
-	c.blank()
-	c.line("</details>")
+	c.paragraph("</details>")
 }
 
 // row keeps its details on the head's line, where no scanned text can start a block.
@@ -158,25 +155,21 @@ func (c comment) row(row Row) {
 
 // footer is never folded: a limit that nobody sees is a false pass.
 func (c comment) footer(r *report.Change) {
-	c.blank()
-	c.line("### Limits of this run")
+	c.paragraph("### Limits of this run")
 	c.blank()
 	notices, more := firstOf(r.Notices, max(4*c.entries, 40))
 	c.limits(report.Header{})
-	for _, notice := range append(slices.Clip(notices), trace.Notice{Message: historyLine(r.History)}) {
+	for _, notice := range notices {
 		c.line("- %s", c.text(notice.Message))
 	}
-	if more > 0 {
-		c.line("- and %d more", more)
-	}
+	c.line("- %s", c.text(historyLine(r.History)))
+	c.andMore(more)
 	c.codeGraph(r.Code)
-	c.blank()
-	c.line("Compared %s · %s", c.text(Sides(r.Compared)), changeTotals(r))
+	c.paragraph("Compared %s · %s", c.text(Sides(r.Compared)), changeTotals(r))
 	if r.Provenance != nil {
 		made := *r.Provenance
 		made.Results = nil // A comment has no room for them.
-		c.blank()
-		c.line("%s", provenanceLine(&made))
+		c.paragraph("%s", provenanceLine(&made))
 	}
 }
 

@@ -14,7 +14,7 @@ func ChangeText(w io.Writer, r *report.Change, style Style) error {
 	p.line("change — %s, %s", Sides(r.Compared), scope)
 	p.sections(limitsSection(r.Notices))
 	p.cutSections(ChangeSections(r))
-	history := Row{Head: say(historyLine(r.History))}
+	history := plainRow(historyLine(r.History))
 	p.sections(Section{Title: "evidence", Rows: append([]Row{history}, codeInBrief(r.Code)...)})
 	p.heading("review tier: " + string(r.Tier))
 	for _, condition := range r.Conditions {
@@ -31,7 +31,7 @@ func ChangeText(w io.Writer, r *report.Change, style Style) error {
 	p.changeCandidate(r)
 	p.blank()
 	for _, failure := range r.Failures {
-		p.tinted(red, "FAILED: %s", failure)
+		p.tinted(red, "FAILED: "+failure)
 	}
 	p.line("%s", changeTotals(r))
 	return p.flush()
@@ -45,7 +45,7 @@ func (p textPage) changeCandidate(r *report.Change) {
 		p.heading("no candidate line: " + r.NoCandidate)
 	default:
 		p.heading("candidate for a change request (listed does not mean edited or frozen):")
-		p.tinted(green, "%s", r.Line())
+		p.tinted(green, r.Line())
 	}
 	if len(r.LeftOut) > 0 {
 		p.line("  left out because its type is unknown: %s", strings.Join(r.LeftOut, ", "))

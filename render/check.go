@@ -32,11 +32,10 @@ func CheckText(w io.Writer, r *report.Check, style Style) error {
 	p := newTextPage(w, style)
 	p.line("check — working tree, %s", Reach(r.Scope))
 	p.sections(checkSections(r)...)
-	p.blank()
 	if r.Passed {
-		p.tinted(green, "%s", checkTotals(r))
+		p.banner(green, checkTotals(r))
 	} else {
-		p.tinted(red, "%s", checkTotals(r))
+		p.banner(red, checkTotals(r))
 	}
 	return p.flush()
 }

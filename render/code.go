@@ -61,10 +61,10 @@ func adapterRow(a report.Adapter) Row {
 func codeInBrief(s report.CodeSummary) []Row {
 	rows := []Row{{Head: line("code graph: nodes: %s · edges: %s", plain(totalOf(s.Nodes)), plain(totalOf(s.Edges)))}}
 	for _, adapter := range s.Adapters {
-		rows = append(rows, Row{Head: say("adapter: " + provenanceOf(adapter))})
+		rows = append(rows, plainRow("adapter: "+provenanceOf(adapter)))
 	}
 	for _, limitation := range s.Limitations {
-		rows = append(rows, Row{Head: say("limit of coverage: " + limitation)})
+		rows = append(rows, plainRow("limit of coverage: "+limitation))
 	}
 	return rows
 }

@@ -15,10 +15,9 @@ import (
 // ImpactSections lists the sections of an impact report, for text, Markdown and HTML.
 func ImpactSections(r *report.Impact) []Section {
 	verdicts := VerdictsOf(r.Verdicts)
-	itemRow := func(item *trace.Item) Row { return verdicts.itemRow(item) }
 	return []Section{
 		{
-			Title: "starting items", Rows: each(r.Starts, itemRow), IfEmpty: noneObserved,
+			Title: "starting items", Rows: itemRows(r.Starts, verdicts), IfEmpty: noneObserved,
 			Anchor: "starts", Cards: r.Starts,
 		},
 		limitsSection(r.Notices),
@@ -26,10 +25,10 @@ func ImpactSections(r *report.Impact) []Section {
 			Title: "downstream", TextTitle: "downstream, by item type", Downstream: r, IfEmpty: noneObserved,
 			Anchor: "downstream",
 		},
-		{Title: "upstream, on the way to the origins", Rows: each(r.Upstream, itemRow)},
+		{Title: "upstream, on the way to the origins", Rows: itemRows(r.Upstream, verdicts)},
 		{
 			Title: "origins", TextTitle: "upstream origins of the starting items",
-			Rows: each(r.Origins, itemRow), IfEmpty: noneObserved,
+			Rows: itemRows(r.Origins, verdicts), IfEmpty: noneObserved,
 		},
 	}
 }
@@ -48,10 +47,9 @@ func ImpactText(w io.Writer, r *report.Impact, style Style) error {
 	if len(r.Candidate) == 0 {
 		p.line("  no candidate line: %s", r.NoCandidate)
 	} else {
-		p.tinted(green, "%s", r.Line())
+		p.tinted(green, r.Line())
 	}
-	p.blank()
-	p.line("%s", impactTotals(r))
+	p.paragraph("%s", impactTotals(r))
 	return p.flush()
 }
 
@@ -64,8 +62,7 @@ func ImpactMarkdown(w io.Writer, r *report.Impact) error {
 	} else {
 		p.line("No candidate line, because %s.", r.NoCandidate)
 	}
-	p.blank()
-	p.line("The candidate holds the types that a baseline covers; listed does not mean edited or frozen.")
+	p.paragraph("The candidate holds the types that a baseline covers; listed does not mean edited or frozen.")
 	if len(r.LeftOut) > 0 {
 		p.line("Left out because their type is unknown are %s.", codeList(r.LeftOut))
 	}
@@ -93,7 +90,7 @@ func downstreamByType(r *report.Impact) []Row {
 // withPaths is how Markdown shows what was reached: a row for each item, with its path.
 func withPaths(items []trace.Reached, paths report.Paths, verdicts Verdicts) []Row {
 	return each(items, func(reached trace.Reached) Row {
-		row := verdicts.itemRow(reached.Item, pathOf(reached, paths))
+		row := itemRow(reached.Item, verdicts, pathOf(reached, paths))
 		for _, link := range reached.Also {
 			row.Details = append(row.Details, line("also by %s %s", linkUp(link, paths)...))
 		}

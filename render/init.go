@@ -13,7 +13,7 @@ func InitText(w io.Writer, r *report.Init) error {
 	list := func(title string, entries []string) {
 		if len(entries) > 0 {
 			p.line("%s", title)
-			p.rows(each(entries, nameRow))
+			p.rows(each(entries, plainRow))
 		}
 	}
 	if r.Starter {

@@ -30,8 +30,7 @@ func markdownSpan(s Span) string {
 }
 
 func (p markdownPage) heading(text string) {
-	p.blank()
-	p.line("## %s", escape(text))
+	p.paragraph("## %s", escape(text))
 	p.blank()
 }
 
@@ -78,11 +77,9 @@ func (p markdownPage) limits(h report.Header) {
 func (p markdownPage) footer(h report.Header, totals string) {
 	p.heading("Limits of this run")
 	p.limits(h)
-	p.blank()
-	p.line("%s", escape(totals))
+	p.paragraph("%s", escape(totals))
 	if h.Provenance != nil {
-		p.blank()
-		p.line("%s", provenanceLine(h.Provenance))
+		p.paragraph("%s", provenanceLine(h.Provenance))
 	}
 }
 

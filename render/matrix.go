@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -49,15 +48,7 @@ func (c *matrixCells) record() []string {
 		lines(c.findings...), lines(c.place))
 }
 
-// printable passes over plain ASCII, which is nearly all of a large table.
-func printable(cells ...string) []string {
-	for i, cell := range cells {
-		if strings.ContainsFunc(cell, func(r rune) bool { return r < ' ' || r > '~' }) {
-			cells[i] = Printable(cell)
-		}
-	}
-	return cells
-}
+func printable(cells ...string) []string { return each(cells, Printable) }
 
 func newMatrixTable(m *report.Matrix) matrixTable {
 	t := matrixTable{m, make(map[trace.Ref]*trace.Item, len(m.Rows))}
@@ -110,18 +101,22 @@ type fact struct{ kind, name, value string }
 
 func (t matrixTable) facts() []fact {
 	var facts []fact
+	provenance := func(name, value string) { facts = append(facts, fact{"provenance", name, value}) }
 	if t.Name != "" {
-		facts = append(facts, fact{"provenance", "repository", t.Name})
+		provenance("repository", t.Name)
 	}
-	if p := t.Provenance; p != nil {
+	p := t.Provenance
+	if p != nil {
 		state := "clean"
 		if p.Dirty {
 			state = "has uncommitted changes"
 		}
-		facts = append(facts, fact{"provenance", "commit", p.Commit}, fact{"provenance", "working tree", state},
-			fact{"provenance", "tracemark", p.Version}, fact{"provenance", "configuration", p.ConfigDigest})
+		provenance("commit", p.Commit)
+		provenance("working tree", state)
+		provenance("tracemark", p.Version)
+		provenance("configuration", p.ConfigDigest)
 		for _, file := range p.Results {
-			facts = append(facts, fact{"provenance", "test results", file.Path + " " + file.Digest})
+			provenance("test results", file.Path+" "+file.Digest)
 		}
 	}
 	for _, s := range t.Siblings {
@@ -129,7 +124,7 @@ func (t matrixTable) facts() []fact {
 			s.Commit += ", with uncommitted changes"
 		}
 		if s.Commit != "" {
-			facts = append(facts, fact{"provenance", "commit of " + s.Name, s.Commit})
+			provenance("commit of "+s.Name, s.Commit)
 		}
 	}
 	for _, c := range t.Coverage {
@@ -149,7 +144,7 @@ func (t matrixTable) findingsInNoRow() []trace.Finding {
 			inRow[f.Fingerprint] = true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(t.Findings), func(f trace.Finding) bool { return inRow[f.Fingerprint] })
+	return where(t.Findings, func(f trace.Finding) bool { return !inRow[f.Fingerprint] })
 }
 
 // MatrixCSV writes a row for each item. Then come rows about the run, whose Type is in

@@ -22,6 +22,10 @@ const directionMarks = "\u061c\u200e\u200f"
 
 // PrintableBut leaves the characters in kept as they are.
 func PrintableBut(text, kept string) string {
+	isUnusual := func(r rune) bool { return r > '~' || (r < ' ' && !strings.ContainsRune(kept, r)) }
+	if !strings.ContainsFunc(text, isUnusual) {
+		return text // Nearly all text is plain ASCII.
+	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if !strings.ContainsFunc(text, isUnsafe) {
 		return text

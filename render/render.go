@@ -57,12 +57,24 @@ func (p page) line(format string, args ...any) {
 	_, _ = p.out.WriteString(Printable(fmt.Sprintf(format, args...)) + "\n")
 }
 
-func (p page) tinted(t tint, format string, args ...any) {
-	if !p.style.Colour {
-		p.line(format, args...)
-		return
+// banner is a line in a tint, with a blank one before it.
+func (p page) banner(t tint, text string) {
+	p.blank()
+	p.tinted(t, text)
+}
+
+func (p page) tinted(t tint, text string) {
+	text = Printable(text)
+	if p.style.Colour {
+		text = "\x1b[" + string(t) + "m" + text + "\x1b[0m"
 	}
-	_, _ = p.out.WriteString("\x1b[" + string(t) + "m" + Printable(fmt.Sprintf(format, args...)) + "\x1b[0m\n")
+	_, _ = p.out.WriteString(text + "\n")
+}
+
+// paragraph is a line with a blank one before it.
+func (p page) paragraph(format string, args ...any) {
+	p.blank()
+	p.line(format, args...)
 }
 
 func (p page) blank() { p.line("") }

@@ -81,9 +81,8 @@ func partsOf(draft *report.Draft) requestParts {
 	}
 	tests := where(r.Downstream, func(reached trace.Reached) bool { return reached.Type == trace.TypeTest })
 	others := where(r.Downstream, func(reached trace.Reached) bool { return reached.Type != trace.TypeTest })
-	var unjudged Verdicts // A verdict would soon be out of date in a file.
 	paths := r.Paths()
-	starts := each(r.Starts, func(start *trace.Item) Row { return unjudged.itemRow(start, line("is to change")) })
+	starts := each(r.Starts, func(start *trace.Item) Row { return itemRow(start, nil, line("is to change")) })
 	return requestParts{
 		ID: draft.ID(), Title: Printable(escape(draft.Title)), Impacts: Printable(impactsList(r)),
 		Fields: part(func(p markdownPage) {
@@ -95,9 +94,9 @@ func partsOf(draft *report.Draft) requestParts {
 				}
 			}
 		}),
-		Affected: list("", starts, withPaths(others, paths, unjudged), notInImpact(change.Items, paths)),
-		Origins:  list(noneObserved, each(r.Origins, func(origin *trace.Item) Row { return unjudged.itemRow(origin) })),
-		Tests:    list(noneObserved, withPaths(tests, paths, unjudged), notInImpact(change.Tests, paths)),
+		Affected: list("", starts, withPaths(others, paths, nil), notInImpact(change.Items, paths)),
+		Origins:  list(noneObserved, itemRows(r.Origins, nil)),
+		Tests:    list(noneObserved, withPaths(tests, paths, nil), notInImpact(change.Tests, paths)),
 		Limits: part(func(p markdownPage) {
 			p.limits(r.Header)
 			if len(change.Untraced) > 0 {
@@ -118,7 +117,7 @@ func notInImpact(items []report.TouchedItem, shown report.Paths) (rows []Row) {
 	for _, item := range items {
 		if shown[item.Ref()].Item == nil {
 			because := line("%s: %s", plain(item.Relation), plain(item.Because))
-			rows = append(rows, Verdicts{}.itemRow(item.Item, because))
+			rows = append(rows, itemRow(item.Item, nil, because))
 		}
 	}
 	return rows

@@ -39,11 +39,9 @@ func RiskText(w io.Writer, r *report.Risk, style Style) error {
 	p := newTextPage(w, style)
 	p.line("risk — working tree, %s", Reach(r.Scope))
 	p.sections(Section{Title: "target", Rows: []Row{{Head: nodeLine(r.Target)}}})
-	p.blank()
-	p.tinted(cmp.Or(tints[r.Level], red), "%s", riskVerdict(r))
+	p.banner(cmp.Or(tints[r.Level], red), riskVerdict(r))
 	p.sections(riskSections(r)...)
-	p.blank()
-	p.line("%s", riskTotals(r))
+	p.paragraph("%s", riskTotals(r))
 	return p.flush()
 }
 
@@ -153,7 +151,7 @@ func codeGraphSection(answer *report.CodeGraphAnswer) Section {
 	anchors := strings.Join(answer.Anchors, ", ")
 	title := fmt.Sprintf("CodeGraph %s on %s (heuristic, no points)", answer.Version, anchors)
 	totals := fmt.Sprintf("dependent files: %d · test files: %s", len(answer.Dependants), listOrNone(answer.Tests))
-	rows := append(each(answer.Dependants, dependantRow), Row{Head: say(totals)})
+	rows := append(each(answer.Dependants, dependantRow), plainRow(totals))
 	// The printer escapes the title again, as it does in the released output.
 	return Section{Title: escape(title), TextTitle: title, Rows: rows}
 }

@@ -74,6 +74,8 @@ func (p Pen) Shown(sections []Section) []Section {
 // about is what follows a row's head in text and Markdown.
 func (p Pen) about(row Row) string { return strings.Join(p.Lines(row.Status, row.Note), " · ") }
 
+func plainRow(text string) Row { return Row{Head: say(text)} }
+
 func nameRow(name string) Row { return Row{Head: line("%s", code(name))} }
 
 func each[From, To any](all []From, convert func(From) To) []To {

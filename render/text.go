@@ -24,10 +24,7 @@ func textSpan(s Span) string {
 	return s.Text
 }
 
-func (p textPage) heading(text string) {
-	p.blank()
-	p.tinted(bold, "%s", text)
-}
+func (p textPage) heading(text string) { p.banner(bold, text) }
 
 func (p textPage) sections(sections ...Section) {
 	for _, s := range p.pen.Shown(sections) {
@@ -43,16 +40,14 @@ func (p textPage) sections(sections ...Section) {
 }
 
 func (p textPage) title(s Section) {
-	if s.Title == "" {
-		return
+	if s.Title != "" {
+		parts := append([]string{s.Title + ":"}, p.pen.Lines(s.Summary)...)
+		p.banner(cmp.Or(s.tint, bold), strings.Join(parts, " "))
 	}
-	parts := append([]string{s.Title + ":"}, p.pen.Lines(s.Summary)...)
-	p.blank()
-	p.tinted(cmp.Or(s.tint, bold), "%s", strings.Join(parts, " "))
 }
 
 // limitsSection is for text, which gives the limits early. The other formats close with them.
 func limitsSection(notices []trace.Notice) Section {
-	rows := each(notices, func(notice trace.Notice) Row { return Row{Head: say(notice.Message)} })
+	rows := each(notices, func(notice trace.Notice) Row { return plainRow(notice.Message) })
 	return Section{Title: "limits of this run", Rows: rows, Only: Text}
 }

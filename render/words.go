@@ -29,19 +29,15 @@ func Kind(item *trace.Item) string {
 	if item.Withdrawn {
 		kind += ", withdrawn"
 	}
-	if item.Repo != "" && item.External {
-		kind += ", cited in sibling " + item.Repo
-	} else if item.Repo != "" {
-		kind += ", in sibling " + item.Repo + ", " + pinOf(item)
+	switch {
+	case item.Repo == "":
+		return kind
+	case item.External:
+		return kind + ", cited in sibling " + item.Repo
+	case item.Pin == "":
+		return kind + ", in sibling " + item.Repo + ", not pinned"
 	}
-	return kind
-}
-
-func pinOf(item *trace.Item) string {
-	if item.Pin == "" {
-		return "not pinned"
-	}
-	return "pinned to " + item.Pin
+	return kind + ", in sibling " + item.Repo + ", pinned to " + item.Pin
 }
 
 // Reach says how far a report looked: "this repo only", or "across 3 repositories".
@@ -49,12 +45,7 @@ func Reach(s report.Scope) string {
 	if !s.AcrossRepos {
 		return scope
 	}
-	read := 1
-	for _, sibling := range s.Siblings {
-		if sibling.Read {
-			read++
-		}
-	}
+	read := 1 + len(where(s.Siblings, func(sibling report.Sibling) bool { return sibling.Read }))
 	all := 1 + len(s.Siblings)
 	if read < all {
 		return fmt.Sprintf("across %d of %s", read, words.Count(all, "repository"))
@@ -125,7 +116,11 @@ func (v Verdicts) item(item *trace.Item) Span {
 	return Span{Kind: ItemSpan, Item: item, Verdict: v[item.Ref()]}
 }
 
-func (v Verdicts) itemRow(item *trace.Item, details ...Line) Row {
+func itemRows(items []*trace.Item, v Verdicts) []Row {
+	return each(items, func(item *trace.Item) Row { return itemRow(item, v) })
+}
+
+func itemRow(item *trace.Item, v Verdicts, details ...Line) Row {
 	return Row{Head: line("%s", v.item(item)), Details: details}
 }
 

@@ -143,7 +143,7 @@ func (v view) testSection(it *item) testSection {
 	}
 	ancestors := slices.Concat(it.Impact.Upstream, it.Impact.Origins)
 	unlisted := it.Above - len(ancestors)
-	ancestors = slices.DeleteFunc(ancestors, func(a *trace.Item) bool { return isCited[a.Ref()] })
+	ancestors = where(ancestors, func(a *trace.Item) bool { return !isCited[a.Ref()] })
 	s := testSection{
 		Anchor: address.Anchor(testName(it)), Name: breakable(testName(it)), Badges: badges(it.Row),
 		Links: firstOf(it.Upstream, testReach, v.cited), Reaches: firstOf(ancestors, testReach, v.listed),

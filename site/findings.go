@@ -29,14 +29,10 @@ func (b *builder) findingsOf(kind codes.Kind) []trace.Finding {
 	return where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Kind == kind })
 }
 
-func where[Row any](rows []Row, wanted func(Row) bool) []Row {
-	var kept []Row
-	for _, row := range rows {
-		if wanted(row) {
-			kept = append(kept, row)
-		}
-	}
-	return kept
+func (b *builder) findingFigures() []figure {
+	return each(codes.FindingKinds(), func(kind codes.Kind) figure {
+		return figure{len(b.findingsOf(kind)), string(kind), kindURL(kind), heading(string(kind))}
+	})
 }
 
 // findingPages lists all the findings, those of each kind, and the gaps of each rule.
@@ -48,12 +44,11 @@ func (b *builder) findingPages() error {
 	const none = "None was found in what this run read."
 	const lead = "All that is wrong in the scanned files, each with its place and its fix."
 	lists := []list{{address.Findings, "Findings", lead, none, b.Matrix.Findings}}
-	tabs := []tab{countedTab("All", len(b.Matrix.Findings), address.Findings)}
 	for _, kind := range codes.FindingKinds() {
-		l := list{kindURL(kind), heading(string(kind)), meaningOf(kind), none, b.findingsOf(kind)}
-		lists = append(lists, l)
-		tabs = append(tabs, countedTab(l.heading, len(l.findings), l.url))
+		lists = append(lists, list{kindURL(kind), heading(string(kind)), meaningOf(kind), none, b.findingsOf(kind)})
 	}
+	all := figure{Count: len(b.Matrix.Findings), URL: address.Findings, Label: "All"}
+	tabs := append([]figure{all}, b.findingFigures()...)
 	for _, c := range b.Matrix.Coverage {
 		lead := words.Capitalised(c.Demand) + ". Met by " + number(c.Met) + " of " + number(c.Items) + "."
 		gaps := where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Rule == c.Rule })
@@ -73,12 +68,10 @@ func (b *builder) findingPages() error {
 	return nil
 }
 
-func countedTab(text string, n int, url string) tab {
-	return tab{Text: text + " (" + number(n) + ")", URL: url}
-}
-
-func (v view) tabs(tabs []tab, current string) []tab {
-	return each(tabs, func(t tab) tab { return tab{t.Text, v.href(t.URL), t.URL == current} })
+func (v view) tabs(lists []figure, current string) []tab {
+	return each(lists, func(f figure) tab {
+		return tab{f.Label + " (" + number(f.Count) + ")", v.href(f.URL), f.URL == current}
+	})
 }
 
 func meaningOf(kind codes.Kind) string {
@@ -97,32 +90,33 @@ func (v view) listedRows(items []*item) [][]listedRow {
 	return divide(rows, func(r listedRow) int { return 50 + len(r.Item) + len(r.Kind) + len(r.Badges) })
 }
 
-// verdicts puts "passed" last, since a reader should meet all that is not proven first.
-func verdicts() []trace.Verdict {
-	return append(where(trace.Verdicts(), func(v trace.Verdict) bool { return v != trace.Passed }), trace.Passed)
-}
-
 func verdictName(verdict trace.Verdict) string { return strings.ReplaceAll(string(verdict), "-", " ") }
-
-func verdictURL(verdict trace.Verdict) string { return address.List("verdicts", string(verdict)) }
 
 func (b *builder) judged(verdict trace.Verdict) []*item {
 	return where(b.items, func(it *item) bool { return it.Verdict == verdict })
 }
 
-// verdictPages lists the items with each verdict.
-func (b *builder) verdictPages() error {
+// verdictFigures is nil unless test results were given.
+func (b *builder) verdictFigures() []figure {
 	if !b.Judged {
 		return nil
 	}
-	tabs := each(verdicts(), func(verdict trace.Verdict) tab {
-		return countedTab(words.Capitalised(verdictName(verdict)), len(b.judged(verdict)), verdictURL(verdict))
+	// Passed comes last here, so that a reader first meets all that is not proven.
+	order := append(where(trace.Verdicts(), func(v trace.Verdict) bool { return v != trace.Passed }), trace.Passed)
+	return each(order, func(v trace.Verdict) figure {
+		url := address.List("verdicts", string(v))
+		return figure{len(b.judged(v)), string(v), url, words.Capitalised(verdictName(v))}
 	})
-	for _, verdict := range verdicts() {
-		l := page{"verdicts", verdictURL(verdict), "", "Verdict: " + string(verdict)}
-		v := b.viewFrom(l.url)
-		p := &listPage[listedRow]{Heading: l.title, Tabs: v.tabs(tabs, l.url)}
-		if err := publishList(b, l, v.listedRows(b.judged(verdict)), p); err != nil {
+}
+
+// verdictPages lists the items with each verdict.
+func (b *builder) verdictPages() error {
+	figures := b.verdictFigures()
+	for _, f := range figures {
+		l := page{"verdicts", f.URL, "", "Verdict: " + f.State}
+		v := b.viewFrom(f.URL)
+		p := &listPage[listedRow]{Heading: l.title, Tabs: v.tabs(figures, f.URL)}
+		if err := publishList(b, l, v.listedRows(b.judged(trace.Verdict(f.State))), p); err != nil {
 			return err
 		}
 	}

@@ -20,27 +20,17 @@ var silentLine = regexp.MustCompile(`^({{(if|else|end|range|with|define|template
 
 // parseTemplates drops indentation and silent lines' ends, which would be repeated in every page.
 func parseTemplates() (*template.Template, error) {
-	names, err := fs.Glob(templates.Files(), "pages/*.html")
-	if err != nil {
-		return nil, err
-	}
 	var all strings.Builder
-	for _, name := range names {
-		text, err := fs.ReadFile(templates.Files(), name)
-		if err != nil {
-			return nil, err
-		}
-		for line := range strings.Lines(string(text)) {
-			line = strings.TrimSpace(line)
-			if !silentLine.MatchString(line) {
-				line += "\n"
-			}
-			all.WriteString(line)
+	for line := range strings.Lines(templates.Joined("pages/*.html")) {
+		line = strings.TrimSpace(line)
+		all.WriteString(line)
+		if !silentLine.MatchString(line) {
+			all.WriteString("\n")
 		}
 	}
 	return template.New("").Funcs(template.FuncMap{
 		"count": count, "number": number, "clip": clip, "escaped": escaped, "capitalised": words.Capitalised,
-		"styleSheet": styleSheet, "copyScript": copyScript,
+		"line": lineOf, "details": detailsOf, "redline": redlineOf, "styleSheet": styleSheet, "copyScript": copyScript,
 	}).Parse(all.String())
 }
 
@@ -52,17 +42,11 @@ type frameKey struct {
 	root, section string
 }
 
-// frameHead is all between a page's title and its content.
-type frameHead struct {
+// frameContent is all between a page's title and its content, and what closes the page.
+type frameContent struct {
 	Root, Name string
 	Menu       []tab
-}
-
-// frameFoot closes a page with where it came from, and leads to the limits of the run.
-type frameFoot struct {
-	Root       string
-	Limits     int
-	Provenance *report.Provenance
+	Run        report.Header
 }
 
 // tab is one of a row of links.
@@ -86,13 +70,11 @@ func (b *builder) makeFrames() error {
 	b.frames = map[frameKey]frame{}
 	for _, root := range []string{"", "../"} {
 		for _, section := range append(menu(), tab{}) {
-			head := frameHead{root, b.name(), each(menu(), func(entry tab) tab {
-				return tab{entry.Text, root + entry.URL, entry == section}
-			})}
+			tabs := each(menu(), func(entry tab) tab { return tab{entry.Text, root + entry.URL, entry == section} })
+			content := frameContent{root, b.name(), tabs, b.Matrix.Header}
 			var top, bottom bytes.Buffer
-			foot := frameFoot{root, len(b.Matrix.Notices), b.Matrix.Provenance}
-			err := cmp.Or(b.templates.ExecuteTemplate(&top, "head", head),
-				b.templates.ExecuteTemplate(&bottom, "foot", foot))
+			err := cmp.Or(b.templates.ExecuteTemplate(&top, "head", content),
+				b.templates.ExecuteTemplate(&bottom, "foot", content))
 			if err != nil {
 				return err
 			}
@@ -126,33 +108,14 @@ func publish[Content any](b *builder, p page, content Content) error {
 // assets copies the scripts, and joins the style sheets into one.
 func (b *builder) assets() error {
 	scripts, err := fs.Glob(templates.Files(), "scripts/*.js")
-	if err != nil {
-		return err
-	}
 	for _, name := range scripts {
-		script, err := fs.ReadFile(templates.Files(), name)
-		if err == nil {
-			err = b.out.Put("assets/"+path.Base(name), script)
-		}
-		if err != nil {
-			return err
-		}
+		err = cmp.Or(err, b.out.Put("assets/"+path.Base(name), []byte(templates.Joined(name))))
 	}
-	style, err := styleSheet()
-	if err != nil {
-		return err
-	}
-	return b.out.Put("assets/site.css", []byte(style))
+	return cmp.Or(err, b.out.Put("assets/site.css", []byte(styleSheet())))
 }
 
-func styleSheet() (template.CSS, error) {
-	var joined template.CSS
-	for _, name := range []string{"base", "parts", "tools", "print"} {
-		style, err := fs.ReadFile(templates.Files(), "styles/"+name+".css")
-		if err != nil {
-			return "", err
-		}
-		joined += template.CSS(style)
-	}
-	return joined, nil
+func styleSheet() template.CSS {
+	return template.CSS(templates.Joined("styles/base.css", "styles/parts.css", "styles/tools.css", "styles/print.css"))
 }
+
+func copyScript() template.JS { return template.JS(templates.Joined("scripts/copy.js")) }

@@ -16,14 +16,14 @@ import (
 type impactPage struct {
 	*report.Impact
 	Title    string
-	Sections []section
+	Sections []render.Section
 	verdicts render.Verdicts
 }
 
 // Impact writes an impact report as one self-contained HTML file.
 func Impact(w io.Writer, r *report.Impact) error {
 	names := firstOf(r.Starts, 3, func(start *trace.Item) string { return clip(start.Name()) })
-	sections := sectionsOf(render.ImpactSections(r))
+	sections := htmlPen().Shown(render.ImpactSections(r))
 	page := impactPage{r, "Impact of " + andMore(names, " and "), sections, render.VerdictsOf(r.Verdicts)}
 	return writeStandalone(w, "impact", page)
 }

@@ -20,6 +20,7 @@ import (
 type matrix struct {
 	report.Type
 	direction
+	Totals  matrixTotals
 	items   []*item
 	columns []report.Type
 }
@@ -38,12 +39,19 @@ func directions() []direction {
 	}
 }
 
-func (d direction) isForward() bool { return d.name == "forward" }
+func (d direction) IsForward() bool { return d.name == "forward" }
 
 // cellItems is how many items one cell shows.
 const cellItems = 30
 
-func (m *matrix) url() string { return address.List(m.direction.name, m.Name) }
+func (m *matrix) URL() string           { return address.List(m.direction.name, m.Name) }
+func (m *matrix) Heading() string       { return heading(m.Label) }
+func (m *matrix) States() template.HTML { return tally(m.items) }
+
+// Against names the columns.
+func (m *matrix) Against() string {
+	return strings.Join(each(m.columns, func(t report.Type) string { return words.Plural(t.Label) }), ", ")
+}
 
 // findMatrices returns those that have a link, and for each type the one that it is usually read in.
 func (b *builder) findMatrices() []*matrix {
@@ -57,12 +65,13 @@ func (b *builder) findMatrices() []*matrix {
 			m := &matrix{Type: t, direction: d, items: ofType[t.Name]}
 			linked := map[string]bool{}
 			for _, it := range m.items {
+				m.Totals.add(it, len(m.links(it)) > 0)
 				for _, link := range m.links(it) {
 					linked[b.byRef[m.otherEnd(link)].Type] = true
 				}
 			}
-			m.columns = slices.DeleteFunc(slices.Clone(b.Types), func(t report.Type) bool { return !linked[t.Name] })
-			if len(m.items) > 0 && (len(m.columns) > 0 || m.items[0].IsCode() != d.isForward()) {
+			m.columns = where(b.Types, func(t report.Type) bool { return linked[t.Name] })
+			if len(m.items) > 0 && (len(m.columns) > 0 || m.items[0].IsCode() != d.IsForward()) {
 				all = append(all, m)
 			}
 		}
@@ -73,39 +82,31 @@ func (b *builder) findMatrices() []*matrix {
 // matrixTotals counts the rows of a matrix. Linked and Unlinked are about its direction alone.
 type matrixTotals struct{ Rows, Linked, Unlinked, Gaps int }
 
-func (m *matrix) totals() matrixTotals {
-	t := matrixTotals{Rows: len(m.items)}
-	for _, it := range m.items {
-		if len(m.links(it)) > 0 {
-			t.Linked++
-		}
-		if it.HasGap() {
-			t.Gaps++
-		}
+func (t *matrixTotals) add(it *item, isLinked bool) {
+	t.Rows++
+	if isLinked {
+		t.Linked++
+	} else {
+		t.Unlinked++
 	}
-	t.Unlinked = t.Rows - t.Linked
-	return t
+	if it.HasGap() {
+		t.Gaps++
+	}
 }
 
 // matricesPage lists the matrices with their totals, and offers the exports.
 type matricesPage struct {
-	Forward, Backward []matrixSummary
+	Forward, Backward []*matrix
 	// Ruled is set if there is any coverage rule. Without one, having no gap says nothing.
 	Ruled bool
 }
 
-type matrixSummary struct {
-	URL, Heading, Against string
-	Totals                matrixTotals
-}
-
 // matrixPage is one part of a matrix. Its script filters the rows of all parts, which it loads from Data.
 type matrixPage struct {
-	Heading        string
-	Forward, Ruled bool
+	*matrix
+	Ruled bool
 	// Directions leads to this matrix and to its opposite.
 	Directions []tab
-	Totals     matrixTotals
 	Columns    []matrixColumn
 	Data       string
 	part[matrixRow]
@@ -123,30 +124,21 @@ type matrixRow struct {
 }
 
 func (b *builder) matrixPages() []step {
-	index := &matricesPage{Ruled: len(b.Matrix.Coverage) > 0}
-	p := page{"matrices", address.Matrices, address.Matrices, "Matrices"}
-	steps := []step{func() error { return publish(b, p, index) }}
-	for _, m := range b.matrices {
-		against := each(m.columns, func(t report.Type) string { return words.Plural(t.Label) })
-		summary := matrixSummary{m.url(), heading(m.Label), strings.Join(against, ", "), m.totals()}
-		if m.isForward() {
-			index.Forward = append(index.Forward, summary)
-		} else {
-			index.Backward = append(index.Backward, summary)
-		}
-		steps = append(steps, func() error { return b.publishMatrix(m) })
-	}
-	return steps
+	steps := each(b.matrices, func(m *matrix) step { return func() error { return b.publishMatrix(m) } })
+	return append(steps, func() error {
+		backward := where(b.matrices, func(m *matrix) bool { return !m.IsForward() })
+		index := matricesPage{where(b.matrices, (*matrix).IsForward), backward, len(b.Matrix.Coverage) > 0}
+		return publish(b, page{"matrices", address.Matrices, address.Matrices, "Matrices"}, index)
+	})
 }
 
 func (b *builder) publishMatrix(m *matrix) error {
-	v := b.viewFrom(m.url())
-	data := "data/" + m.direction.name + "-" + strings.TrimSuffix(path.Base(m.url()), ".html") + ".js"
-	whole := matrixPage{Heading: heading(m.Label), Forward: m.isForward(), Totals: m.totals(), Data: data}
-	whole.Ruled = len(b.Matrix.Coverage) > 0
+	v := b.viewFrom(m.URL())
+	data := "data/" + m.direction.name + "-" + strings.TrimSuffix(path.Base(m.URL()), ".html") + ".js"
+	whole := matrixPage{matrix: m, Ruled: len(b.Matrix.Coverage) > 0, Data: data}
 	for _, other := range b.matrices {
 		if other.Type == m.Type {
-			direction := tab{words.Capitalised(other.direction.name), v.href(other.url()), other == m}
+			direction := tab{words.Capitalised(other.direction.name), v.href(other.URL()), other == m}
 			whole.Directions = append(whole.Directions, direction)
 		}
 	}
@@ -164,7 +156,7 @@ func (b *builder) publishMatrix(m *matrix) error {
 		}
 		return weight
 	})
-	l := page{"matrix", m.url(), address.Matrices, whole.Heading + ", " + m.direction.name}
+	l := page{"matrix", m.URL(), address.Matrices, m.Heading() + ", " + m.direction.name}
 	if err := publishList(b, l, parts, &whole); err != nil {
 		return err
 	}

@@ -7,28 +7,25 @@ import (
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
-	"github.com/tracemark/tracemark/trace/words"
 )
 
 // overviewPage answers whether the project is in order. Each figure leads to its list.
 type overviewPage struct {
+	*report.Site
 	Name    string
 	Summary summary
 	// Repositories is nil unless the site is of several.
 	Repositories []repositoryRow
 	Findings     []figure
 	// Verdicts is nil unless test results were given.
-	Verdicts  []figure
-	Coverage  []coverageRow
-	Types     []typeRow
-	Baselines []report.Baseline
-	// Since is "" if there is nothing to compare with.
-	Since              string
-	Changes            template.HTML
-	Requests, Accepted int
-	Notices            []trace.Notice
+	Verdicts []figure
+	Coverage []coverageRow
+	// Types holds a matrix for each type of item.
+	Types []*matrix
+	// Changed counts the ways in which items changed, and Accepted the requests that are.
+	Changed  template.HTML
+	Accepted int
 }
 
 // summary is the answer in a few words. Its class is "good", "bad" or "unsure".
@@ -46,32 +43,15 @@ type coverageRow struct{ report.Coverage }
 func (c coverageRow) URL() string { return ruleURL(c.Rule) }
 func (c coverageRow) Gaps() int   { return c.Items - c.Met }
 
-type typeRow struct {
-	Heading, URL string
-	Count        int
-	States       template.HTML
-}
-
 func (b *builder) overviewPage() error {
-	p := &overviewPage{Name: b.name(), Baselines: b.Baselines, Requests: len(b.Requests), Notices: b.Matrix.Notices}
-	for _, kind := range codes.FindingKinds() {
-		name := string(kind)
-		p.Findings = append(p.Findings, figure{len(b.findingsOf(kind)), name, kindURL(kind), heading(name)})
+	p := &overviewPage{
+		Site: b.Site, Name: b.name(), Repositories: b.repositoryRows(),
+		Findings: b.findingFigures(), Verdicts: b.verdictFigures(),
+		Coverage: each(b.Matrix.Coverage, func(c report.Coverage) coverageRow { return coverageRow{c} }),
+		Types:    slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }),
 	}
-	if b.Judged {
-		p.Verdicts = each(verdicts(), func(v trace.Verdict) figure {
-			return figure{len(b.judged(v)), string(v), verdictURL(v), words.Capitalised(verdictName(v))}
-		})
-	}
-	p.Coverage = each(b.Matrix.Coverage, func(c report.Coverage) coverageRow { return coverageRow{c} })
-	for _, ofType := range report.Runs(b.matrices, func(m *matrix) string { return m.Name }) {
-		m := ofType[0]
-		p.Types = append(p.Types, typeRow{heading(m.Label), m.url(), len(m.items), tally(m.items)})
-	}
-	p.Repositories = b.repositoryRows()
 	if b.Changes != nil {
-		p.Since = b.Changes.Since
-		p.Changes = changeTotals(b.Changes)
+		p.Changed = changeTotals(b.Changes)
 	}
 	p.Accepted = len(where(b.Requests, func(r report.Request) bool { return r.Accepted }))
 	p.Summary = b.summarise(p)

@@ -103,3 +103,12 @@ func firstOf[From, Row any](list []From, limit int, convert func(From) Row) some
 func each[From, Row any](list []From, convert func(From) Row) []Row {
 	return firstOf(list, len(list), convert).Rows
 }
+
+func where[Row any](rows []Row, wanted func(Row) bool) (kept []Row) {
+	for _, row := range rows {
+		if wanted(row) {
+			kept = append(kept, row)
+		}
+	}
+	return kept
+}

@@ -4,17 +4,14 @@ import (
 	"html/template"
 
 	"github.com/tracemark/tracemark/site/internal/address"
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // provenancePage says what the site was made from, and by what.
 type provenancePage struct {
-	// Provenance is nil if it was left out.
-	Provenance       *report.Provenance
+	report.Header
 	Sources          []report.Source
 	Scanned, Skipped int
-	Notices          []trace.Notice
 }
 
 // pathRow is a file that was scanned, or one that was not, with the reason.
@@ -29,7 +26,7 @@ func (b *builder) provenancePages() error {
 	if err := b.publishPaths("skipped.html", "Files skipped", skipped); err != nil {
 		return err
 	}
-	p := &provenancePage{b.Matrix.Provenance, b.Sources, len(scanned), len(skipped), b.Matrix.Notices}
+	p := &provenancePage{b.Matrix.Header, b.Sources, len(scanned), len(skipped)}
 	return publish(b, page{"provenance", address.Provenance, address.Provenance, "Provenance"}, p)
 }
 

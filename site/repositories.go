@@ -12,11 +12,8 @@ import (
 
 // repositoryRow is one repository of a product: what it was read from, and how its items stand.
 type repositoryRow struct {
-	Name, Reading string
-	// Commit is "" without provenance.
-	Commit         string
-	Dirty          bool
-	Problems       []report.Problem
+	report.Sibling
+	Source         string
 	States, Faults template.HTML
 }
 
@@ -25,28 +22,24 @@ func (b *builder) repositoryRows() []repositoryRow {
 	if !b.Matrix.AcrossRepos {
 		return nil
 	}
-	own := repositoryRow{Name: cmp.Or(b.Matrix.Name, "this repository"), Reading: "This working tree"}
-	if made := b.Matrix.Provenance; made != nil {
-		own.Commit, own.Dirty = made.Commit, made.Dirty
+	own := report.Sibling{Name: cmp.Or(b.Matrix.Name, "this repository")}
+	if b.Matrix.Provenance != nil {
+		own.Commit = b.Matrix.Provenance.Commit
+		own.Dirty = b.Matrix.Provenance.Dirty
 	}
-	var rows []repositoryRow
-	own = b.counted("", own)
-	if own.States != "" || own.Faults != "" {
-		rows = append(rows, own)
+	rows := []repositoryRow{b.repositoryRow("", own, "This working tree")}
+	if rows[0].States+rows[0].Faults == "" {
+		rows = nil
 	}
 	for _, s := range b.Matrix.Siblings {
-		row := repositoryRow{Name: s.Name, Commit: s.Commit, Dirty: s.Dirty, Problems: s.Problems}
-		row.Reading = words.Capitalised(s.Reading())
-		rows = append(rows, b.counted(s.Name, row))
+		rows = append(rows, b.repositoryRow(s.Name, s, words.Capitalised(s.Reading())))
 	}
 	return rows
 }
 
-func (b *builder) counted(repo string, row repositoryRow) repositoryRow {
-	const shortHash = 12
+func (b *builder) repositoryRow(repo string, read report.Sibling, source string) repositoryRow {
 	items := where(b.items, func(it *item) bool { return it.Repo == repo && !it.External })
-	row.States = tally(items)
-	row.Commit = row.Commit[:min(len(row.Commit), shortHash)]
+	row := repositoryRow{Sibling: read, Source: source, States: tally(items)}
 	for _, kind := range codes.FindingKinds() {
 		found := where(b.findingsOf(kind), func(f trace.Finding) bool { return f.Repo == repo })
 		if len(found) > 0 {

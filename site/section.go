@@ -10,35 +10,18 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// section is a section of a report, with its lines as HTML.
-type section struct {
-	render.Section
-	Lead template.HTML
-	List []sectionRow
+// This file prints the lines of a report's sections, which the templates lay out.
+
+func htmlPen() render.Pen {
+	return render.Pen{Format: render.HTML, Span: func(s render.Span) string { return string(spanOf(s)) }}
 }
 
-type sectionRow struct {
-	Head, Status, Redline template.HTML
-	Details               []template.HTML
-}
+func lineOf(l render.Line) template.HTML { return template.HTML(htmlPen().Line(l)) }
 
-// Shown and Folded divide a long list.
-func (s section) Shown() []sectionRow  { return s.List[:min(len(s.List), 25)] }
-func (s section) Folded() []sectionRow { return s.List[len(s.Shown()):] }
-
-func sectionsOf(sections []render.Section) []section {
-	pen := render.Pen{Format: render.HTML, Span: func(s render.Span) string { return string(spanOf(s)) }}
-	rowOf := func(row render.Row) sectionRow {
-		details := pen.Lines(slices.Concat([]render.Line{row.Note}, row.Details, row.Closing)...)
-		return sectionRow{
-			Head: template.HTML(pen.Line(row.Head)), Status: template.HTML(pen.Line(row.Status)),
-			Redline: redlineOf(row.Redline),
-			Details: each(details, func(detail string) template.HTML { return template.HTML(detail) }),
-		}
-	}
-	return each(pen.Shown(sections), func(s render.Section) section {
-		return section{s, template.HTML(pen.Line(s.Summary)), each(s.Rows, rowOf)}
-	})
+// detailsOf gives a row's note a line of its own, and cuts nothing.
+func detailsOf(row render.Row) []template.HTML {
+	lines := htmlPen().Lines(slices.Concat([]render.Line{row.Note}, row.Details, row.Closing)...)
+	return each(lines, func(line string) template.HTML { return template.HTML(line) })
 }
 
 func spanOf(s render.Span) template.HTML {
@@ -48,7 +31,8 @@ func spanOf(s render.Span) template.HTML {
 	case render.BadgeSpan:
 		return badge(s.Class, s.Text)
 	case render.ItemSpan:
-		return "<strong>" + escaped(s.Item.Name()) + "</strong> " + escaped(s.Item.Title) + aboutItem(s.Item, s.Verdict)
+		it := s.Item
+		return "<strong>" + escaped(it.Name()) + "</strong> " + escaped(it.Title) + aboutItem(it, s.Verdict)
 	default:
 		return escaped(s.Text)
 	}
@@ -56,5 +40,6 @@ func spanOf(s render.Span) template.HTML {
 
 // aboutItem says what an item is, where it is, and how its tests went.
 func aboutItem(it *trace.Item, v report.Verdict) template.HTML {
-	return aside(strings.TrimSuffix(render.Kind(it)+" · "+render.PlaceOf(it), " · ")) + verdictBadge(v.Verdict, v.Typed)
+	about := strings.TrimSuffix(render.Kind(it)+" · "+render.PlaceOf(it), " · ")
+	return aside(about) + verdictBadge(v.Verdict, v.Typed)
 }

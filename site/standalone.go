@@ -3,13 +3,10 @@ package site
 import (
 	"bufio"
 	"fmt"
-	"html/template"
 	"io"
-	"io/fs"
 	"strings"
 
 	"github.com/tracemark/tracemark/render"
-	"github.com/tracemark/tracemark/templates"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -17,18 +14,13 @@ import (
 type diffPage struct {
 	*report.Change
 	Sides    string
-	Sections []section
+	Sections []render.Section
 }
 
 // Change writes a change report as one self-contained HTML file.
 func Change(w io.Writer, r *report.Change) error {
-	sections := sectionsOf(append(render.RequestSections(r.Request), render.ChangeSections(r)...))
+	sections := htmlPen().Shown(append(render.RequestSections(r.Request), render.ChangeSections(r)...))
 	return writeStandalone(w, "diff", diffPage{r, render.Sides(r.Compared), sections})
-}
-
-func copyScript() (template.JS, error) {
-	script, err := fs.ReadFile(templates.Files(), "scripts/copy.js")
-	return template.JS(script), err
 }
 
 // writeStandalone writes a page that needs no other file. It gives as references the characters

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace/words"
@@ -17,10 +18,10 @@ func clipTo(longest int, text string) string { return visible(words.Clip(text, l
 
 // visible spells out the characters that would hide or reorder text. Tabs and line ends stay.
 func visible(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > '~' || (r < ' ' && r != '\t' && r != '\n') }) {
-		return text
+	if !utf8.ValidString(text) {
+		text = string([]rune(text)) // Each byte that is not UTF-8 gets a sign of its own.
 	}
-	return render.PrintableBut(string([]rune(text)), "\t\n") // Each byte that is not UTF-8 gets a sign.
+	return render.PrintableBut(text, "\t\n")
 }
 
 func escaped(text string) template.HTML { return template.HTML(html.EscapeString(clip(text))) }

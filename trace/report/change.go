@@ -80,24 +80,14 @@ type ChangedSymbol struct {
 type TraceImpact struct {
 	// Traced is false when neither side has a document item or a link.
 	Traced bool `json:"traced"`
-	// Items holds the changed items, then those upstream, then those downstream, each sorted by ID. No automated test is among them.
+	// Items holds the changed items, then those upstream, then those downstream, each sorted by ID.
+	// No automated test is among them.
 	Items []TouchedItem `json:"items"`
 	// Tests holds the automated tests to run, sorted by ID.
 	Tests []TouchedItem `json:"tests"`
 	// Untraced holds the changed source files that no link reaches.
 	Untraced []string `json:"untraced"`
 	ImpactsLine
-}
-
-// ItemsThatAre returns the items in one relation to the diff.
-func (t *TraceImpact) ItemsThatAre(relation Relation) []TouchedItem {
-	var items []TouchedItem
-	for _, item := range t.Items {
-		if item.Relation == relation {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 // Relation says how a diff bears on an item.
