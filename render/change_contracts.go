@@ -21,21 +21,22 @@ func contractRow(c report.Contract) Row {
 	if c.OldPath != "" {
 		status += " from " + c.OldPath
 	}
+	inText := fmt.Sprintf("%s, %s", c.Format, status)
+	if len(c.Findings) == 0 {
+		inText += ", with no difference that reaches a consumer"
+	}
 	row := Row{
 		Head:    line("%s", code(c.Path)),
 		Status:  line("%s", compatibilityBadge(c.Verdict)),
-		Note:    line("%s, %s", plain(c.Format), plain(status)).inHTML("%s · %s"),
+		Note:    line("%[1]s", plain(inText), plain(string(c.Format)+" · "+status)).inHTML("%[2]s"),
 		Details: each(c.Findings, contractFinding),
-	}
-	if len(c.Findings) == 0 {
-		row.Note = row.Note.then(line(", with no difference that reaches a consumer").only(Text | Markdown))
 	}
 	for _, step := range c.Validate {
 		row.Closing = append(row.Closing, line("to validate: %s", plain(step)).inHTML("<b>To validate:</b> %s"))
 	}
 	row.Closing = append(row.Closing,
-		line("before: %s", plain(cmp.Or(c.Before, "none"))).only(HTML),
-		line("after: %s", plain(cmp.Or(c.After, "none"))).only(HTML))
+		say("before: "+cmp.Or(c.Before, "none")).only(HTML),
+		say("after: "+cmp.Or(c.After, "none")).only(HTML))
 	return row
 }
 

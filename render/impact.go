@@ -76,11 +76,8 @@ func downstreamByType(r *report.Impact) []Row {
 	verdicts := VerdictsOf(r.Verdicts)
 	paths := r.Paths()
 	describe := func(reached trace.Reached) Line {
-		l := line("%s", verdicts.item(reached.Item))
-		for _, link := range reached.Also {
-			l = l.then(line(" · also %s %s", linkUp(link, paths)...))
-		}
-		return l
+		spans := append([]Span{verdicts.item(reached.Item)}, linksUp(paths, reached.Also...)...)
+		return line(pattern("%s"+strings.Repeat(" · also %s %s", len(reached.Also))), spans...)
 	}
 	return each(r.Groups(), func(group []trace.Reached) Row {
 		return Row{Head: say(fmt.Sprintf("%s (%d):", group[0].Label, len(group))), Details: each(group, describe)}
@@ -92,7 +89,7 @@ func withPaths(items []trace.Reached, paths report.Paths, verdicts Verdicts) []R
 	return each(items, func(reached trace.Reached) Row {
 		row := itemRow(reached.Item, verdicts, pathOf(reached, paths))
 		for _, link := range reached.Also {
-			row.Details = append(row.Details, line("also by %s %s", linkUp(link, paths)...))
+			row.Details = append(row.Details, line("also by %s %s", linksUp(paths, link)...))
 		}
 		return row
 	})
@@ -102,19 +99,22 @@ func withPaths(items []trace.Reached, paths report.Paths, verdicts Verdicts) []R
 func pathOf(reached trace.Reached, paths report.Paths) Line {
 	const longest = 8
 	links, more := paths.Above(reached, longest)
-	path := line("reached by %s %s", linkUp(links[0], paths)...)
-	for _, link := range links[1:] {
-		path = path.then(line(" → %s %s", linkUp(link, paths)...))
-	}
+	wording := pattern("reached by %s %s" + strings.Repeat(" → %s %s", len(links)-1))
+	spans := linksUp(paths, links...)
 	if more > 0 {
-		return path.then(line(" → %s", plain(words.Count(more, "more link"))))
+		wording += " → %s"
+		spans = append(spans, plain(words.Count(more, "more link")))
 	}
-	return path
+	return line(wording, spans...)
 }
 
-// linkUp is a link's kind, and the name of its upstream end.
-func linkUp(link *trace.Link, paths report.Paths) []Span {
-	return []Span{plain(link.Kind), code(paths[link.Upstream()].Name())}
+// linksUp gives two spans for each link: its kind, and the name of its upstream end.
+func linksUp(paths report.Paths, links ...*trace.Link) []Span {
+	spans := make([]Span, 0, 2*len(links))
+	for _, link := range links {
+		spans = append(spans, plain(link.Kind), code(paths[link.Upstream()].Name()))
+	}
+	return spans
 }
 
 var plainID = regexp.MustCompile(`^[\pL\pN]+([-_./:][\pL\pN]+)*$`)

@@ -2,10 +2,8 @@ package render
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/report"
 )
 
 // Format is one of the formats that print sections, or several of them joined with |.
@@ -24,9 +22,9 @@ type Span struct {
 	Text string
 	// Class gives a badge its colour and its sign in HTML.
 	Class string
-	// Item and Verdict are set in an ItemSpan alone.
-	Item    *trace.Item
-	Verdict report.Verdict
+	// Item and Verdicts are set in an ItemSpan alone.
+	Item     *trace.Item
+	Verdicts Verdicts
 }
 
 // SpanKind says what a span holds.
@@ -76,11 +74,6 @@ func (l Line) only(formats Format) Line {
 	return Line{l.pattern(formats & Text), l.pattern(formats & Markdown), l.pattern(formats & HTML), l.spans}
 }
 
-// then joins two lines, each of which must take all its spans in order.
-func (l Line) then(next Line) Line {
-	return Line{l.text + next.text, l.markdown + next.markdown, l.html + next.html, slices.Concat(l.spans, next.spans)}
-}
-
 func (l Line) pattern(format Format) pattern {
 	switch format {
 	case Text:
@@ -102,8 +95,11 @@ type Pen struct {
 
 // Line returns "" for a line that the format leaves out.
 func (p Pen) Line(l Line) string {
-	if !p.shows(l) {
+	switch l.pattern(p.Format) {
+	case "":
 		return ""
+	case "%s":
+		return p.Span(l.spans[0])
 	}
 	return fmt.Sprintf(string(l.pattern(p.Format)), each(l.spans, func(s Span) any { return p.Span(s) })...)
 }

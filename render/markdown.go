@@ -6,6 +6,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -21,7 +22,7 @@ func newMarkdownPage(w io.Writer) markdownPage {
 func markdownSpan(s Span) string {
 	switch s.Kind {
 	case ItemSpan:
-		return Pen{Markdown, markdownSpan}.Line(describe(s))
+		return describe(s, " ", markdownSpan)
 	case CodeSpan:
 		return codeSpan(s.Text)
 	default:
@@ -120,6 +121,9 @@ var (
 
 // escape keeps scanned text from becoming markup, a link or a mention.
 func escape(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }) {
+		return text // Words alone are common, and the patterns are slow.
+	}
 	var escaped strings.Builder
 	done := 0
 	for _, at := range reference.FindAllStringIndex(text, -1) {

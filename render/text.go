@@ -19,7 +19,7 @@ func newTextPage(w io.Writer, style Style) textPage {
 // textSpan leaves escaping to the page, which makes each line printable.
 func textSpan(s Span) string {
 	if s.Kind == ItemSpan {
-		return Pen{Text, textSpan}.Line(describe(s))
+		return describe(s, " — ", textSpan)
 	}
 	return s.Text
 }

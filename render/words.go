@@ -112,9 +112,7 @@ func verdictWords(v report.Verdict) string {
 	return string(v.Verdict)
 }
 
-func (v Verdicts) item(item *trace.Item) Span {
-	return Span{Kind: ItemSpan, Item: item, Verdict: v[item.Ref()]}
-}
+func (v Verdicts) item(item *trace.Item) Span { return Span{Kind: ItemSpan, Item: item, Verdicts: v} }
 
 func itemRows(items []*trace.Item, v Verdicts) []Row {
 	return each(items, func(item *trace.Item) Row { return itemRow(item, v) })
@@ -124,16 +122,17 @@ func itemRow(item *trace.Item, v Verdicts, details ...Line) Row {
 	return Row{Head: line("%s", v.item(item)), Details: details}
 }
 
-// describe spells out an ItemSpan for text and Markdown.
-func describe(s Span) Line {
-	l := line("%s", code(s.Item.Name()))
+// describe spells out an ItemSpan for text and Markdown, which differ in what comes before the title.
+func describe(s Span, beforeTitle string, write func(Span) string) string {
+	text := write(code(s.Item.Name()))
 	if s.Item.Title != "" {
-		l = l.then(line(" — %s", plain(s.Item.Title)).inMarkdown(" %s"))
+		text += beforeTitle + write(plain(s.Item.Title))
 	}
-	for _, fact := range []Span{plain(Kind(s.Item)), code(PlaceOf(s.Item)), plain(verdictWords(s.Verdict))} {
+	verdict := verdictWords(s.Verdicts[s.Item.Ref()])
+	for _, fact := range []Span{plain(Kind(s.Item)), code(PlaceOf(s.Item)), plain(verdict)} {
 		if fact.Text != "" {
-			l = l.then(line(" · %s", fact))
+			text += " · " + write(fact)
 		}
 	}
-	return l
+	return text
 }

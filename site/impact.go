@@ -55,7 +55,7 @@ func (r impactPage) CardsOf(items []*trace.Item) []card {
 	markdown := prose.NewConverter()
 	return each(items, func(it *trace.Item) card {
 		text, _ := markdown.HTML(prose.Text{Source: it.Text, Limit: itemTextBytes})
-		return card{target(it) + aboutItem(it, r.verdicts[it.Ref()]), text}
+		return card{target(it) + aboutItem(it, r.verdicts), text}
 	})
 }
 
@@ -68,7 +68,7 @@ func (r impactPage) Reached() []reachedGroup {
 		for _, also := range reached.Also {
 			path += "<br>also " + escaped(also.Kind) + " " + link(paths[also.Upstream()].Item) + caveat(also)
 		}
-		return reachedRow{target(reached.Item), aboutItem(reached.Item, r.verdicts[reached.Ref()]), path}
+		return reachedRow{target(reached.Item), aboutItem(reached.Item, r.verdicts), path}
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/report"
 )
 
 // This file prints the lines of a report's sections, which the templates lay out.
@@ -32,14 +31,15 @@ func spanOf(s render.Span) template.HTML {
 		return badge(s.Class, s.Text)
 	case render.ItemSpan:
 		it := s.Item
-		return "<strong>" + escaped(it.Name()) + "</strong> " + escaped(it.Title) + aboutItem(it, s.Verdict)
+		return "<strong>" + escaped(it.Name()) + "</strong> " + escaped(it.Title) + aboutItem(it, s.Verdicts)
 	default:
 		return escaped(s.Text)
 	}
 }
 
 // aboutItem says what an item is, where it is, and how its tests went.
-func aboutItem(it *trace.Item, v report.Verdict) template.HTML {
+func aboutItem(it *trace.Item, verdicts render.Verdicts) template.HTML {
+	v := verdicts[it.Ref()]
 	about := strings.TrimSuffix(render.Kind(it)+" · "+render.PlaceOf(it), " · ")
 	return aside(about) + verdictBadge(v.Verdict, v.Typed)
 }
