@@ -71,7 +71,9 @@ func (v view) itemPage(it *item) *itemPage {
 
 func fieldsOf(fields []trace.Field, r prose.Resolver) some[field] {
 	const most, longest = 40, 4000
-	return firstOf(fields, most, func(f trace.Field) field { return field{escaped(f.Name), prose.LinkIDs(clipTo(longest, f.Value), r)} })
+	return firstOf(fields, most, func(f trace.Field) field {
+		return field{escaped(f.Name), prose.LinkIDs(clipTo(longest, f.Value), r)}
+	})
 }
 
 // withoutFieldLines takes off the end of an item's text the lines that say a short field and

@@ -39,7 +39,8 @@ func (p *picture) add(it *trace.Item) {
 	node := chain.Node{Name: clip(it.Name()), Detail: clip(cmp.Or(it.Title, it.Label)), Last: it.Type == trace.TypeTest}
 	last := strings.LastIndex(it.ID, "::")
 	if last >= 0 && it.IsCode() {
-		node.Name, node.Detail = clip(it.ID[last+len("::"):]), clip(fileName(it))
+		node.Name = clip(it.ID[last+len("::"):])
+		node.Detail = clip(fileName(it))
 	} else if it.IsCode() {
 		node.Name = clip(fileName(it))
 	}
@@ -115,7 +116,8 @@ func (p *picture) isBehindFold(r trace.Reached) bool {
 
 func (p *picture) fold(size int, detail, href string, last bool) int {
 	name := "+ " + number(size) + " more"
-	p.nodes = append(p.nodes, chain.Node{Name: name, Detail: detail, Href: href, Class: "fold", Folded: true, Last: last})
+	box := chain.Node{Name: name, Detail: detail, Href: href, Class: "fold", Folded: true, Last: last}
+	p.nodes = append(p.nodes, box)
 	return len(p.nodes) - 1
 }
 

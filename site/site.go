@@ -32,7 +32,8 @@ func Build(r *report.Site, out Output) error {
 	b := &builder{Site: r, out: out, markdown: prose.NewConverter()}
 	b.buffers.New = func() any { return new(bytes.Buffer) }
 	var err error
-	if b.templates, err = parseTemplates(); err != nil {
+	b.templates, err = parseTemplates()
+	if err != nil {
 		return err
 	}
 	b.catalog = newCatalog(r)

@@ -60,7 +60,8 @@ func (v view) titled(it *item) template.HTML {
 
 // linkID leads to the item with that ID, if there is one.
 func (v view) linkID(id string) template.HTML {
-	if it := v.named(id); it != nil {
+	it := v.named(id)
+	if it != nil {
 		return v.link(it)
 	}
 	return escaped(id)
@@ -87,13 +88,16 @@ func (v view) place(file string, line int) template.HTML {
 	if line > 0 {
 		text += template.HTML(":" + strconv.Itoa(line))
 	}
-	if d := v.documents[file]; d != nil {
+	d := v.documents[file]
+	if d != nil {
 		return anchor(v.href(d.urlOf(line)), text)
 	}
-	if f := v.filesAt[file]; f != nil {
+	f := v.filesAt[file]
+	if f != nil {
 		return anchor(v.href(f.urlOf(line)), text)
 	}
-	if hosted := v.hosted(file, line); hosted != "" {
+	hosted := v.hosted(file, line)
+	if hosted != "" {
 		return anchor(hosted, text)
 	}
 	return text

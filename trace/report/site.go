@@ -63,11 +63,7 @@ type Line struct {
 }
 
 // Type is a type of item.
-type Type struct {
-	Name, Label string
-	// Covered is set when a baseline covers the type, so that its items join an Impacts line.
-	Covered bool
-}
+type Type struct{ Name, Label string }
 
 // Document is a Markdown file with "\n" line ends.
 type Document struct {

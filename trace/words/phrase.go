@@ -74,7 +74,8 @@ func Shorten(text string, limit int) string {
 		return text
 	}
 	cut := text[:limit]
-	if space := strings.LastIndexByte(cut, ' '); space > limit/2 {
+	space := strings.LastIndexByte(cut, ' ')
+	if space > limit/2 {
 		cut = cut[:space]
 	}
 	return strings.TrimRight(strings.ToValidUTF8(cut, ""), " ,;:") + "…"

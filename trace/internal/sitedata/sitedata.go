@@ -47,7 +47,7 @@ func types(p *product.Product) []report.Type {
 	var types []report.Type
 	for _, item := range p.Graph.Items() {
 		if !slices.ContainsFunc(types, func(t report.Type) bool { return t.Name == item.Type }) {
-			types = append(types, report.Type{Name: item.Type, Label: item.Label, Covered: p.IsCovered(item)})
+			types = append(types, report.Type{Name: item.Type, Label: item.Label})
 		}
 	}
 	byType := p.CompareTypes()
