@@ -168,7 +168,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 	}
 	for _, f := range t.findingsInNoRow() {
 		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: string(f.Kind)}
-		c.place = f.Place.String()
+		c.place = place(f.Path, f.Line)
 		write(c.record())
 	}
 	for _, f := range t.facts() {

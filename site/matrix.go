@@ -27,7 +27,7 @@ type matrix struct {
 
 // direction says which links of an item a matrix follows.
 type direction struct {
-	name     string
+	way      string
 	links    func(*item) []*trace.Link
 	otherEnd func(*trace.Link) trace.Ref
 }
@@ -39,12 +39,12 @@ func directions() []direction {
 	}
 }
 
-func (d direction) IsForward() bool { return d.name == "forward" }
+func (d direction) IsForward() bool { return d.way == "forward" }
 
 // cellItems is how many items one cell shows.
 const cellItems = 30
 
-func (m *matrix) URL() string           { return address.List(m.direction.name, m.Name) }
+func (m *matrix) URL() string           { return address.List(m.way, m.Name) }
 func (m *matrix) Heading() string       { return heading(m.Label) }
 func (m *matrix) States() template.HTML { return tally(m.items) }
 
@@ -134,11 +134,11 @@ func (b *builder) matrixPages() []step {
 
 func (b *builder) publishMatrix(m *matrix) error {
 	v := b.viewFrom(m.URL())
-	data := "data/" + m.direction.name + "-" + strings.TrimSuffix(path.Base(m.URL()), ".html") + ".js"
+	data := "data/" + m.way + "-" + strings.TrimSuffix(path.Base(m.URL()), ".html") + ".js"
 	whole := matrixPage{matrix: m, Ruled: len(b.Matrix.Coverage) > 0, Data: data}
 	for _, other := range b.matrices {
 		if other.Type == m.Type {
-			direction := tab{words.Capitalised(other.direction.name), v.href(other.URL()), other == m}
+			direction := tab{words.Capitalised(other.way), v.href(other.URL()), other == m}
 			whole.Directions = append(whole.Directions, direction)
 		}
 	}
@@ -156,7 +156,7 @@ func (b *builder) publishMatrix(m *matrix) error {
 		}
 		return weight
 	})
-	l := page{"matrix", m.URL(), address.Matrices, m.Heading() + ", " + m.direction.name}
+	l := page{"matrix", m.URL(), address.Matrices, m.Heading() + ", " + m.way}
 	if err := publishList(b, l, parts, &whole); err != nil {
 		return err
 	}
