@@ -2,14 +2,13 @@ package compat
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
@@ -124,18 +123,10 @@ type yamlParser struct {
 }
 
 func parseYAML(file, text string) (*node, error) {
-	var first, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	err := decoder.Decode(&first)
-	if err == nil {
-		err = decoder.Decode(&second)
-	}
+	first, second, fault := config.DecodeYAML(text)
 	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		fault := &Fault{Place{Path: file}, strings.TrimPrefix(err.Error(), "yaml: ")}
-		_, _ = fmt.Sscanf(fault.Cause, "line %d:", &fault.Line) // Some errors have no line.
-		fault.Cause = "not valid YAML: " + strings.TrimPrefix(fault.Cause, fmt.Sprintf("line %d: ", fault.Line))
-		return nil, fault
+	case fault != nil:
+		return nil, &Fault{Place{Path: file, Line: fault.Line}, "not valid YAML: " + fault.Cause}
 	case len(first.Content) == 0:
 		return nil, &Fault{Place{Path: file}, "it is empty"}
 	case len(second.Content) > 0 && second.Content[0].ShortTag() != "!!null":

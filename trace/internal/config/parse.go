@@ -14,7 +14,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -22,7 +21,8 @@ import (
 // Parse reads a configuration. Its error lists every fault, each with file and line.
 func Parse(file, text string) (*Config, error) {
 	found := &problems{file: file}
-	c := &Config{Digest: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))), Ownership: defaultOwnership(), text: text}
+	digest := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text)))
+	c := &Config{Digest: digest, Ownership: defaultOwnership(), text: text}
 	if root := parseYAML(text, found); root != nil && checkVersion(root, found) {
 		decoder{found}.object(root, reflect.ValueOf(c).Elem(), "")
 	}
@@ -36,16 +36,25 @@ func Parse(file, text string) (*Config, error) {
 	return c, nil
 }
 
-var yamlError = lazy.Regexp(`^yaml: (?:line (\d+): )?`)
+// YAMLError is a fault in the syntax of YAML. Line is 0 if yaml.v3 does not tell it.
+type YAMLError struct {
+	Line  int
+	Cause string
+}
 
-// SplitYAMLError separates the line from the cause in an error of yaml.v3, which gives them only as text.
-func SplitYAMLError(err error) (line int, cause string) {
-	match := yamlError().FindStringSubmatch(err.Error())
-	if match == nil {
-		return 1, err.Error()
+// DecodeYAML returns the first two documents in text. One that is not there has no content.
+func DecodeYAML(text string) (first, second yaml.Node, fault *YAMLError) {
+	stream := yaml.NewDecoder(strings.NewReader(text))
+	err := stream.Decode(&first)
+	if err == nil {
+		err = stream.Decode(&second)
 	}
-	line, _ = strconv.Atoi(match[1])
-	return max(line, 1), err.Error()[len(match[0]):]
+	if err != nil && !errors.Is(err, io.EOF) {
+		fault = &YAMLError{Cause: strings.TrimPrefix(err.Error(), "yaml: ")}
+		_, _ = fmt.Sscanf(fault.Cause, "line %d:", &fault.Line) // Some errors have no line.
+		fault.Cause = strings.TrimPrefix(fault.Cause, fmt.Sprintf("line %d: ", fault.Line))
+	}
+	return first, second, fault
 }
 
 func parseYAML(text string, found *problems) *yaml.Node {
@@ -53,18 +62,13 @@ func parseYAML(text string, found *problems) *yaml.Node {
 		found.add(1, "it is larger than %s; use globs instead of lists of files", limit.Config)
 		return nil
 	}
-	var document, second yaml.Node
-	stream := yaml.NewDecoder(strings.NewReader(text))
-	err := stream.Decode(&document)
-	if err == nil {
-		err = stream.Decode(&second)
-	}
+	document, second, fault := DecodeYAML(text)
 	switch past, isPast := errors.AsType[*limit.Error](limit.YAML(&document)); {
 	case isPast:
 		found.add(past.Line, "%s; %s", past.Cause, past.Remedy)
-	case err != nil && !errors.Is(err, io.EOF):
-		line, cause := SplitYAMLError(err)
-		found.add(line, "not valid YAML: %s; indent with spaces, and put patterns and globs in single quotes", cause)
+	case fault != nil:
+		found.add(max(fault.Line, 1),
+			"not valid YAML: %s; indent with spaces, and put patterns and globs in single quotes", fault.Cause)
 	case len(second.Content) > 0 && second.Content[0].Tag != "!!null":
 		found.add(second.Line, `a second YAML document starts here; remove the "---"`)
 	case len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode:

@@ -205,7 +205,7 @@ func (p *plan) fieldUses(t *itemType) []*fieldUse {
 }
 
 func (u *fieldUse) add(p *plan, ids ident.Set, value string) {
-	value = strings.TrimLeftFunc(value, func(r rune) bool { return !ident.IsWordRune(r) })
+	value = ident.SkipSigns(value)
 	if lower := strings.ToLower(value); lower == "" || lower == "none" || lower == "n/a" || lower == "tbd" || words.Key(u.name) == "" {
 		return
 	}

@@ -38,10 +38,10 @@ func UntypedFamilies(files []*extract.File) []Untyped {
 	return families
 }
 
-func isRequirement(d extract.Demand) bool {
+func isRequirement(d extract.UntypedRequirement) bool {
 	word := strings.TrimRight(firstWord().FindString(d.ID), "-_~.0123456789")
 	isOther := word == "" || foreignPrefix().MatchString(word) || plannedPrefix().MatchString(word) || removedPrefix().MatchString(word)
 	// A function such as read_int8_t may head its own requirements.
 	_, _, suffix := ident.Numbered(d.ID)
-	return len(suffix) <= 1 && (requirementPrefix().MatchString(word) || (d.Shall && !isOther && word == strings.ToUpper(word)))
+	return len(suffix) <= 1 && (requirementPrefix().MatchString(word) || (d.SaysShall && !isOther && word == strings.ToUpper(word)))
 }

@@ -88,12 +88,11 @@ func (s Set) Hints() (hints []string, ok bool) {
 			return nil, false
 		}
 		for _, stem := range p.stems {
-			word := stem[:len(stem)-len(strings.TrimLeftFunc(stem, IsWordRune))]
-			if word == "" {
-				return nil, false
-			}
-			hints = append(hints, word)
+			hints = append(hints, Leading(stem, IsWordRune))
 		}
+	}
+	if slices.Contains(hints, "") {
+		return nil, false
 	}
 	slices.Sort(hints)
 	return slices.Compact(hints), true

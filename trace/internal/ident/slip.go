@@ -8,7 +8,7 @@ import (
 
 // Slip returns the start of text if that is no ID, but one slip of the hand away from one: a character
 // dropped, doubled, swapped or changed, the wrong case, or a space within. Otherwise it returns "".
-// A letter that is added makes another family, as in NFR-1 beside FR-1, and so does one of two that is changed, as in CR-1.
+// Beside FR-1, an added letter (NFR-1) makes another family, and so does a change to one of two letters (CR-1).
 //
 // Implements: DSN-SLIPS
 func (s Set) Slip(text string) string {
@@ -32,7 +32,7 @@ func (s Set) Slip(text string) string {
 
 // idCharacters returns the letters, digits and joiners that text starts with.
 func idCharacters(text string) string {
-	return text[:len(text)-len(strings.TrimLeftFunc(text, func(r rune) bool { return IsWordRune(r) || strings.ContainsRune(joiners, r) }))]
+	return Leading(text, func(r rune) bool { return IsWordRune(r) || strings.ContainsRune(joiners, r) })
 }
 
 // isNear is false for a pattern without a fixed beginning, to which too much is near.
@@ -43,10 +43,7 @@ func (p *Pattern) isNear(typed string) bool {
 	lower := strings.ToLower(typed)
 	for _, stem := range p.stems {
 		// One slip leaves one of the first two characters in one of the first three places.
-		if len(stem) < 2 || !strings.ContainsAny(lower[:min(len(lower), 3)], stem[:2]) {
-			continue
-		}
-		if isOtherFamily(lower, stem) {
+		if len(stem) < 2 || !strings.ContainsAny(lower[:min(len(lower), 3)], stem[:2]) || isOtherFamily(lower, stem) {
 			continue
 		}
 		if p.Matches(lower) || p.Matches(strings.ToUpper(typed)) || p.isOneEditFrom([]rune(typed), []rune(stem)) {
@@ -57,8 +54,7 @@ func (p *Pattern) isNear(typed string) bool {
 }
 
 func isOtherFamily(typed, stem string) bool {
-	letters := func(text string) string { return text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsLetter))] }
-	got, want := letters(typed), letters(stem)
+	got, want := Leading(typed, unicode.IsLetter), Leading(stem, unicode.IsLetter)
 	return len(got) == 2 && len(want) == 2 && (got[0] == want[0]) != (got[1] == want[1])
 }
 
@@ -84,7 +80,8 @@ func (p *Pattern) isOneEditFrom(typed, stem []rune) bool {
 			continue
 		}
 		isSurplus := typed[i] == typed[i-1] || unicode.IsSpace(typed[i])
-		if (isSurplus && p.Matches(before+after)) || p.Matches(string(typed[:i-1])+string(typed[i])+string(typed[i-1])+after) {
+		swapped := string(typed[:i-1]) + string(typed[i]) + string(typed[i-1]) + after
+		if (isSurplus && p.Matches(before+after)) || p.Matches(swapped) {
 			return true
 		}
 	}

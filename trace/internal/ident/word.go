@@ -53,6 +53,16 @@ func IsASCII(text string) bool {
 // IsWordRune reports whether r is a letter or a digit.
 func IsWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+// SkipSigns returns text from its first letter or digit on.
+func SkipSigns(text string) string {
+	return strings.TrimLeftFunc(text, func(r rune) bool { return !IsWordRune(r) })
+}
+
+// Leading returns the run of characters at the start of text for which holds is true.
+func Leading(text string, holds func(rune) bool) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, holds))]
+}
+
 // Ends reports whether an ID that is followed by rest is whole. Scripts that
 // are written without spaces may start right after it.
 func Ends(rest string) bool {
@@ -60,7 +70,8 @@ func Ends(rest string) bool {
 		rest = rest[1:]
 	}
 	next, _ := utf8.DecodeRuneInString(rest)
-	return !IsWordRune(next) || unicode.In(next, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return !IsWordRune(next) ||
+		unicode.In(next, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // Word returns the letters, digits and single joiners that text starts with.

@@ -101,7 +101,7 @@ func (r *Result) Notices() []trace.Notice {
 		if file.Damaged {
 			damaged = append(damaged, file.Path)
 		}
-		for _, name := range file.Unrun {
+		for _, name := range file.UnrunFunctions {
 			unrun = append(unrun, file.Path+"::"+name)
 		}
 	}

@@ -80,7 +80,7 @@ func (l *linker) report(at citing, code codes.Code, text finding.Text, fix strin
 
 func (l *linker) linkAll(o owner) {
 	for _, citation := range o.markers.Citations {
-		if citation.Manner != extract.Named {
+		if citation.Manner != extract.InTestName {
 			l.link(citing{o, citation})
 			continue
 		}
@@ -127,14 +127,14 @@ func (l *linker) join(at citing, cited *trace.Item) *trace.Link {
 		}
 		link := &trace.Link{
 			From: from.ID, FromRepo: from.Repo, To: to.ID, ToRepo: to.Repo, Kind: u.Name, Path: at.file.Path, Line: at.Line,
-			Assumption: u.Assumption || at.Manner == extract.Planned, Artifact: at.Artifact,
+			Assumption: u.Assumption || at.Manner == extract.InPlan, Artifact: at.Artifact,
 		}
 		if revisioned, ok := ident.ParseRevisioned(from.ID); ok && from.Key != "" {
 			link.Artifact = revisioned.Artifact
 		}
 		return link
 	}
-	if at.Manner != extract.Named {
+	if at.Manner != extract.InTestName {
 		l.reportWrongTypes(at, cited, uses)
 	}
 	return nil

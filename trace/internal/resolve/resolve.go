@@ -53,7 +53,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 			l.linkAll(owner)
 		}
 	})
-	d.checkStrays(files)
+	d.checkUnread(files)
 	var notices []trace.Notice
 	if len(l.unrevisioned) > 0 {
 		notices = append(notices, trace.Notice{

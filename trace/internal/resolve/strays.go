@@ -15,28 +15,28 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// checkStrays reports the text that was probably meant to declare an item.
-func (d *declarations) checkStrays(files []*extract.File) {
+// checkUnread reports the text that was probably meant to declare an item.
+func (d *declarations) checkUnread(files []*extract.File) {
 	shapes := sync.OnceValue(d.shapes)
 	for _, file := range files {
-		for _, name := range file.Unlinked {
+		for _, name := range file.NonTests {
 			if slices.ContainsFunc(d.catalog.spoken().in(name.Name), func(id string) bool { return len(d.catalog.find(id)) > 0 }) {
 				d.findings = append(d.findings, name.Finding)
 			}
 		}
-		for _, stray := range file.Strays {
-			if stray.Valid && !d.isDeclared(stray.Word, file.Path) {
-				d.findings = append(d.findings, finding.At(codes.UnreadDeclaration, file.Path, stray.Line, stray.Word,
+		for _, unread := range file.Unread {
+			if unread.IsID && !d.isDeclared(unread.Word, file.Path) {
+				d.findings = append(d.findings, finding.At(codes.UnreadDeclaration, file.Path, unread.Line, unread.Word,
 					finding.KeyUnreadForm.Say(
-						"%s stands here as if declared, but not in a form that is read, and is declared nowhere else", stray.Word),
-					fmt.Sprintf(`in a Markdown file, start a heading with it ("## %s — Title"), or make it bold at the start of a paragraph that is not indented`, stray.Word)))
+						"%s stands here as if declared, but not in a form that is read, and is declared nowhere else", unread.Word),
+					fmt.Sprintf(`in a Markdown file, start a heading with it ("## %s — Title"), or make it bold at the start of a paragraph that is not indented`, unread.Word)))
 			}
-			if stray.Valid {
+			if unread.IsID {
 				continue
 			}
-			if t := d.meantType(stray.Word, shapes()); t != nil {
-				d.findings = append(d.findings, finding.At(codes.MalformedID, file.Path, stray.Line, stray.Word,
-					finding.KeyNearlyID.Say("%q looks like the ID of a %s, but does not fit %s, so it declares nothing", stray.Word, t.Label, formOf(t)),
+			if t := d.meantType(unread.Word, shapes()); t != nil {
+				d.findings = append(d.findings, finding.At(codes.MalformedID, file.Path, unread.Line, unread.Word,
+					finding.KeyNearlyID.Say("%q looks like the ID of a %s, but does not fit %s, so it declares nothing", unread.Word, t.Label, formOf(t)),
 					fmt.Sprintf("correct the ID, or change types.%s", t.Name)))
 			}
 		}

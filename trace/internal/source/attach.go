@@ -143,7 +143,7 @@ func (f *file) readNames() {
 		}
 		if !slices.Contains(s.titles, s.name) && f.mayHoldID(s.name) {
 			markers.Citations = append(markers.Citations,
-				extract.Citation{Target: extract.Target{ID: s.name}, Line: f.lineAt(s.at), Manner: extract.Named})
+				extract.Citation{Target: extract.Target{ID: s.name}, Line: f.lineAt(s.at), Manner: extract.InTestName})
 		}
 	}
 }

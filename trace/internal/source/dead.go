@@ -105,8 +105,8 @@ func (f *file) refuseOnDeadTest(offset int, markers extract.Markers) bool {
 }
 
 func (f *file) noteUnrun(s *scope) {
-	if !slices.Contains(f.result.Unrun, s.name) {
-		f.result.Unrun = append(f.result.Unrun, s.name)
+	if !slices.Contains(f.result.UnrunFunctions, s.name) {
+		f.result.UnrunFunctions = append(f.result.UnrunFunctions, s.name)
 	}
 }
 
@@ -166,7 +166,7 @@ func (f *file) checkDeadTests() {
 // noteNamesOutside notes a test that would be linked by its name, if the globs took it in.
 func (f *file) noteNamesOutside(d *extract.Declaration, globs config.Globs) {
 	for _, c := range d.Citations {
-		if c.Manner == extract.Named && len(globs) > 0 {
+		if c.Manner == extract.InTestName && len(globs) > 0 {
 			f.noteUnlinked(c.ID, c.Line, codes.OutsideFiles, finding.KeyTestOutside.Say("is outside code.tests (%s)", globs), "add the file to code.tests, or exclude it")
 		}
 	}
@@ -174,7 +174,7 @@ func (f *file) noteNamesOutside(d *extract.Declaration, globs config.Globs) {
 
 func (f *file) noteUnlinked(name string, line int, code codes.Code, why finding.Text, fix string) {
 	if f.mayHoldID(name) {
-		f.result.Unlinked = append(f.result.Unlinked, extract.UnlinkedName{
+		f.result.NonTests = append(f.result.NonTests, extract.NonTest{
 			Name: name, Finding: finding.At(code, f.result.Path, line, name, finding.KeyNamedAfter.Say("%s is named after an item, but %s", name, why), fix),
 		})
 	}

@@ -119,7 +119,7 @@ func (f *file) declare(isSource bool) {
 func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 	report := func(d *extract.Declaration, key string, globs config.Globs) bool {
 		d.Faults = slices.DeleteFunc(d.Faults, func(fault trace.Finding) bool {
-			return !f.vocabulary.Akin(fault.ID) && !f.vocabulary.IDs().Matches(fault.ID)
+			return !f.vocabulary.StartsLikeID(fault.ID) && !f.vocabulary.IDs().Matches(fault.ID)
 		})
 		f.noteNamesOutside(d, globs)
 		d.Citations = slices.DeleteFunc(d.Citations, func(c extract.Citation) bool { return c.Manner != extract.Marked })

@@ -14,15 +14,14 @@ import (
 type File struct {
 	Path         string
 	Declarations []Declaration
-	Strays       []Stray
+	Unread       []UnreadDeclaration
 	Findings     []trace.Finding
-	Unlinked     []UnlinkedName
-	// Untyped holds the numbered words that head a demand, as an ID does, and fit no pattern.
-	Untyped []Demand
+	NonTests     []NonTest
+	Untyped      []UntypedRequirement
 	// Features are the specification folders that the file's comments name.
 	Features []string
-	// Unrun holds the marked functions among the tests that are no tests, and that nothing in the file uses.
-	Unrun []string
+	// UnrunFunctions holds the marked functions among the tests that are no tests, and that nothing in the file uses.
+	UnrunFunctions []string
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
 	Damaged bool
 }
@@ -80,6 +79,9 @@ func (m *Markers) Add(other Markers) {
 	m.Faults = append(m.Faults, other.Faults...)
 }
 
+// AddFault records something that is wrong with a marker.
+func (m *Markers) AddFault(fault trace.Finding) { m.Faults = append(m.Faults, fault) }
+
 // Empty reports whether nothing was read.
 func (m *Markers) Empty() bool { return len(m.Citations) == 0 && len(m.Faults) == 0 }
 
@@ -104,10 +106,10 @@ const (
 	Marked Manner = iota
 	// Mentioned links only if the ID is declared and some link fits.
 	Mentioned
-	// Named holds a test's whole name, in which declared IDs are looked for.
-	Named
-	// Planned is a marker in a document outside any item. It links as an assumption.
-	Planned
+	// InTestName holds a test's whole name, in which declared IDs are looked for.
+	InTestName
+	// InPlan is a marker outside any item, in a document such as a task list. It links as an assumption.
+	InPlan
 )
 
 // Target is an ID or a range of IDs, as written.
@@ -133,23 +135,23 @@ func (t Target) String() string {
 	return trace.Ref{Repo: t.Repo, ID: text}.String()
 }
 
-// Stray is text that stands where a declaration could, but is not one.
-type Stray struct {
+// UnreadDeclaration is a word that was probably meant to declare an item, and does not.
+type UnreadDeclaration struct {
 	Word string
 	Line int
-	// Valid is set when Word is a proper ID, so that only its form is wrong.
-	Valid bool
+	// IsID is set when Word fits an ID pattern, so that only the way it is written down is wrong.
+	IsID bool
 }
 
-// UnlinkedName is the name of what is not read as a test. Its finding stands if the name holds a declared ID.
-type UnlinkedName struct {
+// NonTest is code that is not read as a test. Its finding is reported if its name holds a declared ID.
+type NonTest struct {
 	Name    string
 	Finding trace.Finding
 }
 
-// Demand is text that reads as a requirement.
-type Demand struct {
+// UntypedRequirement is text that reads as a requirement, under an ID that fits no type of the configuration.
+type UntypedRequirement struct {
 	ID string
-	// Shall is set if it says "shall", which unlike "must" is rare outside requirements.
-	Shall bool
+	// SaysShall is set if it says "shall", which unlike "must" is rare outside requirements.
+	SaysShall bool
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
@@ -21,7 +20,7 @@ var (
 // splitAtBrackets gives a line of its own to each bracketed item that starts in
 // the middle of one, since that form may stand anywhere in quoted prose or in a table.
 func (f *flattener) splitAtBrackets(l line) []line {
-	if !strings.Contains(l.raw, "[**") && !strings.Contains(l.raw, "**]") {
+	if !hasBoldBracket(l.raw) {
 		return nil
 	}
 	f.noteBrackets(l.raw, l.Number)
@@ -47,28 +46,34 @@ func (f *flattener) splitAtBrackets(l line) []line {
 		if end := closeBracket().FindStringIndex(raw); end != nil && l.kind != textLine {
 			raw = raw[:end[1]]
 		}
-		lines = append(lines, line{raw: raw, Line: marker.Line{Number: l.Number, Text: f.plainText(raw), Indent: l.Indent}})
+		shown := marker.Line{Number: l.Number, Text: f.plainText(raw), Indent: l.Indent}
+		lines = append(lines, line{Line: shown, raw: raw})
 	}
 	return lines
 }
 
-// noteBrackets notes each ID, whole or nearly so, that is followed by what is left of a bracket's opener.
+func hasBoldBracket(raw string) bool {
+	return strings.Contains(raw, "[**") || strings.Contains(raw, "**]")
+}
+
+// noteBrackets notes each ID, correct or mistyped, that is followed by the bracket that opens an item, or part of it.
 func (f *flattener) noteBrackets(raw string, number int) {
-	if !strings.Contains(raw, "[**") && !strings.Contains(raw, "**]") {
+	if !hasBoldBracket(raw) {
 		return
 	}
 	raw = strings.ReplaceAll(raw, `\_`, "_")
 	for at := 0; at < len(raw); {
-		text := withoutSigns(raw[at:])
+		text := ident.SkipSigns(raw[at:])
 		word := ident.Word(text)
 		before := strings.TrimRight(raw[:len(raw)-len(text)], " _`")
 		id, rest, whole := f.ids.Cut(text)
 		switch {
-		case whole && (strings.HasPrefix(rest, ": [*") || (strings.HasSuffix(before, "*") && brokenOpener().MatchString(rest))):
-			f.addStray(extract.Stray{Word: id, Line: number, Valid: true})
+		case whole && strings.HasPrefix(rest, ": [*"),
+			whole && strings.HasSuffix(before, "*") && brokenOpener().MatchString(rest):
+			f.noteUnreadID(id, number)
 		case strings.HasSuffix(before, "**"):
 			if slip := f.ids.Slip(text); slip != "" && brokenOpener().MatchString(text[len(slip):]) {
-				f.addStray(extract.Stray{Word: slip, Line: number})
+				f.noteNearID(slip, number)
 			}
 		}
 		at = len(raw) - len(text) + len(word)

@@ -18,19 +18,21 @@ const (
 func (e *Extractor) Canonical(text string) string {
 	// The comment keeps a rule at the top from being read as front matter.
 	d := e.parse("", "<!---->\n\n"+text)
-	if d.refusal != nil {
+	if d.limitErr != nil {
 		return text
 	}
 	var parts []string
-	next, quoted := 3, 0
+	next := 3 // The line after the comment and its blank line.
+	quoted := 0
 	for i := 1; i < len(d.lines); i++ {
 		l := &d.lines[i]
-		parts = d.appendUnread(parts, next, l.Number-1)
+		parts = d.appendInvisible(parts, next, l.Number-1)
 		next = max(l.Number, l.lastLine) + 1
 		if l.quoted > quoted {
 			parts = append(parts, ">")
 		}
-		if quoted = l.quoted; l.Bullet {
+		quoted = l.quoted
+		if l.Bullet {
 			parts = append(parts, strings.Repeat(EntrySign, l.Indent))
 		}
 		if l.ticked {
@@ -46,14 +48,15 @@ func (e *Extractor) Canonical(text string) string {
 		case rowLine:
 			parts = append(parts, d.canonicalRow(l)...)
 		case headingLine:
-			parts = append(append(parts, HeadingSign), strings.Fields(strings.Trim(d.span(l.Number, max(l.Number, l.lastLine-1)), "# "))...)
+			title := strings.Trim(d.span(l.Number, max(l.Number, l.lastLine-1)), "# ")
+			parts = append(parts, strings.Fields(HeadingSign+" "+title)...)
 		case textLine:
-			parts = append(parts, strings.Fields(unstyled(l.raw))...)
+			parts = append(parts, strings.Fields(withoutStyle(l.raw))...)
 		case ruleLine:
 		}
 	}
 	// Twice, because one match takes up the character that the next would start with.
-	joined := strings.Join(d.appendUnread(parts, next, d.lineCount()), " ")
+	joined := strings.Join(d.appendInvisible(parts, next, d.lineCount()), " ")
 	return unspacedWrap().ReplaceAllString(unspacedWrap().ReplaceAllString(joined, "$1$2"), "$1$2")
 }
 
@@ -61,11 +64,11 @@ const unspacedScript = `([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}、。，ー])`
 
 var (
 	unspacedWrap = lazy.Regexp(unspacedScript + " " + unspacedScript)
-	// styleSigns matches code, which stays as it is, and what formatters rewrite: escapes, and the underscores of emphasis.
+	// styleSigns matches code, which is kept, and what formatters rewrite: escapes and underscores of emphasis.
 	styleSigns = lazy.Regexp(`\x60[^\x60]*\x60|\\[[:punct:]]|\b_+|_+\b`)
 )
 
-func unstyled(raw string) string {
+func withoutStyle(raw string) string {
 	return styleSigns().ReplaceAllStringFunc(raw, func(match string) string {
 		switch match[0] {
 		case '\\':
@@ -77,8 +80,8 @@ func unstyled(raw string) string {
 	})
 }
 
-// appendUnread adds the lines that show no text, such as images, comments and link definitions.
-func (d *document) appendUnread(parts []string, first, last int) []string {
+// appendInvisible adds the lines that show no text, such as images, comments and link definitions.
+func (d *document) appendInvisible(parts []string, first, last int) []string {
 	for number := first; number <= last; number++ {
 		if text := d.rawLine(number); strings.Trim(text, " \t>|:-=`~") != "" {
 			parts = append(parts, strings.Fields(text)...)

@@ -30,7 +30,8 @@ func (d *document) withDefinitions(text string, item *trace.Item) string {
 			for strings.HasPrefix(d.rawLine(last+1), "  ") {
 				last++
 			}
-			text, added = text+"\n\n"+d.span(number, last), append(added, number)
+			text += "\n\n" + d.span(number, last)
+			added = append(added, number)
 		}
 	}
 	return text

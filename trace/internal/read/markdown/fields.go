@@ -43,21 +43,25 @@ func (d *document) startsKnownField(text string) bool {
 func (d *document) fieldLines(body []*line) []marker.Line {
 	lines := make([]marker.Line, 0, len(body))
 	for _, l := range body {
-		lines = append(lines, l.Line)
-		switch i := len(lines) - 1; {
-		case l.kind == rowLine && d.vocabulary.IsLink(introducedAs(l)):
-			if lines[i].Text, lines[i].Bullet = l.cells[0], true; l.columns == nil {
-				lines = lines[:i]
+		field := l.Line
+		switch {
+		case l.kind == rowLine && d.vocabulary.IsLink(fieldAbove(l)):
+			// A table below a link's name lists its targets, one to a row.
+			if l.columns == nil {
+				continue
 			}
+			field.Text = l.cells[0]
+			field.Bullet = true
 		case l.kind == rowLine && len(l.cells) == 2 && d.isFieldRow(l):
-			lines[i].Text = strings.TrimSuffix(l.cells[0], ":") + ": " + l.cells[1]
+			field.Text = strings.TrimSuffix(l.cells[0], ":") + ": " + l.cells[1]
 		case l.kind == rowLine && l.columns != nil:
-			lines[i].Text = d.knownCells(l)
+			field.Text = d.knownCells(l)
 		case l.kind == headingLine && d.isKnownField(l.Text):
-			lines[i].Text = strings.TrimSuffix(l.Text, ":") + ":"
+			field.Text = strings.TrimSuffix(l.Text, ":") + ":"
 		case l.kind == headingLine && !d.startsKnownField(l.Text):
-			lines[i].Text = strings.ReplaceAll(l.Text, ":", "")
+			field.Text = strings.ReplaceAll(l.Text, ":", "")
 		}
+		lines = append(lines, field)
 	}
 	return lines
 }
@@ -91,27 +95,29 @@ func (d *document) fieldsAt(lines []marker.Line) []trace.Field {
 	if !ok || d.ids.Matches(key) {
 		return nil
 	}
+	field := trace.Field{Name: key, Line: first.Number, InText: true}
 	if value, next, two := strings.Cut(value, " | "); two && d.startsKnownField(next) {
+		field.Value = plain(value)
 		first.Text = next
-		return append(d.fieldsAt([]marker.Line{first}), trace.Field{Name: key, Value: plain(value), Line: first.Number, InText: true})
+		return append(d.fieldsAt([]marker.Line{first}), field)
 	}
-	return []trace.Field{{Name: key, Value: plain(wrapped(value, first, lines[1:])), Line: first.Number, InText: true}}
+	field.Value = plain(wrappedValue(value, first, lines[1:]))
+	return []trace.Field{field}
 }
 
-// wrapped returns a field's value with the lines that carry it on. A value of
+// wrappedValue returns a field's value with the lines that carry it on. A value of
 // one word is complete, so that prose below "Verify-by: test" does not spoil it.
-func wrapped(value string, first marker.Line, rest []marker.Line) string {
-	heads := value == ""
+func wrappedValue(value string, first marker.Line, rest []marker.Line) string {
+	headsList := value == ""
 	for n, l := range rest {
-		_, _, isField := marker.CutField(l.Text)
 		switch {
-		case isField && !strings.HasSuffix(value, ","), l.Text == "":
+		case marker.IsFieldLine(l.Text) && !strings.HasSuffix(value, ","), l.Text == "":
 			return value
-		case l.Bullet && heads && (!first.Bullet || l.Indent > first.Indent):
+		case l.Bullet && headsList && (!first.Bullet || l.Indent > first.Indent):
 			if value != "" {
 				value += ","
 			}
-		case l.Bullet, l.Break && (!heads || n > 0):
+		case l.Bullet, l.Break && (!headsList || n > 0):
 			return value
 		case value != "" && !strings.Contains(value, " ") && !strings.HasSuffix(value, ","):
 			return value
@@ -133,12 +139,14 @@ var (
 
 func isWithdrawn(item *trace.Item) bool {
 	for _, field := range item.Fields {
-		if (strings.EqualFold(field.Name, "status") || strings.EqualFold(field.Name, "state")) && withdrawnStatus().MatchString(field.Value) {
+		isStatus := strings.EqualFold(field.Name, "status") || strings.EqualFold(field.Name, "state")
+		if isStatus && withdrawnStatus().MatchString(field.Value) {
 			return true
 		}
 	}
 	lower := strings.ToLower(item.Title)
-	marked := strings.Contains(lower, "withdrawn") || strings.Contains(lower, "deleted") || strings.Contains(lower, "obsolete")
+	marked := strings.Contains(lower, "withdrawn") || strings.Contains(lower, "deleted") ||
+		strings.Contains(lower, "obsolete")
 	return marked && withdrawnTitle().MatchString(item.Title)
 }
 
@@ -157,7 +165,7 @@ func (d *document) readLooseLines(loose []*line) {
 		}
 		plan.Item = trace.Item{ID: d.file.Path, Type: trace.TypeComponent, Path: d.file.Path, Line: 1}
 		for i := range plan.Citations {
-			plan.Citations[i].Manner = extract.Planned
+			plan.Citations[i].Manner = extract.InPlan
 		}
 		d.file.Declarations = append(d.file.Declarations, plan)
 		return
@@ -175,7 +183,8 @@ func (d *document) readLooseLines(loose []*line) {
 // reportFaults reports the faults that name a target, which prose does not.
 func (d *document) reportFaults(faults []trace.Finding) {
 	for _, fault := range faults {
-		if fault.Path = d.file.Path; fault.ID != "" {
+		if fault.ID != "" {
+			fault.Path = d.file.Path
 			d.file.Findings = append(d.file.Findings, fault)
 		}
 	}

@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -79,8 +81,9 @@ func (d *document) flatten() {
 		}
 	}
 	d.lines = make([]line, 0, d.lineCount()/2+1)
-	var root ast.Node
-	if root, d.refusal = d.parser.Parse(f.bytes); d.refusal == nil {
+	root, err := d.parser.Parse(f.bytes)
+	d.limitErr = err
+	if err == nil {
 		f.blocks(root, nesting{})
 	}
 }
@@ -108,17 +111,18 @@ func (f *flattener) block(node ast.Node, in nesting) {
 	case *ast.ThematicBreak:
 		f.add(line{kind: ruleLine, Line: marker.Line{Number: f.lineAt(node.Pos()), Break: true}}, in)
 	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
-		first := f.lineAt(node.Pos())
-		f.noteHidden(node, first)
-		f.add(line{kind: opaqueLine, raw: f.opaqueText(node, first), lastLine: f.lastLineOf(node, first), Line: marker.Line{Number: first, Break: true}}, in)
+		f.opaqueBlock(node, in)
 	}
 }
 
 func (f *flattener) list(list *ast.List, in nesting) {
-	entries := nesting{depth: in.depth + 1, quoted: in.quoted, group: list.Pos() + 1, ordered: list.IsOrdered(), opensEntry: true}
-	entries.intro = f.lastText()
+	in.depth++
+	in.group = list.Pos() + 1
+	in.ordered = list.IsOrdered()
+	in.intro = f.lastText()
+	in.opensEntry = true
 	for entry := list.FirstChild(); entry != nil; entry = entry.NextSibling() {
-		f.blocks(entry, entries)
+		f.blocks(entry, in)
 	}
 }
 
@@ -129,27 +133,28 @@ func (f *flattener) lastText() string {
 	return f.lines[len(f.lines)-1].Text
 }
 
-// lastLineOf returns the line on which a block's content ends.
-func (f *flattener) lastLineOf(node ast.Node, first int) int {
+// opaqueBlock adds one line for a whole block of code or HTML.
+func (f *flattener) opaqueBlock(node ast.Node, in nesting) {
+	first := f.lineAt(node.Pos())
+	l := line{kind: opaqueLine, lastLine: first, Line: marker.Line{Number: first, Break: true}}
 	if lines := node.Lines(); lines.Len() > 0 {
-		return f.lineAt(lines.At(lines.Len() - 1).Start)
+		l.lastLine = f.lineAt(lines.At(lines.Len() - 1).Start)
 	}
-	return first
-}
-
-// opaqueText keeps the first line of an HTML block, which may be a switch such as "oft:off".
-func (f *flattener) opaqueText(node ast.Node, first int) string {
-	if node.Kind() != ast.KindHTMLBlock {
-		return ""
+	// The first line of HTML is kept, since it may be a switch such as "oft:off".
+	if node.Kind() == ast.KindHTMLBlock {
+		l.raw = f.rawLine(first)
 	}
-	return f.rawLine(first)
+	f.noteHidden(node, hiddenBlock{first: first, last: l.lastLine})
+	f.add(l, in)
 }
 
 func (f *flattener) add(l line, in nesting) {
-	l.Indent, l.Bullet, l.Numbered, l.intro = in.depth, in.opensEntry, in.opensEntry && in.ordered, in.intro
-	if l.quoted = in.quoted; l.group == 0 {
-		l.group = in.group
-	}
+	l.Indent = in.depth
+	l.Bullet = in.opensEntry
+	l.Numbered = in.opensEntry && in.ordered
+	l.intro = in.intro
+	l.quoted = in.quoted
+	l.group = cmp.Or(l.group, in.group)
 	if parts := f.splitAtBrackets(l); parts != nil {
 		f.lines = append(f.lines, parts...)
 		return
@@ -200,12 +205,8 @@ func (f *flattener) heading(node *ast.Heading, in nesting) {
 }
 
 func (f *flattener) readsAsText(lines []line) bool {
-	for _, l := range lines {
-		if key, _, ok := marker.CutField(l.Text); ok && f.isKnownField(key) {
-			return true
-		}
-	}
-	return len(lines) > 1 && f.leadingID(lines[0].Text).id == ""
+	hasField := slices.ContainsFunc(lines, func(l line) bool { return f.startsKnownField(l.Text) })
+	return hasField || (len(lines) > 1 && f.leadingID(lines[0].Text).id == "")
 }
 
 func (f *flattener) table(table *tableast.Table, in nesting) {
@@ -214,7 +215,7 @@ func (f *flattener) table(table *tableast.Table, in nesting) {
 	in.intro = f.lastText()
 	for node := table.FirstChild(); node != nil; node = node.NextSibling() {
 		l := line{kind: rowLine, group: table.Pos() + 1, row: &row{columns: columns}}
-		l.Number, l.Break = f.lineAt(node.Pos()), true
+		l.Line = marker.Line{Number: f.lineAt(node.Pos()), Break: true}
 		l.raw = f.rawLine(l.Number)
 		for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
 			var content line
@@ -226,7 +227,8 @@ func (f *flattener) table(table *tableast.Table, in nesting) {
 			l.rawCells = append(l.rawCells, content.raw)
 		}
 		if columns == nil {
-			columns, idColumn = l.cells, idColumnOf(l.cells)
+			columns = l.cells
+			idColumn = idColumnOf(columns)
 		}
 		l.cells[0], l.cells[idColumn] = l.cells[idColumn], l.cells[0]
 		l.rawCells[0], l.rawCells[idColumn] = l.rawCells[idColumn], l.rawCells[0]

@@ -1,9 +1,8 @@
 package markdown
 
 import (
-	"cmp"
 	"errors"
-	"io"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -57,8 +56,11 @@ func readFrontMatter(src source) frontMatter {
 	}
 	// A document may also start with a rule, which a blank line or a heading follows.
 	second := src.rawLine(opening + 1)
-	if strings.TrimSpace(src.rawLine(opening)) != "---" || strings.TrimSpace(second) == "" || strings.HasPrefix(second, "##") ||
-		(!yamlStart().MatchString(src.span(opening+1, opening+20)) && !keyWithoutColon().MatchString(src.span(opening+1, opening+20))) {
+	if strings.TrimSpace(src.rawLine(opening)) != "---" || strings.TrimSpace(second) == "" ||
+		strings.HasPrefix(second, "##") {
+		return frontMatter{}
+	}
+	if top := src.span(opening+1, opening+20); !yamlStart().MatchString(top) && !keyWithoutColon().MatchString(top) {
 		return frontMatter{}
 	}
 	for closing := opening + 1; closing <= src.lineCount(); closing++ {
@@ -72,12 +74,9 @@ func readFrontMatter(src source) frontMatter {
 }
 
 func parseFrontMatter(text string, linesBefore int) frontMatter {
-	var root, surplus yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	// If the first key is indented, the others are an error only to a second read.
-	if err := cmp.Or(decoder.Decode(&root), decoder.Decode(&surplus)); err != nil && !errors.Is(err, io.EOF) {
-		line, cause := config.SplitYAMLError(err)
-		return frontMatter{fault: finding.Quote(cause), faultLine: linesBefore + line}
+	root, _, fault := config.DecodeYAML(text)
+	if fault != nil {
+		return frontMatter{fault: finding.Quote(fault.Cause), faultLine: linesBefore + max(fault.Line, 1)}
 	}
 	if past, isPast := errors.AsType[*limit.Error](limit.YAML(&root)); isPast {
 		return frontMatter{fault: finding.Quote(past.Cause), faultLine: linesBefore + past.Line}
@@ -118,12 +117,11 @@ func (k *frontKey) addValues(node *yaml.Node, linesBefore int) {
 	}
 }
 
+// value returns the first key that has one of the names.
 func (f *frontMatter) value(names ...string) (trace.Field, bool) {
 	for _, key := range f.keys {
-		for _, name := range names {
-			if words.Same(key.name, name) {
-				return key.field(), true
-			}
+		if slices.Contains(names, words.Key(key.name)) {
+			return key.field(), true
 		}
 	}
 	return trace.Field{}, false
@@ -143,17 +141,21 @@ func (d *document) frontMatterItem() *section {
 	}
 	lead := d.leadingID(field.Value)
 	if lead.id == "" || lead.rest != "" {
-		d.addStray(extract.Stray{Word: field.Value, Line: field.Line})
+		d.noteNearID(field.Value, field.Line)
 		return nil
 	}
 	s := d.newSection(lead.id, extract.Section, &line{Line: marker.Line{Number: field.Line}})
-	s.wholeFile, s.Item.FirstLine, s.TextLine = true, 1, d.front.lastLine+1
+	s.wholeFile = true
+	s.Item.FirstLine = 1
+	s.TextLine = d.front.lastLine + 1
 	s.ends = func(*line) bool { return false }
 	if len(d.lines) > 0 && d.lines[0].kind == headingLine {
 		if heading := d.leadingID(d.lines[0].Text); heading.id == lead.id {
-			s.Item.Title, s.TextLine = titleAfter(heading.rest), d.lines[0].lastLine+1
+			s.Item.Title = titleAfter(heading.rest)
+			s.TextLine = d.lines[0].lastLine + 1
 		} else if _, titled := d.front.value("title"); heading.id == "" && !titled {
-			s.Item.Title, s.TextLine = plain(d.lines[0].Text), d.lines[0].lastLine+1
+			s.Item.Title = plain(d.lines[0].Text)
+			s.TextLine = d.lines[0].lastLine + 1
 		}
 	}
 	d.addFrontMatter(&s.Declaration)
@@ -163,8 +165,9 @@ func (d *document) frontMatterItem() *section {
 func (d *document) noteMisspeltID() {
 	for _, key := range d.front.keys {
 		name := words.Key(key.name)
-		if id := key.field().Value; d.ids.Matches(id) && (len(name) <= len("u id") || strings.HasSuffix(name, "id")) && !d.isKnownField(name) {
-			d.addStray(extract.Stray{Word: id, Line: key.line, Valid: true})
+		mayMeanID := len(name) <= len("u id") || strings.HasSuffix(name, "id")
+		if id := key.field().Value; d.ids.Matches(id) && mayMeanID && !d.isKnownField(name) {
+			d.noteUnreadID(id, key.line)
 		}
 	}
 }
@@ -197,24 +200,22 @@ func (d *document) shareFrontMatter() {
 			headed++
 		}
 	}
-	if headed == 1 && len(d.front.keys) > 0 && declarations[0].Form == extract.Section && d.isFirstHeading(declarations[0].Item.Line) {
+	if headed == 1 && len(d.front.keys) > 0 && declarations[0].Form == extract.Section &&
+		d.isFirstHeading(declarations[0].Item.Line) {
 		d.addFrontMatter(&declarations[0])
 		declarations[0].Item.Withdrawn = isWithdrawn(&declarations[0].Item)
 	}
 	for _, key := range d.front.keys {
 		for _, citation := range d.vocabulary.Value(key.name, key.values).Citations {
 			d.report(codes.UnattachedMarker, citation.Line, citation.String(),
-				finding.KeyFrontMatterLink.Say("the front matter links to %s, but does not say from which item", citation),
+				finding.KeyFrontMatterLink.Say(
+					"the front matter links to %s, but does not say from which item", citation),
 				"give the front matter a valid id, or move the link into an item")
 		}
 	}
 }
 
 func (d *document) isFirstHeading(number int) bool {
-	for i := range d.lines {
-		if d.lines[i].kind == headingLine {
-			return d.lines[i].Number == number
-		}
-	}
-	return false
+	first := slices.IndexFunc(d.lines, func(l line) bool { return l.kind == headingLine })
+	return first >= 0 && d.lines[first].Number == number
 }

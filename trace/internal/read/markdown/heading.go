@@ -19,10 +19,7 @@ func (d *document) headingItem(i int, open []*section) *section {
 		return nil
 	}
 	lead := d.leadingID(l.Text)
-	if lead.id == "" {
-		return nil
-	}
-	if len(open) == 1 && open[0].wholeFile && open[0].Item.ID == lead.id {
+	if lead.id == "" || (len(open) == 1 && open[0].wholeFile && open[0].Item.ID == lead.id) {
 		return nil
 	}
 	s := d.headedSection(lead.id, l)
@@ -38,12 +35,12 @@ func (d *document) headedSection(id string, l *line) *section {
 	s := d.newSection(id, extract.Section, l)
 	s.TextLine = l.lastLine + 1
 	s.ends = func(next *line) bool { return next.kind == headingLine && next.level <= l.level }
-	s.replaces = anyButFile
+	s.replaces = isNotWholeFile
 	return s
 }
 
-// leadIn is the start of a line that may declare an item.
-type leadIn struct {
+// lineStart is the start of a line that may declare an item.
+type lineStart struct {
 	// id is set when the line starts with an ID that this repository can declare.
 	id string
 	// word is the first word after any section number, ID or not.
@@ -54,34 +51,31 @@ type leadIn struct {
 var sectionNumber = lazy.Regexp(`^(\d+|[A-Z])(\.\d+)*[.)]?\s+`)
 
 // leadingID looks past a section number, brackets and other signs for an ID.
-func (d *document) leadingID(text string) leadIn {
-	text = withoutSigns(text)
+func (d *document) leadingID(text string) lineStart {
+	text = ident.SkipSigns(text)
 	lead := d.cutID(text)
 	// A section's number starts with a digit, or with one capital.
-	if lead.id != "" || len(lead.word) > 12 || (len(text) > 1 && unicode.IsLetter(rune(text[0])) && unicode.IsLetter(rune(text[1]))) {
+	startsWithLetters := len(text) > 1 && unicode.IsLetter(rune(text[0])) && unicode.IsLetter(rune(text[1]))
+	if lead.id != "" || len(lead.word) > 12 || startsWithLetters {
 		return lead
 	}
 	if number := sectionNumber().FindString(text); number != "" {
-		return d.cutID(withoutSigns(text[len(number):]))
+		return d.cutID(ident.SkipSigns(text[len(number):]))
 	}
 	return lead
 }
 
-func withoutSigns(text string) string {
-	return strings.TrimLeftFunc(text, func(r rune) bool { return !ident.IsWordRune(r) })
-}
-
-func (d *document) cutID(text string) leadIn {
+func (d *document) cutID(text string) lineStart {
 	id, rest := d.ids.Prefix(text)
 	switch {
 	case id == "":
 	case d.vocabulary.StartsWithRange(text):
-		return leadIn{}
+		return lineStart{}
 	case ident.Ends(rest) || joinedTitle(rest):
-		return leadIn{id: id, word: id, rest: rest}
+		return lineStart{id: id, word: id, rest: rest}
 	}
 	word := ident.Word(text)
-	return leadIn{word: word, rest: text[len(word):]}
+	return lineStart{word: word, rest: text[len(word):]}
 }
 
 // joinedTitle tells "REQ-1-Login works" from "REQ-1-A" and "REQ-1.2", which are other IDs.
@@ -90,7 +84,7 @@ func joinedTitle(rest string) bool {
 	if ident.IsWordRune(first) || first == '~' {
 		return false
 	}
-	letters := rest[1 : len(rest)-len(strings.TrimLeftFunc(rest[1:], unicode.IsLetter))]
+	letters := ident.Leading(rest[1:], unicode.IsLetter)
 	_, initial := utf8.DecodeRuneInString(letters)
 	return utf8.RuneCountInString(letters) >= 3 && letters[initial:] != strings.ToUpper(letters[initial:])
 }
@@ -105,7 +99,8 @@ func afterSeparator(rest string) string {
 		return strings.TrimLeft(strings.TrimLeft(attached, "*]"), " ")
 	}
 	rest = strings.TrimLeft(rest, " \t")
-	if after := strings.TrimLeft(rest, separators); after == "" || after[0] == ' ' || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "—") {
+	after := strings.TrimLeft(rest, separators)
+	if after == "" || after[0] == ' ' || strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "—") {
 		return strings.TrimLeft(after, " ")
 	}
 	return rest

@@ -34,7 +34,7 @@ const (
 	indented
 )
 
-// code makes indenting only a gap, since it is also a proper way to write an example.
+// code returns the code of the finding. Indenting is only a gap, since it is also a proper way to write an example.
 func (k blockKind) code() codes.Code {
 	if k == indented {
 		return codes.IndentedBlock
@@ -45,24 +45,20 @@ func (k blockKind) code() codes.Code {
 func (k blockKind) explain() (cause finding.Text, fix string) {
 	switch k {
 	case openHTML:
-		return finding.KeyOpenHTML.Say("this HTML comment or element is not closed"),
-			"close it where it should end"
+		return finding.KeyOpenHTML.Say("this HTML comment or element is not closed"), "close it where it should end"
 	case runOnHTML:
-		return finding.KeyRunOnHTML.Say("this HTML runs on to the next blank line"),
-			"put a blank line after the HTML"
+		return finding.KeyRunOnHTML.Say("this HTML runs on to the next blank line"), "put a blank line after the HTML"
 	case indented:
 		return finding.KeyIndented.Say("this is indented so far that it is a block of code"),
 			"indent it less, or put it in a fence if it is an example"
 	default:
-		return finding.KeyOpenFence.Say("this code fence is not closed"),
-			"close the fence where the code ends"
+		return finding.KeyOpenFence.Say("this code fence is not closed"), "close the fence where the code ends"
 	}
 }
 
 var fence = lazy.Regexp("^[\\s>*+-]*(`{3,}|~{3,})(.*)")
 
-func (f *flattener) noteHidden(node ast.Node, first int) {
-	block := hiddenBlock{first: first, last: f.lastLineOf(node, first)}
+func (f *flattener) noteHidden(node ast.Node, block hiddenBlock) {
 	switch node := node.(type) {
 	case *ast.FencedCodeBlock:
 		if !f.fenceIsClosed(block) {
@@ -70,15 +66,21 @@ func (f *flattener) noteHidden(node ast.Node, first int) {
 		}
 	case *ast.HTMLBlock:
 		// The first five types of HTML block, comments and <pre> among them, run to a closing sign.
-		if block.kind = runOnHTML; node.HTMLBlockType <= ast.HTMLBlockType5 {
+		switch {
+		case node.HTMLBlockType > ast.HTMLBlockType5:
+			block.kind = runOnHTML
+		case f.htmlIsClosed(node, block):
+			return
+		default:
 			block.kind = openHTML
 		}
-		if block.kind == openHTML && f.htmlIsClosed(node, block) {
-			return
-		}
 	default:
-		if block.kind = indented; f.introducesExample() {
-			f.noteIndentedBrackets(block)
+		block.kind = indented
+		if f.introducesExample() {
+			// Indenting may have made code of bracketed items, as in a quoted standard.
+			for number := block.first; number <= block.last; number++ {
+				f.noteBrackets(f.rawLine(number), number)
+			}
 			return
 		}
 	}
@@ -90,14 +92,8 @@ func (f *flattener) introducesExample() bool {
 	text := f.lastText()
 	key, _, _ := marker.CutField(text)
 	isProse := len(f.lines) > 0 && f.lines[len(f.lines)-1].kind == textLine
-	return isProse && (strings.HasSuffix(text, ":") || strings.Contains(strings.ToLower(text), "example")) && !f.vocabulary.IsLink(key)
-}
-
-// noteIndentedBrackets finds bracketed items that indenting has made code of, as in a quoted standard.
-func (f *flattener) noteIndentedBrackets(block hiddenBlock) {
-	for number := block.first; number <= block.last; number++ {
-		f.noteBrackets(f.rawLine(number), number)
-	}
+	announces := strings.HasSuffix(text, ":") || strings.Contains(strings.ToLower(text), "example")
+	return isProse && announces && !f.vocabulary.IsLink(key)
 }
 
 // fenceIsClosed is also false for a fence that was closed by the end of a later block of code.
@@ -138,30 +134,32 @@ func (d *document) checkHiddenBlocks() {
 	if len(blocks) == 0 {
 		return
 	}
-	text, numbers := d.without(blocks)
-	bared := d.parse(d.file.Path, text)
-	if past, isPast := errors.AsType[*limit.Error](bared.refusal); isPast {
-		if d.refusal = past; past.Line > 0 {
+	text, numbers := d.uncoveredText(blocks)
+	uncovered := d.parse(d.file.Path, text)
+	if past, isPast := errors.AsType[*limit.Error](uncovered.limitErr); isPast {
+		d.limitErr = past
+		if past.Line > 0 {
 			past.Line = numbers[past.Line-1]
 		}
 		return
 	}
-	bared.readSections()
+	uncovered.readSections()
 	isRead := map[int]bool{}
-	for _, f := range d.finds(nil) {
+	for _, f := range d.itemsAndLinks(nil) {
 		isRead[f.line] = true
 	}
-	lost := slices.DeleteFunc(bared.finds(numbers), func(f find) bool { return isRead[f.line] })
+	lost := slices.DeleteFunc(uncovered.itemsAndLinks(numbers), func(f itemOrLink) bool { return isRead[f.line] })
 	for i, block := range blocks {
 		// A block that holds the head of a list or a table also hides the lines below it.
 		const below = 3
-		at, _ := slices.BinarySearchFunc(lost, block.first, func(f find, line int) int { return f.line - line })
-		if at < len(lost) && lost[at].line <= block.last+below && (i+1 == len(blocks) || lost[at].line < blocks[i+1].first) {
+		at, _ := slices.BinarySearchFunc(lost, block.first, func(f itemOrLink, line int) int { return f.line - line })
+		if at < len(lost) && lost[at].line <= block.last+below &&
+			(i+1 == len(blocks) || lost[at].line < blocks[i+1].first) {
 			cause, fix := block.kind.explain()
 			d.report(block.kind.code(), block.first, lost[at].what,
 				finding.KeyHides.Say("%s, and hides %s on line %d", cause, lost[at].what, lost[at].line), fix)
 		}
-		d.noteTagged(block)
+		d.noteIDsInHTML(block)
 	}
 }
 
@@ -172,12 +170,13 @@ func (d *document) doubtfulBlocks() []hiddenBlock {
 	}
 	isRead := d.traced || d.config.Code.Components.Match(d.file.Path)
 	return slices.DeleteFunc(d.hidden, func(block hiddenBlock) bool {
-		return (block.kind == closedFence && d.rawLine(block.last+1) != leftOver) || (block.kind == indented && !isRead)
+		return (block.kind == closedFence && d.rawLine(block.last+1) != leftOver) ||
+			(block.kind == indented && !isRead)
 	})
 }
 
-// without returns the text less the signs of some blocks, and for each of its lines the number that it had.
-func (d *document) without(blocks []hiddenBlock) (text string, numbers []int) {
+// uncoveredText returns the text less the signs of some blocks, and for each of its lines the number that it had.
+func (d *document) uncoveredText(blocks []hiddenBlock) (text string, numbers []int) {
 	var kept strings.Builder
 	for number := 1; number <= d.lineCount(); number++ {
 		if len(blocks) > 1 && number == blocks[1].first {
@@ -185,7 +184,7 @@ func (d *document) without(blocks []hiddenBlock) (text string, numbers []int) {
 		}
 		line, isKept := d.rawLine(number), true
 		if blocks[0].first <= number && number <= blocks[0].last+1 {
-			line, isKept = blocks[0].bare(line, number)
+			line, isKept = blocks[0].uncover(line, number)
 		}
 		if isKept {
 			kept.WriteString(line + "\n")
@@ -195,8 +194,8 @@ func (d *document) without(blocks []hiddenBlock) (text string, numbers []int) {
 	return kept.String(), append(numbers, d.lineCount())
 }
 
-// bare takes the block's signs from one of its lines, or from the line that closes it.
-func (b hiddenBlock) bare(line string, number int) (bared string, isKept bool) {
+// uncover takes the block's signs from one of its lines, or from the line that closes it.
+func (b hiddenBlock) uncover(line string, number int) (uncovered string, isKept bool) {
 	trimmed := strings.TrimSpace(line)
 	switch {
 	case b.kind <= openFence:
@@ -213,31 +212,31 @@ func (b hiddenBlock) bare(line string, number int) (bared string, isKept bool) {
 
 var tagThenText = lazy.Regexp(`>([^<>]+)`)
 
-// noteTagged finds the IDs that open an HTML element.
-func (d *document) noteTagged(block hiddenBlock) {
+// noteIDsInHTML finds the IDs that open an HTML element.
+func (d *document) noteIDsInHTML(block hiddenBlock) {
 	for number := block.first; block.kind == runOnHTML && number <= block.last; number++ {
 		for _, match := range tagThenText().FindAllStringSubmatch(d.rawLine(number), -1) {
 			if lead := d.leadingID(match[1]); lead.id != "" {
-				d.addStray(extract.Stray{Word: lead.id, Line: number, Valid: true})
+				d.noteUnreadID(lead.id, number)
 			}
 		}
 	}
 }
 
-// find is an item or a link target, in words.
-type find struct {
+// itemOrLink is an item or a link that a document holds, worded for a message.
+type itemOrLink struct {
 	what string
 	line int
 }
 
-// finds returns what the document holds in the order of its lines, which are renumbered unless numbers is nil.
-func (d *document) finds(numbers []int) []find {
-	var finds []find
+// itemsAndLinks returns what the document holds in the order of its lines, which are renumbered unless numbers is nil.
+func (d *document) itemsAndLinks(numbers []int) []itemOrLink {
+	var itemsAndLinks []itemOrLink
 	add := func(what string, line int) {
 		if numbers != nil {
 			line = numbers[line-1]
 		}
-		finds = append(finds, find{what, line})
+		itemsAndLinks = append(itemsAndLinks, itemOrLink{what, line})
 	}
 	for _, declaration := range d.file.Declarations {
 		if declaration.Form != extract.Code {
@@ -252,6 +251,6 @@ func (d *document) finds(numbers []int) []find {
 			add("a link to "+found.ID, found.Line)
 		}
 	}
-	slices.SortStableFunc(finds, func(a, b find) int { return a.line - b.line })
-	return finds
+	slices.SortStableFunc(itemsAndLinks, func(a, b itemOrLink) int { return a.line - b.line })
+	return itemsAndLinks
 }

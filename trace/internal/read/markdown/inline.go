@@ -75,7 +75,8 @@ func (in *inliner) node(node ast.Node) {
 		in.out[in.at].linked = in.out[in.at].linked || in.atLineStart()
 		in.children(node)
 	case *ast.Emphasis:
-		opens, at := node.Level == 2 && in.atLineStart(), in.at
+		opens := node.Level == 2 && in.atLineStart()
+		at := in.at
 		in.children(node)
 		if opens && at == in.at {
 			in.out[at].bold = withoutCheckbox(ident.Clean(strings.Join(in.parts, "")))

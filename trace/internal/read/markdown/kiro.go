@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/words"
 )
 
 var (
 	// Kiro writes the heading in the language of the prompt.
-	kiroHeading = lazy.Regexp(`(?i)^(?:requirement|requisito|requerimiento|exigence|anforderung|требование|要件|需求|요구사항)\s*(\d+(?:\.\d+)*)`)
-	listNumber  = lazy.Regexp(`^[\s>]*(\d+)[.)]`)
-	fullNumber  = lazy.Regexp(`^(\d+(?:\.\d+)*)\.(\d+)\.?:?\s+`)
+	kiroHeading = lazy.Regexp(`(?i)^(?:requirement|requisito|requerimiento|exigence|anforderung|` +
+		`требование|要件|需求|요구사항)\s*(\d+(?:\.\d+)*)`)
+	listNumber = lazy.Regexp(`^[\s>]*(\d+)[.)]`)
+	fullNumber = lazy.Regexp(`^(\d+(?:\.\d+)*)\.(\d+)\.?:?\s+`)
 	// brokenHeading matches, without spaces, a heading whose number is lost or mistyped, or whose word is split.
 	brokenHeading = lazy.Regexp(`(?i)^requirement(\d|[^s]?($|:))`)
 	// brokenCriterion matches a criterion in EARS whose number makes no entry of the list.
@@ -47,20 +48,23 @@ func (d *document) kiroItem(i int, open []*section) *section {
 
 func (d *document) kiroRequirement(i int) *section {
 	l := &d.lines[i]
-	text := withoutSigns(l.Text)
+	text := ident.SkipSigns(l.Text)
 	match := kiroHeading().FindStringSubmatch(text)
 	if match == nil {
 		if brokenHeading().MatchString(strings.ReplaceAll(text, " ", "")) {
-			d.addStray(extract.Stray{Word: "Requirement", Line: l.Number})
+			d.noteNearID("Requirement", l.Number)
 		}
 		return nil
 	}
 	id, rest := match[1], text[len(match[0]):]
 	if suffix := len(rest) - len(strings.TrimLeft(rest, "abcdefghABCDEFGH")); suffix == 1 {
-		id, rest = id+rest[:1], rest[1:]
+		id += rest[:1]
+		rest = rest[1:]
 	}
 	s := d.headedSection(id, l)
-	s.Item.Type, s.Item.Title, s.criteria = d.kiro.Name, titleAfter(rest), &criteria{}
+	s.Item.Type = d.kiro.Name
+	s.Item.Title = titleAfter(rest)
+	s.criteria = &criteria{}
 	for j := i + 1; j < len(d.lines) && !s.ends(&d.lines[j]); j++ {
 		if label := strings.ToLower(d.lines[j].Text); len(label) < 40 && strings.Contains(label, "criteria") {
 			s.criteria.from = d.lines[j].Number
@@ -71,37 +75,41 @@ func (d *document) kiroRequirement(i int) *section {
 }
 
 func (d *document) kiroCriterion(i int, requirement *section) *section {
-	l, count := &d.lines[i], requirement.criteria
+	l := &d.lines[i]
+	count := requirement.criteria
+	idOf := func(number int) string { return requirement.Item.ID + "." + strconv.Itoa(number) }
 	statement, text := l.Text, l.raw
+	full := fullNumber().FindStringSubmatch(l.Text)
+	inList := listNumber().FindStringSubmatch(d.rawLine(l.Number))
 	var number int
-	if full := fullNumber().FindStringSubmatch(l.Text); full != nil && full[1] == requirement.Item.ID {
+	switch {
+	case full != nil && full[1] == requirement.Item.ID:
 		number, _ = strconv.Atoi(full[2])
 		statement, text = l.Text[len(full[0]):], l.raw[len(fullNumber().FindString(l.raw)):]
-	} else if written := listNumber().FindStringSubmatch(d.rawLine(l.Number)); l.Numbered && l.Indent == 1 && written != nil {
-		number, _ = strconv.Atoi(written[1])
+	case l.Numbered && l.Indent == 1 && inList != nil:
+		number, _ = strconv.Atoi(inList[1])
 		if l.group == count.group {
 			// Markdown numbers "1. 1. 1." for its reader.
 			number = max(number, count.last+1)
 		} else if number <= count.last {
-			d.addStray(extract.Stray{Word: requirement.Item.ID + "." + strconv.Itoa(count.last+1), Line: l.Number, Valid: true})
+			d.noteUnreadID(idOf(count.last+1), l.Number)
 			return nil
 		}
-	} else {
+	default:
 		if brokenCriterion().MatchString(l.Text) {
-			d.addStray(extract.Stray{Word: requirement.Item.ID + "." + strconv.Itoa(count.last+1), Line: l.Number, Valid: true})
+			d.noteUnreadID(idOf(count.last+1), l.Number)
 		}
 		return nil
 	}
 	count.last, count.group = number, l.group
 
-	s := d.newSection(requirement.Item.ID+"."+strconv.Itoa(number), extract.Statement, l)
-	s.Item.Type, s.lead = d.kiro.Name, &text
+	s := d.newSection(idOf(number), extract.Statement, l)
+	s.Item.Type = d.kiro.Name
+	s.firstLine = &text
 	s.titleFrom(d.paragraphFrom(i, statement))
-	d.boundStatement(s, l, false)
+	d.setStatementEnd(s, l, false)
 	s.Group = 0
-	s.Citations = []extract.Citation{{
-		Target: extract.Target{ID: requirement.Item.ID}, Line: l.Number, Spelling: words.Key(config.LinkPartOf),
-	}}
+	s.linkTo(requirement.Item.ID, config.LinkPartOf)
 	return s
 }
 

@@ -27,7 +27,9 @@ type Extractor struct {
 
 // NewExtractor returns an extractor for the types of c.
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
-	e := &Extractor{config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: limit.NewMarkdown()}
+	e := &Extractor{
+		config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: limit.NewMarkdown(),
+	}
 	for _, t := range c.Types {
 		if t.ID != nil {
 			e.ids = append(e.ids, t.ID)
@@ -41,13 +43,13 @@ func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
 // Implements: DSN-EXTRACT
 func (e *Extractor) Extract(path, text string) (*extract.File, error) {
 	d := e.parse(path, words.Valid(text))
-	if d.refusal != nil {
-		return nil, d.refusal
+	if d.limitErr != nil {
+		return nil, d.limitErr
 	}
 	d.readSections()
 	d.checkHiddenBlocks()
 	d.checkEncoding(text)
-	return d.file, d.refusal
+	return d.file, d.limitErr
 }
 
 // document is one file while it is being read.
@@ -55,22 +57,23 @@ type document struct {
 	*Extractor
 	file *extract.File
 	source
-	// refusal is set if the document is past a limit.
-	refusal error
-	front   frontMatter
-	lines   []line
+	// limitErr is set if the document is past a limit.
+	limitErr error
+	front    frontMatter
+	lines    []line
 	// hidden holds the blocks that keep their content from being read as Markdown.
 	hidden []hiddenBlock
 	// traced is set when some type's files include this one.
 	traced bool
 	kiro   *config.Type
-	// definitions holds the line of each link definition and footnote, by its label in lower case. It is filled on first use.
+	// definitions holds the line of each link definition and footnote, by lower-case label. It is filled on first use.
 	definitions map[string]int
 }
 
 func (e *Extractor) parse(path, text string) *document {
 	d := &document{Extractor: e, file: &extract.File{Path: path}}
-	if d.refusal = limit.Parsed.Check(int64(len(text))); d.refusal != nil {
+	d.limitErr = limit.Parsed.Check(int64(len(text)))
+	if d.limitErr != nil {
 		return d
 	}
 	d.source = newSource(text)

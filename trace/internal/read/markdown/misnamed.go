@@ -11,10 +11,10 @@ import (
 )
 
 // CheckMisnamed adds to a file that was not read as Markdown what it would hold under the name meant.
-// Its items are strays, so that a backup of a document that is still there passes.
+// Its items count as unread declarations, so that a backup of a document that is still there passes.
 func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
-	isLinked := slices.ContainsFunc(file.Declarations, func(d extract.Declaration) bool { return len(d.Citations) > 0 })
-	if isLinked || !e.vocabulary.MayCite(text) {
+	isLinked := func(d extract.Declaration) bool { return len(d.Citations) > 0 }
+	if slices.ContainsFunc(file.Declarations, isLinked) || !e.vocabulary.MayCite(text) {
 		return
 	}
 	// What is past a limit is more likely a log or data than a document.
@@ -26,14 +26,16 @@ func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
 		t := e.config.Type(d.Item.Type)
 		switch {
 		case t == nil:
-			file.Findings = append(file.Findings, finding.At(codes.UnreadableMarker, file.Path, d.Citations[0].Line, d.Citations[0].String(),
-				finding.KeyMisnamed.Say("this link to %s is not read, since the file is not named as Markdown is", d.Citations[0]),
+			link := d.Citations[0]
+			file.Findings = append(file.Findings, finding.At(codes.UnreadableMarker, file.Path, link.Line, link.String(),
+				finding.KeyMisnamed.Say("this link to %s is not read, since the file is not named as Markdown is", link),
 				"rename it to "+path.Base(meant)+", or exclude it"))
-		case !t.Holds(meant):
-		case t.Scope == config.ScopeFolder && path.Dir(meant) != ".":
-			file.Strays = append(file.Strays, extract.Stray{Word: path.Base(path.Dir(meant)) + "/" + d.Item.ID, Line: d.Item.Line, Valid: true})
-		default:
-			file.Strays = append(file.Strays, extract.Stray{Word: d.Item.ID, Line: d.Item.Line, Valid: true})
+		case t.Holds(meant):
+			id := d.Item.ID
+			if t.Scope == config.ScopeFolder && path.Dir(meant) != "." {
+				id = path.Base(path.Dir(meant)) + "/" + id
+			}
+			file.Unread = append(file.Unread, extract.UnreadDeclaration{Word: id, Line: d.Item.Line, IsID: true})
 		}
 	}
 }

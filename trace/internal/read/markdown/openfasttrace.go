@@ -14,23 +14,25 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// notationItem reads OpenFastTrace's notation: a line that holds only
+// openFastTraceItem reads OpenFastTrace's notation: a line that holds only
 // `type~name~revision`, under its title. The item runs to the next heading.
-func (d *document) notationItem(i int, _ []*section) *section {
+func (d *document) openFastTraceItem(i int, _ []*section) *section {
 	l := &d.lines[i]
 	if l.kind != textLine || l.Indent > 0 || !strings.Contains(l.Text, "~") {
 		return nil
 	}
 	lead := d.cutID(strings.TrimLeft(l.Text, "`"))
-	if _, revisioned := ident.ParseRevisioned(lead.id); !revisioned || withoutSigns(lead.rest) != "" || d.continuesField(i) {
+	_, revisioned := ident.ParseRevisioned(lead.id)
+	if !revisioned || ident.SkipSigns(lead.rest) != "" || d.continuesField(i) {
 		return nil
 	}
 	s := d.newSection(lead.id, extract.Section, l)
 	s.TextLine = l.Number + 1
 	s.ends = func(next *line) bool { return next.kind == headingLine }
-	s.replaces = anyButFile
+	s.replaces = isNotWholeFile
 	if title := d.titleAbove(i); title != nil {
-		s.Item.Title, s.Item.FirstLine = plain(title.Text), title.Number
+		s.Item.Title = plain(title.Text)
+		s.Item.FirstLine = title.Number
 	} else {
 		s.titleFrom(d.paragraphFrom(i, ""))
 	}
@@ -81,19 +83,20 @@ func (d *document) forwardedItem(i int, _ []*section) *section {
 	}
 	id := match[1] + strings.TrimPrefix(match[3], covered.Artifact)
 	if !d.ids.Matches(id) {
-		d.addStray(extract.Stray{Word: id, Line: l.Number})
+		d.noteNearID(id, l.Number)
 		return nil
 	}
 	s := d.newSection(id, extract.Section, l)
 	s.ends = func(*line) bool { return true }
-	s.replaces = anyButFile
-	s.Item.Title, s.Needs = "Forwards "+match[3], artifactTypes(match[2])
-	s.Citations = []extract.Citation{{Target: extract.Target{ID: match[3]}, Line: l.Number, Spelling: words.Key(config.LinkCovers)}}
+	s.replaces = isNotWholeFile
+	s.Item.Title = "Forwards " + match[3]
+	s.Needs = artifactTypes(match[2])
+	s.linkTo(match[3], config.LinkCovers)
 	return s
 }
 
-// readNotation gives an item with a revisioned ID its key and the coverage that it needs.
-func readNotation(s *section) {
+// readNeeds gives an item with a revisioned ID its key and the coverage that it needs.
+func readNeeds(s *section) {
 	id, revisioned := ident.ParseRevisioned(s.Item.ID)
 	if !revisioned {
 		return
@@ -103,8 +106,9 @@ func readNotation(s *section) {
 		if words.Same(field.Name, "Needs") {
 			s.Needs = append(s.Needs, artifactTypes(field.Value)...)
 		} else if words.IsTypo(words.Key(field.Name), "needs") {
-			s.Faults = append(s.Faults, finding.At(codes.MisspeltField, "", field.Line, s.Item.ID,
-				finding.KeyNearlyNeeds.Say("%s has the field %q, which asks for no coverage", s.Item.ID, field.Name), `write "Needs"`))
+			s.AddFault(finding.At(codes.MisspeltField, "", field.Line, s.Item.ID,
+				finding.KeyNearlyNeeds.Say("%s has the field %q, which asks for no coverage", s.Item.ID, field.Name),
+				`write "Needs"`))
 		}
 	}
 }
@@ -113,8 +117,8 @@ func artifactTypes(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return !ident.IsWordRune(r) })
 }
 
-// switchedOn yields the positions of the lines outside <!-- oft:off --> and <!-- oft:on -->.
-func (d *document) switchedOn() iter.Seq[int] {
+// enabledLines yields the positions of the lines outside <!-- oft:off --> and <!-- oft:on -->.
+func (d *document) enabledLines() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		on := true
 		for i := range d.lines {

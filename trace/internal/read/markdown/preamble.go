@@ -1,11 +1,10 @@
 package markdown
 
 import (
-	"strings"
-
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Preamble is the top of a change request.
@@ -20,23 +19,26 @@ type Preamble struct {
 // Preamble reads a document's title, its front matter, and its fields before the first sub-heading.
 // It fails only past a limit.
 func (e *Extractor) Preamble(text string) (Preamble, error) {
-	d := e.parse("", strings.ToValidUTF8(text, "\uFFFD"))
+	d := e.parse("", words.Valid(text))
 	p := Preamble{Fault: d.front.fault, FaultLine: d.front.faultLine}
 	for _, key := range d.front.keys {
 		p.Fields = append(p.Fields, key.field())
 	}
 	var body []*line
 	titled := false
+	hasFields := len(p.Fields) > 0
 	for i := range d.lines {
 		l := &d.lines[i]
 		if l.kind != headingLine {
 			body = append(body, l)
+			hasFields = hasFields || marker.IsFieldLine(l.Text)
 			continue
 		}
-		if titled || (l.level > 1 && (len(p.Fields) > 0 || hasField(body))) {
+		if titled || (l.level > 1 && hasFields) {
 			break
 		}
-		p.Title, titled = plain(l.Text), true
+		p.Title = plain(l.Text)
+		titled = true
 	}
 	lines := d.fieldLines(body)
 	for i := range lines {
@@ -45,14 +47,5 @@ func (e *Extractor) Preamble(text string) (Preamble, error) {
 	if title, found := Field(p.Fields, "title"); found {
 		p.Title = title.Value
 	}
-	return p, d.refusal
-}
-
-func hasField(lines []*line) bool {
-	for _, l := range lines {
-		if _, _, ok := marker.CutField(l.Text); ok {
-			return true
-		}
-	}
-	return false
+	return p, d.limitErr
 }

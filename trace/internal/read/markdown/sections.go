@@ -7,6 +7,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // section is an item whose end has not been reached yet.
@@ -16,8 +17,8 @@ type section struct {
 	ends func(*line) bool
 	// replaces reports whether an open section must end for this one to start. Otherwise this one nests in it.
 	replaces func(*section) bool
-	// lead is the Markdown that takes the place of the first line in the item's text.
-	lead *string
+	// firstLine is the Markdown that takes the place of the first line in the item's text.
+	firstLine *string
 	// indent is the list depth of the first line.
 	indent int
 	// wholeFile is set on an item declared by front matter.
@@ -31,13 +32,19 @@ type section struct {
 
 func (d *document) newSection(id string, form extract.Form, l *line) *section {
 	s := &section{indent: l.Indent, replaces: func(*section) bool { return false }}
-	s.Form, s.TextLine = form, l.Number
+	s.Form = form
+	s.TextLine = l.Number
 	s.Item = trace.Item{ID: id, Type: d.typeOf(id), Path: d.file.Path, Line: l.Number, FirstLine: l.Number}
 	return s
 }
 
-// anyButFile is the replaces of a heading's item: it ends every item before it.
-func anyButFile(open *section) bool { return !open.wholeFile }
+// linkTo gives an item the link that its notation implies.
+func (s *section) linkTo(id, link string) {
+	s.Citations = []extract.Citation{{Target: extract.Target{ID: id}, Line: s.Item.Line, Spelling: words.Key(link)}}
+}
+
+// isNotWholeFile says which open items a heading's item replaces: all but one that is the whole file.
+func isNotWholeFile(open *section) bool { return !open.wholeFile }
 
 // style returns the item that starts at d.lines[i], or nil.
 type style func(i int, open []*section) *section
@@ -56,11 +63,11 @@ type reader struct {
 
 func (d *document) readSections() {
 	r := &reader{document: d}
-	styles := []style{d.kiroItem, d.headingItem, d.notationItem, d.forwardedItem, d.statementItem, d.rowItem}
+	styles := []style{d.kiroItem, d.headingItem, d.openFastTraceItem, d.forwardedItem, d.statementItem, d.rowItem}
 	if s := d.frontMatterItem(); s != nil {
 		r.start(s)
 	}
-	for i := range d.switchedOn() {
+	for i := range d.enabledLines() {
 		l := &d.lines[i]
 		r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.Number-1)
 		s := firstItem(styles, i, r.open)
@@ -69,9 +76,9 @@ func (d *document) readSections() {
 			s.Listed = s.Listed || (r.index > 0 && (l.kind != headingLine || l.level > r.index))
 			r.start(s)
 		} else {
-			d.noteStray(l)
+			d.noteUnread(l)
 			d.noteUntyped(i)
-			r.own(l)
+			r.addToOpenItem(l)
 		}
 		r.trackIndex(l, s != nil)
 	}
@@ -93,7 +100,8 @@ func firstItem(styles []style, i int, open []*section) *section {
 	return nil
 }
 
-func (r *reader) own(l *line) {
+// addToOpenItem gives a line to the innermost open item, if there is one.
+func (r *reader) addToOpenItem(l *line) {
 	if len(r.open) == 0 {
 		r.loose = append(r.loose, l)
 		return
@@ -102,7 +110,8 @@ func (r *reader) own(l *line) {
 	s.body = append(s.body, l)
 }
 
-var indexTitle = lazy.Regexp(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|change ?log|cross[- ]references?|checklist)\b`)
+var indexTitle = lazy.Regexp(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|` +
+	`change ?log|cross[- ]references?|checklist)\b`)
 
 func (r *reader) trackIndex(l *line, declares bool) {
 	if l.kind != headingLine {
@@ -117,11 +126,13 @@ func (r *reader) trackIndex(l *line, declares bool) {
 }
 
 func (r *reader) start(s *section) {
-	s.Parent, s.position = -1, len(r.all)
+	s.position = len(r.all)
+	s.Parent = -1
 	if len(r.open) > 0 {
 		s.Parent = r.open[len(r.open)-1].position
 	}
-	r.all, r.open = append(r.all, s), append(r.open, s)
+	r.all = append(r.all, s)
+	r.open = append(r.open, s)
 }
 
 // closeFrom ends the open sections from position first on, if there are any.
@@ -144,32 +155,34 @@ func (d *document) finish(s *section, lastLine int) {
 	d.readFields(s)
 	s.Item.Withdrawn = s.Item.Withdrawn || isWithdrawn(&s.Item)
 	completeKiroTitle(s)
-	readNotation(s)
+	readNeeds(s)
 }
 
 // textOf returns an item's Markdown as it would be written outside any list.
 func (d *document) textOf(s *section) string {
-	if s.lead == nil {
+	if s.firstLine == nil {
 		return d.span(s.TextLine, s.Item.LastLine)
 	}
 	if s.Item.LastLine == s.TextLine {
-		return withoutClosingBracket(*s.lead)
+		return withoutClosingBracket(*s.firstLine)
 	}
 	rest := strings.Split(d.span(s.TextLine+1, s.Item.LastLine), "\n")
 	if s.indent > 0 {
 		dedent(rest)
 	}
-	return withoutClosingBracket(*s.lead + "\n" + strings.Join(rest, "\n"))
+	return withoutClosingBracket(*s.firstLine + "\n" + strings.Join(rest, "\n"))
 }
 
+// dedent removes the smallest margin that an indented line has.
 func dedent(lines []string) {
-	margin := -1
+	indentOf := func(l string) int { return len(l) - len(strings.TrimLeft(l, " \t")) }
+	margin := 0
 	for _, l := range lines {
-		if indent := len(l) - len(strings.TrimLeft(l, " \t")); indent > 0 && indent < len(l) && (margin < 0 || indent < margin) {
+		if indent := indentOf(l); indent > 0 && indent < len(l) && (margin == 0 || indent < margin) {
 			margin = indent
 		}
 	}
 	for i, l := range lines {
-		lines[i] = l[min(max(margin, 0), len(l)-len(strings.TrimLeft(l, " \t"))):]
+		lines[i] = l[min(margin, indentOf(l)):]
 	}
 }

@@ -13,14 +13,14 @@ type source struct {
 
 func newSource(text string) source {
 	starts := make([]int, 1, strings.Count(text, "\n")+1)
-	for at := 0; ; {
-		next := strings.IndexByte(text[at:], '\n')
-		if next < 0 {
-			return source{text, starts}
+	at := 0
+	for line := range strings.Lines(text) {
+		at += len(line)
+		if strings.HasSuffix(line, "\n") {
+			starts = append(starts, at)
 		}
-		at += next + 1
-		starts = append(starts, at)
 	}
+	return source{text, starts}
 }
 
 func (s source) lineCount() int { return len(s.starts) }

@@ -45,10 +45,10 @@ func (d *document) statementItem(i int, open []*section) *section {
 		}
 	}
 	text := l.raw[len(prefix().FindString(l.raw)):]
-	s.lead = &text
-	s.Listed = l.linked || relationName().MatchString(introducedAs(l)) || (!bracketed && continuesSentence(lead.rest))
+	s.firstLine = &text
+	s.Listed = l.linked || relationName().MatchString(fieldAbove(l)) || (!bracketed && continuesSentence(lead.rest))
 	d.titleStatement(s, i, statement, bracketed)
-	d.boundStatement(s, l, bracketed)
+	d.setStatementEnd(s, l, bracketed)
 	first := *l
 	first.Text = statement
 	s.body = append(s.body, &first)
@@ -57,11 +57,11 @@ func (d *document) statementItem(i int, open []*section) *section {
 
 // isTarget reports whether a list entry gives a target of the open item's link field.
 func (d *document) isTarget(l *line, open []*section) bool {
-	return len(open) > 0 && d.vocabulary.IsLink(introducedAs(l))
+	return len(open) > 0 && d.vocabulary.IsLink(fieldAbove(l))
 }
 
 // opensStatement rules out a bold mention that wrapping put at the start of a line.
-func (d *document) opensStatement(i int, lead leadIn) bool {
+func (d *document) opensStatement(i int, lead lineStart) bool {
 	if d.lines[i].Break {
 		return true
 	}
@@ -84,8 +84,8 @@ func continuesSentence(rest string) bool {
 	return unicode.IsLower(first) || first == ',' || first == '\''
 }
 
-// introducedAs returns the name of the blank field, such as "Related:", whose value the line's list or table gives.
-func introducedAs(l *line) string {
+// fieldAbove returns the name of the blank field, such as "Related:", whose value the line's list or table gives.
+func fieldAbove(l *line) string {
 	if key, value, ok := marker.CutField(l.intro); (l.Bullet || l.kind == rowLine) && ok && value == "" {
 		return key
 	}
@@ -94,9 +94,9 @@ func introducedAs(l *line) string {
 
 var relationName = lazy.Regexp(`(?i)relate|see|depend|refer|affect|trace|link`)
 
-// boundStatement says where the item ends: with its list entry, or else before
+// setStatementEnd says where the item ends: with its list entry, or else before
 // the next statement, heading or rule.
-func (d *document) boundStatement(s *section, l *line, bracketed bool) {
+func (d *document) setStatementEnd(s *section, l *line, bracketed bool) {
 	s.replaces = func(open *section) bool {
 		return open.Form == extract.Statement && open.indent >= l.Indent
 	}
@@ -111,7 +111,7 @@ func (d *document) boundStatement(s *section, l *line, bracketed bool) {
 			(next.Bullet && next.Indent == l.Indent) {
 			return true
 		}
-		if _, _, isField := marker.CutField(next.Text); closed && !isField && next.Break && next.Indent == l.Indent {
+		if closed && next.Break && next.Indent == l.Indent && !marker.IsFieldLine(next.Text) {
 			// A link that has lost its colon stays in the item, where it is reported.
 			return len(d.vocabulary.Fields([]marker.Line{next.Line}).Faults) == 0
 		}
@@ -120,18 +120,21 @@ func (d *document) boundStatement(s *section, l *line, bracketed bool) {
 	}
 }
 
-// endOfEntry lets an entry that ends in a colon keep the list, table or code that follows, though it is not indented enough.
+// endOfEntry says where the item in a list entry ends. After a colon, it keeps
+// the list, table or code that follows, even if that is not indented enough.
 func endOfEntry(l *line) func(*line) bool {
-	last, kept := l, 0
+	last := l
+	keptGroup := 0
 	return func(next *line) bool {
 		outside := next.Indent < l.Indent || (next.Indent == l.Indent && next.Bullet)
 		introduced := strings.HasSuffix(last.Text, ":") && next.kind != headingLine && next.Indent >= l.Indent-1 &&
 			(next.kind == opaqueLine || (next.group != 0 && next.group != l.group))
-		if last = next; outside && introduced {
-			kept = next.group
+		last = next
+		if outside && introduced {
+			keptGroup = next.group
 			return false
 		}
-		return outside && (kept == 0 || next.group != kept)
+		return outside && (keptGroup == 0 || next.group != keptGroup)
 	}
 }
 
@@ -156,9 +159,8 @@ func (d *document) titleStatement(s *section, i int, statement string, bracketed
 // paragraphFrom joins text with the lines that continue line i, up to a field or another item.
 func (d *document) paragraphFrom(i int, text string) string {
 	for _, next := range d.lines[i+1:] {
-		key, _, isField := marker.CutField(next.Text)
 		if next.kind != textLine || next.Bullet || (next.Break && text != "") || len(text) > 4*titleLength ||
-			(isField && d.isKnownField(key)) || (opensBold().MatchString(next.raw) && d.leadingID(next.Text).id != "") {
+			d.startsKnownField(next.Text) || (opensBold().MatchString(next.raw) && d.leadingID(next.Text).id != "") {
 			break
 		}
 		text = strings.TrimSpace(text + " " + next.Text)
@@ -168,7 +170,8 @@ func (d *document) paragraphFrom(i int, text string) string {
 
 // titleFrom titles an item that has no title by the start of its text.
 func (s *section) titleFrom(text string) {
-	s.Item.Title, s.Item.TitleFromText = firstSentence(text), true
+	s.Item.Title = firstSentence(text)
+	s.Item.TitleFromText = true
 }
 
 const titleLength = 120

@@ -7,6 +7,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
@@ -15,17 +16,20 @@ import (
 // rowItem reads a table row whose first cell is an ID. The other columns are its fields and links.
 func (d *document) rowItem(i int, open []*section) *section {
 	l := &d.lines[i]
-	if l.kind != rowLine || l.columns == nil || d.isTarget(l, open) || (len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) {
+	if l.kind != rowLine || l.columns == nil || d.isTarget(l, open) ||
+		(len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) {
 		return nil
 	}
 	lead := d.leadingID(l.cells[0])
-	if lead.id == "" || withoutSigns(lead.rest) != "" {
+	if lead.id == "" || ident.SkipSigns(lead.rest) != "" {
 		return nil
 	}
 	s := d.newSection(lead.id, extract.Row, l)
 	// A row without an ID carries on the one above.
 	s.ends = func(next *line) bool { return next.group != l.group || next.kind != rowLine || next.cells[0] != "" }
-	s.Group, s.Columns, s.Listed = l.group, words.Key(strings.Join(l.columns, "|")), l.linked
+	s.Group = l.group
+	s.Columns = words.Key(strings.Join(l.columns, "|"))
+	s.Listed = l.linked
 	title, statement := d.proseColumns(l)
 	text := ""
 	if statement > 0 {
@@ -33,26 +37,30 @@ func (d *document) rowItem(i int, open []*section) *section {
 		s.titleFrom(l.cells[statement])
 	}
 	if title > 0 && l.cells[title] != "" {
-		s.Item.Title, s.Item.TitleFromText = plain(l.cells[title]), false
+		s.Item.Title = plain(l.cells[title])
+		s.Item.TitleFromText = false
 	}
-	s.lead = &text
+	s.firstLine = &text
 	for column := 1; column < len(l.cells); column++ {
 		name := plain(l.columns[column])
 		s.Item.Fields = append(s.Item.Fields,
 			trace.Field{Name: name, Value: plain(l.cells[column]), Line: l.Number, InText: column == statement})
-		s.Add(d.vocabulary.Value(name, []marker.Line{{Number: l.Number, Text: l.cells[column]}}))
+		cell := []marker.Line{{Number: l.Number, Text: l.cells[column]}}
+		s.Add(d.vocabulary.Value(name, cell))
 		if !d.vocabulary.IsLink(name) {
-			s.Add(d.vocabulary.Fields([]marker.Line{{Number: l.Number, Text: l.cells[column]}}))
+			s.Add(d.vocabulary.Fields(cell))
 		}
 	}
 	if written := countCells(l.raw); written > len(l.columns) {
-		s.Faults = append(s.Faults, finding.At(codes.BrokenTableRow, "", l.Number, lead.id,
-			finding.KeyRowLong.Say("this row has %d cells but its table has %d columns, so the last are not read", written, len(l.columns)),
+		s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, lead.id,
+			finding.KeyRowLong.Say("this row has %d cells but its table has %d columns, so the last are not read",
+				written, len(l.columns)),
 			`write a "|" inside a cell as "\|"`))
 	}
 	if id := d.shiftedTarget(l); id != "" {
-		s.Faults = append(s.Faults, finding.At(codes.BrokenTableRow, "", l.Number, lead.id,
-			finding.KeyRowShort.Say(`a "|" is missing from this row or its table's head, so %s is not in the column of a link`, id),
+		s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, lead.id,
+			finding.KeyRowShort.Say(
+				`a "|" is missing from this row or its table's head, so %s is not in the column of a link`, id),
 			"give the row and the head as many cells as the table has columns"))
 	}
 	return s
@@ -61,10 +69,12 @@ func (d *document) rowItem(i int, open []*section) *section {
 // shiftedTarget returns an ID that a lost bar has taken out of the column of a link, or "".
 func (d *document) shiftedTarget(l *line) string {
 	bars := strings.Count(strings.Trim(strings.ReplaceAll(strings.Trim(l.raw, " \t>"), `\|`, ""), "|"), "|")
-	isShort := bars+1 < len(l.columns) && !strings.HasSuffix(strings.TrimSpace(l.raw), "||") && slices.ContainsFunc(l.columns, d.vocabulary.IsLink)
+	isShort := bars+1 < len(l.columns) && !strings.HasSuffix(strings.TrimSpace(l.raw), "||") &&
+		slices.ContainsFunc(l.columns, d.vocabulary.IsLink)
 	isHeadShort := l.columns[len(l.columns)-1] == ""
 	for column := 1; column < len(l.cells) && (isShort || isHeadShort); column++ {
-		if id := d.vocabulary.IDs().First(l.cells[column]); id != "" && !d.vocabulary.IsLink(plain(l.columns[column])) {
+		id := d.vocabulary.IDs().First(l.cells[column])
+		if id != "" && !d.vocabulary.IsLink(plain(l.columns[column])) {
 			return id
 		}
 	}
@@ -74,7 +84,8 @@ func (d *document) shiftedTarget(l *line) string {
 // idColumnOf looks past a first column that only numbers the rows.
 func idColumnOf(header []string) int {
 	numbering := []string{"", "#", "no", "no.", "nr", "nr.", "row", "item"}
-	if len(header) > 2 && slices.Contains(numbering, words.Key(header[0])) && strings.HasSuffix(" "+words.Key(header[1]), " id") {
+	if len(header) > 2 && slices.Contains(numbering, words.Key(header[0])) &&
+		strings.HasSuffix(" "+words.Key(header[1]), " id") {
 		return 1
 	}
 	return 0

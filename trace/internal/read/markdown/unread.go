@@ -14,16 +14,24 @@ import (
 
 // This file finds what looks like a declaration and was not read as one.
 
-func (d *document) addStray(stray extract.Stray) {
-	if d.traced && (stray.Valid || !d.vocabulary.IDs().Matches(stray.Word)) {
-		d.file.Strays = append(d.file.Strays, stray)
+// noteUnreadID notes an ID that stands where a declaration could, in a form that is not read.
+func (d *document) noteUnreadID(id string, number int) {
+	if d.traced {
+		d.file.Unread = append(d.file.Unread, extract.UnreadDeclaration{Word: id, Line: number, IsID: true})
+	}
+}
+
+// noteNearID notes a word that stands where a declaration could, and fits no ID pattern.
+func (d *document) noteNearID(word string, number int) {
+	if d.traced && !d.vocabulary.IDs().Matches(word) {
+		d.file.Unread = append(d.file.Unread, extract.UnreadDeclaration{Word: word, Line: number})
 	}
 }
 
 var rowNumber = lazy.Regexp(`^\|\s*\d+[\s|]+`)
 
-// noteStray looks at a line that declares nothing.
-func (d *document) noteStray(l *line) {
+// noteUnread looks for an attempt to declare an item, in a line that declares nothing.
+func (d *document) noteUnread(l *line) {
 	text := l.Text
 	if l.kind == rowLine {
 		text = l.cells[0]
@@ -38,40 +46,43 @@ func (d *document) noteStray(l *line) {
 	}
 	lead := d.leadingID(text)
 	prominent := l.kind != textLine || isRow || strings.HasPrefix(l.raw, "#") || l.bold != "" ||
-		(strings.Contains(lead.word, "~") && withoutSigns(lead.rest) == "" && !l.Bullet)
-	opensText := l.Break && withoutSigns(lead.rest) != "" && !continuesSentence(strings.TrimLeft(lead.rest, "`*])"))
-	switch labelled := d.labelledID(l); {
-	case introducedAs(l) != "" && d.isKnownField(introducedAs(l)):
+		(strings.Contains(lead.word, "~") && ident.SkipSigns(lead.rest) == "" && !l.Bullet)
+	opensText := l.Break && ident.SkipSigns(lead.rest) != "" && !continuesSentence(strings.TrimLeft(lead.rest, "`*])"))
+	labelled := d.labelledID(l)
+	switch {
+	case fieldAbove(l) != "" && d.isKnownField(fieldAbove(l)):
 	case lead.id != "" && (prominent || opensText):
-		d.addStray(extract.Stray{Word: lead.id, Line: l.Number, Valid: true})
+		d.noteUnreadID(lead.id, l.Number)
 	case labelled != "":
-		d.addStray(extract.Stray{Word: labelled, Line: l.Number, Valid: true})
-	case !l.Bullet && strings.Contains(text, "~") && d.ids.Slip(withoutSigns(text)) == strings.Trim(text, "`"):
-		d.addStray(extract.Stray{Word: strings.Trim(text, "`"), Line: l.Number})
+		d.noteUnreadID(labelled, l.Number)
+	case !l.Bullet && strings.Contains(text, "~") && d.ids.Slip(ident.SkipSigns(text)) == strings.Trim(text, "`"):
+		d.noteNearID(strings.Trim(text, "`"), l.Number)
 	case lead.id != "" || lead.word == "" || !prominent || (l.kind == rowLine && l.columns == nil):
 	case l.kind == headingLine && d.ids.First(text) != "":
-		d.addStray(extract.Stray{Word: d.ids.First(text), Line: l.Number, Valid: true})
+		d.noteUnreadID(d.ids.First(text), l.Number)
 	case d.spacedID(lead) != "":
-		d.addStray(extract.Stray{Word: d.spacedID(lead), Line: l.Number})
+		d.noteNearID(d.spacedID(lead), l.Number)
 	case ident.Resembles(lead.word):
-		d.addStray(extract.Stray{Word: lead.word, Line: l.Number})
-	case d.ids.Slip(withoutSigns(text)) != "":
-		d.addStray(extract.Stray{Word: d.ids.Slip(withoutSigns(text)), Line: l.Number})
+		d.noteNearID(lead.word, l.Number)
+	case d.ids.Slip(ident.SkipSigns(text)) != "":
+		d.noteNearID(d.ids.Slip(ident.SkipSigns(text)), l.Number)
 	}
 }
 
-// spacedID returns what may be an ID typed with spaces, such as "REQ SVC 7": a few words in capitals, then one with a number.
-func (d *document) spacedID(lead leadIn) string {
+// spacedID returns what may be an ID typed with spaces, such as "REQ SVC 7": words in capitals, then a number.
+func (d *document) spacedID(lead lineStart) string {
 	const mostWords = 4
 	hasNumber := func(word string) bool { return strings.ContainsAny(word, "0123456789") }
-	parts, rest := []string{lead.word}, lead.rest
+	parts := []string{lead.word}
+	rest := lead.rest
 	for word := lead.word; word != "" && !hasNumber(word) && len(parts) < mostWords; {
 		if word != strings.ToUpper(word) && (d.kiro == nil || len(parts) > 1) {
 			break
 		}
 		rest = strings.TrimLeft(rest, " -_")
 		word = ident.Word(rest)
-		parts, rest = append(parts, word), rest[len(word):]
+		parts = append(parts, word)
+		rest = rest[len(word):]
 		if hasNumber(word) {
 			return strings.Join(parts, " ")
 		}
@@ -92,7 +103,7 @@ func (d *document) labelledID(l *line) string {
 	case len(key) < 20 && (strings.HasSuffix(" "+strings.ToLower(key), " id") || strings.EqualFold(key, "uid")):
 		return d.leadingID(value).id
 	case l.kind == rowLine && rowNumber().MatchString(l.raw):
-		return d.cutID(withoutSigns(rowNumber().ReplaceAllString(l.raw, ""))).id
+		return d.cutID(ident.SkipSigns(rowNumber().ReplaceAllString(l.raw, ""))).id
 	case l.bold != "" && !d.isKnownField(key):
 		return d.ids.First(l.bold)
 	case strings.Contains(l.raw, "**["):
@@ -102,11 +113,11 @@ func (d *document) labelledID(l *line) string {
 }
 
 // Strays finds the IDs that open a line in a document of another format, which is not read.
-func (e *Extractor) Strays(text string) []extract.Stray {
-	var strays []extract.Stray
+func (e *Extractor) Strays(text string) []extract.UnreadDeclaration {
+	var strays []extract.UnreadDeclaration
 	for i, line := range strings.Split(text, "\n") {
-		if id, _, found := e.ids.Cut(withoutSigns(ident.Clean(line))); found {
-			strays = append(strays, extract.Stray{Word: id, Line: i + 1, Valid: true})
+		if id, _, found := e.ids.Cut(ident.SkipSigns(ident.Clean(line))); found {
+			strays = append(strays, extract.UnreadDeclaration{Word: id, Line: i + 1, IsID: true})
 		}
 	}
 	return strays
@@ -117,7 +128,8 @@ func (d *document) checkEncoding(original string) {
 	if utf8.ValidString(original) {
 		return
 	}
-	number, reported := 0, map[string]bool{}
+	number := 0
+	reported := map[string]bool{}
 	for text := range strings.Lines(original) {
 		number++
 		if utf8.ValidString(text) {
@@ -141,4 +153,33 @@ func (d *document) itemAt(number int) string {
 		}
 	}
 	return id
+}
+
+var shallOrMust = lazy.Regexp(`(?i)\b(shall|must)\b`)
+
+// noteUntyped looks for a requirement whose ID fits no type, in a line that declares nothing.
+func (d *document) noteUntyped(i int) {
+	l := &d.lines[i]
+	var word string
+	switch l.kind {
+	case headingLine:
+		word = d.leadingID(l.Text).word
+	case rowLine:
+		word = ident.Word(ident.SkipSigns(l.cells[0]))
+	default:
+		word = ident.Word(ident.SkipSigns(l.bold))
+	}
+	if !strings.ContainsAny(word, "0123456789") || !ident.Resembles(word) || d.vocabulary.IDs().Matches(word) {
+		return
+	}
+	text := l.raw
+	for _, next := range d.lines[i+1:] {
+		if l.kind != headingLine || next.kind == headingLine || shallOrMust().MatchString(text) {
+			break
+		}
+		text = next.Text
+	}
+	if verb := shallOrMust().FindString(text); verb != "" {
+		d.file.Untyped = append(d.file.Untyped, extract.UntypedRequirement{ID: word, SaysShall: strings.EqualFold(verb, "shall")})
+	}
 }

@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -78,7 +79,8 @@ func (v *Vocabulary) MayCiteIn(name, arguments string, decorates bool) bool {
 	key := callKey(name)
 	role := v.roleOf(key, false)
 	// A slip in the name is reported only beside an ID.
-	return decorates || role == citing || role == labelling || ((v.numbers || v.MayCite(arguments)) && v.meantName(key) != "")
+	return decorates || role == citing || role == labelling ||
+		((v.numberIDs || v.MayCite(arguments)) && v.meantName(key) != "")
 }
 
 // IsMarkerName reports whether a decorator of that name would cite IDs, or is a slip for one that would.
@@ -91,7 +93,7 @@ func callKey(name string) string { return words.Key(strings.TrimSuffix(name, "At
 
 // meantName returns the citing name that key is a slip for, or "".
 func (v *Vocabulary) meantName(key string) string {
-	if s := v.misspelt(key); s != nil && (s.form == colon || s.form == sigil) {
+	if s := v.meantSpelling(key); s != nil && (s.form == colon || s.form == atSign) {
 		return s.key
 	}
 	for _, name := range append(citingNames(), "recordproperty", "record property", "displayname") {
@@ -128,23 +130,19 @@ func (v *Vocabulary) Call(call Call) extract.Markers {
 }
 
 func (v *Vocabulary) citingCall(call Call, key string, arguments []Argument) extract.Markers {
-	s := v.spelled(key)
-	if s == nil {
-		s = &spelling{written: call.Name}
-	}
+	s := cmp.Or(v.spellingNamed(key), &spelling{written: call.Name})
 	var markers extract.Markers
 	for _, argument := range arguments {
 		// req("GET", "/v1") in a test's body is just a call.
 		if !v.leadsWithID(argument.Text) && (!argument.Quoted || !call.Decorates) {
 			continue
 		}
-		targets := v.newList(s)
-		targets.feed(argument.Line, ident.Clean(argument.Text))
+		targets := v.newTargetList(s)
+		targets.readLine(argument.Line, ident.Clean(argument.Text))
 		markers.Add(targets.Markers)
 	}
 	if markers.Empty() && call.Decorates {
-		markers.Faults = append(markers.Faults, finding.At(codes.UnreadableMarker, "", call.Line, "",
-			finding.KeyNoID.Say("%q names no ID", call.Name), "write each ID as a string literal; variables are not evaluated"))
+		markers.AddFault(noID(call.Line, call.Name, "write each ID as a string literal; variables are not evaluated"))
 	}
 	return markers
 }
@@ -157,8 +155,8 @@ func (v *Vocabulary) labellingCall(call Call) extract.Markers {
 		}
 		cited := v.Title(argument.Line, argument.Text)
 		markers.Add(cited)
-		if cited.Empty() && ident.Word(argument.Text) == argument.Text && v.Akin(argument.Text) {
-			markers.Faults = append(markers.Faults, malformed(argument.Line, argument.Text))
+		if cited.Empty() && ident.Word(argument.Text) == argument.Text && v.StartsLikeID(argument.Text) {
+			markers.AddFault(malformed(argument.Line, argument.Text))
 		}
 	}
 	return markers
@@ -168,10 +166,10 @@ func (v *Vocabulary) labellingCall(call Call) extract.Markers {
 func (v *Vocabulary) unknownCall(call Call, key string) extract.Markers {
 	meant := v.meantName(key)
 	for _, argument := range call.Arguments {
-		targets := v.newList(&spelling{})
-		targets.feed(argument.Line, ident.Clean(argument.Text))
+		targets := v.newTargetList(&spelling{})
+		targets.readLine(argument.Line, ident.Clean(argument.Text))
 		isTitle := meant == "displayname" && len(targets.Citations) > 0
-		if !argument.Quoted || (!targets.pure() && !isTitle) || !ident.Resembles(targets.Citations[0].ID) {
+		if !argument.Quoted || (!targets.holdsOnlyTargets() && !isTitle) || !ident.Resembles(targets.Citations[0].ID) {
 			continue
 		}
 		id := targets.Citations[0].String()

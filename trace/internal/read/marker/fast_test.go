@@ -2,7 +2,6 @@ package marker
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,21 +23,6 @@ func TestHintsAreFoundAsASearchWouldFindThem(t *testing.T) {
 			text := textOf("R", "e", "EQ", "q", "X", "-", "1", " ", "PRÜ", "pru\u0308", "ft", "Test", "s", "\u200b", "@", "[").Draw(t, "text")
 			if got := newHintSet(hints).foundIn(text); got != search.MatchString(words.Fold(ident.Clean(text))) {
 				t.Fatalf("%q gives %v", text, got)
-			}
-		}
-	})
-}
-
-func TestARangesSignIsReadAsItsExpressionReadsIt(t *testing.T) {
-	expression := regexp.MustCompile(`(?i)^[\x60\]*]*(?:\s+(to|through|thru)\s+|\s*(\.\.\.?|…)\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
-	rapid.Check(t, func(t *rapid.T) {
-		for range 50 {
-			text := textOf("`", "]", "[", "*", " ", "\t", "to", "Through", "THRU", ".", "..", "…", "-", "–", "—", "1").Draw(t, "text")
-			sign, rest, found := cutRangeSign(text)
-			match := expression.FindStringSubmatch(text)
-			if found != (match != nil) || (found && !slices.Equal(
-				[]bool{true, true, sign.spelt, sign.spaced}, []bool{rest == text[len(match[0]):], sign.dash == match[4], match[1] != "", match[3] != ""})) {
-				t.Fatalf("%q gives %+v and %q, want %q", text, sign, rest, match)
 			}
 		}
 	})

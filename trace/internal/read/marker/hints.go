@@ -90,7 +90,7 @@ func (v *Vocabulary) collectHints() {
 		first, _, _ := strings.Cut(s.key, " ")
 		hints = append(hints, hint{word: first})
 		// A number gives no hint, so a misspelt name must. One slip leaves one of its halves whole.
-		if half := len(first) / 2; v.numbers && half > 3 {
+		if half := len(first) / 2; v.numberIDs && half > 3 {
 			hints = append(hints, hint{word: first[:half]}, hint{word: first[half+1:]})
 		}
 	}
@@ -99,13 +99,13 @@ func (v *Vocabulary) collectHints() {
 		hints = append(hints, hint{word: name + "("})
 	}
 	// This finds a tag whose ID is too mistyped to hold any other hint.
-	if v.tags {
+	if v.readsTags {
 		hints = append(hints, hint{word: "~"})
 	}
-	if v.numbers {
+	if v.numberIDs {
 		hints = append(hints, hint{word: "req"})
 	}
-	if v.numbers || len(v.scoped) > 0 {
+	if v.numberIDs || len(v.scoped) > 0 {
 		hints = append(hints, hint{word: "feature"})
 	}
 	v.hints = newHintSet(hints)

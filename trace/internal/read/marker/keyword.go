@@ -16,11 +16,12 @@ import (
 type keyword struct {
 	*spelling
 	start, value int
-	// alone is set on a name without a colon on a line of its own, which is a marker only if targets follow.
-	alone bool
+	// isOnlyName is set on a name without a colon on a line of its own, which is a marker only if targets follow.
+	isOnlyName bool
 }
 
-var qualifierThenColon = lazy.Regexp(`(?i)^ +(\([^)]*\)|(the |these )?(requirement|req|design|item|element|id)s?)[*_ ]*:`)
+var qualifierThenColon = lazy.Regexp(
+	`(?i)^ +(\([^)]*\)|(the |these )?(requirement|req|design|item|element|id)s?)[*_ ]*:`)
 
 // keywords returns the markers in a line, in order. At the start of the line a
 // spelling is enough; elsewhere it must be followed by something like an ID.
@@ -58,7 +59,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 	before, after := text[:start], text[start+len(s.key):]
 	previous, _ := utf8.DecodeLastRuneInString(before)
 	quoted := strings.Count(before, "`")%2 == 1 && !strings.HasPrefix(after, "`")
-	if ident.IsWordRune(previous) || previous == '"' || quoted || !ident.Ends(reversedJoint(before)) {
+	if ident.IsWordRune(previous) || previous == '"' || quoted || endsWithinWord(before) {
 		return keyword{}, false
 	}
 	value, hasColon := strings.CutPrefix(strings.TrimLeft(after, " *_`"), ":")
@@ -67,7 +68,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 		// "Satisfies (in part): A" is a marker if A is an ID, and the name alone may head a list.
 		qualifier := qualifierThenColon().FindString(after)
 		k := keyword{s, start, start + len(s.key) + len(qualifier), after == ""}
-		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) || (k.alone && unicode.IsUpper(rune(text[start])))
+		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) || (k.isOnlyName && unicode.IsUpper(rune(text[start])))
 	}
 	certain := false
 	switch s.form {
@@ -81,7 +82,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 			return keyword{}, false
 		}
 		value = after[1:]
-	case sigil:
+	case atSign:
 		if previous != rune(s.written[0]) || !ident.Ends(after) {
 			return keyword{}, false
 		}
@@ -96,20 +97,20 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 	return keyword{s, start, len(text) - len(value), false}, certain || v.leadsWithID(value)
 }
 
-// reversedJoint returns the last two bytes of text backwards, so that Ends can
-// tell whether a word starts after it: "origin" does not start in "cross-origin".
-func reversedJoint(text string) string {
+// endsWithinWord reports whether what follows text goes on with a word, as "origin" does after "cross-".
+func endsWithinWord(text string) bool {
 	if len(text) < 2 || text[len(text)-1] == '.' || text[len(text)-2] >= utf8.RuneSelf {
-		return ""
+		return false
 	}
-	return string([]byte{text[len(text)-1], text[len(text)-2]})
+	backwards := string([]byte{text[len(text)-1], text[len(text)-2]})
+	return !ident.Ends(backwards)
 }
 
 // leadingTarget returns the target that text starts with, after any decoration, or "".
 func (v *Vocabulary) leadingTarget(text string) string {
 	text = strings.TrimLeft(text, decoration+"[(")
 	t, _, ok := v.target(text)
-	if !ok && v.numbers {
+	if !ok && v.numberIDs {
 		if word := ident.Word(text); strings.HasPrefix(strings.ToLower(word), "req") {
 			text = strings.TrimLeft(text[len(word):], " :")
 		}
@@ -127,6 +128,6 @@ func (v *Vocabulary) leadsWithID(text string) bool {
 
 func (v *Vocabulary) leadsWithBrokenID(text string) bool {
 	text = strings.TrimLeft(text, decoration+"[(")
-	_, _, isSound := v.target(text)
-	return !isSound && (v.Akin(ident.Word(text)) || v.ids.Slip(text) != "")
+	_, _, isCorrect := v.target(text)
+	return !isCorrect && (v.StartsLikeID(ident.Word(text)) || v.ids.Slip(text) != "")
 }

@@ -31,7 +31,7 @@ func (v *Vocabulary) Fields(lines []Line) extract.Markers { return v.read(lines,
 // Comment reads the markers and OpenFastTrace tags in the lines of a comment.
 func (v *Vocabulary) Comment(lines []Line) extract.Markers {
 	markers := v.read(lines, false)
-	if v.tags {
+	if v.readsTags {
 		for _, line := range lines {
 			markers.Add(v.readTags(line))
 		}
@@ -41,21 +41,21 @@ func (v *Vocabulary) Comment(lines []Line) extract.Markers {
 
 // Value reads a table cell or a front-matter value that goes by name.
 func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
-	s := v.spelled(name)
+	if len(lines) == 0 {
+		return extract.Markers{}
+	}
+	s := v.spellingNamed(name)
 	if s == nil {
 		var markers extract.Markers
-		slip := cmp.Or(v.misspelt(name), v.spelled(strings.TrimLeftFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })))
-		if slip != nil && len(lines) > 0 {
+		unsigned := strings.TrimLeftFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+		if meant := cmp.Or(v.meantSpelling(name), v.spellingNamed(unsigned)); meant != nil {
 			if id := v.leadingTarget(lines[0].Text); id != "" {
-				markers.Faults = append(markers.Faults, misspelling(lines[0].Number, id, name, strings.TrimSuffix(slip.written, ":")))
+				markers.AddFault(misspelling(lines[0].Number, id, name, strings.TrimSuffix(meant.written, ":")))
 			}
 		}
 		return markers
 	}
-	if len(lines) == 0 {
-		return extract.Markers{}
-	}
-	targets := v.newList(s)
+	targets := v.newTargetList(s)
 	for _, line := range lines {
 		targets.entry(line.Number, line.Text)
 	}
@@ -67,29 +67,29 @@ func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
 		if i+1 < len(lines) {
-			if fault, found := v.misspeltHead(line, lines[i+1]); found {
-				markers.Faults = append(markers.Faults, fault)
+			if fault, found := v.misspeltListName(line, lines[i+1]); found {
+				markers.AddFault(fault)
 			}
 		}
-		if !v.MayCite(line.Text) && !v.numbers {
+		if !v.MayCite(line.Text) && !v.numberIDs {
 			continue
 		}
 		keywords := v.keywords(line.Text)
 		if len(keywords) == 0 {
 			if fault, found := v.nearMiss(line); found {
-				markers.Faults = append(markers.Faults, fault)
+				markers.AddFault(fault)
 			}
 		}
 		for n, k := range keywords {
-			targets := v.newList(k.spelling)
+			targets := v.newTargetList(k.spelling)
 			if n < len(keywords)-1 {
-				targets.feed(line.Number, line.Text[k.value:keywords[n+1].start])
+				targets.readLine(line.Number, line.Text[k.value:keywords[n+1].start])
 				markers.Add(targets.Markers)
 				continue
 			}
-			targets.feed(line.Number, line.Text[k.value:])
+			targets.readLine(line.Number, line.Text[k.value:])
 			i += v.continueList(targets, line, lines[i+1:])
-			if !targets.Empty() || (!line.Numbered && !k.alone) {
+			if !targets.Empty() || (!line.Numbered && !k.isOnlyName) {
 				markers.Add(targets.result(line.Number, blankAllowed))
 			}
 		}
@@ -99,42 +99,46 @@ func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
 
 // continueList feeds a list the lines that carry it on, wrapped or as entries
 // below its first line, and returns how many those are.
-func (v *Vocabulary) continueList(targets *list, first Line, lines []Line) int {
-	heads := targets.open && targets.Empty()
+func (v *Vocabulary) continueList(targets *targetList, first Line, lines []Line) int {
+	headsList := targets.wantsMore && targets.Empty()
 	for n, line := range lines {
 		if entry, unspaced := strings.CutPrefix(line.Text, "-"); unspaced && v.leadsWithID(entry) {
-			line.Text, line.Bullet = entry, true
+			line.Text = entry
+			line.Bullet = true
 		}
 		nested := line.Indent > first.Indent
 		isList := v.isList(targets.spelling, line.Text)
-		opensValue := heads && n == 0 && (isList || v.leadsWithBrokenID(line.Text))
+		opensValue := headsList && n == 0 && (isList || v.leadsWithBrokenID(line.Text))
 		switch {
 		case len(v.keywords(line.Text)) > 0:
 			return n
-		case heads && line.Text != "" && strings.Trim(line.Text, "-=") == "":
-		case line.Bullet && v.isEntry(first, line, heads, isList || (heads && targets.goesOnWith(line.Text))):
+		case headsList && line.Text != "" && strings.Trim(line.Text, "-=") == "":
+			// The line only underlines the name of the link.
+		case line.Bullet && v.isEntry(first, line, headsList, isList ||
+			(headsList && targets.looksLikeTarget(line.Text))):
 			targets.entry(line.Number, line.Text)
 		case line.Bullet, line.Break && !opensValue:
 			return n
-		case isList, heads && v.leadsWithID(line.Text):
+		case isList, headsList && v.leadsWithID(line.Text):
 			targets.entry(line.Number, line.Text)
-		case targets.open && !isField(line.Text):
-			targets.feed(line.Number, line.Text)
-		case !heads || !nested:
+		case targets.wantsMore && !IsFieldLine(line.Text):
+			targets.readLine(line.Number, line.Text)
+		case !headsList || !nested:
 			return n
 		}
 	}
 	return len(lines)
 }
 
-// isEntry reports whether a list entry belongs to the marker on the first line, which heads a list if it has no targets itself.
-func (v *Vocabulary) isEntry(first, entry Line, heads, isList bool) bool {
+// isEntry reports whether a list entry belongs to the marker on the first line.
+// headsList is set if that line has no targets of its own.
+func (v *Vocabulary) isEntry(first, entry Line, headsList, isList bool) bool {
 	below := !first.Bullet || entry.Indent > first.Indent
 	switch {
 	case isList:
-		return heads || below
-	case heads:
-		return below && (v.leadsWithID(entry.Text) || !isField(entry.Text))
+		return headsList || below
+	case headsList:
+		return below && (v.leadsWithID(entry.Text) || !IsFieldLine(entry.Text))
 	}
 	return below && first.Bullet && v.leadsWithID(entry.Text)
 }
@@ -142,15 +146,17 @@ func (v *Vocabulary) isEntry(first, entry Line, heads, isList bool) bool {
 // isList reports whether text holds only targets, sound or malformed.
 func (v *Vocabulary) isList(s *spelling, text string) bool {
 	word := ident.Word(strings.TrimLeft(text, decoration+"[(,;&:"))
-	if !s.paths && word != "and" && !strings.ContainsFunc(word, unicode.IsDigit) && !v.leadsWithID(strings.TrimLeft(text, ",;&")) {
+	if !s.citesCode && word != "and" && !strings.ContainsFunc(word, unicode.IsDigit) &&
+		!v.leadsWithID(strings.TrimLeft(text, ",;&")) {
 		return false
 	}
-	trial := v.newList(s)
-	trial.feed(0, text)
-	return !trial.Empty() && !trial.worded
+	trial := v.newTargetList(s)
+	trial.readLine(0, text)
+	return !trial.Empty() && !trial.hasProse
 }
 
-func isField(text string) bool {
+// IsFieldLine reports whether text has the form "Key: value".
+func IsFieldLine(text string) bool {
 	_, _, ok := CutField(text)
 	return ok
 }
@@ -175,7 +181,7 @@ func (v *Vocabulary) Mentions(line Line, manner extract.Manner) []extract.Citati
 	var citations []extract.Citation
 	afterLabel := false
 	for text := line.Text; text != ""; {
-		text = strings.TrimLeftFunc(text, func(r rune) bool { return !ident.IsWordRune(r) })
+		text = ident.SkipSigns(text)
 		t, rest, ok := v.target(text)
 		if !ok && afterLabel {
 			t, rest, ok = v.number(text)
@@ -189,7 +195,7 @@ func (v *Vocabulary) Mentions(line Line, manner extract.Manner) []extract.Citati
 		word := ident.Word(text)
 		switch strings.ToLower(word) {
 		case "requirement", "requirements", "req", "reqs":
-			afterLabel = v.numbers
+			afterLabel = v.numberIDs
 		default:
 			afterLabel = false
 		}
@@ -201,7 +207,7 @@ func (v *Vocabulary) Mentions(line Line, manner extract.Manner) []extract.Citati
 // Title reads the IDs in the title of a test, and reports the words that are nearly IDs.
 func (v *Vocabulary) Title(number int, title string) extract.Markers {
 	line := Line{Number: number, Text: ident.Clean(title)}
-	markers := extract.Markers{Faults: v.slipsIn(line)}
+	markers := extract.Markers{Faults: v.mistypedIDs(line)}
 	if !v.MayCite(title) {
 		return markers
 	}

@@ -14,51 +14,55 @@ import (
 // decoration is what may surround a target without meaning anything.
 const decoration = " \t`*_\"'“”‘’#@"
 
-// list reads the targets of one marker, a line at a time.
+// targetList reads the targets of one marker, a line at a time.
 //
 // An ID is a target when it comes first or follows a separator or another
 // target. In a note in brackets, or a description after a colon or dash, it is
 // a mention. Anywhere else it is reported, because a guess either way could
 // make a false pass.
-type list struct {
+type targetList struct {
 	*Vocabulary
 	spelling *spelling
 	extract.Markers
 
-	// separated is set when a target may come next.
-	separated bool
-	// worded is set once anything but targets, separators and notes was read.
-	worded    bool
-	described bool
-	// open is set when the last line asks for more: it is empty or ends with a separator.
-	open bool
-	// declined is set by "none" and its like.
-	declined bool
+	// expectsTarget is set when a target may come next.
+	expectsTarget bool
+	// hasProse is set once anything but targets, separators and notes was read.
+	hasProse bool
+	// inDescription is set after the colon or dash that follows a target.
+	inDescription bool
+	// wantsMore is set when the last line asks for more: it is empty or ends with a separator.
+	wantsMore bool
+	// saysNone is set by "none" and its like.
+	saysNone bool
 }
 
-func (v *Vocabulary) newList(s *spelling) *list {
-	return &list{Vocabulary: v, spelling: s, separated: true, open: true}
+func (v *Vocabulary) newTargetList(s *spelling) *targetList {
+	return &targetList{Vocabulary: v, spelling: s, expectsTarget: true, wantsMore: true}
 }
 
-// pure reports whether the list holds targets and nothing else.
-func (l *list) pure() bool { return len(l.Citations) > 0 && !l.worded }
+// holdsOnlyTargets reports whether the list holds targets and nothing else.
+func (l *targetList) holdsOnlyTargets() bool { return len(l.Citations) > 0 && !l.hasProse }
 
-// goesOnWith reports whether an entry after a sound one looks like another, so that an ID of no family does not end the list unseen.
-func (l *list) goesOnWith(entry string) bool {
+// looksLikeTarget reports whether an entry that follows a target looks like one too,
+// so that an ID of an unknown family is reported instead of ending the list.
+func (l *targetList) looksLikeTarget(entry string) bool {
 	word := ident.Word(strings.TrimLeft(entry, decoration))
 	return len(l.Citations) > 0 && word == strings.ToUpper(word) && strings.Contains(word, "-") && ident.Resembles(word)
 }
 
 // entry starts a new entry of a bulleted list.
-func (l *list) entry(line int, text string) {
-	l.separated, l.described = true, false
-	l.feed(line, text)
+func (l *targetList) entry(line int, text string) {
+	l.expectsTarget = true
+	l.inDescription = false
+	l.readLine(line, text)
 }
 
-func (l *list) feed(line int, text string) {
+func (l *targetList) readLine(line int, text string) {
 	switch strings.ToLower(strings.Trim(text, decoration+".()")) {
 	case "none", "n/a", "na", "-", "–", "—", "null", "[]":
-		l.declined, l.open = true, false
+		l.saysNone = true
+		l.wantsMore = false
 		return
 	}
 	for text = strings.TrimLeft(text, decoration); text != ""; text = strings.TrimLeft(text, decoration) {
@@ -67,9 +71,9 @@ func (l *list) feed(line int, text string) {
 }
 
 // token reads one target, word or sign, and returns the text after it.
-func (l *list) token(line int, text string) string {
+func (l *targetList) token(line int, text string) string {
 	if t, rest, ok := l.readTarget(text); ok {
-		l.take(line, t, rest)
+		l.addTarget(line, t, rest)
 		return rest
 	}
 	if word := ident.Word(text); word != "" {
@@ -79,17 +83,17 @@ func (l *list) token(line int, text string) string {
 	rest := text[size:]
 	switch sign {
 	case ',', ';', '&', '/', '+', '|', '、', '，':
-		l.separated, l.open = true, !l.described
+		l.separator()
 	case '(', '[', '{', '<':
 		_, _, wrapsTarget := l.readTarget(strings.TrimLeft(rest, decoration))
-		if !wrapsTarget || l.described || (!l.separated && sign != '[') {
+		if !wrapsTarget || l.inDescription || (!l.expectsTarget && sign != '[') {
 			after, closed := afterNote(sign, rest)
-			l.separated = l.separated && closed
+			l.expectsTarget = l.expectsTarget && closed
 			return after
 		}
 	case '.':
-		if number := dottedNumber().FindString(rest); l.numbers && number != "" && !l.worded {
-			l.Faults = append(l.Faults, malformed(line, "."+number))
+		if number := dottedNumber().FindString(rest); l.numberIDs && number != "" && !l.hasProse {
+			l.AddFault(malformed(line, "."+number))
 			return rest[len(number):]
 		}
 	case '~':
@@ -101,74 +105,92 @@ func (l *list) token(line int, text string) string {
 		}
 	case ':', '-', '–', '—':
 		if len(l.Citations) > 0 {
-			l.described, l.worded, l.separated, l.open = true, true, false, false
+			l.inDescription = true
+			l.prose()
 		}
 	}
 	return rest
 }
 
-func (l *list) readTarget(text string) (extract.Target, string, bool) {
+// separator notes a comma, an "and" or their like.
+func (l *targetList) separator() {
+	l.expectsTarget = true
+	l.wantsMore = !l.inDescription
+}
+
+// prose notes text that is neither a target nor a separator.
+func (l *targetList) prose() {
+	l.hasProse = true
+	l.expectsTarget = false
+	l.wantsMore = false
+}
+
+func (l *targetList) readTarget(text string) (extract.Target, string, bool) {
 	t, rest, ok := l.target(text)
-	if !ok && l.separated && l.numbers {
+	if !ok && l.expectsTarget && l.numberIDs {
 		t, rest, ok = l.number(text)
 	}
-	if !ok && l.separated && l.spelling.paths {
+	if !ok && l.expectsTarget && l.spelling.citesCode {
 		t, rest, ok = path(text)
 	}
 	return t, rest, ok
 }
 
-func (l *list) take(line int, t extract.Target, rest string) {
+func (l *targetList) addTarget(line int, t extract.Target, rest string) {
 	switch {
-	case l.described && (!l.separated || ident.Word(strings.TrimLeft(rest, decoration)) != ""):
-	case l.separated || len(l.Citations) == 0:
+	case l.inDescription && (!l.expectsTarget || ident.Word(strings.TrimLeft(rest, decoration)) != ""):
+		// The description only mentions it.
+	case l.expectsTarget || len(l.Citations) == 0:
 		l.Citations = append(l.Citations, extract.Citation{Target: t, Line: line, Spelling: l.spelling.key})
-		l.separated, l.described, l.open = true, false, false
+		l.expectsTarget = true
+		l.inDescription = false
+		l.wantsMore = false
 	default:
-		l.Faults = append(l.Faults, finding.At(codes.UnreadableMarker, "", line, t.String(),
-			finding.KeyUnclearTarget.Say("cannot tell whether %s is a target of %q or only mentioned", t, l.spelling.written),
+		l.AddFault(finding.At(codes.UnreadableMarker, "", line, t.String(),
+			finding.KeyUnclearTarget.Say(
+				"cannot tell whether %s is a target of %q or only mentioned", t, l.spelling.written),
 			"put it in the list of targets, after a comma, or in a note in parentheses"))
 	}
 }
 
-func (l *list) word(line int, word, rest string) string {
+func (l *targetList) word(line int, word, rest string) string {
 	switch strings.ToLower(word) {
 	case "and", "or":
-		l.separated, l.open = true, !l.described
+		l.separator()
 		return rest
 	case "requirement", "requirements", "req", "reqs", "ac":
-		if l.numbers && !l.described {
-			l.separated = true
+		if l.numberIDs && !l.inDescription {
+			l.expectsTarget = true
 			return strings.TrimLeft(rest, ":.")
 		}
 	}
-	if broken := l.brokenID(word, rest); broken != "" && !l.described {
-		l.Faults = append(l.Faults, malformed(line, broken))
-		l.open = false
+	if broken := l.brokenID(word, rest); broken != "" && !l.inDescription {
+		l.AddFault(malformed(line, broken))
+		l.wantsMore = false
 		return (word + rest)[len(broken):]
 	}
-	l.worded, l.separated, l.open = true, false, false
+	l.prose()
 	return rest
 }
 
 // brokenID returns the text that stands where a target belongs and fails to be one, or "".
-func (l *list) brokenID(word, rest string) string {
+func (l *targetList) brokenID(word, rest string) string {
 	switch {
-	case l.Akin(word):
+	case l.StartsLikeID(word):
 		return word
-	case (l.separated || l.worded) && l.ids.Slip(word+rest) != "":
+	case (l.expectsTarget || l.hasProse) && l.ids.Slip(word+rest) != "":
 		return l.ids.Slip(word + rest)
-	case l.spelling.paths && strings.HasPrefix(rest, "::"):
+	case l.spelling.citesCode && strings.HasPrefix(rest, "::"):
 		return word
-	case !l.separated:
+	case !l.expectsTarget:
 		return ""
-	case ident.Resembles(word) && (!l.worded || unicode.IsUpper(rune(word[0]))):
+	case ident.Resembles(word) && (!l.hasProse || unicode.IsUpper(rune(word[0]))):
 		return word
-	case l.worded:
+	case l.hasProse:
 		return ""
 	case len(l.Citations) > 0 && strings.Trim(word, "0123456789.") == "":
 		return word
-	case word == strings.ToUpper(word) && l.Akin(word+"-1"):
+	case word == strings.ToUpper(word) && l.StartsLikeID(word+"-1"):
 		spaced := strings.TrimLeft(rest, "-_ \uFFFD")
 		return word + rest[:len(rest)-len(spaced)] + ident.Word(spaced)
 	}
@@ -184,21 +206,20 @@ func afterNote(opener rune, text string) (after string, closed bool) {
 		case opener:
 			depth++
 		case closer:
-			if depth--; depth == 0 {
-				return text[i+1:], true
-			}
+			depth--
+		}
+		if depth == 0 {
+			return text[i+1:], true
 		}
 	}
 	return text, false
 }
 
 // result returns what was read. With nothing read it is a fault, unless the
-// list says "none" or, where that is allowed, is left blank.
-func (l *list) result(line int, blankAllowed bool) extract.Markers {
-	if l.Empty() && !l.declined && (l.worded || !blankAllowed) {
-		l.Faults = append(l.Faults, finding.At(codes.UnreadableMarker, "", line, "",
-			finding.KeyNoID.Say("%q names no ID", l.spelling.written),
-			"write the IDs that it links to, or reword the line if it is prose"))
+// targetList says "none" or, where that is allowed, is left blank.
+func (l *targetList) result(line int, blankAllowed bool) extract.Markers {
+	if l.Empty() && !l.saysNone && (l.hasProse || !blankAllowed) {
+		l.AddFault(noID(line, l.spelling.written, "write the IDs that it links to, or reword the line if it is prose"))
 	}
 	return l.Markers
 }

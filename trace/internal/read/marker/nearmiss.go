@@ -1,15 +1,18 @@
 package marker
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 )
 
-// This file finds what would be a marker, but for a slip.
+// This file finds and words the typing mistakes that keep text from being a marker.
 
 // longestName bounds the text that is taken for the name of a link.
 const longestName = 40
@@ -19,7 +22,7 @@ func (v *Vocabulary) nearMiss(line Line) (trace.Finding, bool) {
 	text := strings.TrimLeft(line.Text, decoration+`\|`)
 	if name, value, found := strings.Cut(text, ":"); found && len(name) < longestName {
 		name = strings.Trim(name, decoration)
-		if s := v.misspelt(name); s != nil {
+		if s := v.meantSpelling(name); s != nil {
 			id := v.leadingTarget(value)
 			return misspelling(line.Number, id, name, s.written), id != ""
 		}
@@ -28,7 +31,8 @@ func (v *Vocabulary) nearMiss(line Line) (trace.Finding, bool) {
 	if id == "" || strings.HasPrefix(line.Text, "`") {
 		return trace.Finding{}, false
 	}
-	s, slip := v.spelled(name), v.misspelt(name)
+	s := v.spellingNamed(name)
+	slip := v.meantSpelling(name)
 	first, _ := utf8.DecodeRuneInString(name)
 	switch {
 	case s != nil && s.form == colon:
@@ -36,7 +40,7 @@ func (v *Vocabulary) nearMiss(line Line) (trace.Finding, bool) {
 		return missingColon(line.Number, id, s), line.Break || unicode.IsUpper(first) || text != line.Text
 	case s != nil && s.form != bare:
 		return misspelling(line.Number, id, name, s.written), true
-	case slip != nil && (slip.form == glued || slip.form == sigil):
+	case slip != nil && (slip.form == glued || slip.form == atSign):
 		return misspelling(line.Number, id, name, slip.written), true
 	}
 	return trace.Finding{}, false
@@ -48,37 +52,40 @@ func (v *Vocabulary) nameBeforeTarget(text string) (name, id string) {
 	for i, r := range text[:min(len(text), longestName)] {
 		// The space may be lost, as in "@llrREQ-1".
 		if i > 0 && (!unicode.IsLetter(r) || (unicode.IsUpper(r) && unicode.IsLower(previous))) {
-			if id = v.leadingTarget(strings.TrimLeft(text[i:], decoration+":=;-–—>|")); id != "" {
+			if id := v.leadingTarget(strings.TrimLeft(text[i:], decoration+":=;-–—>|")); id != "" {
 				return text[:i], id
 			}
 		}
-		if previous = r; !unicode.IsLetter(r) && r != ' ' && r != '-' {
+		previous = r
+		if !unicode.IsLetter(r) && r != ' ' && r != '-' {
 			break
 		}
 	}
 	return "", ""
 }
 
-// misspeltHead finds a name that is nearly a link's, and heads the targets on the next line.
-func (v *Vocabulary) misspeltHead(line, next Line) (trace.Finding, bool) {
-	if len(line.Text) > longestName || strings.Count(line.Text, " ") > 2 || strings.HasSuffix(line.Text, ".") || !v.MayCite(next.Text) && !v.numbers {
+// misspeltListName finds a name that is nearly a link's, and heads the targets on the next line.
+func (v *Vocabulary) misspeltListName(line, next Line) (trace.Finding, bool) {
+	if len(line.Text) > longestName || strings.Count(line.Text, " ") > 2 || strings.HasSuffix(line.Text, ".") ||
+		(!v.MayCite(next.Text) && !v.numberIDs) {
 		return trace.Finding{}, false
 	}
-	name, id := strings.Trim(line.Text, decoration+":"), v.leadingTarget(next.Text)
+	id := v.leadingTarget(next.Text)
 	if id == "" {
 		return trace.Finding{}, false
 	}
-	if s := v.misspelt(name); s != nil && s.form == colon && v.isList(s, next.Text) {
+	name := strings.Trim(line.Text, decoration+":")
+	if s := v.meantSpelling(name); s != nil && s.form == colon && v.isList(s, next.Text) {
 		return misspelling(line.Number, id, name, s.written), true
 	}
 	return trace.Finding{}, false
 }
 
-// slipsIn reports the words of a title or a tag that are nearly IDs.
-func (v *Vocabulary) slipsIn(line Line) []trace.Finding {
+// mistypedIDs reports the words of a title or a tag that are nearly IDs.
+func (v *Vocabulary) mistypedIDs(line Line) []trace.Finding {
 	var faults []trace.Finding
 	for text := line.Text; text != ""; {
-		text = strings.TrimLeftFunc(text, func(r rune) bool { return !ident.IsWordRune(r) })
+		text = ident.SkipSigns(text)
 		if _, rest, isTarget := v.target(text); isTarget {
 			text = rest
 			continue
@@ -90,4 +97,26 @@ func (v *Vocabulary) slipsIn(line Line) []trace.Finding {
 		text = text[max(len(slip), len(ident.Word(text))):]
 	}
 	return faults
+}
+
+func malformed(line int, word string) trace.Finding {
+	return finding.At(codes.MalformedID, "", line, word,
+		finding.KeyNoPattern.Say("%q is cited, but fits no ID pattern of the configuration", word),
+		"correct the ID, or add its pattern under types, externals or siblings")
+}
+
+func misspelling(line int, id, written, meant string) trace.Finding {
+	return finding.At(codes.MisspeltLink, "", line, id,
+		finding.KeyNoLink.Say("%q is not a link, so %s is not linked", written, id),
+		fmt.Sprintf("write %q, or add this spelling to the link's spellings", meant))
+}
+
+func noID(line int, name, fix string) trace.Finding {
+	return finding.At(codes.UnreadableMarker, "", line, "", finding.KeyNoID.Say("%q names no ID", name), fix)
+}
+
+func missingColon(line int, id string, s *spelling) trace.Finding {
+	return finding.At(codes.UnreadableMarker, "", line, id,
+		finding.KeyNoColon.Say("this line reads like a link to %s, but lacks the colon", id),
+		fmt.Sprintf("write %q, or reword the line if it is prose", s.written+" "+id))
 }

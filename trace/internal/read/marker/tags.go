@@ -26,24 +26,25 @@ func (v *Vocabulary) readTags(line Line) extract.Markers {
 	}
 	matches := tag().FindAllStringSubmatch(line.Text, -1)
 	for _, match := range matches {
-		artifact, cited, forwards := match[1], strings.TrimSpace(match[2]), match[3] != ""
-		if !strings.Contains(cited, "~") && !v.Akin(cited) {
+		artifact, cited, forwards := match[1], strings.TrimSpace(match[2]), match[3]
+		if !strings.Contains(cited, "~") && !v.StartsLikeID(cited) {
 			continue
 		}
-		targets := v.newList(&spelling{key: words.Key(config.LinkCovers), written: "[" + artifact + "->]"})
-		targets.feed(line.Number, cited)
+		targets := v.newTargetList(&spelling{key: words.Key(config.LinkCovers), written: "[" + artifact + "->]"})
+		targets.readLine(line.Number, cited)
 		for i := range targets.Citations {
 			targets.Citations[i].Artifact = artifact
 		}
 		markers.Add(targets.result(line.Number, false))
-		if forwards {
-			markers.Faults = append(markers.Faults, finding.At(codes.UnreadableMarker, "", line.Number, cited,
+		if forwards != "" {
+			markers.AddFault(finding.At(codes.UnreadableMarker, "", line.Number, cited,
 				finding.KeyTagForwards.Say(`the coverage that this tag asks for after ">>" is not checked`),
 				"declare the covering item in a document, with its Needs"))
 		}
 	}
-	if id := cmp.Or(v.ids.First(line.Text), brokenTag().FindString(line.Text)); len(matches) == 0 && strings.HasPrefix(line.Text, "[") && strings.Contains(id, "~") {
-		markers.Faults = append(markers.Faults, finding.At(codes.UnreadableMarker, "", line.Number, id,
+	id := cmp.Or(v.ids.First(line.Text), brokenTag().FindString(line.Text))
+	if len(matches) == 0 && strings.HasPrefix(line.Text, "[") && strings.Contains(id, "~") {
+		markers.AddFault(finding.At(codes.UnreadableMarker, "", line.Number, id,
 			finding.KeyTagUnread.Say("this tag for %s cannot be read", id), fmt.Sprintf("write it as [impl->%s]", id)))
 	}
 	return markers

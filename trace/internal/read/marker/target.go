@@ -17,9 +17,10 @@ func (v *Vocabulary) target(text string) (t extract.Target, rest string, ok bool
 			return t, rest, ok
 		}
 	}
-	if v.tags {
+	if v.readsTags {
 		// An OpenFastTrace item may be cited by its key, without a revision.
-		if key := ident.Word(text); strings.Count(key, "~") == 1 && !strings.HasPrefix(text[len(key):], "~") && v.ids.Matches(key+"~1") {
+		key := ident.Word(text)
+		if strings.Count(key, "~") == 1 && !strings.HasPrefix(text[len(key):], "~") && v.ids.Matches(key+"~1") {
 			return extract.Target{ID: key}, text[len(key):], true
 		}
 	}
@@ -27,12 +28,14 @@ func (v *Vocabulary) target(text string) (t extract.Target, rest string, ok bool
 }
 
 func (v *Vocabulary) inFolder(text string, scoped ident.Set) (t extract.Target, rest string, ok bool) {
-	if t, rest, ok = idOrRange(text, v.ids.Prefix); ok || (len(scoped) == 0 && !v.numbers) {
+	t, rest, ok = idOrRange(text, v.ids.Prefix)
+	if ok || (len(scoped) == 0 && !v.numberIDs) {
 		return t, rest, ok
 	}
 	word := ident.Word(text)
 	if after, found := strings.CutPrefix(text[len(word):], "/"); found && word != "" {
-		if t, rest, ok = idOrRange(after, scoped.Prefix); !ok && v.numbers && ident.Resembles(word+"1") {
+		t, rest, ok = idOrRange(after, scoped.Prefix)
+		if !ok && v.numberIDs && ident.Resembles(word+"1") {
 			t, rest, ok = idOrRange(after, numberPrefix)
 		}
 		t.Folder = word
@@ -43,7 +46,8 @@ func (v *Vocabulary) inFolder(text string, scoped ident.Set) (t extract.Target, 
 			continue
 		}
 		// A prefix without a digit, as in "PERF-FR-1", is another family rather than a folder.
-		if t, rest, ok = idOrRange(text[i+1:], scoped.Prefix); ok && strings.ContainsAny(word[:i], "0123456789") {
+		t, rest, ok = idOrRange(text[i+1:], scoped.Prefix)
+		if ok && strings.ContainsAny(word[:i], "0123456789") {
 			t.Folder = word[:i]
 			return t, rest, true
 		}
@@ -53,7 +57,8 @@ func (v *Vocabulary) inFolder(text string, scoped ident.Set) (t extract.Target, 
 
 // number reads a Kiro ID or range. A whole number before a word, as in "2 GB", is a quantity.
 func (v *Vocabulary) number(text string) (t extract.Target, rest string, ok bool) {
-	if t, rest, ok = idOrRange(text, numberPrefix); !ok || !v.numbers {
+	t, rest, ok = idOrRange(text, numberPrefix)
+	if !ok || !v.numberIDs {
 		return t, text, false
 	}
 	next := ident.Word(strings.TrimLeft(rest, " "))
@@ -81,46 +86,25 @@ func idOrRange(text string, prefix prefixReader) (t extract.Target, rest string,
 	return extract.Target{ID: id}, rest, ident.Ends(rest)
 }
 
-// rangeSign is what stands between the ends of a range: a word, dots or a dash.
-type rangeSign struct {
-	spelt bool
-	dash  string
-	// spaced is set when a space comes before the dash.
-	spaced bool
-}
-
-// cutRangeSign also passes over the markup that may close one end and open the other.
-func cutRangeSign(text string) (sign rangeSign, rest string, found bool) {
-	const space = " \t\n\f\r"
-	text = strings.TrimLeft(text, "`]*")
-	rest = strings.TrimLeft(text, space)
-	spaced := len(rest) < len(text)
-	for _, written := range [...]string{"-", "–", "—", "...", "..", "…", "to", "through", "thru"} {
-		if len(rest) < len(written) || !strings.EqualFold(rest[:len(written)], written) {
-			continue
-		}
-		after := strings.TrimLeft(rest[len(written):], space)
-		if sign.spelt = written[0] == 't'; written[0] != '.' && written != "…" && !sign.spelt {
-			sign.dash, sign.spaced = written, spaced
-		}
-		return sign, strings.TrimLeft(after, "`[*"), !sign.spelt || (spaced && len(after) < len(rest)-len(written))
-	}
-	return sign, text, false
-}
+// rangeSign matches what stands between the ends of a range: a word, dots or a dash, with any markup around it.
+// It captures the word, the space before the dash, and the dash.
+var rangeSign = lazy.Regexp(`(?i)^[\x60\]*]*(?:\s+(to|through|thru)\s+|\s*(?:\.\.\.?|…)\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
 
 // rangeEnd reads the rest of "A-1 to A-5", "A-001..005" or "A-001–005".
 func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bool) {
 	if text == "" || text[0] == ',' {
 		return "", text, false
 	}
-	sign, text, found := cutRangeSign(text)
-	if !found {
+	sign := rangeSign().FindStringSubmatch(text)
+	if sign == nil {
 		return "", text, false
 	}
-	spelt, dash, spacedDash := sign.spelt, sign.dash, sign.spaced
+	text = text[len(sign[0]):]
+	spelt, spacedDash, dash := sign[1] != "", sign[2] != "", sign[3]
 	stem, digits, _ := ident.Numbered(first)
 
-	if last, rest = prefix(text); last != "" && ident.Ends(rest) {
+	last, rest = prefix(text)
+	if last != "" && ident.Ends(rest) {
 		lastStem, _, _ := ident.Numbered(last)
 		if lastStem == stem || (dash == "" && lastStem != "") || (lastStem != "" && dottedNumber().MatchString(last)) {
 			return last, rest, true
@@ -134,7 +118,8 @@ func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bo
 	rest = text[len(short):]
 	padded := len(short) == len(digits) && len(digits) > 1
 	beforeWord := ident.Word(strings.TrimLeft(rest, " ")) != ""
-	if (spacedDash || dash == "-" || dash == "—" || (spelt && beforeWord)) && (!padded || (spacedDash && beforeWord)) {
+	isDoubtful := spacedDash || dash == "-" || dash == "—" || (spelt && beforeWord)
+	if isDoubtful && (!padded || (spacedDash && beforeWord)) {
 		return "", text, false
 	}
 	return stem + short, rest, true

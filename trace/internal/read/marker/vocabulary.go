@@ -20,10 +20,10 @@ type Vocabulary struct {
 	spellings []spelling
 	// fields holds the keys of configured fields, which are never misspelt links.
 	fields map[string]bool
-	// numbers is set when bare numbers are IDs, as in Kiro specifications.
-	numbers bool
-	// tags is set when OpenFastTrace tags are read.
-	tags bool
+	// numberIDs is set when bare numbers are IDs, as in Kiro specifications.
+	numberIDs bool
+	// readsTags is set when OpenFastTrace tags are read.
+	readsTags bool
 	// Text that cites anything holds one of the hints, unless unhinted is set. idHints holds those of IDs.
 	hints    *hintSet
 	idHints  []string
@@ -35,19 +35,20 @@ type spelling struct {
 	key     string
 	written string
 	form    form
-	// paths is set when the targets may be components or tests.
-	paths bool
+	// citesCode is set when the targets may be components or tests.
+	citesCode bool
 	// codeOnly is set on another spelling of a link that no document item can make.
 	codeOnly bool
 }
 
+// form is how a spelling is joined to its targets.
 type form int
 
 const (
-	colon form = iota // "Implements: ID"
-	bare              // "Implements ID", with or without a colon
-	sigil             // "@llr ID"
-	glued             // "Codes_ID"
+	colon  form = iota // "Implements: ID"
+	bare               // "Implements ID", with or without a colon
+	atSign             // "@llr ID"
+	glued              // "Codes_ID"
 )
 
 // NewVocabulary collects the vocabulary of a configuration.
@@ -72,7 +73,7 @@ func NewVocabulary(c *config.Config) *Vocabulary {
 			v.addSpelling(spelling{written: written, codeOnly: codeOnly})
 		}
 		for _, written := range link.Upstream {
-			v.addSpelling(spelling{written: strings.TrimSuffix(written, ":") + ":", paths: true})
+			v.addSpelling(spelling{written: strings.TrimSuffix(written, ":") + ":", citesCode: true})
 		}
 	}
 	v.collectHints()
@@ -84,11 +85,11 @@ func (v *Vocabulary) addType(c *config.Config, t *config.Type) {
 		v.fields[words.Key(name)] = true
 	}
 	if t.Style == config.StyleKiro {
-		v.numbers = true
+		v.numberIDs = true
 		return
 	}
 	v.ids = append(v.ids, t.ID)
-	v.tags = v.tags || strings.Contains(t.ID.String(), "~")
+	v.readsTags = v.readsTags || strings.Contains(t.ID.String(), "~")
 	if t.Scope == config.ScopeFolder {
 		v.scoped = append(v.scoped, t.ID)
 	}
@@ -96,14 +97,16 @@ func (v *Vocabulary) addType(c *config.Config, t *config.Type) {
 
 func (v *Vocabulary) addSpelling(s spelling) {
 	written := s.written
-	s.key, s.form = words.Key(written), bare
+	s.key = words.Key(written)
 	switch {
 	case strings.HasSuffix(written, ":"):
 		s.form = colon
 	case strings.HasSuffix(written, "_"), strings.HasSuffix(written, "-"):
 		s.form = glued
 	case strings.HasPrefix(written, "@"), strings.HasPrefix(written, `\`):
-		s.form = sigil
+		s.form = atSign
+	default:
+		s.form = bare
 	}
 	if !slices.Contains(v.spellings, s) {
 		v.spellings = append(v.spellings, s)
@@ -121,22 +124,22 @@ func (v *Vocabulary) ForItems() *Vocabulary {
 // IDs returns every family that can be cited.
 func (v *Vocabulary) IDs() ident.Set { return v.ids }
 
-// Akin reports whether a word that is no ID begins as the IDs of some family do.
-func (v *Vocabulary) Akin(word string) bool {
+// StartsLikeID reports whether a word that is no ID begins as the IDs of some family do.
+func (v *Vocabulary) StartsLikeID(word string) bool {
 	lower := strings.ToLower(word)
 	return ident.Resembles(word) && slices.ContainsFunc(v.idHints, func(hint string) bool {
 		rest, found := strings.CutPrefix(lower, hint)
-		return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z' || rest[0] == '~')
+		return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
 	})
 }
 
 // IsLink reports whether a field or column of that name holds links.
-func (v *Vocabulary) IsLink(name string) bool { return v.spelled(name) != nil }
+func (v *Vocabulary) IsLink(name string) bool { return v.spellingNamed(name) != nil }
 
 // IsField reports whether the configuration gives a field or link of that name a meaning.
 func (v *Vocabulary) IsField(name string) bool { return v.fields[words.Key(name)] || v.IsLink(name) }
 
-func (v *Vocabulary) spelled(name string) *spelling {
+func (v *Vocabulary) spellingNamed(name string) *spelling {
 	key := words.Key(name)
 	for i := range v.spellings {
 		if v.spellings[i].key == key {
@@ -146,8 +149,8 @@ func (v *Vocabulary) spelled(name string) *spelling {
 	return nil
 }
 
-// misspelt returns the spelling that name was probably meant to be, or nil.
-func (v *Vocabulary) misspelt(name string) *spelling {
+// meantSpelling returns the spelling that name was probably meant to be, or nil.
+func (v *Vocabulary) meantSpelling(name string) *spelling {
 	key := words.Key(name)
 	if v.IsField(key) {
 		return nil
