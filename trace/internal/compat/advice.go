@@ -1,8 +1,6 @@
 package compat
 
 import (
-	"slices"
-
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -17,7 +15,7 @@ func advice(c report.Contract) []string {
 				subjects = append(subjects, f.Subject)
 			}
 		}
-		if named := slices.DeleteFunc(sortedSet(subjects), func(s string) bool { return s == "" }); len(named) > 0 {
+		if named := without(sortedSet(subjects), []string{""}); len(named) > 0 {
 			steps = append(steps, step+": "+words.Some(named))
 		} else if len(subjects) > 0 {
 			steps = append(steps, step)

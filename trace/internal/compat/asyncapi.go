@@ -8,16 +8,11 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// eventWalk is a walk that knows both documents.
-type eventWalk struct {
-	walk
-	roots versions[*node]
-}
-
 func (a *asyncAPI) compare(later model, j judge) {
 	b := later.(*asyncAPI)
 	old, now := a.root, b.root
-	w := eventWalk{newWalk(j), versions[*node]{old, now}}
+	w := newWalk(j)
+	w.roots = versions[*node]{old, now}
 	switch version := now.get("asyncapi"); {
 	case a.major() != b.major():
 		w.find(report.Incomparable, "format-changed", version.Place, "the format changed from AsyncAPI %s to %s", a.major(), b.major())
@@ -30,7 +25,7 @@ func (a *asyncAPI) compare(later model, j judge) {
 	sameAddress := func(old, now *channel) bool { return old.address == now.address }
 	sameBoth := func(old, now *channel) bool { return old.id == now.id && old.address == now.address }
 	for _, c := range match(a.channels(), b.channels(), sameBoth, sameAddress) {
-		eventWalk{w.on(cmp.Or(c.now, c.old).address), w.roots}.channel(c.old, c.now)
+		w.on(cmp.Or(c.now, c.old).address).channel(c.old, c.now)
 	}
 	// What is left is on no channel of the document.
 	w.each(old.get("operations"), now.get("operations"), func(id string, old, now *node) {
@@ -39,9 +34,7 @@ func (a *asyncAPI) compare(later model, j judge) {
 		}
 	})
 	w.definitions(old.get("servers"), now.get("servers"), walk.unjudged)
-	w.definitions(old.get("components", "messages"), now.get("components", "messages"), func(inner walk, old, now *node) {
-		eventWalk{inner, w.roots}.message(old, now)
-	})
+	w.definitions(old.get("components", "messages"), now.get("components", "messages"), walk.message)
 	w.each(old.get("components"), now.get("components"), func(section string, old, now *node) {
 		if section == "schemas" {
 			w.definitions(old, now, func(w walk, old, now *node) { w.payload(old, now, versions[string]{}) })
@@ -52,7 +45,7 @@ func (a *asyncAPI) compare(later model, j judge) {
 	w.rest(old, now, "asyncapi", "channels", "operations", "servers", "components", "defaultContentType")
 }
 
-func (w eventWalk) channel(old, now *channel) {
+func (w walk) channel(old, now *channel) {
 	switch {
 	case now == nil:
 		w.find(breaking, "channel-removed", old.node.base(), "the channel %s was removed", old.address)
@@ -69,7 +62,7 @@ func (w eventWalk) channel(old, now *channel) {
 		sameFlow := func(old, now *channelOperation) bool { return old.flow == now.flow }
 		sameBoth := func(old, now *channelOperation) bool { return old.id == now.id && old.flow == now.flow }
 		for _, o := range match(old.operations, now.operations, sameBoth, sameFlow) {
-			w.operation(o.old, o.now, now)
+			w.channelOperation(o.old, o.now, now)
 		}
 	}
 }
@@ -83,7 +76,7 @@ func (w walk) settle(operations ...*channelOperation) {
 	}
 }
 
-func (w eventWalk) operation(old, now *channelOperation, on *channel) {
+func (w walk) channelOperation(old, now *channelOperation, on *channel) {
 	verb := map[flow]string{reads: "sent", writes: "received", bothWays: "carried"}[cmp.Or(now, old).flow]
 	switch {
 	case now == nil && old.node != nil:
@@ -93,7 +86,7 @@ func (w eventWalk) operation(old, now *channelOperation, on *channel) {
 		w.find(compatible, "operation-added", now.node.Place, "the messages of %s are now %s on %s", now.id, verb, w.what)
 		w.settle(now)
 	case old != nil && now != nil:
-		w.walk = w.going(now.flow)
+		w = w.going(now.flow)
 		if old, now, ok := w.follow(old.node, now.node); ok {
 			w.rest(old, now, "action", "channel", "message", "messages", "operationId", "reply")
 			w.list("messages", old.get("messages"), now.get("messages"))
@@ -106,21 +99,16 @@ func (w eventWalk) operation(old, now *channelOperation, on *channel) {
 }
 
 func choiceOf(message *node) *node {
-	if message.resolved().get("oneOf") == nil {
-		return nil
-	}
-	return message.resolved()
+	return message.resolved().onlyIf(message.resolved().get("oneOf") != nil)
 }
 
 // replyOffChannel returns a reply that names no channel. One that does is an operation of that channel.
 func replyOffChannel(operation *node) *node {
-	if reply := operation.get("reply").resolved(); reply.get("channel").resolved().get("messages") == nil {
-		return reply
-	}
-	return nil
+	reply := operation.get("reply").resolved()
+	return reply.onlyIf(reply.get("channel").resolved().get("messages") == nil)
 }
 
-func (w eventWalk) messages(old, now []*node, verb string, on *channel) {
+func (w walk) messages(old, now []*node, verb string, on *channel) {
 	sameName := func(old, now *node) bool { return messageName(old) == messageName(now) }
 	sameTarget := func(old, now *node) bool { return equalButForProse(old.resolved(), now.resolved()) }
 	alone := func(_, _ *node) bool { return len(old) == 1 && len(now) == 1 }
@@ -152,13 +140,13 @@ func messageName(message *node) string {
 	return cmp.Or(message.get("name").value(), message.get("messageId").value(), message.key, "without a name")
 }
 
-func (w eventWalk) message(old, now *node) {
+func (w walk) message(old, now *node) {
 	old, now, ok := w.follow(old, now)
 	if !ok || old == nil || now == nil {
 		return
 	}
 	if now.named && old.key == now.key {
-		w.walk = w.on(now.key)
+		w = w.on(now.key)
 	}
 	was, is := cmp.Or(old.get("contentType"), w.roots.old.get("defaultContentType")), cmp.Or(now.get("contentType"), w.roots.now.get("defaultContentType"))
 	if !equal(was, is) {

@@ -115,18 +115,13 @@ func (c *Catalog) readAll() ([]*Contract, error) {
 
 // claimed includes what is there and cannot be read as a file, so that it is reported.
 func (c *Catalog) claimed(r reader) (files []string) {
-	consider := func(file string) {
-		if r.claims(file) && !c.skips(file) {
-			files = append(files, file)
-		}
-	}
 	for _, file := range c.tree.Files {
-		consider(file.Path)
+		files = append(files, file.Path)
 	}
 	for _, skip := range c.tree.Skipped {
-		consider(skip.Path)
+		files = append(files, skip.Path)
 	}
-	return sortedSet(files)
+	return sortedSet(slices.DeleteFunc(files, func(file string) bool { return !r.claims(file) || c.skips(file) }))
 }
 
 func (c *Catalog) has(file string) bool {

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -59,10 +60,9 @@ func (c *Catalog) recognise(file string) *document {
 	if err == nil {
 		err = d.classify(byName)
 	}
-	if d.Fault = faultIn(file, err); err != nil {
-		if d.Format = stated; stated == "" {
-			d.Format = byName
-		}
+	if err != nil {
+		d.Fault = faultIn(file, err)
+		d.Format = cmp.Or(stated, byName)
 	}
 	if d.Format == "" {
 		return nil

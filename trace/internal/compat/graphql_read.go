@@ -168,8 +168,8 @@ func (s *graphQLSchema) outline(o *Outline) {
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(types)) {
-		t, isRoot := types[name], s.isRoot(name)
+	for _, t := range sortedValues(types) {
+		isRoot := s.isRoot(t.Name)
 		uses(o.declare(message(t)), t.Types, t.Position)
 		// Whoever asks for an interface may get any type that implements it.
 		for _, implemented := range t.Interfaces {
@@ -180,7 +180,7 @@ func (s *graphQLSchema) outline(o *Outline) {
 		for _, field := range t.Fields {
 			by := message(t)
 			if isRoot {
-				by = o.declare(Element{Operation, name + "." + field.Name, graphQLPlace(field.Position)})
+				by = o.declare(Element{Operation, t.Name + "." + field.Name, graphQLPlace(field.Position)})
 			}
 			uses(by, typesOf(field), field.Position)
 		}

@@ -119,3 +119,11 @@ func match[T comparable](old, now []T, tests ...func(old, now T) bool) (pairs []
 }
 
 func sortedKeys[T any](m map[string]T) []string { return slices.Sorted(maps.Keys(m)) }
+
+// sortedValues returns the values in the order of their keys.
+func sortedValues[T any](m map[string]T) (values []T) {
+	for _, key := range sortedKeys(m) {
+		values = append(values, m[key])
+	}
+	return values
+}

@@ -79,7 +79,7 @@ func (r rules) apply(w walk, old, now *node) {
 }
 
 func (w walk) isTable(old, now *node) bool {
-	if (old != nil && old.kind != objectNode) || (now != nil && now.kind != objectNode) {
+	if !absentOr(objectNode, old, now) {
 		notModelled(w, old, now)
 		return false
 	}
@@ -172,19 +172,21 @@ func majorsIn(spec string) (majors []string, isRange bool) {
 	return majors, true
 }
 
-// dependency wraps the rule for one that both sides have.
-func dependency(changed rule) rule {
+// listed wraps the rule for an entry that both sides have. To add one is compatible.
+func listed(noun string, ifRemoved report.Compatibility, changed rule) rule {
 	return func(w walk, old, now *node) {
 		switch {
 		case old == nil:
-			w.find(compatible, "dependency-added", now.Place, "%s was added", w.what)
+			w.find(compatible, noun+"-added", now.Place, "%s was added", w.what)
 		case now == nil:
-			w.find(compatible, "dependency-removed", old.base(), "%s was removed", w.what)
+			w.find(ifRemoved, noun+"-removed", old.base(), "%s was removed", w.what)
 		default:
 			changed(w, old, now)
 		}
 	}
 }
+
+func dependency(changed rule) rule { return listed("dependency", compatible, changed) }
 
 // table makes an object of one member, or returns what is one already. Manifests often allow the member alone.
 func table(key string, n *node) *node {

@@ -103,13 +103,7 @@ func fits(subpath, pattern string) bool {
 
 // exported judges the target of a subpath or of a condition. Null is no target.
 func exported(w walk, old, now *node) {
-	present := func(n *node) *node {
-		if n.is(wordNode) {
-			return nil
-		}
-		return n
-	}
-	old, now = present(old), present(now)
+	old, now = old.onlyIf(!old.is(wordNode)), now.onlyIf(!now.is(wordNode))
 	switch {
 	case equal(old, now):
 	case old.is(objectNode) && now.is(objectNode):

@@ -121,18 +121,7 @@ func requirements(w walk, old, now *node) {
 }
 
 // offered is for something that consumers ask for by name: an extra or a feature.
-func offered(noun string, changed rule) rule {
-	return func(w walk, old, now *node) {
-		switch {
-		case old == nil:
-			w.find(compatible, noun+"-added", now.Place, "%s was added", w.what)
-		case now == nil:
-			w.find(breaking, noun+"-removed", old.base(), "%s was removed", w.what)
-		default:
-			changed(w, old, now)
-		}
-	}
-}
+func offered(noun string, changed rule) rule { return listed(noun, breaking, changed) }
 
 // detailed is for a dependency that is a version, or a table that holds one.
 func detailed(ignored string) rule {

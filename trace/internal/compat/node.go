@@ -1,7 +1,6 @@
 package compat
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -48,6 +47,19 @@ func numberAt(at Place, text string) *node {
 
 func (n *node) is(kind nodeKind) bool { return n != nil && n.kind == kind }
 
+// absentOr reports whether each of the nodes is of one kind, or is not there.
+func absentOr(kind nodeKind, nodes ...*node) bool {
+	return !slices.ContainsFunc(nodes, func(n *node) bool { return n != nil && n.kind != kind })
+}
+
+// onlyIf returns the node if a condition holds, and otherwise an absent one.
+func (n *node) onlyIf(condition bool) *node {
+	if !condition {
+		return nil
+	}
+	return n
+}
+
 func (n *node) isTrue() bool { return n.is(wordNode) && n.text == "true" }
 
 func (n *node) isFalse() bool { return n.is(wordNode) && n.text == "false" }
@@ -74,13 +86,7 @@ func (n *node) list() []*node {
 }
 
 // children returns the members in the order of their keys, or the items.
-func (n *node) children() []*node {
-	all := slices.Clone(n.list())
-	for _, key := range slices.Sorted(maps.Keys(n.members())) {
-		all = append(all, n.fields[key])
-	}
-	return all
-}
+func (n *node) children() []*node { return slices.Concat(n.list(), sortedValues(n.members())) }
 
 func (n *node) value() string {
 	if n == nil {
@@ -164,6 +170,5 @@ func (l *likeness) holds(old, now *node) bool {
 
 // isProse goes by the value too, since a property may be called "description".
 func isProse(key string, member versions[*node]) bool {
-	text := func(n *node) bool { return n == nil || n.kind == stringNode }
-	return (key == "description" || key == "summary") && text(member.old) && text(member.now)
+	return (key == "description" || key == "summary") && absentOr(stringNode, member.old, member.now)
 }

@@ -3,6 +3,8 @@ package compat
 import (
 	"cmp"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // openAPI is a description in OpenAPI 3.
@@ -10,7 +12,8 @@ type openAPI struct{ root *node }
 
 func (a *openAPI) compare(later model, j judge) {
 	old, now := a.root, later.(*openAPI).root
-	w := httpWalk{newWalk(j), versions[*node]{old, now}}
+	w := newWalk(j)
+	w.roots = versions[*node]{old, now}
 	was, is := old.get("openapi"), now.get("openapi")
 	switch {
 	case !strings.HasPrefix(was.text+".", "3.") || !strings.HasPrefix(is.text+".", "3."):
@@ -40,29 +43,14 @@ func minorOf(version string) string {
 	return parts[0] + "." + parts[1]
 }
 
-// httpWalk is a walk that knows both documents. Its flow is that of requests.
-type httpWalk struct {
-	walk
-	roots versions[*node]
-}
-
 func httpMethods() []string {
 	return []string{"get", "put", "post", "delete", "options", "head", "patch", "trace", "query"}
 }
 
 func operationName(method, path string) string { return strings.ToUpper(method) + " " + path }
 
-// template blanks the names of a path's parameters, which never travel, and returns them in order.
-func template(path string) (blanked string, names []string) {
-	for {
-		before, rest, opens := strings.Cut(path, "{")
-		name, after, closes := strings.Cut(rest, "}")
-		if !opens || !closes {
-			return blanked + path, names
-		}
-		blanked, names, path = blanked+before+"{}", append(names, name), after
-	}
-}
+// pathParameter matches a parameter in a path. Its name never travels; only its position does.
+var pathParameter = lazy.Regexp(`\{[^}]*\}`)
 
 // pathItem is an entry of paths, webhooks or a callback.
 type pathItem struct {
@@ -70,9 +58,11 @@ type pathItem struct {
 	*node
 }
 
-func (w httpWalk) paths(old, now *node, requests flow) {
+func (w walk) paths(old, now *node, requests flow) {
 	var before, after []pathItem
+	blanked := map[string]string{}
 	w.each(old, now, func(path string, old, now *node) {
+		blanked[path] = pathParameter().ReplaceAllString(path, "{}")
 		switch {
 		case strings.HasPrefix(path, "x-"):
 			w.same(path, old, now)
@@ -85,17 +75,15 @@ func (w httpWalk) paths(old, now *node, requests flow) {
 		}
 	})
 	for _, item := range match(before, after, func(old, now pathItem) bool {
-		was, _ := template(old.path)
-		is, _ := template(now.path)
-		return was == is && strings.HasPrefix(was, "/")
+		return blanked[old.path] == blanked[now.path] && strings.HasPrefix(old.path, "/")
 	}) {
 		w.pathItem(item.old, item.now, requests)
 	}
 }
 
-func (w httpWalk) pathItem(old, now pathItem, requests flow) {
+func (w walk) pathItem(old, now pathItem, requests flow) {
 	path, ok := cmp.Or(now.path, old.path), false
-	w.walk = w.at("%s", path).going(requests)
+	w = w.at("%s", path).going(requests)
 	if old.node, now.node, ok = w.follow(old.node, now.node); !ok {
 		return
 	}
@@ -109,9 +97,10 @@ func (w httpWalk) pathItem(old, now pathItem, requests flow) {
 		w, name := w, operationName(method, path)
 		// The operations of a callback are part of the one that registers it.
 		if w.subject == "" {
-			w.walk = w.on(name)
+			w = w.on(name)
 		}
-		switch w.walk = w.at("%s", name); {
+		w = w.at("%s", name)
+		switch {
 		case old.get(method) == nil && now.get(method) == nil:
 		case now.get(method) == nil:
 			w.find(breaking, "operation-removed", old.get(method).base(), "%s was removed", name)
@@ -119,12 +108,13 @@ func (w httpWalk) pathItem(old, now pathItem, requests flow) {
 			w.find(compatible, "operation-added", now.get(method).Place, "%s was added", name)
 			w.resolves(now.get(method))
 		default:
-			w.operation(old, now, method)
+			w.httpOperation(old, now, method)
 		}
 	}
 }
 
-func (w httpWalk) operation(oldItem, nowItem pathItem, method string) {
+// httpOperation is called with the flow of requests.
+func (w walk) httpOperation(oldItem, nowItem pathItem, method string) {
 	old, now, ok := w.follow(oldItem.get(method), nowItem.get(method))
 	// A callback may lead back to its own operation.
 	visit := schemaVisit{schemaOf(old).identity(), schemaOf(now).identity(), w.subject, w.flow}

@@ -6,7 +6,7 @@ import "slices"
 
 // list reports whether both sides are lists or absent. If not, they must be the same.
 func (w walk) list(key string, old, now *node) bool {
-	if slices.ContainsFunc([]*node{old.resolved(), now.resolved()}, func(n *node) bool { return n != nil && n.kind != listNode }) {
+	if !absentOr(listNode, old.resolved(), now.resolved()) {
 		w.same(key, old, now)
 		return false
 	}

@@ -9,12 +9,12 @@ import (
 
 // parametersOf names each parameter as it travels. Those of an operation replace those of its path.
 func parametersOf(item pathItem, operation *node) map[string]*node {
-	_, inPath := template(item.path)
+	inPath := pathParameter().FindAllString(item.path, -1)
 	all := map[string]*node{}
 	for _, parameter := range slices.Concat(item.get("parameters").resolved().list(), operation.get("parameters").resolved().list()) {
 		p := parameter.resolved()
 		in, name := p.get("in").value(), cmp.Or(p.get("name").value(), p.ref)
-		switch position := slices.Index(inPath, name); {
+		switch position := slices.Index(inPath, "{"+name+"}"); {
 		case in == "header":
 			name = strings.ToLower(name)
 		case in == "path" && position >= 0:

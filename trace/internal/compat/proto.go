@@ -101,9 +101,7 @@ func compareMethods(old, now *protoDefinition, j judge) {
 	}
 }
 
-func (d *protoDefinition) reserves(number int32) bool {
-	return slices.ContainsFunc(d.reserved, func(r [2]int32) bool { return r[0] <= number && number <= r[1] })
-}
+func (d *protoDefinition) reserves(number int32) bool { return d.reservesAll([2]int32{number, number}) }
 
 // compareNumbered judges the fields of a message or the values of an enum, which travel as their numbers.
 func compareNumbered(old, now *protoDefinition, j judge) {

@@ -192,8 +192,8 @@ func (p *protoContract) borrow() []string {
 
 func (p *protoContract) outline(o *Outline) {
 	message := func(d *protoDefinition) Element { return Element{Message, d.name, d.Place} }
-	for _, entry := range paired(nil, p.definitions) {
-		d, by := entry.now, message(entry.now)
+	for _, d := range sortedValues(p.definitions) {
+		by := message(d)
 		if d.kind != "service" {
 			o.declare(by)
 		}

@@ -133,10 +133,8 @@ func pointAt(n *node, pointer string) *node {
 		step = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
 		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(n.list()) {
 			n = n.items[i]
-		} else if n.get(step) != nil {
-			n = n.get(step)
 		} else {
-			n = n.resolved().get(step)
+			n = cmp.Or(n.get(step), n.resolved().get(step))
 		}
 	}
 	return n

@@ -69,12 +69,7 @@ func (s schema) definition(w walk) schema {
 	return s
 }
 
-func placeAmong(old, now []*node) Place {
-	if len(now) > 0 {
-		return now[0].Place
-	}
-	return old[0].base()
-}
+func placeAmong(old, now []*node) Place { return placeOf(cmp.Or(old...), cmp.Or(now...)) }
 
 // readable reports the references that do not resolve, and the parts that are no schemas.
 func (w walk) readable(old, now schema) bool {

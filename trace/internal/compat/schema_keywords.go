@@ -32,22 +32,20 @@ func (w walk) keyword(keyword string, old, now schema) {
 
 // isStructure holds for the keywords that schemaOf, types and properties read, if they are well formed.
 func isStructure(keyword string, values []*node) bool {
-	allAre := func(kinds ...nodeKind) bool {
-		return !slices.ContainsFunc(values, func(n *node) bool { return !slices.Contains(kinds, n.kind) })
-	}
 	switch keyword {
 	case "$defs", "definitions":
 		return true
 	case "properties":
-		return allAre(objectNode) && !slices.ContainsFunc(values, func(n *node) bool { return n.resolved().ref != "" })
+		return absentOr(objectNode, values...) &&
+			!slices.ContainsFunc(values, func(n *node) bool { return n.resolved().ref != "" })
 	case "allOf", "required":
-		return allAre(listNode)
+		return absentOr(listNode, values...)
 	case "type":
-		return allAre(stringNode, listNode, wordNode)
+		return !slices.ContainsFunc(values, func(n *node) bool { return n.is(numberNode) || n.is(objectNode) })
 	case "$ref":
-		return allAre(stringNode)
+		return absentOr(stringNode, values...)
 	}
-	return keyword == "nullable" && allAre(wordNode)
+	return keyword == "nullable" && absentOr(wordNode, values...)
 }
 
 func (w walk) single(keyword string, old, now *node, whole schema) {

@@ -1,7 +1,9 @@
 package compat
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -60,18 +62,11 @@ func (s schema) all(keyword string) (values []*node) {
 	return values
 }
 
-func (s schema) first(keyword string) *node {
-	if values := s.all(keyword); len(values) > 0 {
-		return values[0]
-	}
-	return nil
-}
+func (s schema) first(keyword string) *node { return cmp.Or(s.all(keyword)...) }
 
 func (s schema) keywords() (all []string) {
 	for _, part := range s.parts {
-		for keyword := range part.fields {
-			all = append(all, keyword)
-		}
+		all = slices.AppendSeq(all, maps.Keys(part.fields))
 	}
 	return all
 }

@@ -35,13 +35,7 @@ func (m *migration) judgeAdded(atBase func(file string) bool, j judge) {
 // compare judges an edit by the tables that each version leaves.
 func (m *migration) compare(later model, j judge) {
 	now := later.(*migration)
-	spelt := func(statements []tokens) (all []string) {
-		for _, statement := range statements {
-			all = append(all, statement.String())
-		}
-		return all
-	}
-	if slices.Equal(spelt(m.statements), spelt(now.statements)) {
+	if slices.EqualFunc(m.statements, now.statements, func(a, b tokens) bool { return a.String() == b.String() }) {
 		return
 	}
 	if now.series != "" {
@@ -111,15 +105,9 @@ func (j sqlJudge) tables(old, now []*sqlTable) {
 }
 
 func (j sqlJudge) table(old, now *sqlTable) {
-	columns := func(t *sqlTable) (all []*column) {
-		for _, key := range sortedKeys(t.columns) {
-			all = append(all, t.columns[key])
-		}
-		return all
-	}
 	sameName := func(old, now *column) bool { return strings.EqualFold(old.name, now.name) }
 	sameOrigin := func(old, now *column) bool { return old.origin == now.origin }
-	for _, c := range match(columns(old), columns(now), sameName, sameOrigin) {
+	for _, c := range match(sortedValues(old.columns), sortedValues(now.columns), sameName, sameOrigin) {
 		switch name := now.name + "." + cmp.Or(c.old, c.now).name; {
 		case c.old == nil && c.now.notNull && c.now.fallback == "" && !c.now.fills:
 			j.find(breaking, "not-null-column-added", c.now.Place, "the column %s was added as NOT NULL without a default", name)

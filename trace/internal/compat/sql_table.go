@@ -145,18 +145,16 @@ func (t *sqlTable) alter(action tokens, at Place, before *sqlTable) bool {
 				before.columns[key] = t.columns[key]
 			}
 		}
-		c := *t.columns[key]
+		c := t.columns[key].at(at)
 		delete(t.columns, key)
-		c.Place = at
-		return &c
+		return c
 	}
 	var c *column
 	modelled := true
 	switch {
 	case action.take("DROP COLUMN IF EXISTS", "DROP COLUMN", "DROP IF EXISTS", "DROP"):
-		dropped := existing()
-		if before != nil && before.columns[strings.ToLower(dropped.name)] != nil {
-			before.columns[strings.ToLower(dropped.name)] = before.columns[strings.ToLower(dropped.name)].at(at)
+		if key := strings.ToLower(existing().name); before != nil && before.columns[key] != nil {
+			before.columns[key] = before.columns[key].at(at)
 		}
 		return true
 	case action.take("RENAME COLUMN", "RENAME"):

@@ -39,6 +39,8 @@ type walk struct {
 
 // progress is what all the positions of one walk share.
 type progress struct {
+	// roots holds the two documents, in the formats whose parts take defaults from them.
+	roots versions[*node]
 	// judged holds the nodes that were compared where they are used.
 	judged map[*node]bool
 	// visited holds the pairs of schemas that were compared, and steps counts the attempts.
@@ -75,7 +77,8 @@ func (w walk) changed(ifWritten, ifRead report.Compatibility, code string, at Pl
 // follow resolves both sides of an object. It reports false, and a finding, if either is not one or does not resolve.
 func (w walk) follow(old, now *node) (_, _ *node, ok bool) {
 	if old != nil && now != nil && (old.ref != "" || now.ref != "") {
-		w.besideReferences(old, now)
+		// Tools treat the members that stand beside "$ref" in different ways.
+		w.rest(old.onlyIf(old.ref != ""), now.onlyIf(now.ref != ""), "$ref")
 	}
 	for _, n := range []*node{old, now} {
 		for ; n != nil; n = n.target {
@@ -83,29 +86,17 @@ func (w walk) follow(old, now *node) (_, _ *node, ok bool) {
 		}
 	}
 	old, now = old.resolved(), now.resolved()
-	malformed := func(n *node) bool { return n != nil && n.kind != objectNode }
 	switch {
 	case now != nil && now.ref != "":
 		w.unresolved(now, now.Place)
 	case old != nil && old.ref != "":
 		w.unresolved(old, old.base())
-	case !malformed(old) && !malformed(now):
+	case absentOr(objectNode, old, now):
 		return old, now, true
 	case !equal(old, now):
 		w.unmodelled(placeOf(old, now), "%s is not an object and changed", w.what)
 	}
 	return nil, nil, false
-}
-
-// besideReferences compares the members that stand beside "$ref", which tools treat in different ways.
-func (w walk) besideReferences(old, now *node) {
-	beside := func(n *node) *node {
-		if n.ref == "" {
-			return nil
-		}
-		return n
-	}
-	w.rest(beside(old), beside(now), "$ref")
 }
 
 func (w walk) unresolved(n *node, at Place) {

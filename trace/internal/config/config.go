@@ -197,10 +197,8 @@ func RequestID(fileName string) string {
 // Skips reports whether a file is never scanned: it is excluded, or is tracemark's own.
 // A change request is scanned only if its ID is also that of an item.
 func (c *Config) Skips(file string) bool {
-	if file == FileName || strings.HasPrefix(file, StateFolder+"/") || file == c.ChangeRequests.Template || c.Exclude.Match(file) {
-		return true
-	}
-	if c.IsExport(file) {
+	if file == FileName || strings.HasPrefix(file, StateFolder+"/") || file == c.ChangeRequests.Template ||
+		c.Exclude.Match(file) || c.IsExport(file) {
 		return true
 	}
 	if c.ChangeRequests.Dir == "" || path.Dir(file) != c.ChangeRequests.Dir {
@@ -222,14 +220,7 @@ func (c *Config) Type(name string) *Type {
 
 // TypeNames returns every type in report order.
 func (c *Config) TypeNames() []string {
-	var names []string
-	for _, external := range c.Externals {
-		names = append(names, external.Name)
-	}
-	for _, t := range c.Types {
-		names = append(names, t.Name)
-	}
-	return append(names, trace.TypeComponent, trace.TypeTest)
+	return slices.Concat(namesOf(c.Externals), namesOf(c.Types), []string{trace.TypeComponent, trace.TypeTest})
 }
 
 // Covered reports whether some baseline covers the type.
@@ -255,15 +246,10 @@ func (c *Config) TracesBelow(folder string) bool {
 
 // FieldNames returns the fields that the configuration gives a meaning for a type.
 func (c *Config) FieldNames(t *Type) []string {
-	names := slices.Clone(t.Required)
-	for _, field := range t.Fields {
-		names = append(names, field.Name)
-	}
+	names := slices.Concat(t.Required, namesOf(t.Fields))
 	for _, rule := range c.Rules {
 		if rule.Type == t.Name {
-			for _, field := range rule.Where {
-				names = append(names, field.Name)
-			}
+			names = append(names, namesOf(rule.Where)...)
 		}
 	}
 	return names

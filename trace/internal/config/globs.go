@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -60,22 +61,14 @@ func (gs Globs) Match(file string) bool {
 }
 
 func (gs Globs) match(file string) bool {
-	for _, g := range gs {
-		if doublestar.MatchUnvalidated(g.pattern, file) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(gs, func(g Glob) bool { return doublestar.MatchUnvalidated(g.pattern, file) })
 }
 
 // Contain reports whether some pattern matches everything below folder.
 func (gs Globs) Contain(folder string) bool {
-	for _, g := range gs {
-		if strings.HasSuffix(g.pattern, "/**") && doublestar.MatchUnvalidated(g.pattern, folder) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(gs, func(g Glob) bool {
+		return strings.HasSuffix(g.pattern, "/**") && doublestar.MatchUnvalidated(g.pattern, folder)
+	})
 }
 
 // Reach reports whether some pattern may match a file below folder.
@@ -95,10 +88,12 @@ func (g Glob) String() string { return g.written }
 
 // Expand returns the files that the pattern matches in a file system, ignored by git or not.
 func (g Glob) Expand(files fs.FS) ([]string, error) {
-	if info, err := fs.Stat(files, strings.TrimSuffix(g.pattern, "/**")); err == nil && !info.IsDir() {
-		return []string{strings.TrimSuffix(g.pattern, "/**")}, nil
+	file := strings.TrimSuffix(g.pattern, "/**")
+	if info, err := fs.Stat(files, file); err == nil && !info.IsDir() {
+		return []string{file}, nil
 	}
-	return doublestar.Glob(files, g.pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
+	return doublestar.Glob(files, g.pattern,
+		doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
 }
 
 // String lists the patterns as they were written.

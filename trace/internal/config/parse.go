@@ -109,9 +109,8 @@ func (c *Config) fillDefaults() {
 			t.Scope = ScopeFolder
 		}
 	}
-	for i := range c.Externals {
-		e := &c.Externals[i]
-		e.Label = cmp.Or(e.Label, e.Name)
+	for i, e := range c.Externals {
+		c.Externals[i].Label = cmp.Or(e.Label, e.Name)
 	}
 	for _, written := range c.outwardPaths() {
 		*written = cleanPath(*written)

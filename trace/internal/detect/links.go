@@ -210,14 +210,15 @@ func (u *fieldUse) add(p *plan, ids ident.Set, value string) {
 		return
 	}
 	u.filled++
-	if id, _ := ids.Prefix(value); id == "" {
+	first, _ := ids.Prefix(value)
+	if first == "" {
 		return
 	}
 	u.lists++
 	for _, id := range ids.All(strings.ReplaceAll(value, "..", " ")) {
 		u.cites = appendNew(u.cites, p.typeOf(id))
 	}
-	if first, _ := ids.Prefix(value); len(u.cites) == 0 {
+	if len(u.cites) == 0 {
 		u.cites = []string{p.typeOf(first)}
 	}
 }

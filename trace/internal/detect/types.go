@@ -112,7 +112,7 @@ func (f *family) typeName(isLevel bool) (name, label string) {
 	case "hlr", "llr", "adr":
 		return word, strings.ToUpper(word)
 	}
-	normative := len(slices.DeleteFunc(slices.Clone(f.members), func(d *extract.Declaration) bool { return !d.Normative() }))
+	normative := f.count((*extract.Declaration).Normative)
 	if 2*normative >= len(f.members) || requirementPrefix().MatchString(word) || f.prefix == kiroPrefix {
 		return "requirement", ""
 	}

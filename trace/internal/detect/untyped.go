@@ -43,5 +43,6 @@ func isRequirement(d extract.UntypedRequirement) bool {
 	isOther := word == "" || foreignPrefix().MatchString(word) || plannedPrefix().MatchString(word) || removedPrefix().MatchString(word)
 	// A function such as read_int8_t may head its own requirements.
 	_, _, suffix := ident.Numbered(d.ID)
-	return len(suffix) <= 1 && (requirementPrefix().MatchString(word) || (d.SaysShall && !isOther && word == strings.ToUpper(word)))
+	return len(suffix) <= 1 &&
+		(requirementPrefix().MatchString(word) || (d.SaysShall && !isOther && word == strings.ToUpper(word)))
 }

@@ -7,6 +7,8 @@ import (
 )
 
 // automaton matches a pattern against ASCII with one look-up for each byte. State 0 is dead, and 1 the start.
+// Patterns are tried at the start of nearly every word, where a call of regexp costs more
+// than the match, so without this a whole check takes up to 12% more CPU time.
 type automaton struct {
 	next    [][utf8.RuneSelf]uint8
 	accepts []bool
@@ -16,10 +18,12 @@ type automaton struct {
 func newAutomaton(tree *syntax.Regexp) *automaton {
 	const mostStates = 256
 	program, err := syntax.Compile(tree.Simplify())
-	if err != nil || slices.ContainsFunc(program.Inst, func(i syntax.Inst) bool { return i.Op == syntax.InstEmptyWidth }) {
+	looksAround := func(i syntax.Inst) bool { return i.Op == syntax.InstEmptyWidth }
+	if err != nil || slices.ContainsFunc(program.Inst, looksAround) {
 		return nil
 	}
 	a := &automaton{}
+	isMatch := func(at uint32) bool { return program.Inst[at].Op == syntax.InstMatch }
 	// A state is the instructions that may read the next character.
 	states := [][]uint32{nil, follow(program, nil, uint32(program.Start))}
 	for n := 0; n < len(states); n++ {
@@ -34,7 +38,8 @@ func newAutomaton(tree *syntax.Regexp) *automaton {
 			slices.Sort(after)
 			state := slices.IndexFunc(states, func(known []uint32) bool { return slices.Equal(known, after) })
 			if state < 0 {
-				state, states = len(states), append(states, after)
+				state = len(states)
+				states = append(states, after)
 			}
 			if state >= mostStates {
 				return nil
@@ -42,7 +47,7 @@ func newAutomaton(tree *syntax.Regexp) *automaton {
 			row[c] = uint8(state)
 		}
 		a.next = append(a.next, row)
-		a.accepts = append(a.accepts, slices.ContainsFunc(states[n], func(at uint32) bool { return program.Inst[at].Op == syntax.InstMatch }))
+		a.accepts = append(a.accepts, slices.ContainsFunc(states[n], isMatch))
 	}
 	return a
 }
@@ -62,7 +67,7 @@ func follow(program *syntax.Prog, reached []uint32, at uint32) []uint32 {
 	}
 }
 
-// longest returns the length of the longest match at the start of text. It is not sure if it meets other text than ASCII first.
+// longest returns the length of the longest match at the start of text. It is not sure of text that leaves ASCII.
 func (a *automaton) longest(text string) (length int, sure bool) {
 	if a == nil {
 		return 0, false
@@ -72,7 +77,8 @@ func (a *automaton) longest(text string) (length int, sure bool) {
 		if text[i] >= utf8.RuneSelf {
 			return 0, false
 		}
-		if state = a.next[state][text[i]]; a.accepts[state] {
+		state = a.next[state][text[i]]
+		if a.accepts[state] {
 			length = i + 1
 		}
 	}

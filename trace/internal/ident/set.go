@@ -39,7 +39,8 @@ func (s Set) Prefix(text string) (id, rest string) {
 
 // Cut returns the whole ID that text starts with: REQ-1 is not in REQ-10 or REQ-1.2.
 func (s Set) Cut(text string) (id, rest string, ok bool) {
-	if id, rest = s.Prefix(text); id == "" || !Ends(rest) {
+	id, rest = s.Prefix(text)
+	if id == "" || !Ends(rest) {
 		return "", text, false
 	}
 	return id, rest, true

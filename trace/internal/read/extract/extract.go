@@ -20,7 +20,7 @@ type File struct {
 	Untyped      []UntypedRequirement
 	// Features are the specification folders that the file's comments name.
 	Features []string
-	// UnrunFunctions holds the marked functions among the tests that are no tests, and that nothing in the file uses.
+	// UnrunFunctions names the functions in a test file that have a marker, are not tests, and are not used there.
 	UnrunFunctions []string
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
 	Damaged bool

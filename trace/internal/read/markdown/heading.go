@@ -35,7 +35,6 @@ func (d *document) headedSection(id string, l *line) *section {
 	s := d.newSection(id, extract.Section, l)
 	s.TextLine = l.lastLine + 1
 	s.ends = func(next *line) bool { return next.kind == headingLine && next.level <= l.level }
-	s.replaces = isNotWholeFile
 	return s
 }
 

@@ -34,25 +34,21 @@ const (
 	indented
 )
 
-// code returns the code of the finding. Indenting is only a gap, since it is also a proper way to write an example.
-func (k blockKind) code() codes.Code {
-	if k == indented {
-		return codes.IndentedBlock
-	}
-	return codes.UnclosedBlock
-}
-
-func (k blockKind) explain() (cause finding.Text, fix string) {
+// explain words the finding. Indenting is only a gap, since it is also a proper way to write an example.
+func (k blockKind) explain() (code codes.Code, cause finding.Text, fix string) {
 	switch k {
 	case openHTML:
-		return finding.KeyOpenHTML.Say("this HTML comment or element is not closed"), "close it where it should end"
+		return codes.UnclosedBlock, finding.KeyOpenHTML.Say("this HTML comment or element is not closed"),
+			"close it where it should end"
 	case runOnHTML:
-		return finding.KeyRunOnHTML.Say("this HTML runs on to the next blank line"), "put a blank line after the HTML"
+		return codes.UnclosedBlock, finding.KeyRunOnHTML.Say("this HTML runs on to the next blank line"),
+			"put a blank line after the HTML"
 	case indented:
-		return finding.KeyIndented.Say("this is indented so far that it is a block of code"),
+		return codes.IndentedBlock, finding.KeyIndented.Say("this is indented so far that it is a block of code"),
 			"indent it less, or put it in a fence if it is an example"
 	default:
-		return finding.KeyOpenFence.Say("this code fence is not closed"), "close the fence where the code ends"
+		return codes.UnclosedBlock, finding.KeyOpenFence.Say("this code fence is not closed"),
+			"close the fence where the code ends"
 	}
 }
 
@@ -155,8 +151,8 @@ func (d *document) checkHiddenBlocks() {
 		at, _ := slices.BinarySearchFunc(lost, block.first, func(f itemOrLink, line int) int { return f.line - line })
 		if at < len(lost) && lost[at].line <= block.last+below &&
 			(i+1 == len(blocks) || lost[at].line < blocks[i+1].first) {
-			cause, fix := block.kind.explain()
-			d.report(block.kind.code(), block.first, lost[at].what,
+			code, cause, fix := block.kind.explain()
+			d.report(code, block.first, lost[at].what,
 				finding.KeyHides.Say("%s, and hides %s on line %d", cause, lost[at].what, lost[at].line), fix)
 		}
 		d.noteIDsInHTML(block)

@@ -27,8 +27,10 @@ func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
 		switch {
 		case t == nil:
 			link := d.Citations[0]
-			file.Findings = append(file.Findings, finding.At(codes.UnreadableMarker, file.Path, link.Line, link.String(),
-				finding.KeyMisnamed.Say("this link to %s is not read, since the file is not named as Markdown is", link),
+			file.Findings = append(file.Findings, finding.At(
+				codes.UnreadableMarker, file.Path, link.Line, link.String(),
+				finding.KeyMisnamed.Say(
+					"this link to %s is not read, since the file is not named as Markdown is", link),
 				"rename it to "+path.Base(meant)+", or exclude it"))
 		case t.Holds(meant):
 			id := d.Item.ID

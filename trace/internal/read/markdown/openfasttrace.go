@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"iter"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/codes"
@@ -29,7 +28,6 @@ func (d *document) openFastTraceItem(i int, _ []*section) *section {
 	s := d.newSection(lead.id, extract.Section, l)
 	s.TextLine = l.Number + 1
 	s.ends = func(next *line) bool { return next.kind == headingLine }
-	s.replaces = isNotWholeFile
 	if title := d.titleAbove(i); title != nil {
 		s.Item.Title = plain(title.Text)
 		s.Item.FirstLine = title.Number
@@ -88,7 +86,6 @@ func (d *document) forwardedItem(i int, _ []*section) *section {
 	}
 	s := d.newSection(id, extract.Section, l)
 	s.ends = func(*line) bool { return true }
-	s.replaces = isNotWholeFile
 	s.Item.Title = "Forwards " + match[3]
 	s.Needs = artifactTypes(match[2])
 	s.linkTo(match[3], config.LinkCovers)
@@ -117,17 +114,10 @@ func artifactTypes(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return !ident.IsWordRune(r) })
 }
 
-// enabledLines yields the positions of the lines outside <!-- oft:off --> and <!-- oft:on -->.
-func (d *document) enabledLines() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		on := true
-		for i := range d.lines {
-			if l := &d.lines[i]; l.kind == opaqueLine {
-				on = (on || strings.Contains(l.raw, "oft:on")) && !strings.Contains(l.raw, "oft:off")
-			}
-			if on && !yield(i) {
-				return
-			}
-		}
+// switchesOff reports whether reading is off from a line on. <!-- oft:off --> and <!-- oft:on --> switch it.
+func switchesOff(l *line, wasOff bool) bool {
+	if l.kind != opaqueLine {
+		return wasOff
 	}
+	return strings.Contains(l.raw, "oft:off") || (wasOff && !strings.Contains(l.raw, "oft:on"))
 }

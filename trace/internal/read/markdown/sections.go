@@ -31,7 +31,7 @@ type section struct {
 }
 
 func (d *document) newSection(id string, form extract.Form, l *line) *section {
-	s := &section{indent: l.Indent, replaces: func(*section) bool { return false }}
+	s := &section{indent: l.Indent, replaces: isNotWholeFile}
 	s.Form = form
 	s.TextLine = l.Number
 	s.Item = trace.Item{ID: id, Type: d.typeOf(id), Path: d.file.Path, Line: l.Number, FirstLine: l.Number}
@@ -43,7 +43,7 @@ func (s *section) linkTo(id, link string) {
 	s.Citations = []extract.Citation{{Target: extract.Target{ID: id}, Line: s.Item.Line, Spelling: words.Key(link)}}
 }
 
-// isNotWholeFile says which open items a heading's item replaces: all but one that is the whole file.
+// isNotWholeFile says which open items an item replaces, unless its style says otherwise.
 func isNotWholeFile(open *section) bool { return !open.wholeFile }
 
 // style returns the item that starts at d.lines[i], or nil.
@@ -67,8 +67,13 @@ func (d *document) readSections() {
 	if s := d.frontMatterItem(); s != nil {
 		r.start(s)
 	}
-	for i := range d.enabledLines() {
+	isOff := false
+	for i := range d.lines {
 		l := &d.lines[i]
+		isOff = switchesOff(l, isOff)
+		if isOff {
+			continue
+		}
 		r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.Number-1)
 		s := firstItem(styles, i, r.open)
 		if s != nil {

@@ -168,20 +168,16 @@ func (d *document) paragraphFrom(i int, text string) string {
 	return text
 }
 
-// titleFrom titles an item that has no title by the start of its text.
+// titleFrom titles an item that has no title by the first sentence of its text.
 func (s *section) titleFrom(text string) {
-	s.Item.Title = firstSentence(text)
+	text = plain(text)
+	if loc := sentenceEnd().FindStringIndex(text); loc != nil {
+		text = text[:loc[0]+strings.IndexByte(text[loc[0]:], '.')+1]
+	}
+	s.Item.Title = words.Shorten(text, titleLength)
 	s.Item.TitleFromText = true
 }
 
 const titleLength = 120
 
 var sentenceEnd = lazy.Regexp(`[^.]{3}\. +\p{Lu}`)
-
-func firstSentence(text string) string {
-	text = plain(text)
-	if loc := sentenceEnd().FindStringIndex(text); loc != nil {
-		text = text[:loc[0]+strings.IndexByte(text[loc[0]:], '.')+1]
-	}
-	return words.Shorten(text, titleLength)
-}

@@ -25,6 +25,7 @@ func (d *document) rowItem(i int, open []*section) *section {
 		return nil
 	}
 	s := d.newSection(lead.id, extract.Row, l)
+	s.replaces = func(*section) bool { return false }
 	// A row without an ID carries on the one above.
 	s.ends = func(next *line) bool { return next.group != l.group || next.kind != rowLine || next.cells[0] != "" }
 	s.Group = l.group

@@ -180,6 +180,7 @@ func (d *document) noteUntyped(i int) {
 		text = next.Text
 	}
 	if verb := shallOrMust().FindString(text); verb != "" {
-		d.file.Untyped = append(d.file.Untyped, extract.UntypedRequirement{ID: word, SaysShall: strings.EqualFold(verb, "shall")})
+		found := extract.UntypedRequirement{ID: word, SaysShall: strings.EqualFold(verb, "shall")}
+		d.file.Untyped = append(d.file.Untyped, found)
 	}
 }

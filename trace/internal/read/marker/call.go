@@ -45,6 +45,8 @@ const (
 	data
 )
 
+func (r role) holdsIDs() bool { return r == citing || r == labelling }
+
 func citingNames() []string {
 	return []string{"req", "reqs", "requirement", "requirements", "verifies", "covers", "traces", "traceability"}
 }
@@ -70,23 +72,20 @@ func (v *Vocabulary) roleOf(key string, decorates bool) role {
 
 // IsBuiltInCall reports whether a decorator of that name cites IDs under every configuration.
 func IsBuiltInCall(name string) bool {
-	role := (&Vocabulary{}).roleOf(callKey(name), true)
-	return role == citing || role == labelling
+	return (&Vocabulary{}).roleOf(callKey(name), true).holdsIDs()
 }
 
 // MayCiteIn reports whether a call of that name can hold markers, so that the arguments of most need no reading.
 func (v *Vocabulary) MayCiteIn(name, arguments string, decorates bool) bool {
 	key := callKey(name)
-	role := v.roleOf(key, false)
 	// A slip in the name is reported only beside an ID.
-	return decorates || role == citing || role == labelling ||
+	return decorates || v.roleOf(key, false).holdsIDs() ||
 		((v.numberIDs || v.MayCite(arguments)) && v.meantName(key) != "")
 }
 
 // IsMarkerName reports whether a decorator of that name would cite IDs, or is a slip for one that would.
 func (v *Vocabulary) IsMarkerName(name string) bool {
-	role := v.roleOf(callKey(name), true)
-	return role == citing || role == labelling || v.meantName(callKey(name)) != ""
+	return v.roleOf(callKey(name), true).holdsIDs() || v.meantName(callKey(name)) != ""
 }
 
 func callKey(name string) string { return words.Key(strings.TrimSuffix(name, "Attribute")) }

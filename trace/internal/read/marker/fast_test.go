@@ -12,7 +12,9 @@ import (
 )
 
 func textOf(parts ...string) *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 6), func(drawn []string) string { return strings.Join(drawn, "") })
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 0, 6), func(drawn []string) string {
+		return strings.Join(drawn, "")
+	})
 }
 
 func TestHintsAreFoundAsASearchWouldFindThem(t *testing.T) {
@@ -20,7 +22,8 @@ func TestHintsAreFoundAsASearchWouldFindThem(t *testing.T) {
 	search := regexp.MustCompile(`(req|x)([^a-z]|$)|prüft|tests`)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
-			text := textOf("R", "e", "EQ", "q", "X", "-", "1", " ", "PRÜ", "pru\u0308", "ft", "Test", "s", "\u200b", "@", "[").Draw(t, "text")
+			text := textOf("R", "e", "EQ", "q", "X", "-", "1", " ", "PRÜ",
+				"pru\u0308", "ft", "Test", "s", "\u200b", "@", "[").Draw(t, "text")
 			if got := newHintSet(hints).foundIn(text); got != search.MatchString(words.Fold(ident.Clean(text))) {
 				t.Fatalf("%q gives %v", text, got)
 			}

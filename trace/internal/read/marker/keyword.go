@@ -68,7 +68,8 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 		// "Satisfies (in part): A" is a marker if A is an ID, and the name alone may head a list.
 		qualifier := qualifierThenColon().FindString(after)
 		k := keyword{s, start, start + len(s.key) + len(qualifier), after == ""}
-		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) || (k.isOnlyName && unicode.IsUpper(rune(text[start])))
+		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) ||
+			(k.isOnlyName && unicode.IsUpper(rune(text[start])))
 	}
 	certain := false
 	switch s.form {

@@ -57,7 +57,7 @@ func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
 	}
 	targets := v.newTargetList(s)
 	for _, line := range lines {
-		targets.entry(line.Number, line.Text)
+		targets.readEntry(line.Number, line.Text)
 	}
 	return targets.result(lines[0].Number, true)
 }
@@ -116,11 +116,11 @@ func (v *Vocabulary) continueList(targets *targetList, first Line, lines []Line)
 			// The line only underlines the name of the link.
 		case line.Bullet && v.isEntry(first, line, headsList, isList ||
 			(headsList && targets.looksLikeTarget(line.Text))):
-			targets.entry(line.Number, line.Text)
+			targets.readEntry(line.Number, line.Text)
 		case line.Bullet, line.Break && !opensValue:
 			return n
 		case isList, headsList && v.leadsWithID(line.Text):
-			targets.entry(line.Number, line.Text)
+			targets.readEntry(line.Number, line.Text)
 		case targets.wantsMore && !IsFieldLine(line.Text):
 			targets.readLine(line.Number, line.Text)
 		case !headsList || !nested:

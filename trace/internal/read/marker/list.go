@@ -51,8 +51,8 @@ func (l *targetList) looksLikeTarget(entry string) bool {
 	return len(l.Citations) > 0 && word == strings.ToUpper(word) && strings.Contains(word, "-") && ident.Resembles(word)
 }
 
-// entry starts a new entry of a bulleted list.
-func (l *targetList) entry(line int, text string) {
+// readEntry reads a new entry of a bulleted list.
+func (l *targetList) readEntry(line int, text string) {
 	l.expectsTarget = true
 	l.inDescription = false
 	l.readLine(line, text)
@@ -66,24 +66,24 @@ func (l *targetList) readLine(line int, text string) {
 		return
 	}
 	for text = strings.TrimLeft(text, decoration); text != ""; text = strings.TrimLeft(text, decoration) {
-		text = l.token(line, text)
+		text = l.readToken(line, text)
 	}
 }
 
-// token reads one target, word or sign, and returns the text after it.
-func (l *targetList) token(line int, text string) string {
+// readToken reads one target, word or sign, and returns the text after it.
+func (l *targetList) readToken(line int, text string) string {
 	if t, rest, ok := l.readTarget(text); ok {
 		l.addTarget(line, t, rest)
 		return rest
 	}
 	if word := ident.Word(text); word != "" {
-		return l.word(line, word, text[len(word):])
+		return l.readWord(line, word, text[len(word):])
 	}
 	sign, size := utf8.DecodeRuneInString(text)
 	rest := text[size:]
 	switch sign {
 	case ',', ';', '&', '/', '+', '|', '、', '，':
-		l.separator()
+		l.noteSeparator()
 	case '(', '[', '{', '<':
 		_, _, wrapsTarget := l.readTarget(strings.TrimLeft(rest, decoration))
 		if !wrapsTarget || l.inDescription || (!l.expectsTarget && sign != '[') {
@@ -106,20 +106,20 @@ func (l *targetList) token(line int, text string) string {
 	case ':', '-', '–', '—':
 		if len(l.Citations) > 0 {
 			l.inDescription = true
-			l.prose()
+			l.noteProse()
 		}
 	}
 	return rest
 }
 
-// separator notes a comma, an "and" or their like.
-func (l *targetList) separator() {
+// noteSeparator follows a comma, an "and" or their like.
+func (l *targetList) noteSeparator() {
 	l.expectsTarget = true
 	l.wantsMore = !l.inDescription
 }
 
-// prose notes text that is neither a target nor a separator.
-func (l *targetList) prose() {
+// noteProse follows text that is neither a target nor a separator.
+func (l *targetList) noteProse() {
 	l.hasProse = true
 	l.expectsTarget = false
 	l.wantsMore = false
@@ -153,10 +153,10 @@ func (l *targetList) addTarget(line int, t extract.Target, rest string) {
 	}
 }
 
-func (l *targetList) word(line int, word, rest string) string {
+func (l *targetList) readWord(line int, word, rest string) string {
 	switch strings.ToLower(word) {
 	case "and", "or":
-		l.separator()
+		l.noteSeparator()
 		return rest
 	case "requirement", "requirements", "req", "reqs", "ac":
 		if l.numberIDs && !l.inDescription {
@@ -169,7 +169,7 @@ func (l *targetList) word(line int, word, rest string) string {
 		l.wantsMore = false
 		return (word + rest)[len(broken):]
 	}
-	l.prose()
+	l.noteProse()
 	return rest
 }
 
@@ -216,7 +216,7 @@ func afterNote(opener rune, text string) (after string, closed bool) {
 }
 
 // result returns what was read. With nothing read it is a fault, unless the
-// targetList says "none" or, where that is allowed, is left blank.
+// list says "none" or, where that is allowed, is left blank.
 func (l *targetList) result(line int, blankAllowed bool) extract.Markers {
 	if l.Empty() && !l.saysNone && (l.hasProse || !blankAllowed) {
 		l.AddFault(noID(line, l.spelling.written, "write the IDs that it links to, or reword the line if it is prose"))
