@@ -53,7 +53,8 @@ func NewGraph(items []*Item, links []*Link) *Graph {
 			downs[to]++
 		}
 	}
-	g.up, g.down = roomFor(ups, len(links)), roomFor(downs, len(links))
+	g.up = roomFor(ups, len(links))
+	g.down = roomFor(downs, len(links))
 	for _, p := range known {
 		g.up[p.from] = append(g.up[p.from], p.edge)
 	}

@@ -16,10 +16,10 @@ const (
 	NoVerdict Verdict = ""
 )
 
-// Verdicts lists the verdicts, worst first: each overrides those after it when several tests reach one item.
+// Verdicts lists the verdicts in order: each overrides those after it when several tests reach one item.
 func Verdicts() []Verdict { return []Verdict{Failed, NotRun, Skipped, Passed, Untested} }
 
-// Overrides reports whether v is worse than other.
+// Overrides reports whether v comes before other in that order.
 func (v Verdict) Overrides(other Verdict) bool {
 	if v == NoVerdict || other == NoVerdict {
 		return v != NoVerdict

@@ -59,7 +59,8 @@ func (p *Project) splitLists(ids []string) []string {
 			continue
 		}
 		for part := range strings.SplitSeq(id, ",") {
-			if part = strings.TrimSpace(part); part != "" {
+			part = strings.TrimSpace(part)
+			if part != "" {
 				single = append(single, part)
 			}
 		}

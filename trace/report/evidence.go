@@ -34,7 +34,8 @@ func (r *Change) AffectedBy(source EvidenceSource) []AffectedFile {
 		for _, e := range all.Evidence {
 			if e.Source == source {
 				file.Priority = cmp.Or(file.Priority, e.Priority)
-				file.Reasons, file.Evidence = append(file.Reasons, e.Reason), append(file.Evidence, e)
+				file.Reasons = append(file.Reasons, e.Reason)
+				file.Evidence = append(file.Evidence, e)
 			}
 		}
 		if file.Evidence != nil {

@@ -38,11 +38,15 @@ func Redline(before, after string) []Edit {
 		switch {
 		case r.words == 0:
 		case r.kind == diffmatchpatch.DiffDelete:
-			edits, old = append(edits, Edit{Deleted, strings.Join(old[:r.words], "")}), old[r.words:]
+			edits = append(edits, Edit{Deleted, strings.Join(old[:r.words], "")})
+			old = old[r.words:]
 		case r.kind == diffmatchpatch.DiffInsert:
-			edits, now = append(edits, Edit{Inserted, strings.Join(now[:r.words], "")}), now[r.words:]
+			edits = append(edits, Edit{Inserted, strings.Join(now[:r.words], "")})
+			now = now[r.words:]
 		default:
-			edits, old, now = append(edits, Edit{Kept, strings.Join(now[:r.words], "")}), old[r.words:], now[r.words:]
+			edits = append(edits, Edit{Kept, strings.Join(now[:r.words], "")})
+			old = old[r.words:]
+			now = now[r.words:]
 		}
 	}
 	return edits
@@ -64,7 +68,8 @@ func compareWords(old, now []string) []wordRun {
 	encode := func(words []string) []rune {
 		encoded := make([]rune, len(words))
 		for i, word := range words {
-			if word = strings.TrimSpace(word); codes[word] == 0 {
+			word = strings.TrimSpace(word)
+			if codes[word] == 0 {
 				codes[word] = rune(len(codes) + 1)
 			}
 			encoded[i] = codes[word]

@@ -101,7 +101,8 @@ type judge struct {
 // Implements: DSN-BASELINE
 func Judge(s Subject) *Judgement {
 	j := &judge{s, &Judgement{}}
-	if j.Err = j.findFreezes(); j.Err != nil {
+	j.Err = j.findFreezes()
+	if j.Err != nil {
 		cause, _, _ := strings.Cut(j.Err.Error(), "\n")
 		j.Freezes, j.Notices, j.Findings = nil, nil, nil
 		j.note(codes.BaselineUnverified, "baselines: NOT VERIFIED — %s", cause)
@@ -135,7 +136,8 @@ func (j *judge) openHistory() (h *history, head tree.Hash, err error) {
 	if err != nil && !wanted {
 		return nil, head, nil
 	}
-	if head = j.Commit; err == nil && head.IsZero() {
+	head = j.Commit
+	if err == nil && head.IsZero() {
 		head, _, err = j.Repo.Head()
 	}
 	if err != nil {

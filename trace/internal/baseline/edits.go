@@ -66,7 +66,8 @@ func (j *judge) checkRequest(f *Freeze, item *trace.Item, what finding.Text, id 
 
 func (j *judge) noteUnverified() {
 	slices.SortFunc(j.Unverified, trace.CompareIDs)
-	if j.Unverified = slices.Compact(j.Unverified); len(j.Unverified) > 0 {
+	j.Unverified = slices.Compact(j.Unverified)
+	if len(j.Unverified) > 0 {
 		j.note(codes.ChangesUnverified, "change requests: NOT VERIFIED for the changes to %s", words.Some(j.Unverified))
 	}
 }

@@ -94,8 +94,10 @@ func Compare(old, current *trace.Graph) []report.ItemChange {
 	for _, id := range sortedIDs(before, after) {
 		c := report.ItemChange{Before: before[id], After: after[id]}
 		both := c.Before != nil && c.After != nil
-		c.Reworded, c.Moved = both && !Same(c.Before, c.After), both && c.Before.Path != c.After.Path
-		c.Linked, c.Unlinked = linksOnlyIn(current, c.After, old, c.Before), linksOnlyIn(old, c.Before, current, c.After)
+		c.Reworded = both && !Same(c.Before, c.After)
+		c.Moved = both && c.Before.Path != c.After.Path
+		c.Linked = linksOnlyIn(current, c.After, old, c.Before)
+		c.Unlinked = linksOnlyIn(old, c.Before, current, c.After)
 		if !both || c.Reworded || c.Moved || len(c.Linked)+len(c.Unlinked) > 0 {
 			c.Requests = append([]string{}, NewRequests(c.Before, c.After)...)
 			changes = append(changes, c)
@@ -116,7 +118,8 @@ func linksOnlyIn(g *trace.Graph, item *trace.Item, otherGraph *trace.Graph, othe
 	if item != nil {
 		for link, to := range g.LinksFrom(item.Ref()) {
 			if r := (relation{link.Kind, to.Repo, to.StableID()}); !seen[r] {
-				only, seen[r] = append(only, link), true
+				only = append(only, link)
+				seen[r] = true
 			}
 		}
 	}

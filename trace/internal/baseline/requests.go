@@ -118,7 +118,8 @@ func (rr requestReader) read(id, file string) {
 			"keep a request to its fields and a short text")
 		return
 	}
-	r.Title, r.Fields = strings.TrimLeft(strings.TrimPrefix(top.Title, id), " :—–-."), append(r.Fields, top.Fields...)
+	r.Title = strings.TrimLeft(strings.TrimPrefix(top.Title, id), " :—–-.")
+	r.Fields = append(r.Fields, top.Fields...)
 	states, lists := fieldsNamed(top.Fields, "State"), fieldsNamed(top.Fields, "Impacts")
 	if len(states) == 0 {
 		states = fieldsNamed(top.Fields, "Status")
@@ -177,7 +178,8 @@ var (
 func (rr requestReader) settle(r *Request, state trace.Field) {
 	policy := rr.Requests.Policy
 	r.State = strings.Trim(signature().ReplaceAllString(state.Value, ""), " .")
-	if r.Accepted = len(without([]string{r.State}, policy.Accepted)) == 0; !r.Accepted {
+	r.Accepted = len(without([]string{r.State}, policy.Accepted)) == 0
+	if !r.Accepted {
 		return
 	}
 	for _, name := range policy.Required {
@@ -194,7 +196,8 @@ func (rr requestReader) addImpacts(r *Request, value string) (unclear string) {
 	for entry := range strings.FieldsFuncSeq(note().ReplaceAllString(value, ""), func(c rune) bool { return c == ',' || c == ';' }) {
 		entry = strings.Trim(entry, " .")
 		if covered, isRange := rr.vocabulary.Range(strings.TrimPrefix(entry, rr.Config.Name+":")); isRange {
-			r.Impacts, r.ranges = append(r.Impacts, entry), append(r.ranges, covered)
+			r.Impacts = append(r.Impacts, entry)
+			r.ranges = append(r.ranges, covered)
 			continue
 		}
 		inProse := false
@@ -202,7 +205,8 @@ func (rr requestReader) addImpacts(r *Request, value string) (unclear string) {
 			id := strings.ReplaceAll(strings.Trim(word, "[].:"), "–", "-")
 			switch isID := ident.Resembles(ident.Word(id)) || strings.ContainsAny(id, "/:"); {
 			case isID && !inProse:
-				r.Impacts, r.listed[ident.Stable(strings.TrimPrefix(id, rr.Config.Name+":"))] = append(r.Impacts, id), true
+				r.Impacts = append(r.Impacts, id)
+				r.listed[ident.Stable(strings.TrimPrefix(id, rr.Config.Name+":"))] = true
 				inProse = strings.HasSuffix(word, ".")
 			case isID && rr.vocabulary.IDs().First(id) != "":
 				unclear = id

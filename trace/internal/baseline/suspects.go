@@ -88,7 +88,9 @@ func suspicion(item *trace.Item, e edit, tag string, lapsed bool) trace.Finding 
 // SuspicionAcross is the finding for an item of a product's graph that a cause reaches only across repositories.
 func SuspicionAcross(item, cause *trace.Item, tag string, lapsed bool) trace.Finding {
 	found := finding.On(codes.SuspectItem, item, downstream(item.Name(), cause.Name(), "has changed", tag, lapsed), howToReview(item.ID, " --across-repos"))
-	found.Repo, found.Cause, found.Baseline = item.Repo, cause.Ref().String(), tag
+	found.Repo = item.Repo
+	found.Cause = cause.Ref().String()
+	found.Baseline = tag
 	return found
 }
 
@@ -140,7 +142,8 @@ func (d *digests) of(id string) string {
 	if digest, done := d.known[id]; done {
 		return digest
 	}
-	if d.known[id] = removed; d.items[id] != nil {
+	d.known[id] = removed
+	if d.items[id] != nil {
 		d.known[id] = Reviewed(d.items[id], d.Reader)
 	}
 	return d.known[id]

@@ -77,7 +77,8 @@ func (d *Diff) Affected(history *History) []report.AffectedFile {
 	ranked := slices.Collect(maps.Values(f.candidates))
 	for _, c := range ranked {
 		slices.SortStableFunc(c.reasons, func(a, b reason) int { return cmp.Compare(b.strength, a.strength) })
-		if c.score += busyWeight * history.activity(c.path); subjects[subjectOf(c.path)] {
+		c.score += busyWeight * history.activity(c.path)
+		if subjects[subjectOf(c.path)] {
 			c.score += namesakeWeight
 		}
 	}
@@ -127,7 +128,8 @@ func (f *finder) note(file string, score float64, r reason) {
 		c = &candidate{path: file}
 		f.candidates[file] = c
 	}
-	c.reasons, c.score = append(c.reasons, r), c.score+score
+	c.reasons = append(c.reasons, r)
+	c.score += score
 }
 
 // short names a changed file by its base name, where no other file has that.
@@ -150,10 +152,12 @@ func (f *finder) addUsers(file *File) {
 	for _, u := range f.usesOf(file) {
 		g := group{u.by, u.how, u.fate, u.guessed()}
 		if names[g] == nil {
-			groups, weakest[g] = append(groups, g), u.confidence
+			groups = append(groups, g)
+			weakest[g] = u.confidence
 		}
 		weakest[g] = weakest[g].Weaker(u.confidence)
-		names[g], sure[u.by] = append(names[g], strings.ReplaceAll(u.symbol, "::", ".")), sure[u.by] || !u.guessed()
+		names[g] = append(names[g], strings.ReplaceAll(u.symbol, "::", "."))
+		sure[u.by] = sure[u.by] || !u.guessed()
 	}
 	for _, g := range groups {
 		text := fmt.Sprintf("%s %s, %s %s", g.how, words.Some(names[g]), g.fate, f.short(file))

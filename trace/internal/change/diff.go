@@ -59,12 +59,16 @@ func NewDiff(before, after Side, deltas []tree.Delta, partial bool) *Diff {
 	d.languages = source.NewExtractor(after.Config, marker.NewVocabulary(after.Config))
 	for _, delta := range deltas {
 		f := &File{old: delta.Old.Path, now: delta.New.Path}
-		f.Path, f.Status, f.Symbols = delta.Path(), statusOf(delta), []report.ChangedSymbol{}
+		f.Path = delta.Path()
+		f.Status = statusOf(delta)
+		f.Symbols = []report.ChangedSymbol{}
 		if f.Status == report.StatusRenamed {
 			f.OldPath = f.old
 		}
 		f.compare(before.unit(f.old), after.unit(f.now))
-		d.Files, d.byOld[f.old], d.byNew[f.now] = append(d.Files, f), f, f
+		d.Files = append(d.Files, f)
+		d.byOld[f.old] = f
+		d.byNew[f.now] = f
 	}
 	delete(d.byOld, "")
 	delete(d.byNew, "")
@@ -105,7 +109,8 @@ func (f *File) compare(old, now *source.Unit) {
 			add(symbol, report.StatusDeleted)
 		}
 	}
-	if f.whole = old == nil || now == nil || f.Status == report.StatusAssumed; f.whole {
+	f.whole = old == nil || now == nil || f.Status == report.StatusAssumed
+	if f.whole {
 		return
 	}
 	// Where the parser lost its way, finding no difference proves nothing.

@@ -53,11 +53,13 @@ func ReadHistory(repo *tree.Repo, base *tree.Tree, commit tree.Hash, files []str
 	born := map[string]bool{}
 	first := true
 	for step, err := range repo.Mainline(commit) {
-		if h.Err = err; err != nil {
+		h.Err = err
+		if err != nil {
 			break
 		}
 		if first {
-			h.Start, first = since(step.Committed), false
+			h.Start = since(step.Committed)
+			first = false
 		}
 		touched, count := follow(step.Deltas, names, born, repo.ReadText)
 		switch {
@@ -90,7 +92,8 @@ func follow(deltas []tree.Delta, names map[string]string, born map[string]bool, 
 		}
 		touched = append(touched, name)
 		delete(names, d.New.Path)
-		if born[name] = d.Old.Path == ""; !born[name] {
+		born[name] = d.Old.Path == ""
+		if !born[name] {
 			names[d.Old.Path] = name
 		}
 	}
@@ -137,10 +140,12 @@ func (h *History) companions(file string) []companion {
 				continue
 			}
 			if !met {
-				positions[other], all = len(all), append(all, companion{path: other})
+				positions[other] = len(all)
+				all = append(all, companion{path: other})
 			}
 			c := &all[positions[other]]
-			c.together, c.share = c.together+1, c.share+weight/math.Sqrt(float64(max(past.size-1, 1)))
+			c.together++
+			c.share += weight / math.Sqrt(float64(max(past.size-1, 1)))
 		}
 		weight, total = weight*ownDecay, total+weight
 	}

@@ -61,7 +61,8 @@ func (d *Diff) TraceImpact() report.TraceImpact {
 	}
 	for _, relation := range relations() {
 		for _, found := range t.inRelation(relation) {
-			if found.Because = words.Some(found.reasons); found.Type == trace.TypeTest {
+			found.Because = words.Some(found.reasons)
+			if found.Type == trace.TypeTest {
 				r.Tests = append(r.Tests, found.TouchedItem)
 			} else {
 				r.Items = append(r.Items, found.TouchedItem)
@@ -128,7 +129,8 @@ func (t *tracer) addChangedDocuments() (moved []report.ItemChange) {
 			continue
 		}
 		found := t.add(c.Item(), report.Changed, strings.Join(c.Ways(), ", "))
-		found.Change, found.Redline = &c, c.Redline()
+		found.Change = &c
+		found.Redline = c.Redline()
 	}
 	for _, item := range t.After.Trace.Items() {
 		if f := t.byNew[item.Path]; f != nil && f.Status == report.StatusAssumed && item.IsLocal() && !item.IsCode() {

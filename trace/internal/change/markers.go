@@ -40,7 +40,8 @@ func markersOf(g *trace.Graph, items []*trace.Item, unit *source.Unit) markers {
 	for _, item := range items {
 		for link, to := range g.LinksFrom(item.Ref()) {
 			m := mark{Link: link, to: to, symbol: testName(item)}
-			if m.onTest = m.symbol != ""; !m.onTest && link.Path == item.Path {
+			m.onTest = m.symbol != ""
+			if !m.onTest && link.Path == item.Path {
 				m.symbol = innermost(unit, link.Line)
 			}
 			all = append(all, m)

@@ -50,7 +50,9 @@ func (l *layout) tally(files []*File, groupOf func(string) string) []report.Modu
 				g.files, counted = g.files+1, name
 			}
 			primary, secondary, code := l.OwnersOf(file)
-			g.primary, g.secondary, g.code = owners.Union(g.primary, primary), owners.Union(g.secondary, secondary), owners.Union(g.code, code)
+			g.primary = owners.Union(g.primary, primary)
+			g.secondary = owners.Union(g.secondary, secondary)
+			g.code = owners.Union(g.code, code)
 			groups[name] = g
 		}
 	}
@@ -96,7 +98,8 @@ func (d *Diff) crossings(old, now []fileImport, between string, groupOf func(str
 			added = append(added, dependency)
 		}
 		if !listed[e] && isTouched(e.from) && isTouched(e.to) {
-			crossed, listed[e] = append(crossed, dependency), true
+			crossed = append(crossed, dependency)
+			listed[e] = true
 		}
 	}
 	byEnds := func(a, b report.Dependency) int {

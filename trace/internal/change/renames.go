@@ -103,7 +103,8 @@ func (r *renames) join(key func(tree.File) string, likeness func(old, now tree.F
 		}
 	}
 	isTaken := func(f tree.File) bool { return taken[f.Path] }
-	r.added, r.deleted = slices.DeleteFunc(r.added, isTaken), slices.DeleteFunc(r.deleted, isTaken)
+	r.added = slices.DeleteFunc(r.added, isTaken)
+	r.deleted = slices.DeleteFunc(r.deleted, isTaken)
 	return complete
 }
 

@@ -20,7 +20,8 @@ func (d *Diff) Hold(request *baseline.Request, impact *report.TraceImpact, revie
 		if OnlyMoved(item) {
 			continue
 		}
-		switch touched[stableRef(item.Item)] = true; {
+		touched[stableRef(item.Item)] = true
+		switch {
 		case !controlled(item.Item) || lists(request, item.Item):
 		case item.Relation == report.Changed:
 			c.Unlisted = append(c.Unlisted, item.Name())
@@ -31,7 +32,8 @@ func (d *Diff) Hold(request *baseline.Request, impact *report.TraceImpact, revie
 			causes = append(causes, item.Change)
 		}
 	}
-	c.Untouched, c.Unreviewed = d.untouched(request, touched), d.unreviewed(causes, reviews)
+	c.Untouched = d.untouched(request, touched)
+	c.Unreviewed = d.unreviewed(causes, reviews)
 	return c
 }
 

@@ -24,10 +24,12 @@ func (d *Diff) ReviewPlan(o *Ownership) report.ReviewPlan {
 	}
 	old, now := importsOf(d.Before), importsOf(d.After)
 	crossed, added := d.crossings(old, now, betweenPackages, l.PackageOf, r.Packages)
-	r.Boundaries, r.NewEdges = append([]report.Dependency{}, crossed...), append([]report.Dependency{}, added...)
+	r.Boundaries = append([]report.Dependency{}, crossed...)
+	r.NewEdges = append([]report.Dependency{}, added...)
 	if r.ModulesFrom != owners.FromPackages {
 		crossed, added = d.crossings(old, now, betweenModules, l.ModuleOf, r.Modules)
-		r.Boundaries, r.NewEdges = append(r.Boundaries, crossed...), append(r.NewEdges, added...)
+		r.Boundaries = append(r.Boundaries, crossed...)
+		r.NewEdges = append(r.NewEdges, added...)
 	}
 	r.Conditions = d.conditions(&r, o)
 	r.Tier = r.Conditions[0].Tier
@@ -64,7 +66,8 @@ func (d *Diff) suggest(r *report.ReviewPlan, l *layout) {
 			}
 		}
 	}
-	r.Reviewers, r.Labels = []string{}, []string{l.Labels.Impact + strings.ToLower(string(r.Tier))}
+	r.Reviewers = []string{}
+	r.Labels = []string{l.Labels.Impact + strings.ToLower(string(r.Tier))}
 	if r.Tier == report.TierCritical {
 		r.Labels = append(r.Labels, l.Labels.Needs+strings.TrimLeft(cmp.Or(l.Lead, "lead"), "@")+"-review")
 		if l.Lead != "" {
@@ -72,7 +75,8 @@ func (d *Diff) suggest(r *report.ReviewPlan, l *layout) {
 		}
 	}
 	for _, name := range owners.MostFirst(first) {
-		r.Reviewers, r.Labels = owners.Union(r.Reviewers, []string{name}), owners.Union(r.Labels, []string{l.Labels.Owner + strings.TrimLeft(name, "@")})
+		r.Reviewers = owners.Union(r.Reviewers, []string{name})
+		r.Labels = owners.Union(r.Labels, []string{l.Labels.Owner + strings.TrimLeft(name, "@")})
 	}
 	if Reaches(r.Tier, report.TierHigh) {
 		r.Reviewers = owners.Union(r.Reviewers, owners.MostFirst(second))

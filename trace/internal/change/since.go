@@ -30,7 +30,8 @@ func ParseSince(text string) (Since, error) {
 	}
 	n, _ := strconv.Atoi(span[1]) // The pattern allows only digits.
 	return func(newest time.Time) time.Time {
-		switch newest = newest.UTC(); span[2] {
+		newest = newest.UTC()
+		switch span[2] {
 		case "year":
 			return newest.AddDate(-n, 0, 0)
 		case "month":

@@ -36,7 +36,8 @@ func (us *uses) add(u use) {
 	i, known := us.positions[key]
 	switch {
 	case !known:
-		us.positions[key], us.all = len(us.all), append(us.all, u)
+		us.positions[key] = len(us.all)
+		us.all = append(us.all, u)
 	case us.all[i].guessed() && !u.guessed(), us.all[i].guessed() == u.guessed() && u.how == codegraph.Calls:
 		u.fate = us.all[i].fate
 		us.all[i] = u
@@ -47,7 +48,9 @@ func (us *uses) add(u use) {
 func (us *uses) addUsersOf(g *codegraph.Graph, v *codegraph.Vertex, template use, callsOnly bool) {
 	for edge, user := range g.Incoming(v) {
 		u := template
-		u.by, u.how, u.confidence = user.Path(), edge.Kind, edge.Confidence
+		u.by = user.Path()
+		u.how = edge.Kind
+		u.confidence = edge.Confidence
 		if edge.Kind == codegraph.Reads || edge.Kind == codegraph.Tests || edge.Kind == codegraph.Serves {
 			u.how = "uses"
 		}
@@ -177,7 +180,8 @@ func importsOf(side Side) []fileImport {
 			if edge.Location != nil && edge.Location.Line != nil {
 				i.line = *edge.Location.Line
 			}
-			if i.to = imported.Path(); isImportable(imported) {
+			i.to = imported.Path()
+			if isImportable(imported) {
 				i.to = firstFileOf(side.Code, imported)
 			}
 			if i.to != "" {

@@ -81,7 +81,8 @@ func (m *Member) AdoptChange(c report.ItemChange) report.ItemChange {
 	for _, side := range []**trace.Item{&c.Before, &c.After} {
 		if *side != nil {
 			item := **side
-			item.Repo, item.Path = m.Name, m.Locate(item.Path)
+			item.Repo = m.Name
+			item.Path = m.Locate(item.Path)
 			item.Shared, *side = m.Name != "", &item
 		}
 	}
@@ -89,7 +90,9 @@ func (m *Member) AdoptChange(c report.ItemChange) report.ItemChange {
 		*links = slices.Clone(*links)
 		for i, link := range *links {
 			adopted, from, to := *link, m.refOf(link.Downstream()), m.refOf(link.Upstream())
-			adopted.FromRepo, adopted.ToRepo, adopted.Path = from.Repo, to.Repo, m.Locate(link.Path)
+			adopted.FromRepo = from.Repo
+			adopted.ToRepo = to.Repo
+			adopted.Path = m.Locate(link.Path)
 			(*links)[i] = &adopted
 		}
 	}

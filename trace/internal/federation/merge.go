@@ -73,10 +73,15 @@ func Merge(members []*Member) *trace.Graph {
 // add copies an item that m knows into the product, as one of repo.
 func (g *merger) add(m *Member, item *trace.Item, repo string) *trace.Item {
 	joined := *item
-	joined.Repo, joined.Path, joined.Shared = repo, m.Locate(item.Path), false
-	g.items, g.byRef[joined.Ref()], m.joined[item.Ref()] = append(g.items, &joined), &joined, &joined
+	joined.Repo = repo
+	joined.Path = m.Locate(item.Path)
+	joined.Shared = false
+	g.items = append(g.items, &joined)
+	g.byRef[joined.Ref()] = &joined
+	m.joined[item.Ref()] = &joined
 	if !item.IsCode() {
-		g.documents[item.ID], g.homes[&joined] = append(g.documents[item.ID], &joined), m.Identify(item.Path)
+		g.documents[item.ID] = append(g.documents[item.ID], &joined)
+		g.homes[&joined] = m.Identify(item.Path)
 	}
 	return &joined
 }
@@ -98,7 +103,11 @@ func (g *merger) join(m *Member, link *trace.Link) *trace.Link {
 	if from == nil || to == nil {
 		return nil
 	}
-	joined.From, joined.FromRepo, joined.To, joined.ToRepo, joined.Path = from.ID, from.Repo, to.ID, to.Repo, m.Locate(link.Path)
+	joined.From = from.ID
+	joined.FromRepo = from.Repo
+	joined.To = to.ID
+	joined.ToRepo = to.Repo
+	joined.Path = m.Locate(link.Path)
 	return &joined
 }
 
@@ -113,7 +122,8 @@ func (g *merger) end(m *Member, link *trace.Link, ref trace.Ref) *trace.Item {
 		if owner != nil {
 			repo = owner.Name
 		}
-		if m.joined[ref] = g.byRef[trace.Ref{Repo: repo, ID: ref.ID}]; m.joined[ref] == nil {
+		m.joined[ref] = g.byRef[trace.Ref{Repo: repo, ID: ref.ID}]
+		if m.joined[ref] == nil {
 			g.add(m, &trace.Item{ID: ref.ID, Repo: ref.Repo, Type: trace.TypeUnknown, Label: "unverified item"}, repo)
 		}
 		return m.joined[ref]

@@ -95,7 +95,8 @@ func NotVerified(kind report.ProblemKind, err error, fix string) *report.Problem
 func (a address) unreachable() *report.Problem {
 	place, fix := a.declarer.Shown(a.entry.Path), "check it out there, or give its export"
 	if a.entry.Export != "" {
-		place, fix = a.shownExport(), `put the file that its "tracemark export trace" writes there`
+		place = a.shownExport()
+		fix = `put the file that its "tracemark export trace" writes there`
 	}
 	if !a.declarer.checkedOut {
 		fix = fmt.Sprintf("name %s under siblings here, since %s is not checked out", a.entry.Name, a.declarer.Name)

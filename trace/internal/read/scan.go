@@ -153,7 +153,7 @@ func (s *scanner) extract(path, text string) (*extract.File, error) {
 		return nil, err
 	}
 	if s.isOtherDocument(path) {
-		file.Unread = s.markdown.Strays(text)
+		file.Unread = s.markdown.UnreadIn(text)
 	}
 	if meant := s.meantDocument(path); meant != "" {
 		s.markdown.CheckMisnamed(file, meant, text)

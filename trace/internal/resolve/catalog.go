@@ -17,9 +17,9 @@ type Catalog struct {
 	// byBareID holds the items whose IDs are unique only within a folder.
 	byBareID map[string][]*trace.Item
 	folderOf map[*trace.Item]string
-	// series and spoken are built when the first range or test name needs them.
-	series func() map[string][]*trace.Item
-	spoken func() *spokenIDs
+	// series and identifiers are built when the first range or test name needs them.
+	series      func() map[string][]*trace.Item
+	identifiers func() *identifierIndex
 }
 
 func newCatalog(size int) *Catalog {
@@ -27,7 +27,8 @@ func newCatalog(size int) *Catalog {
 		byID: make(map[string]*trace.Item, size), byKey: map[string]*trace.Item{},
 		byBareID: map[string][]*trace.Item{}, folderOf: map[*trace.Item]string{},
 	}
-	c.series, c.spoken = sync.OnceValue(c.indexSeries), sync.OnceValue(c.indexSpoken)
+	c.series = sync.OnceValue(c.indexSeries)
+	c.identifiers = sync.OnceValue(c.indexIdentifiers)
 	return c
 }
 

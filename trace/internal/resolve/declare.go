@@ -21,20 +21,20 @@ type candidate struct {
 	parent *candidate
 	// folder qualifies the ID, for a type that is scoped.
 	folder string
-	fate   fate
+	role   role
 	// item is what the candidate declares, or repeats if it is a duplicate.
 	item *trace.Item
 }
 
-type fate int
+type role int
 
 const (
-	declares fate = iota
+	declares role = iota
 	duplicates
-	// echoes is a mention in the form of a declaration, as in an index.
-	echoes
-	// stale is in an index, and declared nowhere.
-	stale
+	// mentions only repeats an ID in the form of a declaration, as an index does.
+	mentions
+	// onlyListed is in an index, and declared nowhere.
+	onlyListed
 	misplaced
 )
 
@@ -73,9 +73,9 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 	}
 	candidates := d.candidatesIn(files)
 	d.catalog = newCatalog(len(candidates))
-	primaries := sortOut(candidates)
+	primaries := assignRoles(candidates)
 	for i := range candidates {
-		if c := &candidates[i]; c.fate == declares {
+		if c := &candidates[i]; c.role == declares {
 			d.addItem(c)
 		}
 	}
@@ -102,7 +102,7 @@ func (d *declarations) candidatesIn(files []*extract.File) []candidate {
 			switch t := d.config.Type(c.Item.Type); {
 			case t == nil:
 			case !t.Holds(file.Path):
-				c.fate = misplaced
+				c.role = misplaced
 			case t.Scope == config.ScopeFolder && path.Dir(file.Path) != ".":
 				c.folder = path.Base(path.Dir(file.Path))
 				d.scopes[path.Dir(file.Path)], d.scopeNames[c.folder] = c.folder, true
@@ -115,7 +115,8 @@ func (d *declarations) candidatesIn(files []*extract.File) []candidate {
 
 func (d *declarations) addItem(c *candidate) {
 	item := c.Item
-	item.ID, item.Key = c.qualify(item.ID), c.qualify(item.Key)
+	item.ID = c.qualify(item.ID)
+	item.Key = c.qualify(item.Key)
 	switch t := d.config.Type(item.Type); {
 	case t != nil:
 		item.Label, item.Origin = t.Label, t.Origin
@@ -137,7 +138,7 @@ func (d *declarations) settle(c *candidate, primaries map[string]*candidate) {
 	report := func(code codes.Code, text finding.Text, fix string) {
 		d.findings = append(d.findings, finding.At(code, c.file.Path, c.Item.Line, id, text, fix))
 	}
-	switch c.fate {
+	switch c.role {
 	case declares:
 		d.own(c.item, c)
 	case duplicates:
@@ -145,7 +146,7 @@ func (d *declarations) settle(c *candidate, primaries map[string]*candidate) {
 		report(codes.DuplicateID, finding.KeyDuplicate.Say("%s is also declared at %s", id, first.Place()),
 			"give one of them a new ID, or reword this one as a mention")
 		d.own(first, c)
-	case stale:
+	case onlyListed:
 		report(codes.UnknownID, finding.KeyOnlyListed.Say("%s is listed here, but declared nowhere", id), "declare it, or remove it from here")
 	case misplaced:
 		if declared := len(d.catalog.find(id)) > 0; c.Listed || (declared && c.Form != extract.Section) {
@@ -156,7 +157,7 @@ func (d *declarations) settle(c *candidate, primaries map[string]*candidate) {
 		d.misplaced[id] = c
 		report(codes.OutsideFiles, finding.KeyDeclaredOutside.Say("%s is declared outside the files of its type (%s), so it is not read", id, t.Files),
 			fmt.Sprintf("move it, add this file to types.%s.files, or exclude the file", t.Name))
-	case echoes:
+	case mentions:
 		d.passOn(c)
 	}
 }

@@ -92,10 +92,10 @@ func (l *linker) linkAll(o owner) {
 }
 
 func (l *linker) idsInName(name string) []string {
-	ids := l.catalog.spoken().in(name)
+	ids := l.catalog.identifiers().in(name)
 	for _, source := range l.sources {
 		if source.Catalog != nil {
-			ids = append(ids, source.Catalog.spoken().in(name)...)
+			ids = append(ids, source.Catalog.identifiers().in(name)...)
 		}
 	}
 	return ids

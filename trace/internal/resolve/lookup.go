@@ -57,7 +57,8 @@ func (l *linker) placeholderFor(source int, id string) *trace.Item {
 	if l.placeholder[ref] == nil {
 		external := ref.Repo == ""
 		item := &trace.Item{ID: id, Repo: ref.Repo, Type: trace.TypeUnknown, Label: "unverified item", External: external, Origin: external}
-		l.placeholder[ref], l.placeholders = item, append(l.placeholders, item)
+		l.placeholder[ref] = item
+		l.placeholders = append(l.placeholders, item)
 		l.unverified[source]++
 	}
 	return l.placeholder[ref]
@@ -153,7 +154,8 @@ func (l *linker) expand(at citing, firsts, lasts []*trace.Item) []*trace.Item {
 // withinLimit returns no item once a file's ranges stand for too many, and says so once, even of a mention.
 func (l *linker) withinLimit(at citing, items []*trace.Item) []*trace.Item {
 	before := l.ranged[at.file.Path]
-	if l.ranged[at.file.Path] += len(items); before+len(items) <= limit.RangeItems {
+	l.ranged[at.file.Path] += len(items)
+	if before+len(items) <= limit.RangeItems {
 		return items
 	}
 	if before <= limit.RangeItems {
@@ -190,7 +192,7 @@ func (l *linker) reportUnknown(at citing) {
 		declared := trace.Place{Path: c.file.Path, Line: c.Item.Line}
 		message.Related = []trace.Place{declared}
 		fix = finding.MoveDeclaration + declared.String()
-	} else if meant := l.catalog.spoken().lookalike(at.ID); meant != "" {
+	} else if meant := l.catalog.identifiers().lookalike(at.ID); meant != "" {
 		fix = fmt.Sprintf("write %s if that is meant, or declare the item", meant)
 	}
 	l.report(at, codes.UnknownID, message, fix)

@@ -97,7 +97,8 @@ func tidy(value string) string { return strings.Trim(value, " .") }
 func split(value string) []string {
 	var values []string
 	for part := range strings.FieldsFuncSeq(withoutNotes(strings.ReplaceAll(value, " and ", ",")), isSeparator) {
-		if part = tidy(part); part != "" {
+		part = tidy(part)
+		if part != "" {
 			values = append(values, part)
 		}
 	}

@@ -116,7 +116,8 @@ func excerpt(g *trace.Graph, entry *report.Entry, lines []string) []report.Line 
 	const before, after, ofTest, widest = 2, 3, 12, 200
 	isMarker := map[int]bool{}
 	show := func(first, last int) {
-		first, last = max(first, 1), min(last, len(lines))
+		first = max(first, 1)
+		last = min(last, len(lines))
 		for first <= last && strings.TrimSpace(lines[first-1]) == "" {
 			first++
 		}

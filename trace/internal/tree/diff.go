@@ -124,7 +124,8 @@ func (r *Repo) onDisk(e, base entry, trusted bool) (_ entry, present bool) {
 		return e, true
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, _ := os.Readlink(path) // It then differs from any link that was committed.
-		e.mode, e.blob = filemode.Symlink, BlobOf(filepath.ToSlash(target))
+		e.mode = filemode.Symlink
+		e.blob = BlobOf(filepath.ToSlash(target))
 		return e, true
 	case !info.Mode().IsRegular():
 		return e, false

@@ -106,7 +106,8 @@ func (r *Repo) Walk(starts []Hash, visit func(Hash) bool) error {
 		if seen[commit] {
 			continue
 		}
-		if seen[commit] = true; !visit(commit) {
+		seen[commit] = true
+		if !visit(commit) {
 			continue
 		}
 		parents, err := r.Parents(commit)

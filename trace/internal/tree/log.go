@@ -52,7 +52,8 @@ func (w *mainline) step() (step Step, err error) {
 		}
 	}
 	var old Hash
-	if w.next = (Hash{}); len(commit.ParentHashes) > 0 {
+	w.next = Hash{}
+	if len(commit.ParentHashes) > 0 {
 		w.next = commit.ParentHashes[0]
 		if w.parent, err = w.commit(w.next); err != nil {
 			return step, err

@@ -164,7 +164,8 @@ func Decode(raw []byte) (string, error) { return (&scratch{raw: raw}).decode() }
 
 func (s *scratch) decode() (text string, err error) {
 	s.text, _, err = transform.Append(unicode.BOMOverride(transform.Nop), s.text[:0], s.raw)
-	if text = string(s.text); strings.IndexByte(text, '\r') >= 0 {
+	text = string(s.text)
+	if strings.IndexByte(text, '\r') >= 0 {
 		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	return text, err

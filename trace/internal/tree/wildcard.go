@@ -32,7 +32,8 @@ func parseWildcard(pattern string) (w wildcard, ok bool) {
 		if len(name) > 1 && !slices.ContainsFunc(name, func(s *byteSet) bool { return s != nil }) {
 			name = nil
 		}
-		w, name = append(w, name), wildName{}
+		w = append(w, name)
+		name = wildName{}
 	}
 	for rest := pattern; rest != ""; {
 		set := &byteSet{}
@@ -47,11 +48,13 @@ func parseWildcard(pattern string) (w wildcard, ok bool) {
 			set.add(0, 255)
 			rest = rest[1:]
 		case c == '[':
-			if rest, ok = set.addClass(rest[1:]); !ok {
+			rest, ok = set.addClass(rest[1:])
+			if !ok {
 				return nil, false
 			}
 		default:
-			if c, rest, ok = cutByte(rest); !ok {
+			c, rest, ok = cutByte(rest)
+			if !ok {
 				return nil, false
 			}
 			set.add(c, c)
@@ -59,7 +62,8 @@ func parseWildcard(pattern string) (w wildcard, ok bool) {
 		name = append(name, set)
 	}
 	// "a/**" matches what is below a, and not a itself.
-	if endName(); w[len(w)-1] == nil {
+	endName()
+	if w[len(w)-1] == nil {
 		w = append(w, wildName{nil})
 	}
 	return w, pattern != ""
@@ -67,7 +71,8 @@ func parseWildcard(pattern string) (w wildcard, ok bool) {
 
 // cutByte takes the first byte, which a backslash may escape.
 func cutByte(text string) (c byte, rest string, ok bool) {
-	if text = strings.TrimPrefix(text, `\`); text == "" {
+	text = strings.TrimPrefix(text, `\`)
+	if text == "" {
 		return 0, "", false
 	}
 	return text[0], text[1:], true
@@ -83,14 +88,16 @@ func (s *byteSet) addClass(text string) (rest string, ok bool) {
 	}
 	for rest = text; len(rest) == len(text) || !strings.HasPrefix(rest, "]"); {
 		if name := namedClass().FindString(rest); name != "" {
-			if rest = rest[len(name):]; !s.addNamed(name) {
+			rest = rest[len(name):]
+			if !s.addNamed(name) {
 				return "", false
 			}
 			continue
 		}
 		var first, last byte
 		first, rest, ok = cutByte(rest)
-		if last = first; len(rest) > 1 && rest[0] == '-' && rest[1] != ']' {
+		last = first
+		if len(rest) > 1 && rest[0] == '-' && rest[1] != ']' {
 			last, rest, ok = cutByte(rest[1:])
 		}
 		if !ok {

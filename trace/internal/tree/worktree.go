@@ -62,7 +62,8 @@ func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
 	}
 	var rules ignoreRules
 	if repo != nil {
-		w.prefix, rules = repo.prefix, repo.inheritedIgnoreRules()
+		w.prefix = repo.prefix
+		rules = repo.inheritedIgnoreRules()
 	}
 	w.walk("", rules)
 	if repo != nil && repo.Unsupported() == nil && (len(w.ignored) > 0 || repo.mayHideFiles()) {

@@ -112,8 +112,8 @@ func (d *document) labelledID(l *line) string {
 	return ""
 }
 
-// Strays finds the IDs that open a line in a document of another format, which is not read.
-func (e *Extractor) Strays(text string) []extract.UnreadDeclaration {
+// UnreadIn finds the IDs that open a line in a document of another format, which is not read.
+func (e *Extractor) UnreadIn(text string) []extract.UnreadDeclaration {
 	var strays []extract.UnreadDeclaration
 	for i, line := range strings.Split(text, "\n") {
 		if id, _, found := e.ids.Cut(ident.SkipSigns(ident.Clean(line))); found {

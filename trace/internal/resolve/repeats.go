@@ -9,17 +9,17 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
-// sortOut decides the fate of each candidate that is in its type's files, and
+// assignRoles decides the role of each candidate that is in its type's files, and
 // returns the one that declares each stable ID.
 //
 // The surest form declares. Any other is a mention if it only points at that
 // one, and a duplicate if it says something of its own.
-func sortOut(candidates []candidate) map[string]*candidate {
+func assignRoles(candidates []candidate) map[string]*candidate {
 	primaries := map[string]*candidate{}
 	rivals := map[string][]*candidate{}
 	for i := range candidates {
 		c := &candidates[i]
-		if c.Form == extract.Code || c.fate == misplaced {
+		if c.Form == extract.Code || c.role == misplaced {
 			continue
 		}
 		if id := c.qualify(c.Item.StableID()); primaries[id] == nil {
@@ -33,12 +33,13 @@ func sortOut(candidates []candidate) map[string]*candidate {
 		slices.SortStableFunc(all, bySureness)
 		primaries[id], rivals[id] = all[0], all[1:]
 		for _, c := range all[1:] {
-			if c.fate = duplicates; isEcho(c, all[0]) {
-				c.fate = echoes
+			c.role = duplicates
+			if onlyMentions(c, all[0]) {
+				c.role = mentions
 			}
 		}
 	}
-	markStale(candidates, rivals)
+	markOnlyListed(candidates, rivals)
 	return primaries
 }
 
@@ -62,7 +63,7 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func isEcho(c, primary *candidate) bool {
+func onlyMentions(c, primary *candidate) bool {
 	switch {
 	case c.Form == extract.Row && c.Listed && (!primary.Listed || primary.Columns != c.Columns):
 		return true
@@ -89,9 +90,9 @@ func letters(text string) string {
 	return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !ident.IsWordRune(r) }), ""))
 }
 
-// markStale keeps an index from declaring an item that was deleted and left in it.
-// A table or list is an index when half of it or more echoes other declarations.
-func markStale(candidates []candidate, rivals map[string][]*candidate) {
+// markOnlyListed keeps an index from declaring an item that was deleted and left in it.
+// A table or list is an index when half of it or more only mentions other declarations.
+func markOnlyListed(candidates []candidate, rivals map[string][]*candidate) {
 	type group struct {
 		file *extract.File
 		id   int
@@ -100,23 +101,23 @@ func markStale(candidates []candidate, rivals map[string][]*candidate) {
 	for i := range candidates {
 		switch c := &candidates[i]; {
 		case c.Group == 0:
-		case c.fate == echoes:
+		case c.role == mentions:
 			balance[group{c.file, c.Group}]++
-		case c.fate != misplaced:
+		case c.role != misplaced:
 			balance[group{c.file, c.Group}]--
 		}
 	}
 	for i := range candidates {
 		c := &candidates[i]
-		if c.fate != declares || c.Form < extract.Statement || slices.ContainsFunc(rivals[c.qualify(c.Item.StableID())], isDuplicate) {
+		if c.role != declares || c.Form < extract.Statement || slices.ContainsFunc(rivals[c.qualify(c.Item.StableID())], isDuplicate) {
 			continue
 		}
 		inIndex := c.Group != 0 && balance[group{c.file, c.Group}] >= 0 && (c.Listed || !c.Normative())
 		saysNothing := c.Listed && !c.Normative() && (c.Group == 0 || !strings.Contains(c.Item.Title, " "))
 		if inIndex || saysNothing {
-			c.fate = stale
+			c.role = onlyListed
 		}
 	}
 }
 
-func isDuplicate(c *candidate) bool { return c.fate == duplicates }
+func isDuplicate(c *candidate) bool { return c.role == duplicates }

@@ -20,7 +20,7 @@ func (d *declarations) checkUnread(files []*extract.File) {
 	shapes := sync.OnceValue(d.shapes)
 	for _, file := range files {
 		for _, name := range file.NonTests {
-			if slices.ContainsFunc(d.catalog.spoken().in(name.Name), func(id string) bool { return len(d.catalog.find(id)) > 0 }) {
+			if slices.ContainsFunc(d.catalog.identifiers().in(name.Name), func(id string) bool { return len(d.catalog.find(id)) > 0 }) {
 				d.findings = append(d.findings, name.Finding)
 			}
 		}

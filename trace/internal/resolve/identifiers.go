@@ -8,9 +8,9 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
-// spokenIDs finds IDs in identifiers, which cannot hold their punctuation:
+// identifierIndex finds IDs in identifiers, which cannot hold their punctuation:
 // REQ-SVC-01 is in test_req_svc_01_refuses and in TestReqSvc01Refuses.
-type spokenIDs struct {
+type identifierIndex struct {
 	// ids maps a squashed form to its ID, or to "" if two IDs share it.
 	ids map[string]string
 	// stems maps the squashed form of each ID less its number to that part as written.
@@ -25,7 +25,8 @@ func nameParts(name string) []string {
 	for _, part := range namePart().FindAllString(name, -1) {
 		// In "REQRefuses" the last capital starts a word.
 		if lower := strings.IndexFunc(part, unicode.IsLower); lower > 1 && part[lower-1] < unicode.MaxASCII && part[lower-2] < unicode.MaxASCII {
-			parts, part = append(parts, part[:lower-1]), part[lower-1:]
+			parts = append(parts, part[:lower-1])
+			part = part[lower-1:]
 		}
 		parts = append(parts, part)
 	}
@@ -46,8 +47,8 @@ func squash(parts []string) string {
 	return squashed.String()
 }
 
-func (c *Catalog) indexSpoken() *spokenIDs {
-	s := &spokenIDs{ids: map[string]string{}, stems: map[string]string{}}
+func (c *Catalog) indexIdentifiers() *identifierIndex {
+	s := &identifierIndex{ids: map[string]string{}, stems: map[string]string{}}
 	for _, item := range c.documents {
 		id := c.bareID(item)
 		stem, digits, _ := ident.Numbered(id)
@@ -66,7 +67,7 @@ func (c *Catalog) indexSpoken() *spokenIDs {
 }
 
 // in returns the IDs that a name holds. One that has a known stem is returned even if it is not declared.
-func (s *spokenIDs) in(name string) []string {
+func (s *identifierIndex) in(name string) []string {
 	const mostParts = 12
 	var found []string
 	parts := nameParts(name)
@@ -77,7 +78,8 @@ func (s *spokenIDs) in(name string) []string {
 				id = stem + parts[end-1]
 			}
 			if id != "" {
-				found, start = append(found, id), end-1
+				found = append(found, id)
+				start = end - 1
 				break
 			}
 		}
@@ -86,4 +88,4 @@ func (s *spokenIDs) in(name string) []string {
 }
 
 // lookalike returns the declared ID that differs from id only in case, punctuation or zeros, or "".
-func (s *spokenIDs) lookalike(id string) string { return s.ids[squash(nameParts(id))] }
+func (s *identifierIndex) lookalike(id string) string { return s.ids[squash(nameParts(id))] }
