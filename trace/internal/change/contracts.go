@@ -6,7 +6,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/compat"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -17,8 +17,7 @@ import (
 // Implements: DSN-CONTRACTS
 func (c *Comparison) Contracts() ([]report.Contract, error) {
 	// A contract may reference any file but code, so only a diff of code alone needs no reading.
-	languageOf := source.NewExtractor(c.After.Config, nil).LanguageOf
-	isOther := func(path string) bool { return path != "" && languageOf(path) == "" }
+	isOther := func(path string) bool { return path != "" && !lang.Of(path).IsParsed() }
 	if !slices.ContainsFunc(c.deltas, func(d tree.Delta) bool { return isOther(d.Old.Path) || isOther(d.New.Path) }) {
 		return []report.Contract{}, nil
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -23,7 +23,7 @@ type Side struct {
 }
 
 // unit returns nil for a file that is absent, has no parser or could not be read.
-func (s Side) unit(path string) *source.Unit {
+func (s Side) unit(path string) *symbols.Unit {
 	if unit := s.Code.Units[path]; unit != nil && unit.IsRead() {
 		return unit
 	}
@@ -42,7 +42,6 @@ type Diff struct {
 
 	// byOld and byNew find a file by its path on each side.
 	byOld, byNew map[string]*File
-	languages    *source.Extractor
 }
 
 // File is one changed file. old is "" if it was added, and now if it was deleted.
@@ -56,7 +55,6 @@ type File struct {
 // NewDiff finds the changed symbols of each delta. One with the same path and no blob on both sides is taken as wholly changed.
 func NewDiff(before, after Side, deltas []tree.Delta, partial bool) *Diff {
 	d := &Diff{Before: before, After: after, Partial: partial, byOld: map[string]*File{}, byNew: map[string]*File{}}
-	d.languages = source.NewExtractor(after.Config, marker.NewVocabulary(after.Config))
 	for _, delta := range deltas {
 		f := &File{old: delta.Old.Path, now: delta.New.Path}
 		f.Path = delta.Path()
@@ -90,8 +88,8 @@ func statusOf(d tree.Delta) report.Status {
 }
 
 // compare fills in the changed symbols. A unit is nil where the file is absent or has no parser.
-func (f *File) compare(old, now *source.Unit) {
-	add := func(symbol *source.Symbol, status report.Status) {
+func (f *File) compare(old, now *symbols.Unit) {
+	add := func(symbol *symbols.Symbol, status report.Status) {
 		f.Symbols = append(f.Symbols, report.ChangedSymbol{Name: symbol.Name, Status: status, Line: symbol.Line})
 	}
 	for _, symbol := range symbolsOf(now) {
@@ -118,14 +116,14 @@ func (f *File) compare(old, now *source.Unit) {
 	f.SameCode = len(f.Symbols) == 0 && !f.TopLevel
 }
 
-func symbolsOf(unit *source.Unit) []*source.Symbol {
+func symbolsOf(unit *symbols.Unit) []*symbols.Symbol {
 	if unit == nil {
 		return nil
 	}
 	return unit.Symbols
 }
 
-func symbolIn(unit *source.Unit, name string) *source.Symbol {
+func symbolIn(unit *symbols.Unit, name string) *symbols.Symbol {
 	if unit == nil {
 		return nil
 	}
@@ -164,5 +162,5 @@ func (d *Diff) Report() []report.ChangedFile {
 
 // isSource reports whether a file is source code. A change cannot hide one by excluding it.
 func (d *Diff) isSource(f *File) bool {
-	return d.languages.IsSource(f.Path) && (!d.After.Config.Skips(f.Path) || !d.Before.Config.Skips(f.Path))
+	return lang.IsSource(f.Path) && (!d.After.Config.Skips(f.Path) || !d.Before.Config.Skips(f.Path))
 }

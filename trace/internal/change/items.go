@@ -9,7 +9,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -202,7 +202,7 @@ func (t *tracer) addMarked(f *File, old, now markers) {
 func (t *tracer) addTestsIn(f *File, items []*trace.Item) {
 	shared := f.TopLevel || slices.ContainsFunc(f.Symbols, func(s report.ChangedSymbol) bool {
 		symbol := cmp.Or(symbolIn(t.After.unit(f.now), s.Name), symbolIn(t.Before.unit(f.old), s.Name))
-		return symbol.Kind != source.Test
+		return symbol.Kind != syntax.TestCase
 	})
 	for _, item := range items {
 		i := slices.IndexFunc(f.Symbols, func(s report.ChangedSymbol) bool { return s.Name == testName(item) })

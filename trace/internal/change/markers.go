@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -35,7 +35,7 @@ func codeItems(g *trace.Graph) map[string][]*trace.Item {
 // testName returns a test's name within its file, or "" for an item that is a whole file.
 func testName(item *trace.Item) string { return strings.TrimPrefix(item.ID[len(item.Path):], "::") }
 
-func markersOf(g *trace.Graph, items []*trace.Item, unit *source.Unit) markers {
+func markersOf(g *trace.Graph, items []*trace.Item, unit *symbols.Unit) markers {
 	var all markers
 	for _, item := range items {
 		for link, to := range g.LinksFrom(item.Ref()) {
@@ -50,8 +50,8 @@ func markersOf(g *trace.Graph, items []*trace.Item, unit *source.Unit) markers {
 	return all
 }
 
-func innermost(unit *source.Unit, line int) string {
-	var best *source.Symbol
+func innermost(unit *symbols.Unit, line int) string {
+	var best *symbols.Symbol
 	for _, s := range symbolsOf(unit) {
 		if s.FirstLine <= line && line <= s.LastLine && (best == nil || s.LastLine-s.FirstLine <= best.LastLine-best.FirstLine) {
 			best = s

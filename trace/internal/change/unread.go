@@ -3,8 +3,6 @@ package change
 import (
 	"slices"
 	"strings"
-
-	"github.com/tracemark/tracemark/trace/internal/source"
 )
 
 // Unread sorts the changed source files whose code is not wholly known by the cause.
@@ -40,7 +38,7 @@ func (d *Diff) Unread() (u Unread) {
 func (d *Diff) breaks(f *File) bool {
 	old, now := d.Before.unit(f.old), d.After.unit(f.now)
 	switch {
-	case f.now == "", now != nil && !now.Damaged && now.Language != source.C:
+	case f.now == "", now != nil && !now.Damaged && !now.Language().Text.Macros:
 		return false
 	case now != nil && now.Damaged && old != nil && !old.Damaged:
 		return true

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -159,7 +159,7 @@ func (d *Diff) importersOf(f *File) []use {
 
 // isImportable tells a package of a language from one of a manifest, which contains files that nothing imports through it.
 func isImportable(v *codegraph.Vertex) bool {
-	return v.Kind == codegraph.PackageNode && v.AdapterID == string(source.Go)
+	return v.Kind == codegraph.PackageNode && lang.FamilyOf(v.AdapterID).ImportsFolders
 }
 
 // fileImport is one file importing another. named is that file, or the package that holds it.

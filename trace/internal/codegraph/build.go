@@ -4,15 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
@@ -23,10 +21,11 @@ import (
 type repository struct {
 	tree *tree.Tree
 	// paths holds the files that are not excluded, sorted.
-	paths      []string
-	units      map[string]*source.Unit
-	byLanguage map[source.Language][]*source.Unit
-	packages   []Package
+	paths []string
+	units map[string]*symbols.Unit
+	// byFamily holds the units by the IDs of their adapters.
+	byFamily map[string][]*symbols.Unit
+	packages []Package
 	// excluded counts the source files that are not read because the configuration says so.
 	excluded int
 }
@@ -34,30 +33,56 @@ type repository struct {
 // Earlier holds the files that need not be parsed again. Either part may be nil.
 type Earlier struct {
 	// Units holds those that are known to be unchanged, by path.
-	Units map[string]*source.Unit
-	Shelf *cache.Shelf[source.Packed]
+	Units map[string]*symbols.Unit
+	Cache *cache.Shelf[symbols.Packed]
 }
 
-func (e Earlier) unit(extractor *source.Extractor, c *config.Config, file, text string) (*source.Unit, error) {
-	packed, err := e.Shelf.Get(func() (source.Packed, error) {
-		unit, err := extractor.Unit(file, text)
+func (e Earlier) unit(c *config.Config, file, text string) (*symbols.Unit, error) {
+	packed, err := e.Cache.Get(func() (symbols.Packed, error) {
+		unit, err := symbols.Read(file, text, c.Code.Tests)
 		if err != nil {
-			return source.Packed{}, err
+			return symbols.Packed{}, err
 		}
 		return unit.Pack(), nil
 	}, file, text, fmt.Sprint(len(c.Code.Tests), c.Code.Tests.Match(file)))
 	return packed.Unpack(), err
 }
 
-// adapters lists the built-in adapters. Each returns nil if the repository holds nothing for it.
-func adapters() []func(*repository) *Fragment {
-	return []func(*repository) *Fragment{python, javaScript, remix, golang, java, cSharp, rust, cFamily, packages, contracts}
+// runAdapters returns the fragments of the built-in adapters for which the repository holds something.
+func (r *repository) runAdapters() []*Fragment {
+	var adapters []func(*repository) *Fragment
+	for _, family := range lang.Families() {
+		adapters = append(adapters, func(r *repository) *Fragment { return r.linkFamily(family) })
+	}
+	adapters = append(adapters, remix, packages, contracts)
+	fragments := make([]*Fragment, len(adapters))
+	parallel.Each(len(adapters), func(i int) { fragments[i] = adapters[i](r) })
+	return slices.DeleteFunc(fragments, func(f *Fragment) bool { return f == nil })
+}
+
+func (r *repository) linkFamily(family lang.Family) *Fragment {
+	units := r.byFamily[family.ID]
+	switch family.Linker {
+	case lang.QualifiedNames:
+		return linkQualifiedNames(family.ID, units)
+	case lang.GoPackages:
+		return r.linkGo(family.ID, units)
+	case lang.PythonModules:
+		return r.linkPython(family.ID, units)
+	case lang.ScriptModules:
+		return r.linkScripts(family.ID, units)
+	case lang.CargoModules:
+		return r.linkCargo(family.ID, units)
+	case lang.Includes:
+		return r.linkIncludes(family.ID, units)
+	}
+	panic("no linker reads " + family.ID)
 }
 
 // Build runs the built-in adapters on a tree, and joins their fragments with those given.
 // limitations is what the caller knows to be unread.
 func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []string, earlier Earlier) (*Graph, error) {
-	r := &repository{tree: t, units: map[string]*source.Unit{}, byLanguage: map[source.Language][]*source.Unit{}}
+	r := &repository{tree: t, units: map[string]*symbols.Unit{}, byFamily: map[string][]*symbols.Unit{}}
 	unadapted, err := r.readUnits(c, earlier)
 	if err != nil {
 		return nil, err
@@ -66,12 +91,11 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 		limitations = append(limitations, "the configuration excludes "+excluded)
 	}
 	r.packages = r.readManifests()
-	builtIn := make([]*Fragment, len(adapters()))
-	parallel.Each(len(builtIn), func(i int) { builtIn[i] = adapters()[i](r) })
-	builtIn = slices.DeleteFunc(builtIn, func(f *Fragment) bool { return f == nil })
+	builtIn := r.runAdapters()
 	imports := []report.OutsideImport{}
 	for _, f := range builtIn {
-		imports, unadapted = append(imports, f.imports...), f.notRead(unadapted)
+		imports = append(imports, f.imports...)
+		unadapted = f.notRead(unadapted)
 	}
 	gaps, unread := gapsOfLanguages(unadapted)
 	limitations = append(limitations, unread...)
@@ -79,7 +103,8 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	if err != nil {
 		return nil, err
 	}
-	g.Units, g.Packages = r.units, r.packages
+	g.Units = r.units
+	g.Packages = r.packages
 	g.surface = func() *report.Surface { return r.surface(imports) }
 	g.AddGaps(gaps...)
 	return g, nil
@@ -87,38 +112,41 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 
 // readUnits parses each source file, and returns those of other languages.
 func (r *repository) readUnits(c *config.Config, earlier Earlier) (unadapted []string, err error) {
-	extractor := source.NewExtractor(c, marker.NewVocabulary(c))
 	var files []tree.File
 	for _, file := range r.tree.Files {
 		if !c.Skips(file.Path) {
 			files = append(files, file)
-		} else if extractor.IsSource(file.Path) {
+		} else if lang.IsSource(file.Path) {
 			r.excluded++
 		}
 	}
-	units, errs := make([]*source.Unit, len(files)), make([]error, len(files))
+	units, errs := make([]*symbols.Unit, len(files)), make([]error, len(files))
 	parallel.Each(len(files), func(i int) {
-		language := extractor.LanguageOf(files[i].Path)
-		if units[i] = earlier.Units[files[i].Path]; language == "" || units[i] != nil {
+		units[i] = earlier.Units[files[i].Path]
+		if units[i] != nil || !lang.Of(files[i].Path).IsParsed() {
 			return
 		}
 		text, err := r.tree.ReadText(files[i])
 		if err == nil {
-			units[i], err = earlier.unit(extractor, c, files[i].Path, text)
+			units[i], err = earlier.unit(c, files[i].Path, text)
 		}
-		if errs[i] = err; err != nil {
-			units[i] = &source.Unit{Path: files[i].Path, Language: language, Damaged: true}
+		if err != nil {
+			errs[i] = err
+			units[i] = &symbols.Unit{Path: files[i].Path, Damaged: true}
 		}
 	})
-	earlier.Shelf.Save()
+	earlier.Cache.Save()
 	for i, file := range files {
 		r.paths = append(r.paths, file.Path)
-		switch unit := units[i]; {
+		unit := units[i]
+		switch {
 		case errors.Is(errs[i], tree.ErrObject):
 			return nil, errs[i]
 		case unit != nil:
-			r.units[file.Path], r.byLanguage[unit.Language] = unit, append(r.byLanguage[unit.Language], unit)
-		case extractor.IsSource(file.Path):
+			family := unit.Language().Family.ID
+			r.units[file.Path] = unit
+			r.byFamily[family] = append(r.byFamily[family], unit)
+		case lang.IsSource(file.Path):
 			unadapted = append(unadapted, file.Path)
 		}
 	}
@@ -142,13 +170,4 @@ func (r *repository) read(file string) (string, error) {
 		return "", fs.ErrNotExist
 	}
 	return r.tree.ReadText(found)
-}
-
-// upward yields a file's folder and each above it, ending with ".".
-func upward(file string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for folder := path.Dir(file); yield(folder) && folder != "."; {
-			folder = path.Dir(folder)
-		}
-	}
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -30,7 +32,7 @@ func newBuilder(id, tool string, capabilities report.Capabilities, limitations .
 	return b
 }
 
-func locate(file string, at source.Place) *report.Location {
+func locate(file string, at syntax.Position) *report.Location {
 	if at.Line == 0 {
 		return &report.Location{File: file}
 	}
@@ -50,30 +52,30 @@ func (b *builder) file(file string) string {
 	return b.node(FileNode, file, file, &report.Location{File: file})
 }
 
-func kindOf(symbol *source.Symbol) string {
-	if symbol.Kind == source.Test {
+func kindOf(symbol *symbols.Symbol) string {
+	if symbol.Kind == syntax.TestCase {
 		return TestNode
 	}
 	return SymbolNode
 }
 
-func symbolID(unit *source.Unit, symbol *source.Symbol) string {
+func symbolID(unit *symbols.Unit, symbol *symbols.Symbol) string {
 	return kindOf(symbol) + ":" + unit.Path + "::" + symbol.Name
 }
 
 // symbol returns the node of a symbol, or that of its file for nil.
-func (b *builder) symbol(unit *source.Unit, symbol *source.Symbol) string {
+func (b *builder) symbol(unit *symbols.Unit, symbol *symbols.Symbol) string {
 	if symbol == nil {
 		return b.file(unit.Path)
 	}
-	return b.node(kindOf(symbol), unit.Path+"::"+symbol.Name, labelOf(symbol), locate(unit.Path, symbol.Place))
+	return b.node(kindOf(symbol), unit.Path+"::"+symbol.Name, labelOf(symbol), locate(unit.Path, symbol.Position))
 }
 
-func labelOf(symbol *source.Symbol) string {
+func labelOf(symbol *symbols.Symbol) string {
 	switch {
 	case strings.TrimSpace(symbol.Name) == "":
 		return "(unnamed)"
-	case symbol.Kind == source.Test:
+	case symbol.Kind == syntax.TestCase:
 		return symbol.Name
 	}
 	return strings.ReplaceAll(symbol.Name, "::", ".")
@@ -101,12 +103,12 @@ func (b *builder) edge(from, kind, to string, why reason) {
 }
 
 // addUnit adds a file and what it defines.
-func (b *builder) addUnit(unit *source.Unit) {
+func (b *builder) addUnit(unit *symbols.Unit) {
 	b.file(unit.Path)
 	for _, symbol := range unit.Symbols {
-		outer := unit.Symbol(symbol.Name[:max(strings.LastIndex(symbol.Name, "::"), 0)])
-		why := reason{report.Direct, fmt.Sprintf("defines the %s %s", symbol.Kind, labelOf(symbol)), locate(unit.Path, symbol.Place)}
-		b.edge(b.symbol(unit, outer), Contains, b.symbol(unit, symbol), why)
+		outer, _ := cut.Last(symbol.Name, "::")
+		why := reason{report.Direct, fmt.Sprintf("defines the %s %s", symbol.Kind, labelOf(symbol)), locate(unit.Path, symbol.Position)}
+		b.edge(b.symbol(unit, unit.Symbol(outer)), Contains, b.symbol(unit, symbol), why)
 	}
 	if unit.Damaged {
 		b.addDamaged(unit.Path)
@@ -117,16 +119,16 @@ func (b *builder) addUnit(unit *source.Unit) {
 }
 
 // addImport adds an import of a file, which a file of tests is also taken to test. imported is nil if it is no source file.
-func (b *builder) addImport(unit *source.Unit, file string, imported *source.Unit, why reason) {
+func (b *builder) addImport(unit *symbols.Unit, file string, imported *symbols.Unit, why reason) {
 	b.edge(b.file(unit.Path), Imports, b.file(file), why)
-	// In Rust a file with tests is most often one with code, too.
-	if imported != nil && unit.HasTests() && !imported.HasTests() && unit.Language != source.Rust {
+	// Where tests stand among code, a file with tests is most often one with code, too.
+	if imported != nil && unit.HasTests() && !imported.HasTests() && unit.Language().Tests.Inline == nil {
 		b.edge(b.file(unit.Path), Tests, b.file(file), why)
 	}
 }
 
 // addUse adds a call or another use of a symbol. by is nil at the top of a file.
-func (b *builder) addUse(unit *source.Unit, by *source.Symbol, call bool, used target, why reason) {
+func (b *builder) addUse(unit *symbols.Unit, by *symbols.Symbol, call bool, used target, why reason) {
 	from, to, kind, verb := b.symbol(unit, by), b.symbol(used.unit, used.symbol), Reads, "uses"
 	if call {
 		kind, verb = Calls, "calls"
@@ -137,20 +139,20 @@ func (b *builder) addUse(unit *source.Unit, by *source.Symbol, call bool, used t
 	}
 	why.evidence = fmt.Sprintf("%s %s%s%s", verb, labelOf(used.symbol), where, why.evidence)
 	b.edge(from, kind, to, why)
-	if by != nil && by.Kind == source.Test && !used.unit.HasTests() {
+	if by != nil && by.Kind == syntax.TestCase && !used.unit.HasTests() {
 		b.edge(from, Tests, to, why)
 	}
 }
 
 // addOutside records an import from beyond the repository. name is its package's, as limitations give it.
-func (b *builder) addOutside(unit *source.Unit, i source.Import, name string) {
+func (b *builder) addOutside(unit *symbols.Unit, i symbols.Import, name string) {
 	b.outside[name] = true
 	b.imports = append(b.imports, report.OutsideImport{
-		Node: fileID(unit), Ecosystem: ecosystemOf(unit.Language), Module: i.Module, Name: i.Name, File: unit.Path, Line: i.Line,
+		Node: fileID(unit), Ecosystem: unit.Language().Family.Ecosystem, Module: i.Module, Name: i.Name, File: unit.Path, Line: i.Line,
 	})
 }
 
-func (b *builder) addUnresolved(unit *source.Unit, i source.Import) {
+func (b *builder) addUnresolved(unit *symbols.Unit, i symbols.Import) {
 	b.addGap(report.CodeGap{Kind: report.GapUnresolved, File: unit.Path, Line: i.Line, Name: i.Module})
 }
 

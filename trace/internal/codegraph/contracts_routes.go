@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/compat"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // handler is a route that a language's adapter has a node for.
 type handler struct {
-	unit *source.Unit
-	source.Route
+	unit *symbols.Unit
+	symbols.Route
 }
 
 // requestKey spells a method and a path alike, however a framework or a contract writes parameters.
@@ -91,9 +91,9 @@ func (b *builder) addServers(r *repository, o compat.Route, fitting []handler) {
 }
 
 func (b *builder) addServer(o compat.Route, h handler, confidence report.Confidence, why string) {
-	route := b.borrow(string(h.unit.Language), RouteNode+":"+routeName(h.unit, h.Route))
+	route := b.borrow(h.unit.Language().Family.ID, RouteNode+":"+routeName(h.unit, h.Route))
 	evidence := fmt.Sprintf("answers %s of %s: %s", o.Operation.Name, path.Base(o.Operation.Path), why)
-	b.edge(route, Serves, b.element(o.Operation), reason{confidence, evidence, locate(h.unit.Path, h.Place)})
+	b.edge(route, Serves, b.element(o.Operation), reason{confidence, evidence, locate(h.unit.Path, h.Position)})
 }
 
 // borrow lets an edge end at a node of another built-in adapter, and returns its ID in the graph.

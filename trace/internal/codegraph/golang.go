@@ -13,7 +13,9 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -35,17 +37,17 @@ type goFolder struct {
 	checking                   bool
 }
 
-func golang(r *repository) *Fragment {
-	b := newBuilder(string(source.Go), "go/types",
+func (r *repository) linkGo(adapter string, units []*symbols.Unit) *Fragment {
+	b := newBuilder(adapter, "go/types",
 		report.Capabilities{NodeKinds: []string{FileNode, PackageNode, SymbolNode, TestNode}, EdgeKinds: []string{Imports, Calls, Reads, Contains, Tests}},
 		"Build constraints are ignored. A call through an interface ends at the interface.",
 		"Packages from outside the repository are not read, so a call on a value that one of them returns is not followed.")
 	p := &goProgram{r, b, token.NewFileSet(), map[string]*goFolder{}, map[string]*goFolder{}}
-	for _, unit := range r.byLanguage[source.Go] {
+	for _, unit := range units {
 		p.addUnit(unit)
 		p.parse(unit)
 	}
-	for _, unit := range r.byLanguage[source.Go] {
+	for _, unit := range units {
 		p.linkImports(unit)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.byFolder)) {
@@ -56,7 +58,7 @@ func golang(r *repository) *Fragment {
 	return b.finish()
 }
 
-func (p *goProgram) parse(unit *source.Unit) {
+func (p *goProgram) parse(unit *symbols.Unit) {
 	name := path.Dir(unit.Path)
 	folder := p.byFolder[name]
 	if folder == nil {
@@ -72,7 +74,7 @@ func (p *goProgram) parse(unit *source.Unit) {
 	switch {
 	case !strings.HasSuffix(unit.Path, "_test.go"):
 		folder.code = append(folder.code, file)
-		p.edge(p.packageNode(folder), Contains, p.file(unit.Path), reason{report.Direct, "is a file of the package", locate(unit.Path, source.Place{})})
+		p.edge(p.packageNode(folder), Contains, p.file(unit.Path), reason{report.Direct, "is a file of the package", locate(unit.Path, syntax.Position{})})
 	case strings.HasSuffix(file.Name.Name, "_test"):
 		folder.externalTests = append(folder.externalTests, file)
 	default:
@@ -82,7 +84,7 @@ func (p *goProgram) parse(unit *source.Unit) {
 
 // importPathOf goes by the nearest go.mod, and gives a folder without one its own path.
 func (p *goProgram) importPathOf(folder string) string {
-	for above := range upward(path.Join(folder, "file")) {
+	for above := range cut.Upward(path.Join(folder, "file")) {
 		for _, module := range p.packages {
 			if module.Manifest == path.Join(above, "go.mod") && above == "." {
 				return path.Join(module.Name, folder)
@@ -98,7 +100,7 @@ func (p *goProgram) packageNode(folder *goFolder) string {
 	return p.node(PackageNode, folder.path, folder.importPath, &report.Location{File: folder.path})
 }
 
-func (p *goProgram) linkImports(unit *source.Unit) {
+func (p *goProgram) linkImports(unit *symbols.Unit) {
 	for _, i := range unit.Imports {
 		folder := p.byImportPath[i.Module]
 		isOwn := slices.ContainsFunc(p.packages, func(module Package) bool {
@@ -106,7 +108,7 @@ func (p *goProgram) linkImports(unit *source.Unit) {
 		})
 		switch {
 		case folder != nil:
-			why := reason{report.Direct, fmt.Sprintf("imports %q", i.Module), locate(unit.Path, i.Place)}
+			why := reason{report.Direct, fmt.Sprintf("imports %q", i.Module), locate(unit.Path, i.Position)}
 			p.edge(p.file(unit.Path), Imports, p.packageNode(folder), why)
 			if unit.HasTests() {
 				p.edge(p.file(unit.Path), Tests, p.packageNode(folder), why)
@@ -189,14 +191,14 @@ func (p *goProgram) linkUse(name *ast.Ident, object types.Object, called bool) {
 	if byName := used.unit.Symbol(object.Name()); byName != nil && object.Parent() != nil {
 		used.symbol = byName
 	}
-	if _, isField := object.(*types.Var); isField && object.Parent() == nil && used.symbol.Kind != source.Type {
+	if _, isField := object.(*types.Var); isField && object.Parent() == nil && used.symbol.Kind != syntax.Type {
 		return
 	}
-	p.addUse(user.unit, user.symbol, called && used.symbol.Kind != source.Type, used, reason{confidence: report.Direct, at: locate(user.unit.Path, place)})
+	p.addUse(user.unit, user.symbol, called && used.symbol.Kind != syntax.Type, used, reason{confidence: report.Direct, at: locate(user.unit.Path, place)})
 }
 
 // symbolAt returns the file of a position, with the declaration that it stands in, if any.
-func (p *goProgram) symbolAt(pos token.Pos) (target, source.Place) {
+func (p *goProgram) symbolAt(pos token.Pos) (target, syntax.Position) {
 	position := p.positions.PositionFor(pos, false)
 	t := target{unit: p.units[position.Filename]}
 	if t.unit != nil {
@@ -205,5 +207,5 @@ func (p *goProgram) symbolAt(pos token.Pos) (target, source.Place) {
 			t.symbol = symbols[i]
 		}
 	}
-	return t, source.Place{Line: position.Line, Column: position.Column - 1}
+	return t, syntax.Position{Line: position.Line, Column: position.Column - 1}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -17,7 +17,7 @@ import (
 type Graph struct {
 	report.Code
 	// Units holds what each source file defines, by path.
-	Units map[string]*source.Unit
+	Units map[string]*symbols.Unit
 	// Packages is sorted by folder.
 	Packages []Package
 
@@ -138,7 +138,7 @@ func (g *Graph) Symbol(path, name string) *Vertex {
 	if unit == nil || unit.Symbol(name) == nil {
 		return nil
 	}
-	return g.byNode[string(unit.Language)+"::"+symbolID(unit, unit.Symbol(name))]
+	return g.byNode[unit.Language().Family.ID+"::"+symbolID(unit, unit.Symbol(name))]
 }
 
 // Incoming yields the edges that end at v, each with the vertex that it starts at, in the order of their IDs. A nil v has none.

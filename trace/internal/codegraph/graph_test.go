@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -12,7 +12,7 @@ import (
 func TestTheNodesOfOneFileAreJoinedInWalks(t *testing.T) {
 	importing := func(adapter, from, to string, confidence report.Confidence) *Fragment {
 		b := newBuilder(adapter, "test", fileLevelCapabilities())
-		b.edge(b.file(from), Imports, b.file(to), reason{confidence, "says so", locate(from, source.Place{})})
+		b.edge(b.file(from), Imports, b.file(to), reason{confidence, "says so", locate(from, syntax.Position{})})
 		return b.finish()
 	}
 	g, err := normalise([]*Fragment{importing("second", "b", "c", report.Heuristic), importing("first", "a", "./b", report.Direct)}, nil)

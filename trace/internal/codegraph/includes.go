@@ -6,24 +6,24 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-func cFamily(r *repository) *Fragment {
-	b := newBuilder(string(source.C), treeSitter, fileLevelCapabilities(), fileLevelOnly,
+func (r *repository) linkIncludes(adapter string, units []*symbols.Unit) *Fragment {
+	b := newBuilder(adapter, treeSitter, fileLevelCapabilities(), fileLevelOnly,
 		"Include paths and macros are not known, so a header that is not beside its user is found by the end of its path.")
 	byName := map[string][]string{}
 	for _, file := range r.paths {
 		byName[path.Base(file)] = append(byName[path.Base(file)], file)
 	}
-	for _, unit := range r.byLanguage[source.C] {
+	for _, unit := range units {
 		b.addUnit(unit)
 		for _, i := range unit.Imports {
 			written := strings.Trim(i.Module, "<>")
 			files, confidence := r.headersFor(unit, i, byName[path.Base(written)])
 			for _, file := range files {
-				b.addImport(unit, file, r.units[file], reason{confidence, fmt.Sprintf("includes %s", i.Module), locate(unit.Path, i.Place)})
+				b.addImport(unit, file, r.units[file], reason{confidence, fmt.Sprintf("includes %s", i.Module), locate(unit.Path, i.Position)})
 			}
 			switch {
 			case len(files) > 0:
@@ -38,7 +38,7 @@ func cFamily(r *repository) *Fragment {
 }
 
 // headersFor picks, from the files of the right name, those that an include may mean.
-func (r *repository) headersFor(unit *source.Unit, i source.Import, named []string) ([]string, report.Confidence) {
+func (r *repository) headersFor(unit *symbols.Unit, i symbols.Import, named []string) ([]string, report.Confidence) {
 	written := strings.Trim(i.Module, "<>")
 	quoted := written == i.Module
 	if beside := path.Join(path.Dir(unit.Path), written); quoted && r.has(beside) {

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-func javaScript(r *repository) *Fragment {
-	b := newBuilder(string(source.JavaScript), treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
+func (r *repository) linkScripts(adapter string, units []*symbols.Unit) *Fragment {
+	b := newBuilder(adapter, treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
 		"Dynamic imports are followed only where they name a literal. The aliases of bundlers are not read.")
-	return link(b, &scriptModules{r, b, map[string]*compilerOptions{}}, r.byLanguage[source.JavaScript])
+	return link(b, &scriptModules{r, b, map[string]*compilerOptions{}}, units)
 }
 
 // scriptModules finds modules as the TypeScript compiler does.
@@ -27,7 +27,7 @@ type scriptModules struct {
 
 func (*scriptModules) submodule(target, string) (target, bool) { return target{}, false }
 
-func (m *scriptModules) find(from *source.Unit, module string) (target, outcome) {
+func (m *scriptModules) find(from *symbols.Unit, module string) (target, outcome) {
 	module, _, _ = strings.Cut(module, "?")
 	if module == "." || module == ".." || strings.HasPrefix(module, "./") || strings.HasPrefix(module, "../") {
 		return m.firstOf([]string{path.Join(path.Dir(from.Path), module)}, missing)

@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // target is what a name stands for: a symbol, or else a module.
 type target struct {
 	// unit is nil for a module that is a folder or a file of data, which path then names.
-	unit       *source.Unit
+	unit       *symbols.Unit
 	path       string
-	symbol     *source.Symbol
+	symbol     *symbols.Symbol
 	confidence report.Confidence
 }
 
@@ -35,7 +35,8 @@ const (
 
 // modules is how one language finds modules.
 type modules interface {
-	find(from *source.Unit, module string) (target, outcome)
+	has(file string) bool
+	find(from *symbols.Unit, module string) (target, outcome)
 	// submodule returns a module that is a member of another without being defined in it.
 	submodule(of target, name string) (target, bool)
 }
@@ -45,22 +46,22 @@ type linker struct {
 	*builder
 	modules
 	// imported holds the module of each import of each file, or nil.
-	imported map[*source.Unit][]*target
+	imported map[*symbols.Unit][]*target
 	// visiting guards against modules and classes that lead back to themselves.
 	visiting map[visit]bool
 	// methods holds, by name, the methods in the files that methodsOf imports.
 	methods   map[string][]target
-	methodsOf *source.Unit
+	methodsOf *symbols.Unit
 }
 
 type visit struct {
-	unit   *source.Unit
-	symbol *source.Symbol
+	unit   *symbols.Unit
+	symbol *symbols.Symbol
 	name   string
 }
 
-func link(b *builder, m modules, units []*source.Unit) *Fragment {
-	l := &linker{builder: b, modules: m, imported: map[*source.Unit][]*target{}, visiting: map[visit]bool{}}
+func link(b *builder, m modules, units []*symbols.Unit) *Fragment {
+	l := &linker{builder: b, modules: m, imported: map[*symbols.Unit][]*target{}, visiting: map[visit]bool{}}
 	for _, unit := range units {
 		l.addUnit(unit)
 		l.linkImports(unit)
@@ -75,7 +76,7 @@ func link(b *builder, m modules, units []*source.Unit) *Fragment {
 	return l.finish()
 }
 
-func (l *linker) linkImports(unit *source.Unit) {
+func (l *linker) linkImports(unit *symbols.Unit) {
 	l.imported[unit] = make([]*target, len(unit.Imports))
 	for n, i := range unit.Imports {
 		switch module, outcome := l.find(unit, i.Module); outcome {
@@ -88,8 +89,8 @@ func (l *linker) linkImports(unit *source.Unit) {
 			if sub, isSub := l.submodule(module, i.Name); isSub && (module.unit == nil || module.unit.Symbol(i.Name) == nil) {
 				module = sub
 			}
-			if module.unit != nil || unit.Language == source.JavaScript {
-				l.addImport(unit, module.path, module.unit, reason{module.confidence, importEvidence(i), locate(unit.Path, i.Place)})
+			if l.has(module.path) {
+				l.addImport(unit, module.path, module.unit, reason{module.confidence, importEvidence(i), locate(unit.Path, i.Position)})
 			}
 		}
 	}
@@ -101,7 +102,7 @@ const unusedImport = "No use of it is seen in the file, which may only pass it o
 func OnlyPassesOn(edge *report.Edge) bool { return slices.Contains(edge.Limitations, unusedImport) }
 
 // linkReexports joins a file to each symbol that it takes by name and does not use, to which it has no other edge.
-func (l *linker) linkReexports(unit *source.Unit) {
+func (l *linker) linkReexports(unit *symbols.Unit) {
 	used := make([]bool, len(unit.Imports))
 	for _, use := range unit.Uses {
 		for _, n := range use.Imports {
@@ -114,7 +115,7 @@ func (l *linker) linkReexports(unit *source.Unit) {
 		}
 		if t, ok := l.bound(unit, n); ok && t.symbol != nil {
 			before := len(l.Edges)
-			l.edge(l.file(unit.Path), Reads, l.symbol(t.unit, t.symbol), reason{t.confidence, importEvidence(i), locate(unit.Path, i.Place)})
+			l.edge(l.file(unit.Path), Reads, l.symbol(t.unit, t.symbol), reason{t.confidence, importEvidence(i), locate(unit.Path, i.Position)})
 			for _, added := range l.Edges[before:] {
 				added.Limitations = []string{unusedImport}
 			}
@@ -130,7 +131,7 @@ func topName(module string) string {
 	return module[:strings.IndexAny(module+"/", "./")]
 }
 
-func importEvidence(i source.Import) string {
+func importEvidence(i symbols.Import) string {
 	verb := "imports"
 	switch {
 	case i.Reexport:
@@ -144,9 +145,9 @@ func importEvidence(i source.Import) string {
 	return fmt.Sprintf("%s %s from %q", verb, i.Name, i.Module)
 }
 
-func (l *linker) linkUse(unit *source.Unit, use source.Use) {
-	why := reason{at: locate(unit.Path, use.Place)}
-	if use.Basis == source.UnknownReceiver {
+func (l *linker) linkUse(unit *symbols.Unit, use symbols.Use) {
+	why := reason{at: locate(unit.Path, use.Position)}
+	if use.Basis == symbols.UnknownReceiver {
 		if only, unique := l.onlyMethod(unit, use.Names[0]); unique {
 			why.confidence, why.evidence = report.Heuristic, ", by its name alone: the receiver's type is not known"
 			l.addUse(unit, use.By, true, only, why)
@@ -158,11 +159,11 @@ func (l *linker) linkUse(unit *source.Unit, use source.Use) {
 		if t.symbol == nil && use.Call && whole {
 			t, _ = l.member(t, "default")
 		}
-		if t.symbol == nil || (!whole && use.Basis == source.Instance) {
+		if t.symbol == nil || (!whole && use.Basis == symbols.Instance) {
 			continue
 		}
 		switch why.confidence, why.evidence = t.confidence, ""; {
-		case use.Basis == source.Instance:
+		case use.Basis == symbols.Instance:
 			why.confidence, why.evidence = t.confidence.Weaker(report.Inferred), ", on a value of that type"
 		case len(targets) > 1:
 			why.confidence, why.evidence = t.confidence.Weaker(report.Inferred), ", by one of several imports of that name"
@@ -170,12 +171,12 @@ func (l *linker) linkUse(unit *source.Unit, use source.Use) {
 		l.addUse(unit, use.By, use.Call && whole, t, why)
 	}
 	// A use of Class.member, or of a method on a shared instance, is a use of the class or the instance too.
-	if len(use.Names) > 1 && whole && use.Basis == source.Written && (len(use.Imports) > 0 || !isInside(use.By, use.Names[0])) {
+	if len(use.Names) > 1 && whole && use.Basis == symbols.Written && (len(use.Imports) > 0 || !isInside(use.By, use.Names[0])) {
 		use.Names, use.Call = use.Names[:len(use.Names)-1], false
 		l.linkUse(unit, use)
 	}
 }
 
-func isInside(symbol *source.Symbol, class string) bool {
+func isInside(symbol *symbols.Symbol, class string) bool {
 	return symbol != nil && strings.HasPrefix(symbol.Name, class+"::")
 }

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // This file follows a name to its definition, through imports, re-exports and base classes.
 
 // resolve follows a reference as far as it goes, and reports whether that is to its end.
-func (l *linker) resolve(unit *source.Unit, ref source.Reference) (targets []target, whole bool) {
+func (l *linker) resolve(unit *symbols.Unit, ref symbols.Reference) (targets []target, whole bool) {
 	var heads []target
 	for _, n := range ref.Imports {
 		if t, ok := l.bound(unit, n); ok && !slices.Contains(heads, t) {
@@ -37,7 +38,7 @@ func (l *linker) resolve(unit *source.Unit, ref source.Reference) (targets []tar
 }
 
 // bound returns what the nth import of a file gives its name.
-func (l *linker) bound(unit *source.Unit, n int) (target, bool) {
+func (l *linker) bound(unit *symbols.Unit, n int) (target, bool) {
 	module, name := l.imported[unit][n], unit.Imports[n].Name
 	switch {
 	case module == nil:
@@ -53,7 +54,7 @@ func (l *linker) bound(unit *source.Unit, n int) (target, bool) {
 }
 
 // own returns what a name means at the top of a file.
-func (l *linker) own(unit *source.Unit, name string) (target, bool) {
+func (l *linker) own(unit *symbols.Unit, name string) (target, bool) {
 	if symbol := unit.Symbol(name); symbol != nil {
 		return target{unit, unit.Path, symbol, report.Direct}, true
 	}
@@ -61,7 +62,7 @@ func (l *linker) own(unit *source.Unit, name string) (target, bool) {
 }
 
 // throughImports looks for a name among a file's imports, or its re-exports. Those by name go before those of everything.
-func (l *linker) throughImports(unit *source.Unit, name string, reexports bool) (target, bool) {
+func (l *linker) throughImports(unit *symbols.Unit, name string, reexports bool) (target, bool) {
 	for n, i := range slices.Backward(unit.Imports) {
 		if i.As == name && i.Reexport == reexports && !i.Nested {
 			if t, ok := l.bound(unit, n); ok {
@@ -99,7 +100,8 @@ func (l *linker) exported(module target, name string) (target, bool) {
 	if t, ok := l.own(module.unit, cmp.Or(module.unit.Exports[name], name)); ok {
 		return t, true
 	}
-	if t, ok := l.throughImports(module.unit, name, true); ok || name == "default" || module.unit.Language != source.JavaScript {
+	t, ok := l.throughImports(module.unit, name, true)
+	if ok || name == "default" || !module.unit.Language().Symbols.DefaultExports {
 		return t, ok
 	}
 	// After "module.exports = Service", the members of the module are those of Service.
@@ -119,7 +121,7 @@ func (l *linker) memberOfSymbol(of target, name string) (target, bool) {
 		if !whole || len(types) != 1 || types[0].symbol == nil {
 			continue
 		}
-		if t, ok := l.member(types[0], name); ok && of.symbol.Kind == source.Variable {
+		if t, ok := l.member(types[0], name); ok && of.symbol.Kind == syntax.Variable {
 			return t.weakened(report.Inferred), true
 		} else if ok {
 			return t, true
@@ -129,7 +131,7 @@ func (l *linker) memberOfSymbol(of target, name string) (target, bool) {
 }
 
 // onlyMethod returns the one method of that name in the files that a file imports, if there is just one.
-func (l *linker) onlyMethod(unit *source.Unit, name string) (only target, unique bool) {
+func (l *linker) onlyMethod(unit *symbols.Unit, name string) (only target, unique bool) {
 	if l.methodsOf != unit {
 		l.methodsOf, l.methods = unit, l.importedMethods(unit)
 	}
@@ -139,8 +141,8 @@ func (l *linker) onlyMethod(unit *source.Unit, name string) (only target, unique
 	return target{}, false
 }
 
-func (l *linker) importedMethods(unit *source.Unit) map[string][]target {
-	methods, seen := map[string][]target{}, map[*source.Unit]bool{nil: true}
+func (l *linker) importedMethods(unit *symbols.Unit) map[string][]target {
+	methods, seen := map[string][]target{}, map[*symbols.Unit]bool{nil: true}
 	for n := range unit.Imports {
 		t, _ := l.bound(unit, n)
 		if seen[t.unit] {
@@ -148,7 +150,7 @@ func (l *linker) importedMethods(unit *source.Unit) map[string][]target {
 		}
 		seen[t.unit] = true
 		for _, symbol := range t.unit.Symbols {
-			if at := strings.LastIndex(symbol.Name, "::"); at >= 0 && symbol.Kind == source.Function {
+			if at := strings.LastIndex(symbol.Name, "::"); at >= 0 && symbol.Kind == syntax.Function {
 				methods[symbol.Name[at+2:]] = append(methods[symbol.Name[at+2:]], target{unit: t.unit, symbol: symbol})
 			}
 		}

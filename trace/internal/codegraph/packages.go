@@ -8,9 +8,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -156,18 +157,13 @@ func whyOwn(why reason, dependency *Package) reason {
 	return why
 }
 
-// ecosystemOf returns the ecosystem whose manifests are read for a language, or "".
-func ecosystemOf(language source.Language) string {
-	return map[source.Language]string{source.Go: "go", source.Python: "pypi", source.JavaScript: "npm", source.Rust: "cargo"}[language]
-}
-
 // packageOf returns the nearest package of a file's own language above it, or nil.
-func packageOf(unit *source.Unit, byFolder map[string]*Package) *Package {
+func packageOf(unit *symbols.Unit, byFolder map[string]*Package) *Package {
 	if unit == nil {
 		return nil
 	}
-	for folder := range upward(unit.Path) {
-		if p := byFolder[ecosystemOf(unit.Language)+":"+folder]; p != nil {
+	for folder := range cut.Upward(unit.Path) {
+		if p := byFolder[unit.Language().Family.Ecosystem+":"+folder]; p != nil {
 			return p
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -23,27 +25,27 @@ const (
 	mountedRoutes    = "A route's path lacks any prefix that is added where its router is mounted."
 )
 
-func python(r *repository) *Fragment {
-	b := newBuilder(string(source.Python), treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
+func (r *repository) linkPython(adapter string, units []*symbols.Unit) *Fragment {
+	b := newBuilder(adapter, treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
 		"Dynamic imports, changes to sys.path and getattr are not followed, and pytest fixtures only as far as their conftest.py.")
 	m := pythonModules{repository: r, owners: map[string][]string{}}
-	for _, unit := range r.byLanguage[source.Python] {
+	for _, unit := range units {
 		m.noteTopLevel(unit.Path)
 	}
-	for _, unit := range r.byLanguage[source.Python] {
+	for _, unit := range units {
 		b.addConftests(r, unit)
 	}
-	return link(b, m, r.byLanguage[source.Python])
+	return link(b, m, units)
 }
 
 // addConftests has a file of tests depend on the files that pytest takes its fixtures from, which it does not import.
-func (b *builder) addConftests(r *repository, unit *source.Unit) {
+func (b *builder) addConftests(r *repository, unit *symbols.Unit) {
 	if !unit.HasTests() {
 		return
 	}
-	for folder := range upward(unit.Path) {
+	for folder := range cut.Upward(unit.Path) {
 		if conftest := path.Join(folder, "conftest.py"); r.units[conftest] != nil {
-			b.edge(b.file(unit.Path), Reads, b.file(conftest), reason{report.Direct, "pytest loads " + conftest + " for it", locate(unit.Path, source.Place{})})
+			b.edge(b.file(unit.Path), Reads, b.file(conftest), reason{report.Direct, "pytest loads " + conftest + " for it", locate(unit.Path, syntax.Position{})})
 		}
 	}
 }
@@ -63,7 +65,7 @@ func (m pythonModules) isPackage(folder string) bool {
 func (m pythonModules) noteTopLevel(file string) {
 	top := ""
 	below := file
-	for folder := range upward(file) {
+	for folder := range cut.Upward(file) {
 		if path.Base(folder) == "src" && !m.isPackage(folder) {
 			top = below
 			break
@@ -88,7 +90,7 @@ func (m pythonModules) at(stem string) (target, bool) {
 	return target{path: stem, confidence: report.Direct}, stem == "." || m.hasFolder(stem)
 }
 
-func (m pythonModules) find(from *source.Unit, module string) (target, outcome) {
+func (m pythonModules) find(from *symbols.Unit, module string) (target, outcome) {
 	name := strings.TrimLeft(module, ".")
 	below := strings.ReplaceAll(name, ".", "/")
 	if dots := len(module) - len(name); dots > 0 {
@@ -120,7 +122,7 @@ func (m pythonModules) find(from *source.Unit, module string) (target, outcome) 
 // rootsFor returns the folders that an absolute import may start in, the likeliest first.
 func (m pythonModules) rootsFor(file, top string) []target {
 	var roots []target
-	for folder := range upward(file) {
+	for folder := range cut.Upward(file) {
 		// Inside a package, "import json" does not mean the json.py beside the file.
 		if !m.isPackage(folder) || folder == "." {
 			roots = append(roots, target{path: folder, confidence: report.Direct}, target{path: path.Join(folder, "src"), confidence: report.Direct})

@@ -5,16 +5,18 @@ import (
 	"path"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // addRoutes has each handler serve its route, and each route the operation of the API that it answers.
-func (b *builder) addRoutes(unit *source.Unit) {
+func (b *builder) addRoutes(unit *symbols.Unit) {
 	for _, route := range unit.Routes {
 		label := route.Method + " " + route.Path
-		why := reason{report.Inferred, fmt.Sprintf("%s registers %s", route.Written, label), locate(unit.Path, route.Place)}
+		why := reason{report.Inferred, fmt.Sprintf("%s registers %s", route.Written, label), locate(unit.Path, route.Position)}
 		if route.Certain {
 			why.confidence = report.Direct
 		}
@@ -24,7 +26,7 @@ func (b *builder) addRoutes(unit *source.Unit) {
 	}
 }
 
-func routeName(unit *source.Unit, route source.Route) string {
+func routeName(unit *symbols.Unit, route symbols.Route) string {
 	return unit.Path + "::" + route.Method + " " + route.Path
 }
 
@@ -37,7 +39,11 @@ func remix(r *repository) *Fragment {
 	b := newBuilder(RemixAdapter, treeSitter,
 		report.Capabilities{NodeKinds: []string{FileNode, RouteNode, UINode}, EdgeKinds: []string{Serves, Contains}},
 		"Routes are read from the names of files. Those that a configuration adds or renames are not seen.")
-	for _, unit := range r.byLanguage[source.JavaScript] {
+	for _, file := range r.paths {
+		unit := r.units[file]
+		if unit == nil || !strings.Contains(file, "app/routes/") {
+			continue
+		}
 		match := remixFile().FindStringSubmatch(unit.Path)
 		if match == nil || isColocated(r, unit.Path) {
 			continue
@@ -52,7 +58,7 @@ func remix(r *repository) *Fragment {
 	return b.finish()
 }
 
-func (b *builder) addRemixRoutes(unit *source.Unit, url string, confidence report.Confidence) {
+func (b *builder) addRemixRoutes(unit *symbols.Unit, url string, confidence report.Confidence) {
 	route := func(method string, at *report.Location) string {
 		return b.node(RouteNode, unit.Path+"::"+method+" "+url, method+" "+url, at)
 	}
@@ -70,18 +76,18 @@ func (b *builder) addRemixRoutes(unit *source.Unit, url string, confidence repor
 	}
 }
 
-func exportOf(unit *source.Unit, name string) (*report.Location, bool) {
+func exportOf(unit *symbols.Unit, name string) (*report.Location, bool) {
 	for _, local := range []string{name, unit.Exports[name]} {
 		if symbol := unit.Symbol(local); symbol != nil {
-			return locate(unit.Path, symbol.Place), true
+			return locate(unit.Path, symbol.Position), true
 		}
 	}
 	for _, i := range unit.Imports {
 		if i.Reexport && i.As == name {
-			return locate(unit.Path, i.Place), true
+			return locate(unit.Path, i.Position), true
 		}
 	}
-	return locate(unit.Path, source.Place{}), unit.Exports[name] != ""
+	return locate(unit.Path, syntax.Position{}), unit.Exports[name] != ""
 }
 
 // isColocated reports whether a file only stands beside a route: as its test, or in the folder of a route.tsx.
@@ -90,7 +96,7 @@ func isColocated(r *repository, file string) bool {
 	if strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") || strings.Contains(name, ".server.") {
 		return true
 	}
-	for folder := range upward(file) {
+	for folder := range cut.Upward(file) {
 		for _, extension := range []string{".tsx", ".ts", ".jsx", ".js"} {
 			if route := path.Join(folder, "route"+extension); r.has(route) && strings.Contains(folder, "/routes/") {
 				return route != file

@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-func rust(r *repository) *Fragment {
-	b := newBuilder(string(source.Rust), treeSitter, fileLevelCapabilities(), fileLevelOnly,
+func (r *repository) linkCargo(adapter string, units []*symbols.Unit) *Fragment {
+	b := newBuilder(adapter, treeSitter, fileLevelCapabilities(), fileLevelOnly,
 		"Modules are placed by Cargo's conventions. #[path], re-exports, macros and paths outside a use are not followed.")
-	for _, unit := range r.byLanguage[source.Rust] {
+	for _, unit := range units {
 		b.addUnit(unit)
 		for _, i := range unit.Imports {
-			why := reason{report.Inferred, "uses " + i.Module, locate(unit.Path, i.Place)}
+			why := reason{report.Inferred, "uses " + i.Module, locate(unit.Path, i.Position)}
 			file, result := r.rustUse(unit, i)
 			if i.Name == "" {
 				why.confidence, why.evidence = report.Direct, "declares the module "+i.Module
@@ -71,13 +73,13 @@ func (r *repository) isDeclaredModule(file string) bool {
 	module := childrenOf(file)
 	parent := r.units[r.moduleOf(path.Dir(module))]
 	return parent != nil && parent.Path != file && r.isDeclaredModule(parent.Path) &&
-		slices.ContainsFunc(parent.Imports, func(i source.Import) bool { return i.Name == "" && i.Module == path.Base(module) })
+		slices.ContainsFunc(parent.Imports, func(i symbols.Import) bool { return i.Name == "" && i.Module == path.Base(module) })
 }
 
 // rustUse returns the deepest file on an import's path.
-func (r *repository) rustUse(unit *source.Unit, i source.Import) (string, outcome) {
+func (r *repository) rustUse(unit *symbols.Unit, i symbols.Import) (string, outcome) {
 	folder, names := childrenOf(unit.Path), strings.Split(i.Module, "::")
-	if i.Within != nil && i.Within.Kind == source.Class {
+	if i.Within != nil && i.Within.Kind == syntax.Class {
 		folder = path.Join(folder, strings.ReplaceAll(i.Within.Name, "::", "/"))
 	} else if i.Within != nil {
 		folder = path.Join(folder, strings.ReplaceAll(i.Within.Name, "::", "/"), "..")
@@ -117,7 +119,7 @@ func (r *repository) crateRootOf(file string) string {
 	if isCrateRoot(file) {
 		return file
 	}
-	for folder := range upward(file) {
+	for folder := range cut.Upward(file) {
 		for _, root := range []string{path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")} {
 			if r.has(root) {
 				return root

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -16,13 +17,13 @@ import (
 // It is nil for a graph that was exported without one.
 func (g *Graph) Summarise() *report.Surface { return g.surface() }
 
-func fileID(unit *source.Unit) string {
-	return string(unit.Language) + "::" + FileNode + ":" + unit.Path
+func fileID(unit *symbols.Unit) string {
+	return unit.Language().Family.ID + "::" + FileNode + ":" + unit.Path
 }
 
 func (r *repository) surface(imports []report.OutsideImport) *report.Surface {
 	s := &report.Surface{Packages: []report.SurfacePackage{}}
-	own, byFolder, files := map[string]bool{}, map[string]*Package{}, map[*Package][]*source.Unit{}
+	own, byFolder, files := map[string]bool{}, map[string]*Package{}, map[*Package][]*symbols.Unit{}
 	for i := range r.packages {
 		p := &r.packages[i]
 		own[p.key(p.Name)], byFolder[p.ecosystem+":"+p.Folder] = true, p
@@ -70,26 +71,25 @@ func (o offer) add(name, node string, confidence report.Confidence) {
 }
 
 // modulesOf returns what other code can import of a package with these files, sorted by name.
-func (r *repository) modulesOf(p *Package, units []*source.Unit) []report.Importable {
+func (r *repository) modulesOf(p *Package, units []*symbols.Unit) []report.Importable {
 	o := offer{}
 	if p.script != nil {
 		r.offerScripts(o, p, units)
 	}
 	for _, unit := range units {
 		file := strings.TrimPrefix(unit.Path, p.Folder+"/")
-		switch unit.Language {
-		case source.Go:
+		family := &unit.Language().Family
+		switch family.Linker {
+		case lang.GoPackages:
 			if !strings.HasSuffix(file, "_test.go") {
-				o.add(path.Join(p.Name, path.Dir(file)), string(source.Go)+"::"+PackageNode+":"+path.Dir(unit.Path), report.Direct)
+				o.add(path.Join(p.Name, path.Dir(file)), family.ID+"::"+PackageNode+":"+path.Dir(unit.Path), report.Direct)
 			}
-		case source.Python:
+		case lang.PythonModules:
 			r.offerPython(o, p, unit, file)
-		case source.Rust:
-			if module, inLibrary := strings.CutPrefix(file, "src/"); inLibrary && r.has(path.Join(p.Folder, "src/lib.rs")) && (module == "lib.rs" || !isCrateRoot(file)) {
-				name := path.Join(crateName(cmp.Or(p.library, p.Name)), strings.TrimPrefix(childrenOf(file), "src"))
-				o.add(strings.ReplaceAll(name, "/", "::"), fileID(unit), report.Inferred)
-			}
-		default:
+		case lang.CargoModules:
+			r.offerCrate(o, p, unit, file)
+		case lang.ScriptModules, lang.QualifiedNames, lang.Includes:
+			// Scripts are offered above, and the others have no manifest that is read.
 		}
 	}
 	modules := []report.Importable{}
@@ -99,11 +99,19 @@ func (r *repository) modulesOf(p *Package, units []*source.Unit) []report.Import
 	return modules
 }
 
+func (r *repository) offerCrate(o offer, p *Package, unit *symbols.Unit, file string) {
+	inLibrary := strings.HasPrefix(file, "src/") && r.has(path.Join(p.Folder, "src/lib.rs"))
+	if inLibrary && (file == "src/lib.rs" || !isCrateRoot(file)) {
+		name := path.Join(crateName(cmp.Or(p.library, p.Name)), strings.TrimPrefix(childrenOf(file), "src"))
+		o.add(strings.ReplaceAll(name, "/", "::"), fileID(unit), report.Inferred)
+	}
+}
+
 func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
 
 // offerPython goes by the two layouts that build backends find by themselves: a src folder, or
 // packages beside the manifest. In the second, only what has the distribution's name is sure to be installed.
-func (r *repository) offerPython(o offer, p *Package, unit *source.Unit, file string) {
+func (r *repository) offerPython(o offer, p *Package, unit *symbols.Unit, file string) {
 	file, inSrc := strings.CutPrefix(file, "src/")
 	name := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), "/__init__"), "/", ".")
 	switch top := topName(name); {
@@ -115,7 +123,7 @@ func (r *repository) offerPython(o offer, p *Package, unit *source.Unit, file st
 }
 
 // offerScripts resolves each subpath that may name a file, as an import from within the package would be.
-func (r *repository) offerScripts(o offer, p *Package, units []*source.Unit) {
+func (r *repository) offerScripts(o offer, p *Package, units []*symbols.Unit) {
 	var exported map[string]json.RawMessage
 	_ = json.Unmarshal(p.script.Exports, &exported) // Any other form exports the package's name alone.
 	subpaths := slices.DeleteFunc(append(slices.Sorted(maps.Keys(exported)), "."), func(key string) bool { return !strings.HasPrefix(key, ".") })
@@ -138,7 +146,7 @@ func (r *repository) offerScripts(o offer, p *Package, units []*source.Unit) {
 }
 
 // subpathsLike fills a pattern's star with each end of each file's path, as it may be written.
-func subpathsLike(pattern string, p *Package, units []*source.Unit) []string {
+func subpathsLike(pattern string, p *Package, units []*symbols.Unit) []string {
 	var subpaths []string
 	for _, unit := range units {
 		for rest := strings.TrimPrefix(unit.Path, p.Folder+"/"); rest != ""; _, rest, _ = strings.Cut(rest, "/") {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
@@ -23,7 +24,7 @@ type compilerOptions struct {
 
 // optionsFor returns the options of the nearest configuration above a file.
 func (m *scriptModules) optionsFor(file string) *compilerOptions {
-	for folder := range upward(file) {
+	for folder := range cut.Upward(file) {
 		for _, name := range []string{"tsconfig.json", "jsconfig.json"} {
 			if config := path.Join(folder, name); m.has(config) {
 				return m.readOptions(config)

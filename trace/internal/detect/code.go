@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
@@ -16,14 +17,6 @@ type level struct {
 var testFolder = lazy.Regexp(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
 
 func isTestFolder(name string) bool { return testFolder().MatchString(name) }
-
-// testNames holds the globs by which runners know a test file outside a test folder.
-func testNames() []string {
-	return []string{
-		"**/*_test.go", "**/test_*.py", "**/*_test.py", "**/*.test.*", "**/*.spec.*", "**/*_test.js", "**/*Test.java", "**/*Tests.java",
-		"**/*Tests.cs", "**/*Test.cs", "**/*_test.{c,cc,cpp}", "**/*_unittest.{cc,cpp}", "**/test_*.{c,cc,cpp}", "**/*Test.{c,cc,cpp}", "**/tests.rs",
-	}
-}
 
 // testGlobFor returns the glob that makes a source file a test file, or "".
 func testGlobFor(file string) string {
@@ -43,9 +36,11 @@ func testGlobFor(file string) string {
 			return "**/" + name + "/**"
 		}
 	}
-	for _, glob := range testNames() {
-		if globsOf(glob).Match(file) {
-			return glob
+	for _, language := range lang.All() {
+		for _, glob := range language.Tests.Files {
+			if globsOf(glob).Match(file) {
+				return glob
+			}
 		}
 	}
 	return ""

@@ -7,11 +7,11 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
-	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 )
@@ -66,11 +66,11 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 		return nil, err
 	}
 	vocabulary := marker.NewVocabulary(c)
-	documents, code := read.NewFormats(c, vocabulary), source.NewExtractor(c, vocabulary)
+	documents := read.NewFormats(c, vocabulary)
 	s := &survey{ids: vocabulary.IDs()}
 	files := make([]*surveyed, len(t.Files))
 	parallel.Each(len(files), func(i int) {
-		f := &surveyed{path: t.Files[i].Path, isSource: code.IsSource(t.Files[i].Path)}
+		f := &surveyed{path: t.Files[i].Path, isSource: lang.IsSource(t.Files[i].Path)}
 		f.exclusion = noiseOf(f.path)
 		// A package named fixtures holds code that tests import, not their data.
 		if _, isPackage := t.Find(strings.TrimSuffix(f.glob, "**") + "__init__.py"); isPackage && f.reason == fixtures {

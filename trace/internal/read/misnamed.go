@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -16,7 +17,7 @@ func (s *scanner) meantDocument(file string) string {
 	case IsDocument(file):
 		return ""
 	case config.IsMarkdown(meant):
-	case extension == "" || extension == ".txt" || (words.IsTypo(extension, ".md") && !s.code.IsSource(file)):
+	case extension == "" || extension == ".txt" || (words.IsTypo(extension, ".md") && !lang.IsSource(file)):
 		meant += ".md"
 	default:
 		return ""

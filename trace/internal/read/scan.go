@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/read/code"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
-	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 )
@@ -38,8 +39,6 @@ type Result struct {
 	Unread []Unread
 
 	byContent map[tree.File]*extract.File
-	// code has compiled the queries of the languages that it met, which a later scan need not do again.
-	code *source.Extractor
 }
 
 type scanner struct {
@@ -49,7 +48,7 @@ type scanner struct {
 	formats Formats
 	// markdown also looks into files that may have been meant as documents.
 	markdown *markdown.Extractor
-	code     *source.Extractor
+	code     *code.Extractor
 }
 
 // outcome is what became of one file.
@@ -65,16 +64,16 @@ type outcome struct {
 func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	vocabulary := marker.NewVocabulary(c)
 	if options.Earlier == nil || options.Earlier.Config.Digest != c.Digest {
-		options.Earlier = &Result{code: source.NewExtractor(c, vocabulary)}
+		options.Earlier = &Result{}
 	}
 	s := &scanner{
 		Options: options, tree: t, config: c, formats: NewFormats(c, vocabulary),
-		markdown: markdown.NewExtractor(c, vocabulary), code: options.Earlier.code,
+		markdown: markdown.NewExtractor(c, vocabulary), code: code.NewExtractor(c, vocabulary),
 	}
 	outcomes := make([]outcome, len(t.Files))
 	parallel.Each(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
 
-	result := &Result{Config: c, byContent: map[tree.File]*extract.File{}, code: s.code}
+	result := &Result{Config: c, byContent: map[tree.File]*extract.File{}}
 	for i, o := range outcomes {
 		file := t.Files[i].Path
 		switch {
@@ -97,7 +96,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 
 // isTraced reports whether the configuration expects items in a file.
 func (s *scanner) isTraced(file string) bool {
-	return Traces(s.config, file) && (IsDocument(file) || (!s.DocumentsOnly && s.code.IsSource(file)))
+	return Traces(s.config, file) && (IsDocument(file) || (!s.DocumentsOnly && lang.IsSource(file)))
 }
 
 // isOtherDocument reports whether a type's files take in a document that no format reads.
@@ -120,7 +119,7 @@ func (s *scanner) scanFile(file tree.File) outcome {
 		return outcome{err: err}
 	}
 	// A PDF may start as text, and the first look then takes it for that. A file that is expected is read anyway.
-	isExpected := s.config.TracesCode(file.Path) || IsDocument(file.Path) || s.code.IsSource(file.Path)
+	isExpected := s.config.TracesCode(file.Path) || IsDocument(file.Path) || lang.IsSource(file.Path)
 	if !isExpected && strings.Contains(text, "\x00") {
 		return outcome{err: tree.ErrBinary}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -62,7 +62,7 @@ func (r *Repo) BuildCode() (*codegraph.Graph, error) {
 // parsedEarlier gives the files that need no parsing: those shared with a later version, or else those in the cache.
 func (r *Repo) parsedEarlier() (codegraph.Earlier, error) {
 	if r.later == nil {
-		return codegraph.Earlier{Shelf: cache.Open[source.Packed](r.Cache, r.Root)}, nil
+		return codegraph.Earlier{Cache: cache.Open[symbols.Packed](r.Cache, r.Root)}, nil
 	}
 	later, err := r.later.Code()
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // goModules holds, for the start of an import path, the folders that it may
@@ -24,7 +26,7 @@ func (g golang) modulesOf(r *Report) goModules {
 	functions := map[string][]string{}
 	for _, c := range r.cases {
 		// An import path, unlike a class, starts in lower case.
-		host, function := before(c.class, "/"), before(c.name, "/")
+		host, function := cut.Before(c.class, "/"), cut.Before(c.name, "/")
 		if host == strings.ToLower(host) && len(g.find(place{}, function)) > 0 {
 			functions[c.class] = append(functions[c.class], function)
 		}
@@ -45,7 +47,7 @@ func (g golang) modulesOf(r *Report) goModules {
 // foldersLike returns the folders that hold all of a package's test functions
 // and end as much like its import path as any folder does, and that ending.
 func (g golang) foldersLike(importPath string, functions []string) (ending string, folders []string) {
-	for tail := range tails(importPath) {
+	for tail := range cut.Tails(importPath) {
 		if exact := (place{tail, true}); g.has(exact) {
 			return tail, g.foldersHolding(exact, functions)
 		}

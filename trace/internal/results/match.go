@@ -1,11 +1,11 @@
 package results
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 )
 
 // dialect knows how the runners of one language name its tests.
@@ -27,37 +27,51 @@ type index struct {
 }
 
 func newIndex(tests []*trace.Item) *index {
-	var (
-		goTests, pythonTests, scriptTests = golang{shelf{}}, python{shelf{}}, newJavaScript()
-		javaTests, csharpTests            = java{shelf{}}, csharp{shelf{}}
-		rustTests, cTests                 = rust{shelf{}}, cFamily{shelf{}}
-	)
-	x := &index{
-		dialects: []dialect{goTests, pythonTests, scriptTests, javaTests, csharpTests, rustTests, cTests},
-		files:    newWholeFiles(),
+	x := &index{files: newWholeFiles()}
+	// Languages share a dialect, except that each has keys of its own.
+	type dialectID struct {
+		dialect lang.Dialect
+		keys    *lang.ReportRules
 	}
+	dialects := map[dialectID]dialect{}
 	for _, item := range tests {
 		x.files.add(item)
+		language := lang.Of(fileOf(item))
 		name, named := strings.CutPrefix(item.ID, fileOf(item)+"::")
-		switch extension := strings.ToLower(path.Ext(fileOf(item))); {
-		case !named:
-		case extension == ".go":
-			goTests.add(item, name)
-		case extension == ".py":
-			pythonTests.add(item, name)
-		case isScript(fileOf(item)):
-			scriptTests.add(item, name)
-		case extension == ".java":
-			javaTests.add(item, name)
-		case extension == ".cs":
-			csharpTests.add(item, name)
-		case extension == ".rs":
-			rustTests.add(item, name)
-		default:
-			cTests.add(item, name)
+		if !named || !language.IsParsed() {
+			continue
 		}
+		id := dialectID{dialect: language.Reports.Dialect}
+		if id.dialect == lang.ByKeys {
+			id.keys = &language.Reports
+		}
+		if dialects[id] == nil {
+			dialects[id] = newDialect(language)
+			x.dialects = append(x.dialects, dialects[id])
+		}
+		dialects[id].add(item, name)
 	}
 	return x
+}
+
+func newDialect(language *lang.Language) dialect {
+	switch language.Reports.Dialect {
+	case lang.ByKeys:
+		return keyed{&language.Reports, map[string][]*trace.Item{}}
+	case lang.ByImportPath:
+		return golang{shelf{}}
+	case lang.ByModule:
+		return python{shelf{}}
+	case lang.ByTitles:
+		return newJavaScript()
+	case lang.ByNamespace:
+		return csharp{shelf{}}
+	case lang.ByCrate:
+		return rust{shelf{}}
+	case lang.ByMacro:
+		return cFamily{shelf{}}
+	}
+	panic(language.Name + " has no dialect")
 }
 
 // fileOf returns a test's file from the root of its own repository, which is how its runner knows it.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // cFamily reads GoogleTest, Catch2 and Unity. A test's home is its file, less the extension.
@@ -19,7 +20,7 @@ func (f cFamily) match(c testCase) ([]*trace.Item, bool) {
 	file := f.locate(withoutExtension(c.file))
 	if c.class == c.name {
 		// CTest repeats the name as the class.
-		suite, name := cutLast(before(c.name, " "), ".")
+		suite, name := cut.Last(cut.Before(c.name, " "), ".")
 		if tests := f.inSuite(file, suite, name); len(tests) > 0 {
 			return tests, false
 		}
@@ -29,13 +30,13 @@ func (f cFamily) match(c testCase) ([]*trace.Item, bool) {
 		return tests, false
 	}
 	// Catch2's class is the program and then a fixture, or "global".
-	if _, fixture := cutLast(c.class, "."); c.class == "" || fixture == "global" || c.class == c.suite+"."+fixture {
+	if _, fixture := cut.Last(c.class, "."); c.class == "" || fixture == "global" || c.class == c.suite+"."+fixture {
 		return f.titled(file, c.name), false
 	}
 	// Unity's class is the file.
 	for _, stem := range []string{c.class, strings.TrimSuffix(c.class, ".c")} {
 		if at := f.locate(cleanPath(stem)); at.path != "" && f.has(at) {
-			return f.find(at, before(c.name, "(")), false
+			return f.find(at, cut.Before(c.name, "(")), false
 		}
 	}
 	return nil, false
@@ -44,7 +45,7 @@ func (f cFamily) match(c testCase) ([]*trace.Item, bool) {
 // inSuite reads GoogleTest's "Adult/Rate" and "IsSafe/0". An instantiation may come before the suite, and a type after.
 func (f cFamily) inSuite(file place, suite, name string) (tests []*trace.Item) {
 	for part := range strings.SplitSeq(suite, "/") {
-		tests = append(tests, f.find(file, part+"::"+before(name, "/"))...)
+		tests = append(tests, f.find(file, part+"::"+cut.Before(name, "/"))...)
 	}
 	return tests
 }

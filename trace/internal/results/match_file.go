@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // wholeFiles finds the test files that are linked as a whole.
@@ -40,7 +41,7 @@ func (w wholeFiles) namedBy(c testCase) []*trace.Item {
 			return found
 		}
 	}
-	class := cleanPath(dotsToSlashes(before(c.class, "$+")))
+	class := cleanPath(dotsToSlashes(cut.Before(c.class, "$+")))
 	if class == "" {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // golang reads an import path and "TestRate/too_fast". A test's home is its folder.
@@ -13,7 +14,7 @@ type golang struct{ shelf }
 
 // add files a method of a suite under "/TestStop": it runs as a subtest of a function with any name.
 func (g golang) add(test *trace.Item, name string) {
-	if suite, method := cutLast(name, "::"); suite != "" {
+	if suite, method := cut.Last(name, "::"); suite != "" {
 		name = "/" + method
 	}
 	g.shelf.add(test, path.Dir(fileOf(test)), name)
@@ -34,7 +35,7 @@ func (g golang) match(folder place, name string) []*trace.Item {
 		return g.find(folder, everyName)
 	}
 	function, subtests, _ := strings.Cut(name, "/")
-	methods := g.find(folder, "/"+before(subtests, "/#"))
+	methods := g.find(folder, "/"+cut.Before(subtests, "/#"))
 	runners := g.find(folder, function)
 	// A function's name tells apart the suites that share a method's name.
 	named := slices.DeleteFunc(slices.Clone(methods), func(method *trace.Item) bool { return suiteKey(suiteOf(method)) != suiteKey(function) })
@@ -52,7 +53,7 @@ func (g golang) match(folder place, name string) []*trace.Item {
 }
 
 func suiteOf(method *trace.Item) string {
-	return before(strings.TrimPrefix(method.ID, fileOf(method)+"::"), ":")
+	return cut.Before(strings.TrimPrefix(method.ID, fileOf(method)+"::"), ":")
 }
 
 // suiteKey is the same for TestBolus, TestBolusSuite and bolusTestSuite.

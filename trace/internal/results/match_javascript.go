@@ -1,11 +1,12 @@
 package results
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
@@ -23,13 +24,7 @@ var mochaHook = lazy.Regexp(`^(.+?) "(?:before|after) (?:all|each)" hook`)
 
 func newJavaScript() javaScript { return javaScript{shelf{}, shelf{}, newTemplates()} }
 
-func isScript(file string) bool {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts":
-		return true
-	}
-	return false
-}
+func isScript(file string) bool { return lang.Of(file).Reports.Dialect == lang.ByTitles }
 
 // fullTitle is the same however the titles in it were joined.
 func fullTitle(joined string) string {
@@ -40,8 +35,8 @@ func fullTitle(joined string) string {
 func (j javaScript) add(test *trace.Item, name string) {
 	j.shelf.add(test, fileOf(test), fullTitle(name))
 	j.templates.add(test, fullTitle(name))
-	for suite, _ := cutLast(name, "::"); suite != ""; suite, _ = cutLast(suite, "::") {
-		_, own := cutLast(suite, "::")
+	for suite, _ := cut.Last(name, "::"); suite != ""; suite, _ = cut.Last(suite, "::") {
+		_, own := cut.Last(suite, "::")
 		j.suites.add(test, fileOf(test), fullTitle(suite), fullTitle(own))
 	}
 }

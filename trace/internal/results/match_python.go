@@ -6,13 +6,17 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // python reads pytest's "tests.test_dose.TestBolus" and "test_rate[1.5]". A test's home is its module.
 type python struct{ shelf }
 
 func (p python) add(test *trace.Item, name string) {
-	p.shelf.add(test, pythonModule(fileOf(test)), name)
+	// A stub is never run, and would be a namesake of the test that is.
+	if !strings.HasSuffix(fileOf(test), ".pyi") {
+		p.shelf.add(test, pythonModule(fileOf(test)), name)
+	}
 }
 
 func pythonModule(file string) string { return dotsToSlashes(withoutExtension(file)) }
@@ -28,7 +32,7 @@ func (p python) match(c testCase) ([]*trace.Item, bool) {
 	}
 	// Nothing marks where the module ends and the classes start.
 	parts := strings.FieldsFunc(c.class, func(r rune) bool { return r == '.' })
-	function := strings.TrimSpace(before(c.name, "[("))
+	function := strings.TrimSpace(cut.Before(c.name, "[("))
 	for split := len(parts); split >= 0; split-- {
 		module := path.Join(parts[:split]...)
 		if split == 0 || strings.HasSuffix(pythonModule(c.file), "/"+module) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
@@ -57,7 +58,7 @@ func (r rust) match(c testCase) ([]*trace.Item, bool) {
 	}
 	for _, target := range targets {
 		// rstest and test_case turn a function into a module of cases.
-		for name := c.name; name != ""; name, _ = cutLast(name, "::") {
+		for name := c.name; name != ""; name, _ = cut.Last(name, "::") {
 			if tests := r.find(crate, target+" "+name); len(tests) > 0 {
 				return tests, false
 			}

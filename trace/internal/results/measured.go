@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -98,7 +99,7 @@ func (m *measurement) take(r *Report, c testCase, tests []*trace.Item, group boo
 	for _, x := range asked {
 		for _, file := range x.files.namedBy(c) {
 			for _, test := range append([]*trace.Item{file}, x.files.tests[fileOf(file)]...) {
-				if isWholeFile(test) || strings.HasSuffix(test.ID, "::"+before(c.name, "[(")) {
+				if isWholeFile(test) || strings.HasSuffix(test.ID, "::"+cut.Before(c.name, "[(")) {
 					m.possible.record(test, run{trace.Failed, says})
 				}
 			}

@@ -7,8 +7,9 @@ import (
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -16,8 +17,9 @@ import (
 
 // clue is a word in a gap, and the way in which it may name a node.
 type clue struct {
-	way    way
-	family family
+	way way
+	// family is an ID.
+	family string
 	word   string
 }
 
@@ -59,28 +61,29 @@ var (
 
 // addSource notes what a file that was not parsed names.
 func (s suspects) addSource(g *gap, text string) {
-	f := g.place.family
-	addAll := func(way way, f family, words []string) {
+	family := &g.place.language.Family
+	f := family.ID
+	addAll := func(way way, f string, words []string) {
 		for _, w := range words {
 			s.add(clue{way, f, w}, g)
 		}
 	}
-	if !f.hasAdapter() {
+	if !family.HasAdapter() {
 		addAll(byFile, "", fileName().FindAllString(text, -1))
 		return
 	}
 	addAll(bySymbol, f, word().FindAllString(text, -1))
-	if f.namesItsImports() {
+	if family.NamesImports {
 		text = strings.Join(importLine().FindAllString(text, -1), "\n")
 	}
-	if f == family(source.JavaScript) {
+	if family.QuotesImports {
 		for _, module := range literal().FindAllString(text, -1) {
 			s.add(clue{byModule, f, lastName(module)}, g)
 		}
 		return
 	}
 	addAll(byModule, f, moduleWord().FindAllString(text, -1))
-	if f == family(source.Go) {
+	if family.ImportsFolders {
 		s.add(clue{byModule, f, moduleName(g.place.path)}, g)
 	}
 }
@@ -91,9 +94,9 @@ func (s suspects) addImport(g *gap, written string) (named bool) {
 		written = strings.Join(literal().FindAllString(written, -1), " ")
 	}
 	name := lastName(written)
-	s.add(clue{byModule, g.place.family, name}, g)
+	s.add(clue{byModule, g.place.language.Family.ID, name}, g)
 	if g.kind == report.GapDynamic {
-		s.add(clue{byFolder, g.place.family, name}, g)
+		s.add(clue{byFolder, g.place.language.Family.ID, name}, g)
 	}
 	return name != ""
 }
@@ -145,12 +148,12 @@ func cluesOf(n *node) []clue {
 	case n.kind == "":
 		return []clue{{byID, "", foldID(n.id)}}
 	case n.isFile():
-		return []clue{{byModule, p.family, moduleName(p.path)}, {byFolder, p.family, path.Base(path.Dir(p.path))}, {byFile, "", path.Base(p.path)}}
+		return []clue{{byModule, p.language.Family.ID, moduleName(p.path)}, {byFolder, p.language.Family.ID, path.Base(path.Dir(p.path))}, {byFile, "", path.Base(p.path)}}
 	case n.kind == codegraph.RouteNode:
 		return []clue{{way: byBeingRoute, word: n.kind}}
-	case n.kind == codegraph.SymbolNode && p.family.followsUses():
+	case n.kind == codegraph.SymbolNode && p.language.Family.FollowsUses:
 		// A method is reached through its class, whose name says more.
-		return []clue{{bySymbol, p.family, n.label}}
+		return []clue{{bySymbol, p.language.Family.ID, n.label}}
 	}
 	return nil
 }
@@ -167,9 +170,19 @@ func (l *Loader) addHiddenRelations() {
 				}
 				l.s.relations = append(l.s.relations, relation{
 					from: g.place.file, to: nodeID(i), kind: "names", evidence: g.Message, path: g.place.shown, line: int32(g.first),
-					strength: doubtful, gap: g, oneWay: true, coarse: g.kind != report.GapUnparsed || !g.place.family.followsUses(),
+					strength: doubtful, gap: g, oneWay: true, coarse: g.kind != report.GapUnparsed || !g.place.language.Family.FollowsUses,
 				})
 			}
 		}
 	}
+}
+
+// moduleName is the word by which other files import a file.
+func moduleName(file string) string {
+	stem := cut.Before(path.Base(file), ".")
+	isIndex := func(family lang.Family) bool { return stem != "" && stem == family.IndexFile }
+	if lang.Of(file).Family.ImportsFolders || slices.ContainsFunc(lang.Families(), isIndex) {
+		return path.Base(path.Dir(file))
+	}
+	return stem
 }

@@ -140,7 +140,7 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 	add(unread, "source-unread", "%s cited from a source that is not read: %s", fixSource)
 	if firstWeak != nil {
 		fix := "write links between those files, or give a fragment with direct edges between them"
-		if target := &a.nodes[a.target]; target.isSymbol() && target.place.family.followsUses() {
+		if target := &a.nodes[a.target]; target.isSymbol() && target.place.language.Family.FollowsUses {
 			fix = "ask about the whole of " + a.nodes[target.place.file].name() + ", since imports are surer than calls"
 		}
 		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf("%s; one such edge is in %s (%s)", fix, firstWeak.path, firstWeak.evidence))

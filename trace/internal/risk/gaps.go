@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -30,7 +31,7 @@ func (l *Loader) addGaps(r *repository, from Repository) {
 		l.s.blind = append(l.s.blind, &gap{Doubt: doubt})
 	}
 	for _, u := range from.Unread {
-		if p := l.place(r, u.Path); u.Traced || p.family != "" || read.IsDocument(u.Path) {
+		if p := l.place(r, u.Path); u.Traced || p.language.Family.ID != "" || read.IsDocument(u.Path) {
 			doubt := report.Doubt{Code: "file-unread", Message: fmt.Sprintf("%s is not read: %s", p.shown, u.Cause), Fix: u.Fix}
 			l.s.blind = append(l.s.blind, &gap{Doubt: doubt, place: p})
 		}
@@ -108,9 +109,9 @@ func (l *Loader) addCodeGap(r *repository, found report.CodeGap, texts *textCach
 	}
 	text, read := texts.of(found.File)
 	switch {
-	case read && (g.place.family != "" || found.Kind == report.GapNoAdapter):
+	case read && (g.place.language.Family.ID != "" || found.Kind == report.GapNoAdapter):
 		l.suspects.addSource(g, text)
-	case found.Kind == report.GapUnparsed || g.place.family.hasAdapter():
+	case found.Kind == report.GapUnparsed || g.place.language.Family.HasAdapter():
 		l.s.blind = append(l.s.blind, g)
 	}
 }
@@ -142,7 +143,7 @@ func codeDoubt(found report.CodeGap, where string) report.Doubt {
 func (g *gap) hidesDependantsOf(n *node, isTarget bool) bool {
 	switch g.kind {
 	case report.GapNoAdapter:
-		return n.kind != codegraph.TestNode && (isTarget || g.place.family != scripts)
+		return n.kind != codegraph.TestNode && (isTarget || g.place.language.Family.ID != lang.Scripts)
 	case report.GapContract:
 		return true
 	case report.GapUnparsed:
@@ -163,16 +164,16 @@ func (g *gap) hidesDependenciesOf(n *node) bool {
 
 // mayBearOn judges a blind gap by what a walk has reached.
 func (g *gap) mayBearOn(reached map[*place]bool, anyItem bool) bool {
-	if g.place == nil || (anyItem && (g.kind == "" || g.place.family != "")) {
+	if g.place == nil || (anyItem && (g.kind == "" || g.place.language.Family.ID != "")) {
 		return true
 	}
 	// A manifest or a tsconfig.json decides how the code below it resolves.
 	below := strings.TrimPrefix(path.Dir(g.place.path)+"/", "./")
-	isSettings := g.kind != "" && g.place.family == ""
+	isSettings := g.kind != "" && g.place.language.Family.ID == ""
 	isFolder := g.kind == "" && path.Ext(g.place.path) == ""
 	for p := range reached {
 		governed := isSettings && p.repository == g.place.repository && strings.HasPrefix(p.path, below)
-		if p == g.place || (p.family != "" && (governed || isFolder || p.family == g.place.family)) {
+		if p == g.place || (p.language.Family.ID != "" && (governed || isFolder || p.language.Family.ID == g.place.language.Family.ID)) {
 			return true
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 )
 
 // This file adds the dependencies that no edge states, and without which a change would seem to reach nothing.
@@ -22,21 +22,21 @@ func (l *Loader) addDefinitions() {
 	}
 }
 
-// addGoReceivers has a change to a method reach its type in another file, whose users may call it through an interface.
-func (l *Loader) addGoReceivers() {
-	type goName struct {
+// addReceivers has a change to a method reach its type in another file, whose users may call it through an interface.
+func (l *Loader) addReceivers() {
+	type typeName struct {
 		repository   *repository
 		folder, name string
 	}
 	type method struct {
 		id       nodeID
-		receiver goName
+		receiver typeName
 	}
-	types, methods := map[goName]nodeID{}, []method{}
+	types, methods := map[typeName]nodeID{}, []method{}
 	for i := range l.s.nodes {
-		if n := &l.s.nodes[i]; n.kind == codegraph.SymbolNode && n.adapter == string(source.Go) {
+		if n := &l.s.nodes[i]; n.kind == codegraph.SymbolNode && lang.FamilyOf(n.adapter).ImportsFolders {
 			name, _, isMethod := strings.Cut(strings.TrimPrefix(n.id, n.place.path+"::"), "::")
-			if key := (goName{n.place.repository, path.Dir(n.place.path), name}); isMethod {
+			if key := (typeName{n.place.repository, path.Dir(n.place.path), name}); isMethod {
 				methods = append(methods, method{nodeID(i), key})
 			} else {
 				types[key] = nodeID(i)
@@ -64,7 +64,7 @@ func (l *Loader) addHeaders() {
 	hasNamesake := map[nodeID]bool{}
 	for _, r := range l.s.relations {
 		from, to := l.s.nodes[r.from].place, l.s.nodes[r.to].place
-		if r.kind == codegraph.Imports && from.language == source.C && !isHeader(from) && isHeader(to) && !l.isProgram(from) {
+		if r.kind == codegraph.Imports && from.language.Symbols.Headers && !isHeader(from) && isHeader(to) && !l.isProgram(from) {
 			includes, hasNamesake[r.from] = append(includes, r), hasNamesake[r.from] || isNamesake(&r)
 		}
 	}
@@ -86,15 +86,15 @@ func (l *Loader) isProgram(p *place) bool {
 	return p.holdsTests || slices.ContainsFunc(p.members, func(id nodeID) bool { return l.s.nodes[id].label == "main" })
 }
 
-// addPythonPackages has an __init__.py reach what imports any module below it, since Python runs it first.
-func (l *Loader) addPythonPackages() {
+// addPackageFiles has an __init__.py reach what imports any module below it, since Python runs it first.
+func (l *Loader) addPackageFiles() {
 	for _, r := range slices.Clip(l.s.relations) {
 		from, to := l.s.nodes[r.from].place, l.s.nodes[r.to].place
-		if r.kind != codegraph.Imports || to.language != source.Python {
+		if r.kind != codegraph.Imports || to.language.Symbols.PackageFile == "" {
 			continue
 		}
 		for folder := path.Dir(to.path); folder != "."; folder = path.Dir(folder) {
-			if first := to.repository.places[folder+"/__init__.py"]; first != nil && first.file != none && first != to && first != from {
+			if first := to.repository.places[folder+"/"+to.language.Symbols.PackageFile]; first != nil && first.file != none && first != to && first != from {
 				r.to, r.oneWay, r.ofTarget = first.file, true, true
 				l.s.relations = append(l.s.relations, r)
 			}

@@ -8,9 +8,9 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/owners"
 	"github.com/tracemark/tracemark/trace/internal/read"
-	"github.com/tracemark/tracemark/trace/internal/source"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -41,10 +41,9 @@ type Loader struct {
 	itemsOf      map[string][]*trace.Item
 	policies     []config.Risk
 	// byCodeID finds the nodes of each repository's code graph.
-	byCodeID   map[trace.Ref]nodeID
-	interned   map[string]string
-	suspects   suspects
-	languageOf func(file string) source.Language
+	byCodeID map[trace.Ref]nodeID
+	interned map[string]string
+	suspects suspects
 }
 
 // NewLoader starts with the trace graph of all the repositories.
@@ -53,7 +52,6 @@ func NewLoader(g *trace.Graph) *Loader {
 		s:            &Snapshot{trace: g, items: make(map[trace.Ref]nodeID, len(g.Items()))},
 		repositories: map[string]*repository{}, itemsOf: map[string][]*trace.Item{},
 		byCodeID: map[trace.Ref]nodeID{}, interned: map[string]string{}, suspects: suspects{},
-		languageOf: source.NewExtractor(&config.Config{}, nil).LanguageOf,
 	}
 	for _, item := range g.Items() {
 		l.itemsOf[item.Repo] = append(l.itemsOf[item.Repo], item)
@@ -101,8 +99,7 @@ func (l *Loader) Add(from Repository) {
 func (l *Loader) place(r *repository, file string) *place {
 	p := r.places[file]
 	if p == nil {
-		p = &place{repository: r, path: file, file: none, language: l.languageOf(file), index: l.s.places}
-		p.family = familyOf(file, p.language)
+		p = &place{repository: r, path: file, file: none, language: lang.Of(file), index: l.s.places}
 		if file != "" {
 			p.shown = r.prefix + file
 		}
@@ -137,7 +134,7 @@ func (l *Loader) addNodes(r *repository, code *report.Code) {
 	for _, n := range code.Nodes {
 		file, line := locationOf(n.Location)
 		// A language's operation only repeats its route.
-		if n.Kind == codegraph.APINode && family(n.AdapterID).hasAdapter() {
+		if n.Kind == codegraph.APINode && lang.FamilyOf(n.AdapterID).HasAdapter() {
 			continue
 		}
 		p, ref := l.place(r, file), trace.Ref{Repo: r.name, ID: n.ID}
@@ -169,7 +166,7 @@ func locationOf(at *report.Location) (file string, line int32) {
 func (l *Loader) addItems(r *repository) {
 	for _, item := range l.itemsOf[r.name] {
 		p := l.place(r, strings.TrimPrefix(item.Path, r.prefix))
-		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: string(p.family) + "::" + codegraph.TestNode + ":" + item.ID}]
+		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: p.language.Family.ID + "::" + codegraph.TestNode + ":" + item.ID}]
 		switch {
 		case item.IsCode() && item.ID == p.path:
 			id = l.file(r, p.path)
@@ -199,9 +196,9 @@ func (l *Loader) Finish(crossings []codegraph.Crossing) *Snapshot {
 	}
 	l.addLinks()
 	l.addDefinitions()
-	l.addGoReceivers()
+	l.addReceivers()
 	l.addHeaders()
-	l.addPythonPackages()
+	l.addPackageFiles()
 	l.addHiddenRelations()
 	l.declare()
 	l.s.index()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -26,7 +27,7 @@ func nameOf(n *report.Node) string {
 func shortID(codeID string) string {
 	adapter, own, _ := strings.Cut(codeID, "::")
 	kind, name, found := strings.Cut(own, ":")
-	if found && kind != codegraph.UINode && (family(adapter).hasAdapter() || adapter == codegraph.ContractsAdapter || adapter == codegraph.RemixAdapter) {
+	if found && kind != codegraph.UINode && (lang.FamilyOf(adapter).HasAdapter() || adapter == codegraph.ContractsAdapter || adapter == codegraph.RemixAdapter) {
 		return name
 	}
 	return codeID

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -24,7 +25,7 @@ func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 	r := relation{
 		from: fromID, to: toID, kind: l.intern(edge.Kind), evidence: edge.Evidence, path: l.place(l.repositories[fromRepo], file).shown, line: line,
 		strength: strengthOf(edge.Confidence), supplies: codegraph.Supplies(edge.Kind),
-		coarse: edge.Kind != codegraph.Contains && (fromRepo != toRepo || !family(edge.AdapterID).followsUses()),
+		coarse: edge.Kind != codegraph.Contains && (fromRepo != toRepo || !lang.FamilyOf(edge.AdapterID).FollowsUses),
 	}
 	if slices.Contains(l.repositories[fromRepo].staleAdapters, edge.AdapterID) {
 		r.strength = doubtful

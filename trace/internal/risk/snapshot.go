@@ -6,7 +6,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
-	"github.com/tracemark/tracemark/trace/internal/source"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -97,8 +97,7 @@ type place struct {
 	// file is the node of the file itself, and members holds the others.
 	file     nodeID
 	members  []nodeID
-	language source.Language
-	family   family
+	language *lang.Language
 	module   string
 	owners   []string
 	gaps     []*gap
@@ -108,8 +107,8 @@ type place struct {
 	index int32
 }
 
-// isOfTests is false in Rust, where a file with tests is most often one with code, too.
-func (p *place) isOfTests() bool { return p.holdsTests && p.language != source.Rust }
+// isOfTests is false where tests stand among code, since a file with tests is most often one with code, too.
+func (p *place) isOfTests() bool { return p.holdsTests && p.language.Tests.Inline == nil }
 
 // repository is what the places of one repository share.
 type repository struct {

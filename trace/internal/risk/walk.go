@@ -28,7 +28,7 @@ type visit struct {
 	relation   relationID
 	distance   int32
 	strength   strength
-	cut        cut
+	cut        cutoff
 	// made is set once the step is taken. backward is set when it goes against its relation.
 	made, backward bool
 	// fed is set when a supplier led here. Its fellow suppliers do not depend on it, so the walk does not go on to them.
@@ -37,11 +37,11 @@ type visit struct {
 	last bool
 }
 
-// cut says why a walk goes no further than a node.
-type cut uint8
+// cutoff says why a walk goes no further than a node.
+type cutoff uint8
 
 const (
-	notCut cut = iota
+	notCut cutoff = iota
 	cutByDepth
 	cutByConfidence
 	cutByGap

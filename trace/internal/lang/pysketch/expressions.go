@@ -1,0 +1,290 @@
+package pysketch
+
+import "github.com/tracemark/tracemark/trace/internal/syntax"
+
+// shape is what a statement needs to know of an expression. From several on, it can be assigned to.
+type shape uint8
+
+const (
+	other shape = iota
+	text
+	tuple
+	several
+	single
+)
+
+// value reads what may stand on the right of an assignment.
+func (p *parser) value() shape {
+	if !p.accept("yield") {
+		return p.expressions()
+	}
+	if p.accept("from") {
+		p.expression()
+	} else if p.token.kind != endOfLine {
+		p.expressions()
+	}
+	return other
+}
+
+func (p *parser) expressions() shape {
+	s := p.expression()
+	for p.accept(",") {
+		s = both(s, p.expression())
+	}
+	return s
+}
+
+func both(a, b shape) shape {
+	if min(a, b) >= several {
+		return several
+	}
+	return tuple
+}
+
+func (p *parser) targets() {
+	for more := true; more; more = p.accept(",") {
+		p.require(p.primary() >= several)
+	}
+}
+
+// condition is an expression that may be given a name.
+func (p *parser) condition() shape {
+	first := p.token
+	s := p.expression()
+	if p.is(":=") {
+		p.require(first.kind == identifier && p.done == first.start+len(first.text))
+		p.next()
+		p.expression()
+		return other
+	}
+	return s
+}
+
+// annotation takes only plain types, since tree-sitter reads types by rules of their own.
+func (p *parser) annotation() {
+	depth := p.nested()
+	for more := true; more; more = p.accept("|") {
+		switch {
+		case p.token.kind == identifier:
+			if p.dottedName(); p.accept("[") {
+				p.annotations(false)
+			}
+		case p.accept("["):
+			p.annotations(true)
+		case p.token.kind == quoted || p.token.kind == number || p.token.kind == keyword || p.is("..."):
+			p.atom()
+		default:
+			p.decline()
+		}
+	}
+	p.depth = depth
+}
+
+// annotations reads the rest of a list of types in square brackets.
+func (p *parser) annotations(mayBeEmpty bool) {
+	for more := !mayBeEmpty || !p.is("]"); more; more = p.accept(",") {
+		p.annotation()
+	}
+	p.expect("]")
+}
+
+func (p *parser) expression() shape {
+	s, depth := other, p.nested()
+	if p.accept("lambda") {
+		p.parameters(":")
+		p.expect(":")
+		p.expression()
+	} else if s = p.operation(); p.accept("if") {
+		p.operation()
+		p.expect("else")
+		p.expression()
+		s = other
+	}
+	p.depth = depth
+	return s
+}
+
+// operation reads operands and the operators between them, whose precedence does not matter here.
+func (p *parser) operation() shape {
+	plain, mayNegate := true, true
+	for {
+		for mayNegate && p.accept("not") {
+			plain = false
+		}
+		for p.token.kind == sign && (p.accept("-") || p.accept("+") || p.accept("~")) {
+			plain = false
+		}
+		plain = !p.accept("await") && plain
+		s := p.primary()
+		switch mayNegate = false; p.token.text {
+		case "and", "or":
+			mayNegate = true
+			p.next()
+		case "+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "in":
+			p.next()
+		case "is":
+			p.next()
+			p.accept("not")
+		case "not":
+			p.next()
+			p.expect("in")
+		default:
+			if plain {
+				return s
+			}
+			return other
+		}
+		plain = false
+	}
+}
+
+// primary reads an atom with its attributes, subscripts and calls.
+func (p *parser) primary() shape {
+	start, isNamed := p.token.start, p.token.kind == identifier
+	s := p.atom()
+	for p.token.kind == sign {
+		switch callee := (syntax.Span{Start: start, End: p.done}); p.token.text {
+		case ".":
+			p.next()
+			p.name()
+			s, isNamed = single, true
+		case "[":
+			p.subscripts()
+			s, isNamed = single, false
+		case "(":
+			opening := p.token.start
+			if isList := p.arguments(); isList && isNamed {
+				p.Calls = append(p.Calls, syntax.Call{
+					Span:      syntax.Span{Start: start, End: p.done},
+					Callee:    callee,
+					Arguments: syntax.Span{Start: opening, End: p.done},
+				})
+			}
+			s, isNamed = other, false
+		default:
+			return s
+		}
+	}
+	return s
+}
+
+func (p *parser) atom() shape {
+	switch {
+	case p.token.kind == identifier:
+		p.next()
+		return single
+	case p.token.kind == quoted:
+		for p.token.kind == quoted {
+			p.next()
+		}
+		return text
+	case p.token.kind == number:
+		p.next()
+	case p.accept("("):
+		return p.elements(")")
+	case p.accept("["):
+		return p.elements("]")
+	case p.accept("{"):
+		p.entries()
+	case p.accept("None"), p.accept("True"), p.accept("False"), p.accept("..."):
+	default:
+		p.decline()
+	}
+	return other
+}
+
+// elements reads the rest of a tuple, a list, a comprehension or an expression in brackets.
+func (p *parser) elements(end string) shape {
+	s, count := several, 0
+	for more := true; more && !p.is(end); more = p.accept(",") {
+		if count++; p.is("*") {
+			// tree-sitter takes the star into a callee, and allows no "(*a)".
+			calls := len(p.Calls)
+			p.next()
+			p.primary()
+			p.require(len(p.Calls) == calls && (count > 1 || end == "]" || p.is(",")))
+			s = other
+		} else if s = both(s, p.condition()); count == 1 && p.comprehension() {
+			s = other
+			break
+		}
+	}
+	if p.expect(end); count < 2 {
+		return other
+	}
+	return s
+}
+
+// entries reads the rest of a dictionary or a set.
+func (p *parser) entries() {
+	pairs, count := 0, 0
+	for more := true; more && !p.is("}"); more = p.accept(",") {
+		if count++; p.accept("**") {
+			pairs++
+			p.primary()
+			continue
+		}
+		if p.expression(); p.accept(":") {
+			pairs++
+			p.expression()
+		}
+		if count == 1 && p.comprehension() {
+			break
+		}
+	}
+	p.require(pairs == 0 || pairs == count)
+	p.expect("}")
+}
+
+// comprehension reads the clauses that follow an element, if any do.
+func (p *parser) comprehension() (found bool) {
+	for p.accept("async") || p.is("for") {
+		found = true
+		p.expect("for")
+		p.targets()
+		p.expect("in")
+		for more := true; more; more = p.accept("if") {
+			p.operation()
+		}
+	}
+	return found
+}
+
+func (p *parser) subscripts() {
+	p.next()
+	for more := true; more; more = p.accept(",") && !p.is("]") {
+		if !p.is(":") {
+			p.expression()
+		}
+		for colons := 0; colons < 2 && p.accept(":"); colons++ {
+			if !p.is(":") && !p.is(",") && !p.is("]") {
+				p.expression()
+			}
+		}
+	}
+	p.expect("]")
+}
+
+// arguments reads them with their brackets. It reports false for a generator that has no brackets of its own.
+func (p *parser) arguments() (isList bool) {
+	p.next()
+	for count, more := 1, true; more && !p.is(")"); count, more = count+1, p.accept(",") {
+		if p.accept("*") || p.accept("**") {
+			calls := len(p.Calls)
+			p.primary()
+			p.require(len(p.Calls) == calls)
+			continue
+		}
+		first := p.token
+		if p.condition(); p.is("=") {
+			p.require(first.kind == identifier && p.done == first.start+len(first.text))
+			p.next()
+			p.expression()
+		} else if count == 1 && p.comprehension() {
+			p.expect(")")
+			return false
+		}
+	}
+	p.expect(")")
+	return true
+}

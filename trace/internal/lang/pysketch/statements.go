@@ -1,0 +1,271 @@
+package pysketch
+
+import "github.com/tracemark/tracemark/trace/internal/syntax"
+
+// statements reads those of one block.
+func (p *parser) statements(indent int) {
+	for p.indent >= indent {
+		p.require(p.indent == indent)
+		p.statement()
+	}
+}
+
+func (p *parser) statement() {
+	start, indent := p.token.start, p.indent
+	follows := func(word string) bool { return p.indent == indent && p.accept(word) }
+	isAsync := p.accept("async")
+	switch word := p.token.text; {
+	case word == "def" || (word == "class" && !isAsync):
+		p.definition(start)
+	case p.accept("for"):
+		p.targets()
+		p.expect("in")
+		p.expressions()
+		p.loopBody(follows)
+	case p.accept("with"):
+		for more := true; more; more = p.accept(",") {
+			p.require(!p.is("("))
+			if p.expression(); p.accept("as") {
+				p.require(p.primary() >= several)
+			}
+		}
+		p.block()
+	case isAsync:
+		p.decline()
+	case word == "@":
+		p.decorator()
+		p.require(p.indent == indent && (p.is("@") || p.is("def") || p.is("class") || p.is("async")))
+	case p.accept("while"):
+		p.condition()
+		p.loopBody(follows)
+	case p.accept("if"):
+		for more := true; more; more = follows("elif") {
+			p.condition()
+			p.block()
+		}
+		p.lastBlock(follows, "else")
+	case p.accept("try"):
+		p.handlers(follows)
+	default:
+		p.simpleLine()
+	}
+}
+
+func (p *parser) loopBody(follows func(string) bool) {
+	p.block()
+	p.lastBlock(follows, "else")
+}
+
+func (p *parser) lastBlock(follows func(string) bool, word string) (found bool) {
+	if found = follows(word); found {
+		p.block()
+	}
+	return found
+}
+
+func (p *parser) handlers(follows func(string) bool) {
+	p.block()
+	handled := false
+	for follows("except") {
+		if handled = true; !p.is(":") {
+			if p.expression(); p.accept("as") {
+				p.name()
+			}
+		}
+		p.block()
+	}
+	if handled {
+		p.lastBlock(follows, "else")
+	}
+	p.require(p.lastBlock(follows, "finally") || handled)
+}
+
+func (p *parser) decorator() {
+	start := p.token.start
+	p.next()
+	p.expression()
+	p.endLine()
+	p.Decorators = append(p.Decorators, syntax.Span{Start: start, End: p.ended})
+}
+
+func (p *parser) definition(start int) {
+	var s syntax.Scope
+	if p.is("class") {
+		s.Kind = syntax.Suite
+	}
+	p.next()
+	name := p.name()
+	switch {
+	case s.Kind != syntax.Suite:
+		p.expect("(")
+		p.parameters(")")
+		if p.expect(")"); p.accept("->") {
+			p.annotation()
+		}
+	case p.is("("):
+		p.require(p.arguments())
+	}
+	s.Body = p.block()
+	s.Span = syntax.Span{Start: start, End: p.ended}
+	// Once the text is declined, the name may be no span of it.
+	if !p.declined {
+		s.Name = name.In(p.text)
+		s.At = name.Start
+		p.Scopes = append(p.Scopes, s)
+	}
+}
+
+// parameters reads up to the sign that ends them. Those of a lambda have no annotations.
+func (p *parser) parameters(end string) {
+	for more := true; more && !p.is(end); more = p.accept(",") {
+		first := p.token.text
+		starred := p.accept("*") || p.accept("**")
+		if (first == "*" && p.is(",")) || (!starred && p.accept("/")) {
+			continue
+		}
+		if p.name(); end == ")" && p.accept(":") {
+			p.annotation()
+		}
+		if !starred && p.accept("=") {
+			p.expression()
+		}
+	}
+}
+
+// block reads a colon and the indented statements after it, and returns where they start.
+func (p *parser) block() (start int) {
+	outer, depth := p.blockIndent, p.nested()
+	p.expect(":")
+	if start = p.token.start; p.token.kind != endOfLine {
+		p.simpleLine()
+		p.depth = depth
+		return start
+	}
+	p.endLine()
+	p.require(p.indent > outer)
+	start, p.blockIndent = p.token.start, p.indent
+	if !p.declined {
+		p.statements(p.blockIndent)
+	}
+	// The comments that follow belong to the block while they are indented as far.
+	for len(p.trailing) > 0 && p.column(p.trailing[0].Start) >= p.blockIndent {
+		p.ended, p.trailing = p.trailing[0].End, p.trailing[1:]
+	}
+	p.blockIndent, p.depth = outer, depth
+	return start
+}
+
+func (p *parser) endLine() {
+	p.require(p.token.kind == endOfLine)
+	if p.ended = p.done; len(p.Comments) > 0 {
+		p.ended = max(p.ended, p.Comments[len(p.Comments)-1].End)
+	}
+	p.startLine()
+}
+
+func (p *parser) simpleLine() {
+	hasValue := func() bool { return p.token.kind != endOfLine }
+	switch {
+	case p.token.kind != keyword:
+		p.assignment()
+	case p.accept("pass"), p.accept("break"), p.accept("continue"):
+	case p.accept("return"):
+		if hasValue() {
+			p.expressions()
+		}
+	case p.accept("raise"):
+		if hasValue() {
+			if p.expression(); p.accept("from") {
+				p.expression()
+			}
+		}
+	case p.accept("assert"):
+		if p.expression(); p.accept(",") {
+			p.expression()
+		}
+	case p.accept("del"):
+		p.targets()
+	case p.accept("global"), p.accept("nonlocal"):
+		for more := true; more; more = p.accept(",") {
+			p.name()
+		}
+	case p.accept("import"):
+		p.importedNames(false)
+	case p.accept("from"):
+		p.importFrom()
+	default:
+		p.assignment()
+	}
+	p.endLine()
+}
+
+func (p *parser) importFrom() {
+	relative := false
+	for p.accept(".") {
+		relative = true
+	}
+	isFuture := p.is("__future__")
+	if !relative || !p.is("import") {
+		p.dottedName()
+	}
+	switch p.expect("import"); {
+	case !isFuture && p.accept("*"):
+	case p.accept("("):
+		p.importedNames(true)
+		p.expect(")")
+	default:
+		p.importedNames(false)
+	}
+}
+
+func (p *parser) importedNames(bracketed bool) {
+	for more := true; more; more = p.accept(",") && (!bracketed || !p.is(")")) {
+		if p.dottedName(); p.accept("as") {
+			p.name()
+		}
+	}
+}
+
+func (p *parser) dottedName() {
+	for more := true; more; more = p.accept(".") {
+		p.name()
+	}
+}
+
+// assignment also reads an expression that stands alone.
+func (p *parser) assignment() {
+	first := p.token
+	// These words start other statements, in this version of Python or an older one.
+	switch first.text {
+	case "type", "match", "case", "exec", "print":
+		after := p.text[p.at:min(p.at+3, len(p.text))]
+		p.require(after == " = " || (first.text == "print" && p.peek(0) == '('))
+	}
+	left := p.value()
+	switch operator := p.token.text; {
+	case operator == "=" || operator == ":":
+		if p.accept(":") {
+			p.require(left == single)
+			p.annotation()
+		}
+		for p.accept("=") {
+			p.require(left >= several && !p.is("pytestmark"))
+			left = p.value()
+		}
+		if first.text == "pytestmark" && p.text[first.start+len(first.text):min(first.start+len(first.text)+3, len(p.text))] == " = " {
+			p.Marks = append(p.Marks, syntax.Span{Start: first.start, End: p.done})
+		} else {
+			p.require(first.text != "pytestmark")
+		}
+	case p.token.kind == sign && len(operator) > 1 && operator[len(operator)-1] == '=' && operator != ":=" && operator != "->=":
+		p.require(left == single)
+		p.next()
+		p.value()
+	case left == text:
+		docstring := syntax.Span{Start: first.start, End: p.done}
+		p.docstrings = append(p.docstrings, syntax.Comment{Span: docstring, Docstring: true})
+	default:
+		// The full parse takes a string at either end of a tuple for a docstring.
+		p.require(left != tuple)
+	}
+}

@@ -1,0 +1,82 @@
+package lang
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tracemark/tracemark/trace/internal/lang/pysketch"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
+)
+
+// ordinaryPython holds each construct that a sketch takes.
+func ordinaryPython() []string {
+	return []string{
+		"'''Module.'''\nimport a.b as c, d\nfrom . import (e as f,\n    g,)\nfrom h import *\npytestmark = [a.mark('R-1'), b]\n",
+		"@a.b(c, d='e')  # why\n@f\nasync def test_g(self, h: int = 1, *i, j: k[l] | None, **m) -> n:\n    'Doc' 'string'\n    await o(p)  # trails\n    # inside\n# outside\n",
+		"class TestA(B, c=D):  # header\n    # first\n    x: int = 1\n    def test_b(self, /, *, y): pass\n    def c():\n        return a, b\n      # between\n",
+		"if (n := f(a)) > 1 and not b:\n    pass\nelif a not in b is not None:\n    raise E() from e\n# odd\nelse:\n    del a[0], b.c\n",
+		"def f():\n    try:\n        yield a\n    except (A, B) as e:\n        assert e, 'm'\n    else:\n        x = yield\n    finally:\n        global z\n",
+		"for a, (b, c) in d(*e, **f):\n    break\nwhile -a ** 2 // 0x1F:\n    a += 1.5e3\nwith a() as b, c:\n    b.c = d[1:2, ::3] = [*e, f]\n",
+		"x = {a: b(c) for a in d if e}, {**a, 'b': 1}, {a}, sum(a for a in b), lambda a, b=1: a if b else ..., ()\n",
+		"print(f'{a(b)!r:>10} {{ {c=}', rb'\\d', \"\\\"\", '''a\n# b''')\ny = [\n    1,  # one\n    # two\n]\n",
+	}
+}
+
+// agreesWithTheParser fails unless a text is declined, or is outlined as the full parse does it.
+func agreesWithTheParser(t interface{ Fatalf(string, ...any) }, python syntax.Parser, text string) (taken bool) {
+	quick, taken := pysketch.Read(text)
+	if !taken {
+		return false
+	}
+	full, err := python.Outline(text, false)
+	for _, o := range []*syntax.Outline{quick, full} {
+		o.Comments, o.Calls, o.Scopes = append([]syntax.Comment(nil), o.Comments...), append([]syntax.Call(nil), o.Calls...), append([]syntax.Scope(nil), o.Scopes...)
+	}
+	if err != nil || !reflect.DeepEqual(quick, full) {
+		t.Fatalf("%q is outlined as\n%+v, want\n%+v (%v)", text, quick, full, err)
+	}
+	return true
+}
+
+var pythonToken = regexp.MustCompile(`\w+|\n *|'''|[-*/:=<>.]+|.`)
+
+// Verifies: REQ-CODE
+func TestASketchOfPythonAgreesWithTheParser(t *testing.T) {
+	python := python().Parser
+	for _, text := range ordinaryPython() {
+		if !agreesWithTheParser(t, python, text) {
+			t.Errorf("%q is declined", text)
+		}
+	}
+	for _, parameter := range []string{"a: b[:c]", "* /", "* **a"} {
+		agreesWithTheParser(t, python, "def f("+parameter+"): pass\n")
+	}
+	vocabulary := pythonToken.FindAllString(strings.Join(ordinaryPython(), "")+"\t\\;é match case type exec", -1)
+	rapid.Check(t, func(t *rapid.T) {
+		tokens := pythonToken.FindAllString(strings.Join(rapid.SliceOfN(rapid.SampledFrom(ordinaryPython()), 1, 2).Draw(t, "parts"), ""), -1)
+		for range 40 {
+			at, put := rapid.IntRange(0, len(tokens)-2).Draw(t, "at"), rapid.SliceOfN(rapid.SampledFrom(vocabulary), 0, 2).Draw(t, "put")
+			changed := slices.Concat(tokens[:at], put, tokens[at+rapid.IntRange(0, 2).Draw(t, "cut"):])
+			if agreesWithTheParser(t, python, strings.Join(changed, "")) && len(changed) > 2 {
+				tokens = changed
+			}
+		}
+	})
+}
+
+func FuzzPythonSketch(f *testing.F) {
+	for _, seed := range ordinaryPython() {
+		f.Add(seed)
+	}
+	python := python().Parser
+	f.Fuzz(func(t *testing.T, text string) {
+		if !strings.Contains(text, "\r") {
+			agreesWithTheParser(t, python, strings.ToValidUTF8(text, "\uFFFD"))
+		}
+	})
+}

@@ -1,0 +1,220 @@
+// Package code finds components, tests and their markers in code. A language
+// gives an outline of a file; everything after that is the same for all of them.
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
+	"github.com/tracemark/tracemark/trace/words"
+)
+
+// Extractor reads code under one configuration. It is safe for concurrent use.
+type Extractor struct {
+	code       *config.Code
+	vocabulary *marker.Vocabulary
+}
+
+// NewExtractor returns an extractor for the code that c describes.
+func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
+	return &Extractor{code: &c.Code, vocabulary: vocabulary}
+}
+
+// Extract reads one file that is not Markdown, whose lines end in "\n".
+//
+// Implements: DSN-EXTRACT
+func (e *Extractor) Extract(path, text string) (*extract.File, error) {
+	return e.extract(lang.Of(path), path, text)
+}
+
+func (e *Extractor) extract(language *lang.Language, path, text string) (*extract.File, error) {
+	f := &file{Extractor: e, language: language, result: &extract.File{Path: path}}
+	f.inTests = e.code.Tests.Match(path)
+	f.inComponents = e.code.Components.Match(path)
+	isSource := lang.IsSource(path)
+	listsTests := isSource && f.inTests
+	if inline := language.Tests.Inline; inline != nil {
+		f.inComponents = f.inComponents && (!f.inTests || strings.Contains(text, inline.Condition))
+		listsTests = listsTests || (f.inComponents && strings.Contains(text, inline.Sign))
+	} else {
+		f.inComponents = f.inComponents && !f.inTests
+		f.amongComponents = f.inComponents && len(e.code.Tests) > 0 && looksLikeTests(language, path, text)
+	}
+	if listsTests || isGherkin(path) || e.vocabulary.MayCite(text) {
+		if err := f.read(words.Valid(text), listsTests || !f.inComponents || f.amongComponents); err != nil {
+			return nil, err
+		}
+	}
+	f.declare(isSource)
+	return f.result, nil
+}
+
+// file is one source file while it is being read.
+type file struct {
+	*Extractor
+	*syntax.Outline
+	language              *lang.Language
+	result                *extract.File
+	inTests, inComponents bool
+	// amongComponents is set on a component that looks like a file of tests.
+	amongComponents bool
+	// own holds the markers of the file as a whole, and ofScope those of each test and suite.
+	own     extract.Markers
+	ofScope []extract.Markers
+	// ofEveryTest holds the marks of a whole module.
+	ofEveryTest extract.Markers
+	// These are filled in on first use.
+	cachedLookalikes []syntax.Scope
+	cachedStrings    []syntax.Span
+}
+
+func (f *file) read(text string, wantTests bool) (err error) {
+	found := false
+	if f.language.Shortcut != nil {
+		f.Outline, found = f.language.Shortcut(text, wantTests, f.vocabulary.MayCite)
+	}
+	if !found {
+		f.Outline, err = f.language.Parser.Outline(text, wantTests)
+		if err != nil {
+			return err
+		}
+	}
+	f.result.Damaged = f.Damaged && f.inTests && !f.language.Text.Macros
+	f.ofScope = make([]extract.Markers, len(f.Scopes))
+	f.readComments()
+	f.readCalls()
+	f.readNames()
+	if isGherkin(f.result.Path) {
+		f.readGherkinTags()
+	}
+	f.checkDeadTests()
+	f.checkUnread()
+	return nil
+}
+
+// declare adds the file's tests, and the file itself if it is a component or has markers of its own.
+func (f *file) declare(isSource bool) {
+	if f.Outline != nil {
+		f.declareTests()
+	}
+	whole := extract.Declaration{Parent: -1, Markers: f.own}
+	whole.Item = trace.Item{ID: f.result.Path, Type: trace.TypeComponent, Path: f.result.Path, Line: 1}
+	if f.inTests && !f.inComponents {
+		whole.Item.Type = trace.TypeTest
+		whole.Item.Level = f.code.Level(f.result.Path)
+	}
+	if !f.inTests && (!f.inComponents || f.amongComponents) {
+		f.keepOnlyMarked(&whole)
+	}
+	if len(whole.Citations) > 0 || (f.inComponents && isSource) {
+		f.result.Declarations = append(f.result.Declarations, whole)
+		return
+	}
+	for _, fault := range whole.Faults {
+		fault.Path = f.result.Path
+		f.result.Findings = append(f.result.Findings, fault)
+	}
+}
+
+// keepOnlyMarked deals with a file that no glob of the configuration names.
+// What is marked there is kept, and reported if the globs were meant to say where code is.
+func (f *file) keepOnlyMarked(whole *extract.Declaration) {
+	report := func(d *extract.Declaration, key string, globs config.Globs) bool {
+		d.Faults = slices.DeleteFunc(d.Faults, func(fault trace.Finding) bool {
+			return !f.vocabulary.StartsLikeID(fault.ID) && !f.vocabulary.IDs().Matches(fault.ID)
+		})
+		f.noteNamesOutside(d, globs)
+		d.Citations = onlyMarked(d.Citations)
+		if len(d.Citations) > 0 && len(globs) > 0 {
+			d.Faults = append(d.Faults, finding.At(codes.OutsideFiles, "", d.Citations[0].Line, d.Item.ID,
+				finding.KeyCodeOutside.Say("this file links to %s, but is outside code.%s (%s)", d.Citations[0], key, globs),
+				"add it to code.components or code.tests, or exclude it"))
+		}
+		return d.Empty()
+	}
+	if !f.inComponents {
+		report(whole, "components", f.code.Components)
+	}
+	var kept []extract.Declaration
+	for _, d := range f.result.Declarations {
+		if unmarked := report(&d, "tests", f.code.Tests); !unmarked {
+			kept = append(kept, d)
+		}
+	}
+	f.result.Declarations = kept
+}
+
+func (f *file) declareTests() {
+	level := f.code.Level(f.result.Path)
+	positions := map[string]int{}
+	inherited := make([]bool, len(f.Scopes))
+	if tests := f.countTests(); tests > 0 {
+		f.result.Declarations = make([]extract.Declaration, 0, tests)
+	}
+	for i := range f.Scopes {
+		s := &f.Scopes[i]
+		if s.Kind != syntax.Test {
+			continue
+		}
+		d := extract.Declaration{Parent: -1}
+		d.Item = trace.Item{
+			ID: f.result.Path + "::" + f.QualifiedName(s), Type: trace.TypeTest, Path: f.result.Path, Level: level,
+			Line: f.LineAt(s.At), FirstLine: f.LineAt(s.Lead), LastLine: f.LineAt(s.End - 1),
+		}
+		for at := i; at >= 0; at = f.Scopes[at].Parent {
+			d.Add(f.ofScope[at])
+			inherited[at] = true
+		}
+		d.Add(f.ofEveryTest)
+		f.addTest(d, positions)
+	}
+	for i, markers := range f.ofScope {
+		if !inherited[i] {
+			f.own.Add(markers)
+		}
+	}
+	if len(positions) == 0 {
+		f.own.Add(f.ofEveryTest)
+	}
+}
+
+func (f *file) countTests() (tests int) {
+	for i := range f.Scopes {
+		if f.Scopes[i].Kind == syntax.Test {
+			tests++
+		}
+	}
+	return tests
+}
+
+// addTest merges tests of one name, such as overloads, since a report could not tell them apart either.
+func (f *file) addTest(d extract.Declaration, positions map[string]int) {
+	at, repeated := positions[d.Item.ID]
+	if !repeated {
+		positions[d.Item.ID] = len(f.result.Declarations)
+		f.result.Declarations = append(f.result.Declarations, d)
+		return
+	}
+	first := &f.result.Declarations[at]
+	if f.language.Tests.Redefines && slices.ContainsFunc(first.Citations, isMarked) {
+		d.Faults = append(d.Faults, finding.At(codes.DuplicateID, "", d.Item.Line, d.Item.ID,
+			finding.KeyTestReplaced.Say("this test replaces the linked test of the same name on line %d, which never runs", first.Item.Line),
+			"rename one of them"))
+	}
+	first.Add(d.Markers)
+	first.Item.LastLine = d.Item.LastLine
+}
+
+func isMarked(c extract.Citation) bool { return c.Manner == extract.Marked }
+
+func onlyMarked(citations []extract.Citation) []extract.Citation {
+	return slices.DeleteFunc(citations, func(c extract.Citation) bool { return !isMarked(c) })
+}

@@ -1,6 +1,0 @@
-//go:build !cgo
-
-package source
-
-// This package is compiled first, so its one error is all that a build without cgo prints.
-import _ "github.com/tracemark/tracemark/trace/internal/source/needcgo"
