@@ -28,7 +28,10 @@ type builder struct {
 func newBuilder(id, tool string, capabilities report.Capabilities, limitations ...string) *builder {
 	b := &builder{nodes: map[string]bool{}, edges: map[string]*report.Edge{}, outside: map[string]bool{}}
 	b.Source = "the built-in adapters"
-	b.Adapter = report.Adapter{ID: id, Version: adapterVersion, SourceTool: tool, Status: available, Capabilities: capabilities, Limitations: limitations}
+	b.Adapter = report.Adapter{
+		ID: id, Version: adapterVersion, SourceTool: tool, Status: available, Capabilities: capabilities,
+		Limitations: limitations,
+	}
 	return b
 }
 
@@ -43,7 +46,8 @@ func locate(file string, at syntax.Position) *report.Location {
 func (b *builder) node(kind, name, label string, at *report.Location) string {
 	id := kind + ":" + name
 	if !b.nodes[id] {
-		b.nodes[id], b.Nodes = true, append(b.Nodes, &report.Node{ID: id, Kind: kind, Label: label, Location: at})
+		b.nodes[id] = true
+		b.Nodes = append(b.Nodes, &report.Node{ID: id, Kind: kind, Label: label, Location: at})
 	}
 	return id
 }
@@ -97,9 +101,12 @@ func (b *builder) edge(from, kind, to string, why reason) {
 	}
 	if e == nil {
 		e = &report.Edge{ID: id, From: from, To: to, Kind: kind, SourceTool: b.Adapter.SourceTool}
-		b.edges[id], b.Edges = e, append(b.Edges, e)
+		b.edges[id] = e
+		b.Edges = append(b.Edges, e)
 	}
-	e.Confidence, e.Evidence, e.Location = why.confidence, why.evidence, why.at
+	e.Confidence = why.confidence
+	e.Evidence = why.evidence
+	e.Location = why.at
 }
 
 // addUnit adds a file and what it defines.
@@ -107,7 +114,10 @@ func (b *builder) addUnit(unit *symbols.Unit) {
 	b.file(unit.Path)
 	for _, symbol := range unit.Symbols {
 		outer, _ := cut.Last(symbol.Name, "::")
-		why := reason{report.Direct, fmt.Sprintf("defines the %s %s", symbol.Kind, labelOf(symbol)), locate(unit.Path, symbol.Position)}
+		why := reason{
+			report.Direct, fmt.Sprintf("defines the %s %s", symbol.Kind, labelOf(symbol)),
+			locate(unit.Path, symbol.Position),
+		}
 		b.edge(b.symbol(unit, unit.Symbol(outer)), Contains, b.symbol(unit, symbol), why)
 	}
 	if unit.Damaged {
@@ -118,7 +128,8 @@ func (b *builder) addUnit(unit *symbols.Unit) {
 	}
 }
 
-// addImport adds an import of a file, which a file of tests is also taken to test. imported is nil if it is no source file.
+// addImport adds an import of a file, which a file of tests is also taken to test.
+// imported is nil if it is no source file.
 func (b *builder) addImport(unit *symbols.Unit, file string, imported *symbols.Unit, why reason) {
 	b.edge(b.file(unit.Path), Imports, b.file(file), why)
 	// Where tests stand among code, a file with tests is most often one with code, too.
@@ -129,9 +140,13 @@ func (b *builder) addImport(unit *symbols.Unit, file string, imported *symbols.U
 
 // addUse adds a call or another use of a symbol. by is nil at the top of a file.
 func (b *builder) addUse(unit *symbols.Unit, by *symbols.Symbol, call bool, used target, why reason) {
-	from, to, kind, verb := b.symbol(unit, by), b.symbol(used.unit, used.symbol), Reads, "uses"
+	from := b.symbol(unit, by)
+	to := b.symbol(used.unit, used.symbol)
+	kind := Reads
+	verb := "uses"
 	if call {
-		kind, verb = Calls, "calls"
+		kind = Calls
+		verb = "calls"
 	}
 	where := ""
 	if used.unit != unit {
@@ -148,7 +163,8 @@ func (b *builder) addUse(unit *symbols.Unit, by *symbols.Symbol, call bool, used
 func (b *builder) addOutside(unit *symbols.Unit, i symbols.Import, name string) {
 	b.outside[name] = true
 	b.imports = append(b.imports, report.OutsideImport{
-		Node: fileID(unit), Ecosystem: unit.Language().Family.Ecosystem, Module: i.Module, Name: i.Name, File: unit.Path, Line: i.Line,
+		Node: fileID(unit), Ecosystem: unit.Language().Family.Ecosystem, Module: i.Module, Name: i.Name,
+		File: unit.Path, Line: i.Line,
 	})
 }
 
@@ -158,7 +174,8 @@ func (b *builder) addUnresolved(unit *symbols.Unit, i symbols.Import) {
 
 // finish states the limits of coverage, and returns the fragment, or nil if it is empty.
 func (b *builder) finish() *Fragment {
-	outside := counted(slices.Sorted(maps.Keys(b.outside)), "imported module", "had no match in the repository, and counted as outside it")
+	outside := counted(slices.Sorted(maps.Keys(b.outside)), "imported module",
+		"had no match in the repository, and counted as outside it")
 	b.Limitations = slices.Concat(b.Limitations, b.describeGaps(), outside)
 	if len(b.Nodes)+len(b.Limitations) == 0 {
 		return nil

@@ -11,11 +11,16 @@ import (
 // ContractsAdapter is the ID of the adapter that reads contracts.
 const ContractsAdapter = "contracts"
 
-// contracts has a node for each operation, channel, message and table, labelled as the findings of a comparison name it.
+// contracts has a node for each operation, channel, message and table,
+// labelled as the findings of a comparison name it.
 func contracts(r *repository) *Fragment {
 	b := newBuilder(ContractsAdapter, "tracemark",
-		report.Capabilities{NodeKinds: []string{FileNode, APINode, "event", SchemaNode, "persistence"}, EdgeKinds: []string{Contains, Reads, Serves}},
-		"Code that uses a contract is not seen: generated code, clients, resolvers, producers and queries. Only HTTP routes with a literal path are joined to operations.")
+		report.Capabilities{
+			NodeKinds: []string{FileNode, APINode, "event", SchemaNode, "persistence"},
+			EdgeKinds: []string{Contains, Reads, Serves},
+		},
+		"Code that uses a contract is not seen: generated code, clients, resolvers, producers and queries. Only "+
+			"HTTP routes with a literal path are joined to operations.")
 	// What git could not give is a fault of its contract, too.
 	all, _ := compat.NewCatalog(r.tree, func(file string) bool { return !r.has(file) }).Contracts()
 	var unread, unresolved []string
@@ -30,7 +35,8 @@ func contracts(r *repository) *Fragment {
 		}
 		o := c.Outline()
 		b.addOutline(o)
-		routes, unresolved = append(routes, o.Routes...), append(unresolved, o.Unresolved...)
+		routes = append(routes, o.Routes...)
+		unresolved = append(unresolved, o.Unresolved...)
 	}
 	b.joinRoutes(r, routes)
 	b.Limitations = slices.Concat(counted(unread, "contract", "did not parse, or had a format that is not read"),
@@ -46,7 +52,9 @@ func lineOf(at compat.Place) *report.Location {
 }
 
 func (b *builder) element(e compat.Element) string {
-	kind := map[compat.ElementKind]string{compat.Operation: APINode, compat.Channel: "event", compat.Message: SchemaNode, compat.Table: "persistence"}[e.Kind]
+	kind := map[compat.ElementKind]string{
+		compat.Operation: APINode, compat.Channel: "event", compat.Message: SchemaNode, compat.Table: "persistence",
+	}[e.Kind]
 	label := e.Name
 	if isFilled("label", label) != nil {
 		label = "(unnamed)"
@@ -60,9 +68,11 @@ func (b *builder) addOutline(o *compat.Outline) {
 		if m.At.Path != m.Element.Path {
 			verb = "alters"
 		}
-		b.edge(b.file(m.At.Path), Contains, b.element(m.Element), reason{report.Direct, verb + " " + m.Element.Name, lineOf(m.At)})
+		why := reason{report.Direct, verb + " " + m.Element.Name, lineOf(m.At)}
+		b.edge(b.file(m.At.Path), Contains, b.element(m.Element), why)
 	}
 	for _, use := range o.Uses {
-		b.edge(b.element(use.By), Reads, b.element(use.Element), reason{report.Direct, fmt.Sprintf("%s refers to %s", use.By.Name, use.Element.Name), lineOf(use.At)})
+		why := reason{report.Direct, fmt.Sprintf("%s refers to %s", use.By.Name, use.Element.Name), lineOf(use.At)}
+		b.edge(b.element(use.By), Reads, b.element(use.Element), why)
 	}
 }

@@ -21,7 +21,8 @@ type handler struct {
 func requestKey(method, url string) string {
 	segments := strings.FieldsFunc(url, func(r rune) bool { return r == '/' })
 	for i, segment := range segments {
-		if segment[0] == ':' || (strings.ContainsAny(segment[:1], "{<") && strings.ContainsAny(segment[len(segment)-1:], "}>")) {
+		if segment[0] == ':' ||
+			(strings.ContainsAny(segment[:1], "{<") && strings.ContainsAny(segment[len(segment)-1:], "}>")) {
 			segments[i] = "{}"
 		}
 	}
@@ -45,7 +46,8 @@ func (b *builder) joinRoutes(r *repository, operations []compat.Route) {
 		var fitting []handler
 		for _, base := range sortedSet(append([]string{""}, o.Bases...)) {
 			if key := requestKey(o.Method, base+"/"+o.Path); base != "/" {
-				fitting, taken[key] = append(fitting, handlers[key]...), true
+				fitting = append(fitting, handlers[key]...)
+				taken[key] = true
 			}
 		}
 		if len(fitting) == 0 {
@@ -56,7 +58,8 @@ func (b *builder) joinRoutes(r *repository, operations []compat.Route) {
 	// A router may be mounted below a prefix that another file gives.
 	for _, o := range unserved {
 		for _, end, more := strings.Cut(strings.Trim(o.Path, "/"), "/"); more; _, end, more = strings.Cut(end, "/") {
-			if key := requestKey(o.Method, end); !taken[key] && len(handlers[key]) == 1 && !strings.HasSuffix(key, " /{}") {
+			key := requestKey(o.Method, end)
+			if !taken[key] && len(handlers[key]) == 1 && !strings.HasSuffix(key, " /{}") {
 				b.addServer(o, handlers[key][0], report.Heuristic, "its path is only the end of the operation's")
 				break
 			}
@@ -72,7 +75,9 @@ func (b *builder) addServers(r *repository, o compat.Route, fitting []handler) {
 			home = p.Folder
 		}
 	}
-	near := slices.DeleteFunc(slices.Clone(fitting), func(h handler) bool { return home != "." && !strings.HasPrefix(h.unit.Path, home+"/") })
+	near := slices.DeleteFunc(slices.Clone(fitting), func(h handler) bool {
+		return home != "." && !strings.HasPrefix(h.unit.Path, home+"/")
+	})
 	if len(near) > 0 {
 		fitting = near
 	}
@@ -83,7 +88,8 @@ func (b *builder) addServers(r *repository, o compat.Route, fitting []handler) {
 		case len(near) == 0:
 			b.addServer(o, h, report.Inferred, "it is the only route with that method and path, in another package")
 		case !h.Certain:
-			b.addServer(o, h, report.Inferred, "it is the only route with that method and path, on a router of unknown kind")
+			b.addServer(o, h, report.Inferred,
+				"it is the only route with that method and path, on a router of unknown kind")
 		default:
 			b.addServer(o, h, report.Direct, "it is the package's only route with that method and path")
 		}

@@ -30,7 +30,8 @@ func ParseExport(text string) (*Graph, error) {
 		return nil, err
 	}
 	surface := g.Surface
-	g.Surface, g.surface = nil, func() *report.Surface { return surface }
+	g.Surface = nil
+	g.surface = func() *report.Surface { return surface }
 	g.index()
 	return g, nil
 }
@@ -38,12 +39,14 @@ func ParseExport(text string) (*Graph, error) {
 func (g *Graph) validateExport() error {
 	nodes := make(map[string]bool, len(g.Nodes))
 	for i, node := range g.Nodes {
-		if node == nil || errors.Join(isNew(node.ID, nodes), isAmong("kind", node.Kind, nodeKinds()), validateLocation(node.Location)) != nil {
+		if node == nil || isNew(node.ID, nodes) != nil || isAmong("kind", node.Kind, nodeKinds()) != nil ||
+			validateLocation(node.Location) != nil {
 			return fmt.Errorf("its node number %d is not valid", i+1)
 		}
 	}
 	for i, edge := range g.Edges {
-		if edge == nil || !nodes[edge.From] || !nodes[edge.To] || !isConfidence(edge.Confidence) || validateLocation(edge.Location) != nil {
+		if edge == nil || !nodes[edge.From] || !nodes[edge.To] || !isConfidence(edge.Confidence) ||
+			validateLocation(edge.Location) != nil {
 			return fmt.Errorf("its edge number %d is not valid", i+1)
 		}
 	}
@@ -55,7 +58,9 @@ func (g *Graph) validateExport() error {
 	})
 	for _, p := range g.Surface.Packages {
 		sound = sound && nodes[p.Node] && validateLocation(&report.Location{File: p.Manifest}) == nil &&
-			!slices.ContainsFunc(p.Modules, func(m report.Importable) bool { return !nodes[m.Node] || !isConfidence(m.Confidence) })
+			!slices.ContainsFunc(p.Modules, func(m report.Importable) bool {
+				return !nodes[m.Node] || !isConfidence(m.Confidence)
+			})
 	}
 	if !sound {
 		return errors.New("its surface names what is not among its nodes")

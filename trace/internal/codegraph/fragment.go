@@ -35,11 +35,16 @@ const (
 )
 
 func nodeKinds() []string {
-	return []string{FileNode, RouteNode, APINode, UINode, "product-flow", SymbolNode, PackageNode, "persistence", SchemaNode, "job", "event", "config", "env", TestNode}
+	return []string{
+		FileNode, RouteNode, APINode, UINode, "product-flow", SymbolNode, PackageNode, "persistence", SchemaNode, "job",
+		"event", "config", "env", TestNode,
+	}
 }
 
 func edgeKinds() []string {
-	return []string{Imports, Calls, Contains, Serves, Reads, "writes", "produces", "consumes", "configures", Tests, "flows-to"}
+	return []string{
+		Imports, Calls, Contains, Serves, Reads, "writes", "produces", "consumes", "configures", Tests, "flows-to",
+	}
 }
 
 // Supplies reports whether an edge of this kind runs from what feeds something to what it feeds.
@@ -81,12 +86,14 @@ func ParseFragment(path, text string) (*Fragment, error) {
 		return nil, jsonError(path, text, err)
 	}
 	if version := string(body.SchemaVersion); version != fmt.Sprint(schemaVersion) {
-		return nil, fmt.Errorf("%s: schemaVersion %q is not supported; write version %d, or upgrade tracemark", path, version, schemaVersion)
+		return nil, fmt.Errorf("%s: schemaVersion %q is not supported; write version %d, or upgrade tracemark", path,
+			version, schemaVersion)
 	}
 	if err != nil {
 		var raw struct{ Nodes, Edges []json.RawMessage }
 		_ = json.Unmarshal([]byte(text), &raw) // If these are no lists, err says so.
-		return nil, cmp.Or(faultIn[report.Node](path, "node", raw.Nodes), faultIn[report.Edge](path, "edge", raw.Edges), jsonError(path, text, err))
+		return nil, cmp.Or(faultIn[report.Node](path, "node", raw.Nodes), faultIn[report.Edge](path, "edge", raw.Edges),
+			jsonError(path, text, err))
 	}
 	// A misspelt key would otherwise read as an adapter that found nothing.
 	if body.Adapter.Status != unavailable && (body.Nodes == nil || body.Edges == nil) {
@@ -95,7 +102,10 @@ func ParseFragment(path, text string) (*Fragment, error) {
 	if body.Commit != "" && !tree.IsHash(body.Commit) {
 		return nil, fmt.Errorf("%s: commit is not a hash; write at least its first 7 digits, or leave it out", path)
 	}
-	return &Fragment{Source: path, Commit: body.Commit, Adapter: body.Adapter, Nodes: pointers(body.Nodes), Edges: pointers(body.Edges), Limitations: body.Limitations}, nil
+	return &Fragment{
+		Source: path, Commit: body.Commit, Adapter: body.Adapter,
+		Nodes: pointers(body.Nodes), Edges: pointers(body.Edges), Limitations: body.Limitations,
+	}, nil
 }
 
 func pointers[T report.Node | report.Edge](elements []T) []*T {

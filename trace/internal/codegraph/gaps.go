@@ -61,24 +61,26 @@ func gapsOfLanguages(files []string) (gaps []report.CodeGap, limitations []strin
 		byExtension[path.Ext(file)] = append(byExtension[path.Ext(file)], file)
 	}
 	for extension, alike := range byExtension {
-		limitations = append(limitations, fmt.Sprintf("no adapter reads the %s in %s", words.Count(len(alike), extension+" file"), words.Some(alike)))
+		limitations = append(limitations,
+			fmt.Sprintf("no adapter reads the %s in %s", words.Count(len(alike), extension+" file"), words.Some(alike)))
 	}
 	return gaps, limitations
 }
 
 // counted gives one limitation, or none if there are no places.
-func counted(places []string, noun, fate string) []string {
+func counted(places []string, noun, predicate string) []string {
 	if len(places) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s %s: %s", words.Count(len(places), noun), fate, words.Some(places))}
+	return []string{fmt.Sprintf("%s %s: %s", words.Count(len(places), noun), predicate, words.Some(places))}
 }
 
 // AddGaps adds gaps to a graph that is not yet shared, and keeps them sorted.
 func (g *Graph) AddGaps(gaps ...report.CodeGap) {
 	g.Gaps = append(append([]report.CodeGap{}, g.Gaps...), gaps...)
 	slices.SortFunc(g.Gaps, func(a, b report.CodeGap) int {
-		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
+		return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Kind, b.Kind),
+			strings.Compare(a.Name, b.Name))
 	})
 	g.Gaps = slices.Compact(g.Gaps)
 }

@@ -39,9 +39,13 @@ type goFolder struct {
 
 func (r *repository) linkGo(adapter string, units []*symbols.Unit) *Fragment {
 	b := newBuilder(adapter, "go/types",
-		report.Capabilities{NodeKinds: []string{FileNode, PackageNode, SymbolNode, TestNode}, EdgeKinds: []string{Imports, Calls, Reads, Contains, Tests}},
+		report.Capabilities{
+			NodeKinds: []string{FileNode, PackageNode, SymbolNode, TestNode},
+			EdgeKinds: []string{Imports, Calls, Reads, Contains, Tests},
+		},
 		"Build constraints are ignored. A call through an interface ends at the interface.",
-		"Packages from outside the repository are not read, so a call on a value that one of them returns is not followed.")
+		"Packages from outside the repository are not read, so a call on a value that one of them returns is not "+
+			"followed.")
 	p := &goProgram{r, b, token.NewFileSet(), map[string]*goFolder{}, map[string]*goFolder{}}
 	for _, unit := range units {
 		p.addUnit(unit)
@@ -63,7 +67,8 @@ func (p *goProgram) parse(unit *symbols.Unit) {
 	folder := p.byFolder[name]
 	if folder == nil {
 		folder = &goFolder{path: name, importPath: p.importPathOf(name)}
-		p.byFolder[name], p.byImportPath[folder.importPath] = folder, folder
+		p.byFolder[name] = folder
+		p.byImportPath[folder.importPath] = folder
 	}
 	// A file that cannot be read or parsed is already counted as damaged. One past a limit is not parsed again.
 	text := ""
@@ -74,7 +79,8 @@ func (p *goProgram) parse(unit *symbols.Unit) {
 	switch {
 	case !strings.HasSuffix(unit.Path, "_test.go"):
 		folder.code = append(folder.code, file)
-		p.edge(p.packageNode(folder), Contains, p.file(unit.Path), reason{report.Direct, "is a file of the package", locate(unit.Path, syntax.Position{})})
+		why := reason{report.Direct, "is a file of the package", &report.Location{File: unit.Path}}
+		p.edge(p.packageNode(folder), Contains, p.file(unit.Path), why)
 	case strings.HasSuffix(file.Name.Name, "_test"):
 		folder.externalTests = append(folder.externalTests, file)
 	default:
@@ -194,7 +200,8 @@ func (p *goProgram) linkUse(name *ast.Ident, object types.Object, called bool) {
 	if _, isField := object.(*types.Var); isField && object.Parent() == nil && used.symbol.Kind != syntax.Type {
 		return
 	}
-	p.addUse(user.unit, user.symbol, called && used.symbol.Kind != syntax.Type, used, reason{confidence: report.Direct, at: locate(user.unit.Path, place)})
+	why := reason{confidence: report.Direct, at: locate(user.unit.Path, place)}
+	p.addUse(user.unit, user.symbol, called && used.symbol.Kind != syntax.Type, used, why)
 }
 
 // symbolAt returns the file of a position, with the declaration that it stands in, if any.
@@ -203,7 +210,8 @@ func (p *goProgram) symbolAt(pos token.Pos) (target, syntax.Position) {
 	t := target{unit: p.units[position.Filename]}
 	if t.unit != nil {
 		symbols := t.unit.Symbols
-		if i := sort.Search(len(symbols), func(i int) bool { return symbols[i].FirstLine > position.Line }) - 1; i >= 0 && position.Line <= symbols[i].LastLine {
+		i := sort.Search(len(symbols), func(i int) bool { return symbols[i].FirstLine > position.Line }) - 1
+		if i >= 0 && position.Line <= symbols[i].LastLine {
 			t.symbol = symbols[i]
 		}
 	}

@@ -46,18 +46,32 @@ func (v *Vertex) Path() string {
 	return v.Location.File
 }
 
+func emptyCode() report.Code {
+	return report.Code{
+		SchemaVersion: schemaVersion, Adapters: []report.Adapter{}, Nodes: []*report.Node{}, Edges: []*report.Edge{},
+		Limitations: []string{}, Gaps: []report.CodeGap{},
+	}
+}
+
+func sortByID(code *report.Code) {
+	slices.SortFunc(code.Adapters, func(a, b report.Adapter) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(code.Nodes, func(a, b *report.Node) int { return trace.CompareIDs(a.ID, b.ID) })
+	slices.SortFunc(code.Edges, func(a, b *report.Edge) int { return trace.CompareIDs(a.ID, b.ID) })
+}
+
 // normalise takes over the fragments. The same fragments in any order give the same graph.
 //
 // Implements: DSN-CODE-GRAPH
 func normalise(fragments []*Fragment, limitations []string) (*Graph, error) {
-	g := &Graph{Code: report.Code{SchemaVersion: schemaVersion, Adapters: []report.Adapter{}, Nodes: []*report.Node{}, Edges: []*report.Edge{}}}
+	g := &Graph{Code: emptyCode()}
 	sources := map[string]string{}
 	for _, f := range fragments {
 		if err := f.validate(); err != nil {
 			return nil, err
 		}
 		if other, taken := sources[f.Adapter.ID]; taken {
-			return nil, fmt.Errorf("%s: adapter %q: its id is a duplicate of that in %s; give each fragment its own", f.Source, f.Adapter.ID, other)
+			return nil, fmt.Errorf("%s: adapter %q: its id is a duplicate of that in %s; give each fragment its own",
+				f.Source, f.Adapter.ID, other)
 		}
 		sources[f.Adapter.ID] = f.Source
 		g.add(f)
@@ -66,36 +80,45 @@ func normalise(fragments []*Fragment, limitations []string) (*Graph, error) {
 			limitations = append(limitations, f.Adapter.ID+": "+limitation)
 		}
 		if f.Adapter.Status == unavailable {
-			limitations = append(limitations, f.Adapter.ID+": the adapter is unavailable, so nothing that it would find is here")
+			limitations = append(limitations,
+				f.Adapter.ID+": the adapter is unavailable, so nothing that it would find is here")
 			g.Gaps = append(g.Gaps, report.CodeGap{Kind: report.GapNoFragment, Name: f.Adapter.ID})
 		}
 	}
-	slices.SortFunc(g.Adapters, func(a, b report.Adapter) int { return strings.Compare(a.ID, b.ID) })
-	slices.SortFunc(g.Nodes, func(a, b *report.Node) int { return trace.CompareIDs(a.ID, b.ID) })
-	slices.SortFunc(g.Edges, func(a, b *report.Edge) int { return trace.CompareIDs(a.ID, b.ID) })
+	sortByID(&g.Code)
 	g.Limitations = sortedSet(limitations)
 	g.index()
 	return g, nil
 }
 
-const unprovenByTests = "A test that imports or calls something proves neither that it is executed nor that it is asserted on."
+const unprovenByTests = "A test that imports or calls something proves neither that it is executed nor that it is " +
+	"asserted on."
 
 func (g *Graph) add(f *Fragment) {
 	a, prefix := f.Adapter, f.Adapter.ID+"::"
-	a.Capabilities = report.Capabilities{NodeKinds: sortedSet(a.Capabilities.NodeKinds), EdgeKinds: sortedSet(a.Capabilities.EdgeKinds)}
+	a.Capabilities = report.Capabilities{
+		NodeKinds: sortedSet(a.Capabilities.NodeKinds), EdgeKinds: sortedSet(a.Capabilities.EdgeKinds),
+	}
 	a.Limitations = sortedSet(a.Limitations)
 	g.Adapters = append(g.Adapters, a)
 	for _, node := range f.Nodes {
-		node.ID, node.AdapterID, node.AdapterVersion = prefix+node.ID, a.ID, a.Version
+		node.ID = prefix + node.ID
+		node.AdapterID = a.ID
+		node.AdapterVersion = a.Version
 	}
 	for _, edge := range f.Edges {
-		edge.ID, edge.From, edge.To, edge.AdapterID, edge.AdapterVersion = prefix+edge.ID, f.inGraph(edge.From), f.inGraph(edge.To), a.ID, a.Version
+		edge.ID = prefix + edge.ID
+		edge.From = f.inGraph(edge.From)
+		edge.To = f.inGraph(edge.To)
+		edge.AdapterID = a.ID
+		edge.AdapterVersion = a.Version
 		if edge.Kind == Tests {
 			edge.Limitations = append(slices.Clip(edge.Limitations), unprovenByTests)
 		}
 		edge.Limitations = sortedSet(edge.Limitations)
 	}
-	g.Nodes, g.Edges = append(g.Nodes, f.Nodes...), append(g.Edges, f.Edges...)
+	g.Nodes = append(g.Nodes, f.Nodes...)
+	g.Edges = append(g.Edges, f.Edges...)
 }
 
 func (f *Fragment) inGraph(node string) string {
@@ -112,7 +135,8 @@ func sortedSet(texts []string) []string {
 }
 
 func (g *Graph) index() {
-	g.byNode, g.byFile = make(map[string]*Vertex, len(g.Nodes)), map[string]*Vertex{}
+	g.byNode = make(map[string]*Vertex, len(g.Nodes))
+	g.byFile = map[string]*Vertex{}
 	for _, node := range g.Nodes {
 		v := &Vertex{Node: node}
 		if node.Kind == FileNode && node.Location != nil {
@@ -125,7 +149,8 @@ func (g *Graph) index() {
 	}
 	for _, edge := range g.Edges {
 		from, to := g.byNode[edge.From], g.byNode[edge.To]
-		from.out, to.in = append(from.out, step{edge, to}), append(to.in, step{edge, from})
+		from.out = append(from.out, step{edge, to})
+		to.in = append(to.in, step{edge, from})
 	}
 }
 
@@ -141,7 +166,8 @@ func (g *Graph) Symbol(path, name string) *Vertex {
 	return g.byNode[unit.Language().Family.ID+"::"+symbolID(unit, unit.Symbol(name))]
 }
 
-// Incoming yields the edges that end at v, each with the vertex that it starts at, in the order of their IDs. A nil v has none.
+// Incoming yields the edges that end at v, each with the vertex that it starts at, in the order of their IDs.
+// A nil v has none.
 func (g *Graph) Incoming(v *Vertex) iter.Seq2[*report.Edge, *Vertex] {
 	return steps(v, func() []step { return v.in })
 }

@@ -12,7 +12,8 @@ import (
 
 func (r *repository) linkIncludes(adapter string, units []*symbols.Unit) *Fragment {
 	b := newBuilder(adapter, treeSitter, fileLevelCapabilities(), fileLevelOnly,
-		"Include paths and macros are not known, so a header that is not beside its user is found by the end of its path.")
+		"Include paths and macros are not known, so a header that is not beside its user is found by the end of "+
+			"its path.")
 	byName := map[string][]string{}
 	for _, file := range r.paths {
 		byName[path.Base(file)] = append(byName[path.Base(file)], file)
@@ -23,7 +24,8 @@ func (r *repository) linkIncludes(adapter string, units []*symbols.Unit) *Fragme
 			written := strings.Trim(i.Module, "<>")
 			files, confidence := r.headersFor(unit, i, byName[path.Base(written)])
 			for _, file := range files {
-				b.addImport(unit, file, r.units[file], reason{confidence, fmt.Sprintf("includes %s", i.Module), locate(unit.Path, i.Position)})
+				why := reason{confidence, fmt.Sprintf("includes %s", i.Module), locate(unit.Path, i.Position)}
+				b.addImport(unit, file, r.units[file], why)
 			}
 			switch {
 			case len(files) > 0:
@@ -44,7 +46,9 @@ func (r *repository) headersFor(unit *symbols.Unit, i symbols.Import, named []st
 	if beside := path.Join(path.Dir(unit.Path), written); quoted && r.has(beside) {
 		return []string{beside}, report.Direct
 	}
-	files := slices.DeleteFunc(slices.Clone(named), func(file string) bool { return !strings.HasSuffix("/"+file, "/"+path.Clean(written)) })
+	files := slices.DeleteFunc(slices.Clone(named), func(file string) bool {
+		return !strings.HasSuffix("/"+file, "/"+path.Clean(written))
+	})
 	// A bare <time.h> is more likely the system's than a namesake here.
 	if len(files) == 1 && (quoted || strings.Contains(written, "/")) {
 		return files, report.Inferred

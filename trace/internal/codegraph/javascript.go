@@ -76,7 +76,8 @@ func (m *scriptModules) fileAt(written string) string {
 			tries = append(tries, stem+ending)
 		}
 	}
-	switch extension := path.Ext(written); extension {
+	extension := path.Ext(written)
+	switch extension {
 	case ".js", ".jsx":
 		add(strings.TrimSuffix(written, extension), ".ts", ".tsx", ".d.ts")
 	case ".mjs", ".cjs":
@@ -113,7 +114,8 @@ func (m *scriptModules) inPackages(from, module string) (paths []string, isOwn b
 		case subpath != "":
 			paths = []string{subpath}
 		default:
-			paths = slices.DeleteFunc([]string{p.script.Source, p.script.Types, p.script.Module, p.script.Main, "index"}, func(s string) bool { return s == "" })
+			paths = []string{p.script.Source, p.script.Types, p.script.Module, p.script.Main, "index"}
+			paths = slices.DeleteFunc(paths, func(s string) bool { return s == "" })
 		}
 		for i := range paths {
 			paths[i] = path.Join(p.Folder, paths[i])
@@ -126,7 +128,8 @@ func (m *scriptModules) inPackages(from, module string) (paths []string, isOwn b
 // subpathTargets reads package.json's "exports" or "imports" for one subpath, under every condition.
 func subpathTargets(field json.RawMessage, subpath string) []string {
 	var bySubpath map[string]json.RawMessage
-	if json.Unmarshal(field, &bySubpath) != nil || !slices.ContainsFunc(slices.Collect(maps.Keys(bySubpath)), isSubpath) {
+	if json.Unmarshal(field, &bySubpath) != nil ||
+		!slices.ContainsFunc(slices.Collect(maps.Keys(bySubpath)), isSubpath) {
 		bySubpath = map[string]json.RawMessage{".": field}
 	}
 	key, star := bestPattern(slices.Collect(maps.Keys(bySubpath)), subpath)
@@ -159,7 +162,8 @@ func conditionalTargets(value json.RawMessage) (targets []string) {
 	return targets
 }
 
-// bestPattern returns the pattern that equals name, or else the one with the longest start before its "*", and what that stands for.
+// bestPattern returns the pattern that equals name, or else the one with the longest start before its "*",
+// and what that stands for.
 func bestPattern(patterns []string, name string) (best, star string) {
 	slices.Sort(patterns)
 	for _, pattern := range patterns {
@@ -170,7 +174,8 @@ func bestPattern(patterns []string, name string) (best, star string) {
 		rest, starts := strings.CutPrefix(name, prefix)
 		middle, ends := strings.CutSuffix(rest, suffix)
 		if hasStar && starts && ends && len(prefix) > strings.IndexByte(best, '*') {
-			best, star = pattern, middle
+			best = pattern
+			star = middle
 		}
 	}
 	return best, star

@@ -29,7 +29,8 @@ type Crossing struct {
 }
 
 // CrossingLimit holds for every crossing.
-const CrossingLimit = "Versions are not compared: the sibling as it was read stands for whichever version the manifest asks for."
+const CrossingLimit = "Versions are not compared: the sibling as it was read stands for whichever version the " +
+	"manifest asks for."
 
 // provider is a package that other repositories may depend on.
 type provider struct {
@@ -67,7 +68,8 @@ func Join(summaries []Summary) []Crossing {
 	}
 	strength := confidences()
 	slices.SortStableFunc(crossings, func(a, b Crossing) int {
-		return cmp.Or(a.From.compare(b.From), a.To.compare(b.To), slices.Index(strength, string(a.Confidence))-slices.Index(strength, string(b.Confidence)))
+		return cmp.Or(a.From.compare(b.From), a.To.compare(b.To),
+			slices.Index(strength, string(a.Confidence))-slices.Index(strength, string(b.Confidence)))
 	})
 	return slices.CompactFunc(crossings, func(a, b Crossing) bool { return a.From == b.From && a.To == b.To })
 }
@@ -86,11 +88,13 @@ func (s Summary) crossings(providers map[string][]*provider) []Crossing {
 				met := supply{other, required.As, report.Direct}
 				evidence := fmt.Sprintf("%s depends on %s", path.Base(p.Manifest), required.Name)
 				if len(namesakes) > 1 {
-					met.confidence, evidence = report.Heuristic, evidence+", a name that several packages have"
+					met.confidence = report.Heuristic
+					evidence += ", a name that several packages have"
 				}
 				supplies[i] = append(supplies[i], met)
 				crossings = append(crossings, Crossing{
-					NodeRef{s.Repo, p.Node}, NodeRef{other.repo, other.Node}, met.confidence, evidence, &report.Location{File: p.Manifest},
+					NodeRef{s.Repo, p.Node}, NodeRef{other.repo, other.Node}, met.confidence, evidence,
+					&report.Location{File: p.Manifest},
 				})
 			}
 		}
@@ -123,9 +127,13 @@ func (s Summary) follow(i report.OutsideImport, supplies []supply) []Crossing {
 	return exact
 }
 
-// resolve finds the module that an import names or, failing that, the nearest thing around it. To is zero if it is not of this package.
+// resolve finds the module that an import names or, failing that, the nearest thing around it.
+// To is zero if it is not of this package.
 func (s supply) resolve(repo string, i report.OutsideImport) (c Crossing, exact bool) {
-	c = Crossing{From: NodeRef{repo, i.Node}, Evidence: fmt.Sprintf("imports %q of the package %s", i.Module, s.Name), Location: &report.Location{File: i.File, Line: new(i.Line)}}
+	c = Crossing{
+		From: NodeRef{repo, i.Node}, Evidence: fmt.Sprintf("imports %q of the package %s", i.Module, s.Name),
+		Location: &report.Location{File: i.File, Line: new(i.Line)},
+	}
 	separator := cmp.Or(map[string]string{"pypi": ".", "cargo": "::"}[i.Ecosystem], "/")
 	name, own := i.Module, s.Name
 	if i.Ecosystem == "cargo" {
@@ -150,15 +158,22 @@ func (s supply) resolve(repo string, i report.OutsideImport) (c Crossing, exact 
 	}
 	for n, try := range tries {
 		if module, found := s.modules[try]; found {
-			c.To, c.Confidence = NodeRef{s.repo, module.Node}, s.confidence.Weaker(module.Confidence)
-			if exact = n < 2 || i.Ecosystem == "cargo"; !exact {
-				c.Confidence, c.Evidence = c.Confidence.Weaker(report.Inferred), c.Evidence+", of which only "+try+" was found"
+			c.To = NodeRef{s.repo, module.Node}
+			c.Confidence = s.confidence.Weaker(module.Confidence)
+			exact = n < 2 || i.Ecosystem == "cargo"
+			if !exact {
+				c.Confidence = c.Confidence.Weaker(report.Inferred)
+				c.Evidence += ", of which only " + try + " was found"
 			}
 			return c, exact
 		}
 	}
-	if top, _, _ := strings.Cut(name, separator); strings.HasPrefix(name+separator, own+separator) || (i.Ecosystem == "pypi" && packageKey("pypi", top) == packageKey("pypi", own)) {
-		c.To, c.Confidence, c.Evidence = NodeRef{s.repo, s.Node}, s.confidence.Weaker(report.Inferred), c.Evidence+", in which no file for it was found"
+	top, _, _ := strings.Cut(name, separator)
+	if strings.HasPrefix(name+separator, own+separator) ||
+		(i.Ecosystem == "pypi" && packageKey("pypi", top) == packageKey("pypi", own)) {
+		c.To = NodeRef{s.repo, s.Node}
+		c.Confidence = s.confidence.Weaker(report.Inferred)
+		c.Evidence += ", in which no file for it was found"
 	}
 	return c, false
 }

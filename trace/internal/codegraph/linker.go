@@ -79,18 +79,21 @@ func link(b *builder, m modules, units []*symbols.Unit) *Fragment {
 func (l *linker) linkImports(unit *symbols.Unit) {
 	l.imported[unit] = make([]*target, len(unit.Imports))
 	for n, i := range unit.Imports {
-		switch module, outcome := l.find(unit, i.Module); outcome {
+		module, outcome := l.find(unit, i.Module)
+		switch outcome {
 		case outside:
 			l.addOutside(unit, i, topName(i.Module))
 		case missing:
 			l.addUnresolved(unit, i)
 		case found:
 			l.imported[unit][n] = new(module)
-			if sub, isSub := l.submodule(module, i.Name); isSub && (module.unit == nil || module.unit.Symbol(i.Name) == nil) {
+			sub, isSub := l.submodule(module, i.Name)
+			if isSub && (module.unit == nil || module.unit.Symbol(i.Name) == nil) {
 				module = sub
 			}
 			if l.has(module.path) {
-				l.addImport(unit, module.path, module.unit, reason{module.confidence, importEvidence(i), locate(unit.Path, i.Position)})
+				why := reason{module.confidence, importEvidence(i), locate(unit.Path, i.Position)}
+				l.addImport(unit, module.path, module.unit, why)
 			}
 		}
 	}
@@ -115,7 +118,8 @@ func (l *linker) linkReexports(unit *symbols.Unit) {
 		}
 		if t, ok := l.bound(unit, n); ok && t.symbol != nil {
 			before := len(l.Edges)
-			l.edge(l.file(unit.Path), Reads, l.symbol(t.unit, t.symbol), reason{t.confidence, importEvidence(i), locate(unit.Path, i.Position)})
+			why := reason{t.confidence, importEvidence(i), locate(unit.Path, i.Position)}
+			l.edge(l.file(unit.Path), Reads, l.symbol(t.unit, t.symbol), why)
 			for _, added := range l.Edges[before:] {
 				added.Limitations = []string{unusedImport}
 			}
@@ -149,7 +153,8 @@ func (l *linker) linkUse(unit *symbols.Unit, use symbols.Use) {
 	why := reason{at: locate(unit.Path, use.Position)}
 	if use.Basis == symbols.UnknownReceiver {
 		if only, unique := l.onlyMethod(unit, use.Names[0]); unique {
-			why.confidence, why.evidence = report.Heuristic, ", by its name alone: the receiver's type is not known"
+			why.confidence = report.Heuristic
+			why.evidence = ", by its name alone: the receiver's type is not known"
 			l.addUse(unit, use.By, true, only, why)
 		}
 		return
@@ -162,17 +167,23 @@ func (l *linker) linkUse(unit *symbols.Unit, use symbols.Use) {
 		if t.symbol == nil || (!whole && use.Basis == symbols.Instance) {
 			continue
 		}
-		switch why.confidence, why.evidence = t.confidence, ""; {
+		why.confidence = t.confidence
+		why.evidence = ""
+		switch {
 		case use.Basis == symbols.Instance:
-			why.confidence, why.evidence = t.confidence.Weaker(report.Inferred), ", on a value of that type"
+			why.confidence = t.confidence.Weaker(report.Inferred)
+			why.evidence = ", on a value of that type"
 		case len(targets) > 1:
-			why.confidence, why.evidence = t.confidence.Weaker(report.Inferred), ", by one of several imports of that name"
+			why.confidence = t.confidence.Weaker(report.Inferred)
+			why.evidence = ", by one of several imports of that name"
 		}
 		l.addUse(unit, use.By, use.Call && whole, t, why)
 	}
 	// A use of Class.member, or of a method on a shared instance, is a use of the class or the instance too.
-	if len(use.Names) > 1 && whole && use.Basis == symbols.Written && (len(use.Imports) > 0 || !isInside(use.By, use.Names[0])) {
-		use.Names, use.Call = use.Names[:len(use.Names)-1], false
+	if len(use.Names) > 1 && whole && use.Basis == symbols.Written &&
+		(len(use.Imports) > 0 || !isInside(use.By, use.Names[0])) {
+		use.Names = use.Names[:len(use.Names)-1]
+		use.Call = false
 		l.linkUse(unit, use)
 	}
 }

@@ -45,8 +45,13 @@ type scriptManifest struct {
 func readPackageJSON(r *repository, p *Package) error {
 	m := &scriptManifest{}
 	err := r.readJSON(p.Manifest, m)
-	p.ecosystem, p.script, p.Name = "npm", m, m.Name
-	for _, named := range []map[string]json.RawMessage{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies} {
+	p.ecosystem = "npm"
+	p.script = m
+	p.Name = m.Name
+	tables := []map[string]json.RawMessage{
+		m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies,
+	}
+	for _, named := range tables {
 		p.dependencies = slices.AppendSeq(p.dependencies, maps.Keys(named))
 	}
 	var yarn struct{ Packages json.RawMessage }
@@ -59,7 +64,8 @@ func readPackageJSON(r *repository, p *Package) error {
 }
 
 func readPnpmWorkspace(r *repository, p *Package) error {
-	p.ecosystem, p.virtual = "npm", true
+	p.ecosystem = "npm"
+	p.virtual = true
 	var workspace struct{ Packages []string }
 	var document yaml.Node
 	text, err := r.read(p.Manifest)
@@ -72,7 +78,9 @@ func readPnpmWorkspace(r *repository, p *Package) error {
 
 func readGoMod(r *repository, p *Package) error {
 	text, err := r.read(p.Manifest)
-	if p.ecosystem, p.Name = "go", modfile.ModulePath([]byte(text)); err != nil {
+	p.ecosystem = "go"
+	p.Name = modfile.ModulePath([]byte(text))
+	if err != nil {
 		return err
 	}
 	file, err := modfile.ParseLax(p.Manifest, []byte(text), nil)
@@ -88,7 +96,8 @@ func readGoMod(r *repository, p *Package) error {
 }
 
 func readGoWork(r *repository, p *Package) error {
-	p.ecosystem, p.virtual = "go", true
+	p.ecosystem = "go"
+	p.virtual = true
 	text, err := r.read(p.Manifest)
 	if err != nil {
 		return err
@@ -145,9 +154,11 @@ func readPyProject(r *repository, p *Package) error {
 	meta, err := r.readTOML(p.Manifest, &m)
 	p.addPathDependencies(meta, m.Tool.UV.Sources)
 	p.addPathDependencies(meta, m.Tool.Poetry.Dependencies)
-	p.ecosystem, p.Name = "pypi", cmp.Or(m.Project.Name, m.Tool.Poetry.Name)
+	p.ecosystem = "pypi"
+	p.Name = cmp.Or(m.Project.Name, m.Tool.Poetry.Name)
 	p.virtual = p.Name == ""
-	for _, requirement := range slices.Concat(append(slices.Collect(maps.Values(m.Project.Optional)), m.Project.Dependencies)...) {
+	lists := append(slices.Collect(maps.Values(m.Project.Optional)), m.Project.Dependencies)
+	for _, requirement := range slices.Concat(lists...) {
 		if name := requirementName().FindString(requirement); name != "" {
 			p.dependencies = append(p.dependencies, name)
 		}
@@ -173,7 +184,10 @@ func readCargo(r *repository, p *Package) error {
 		Target       map[string]cargoDependencies
 	}
 	meta, err := r.readTOML(p.Manifest, &m)
-	p.ecosystem, p.Name, p.virtual, p.renamed = "cargo", m.Package.Name, m.Package.Name == "", map[string]string{}
+	p.ecosystem = "cargo"
+	p.Name = m.Package.Name
+	p.virtual = m.Package.Name == ""
+	p.renamed = map[string]string{}
 	p.library = m.Lib.Name
 	for _, tables := range append(slices.Collect(maps.Values(m.Target)), m.cargoDependencies) {
 		for _, table := range []map[string]toml.Primitive{tables.Normal, tables.Dev, tables.Build} {
@@ -181,7 +195,8 @@ func readCargo(r *repository, p *Package) error {
 			for name, value := range table {
 				var renamed struct{ Package string }
 				_ = meta.PrimitiveDecode(value, &renamed) // It fails on a plain version.
-				if p.dependencies = append(p.dependencies, cmp.Or(renamed.Package, name)); renamed.Package != "" {
+				p.dependencies = append(p.dependencies, cmp.Or(renamed.Package, name))
+				if renamed.Package != "" {
 					p.renamed[renamed.Package] = min(cmp.Or(p.renamed[renamed.Package], name), name)
 				}
 			}

@@ -27,7 +27,8 @@ func (l *linker) resolve(unit *symbols.Unit, ref symbols.Reference) (targets []t
 	for _, t := range heads {
 		for _, name := range ref.Names[1:] {
 			next, ok := l.member(t, name)
-			if whole = whole && ok; !ok {
+			whole = whole && ok
+			if !ok {
 				break
 			}
 			t = next
@@ -61,7 +62,8 @@ func (l *linker) own(unit *symbols.Unit, name string) (target, bool) {
 	return l.throughImports(unit, name, false)
 }
 
-// throughImports looks for a name among a file's imports, or its re-exports. Those by name go before those of everything.
+// throughImports looks for a name among a file's imports, or its re-exports.
+// Those by name go before those of everything.
 func (l *linker) throughImports(unit *symbols.Unit, name string, reexports bool) (target, bool) {
 	for n, i := range slices.Backward(unit.Imports) {
 		if i.As == name && i.Reexport == reexports && !i.Nested {
@@ -133,7 +135,8 @@ func (l *linker) memberOfSymbol(of target, name string) (target, bool) {
 // onlyMethod returns the one method of that name in the files that a file imports, if there is just one.
 func (l *linker) onlyMethod(unit *symbols.Unit, name string) (only target, unique bool) {
 	if l.methodsOf != unit {
-		l.methodsOf, l.methods = unit, l.importedMethods(unit)
+		l.methodsOf = unit
+		l.methods = l.importedMethods(unit)
 	}
 	if candidates := l.methods[name]; len(candidates) == 1 {
 		return candidates[0], true

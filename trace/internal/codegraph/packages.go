@@ -47,7 +47,8 @@ func (r *repository) readManifests() []Package {
 		p := Package{Folder: path.Dir(file), Manifest: file}
 		if read := readerOf(path.Base(file)); read != nil {
 			p.damaged = read(r, &p) != nil || p.damaged
-			if p.unnamed = p.Name == ""; p.unnamed {
+			p.unnamed = p.Name == ""
+			if p.unnamed {
 				p.Name = p.Folder
 			}
 			all = append(all, p)
@@ -55,7 +56,9 @@ func (r *repository) readManifests() []Package {
 	}
 	for i := range all {
 		all[i].Member = slices.ContainsFunc(all, func(workspace Package) bool { return workspace.lists(&all[i]) })
-		all[i].local = all[i].Member || slices.ContainsFunc(all, func(user Package) bool { return slices.Contains(user.pathDependencies, all[i].Folder) })
+		all[i].local = all[i].Member || slices.ContainsFunc(all, func(user Package) bool {
+			return slices.Contains(user.pathDependencies, all[i].Folder)
+		})
 	}
 	slices.SortStableFunc(all, func(a, b Package) int {
 		return strings.Compare(strings.TrimPrefix(a.Folder+"/", "./"), strings.TrimPrefix(b.Folder+"/", "./"))
@@ -81,7 +84,8 @@ func (p *Package) addMembers(globs []string, negated bool) {
 			continue
 		}
 		glob, bang := strings.CutPrefix(glob, "!")
-		if glob = path.Join(p.Folder, glob); bang || negated {
+		glob = path.Join(p.Folder, glob)
+		if bang || negated {
 			glob = "!" + glob
 		}
 		p.members = append(p.members, glob)
@@ -90,7 +94,8 @@ func (p *Package) addMembers(globs []string, negated bool) {
 
 func (p *Package) lists(other *Package) (listed bool) {
 	for _, glob := range p.members {
-		if glob, negated := strings.CutPrefix(glob, "!"); p.ecosystem == other.ecosystem && doublestar.MatchUnvalidated(glob, other.Folder) {
+		glob, negated := strings.CutPrefix(glob, "!")
+		if p.ecosystem == other.ecosystem && doublestar.MatchUnvalidated(glob, other.Folder) {
 			listed = !negated
 		}
 	}
@@ -113,7 +118,9 @@ func packageKey(ecosystem, name string) string {
 const PackagesAdapter = "packages"
 
 func packages(r *repository) *Fragment {
-	b := newBuilder(PackagesAdapter, "manifests", report.Capabilities{NodeKinds: []string{PackageNode, FileNode}, EdgeKinds: []string{Imports, Contains}},
+	b := newBuilder(PackagesAdapter, "manifests", report.Capabilities{
+		NodeKinds: []string{PackageNode, FileNode}, EdgeKinds: []string{Imports, Contains},
+	},
 		"Dependencies are those that manifests declare, of every kind. Versions and lock files are not read.")
 	node := func(p *Package) string {
 		return b.node(PackageNode, p.Manifest, p.Name, &report.Location{File: p.Manifest})
@@ -121,7 +128,8 @@ func packages(r *repository) *Fragment {
 	byKey, byFolder := map[string][]*Package{}, map[string]*Package{}
 	for i := range r.packages {
 		p := &r.packages[i]
-		byKey[p.key(p.Name)], byFolder[p.ecosystem+":"+p.Folder] = append(byKey[p.key(p.Name)], p), p
+		byKey[p.key(p.Name)] = append(byKey[p.key(p.Name)], p)
+		byFolder[p.ecosystem+":"+p.Folder] = p
 	}
 	for i := range r.packages {
 		p := &r.packages[i]
@@ -143,16 +151,19 @@ func packages(r *repository) *Fragment {
 	}
 	for _, file := range r.paths {
 		if p := packageOf(r.units[file], byFolder); p != nil {
-			b.edge(node(p), Contains, b.file(file), reason{report.Direct, "is below " + p.Manifest, &report.Location{File: p.Manifest}})
+			why := reason{report.Direct, "is below " + p.Manifest, &report.Location{File: p.Manifest}}
+			b.edge(node(p), Contains, b.file(file), why)
 		}
 	}
 	return b.finish()
 }
 
-// whyOwn weakens a dependency on a package of this repository that no manifest takes from here, since a registry may serve it instead.
+// whyOwn weakens a dependency on a package of this repository that no manifest takes from here,
+// since a registry may serve it instead.
 func whyOwn(why reason, dependency *Package) reason {
 	if !dependency.local {
-		why.confidence, why.evidence = report.Inferred, why.evidence+", and a package here has that name"
+		why.confidence = report.Inferred
+		why.evidence += ", and a package here has that name"
 	}
 	return why
 }

@@ -17,24 +17,25 @@ type Product struct {
 
 // NewProduct returns an empty product.
 func NewProduct() *Product {
-	return &Product{locate: map[string]func(string) string{}, code: report.Code{
-		SchemaVersion: schemaVersion, Adapters: []report.Adapter{}, Nodes: []*report.Node{}, Edges: []*report.Edge{},
-		Limitations: []string{}, Gaps: []report.CodeGap{},
-	}}
+	return &Product{locate: map[string]func(string) string{}, code: emptyCode()}
 }
 
 func qualified(repo, id string) string { return trace.Ref{Repo: repo, ID: id}.String() }
 
 // Add copies a repository's graph, with its name before each ID. locate turns its paths into the product's.
 func (p *Product) Add(repo string, g *Graph, locate func(string) string) {
-	p.summaries, p.locate[repo] = append(p.summaries, Summary{repo, g.Summarise()}), locate
+	p.summaries = append(p.summaries, Summary{repo, g.Summarise()})
+	p.locate[repo] = locate
 	for _, adapter := range g.Adapters {
 		adapter.ID = qualified(repo, adapter.ID)
 		p.code.Adapters = append(p.code.Adapters, adapter)
 	}
 	for _, own := range g.Nodes {
 		node := *own
-		node.ID, node.AdapterID, node.Repo, node.Location = qualified(repo, node.ID), qualified(repo, node.AdapterID), repo, p.moved(repo, node.Location)
+		node.ID = qualified(repo, node.ID)
+		node.AdapterID = qualified(repo, node.AdapterID)
+		node.Repo = repo
+		node.Location = p.moved(repo, node.Location)
 		if node.Kind == FileNode {
 			node.Label = qualified(repo, node.Label)
 		}
@@ -42,12 +43,16 @@ func (p *Product) Add(repo string, g *Graph, locate func(string) string) {
 	}
 	for _, own := range g.Edges {
 		edge := *own
-		edge.ID, edge.From, edge.To = qualified(repo, edge.ID), qualified(repo, edge.From), qualified(repo, edge.To)
-		edge.AdapterID, edge.Location = qualified(repo, edge.AdapterID), p.moved(repo, edge.Location)
+		edge.ID = qualified(repo, edge.ID)
+		edge.From = qualified(repo, edge.From)
+		edge.To = qualified(repo, edge.To)
+		edge.AdapterID = qualified(repo, edge.AdapterID)
+		edge.Location = p.moved(repo, edge.Location)
 		p.code.Edges = append(p.code.Edges, &edge)
 	}
 	for _, gap := range g.Gaps {
-		gap.Repo, gap.File = repo, locate(gap.File)
+		gap.Repo = repo
+		gap.File = locate(gap.File)
 		p.code.Gaps = append(p.code.Gaps, gap)
 	}
 }
@@ -72,19 +77,21 @@ func (p *Product) Finish() *report.Code {
 		ID: id, Version: adapterVersion, SourceTool: tool, Status: available,
 		Capabilities: report.Capabilities{NodeKinds: []string{}, EdgeKinds: []string{Imports}},
 		Limitations: []string{
-			"Only dependencies in go.mod, package.json, pyproject.toml and Cargo.toml join repositories. Calls are not followed across them.", CrossingLimit,
+			"Only dependencies in go.mod, package.json, pyproject.toml and Cargo.toml join repositories. Calls are " +
+				"not followed across them.", CrossingLimit,
 		},
 	})
 	for _, c := range Join(p.summaries) {
-		from, to := qualified(c.From.Repo, c.From.ID), qualified(c.To.Repo, c.To.ID)
+		from := qualified(c.From.Repo, c.From.ID)
+		to := qualified(c.To.Repo, c.To.ID)
 		code.Edges = append(code.Edges, &report.Edge{
-			ID: id + "::" + Imports + ":" + from + "->" + to, From: from, To: to, Kind: Imports, Confidence: c.Confidence, Evidence: c.Evidence,
-			SourceTool: tool, Location: p.moved(c.From.Repo, c.Location), Limitations: []string{CrossingLimit}, AdapterID: id, AdapterVersion: adapterVersion,
+			ID: id + "::" + Imports + ":" + from + "->" + to, From: from, To: to, Kind: Imports,
+			Confidence: c.Confidence, Evidence: c.Evidence,
+			SourceTool: tool, Location: p.moved(c.From.Repo, c.Location), Limitations: []string{CrossingLimit},
+			AdapterID: id, AdapterVersion: adapterVersion,
 		})
 	}
-	slices.SortFunc(code.Adapters, func(a, b report.Adapter) int { return strings.Compare(a.ID, b.ID) })
-	slices.SortFunc(code.Nodes, func(a, b *report.Node) int { return trace.CompareIDs(a.ID, b.ID) })
-	slices.SortFunc(code.Edges, func(a, b *report.Edge) int { return trace.CompareIDs(a.ID, b.ID) })
+	sortByID(code)
 	slices.SortStableFunc(code.Gaps, func(a, b report.CodeGap) int { return strings.Compare(a.File, b.File) })
 	return code
 }

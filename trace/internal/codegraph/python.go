@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
-	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -21,13 +20,15 @@ func linkedCapabilities() report.Capabilities {
 }
 
 const (
-	unknownReceivers = "A method is followed only on self, on a class, or on a value whose type is written or constructed nearby; otherwise by its name, or not at all."
-	mountedRoutes    = "A route's path lacks any prefix that is added where its router is mounted."
+	unknownReceivers = "A method is followed only on self, on a class, or on a value whose type is written or " +
+		"constructed nearby; otherwise by its name, or not at all."
+	mountedRoutes = "A route's path lacks any prefix that is added where its router is mounted."
 )
 
 func (r *repository) linkPython(adapter string, units []*symbols.Unit) *Fragment {
 	b := newBuilder(adapter, treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
-		"Dynamic imports, changes to sys.path and getattr are not followed, and pytest fixtures only as far as their conftest.py.")
+		"Dynamic imports, changes to sys.path and getattr are not followed, and pytest fixtures only as far as "+
+			"their conftest.py.")
 	m := pythonModules{repository: r, owners: map[string][]string{}}
 	for _, unit := range units {
 		m.noteTopLevel(unit.Path)
@@ -45,7 +46,8 @@ func (b *builder) addConftests(r *repository, unit *symbols.Unit) {
 	}
 	for folder := range cut.Upward(unit.Path) {
 		if conftest := path.Join(folder, "conftest.py"); r.units[conftest] != nil {
-			b.edge(b.file(unit.Path), Reads, b.file(conftest), reason{report.Direct, "pytest loads " + conftest + " for it", locate(unit.Path, syntax.Position{})})
+			why := reason{report.Direct, "pytest loads " + conftest + " for it", &report.Location{File: unit.Path}}
+			b.edge(b.file(unit.Path), Reads, b.file(conftest), why)
 		}
 	}
 }
@@ -61,7 +63,8 @@ func (m pythonModules) isPackage(folder string) bool {
 	return m.has(path.Join(folder, "__init__.py")) || m.has(path.Join(folder, "__init__.pyi"))
 }
 
-// noteTopLevel records the package or module that a file is installed as: what is in a src folder, or its outermost package.
+// noteTopLevel records the package or module that a file is installed as: what is in a src folder,
+// or its outermost package.
 func (m pythonModules) noteTopLevel(file string) {
 	top := ""
 	below := file
@@ -70,7 +73,8 @@ func (m pythonModules) noteTopLevel(file string) {
 			top = below
 			break
 		}
-		if below = folder; m.isPackage(folder) && folder != "." {
+		below = folder
+		if m.isPackage(folder) && folder != "." {
 			top = folder
 		}
 	}
@@ -82,7 +86,8 @@ func (m pythonModules) noteTopLevel(file string) {
 
 // at returns the module with a path, less its extension: a package, a file, or a folder without __init__.
 func (m pythonModules) at(stem string) (target, bool) {
-	for _, file := range []string{path.Join(stem, "__init__.py"), stem + ".py", path.Join(stem, "__init__.pyi"), stem + ".pyi"} {
+	index := path.Join(stem, "__init__")
+	for _, file := range []string{index + ".py", stem + ".py", index + ".pyi", stem + ".pyi"} {
 		if unit := m.units[file]; unit != nil {
 			return target{unit: unit, path: file, confidence: report.Direct}, true
 		}
@@ -125,7 +130,8 @@ func (m pythonModules) rootsFor(file, top string) []target {
 	for folder := range cut.Upward(file) {
 		// Inside a package, "import json" does not mean the json.py beside the file.
 		if !m.isPackage(folder) || folder == "." {
-			roots = append(roots, target{path: folder, confidence: report.Direct}, target{path: path.Join(folder, "src"), confidence: report.Direct})
+			roots = append(roots, target{path: folder, confidence: report.Direct})
+			roots = append(roots, target{path: path.Join(folder, "src"), confidence: report.Direct})
 		}
 	}
 	for _, owner := range m.owners[top] {

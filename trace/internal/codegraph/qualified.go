@@ -15,7 +15,9 @@ import (
 // This file serves languages that import by full names, and use what is in their own package without an import.
 
 func fileLevelCapabilities() report.Capabilities {
-	return report.Capabilities{NodeKinds: []string{FileNode, SymbolNode, TestNode}, EdgeKinds: []string{Imports, Contains, Tests}}
+	return report.Capabilities{
+		NodeKinds: []string{FileNode, SymbolNode, TestNode}, EdgeKinds: []string{Imports, Contains, Tests},
+	}
 }
 
 const fileLevelOnly = "Dependencies are between files. Calls are not followed."
@@ -131,7 +133,8 @@ func (x *typeIndex) linkWords(unit *symbols.Unit, v visibility) {
 			continue
 		}
 		for _, inside := range v.packages {
-			if units := slices.Concat(x.byFullName[inside+"."+name], x.byFullName[inside+"."+name+"Attribute"]); units != nil {
+			units := slices.Concat(x.byFullName[inside+"."+name], x.byFullName[inside+"."+name+"Attribute"])
+			if units != nil {
 				evidence := fmt.Sprintf("names %s, which it can see in %q", name, inside)
 				why := reason{report.Inferred, evidence, locate(unit.Path, word.Position)}
 				// The language's rules of scope then leave it no other meaning in these files.
@@ -148,7 +151,8 @@ func (x *typeIndex) linkWords(unit *symbols.Unit, v visibility) {
 // addImports weakens a dependency that several files could be meant by, unless they are the parts of one class.
 func (x *typeIndex) addImports(unit *symbols.Unit, declaring []*symbols.Unit, why reason) {
 	if len(declaring) > 1 && !unit.Language().Symbols.PartialTypes {
-		why.confidence, why.evidence = report.Heuristic, why.evidence+", and several files declare it"
+		why.confidence = report.Heuristic
+		why.evidence += ", and several files declare it"
 	}
 	for _, other := range declaring {
 		x.addImport(unit, other.Path, other, why)

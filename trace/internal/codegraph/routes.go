@@ -8,7 +8,6 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
-	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -16,7 +15,9 @@ import (
 func (b *builder) addRoutes(unit *symbols.Unit) {
 	for _, route := range unit.Routes {
 		label := route.Method + " " + route.Path
-		why := reason{report.Inferred, fmt.Sprintf("%s registers %s", route.Written, label), locate(unit.Path, route.Position)}
+		why := reason{
+			report.Inferred, fmt.Sprintf("%s registers %s", route.Written, label), locate(unit.Path, route.Position),
+		}
 		if route.Certain {
 			why.confidence = report.Direct
 		}
@@ -87,7 +88,7 @@ func exportOf(unit *symbols.Unit, name string) (*report.Location, bool) {
 			return locate(unit.Path, i.Position), true
 		}
 	}
-	return locate(unit.Path, syntax.Position{}), unit.Exports[name] != ""
+	return &report.Location{File: unit.Path}, unit.Exports[name] != ""
 }
 
 // isColocated reports whether a file only stands beside a route: as its test, or in the folder of a route.tsx.
@@ -134,7 +135,8 @@ func remixPath(name string) string {
 func (r *repository) dependsOnRemix(file string) bool {
 	for _, p := range r.packages {
 		for _, dependency := range p.dependencies {
-			if (p.Folder == "." || strings.HasPrefix(file, p.Folder+"/")) && strings.HasPrefix(dependency, "@remix-run/") {
+			if (p.Folder == "." || strings.HasPrefix(file, p.Folder+"/")) &&
+				strings.HasPrefix(dependency, "@remix-run/") {
 				return true
 			}
 		}

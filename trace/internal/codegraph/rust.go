@@ -14,14 +14,16 @@ import (
 
 func (r *repository) linkCargo(adapter string, units []*symbols.Unit) *Fragment {
 	b := newBuilder(adapter, treeSitter, fileLevelCapabilities(), fileLevelOnly,
-		"Modules are placed by Cargo's conventions. #[path], re-exports, macros and paths outside a use are not followed.")
+		"Modules are placed by Cargo's conventions. #[path], re-exports, macros and paths outside a use are not "+
+			"followed.")
 	for _, unit := range units {
 		b.addUnit(unit)
 		for _, i := range unit.Imports {
 			why := reason{report.Inferred, "uses " + i.Module, locate(unit.Path, i.Position)}
 			file, result := r.rustUse(unit, i)
 			if i.Name == "" {
-				why.confidence, why.evidence = report.Direct, "declares the module "+i.Module
+				why.confidence = report.Direct
+				why.evidence = "declares the module " + i.Module
 			} else if result == found && r.isDeclaredModule(file) {
 				why.confidence = report.Direct
 			}
@@ -57,15 +59,16 @@ func childrenOf(file string) string {
 
 // moduleOf returns the file whose submodules a folder holds, or "".
 func (r *repository) moduleOf(folder string) string {
-	for _, file := range []string{folder + ".rs", path.Join(folder, "mod.rs"), path.Join(folder, "lib.rs"), path.Join(folder, "main.rs")} {
-		if r.has(file) {
+	for _, ending := range []string{".rs", "/mod.rs", "/lib.rs", "/main.rs"} {
+		if file := path.Clean(folder + ending); r.has(file) {
 			return file
 		}
 	}
 	return ""
 }
 
-// isDeclaredModule reports whether "mod" statements lead from a crate's root to a file, so that a path can mean no other.
+// isDeclaredModule reports whether "mod" statements lead from a crate's root to a file,
+// so that a path can mean no other.
 func (r *repository) isDeclaredModule(file string) bool {
 	if isCrateRoot(file) {
 		return true
@@ -73,7 +76,9 @@ func (r *repository) isDeclaredModule(file string) bool {
 	module := childrenOf(file)
 	parent := r.units[r.moduleOf(path.Dir(module))]
 	return parent != nil && parent.Path != file && r.isDeclaredModule(parent.Path) &&
-		slices.ContainsFunc(parent.Imports, func(i symbols.Import) bool { return i.Name == "" && i.Module == path.Base(module) })
+		slices.ContainsFunc(parent.Imports, func(i symbols.Import) bool {
+			return i.Name == "" && i.Module == path.Base(module)
+		})
 }
 
 // rustUse returns the deepest file on an import's path.
@@ -85,9 +90,11 @@ func (r *repository) rustUse(unit *symbols.Unit, i symbols.Import) (string, outc
 		folder = path.Join(folder, strings.ReplaceAll(i.Within.Name, "::", "/"), "..")
 	}
 	file := ""
-	switch own := r.moduleOf(path.Join(folder, names[0])); {
+	own := r.moduleOf(path.Join(folder, names[0]))
+	switch {
 	case own != "":
-		file, folder = own, path.Join(folder, names[0])
+		file = own
+		folder = path.Join(folder, names[0])
 	case i.Name == "":
 		return "", missing
 	case names[0] == "self" || unit.Symbol(names[0]) != nil:
@@ -98,7 +105,8 @@ func (r *repository) rustUse(unit *symbols.Unit, i symbols.Import) (string, outc
 		file = r.crateRootOf(unit.Path)
 		folder = path.Dir(file)
 	default:
-		if file = r.libraryNamed(names[0]); file == "" {
+		file = r.libraryNamed(names[0])
+		if file == "" {
 			return "", outside
 		}
 		folder = path.Dir(file)
@@ -131,7 +139,7 @@ func (r *repository) crateRootOf(file string) string {
 
 func (r *repository) libraryNamed(name string) string {
 	for _, p := range r.packages {
-		if root := path.Join(p.Folder, "src/lib.rs"); strings.ReplaceAll(p.Name, "-", "_") == name && r.has(root) {
+		if root := path.Join(p.Folder, "src/lib.rs"); crateName(p.Name) == name && r.has(root) {
 			return root
 		}
 	}

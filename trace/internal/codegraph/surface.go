@@ -23,10 +23,13 @@ func fileID(unit *symbols.Unit) string {
 
 func (r *repository) surface(imports []report.OutsideImport) *report.Surface {
 	s := &report.Surface{Packages: []report.SurfacePackage{}}
-	own, byFolder, files := map[string]bool{}, map[string]*Package{}, map[*Package][]*symbols.Unit{}
+	own := map[string]bool{}
+	byFolder := map[string]*Package{}
+	files := map[*Package][]*symbols.Unit{}
 	for i := range r.packages {
 		p := &r.packages[i]
-		own[p.key(p.Name)], byFolder[p.ecosystem+":"+p.Folder] = true, p
+		own[p.key(p.Name)] = true
+		byFolder[p.ecosystem+":"+p.Folder] = p
 	}
 	for _, file := range r.paths {
 		if p := packageOf(r.units[file], byFolder); p != nil {
@@ -45,12 +48,15 @@ func (r *repository) surface(imports []report.OutsideImport) *report.Surface {
 			}
 		}
 		if !p.unnamed {
-			offered.Name, offered.Modules = p.Name, r.modulesOf(p, files[p])
+			offered.Name = p.Name
+			offered.Modules = r.modulesOf(p, files[p])
 		}
 		s.Packages = append(s.Packages, offered)
 	}
 	s.Imports = slices.DeleteFunc(slices.Clone(imports), func(i report.OutsideImport) bool {
-		return !slices.ContainsFunc(s.Packages, func(p report.SurfacePackage) bool { return len(p.Requires) > 0 && governs(&p, i) })
+		return !slices.ContainsFunc(s.Packages, func(p report.SurfacePackage) bool {
+			return len(p.Requires) > 0 && governs(&p, i)
+		})
 	})
 	return s
 }
@@ -82,7 +88,8 @@ func (r *repository) modulesOf(p *Package, units []*symbols.Unit) []report.Impor
 		switch family.Linker {
 		case lang.GoPackages:
 			if !strings.HasSuffix(file, "_test.go") {
-				o.add(path.Join(p.Name, path.Dir(file)), family.ID+"::"+PackageNode+":"+path.Dir(unit.Path), report.Direct)
+				o.add(path.Join(p.Name, path.Dir(file)), family.ID+"::"+PackageNode+":"+path.Dir(unit.Path),
+					report.Direct)
 			}
 		case lang.PythonModules:
 			r.offerPython(o, p, unit, file)
@@ -114,10 +121,12 @@ func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
 func (r *repository) offerPython(o offer, p *Package, unit *symbols.Unit, file string) {
 	file, inSrc := strings.CutPrefix(file, "src/")
 	name := strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(file, path.Ext(file)), "/__init__"), "/", ".")
-	switch top := topName(name); {
+	top := topName(name)
+	switch {
 	case inSrc || p.key(top) == p.key(p.Name):
 		o.add(name, fileID(unit), report.Direct)
-	case !slices.Contains([]string{"tests", "test", "docs", "examples"}, top) && r.has(path.Join(p.Folder, top, "__init__.py")):
+	case !slices.Contains([]string{"tests", "test", "docs", "examples"}, top) &&
+		r.has(path.Join(p.Folder, top, "__init__.py")):
 		o.add(name, fileID(unit), report.Inferred)
 	}
 }
@@ -126,7 +135,9 @@ func (r *repository) offerPython(o offer, p *Package, unit *symbols.Unit, file s
 func (r *repository) offerScripts(o offer, p *Package, units []*symbols.Unit) {
 	var exported map[string]json.RawMessage
 	_ = json.Unmarshal(p.script.Exports, &exported) // Any other form exports the package's name alone.
-	subpaths := slices.DeleteFunc(append(slices.Sorted(maps.Keys(exported)), "."), func(key string) bool { return !strings.HasPrefix(key, ".") })
+	subpaths := slices.DeleteFunc(append(slices.Sorted(maps.Keys(exported)), "."), func(key string) bool {
+		return !strings.HasPrefix(key, ".")
+	})
 	patterns := slices.Clone(subpaths)
 	if p.script.Exports == nil {
 		patterns = []string{"./*"}

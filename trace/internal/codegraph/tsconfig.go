@@ -49,7 +49,8 @@ func (m *scriptModules) readOptions(file string) *compilerOptions {
 	if err := m.readJSON(file, &config); err != nil {
 		m.builder.addDamaged(file)
 	}
-	o.folder, o.pathsFolder = path.Dir(file), path.Dir(file)
+	o.folder = path.Dir(file)
+	o.pathsFolder = path.Dir(file)
 	for _, folder := range []*string{&o.BaseURL, &o.OutDir, &o.RootDir} {
 		if *folder != "" {
 			*folder = path.Join(o.folder, *folder)
@@ -60,7 +61,8 @@ func (m *scriptModules) readOptions(file string) *compilerOptions {
 	}
 	// Without a rootDir the compiler takes the folder that all its inputs share.
 	if inputs := slices.Concat(config.Include, config.Files); o.RootDir == "" && len(inputs) > 0 &&
-		!slices.ContainsFunc(inputs, func(input string) bool { return !strings.HasPrefix(path.Clean(input)+"/", "src/") }) {
+		!slices.ContainsFunc(inputs,
+			func(input string) bool { return !strings.HasPrefix(path.Clean(input)+"/", "src/") }) {
 		o.RootDir = path.Join(o.folder, "src")
 	}
 	// A file that only lists projects, as Vite writes one, leaves the paths to them.
@@ -88,9 +90,12 @@ func (m *scriptModules) optionsNamed(by, name string) *compilerOptions {
 }
 
 func (o *compilerOptions) inherit(base *compilerOptions) {
-	o.BaseURL, o.OutDir, o.RootDir = cmp.Or(o.BaseURL, base.BaseURL), cmp.Or(o.OutDir, base.OutDir), cmp.Or(o.RootDir, base.RootDir)
+	o.BaseURL = cmp.Or(o.BaseURL, base.BaseURL)
+	o.OutDir = cmp.Or(o.OutDir, base.OutDir)
+	o.RootDir = cmp.Or(o.RootDir, base.RootDir)
 	if o.Paths == nil {
-		o.Paths, o.pathsFolder = base.Paths, base.pathsFolder
+		o.Paths = base.Paths
+		o.pathsFolder = base.pathsFolder
 	}
 }
 

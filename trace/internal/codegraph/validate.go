@@ -22,7 +22,8 @@ func (f *Fragment) validate() error {
 	if err := f.validateAdapter(); err != nil {
 		return fmt.Errorf("%s: adapter %q: %w", f.Source, f.Adapter.ID, err)
 	}
-	nodes, edges := make(map[string]bool, len(f.Nodes)), make(map[string]bool, len(f.Edges))
+	nodes := make(map[string]bool, len(f.Nodes))
+	edges := make(map[string]bool, len(f.Edges))
 	for i, node := range f.Nodes {
 		err := errors.Join(isNew(node.ID, nodes), isFilled("label", node.Label),
 			isDeclared(node.Kind, nodeKinds(), f.Adapter.Capabilities.NodeKinds), validateLocation(node.Location))

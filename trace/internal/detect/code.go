@@ -14,7 +14,8 @@ type level struct {
 	name, glob string
 }
 
-var testFolder = lazy.Regexp(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
+var testFolder = lazy.Regexp(`^(?i:tests?|__tests__|e2e|unit_?tests?|integration[-_]tests?|spec)$|` +
+	`[.][A-Za-z]*Tests?$|_(ut|e2e|int)$`)
 
 func isTestFolder(name string) bool { return testFolder().MatchString(name) }
 
@@ -80,7 +81,8 @@ func withoutCovered(globs []string) []string {
 
 func (p *plan) addLevel(file string) {
 	for _, name := range []string{"unit", "integration", "system", "e2e"} {
-		if l := (level{name, "**/" + name + "/**"}); strings.Contains("/"+file, "/"+name+"/") && !slices.Contains(p.levels, l) {
+		l := (level{name, "**/" + name + "/**"})
+		if strings.Contains("/"+file, "/"+name+"/") && !slices.Contains(p.levels, l) {
 			p.levels = append(p.levels, l)
 		}
 	}

@@ -58,7 +58,8 @@ const cSharpSurvey = `
 (using_directive) @import
 (identifier) @word
 
-[(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression) (character_literal)] @literal
+[(string_literal) (verbatim_string_literal) (raw_string_literal)
+ (interpolated_string_expression) (character_literal)] @literal
 `
 
 var dotnetTest = lazy.Regexp(

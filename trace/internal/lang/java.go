@@ -73,7 +73,8 @@ const javaSurvey = `
 [(string_literal) (character_literal)] @literal
 `
 
-var junitTest = lazy.Regexp(`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b`)
+var junitTest = lazy.Regexp(
+	`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b`)
 
 // anyPackage stands for the package of a test whose folder names none.
 const anyPackage = "."

@@ -17,7 +17,8 @@ func runGaps(test *trace.Item, r run) []trace.Finding {
 	case trace.Failed:
 		return gap(codes.TestFailed, test, 0, "failed: "+r.reason, "fix the code or the test, and run it again")
 	case trace.NotRun:
-		return gap(codes.TestNotRun, test, 0, "has no run: "+r.reason, "run it and give its report to --results; if it did run, see the unmatched cases")
+		return gap(codes.TestNotRun, test, 0, "has no run: "+r.reason,
+			"run it and give its report to --results; if it did run, see the unmatched cases")
 	default:
 		return nil
 	}
@@ -25,20 +26,25 @@ func runGaps(test *trace.Item, r run) []trace.Finding {
 
 // resultGaps returns what is wrong with a Result field.
 func resultGaps(item *trace.Item, field trace.Field) []trace.Finding {
-	switch v, understood := readResult(field.Value); {
+	v, understood := readResult(field.Value)
+	switch {
 	case !understood:
-		return gap(codes.UnknownResult, item, field.Line, fmt.Sprintf("has the Result %q, which is not understood", field.Value),
+		return gap(codes.UnknownResult, item, field.Line,
+			fmt.Sprintf("has the Result %q, which is not understood", field.Value),
 			"write passed, failed, skipped or not run")
 	case v == trace.Failed:
-		return gap(codes.TestFailed, item, field.Line, "failed, as its Result says", "fix the cause, carry it out again and update its Result")
+		return gap(codes.TestFailed, item, field.Line, "failed, as its Result says",
+			"fix the cause, carry it out again and update its Result")
 	case v == trace.NotRun:
-		return gap(codes.TestNotRun, item, field.Line, fmt.Sprintf("has no run: its Result is %q", field.Value), recordResult)
+		return gap(codes.TestNotRun, item, field.Line, fmt.Sprintf("has no run: its Result is %q", field.Value),
+			recordResult)
 	}
 	return nil
 }
 
 func missingResultGaps(item *trace.Item) []trace.Finding {
-	return gap(codes.TestNotRun, item, 0, "has no run: unlike others of its type it has no Result, and no test reaches it", recordResult)
+	return gap(codes.TestNotRun, item, 0,
+		"has no run: unlike others of its type it has no Result, and no test reaches it", recordResult)
 }
 
 // skip is listed only for those who ask that a skipped test fail.

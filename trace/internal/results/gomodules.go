@@ -27,7 +27,7 @@ func (g golang) modulesOf(r *Report) goModules {
 	for _, c := range r.cases {
 		// An import path, unlike a class, starts in lower case.
 		host, function := cut.Before(c.class, "/"), cut.Before(c.name, "/")
-		if host == strings.ToLower(host) && len(g.find(place{}, function)) > 0 {
+		if host == strings.ToLower(host) && len(g.find(location{}, function)) > 0 {
 			functions[c.class] = append(functions[c.class], function)
 		}
 	}
@@ -48,24 +48,25 @@ func (g golang) modulesOf(r *Report) goModules {
 // and end as much like its import path as any folder does, and that ending.
 func (g golang) foldersLike(importPath string, functions []string) (ending string, folders []string) {
 	for tail := range cut.Tails(importPath) {
-		if exact := (place{tail, true}); g.has(exact) {
+		if exact := (location{tail, true}); g.has(exact) {
 			return tail, g.foldersHolding(exact, functions)
 		}
-		if g.has(place{path: tail}) {
-			ending, folders = tail, g.foldersHolding(place{path: tail}, functions)
+		if g.has(location{path: tail}) {
+			ending = tail
+			folders = g.foldersHolding(location{path: tail}, functions)
 			break
 		}
 	}
 	if len(folders) == 0 {
 		// The root has no name to compare.
-		return "", g.foldersHolding(place{".", true}, functions)
+		return "", g.foldersHolding(location{".", true}, functions)
 	}
 	return ending, folders
 }
 
-func (g golang) foldersHolding(at place, functions []string) (folders []string) {
+func (g golang) foldersHolding(at location, functions []string) (folders []string) {
 	for _, test := range g.find(at, functions[0]) {
-		folder := place{path.Dir(test.Path), true}
+		folder := location{path.Dir(test.Path), true}
 		if !slices.ContainsFunc(functions, func(function string) bool { return len(g.find(folder, function)) == 0 }) {
 			folders = append(folders, folder.path)
 		}
@@ -74,11 +75,11 @@ func (g golang) foldersHolding(at place, functions []string) (folders []string) 
 }
 
 // foldersOf places a package by the module that most packages bear out, and of equals the outermost.
-func (m goModules) foldersOf(importPath string) []place {
+func (m goModules) foldersOf(importPath string) []location {
 	if importPath == "" {
-		return []place{{}}
+		return []location{{}}
 	}
-	var folders []place
+	var folders []location
 	most := 0
 	for end := range len(importPath) + 1 {
 		if end > 0 && end < len(importPath) && importPath[end] != '/' {
@@ -87,10 +88,11 @@ func (m goModules) foldersOf(importPath string) []place {
 		outer := most
 		for root, packages := range m[importPath[:end]] {
 			if packages > most {
-				most, folders = packages, nil
+				most = packages
+				folders = nil
 			}
 			if packages == most && packages > outer {
-				folders = append(folders, place{path.Join(root, importPath[end:]), true})
+				folders = append(folders, location{path.Join(root, importPath[end:]), true})
 			}
 		}
 	}

@@ -37,7 +37,8 @@ func (r *Report) readGoTest(text string) error {
 		number++
 		line = strings.TrimSpace(line)
 		var event goEvent
-		switch err := json.Unmarshal([]byte(line), &event); {
+		err := json.Unmarshal([]byte(line), &event)
+		switch {
 		case err == nil && event.Action == "start" && s.open[event.Package] != nil:
 			return s.unfinished(number, event.Package)
 		case err == nil && event.Action != "":
@@ -46,9 +47,11 @@ func (r *Report) readGoTest(text string) error {
 		case strings.Contains(line, `"Action":`) || (err != nil && events > 0 && strings.HasPrefix(line, "{")):
 			return r.errorAt(number, "this event of go test is cut off or mixed with other output", runAgain)
 		case goBuildFailure().MatchString(line):
-			r.cases = append(r.cases, testCase{class: goBuildFailure().FindStringSubmatch(line)[1], verdict: trace.Failed})
+			r.cases = append(r.cases, testCase{
+				class: goBuildFailure().FindStringSubmatch(line)[1], verdict: trace.Failed,
+			})
 		case line != "":
-			r.strayLines++
+			r.otherLines++
 		}
 	}
 	if events == 0 {

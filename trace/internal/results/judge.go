@@ -39,22 +39,30 @@ func JudgeAcross(g *trace.Graph, reports []*Report, recorded []report.Verdict) E
 
 func (j *judgement) judge(reports []*Report, recorded []report.Verdict) Evidence {
 	g := j.graph
-	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *Report) int { return trace.CompareIDs(a.Path, b.Path) })
+	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *Report) int {
+		return trace.CompareIDs(a.Path, b.Path)
+	})
 	measured := j.measure(reports)
 	measured.recall(g, recorded)
 	j.tests = map[*trace.Item]outcome{}
 	j.addAutomated(measured)
 	j.addManual()
 
-	e := Evidence{Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Skips: j.skips, Unmatched: measured.unmatched}
+	e := Evidence{
+		Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Skips: j.skips,
+		Unmatched: measured.unmatched,
+	}
 	outcomes := spread(g, j.tests)
 	for _, item := range g.Items() {
 		if o := outcomes[item]; j.follows(item) && item.Type != trace.TypeUnknown {
-			e.Verdicts = append(e.Verdicts, report.Verdict{ID: item.ID, Repo: item.Repo, Verdict: cmp.Or(o.verdict, trace.Untested), Typed: o.typed})
+			e.Verdicts = append(e.Verdicts, report.Verdict{
+				ID: item.ID, Repo: item.Repo, Verdict: cmp.Or(o.verdict, trace.Untested), Typed: o.typed,
+			})
 		}
 	}
 	slices.SortStableFunc(e.Unmatched, func(a, b report.Case) int {
-		return cmp.Or(trace.CompareIDs(a.Report, b.Report), trace.CompareIDs(a.Name, b.Name), cmp.Compare(a.Verdict, b.Verdict))
+		return cmp.Or(trace.CompareIDs(a.Report, b.Report), trace.CompareIDs(a.Name, b.Name),
+			cmp.Compare(a.Verdict, b.Verdict))
 	})
 	e.Notices = notices(reports, e.Unmatched)
 	return e
@@ -149,11 +157,13 @@ func notices(reports []*Report, unmatched []report.Case) []trace.Notice {
 	for _, r := range reports {
 		if n := cases[r.Path]; n > 0 {
 			all = append(all, trace.Notice{Code: codes.UnmatchedCases, Message: fmt.Sprintf(
-				"%s: %d of %s matched no test or several; %d of those failed", r.Path, n, words.Count(len(r.cases), "case"), failures[r.Path])})
+				"%s: %d of %s matched no test or several; %d of those failed", r.Path, n,
+				words.Count(len(r.cases), "case"), failures[r.Path])})
 		}
-		if r.strayLines > 0 {
+		if r.otherLines > 0 {
 			all = append(all, trace.Notice{Code: codes.UnreadReportLines, Message: fmt.Sprintf(
-				"%s: passed over %s of other output among the events of go test", r.Path, words.Count(r.strayLines, "line"))})
+				"%s: passed over %s of other output among the events of go test", r.Path,
+				words.Count(r.otherLines, "line"))})
 		}
 	}
 	return all

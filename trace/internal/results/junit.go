@@ -47,13 +47,16 @@ func (f xmlFile) readJUnit(root xml.StartElement) error {
 }
 
 func (f xmlFile) enter(e, outer *junitElement) error {
-	e.file, e.suite, e.within = cmp.Or(attribute(e.StartElement, "file"), outer.file), outer.suite, outer.within
+	e.file = cmp.Or(attribute(e.StartElement, "file"), outer.file)
+	e.suite = outer.suite
+	e.within = outer.within
 	switch e.Name.Local {
 	case "testsuite":
 		e.suite = attribute(e.StartElement, "name")
 	case "testcase":
 		// This is how jest-junit says that a hook of the file failed.
-		outer.broken = outer.broken || strings.Contains(attribute(e.StartElement, "name"), "Test execution failure: could be caused by test hooks")
+		outer.broken = outer.broken ||
+			strings.Contains(attribute(e.StartElement, "name"), "Test execution failure: could be caused by test hooks")
 		return f.enterCase(e)
 	case "skipped":
 		if e.within >= 0 {
@@ -72,21 +75,27 @@ func (f xmlFile) enter(e, outer *junitElement) error {
 }
 
 func (f xmlFile) enterCase(e *junitElement) error {
-	c := testCase{file: e.file, suite: e.suite, class: attribute(e.StartElement, "classname"), name: attribute(e.StartElement, "name")}
+	c := testCase{
+		file: e.file, suite: e.suite, class: attribute(e.StartElement, "classname"),
+		name: attribute(e.StartElement, "name"),
+	}
 	if c.class == "" && c.name == "TestMain" {
 		// This is how gotestsum says that a package failed outside its tests.
-		c.class, c.name = c.suite, ""
+		c.class = c.suite
+		c.name = ""
 	}
 	for _, name := range []string{"status", "result"} {
 		status := attribute(e.StartElement, name)
 		v, known := junitStatus(status)
 		if !known {
-			return f.errorAt(e.line, fmt.Sprintf("%s has the unknown %s %q", c, name, status), "have the runner write passed, failed or skipped")
+			return f.errorAt(e.line, fmt.Sprintf("%s has the unknown %s %q", c, name, status),
+				"have the runner write passed, failed or skipped")
 		}
 		c.verdict = trace.Worse(c.verdict, v)
 	}
 	c.mayBeTodo = c.class == c.name && attribute(e.StartElement, "time") == "0"
-	e.within, e.holdsFailure = len(f.cases), c.verdict == trace.Failed
+	e.within = len(f.cases)
+	e.holdsFailure = c.verdict == trace.Failed
 	f.cases = append(f.cases, c)
 	return nil
 }
@@ -110,7 +119,8 @@ func (f xmlFile) leave(e, outer *junitElement) error {
 // All that gives one away is a suite with more cases than it counts.
 func (f xmlFile) skipTodos(e *junitElement) {
 	cases := f.cases[e.first:]
-	if counted, err := strconv.Atoi(attribute(e.StartElement, "tests")); err != nil || counted >= len(cases) || e.Name.Local != "testsuite" {
+	counted, err := strconv.Atoi(attribute(e.StartElement, "tests"))
+	if err != nil || counted >= len(cases) || e.Name.Local != "testsuite" {
 		return
 	}
 	for i := range cases {
@@ -143,7 +153,8 @@ func (f xmlFile) checkTotals(e *junitElement) error {
 		return err == nil && n > 0
 	}
 	if !e.holdsFailure && (counts("failures") || (e.Name.Local == "testsuite" && counts("errors"))) {
-		return f.errorAt(e.line, fmt.Sprintf("<%s> counts failures or errors, but none of its cases failed", e.Name.Local), fixTheRun)
+		return f.errorAt(e.line,
+			fmt.Sprintf("<%s> counts failures or errors, but none of its cases failed", e.Name.Local), fixTheRun)
 	}
 	return nil
 }

@@ -59,17 +59,17 @@ func newDialect(language *lang.Language) dialect {
 	case lang.ByKeys:
 		return keyed{&language.Reports, map[string][]*trace.Item{}}
 	case lang.ByImportPath:
-		return golang{shelf{}}
+		return golang{testTable{}}
 	case lang.ByModule:
-		return python{shelf{}}
+		return python{testTable{}}
 	case lang.ByTitles:
 		return newJavaScript()
 	case lang.ByNamespace:
-		return csharp{shelf{}}
+		return csharp{testTable{}}
 	case lang.ByCrate:
-		return rust{shelf{}}
+		return rust{testTable{}}
 	case lang.ByMacro:
-		return cFamily{shelf{}}
+		return cFamily{testTable{}}
 	}
 	panic(language.Name + " has no dialect")
 }
@@ -97,11 +97,13 @@ func (x *index) reader(r *Report) matcher {
 				tests = append(tests, found...)
 			}
 		}
-		if tests = fitting(tests, c); len(tests) > 0 {
+		tests = fitting(tests, c)
+		if len(tests) > 0 {
 			return tests, false
 		}
 		// That a group passed says nothing of which tests in it ran.
-		if members = fitting(members, c); len(members) > 0 && c.verdict != trace.Passed {
+		members = fitting(members, c)
+		if len(members) > 0 && c.verdict != trace.Passed {
 			return members, true
 		}
 		return fitting(x.files.withoutTests(c), c), false
@@ -111,7 +113,8 @@ func (x *index) reader(r *Report) matcher {
 // fitting drops repeats, and the tests that the case's file rules out.
 func fitting(tests []*trace.Item, c testCase) []*trace.Item {
 	tests = slices.DeleteFunc(tests, func(test *trace.Item) bool {
-		return c.file != "" && !strings.HasSuffix("/"+c.file, "/"+fileOf(test)) && !strings.HasSuffix(fileOf(test), "/"+c.file)
+		return c.file != "" && !strings.HasSuffix("/"+c.file, "/"+fileOf(test)) &&
+			!strings.HasSuffix(fileOf(test), "/"+c.file)
 	})
 	slices.SortFunc(tests, func(a, b *trace.Item) int { return trace.CompareIDs(a.ID, b.ID) })
 	return slices.Compact(tests)

@@ -8,10 +8,10 @@ import (
 )
 
 // cFamily reads GoogleTest, Catch2 and Unity. A test's home is its file, less the extension.
-type cFamily struct{ shelf }
+type cFamily struct{ testTable }
 
 func (f cFamily) add(test *trace.Item, name string) {
-	f.shelf.add(test, withoutExtension(fileOf(test)), name)
+	f.testTable.add(test, withoutExtension(fileOf(test)), name)
 }
 
 func (f cFamily) reader(*Report) matcher { return f.match }
@@ -43,7 +43,7 @@ func (f cFamily) match(c testCase) ([]*trace.Item, bool) {
 }
 
 // inSuite reads GoogleTest's "Adult/Rate" and "IsSafe/0". An instantiation may come before the suite, and a type after.
-func (f cFamily) inSuite(file place, suite, name string) (tests []*trace.Item) {
+func (f cFamily) inSuite(file location, suite, name string) (tests []*trace.Item) {
 	for part := range strings.SplitSeq(suite, "/") {
 		tests = append(tests, f.find(file, part+"::"+cut.Before(name, "/"))...)
 	}
@@ -52,7 +52,7 @@ func (f cFamily) inSuite(file place, suite, name string) (tests []*trace.Item) {
 
 // titled reads Catch2's "title/section" and "title - type". A title may hold
 // those separators itself, so the longest one that fits is the test.
-func (f cFamily) titled(file place, name string) []*trace.Item {
+func (f cFamily) titled(file location, name string) []*trace.Item {
 	for ; name != ""; name = name[:max(0, strings.LastIndex(name, "/"), strings.LastIndex(name, " - "))] {
 		for _, title := range []string{name, strings.TrimPrefix(name, "Scenario: ")} {
 			if tests := f.find(file, title); len(tests) > 0 {

@@ -10,11 +10,11 @@ import (
 
 // csharp reads "Pump.Tests.DoseTests+Bolus" and "Rate(1.5)". A test's home is its
 // folder. Namespaces need not follow folders, so they only tell namesakes apart.
-type csharp struct{ shelf }
+type csharp struct{ testTable }
 
 func (s csharp) add(test *trace.Item, name string) {
 	class, _ := cut.Last(name, "::")
-	s.shelf.add(test, dotsToSlashes(path.Dir(fileOf(test))), name, class)
+	s.testTable.add(test, dotsToSlashes(path.Dir(fileOf(test))), name, class)
 }
 
 func (s csharp) reader(*Report) matcher {
@@ -23,6 +23,6 @@ func (s csharp) reader(*Report) matcher {
 		if tests := s.find(s.locate(namespace), name); len(tests) > 0 {
 			return tests, group
 		}
-		return s.find(place{}, name), group
+		return s.find(location{}, name), group
 	}
 }

@@ -11,18 +11,20 @@ import (
 // wholeFiles finds the test files that are linked as a whole.
 type wholeFiles struct {
 	// byPath and byStem hold the first item of every test file, which is the file itself if that is an item.
-	byPath, byStem shelf
+	byPath, byStem testTable
 	// tests holds the named tests of each file.
 	tests map[string][]*trace.Item
 }
 
-func newWholeFiles() wholeFiles { return wholeFiles{shelf{}, shelf{}, map[string][]*trace.Item{}} }
+func newWholeFiles() wholeFiles {
+	return wholeFiles{testTable{}, testTable{}, map[string][]*trace.Item{}}
+}
 
 func isWholeFile(test *trace.Item) bool { return test.ID == fileOf(test) }
 
 // add takes tests in the order of their IDs.
 func (w wholeFiles) add(test *trace.Item) {
-	if !w.byPath.has(place{fileOf(test), true}) {
+	if !w.byPath.has(location{fileOf(test), true}) {
 		w.byPath.add(test, fileOf(test))
 		w.byStem.add(test, withoutExtension(fileOf(test)))
 	}

@@ -10,14 +10,14 @@ import (
 )
 
 // golang reads an import path and "TestRate/too_fast". A test's home is its folder.
-type golang struct{ shelf }
+type golang struct{ testTable }
 
 // add files a method of a suite under "/TestStop": it runs as a subtest of a function with any name.
 func (g golang) add(test *trace.Item, name string) {
 	if suite, method := cut.Last(name, "::"); suite != "" {
 		name = "/" + method
 	}
-	g.shelf.add(test, path.Dir(fileOf(test)), name)
+	g.testTable.add(test, path.Dir(fileOf(test)), name)
 }
 
 func (g golang) reader(r *Report) matcher {
@@ -30,7 +30,7 @@ func (g golang) reader(r *Report) matcher {
 	}
 }
 
-func (g golang) match(folder place, name string) []*trace.Item {
+func (g golang) match(folder location, name string) []*trace.Item {
 	if name == "" {
 		return g.find(folder, everyName)
 	}
@@ -38,7 +38,9 @@ func (g golang) match(folder place, name string) []*trace.Item {
 	methods := g.find(folder, "/"+cut.Before(subtests, "/#"))
 	runners := g.find(folder, function)
 	// A function's name tells apart the suites that share a method's name.
-	named := slices.DeleteFunc(slices.Clone(methods), func(method *trace.Item) bool { return suiteKey(suiteOf(method)) != suiteKey(function) })
+	named := slices.DeleteFunc(slices.Clone(methods), func(method *trace.Item) bool {
+		return suiteKey(suiteOf(method)) != suiteKey(function)
+	})
 	if len(named) > 0 {
 		return named
 	}

@@ -13,16 +13,16 @@ import (
 // javaScript reads Vitest, Jest and Mocha, which join the titles of a test and
 // its suites in their own ways. A test's home is its file.
 type javaScript struct {
-	shelf
+	testTable
 	// suites holds each test under the full title and the own title of every suite around it.
-	suites    shelf
+	suites    testTable
 	templates *templates
 }
 
 // mochaHook is the title under which Mocha reports a failed hook, after that of its suite.
 var mochaHook = lazy.Regexp(`^(.+?) "(?:before|after) (?:all|each)" hook`)
 
-func newJavaScript() javaScript { return javaScript{shelf{}, shelf{}, newTemplates()} }
+func newJavaScript() javaScript { return javaScript{testTable{}, testTable{}, newTemplates()} }
 
 func isScript(file string) bool { return lang.Of(file).Reports.Dialect == lang.ByTitles }
 
@@ -33,7 +33,7 @@ func fullTitle(joined string) string {
 }
 
 func (j javaScript) add(test *trace.Item, name string) {
-	j.shelf.add(test, fileOf(test), fullTitle(name))
+	j.testTable.add(test, fileOf(test), fullTitle(name))
 	j.templates.add(test, fullTitle(name))
 	for suite, _ := cut.Last(name, "::"); suite != ""; suite, _ = cut.Last(suite, "::") {
 		_, own := cut.Last(suite, "::")

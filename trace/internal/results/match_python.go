@@ -10,12 +10,12 @@ import (
 )
 
 // python reads pytest's "tests.test_dose.TestBolus" and "test_rate[1.5]". A test's home is its module.
-type python struct{ shelf }
+type python struct{ testTable }
 
 func (p python) add(test *trace.Item, name string) {
 	// A stub is never run, and would be a namesake of the test that is.
 	if !strings.HasSuffix(fileOf(test), ".pyi") {
-		p.shelf.add(test, pythonModule(fileOf(test)), name)
+		p.testTable.add(test, pythonModule(fileOf(test)), name)
 	}
 }
 
@@ -25,7 +25,7 @@ func (p python) reader(*Report) matcher { return p.match }
 
 func (p python) match(c testCase) ([]*trace.Item, bool) {
 	// A module that could not be collected is a case without a class.
-	if c.class == "" && c.name != "" && len(p.find(place{}, c.name)) == 0 {
+	if c.class == "" && c.name != "" && len(p.find(location{}, c.name)) == 0 {
 		if tests := p.find(p.locate(dotsToSlashes(c.name)), everyName); len(tests) > 0 {
 			return tests, true
 		}

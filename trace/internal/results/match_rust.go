@@ -12,7 +12,7 @@ import (
 
 // rust reads cargo-nextest's "pump::alarm" and "dose::tests::limit". A test's
 // home is the folder of its crate, and its name starts with its target.
-type rust struct{ shelf }
+type rust struct{ testTable }
 
 var (
 	// cargoLayout splits a path into the crate's folder, the kind of target and the rest.
@@ -26,15 +26,21 @@ func (r rust) add(test *trace.Item, name string) {
 	if layout == nil {
 		return
 	}
-	crate, modules, target := path.Clean(layout[1]), strings.Split(layout[3], "/"), ""
+	crate := path.Clean(layout[1])
+	modules := strings.Split(layout[3], "/")
+	target := ""
 	switch layout[2] {
 	case "tests":
-		target, modules = modules[0], modules[1:]
+		target = modules[0]
+		modules = modules[1:]
 	case "src/bin":
-		target, modules = "bin/"+modules[0], modules[1:]
+		target = "bin/" + modules[0]
+		modules = modules[1:]
 	}
-	modules = slices.DeleteFunc(modules, func(module string) bool { return module == "lib" || module == "main" || module == "mod" })
-	r.shelf.add(test, crateKey(crate), target+" "+strings.Join(append(modules, name), "::"))
+	modules = slices.DeleteFunc(modules, func(module string) bool {
+		return module == "lib" || module == "main" || module == "mod"
+	})
+	r.testTable.add(test, crateKey(crate), target+" "+strings.Join(append(modules, name), "::"))
 }
 
 func crateKey(name string) string { return strings.ReplaceAll(name, "-", "_") }
@@ -47,9 +53,9 @@ func (r rust) match(c testCase) ([]*trace.Item, bool) {
 		return nil, false
 	}
 	// A crate need not be named for its folder.
-	crate := place{path: crateKey(binary[1])}
+	crate := location{path: crateKey(binary[1])}
 	if !r.has(crate) {
-		crate = place{}
+		crate = location{}
 	}
 	targets := []string{binary[2]}
 	if strings.HasPrefix(binary[2], "bin/") {

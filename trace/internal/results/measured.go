@@ -56,7 +56,8 @@ func (j *judgement) measure(reports []*Report) *measurement {
 		for _, scope := range scopes {
 			if x, scoped := m.indexes[scope.Repo], *r; x != nil {
 				scoped.GoModules = scope.GoModules
-				asked, matchers = append(asked, x), append(matchers, x.reader(&scoped))
+				asked = append(asked, x)
+				matchers = append(matchers, x.reader(&scoped))
 			}
 		}
 		for _, c := range r.cases {
@@ -71,7 +72,8 @@ func (j *judgement) measure(reports []*Report) *measurement {
 func matchAny(matchers []matcher, c testCase) (tests []*trace.Item, group bool) {
 	for _, match := range matchers {
 		if found, isGroup := match(c); len(found) > 0 {
-			tests, group = append(tests, found...), isGroup && tests == nil
+			group = isGroup && tests == nil
+			tests = append(tests, found...)
 		}
 	}
 	return tests, group
@@ -91,7 +93,9 @@ func (m *measurement) take(r *Report, c testCase, tests []*trace.Item, group boo
 		candidates[i] = test.Name()
 		m.possible.record(test, shared)
 	}
-	m.unmatched = append(m.unmatched, report.Case{Report: r.Path, Name: c.String(), Verdict: c.verdict, Candidates: candidates})
+	m.unmatched = append(m.unmatched, report.Case{
+		Report: r.Path, Name: c.String(), Verdict: c.verdict, Candidates: candidates,
+	})
 	if len(tests) > 0 || c.verdict != trace.Failed {
 		return
 	}

@@ -19,8 +19,8 @@ type Report struct {
 	Scopes []Scope
 
 	cases []testCase
-	// strayLines counts the lines of a go test stream that were not events.
-	strayLines int
+	// otherLines counts the lines of a go test stream that were not events.
+	otherLines int
 }
 
 // Scope is a repository, with its own GoModules.
@@ -51,7 +51,8 @@ func (c testCase) String() string {
 func Parse(path, text string) (*Report, error) {
 	r := &Report{Path: path}
 	read := r.readGoTest
-	switch content := strings.TrimSpace(text); {
+	content := strings.TrimSpace(text)
+	switch {
 	case content == "":
 		return nil, r.errorAt(1, "the report is empty", runAgain)
 	case content[0] == '<':
@@ -61,7 +62,8 @@ func Parse(path, text string) (*Report, error) {
 		return nil, err
 	}
 	if len(r.cases) == 0 {
-		return nil, r.errorAt(1, "the report holds no test cases", "check that the runner found tests, or leave this report out")
+		return nil, r.errorAt(1, "the report holds no test cases",
+			"check that the runner found tests, or leave this report out")
 	}
 	return r, nil
 }

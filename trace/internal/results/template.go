@@ -13,12 +13,12 @@ var placeholder = lazy.Regexp(`%[sdifjoOpc#$%]|\$\{[^}]*\}+|\$[A-Za-z_#]\w*(?:\.
 // templates finds the tests whose titles hold placeholders.
 type templates struct {
 	// byWord holds each test under one word that all its titles have, or under "" if there is none.
-	byWord shelf
+	byWord testTable
 	// literals holds the text around the placeholders of each test.
 	literals map[*trace.Item][]string
 }
 
-func newTemplates() *templates { return &templates{shelf{}, map[*trace.Item][]string{}} }
+func newTemplates() *templates { return &templates{testTable{}, map[*trace.Item][]string{}} }
 
 func (t *templates) add(test *trace.Item, title string) {
 	const hole = "\x00"
@@ -30,7 +30,8 @@ func (t *templates) add(test *trace.Item, title string) {
 	// The least used word keeps every list short.
 	rarest := ""
 	for word := range strings.FieldsSeq(marked) {
-		if !strings.Contains(word, hole) && (rarest == "" || len(t.byWord.find(place{}, word)) < len(t.byWord.find(place{}, rarest))) {
+		if !strings.Contains(word, hole) &&
+			(rarest == "" || len(t.byWord.find(location{}, word)) < len(t.byWord.find(location{}, rarest))) {
 			rarest = word
 		}
 	}
@@ -38,11 +39,11 @@ func (t *templates) add(test *trace.Item, title string) {
 }
 
 // find returns the tests that could have this title. One that is all placeholders could have any, so it needs a file.
-func (t *templates) find(at place, title string) (tests []*trace.Item) {
+func (t *templates) find(at location, title string) (tests []*trace.Item) {
 	for _, word := range append(strings.Fields(title), "") {
 		for _, test := range t.byWord.find(at, word) {
 			literals := t.literals[test]
-			if fits(literals, title) && (at != place{} || strings.TrimSpace(strings.Join(literals, "")) != "") {
+			if fits(literals, title) && (at != location{} || strings.TrimSpace(strings.Join(literals, "")) != "") {
 				tests = append(tests, test)
 			}
 		}

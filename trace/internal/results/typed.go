@@ -23,7 +23,8 @@ func typedResult(item *trace.Item) (worst trace.Verdict, field trace.Field) {
 			continue
 		}
 		if v, _ := readResult(f.Value); v.Overrides(worst) {
-			worst, field = v, f
+			worst = v
+			field = f
 		}
 	}
 	return worst, field

@@ -28,7 +28,8 @@ func (s *shallow) Token() (xml.Token, error) {
 	token, err := s.source.Token()
 	switch token.(type) {
 	case xml.StartElement:
-		if s.depth++; s.depth > limit.Data {
+		s.depth++
+		if s.depth > limit.Data {
 			return nil, limit.TooDeep(0, limit.Data)
 		}
 	case xml.EndElement:

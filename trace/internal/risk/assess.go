@@ -49,7 +49,8 @@ type result struct {
 	by *walk
 }
 
-// Assess answers a query. The report's header holds only the notices of the walk. It fails unless the target names one node.
+// Assess answers a query. The report's header holds only the notices of the walk.
+// It fails unless the target names one node.
 //
 // Implements: DSN-RISK
 func (s *Snapshot) Assess(q Query) (*report.Risk, error) {
@@ -111,16 +112,21 @@ func (a *assessment) report() *report.Risk {
 	r := &report.Risk{
 		Model: Model, Target: a.nodes[a.target].describe(), Direction: a.Direction, Bounds: a.Bounds,
 		Reach: a.countStatuses(), Owners: a.allOwners(), Affected: []report.Affected{}, Tests: []report.RiskTest{},
-		Truncated: a.budget.outOfNodes() || a.budget.outOfEdges() || slices.ContainsFunc(a.results, func(r result) bool { return r.cut == cutByDepth }),
+		Truncated: a.budget.outOfNodes() || a.budget.outOfEdges() ||
+			slices.ContainsFunc(a.results, func(r result) bool { return r.cut == cutByDepth }),
 	}
 	tests := a.tests()
 	r.Contracts = a.contracts()
 	facts := a.facts(tests, r.Contracts)
-	r.Factors, r.UnknownBecause, r.Notices = facts.factors(), a.doubts(r.Contracts), a.limits(r.Contracts)
+	r.Factors = facts.factors()
+	r.UnknownBecause = a.doubts(r.Contracts)
+	r.Notices = a.limits(r.Contracts)
 	tests = a.enrich(r, tests)
-	if r.Level = report.RiskUnknown; len(r.UnknownBecause) == 0 {
+	r.Level = report.RiskUnknown
+	if len(r.UnknownBecause) == 0 {
 		score := sum(r.Factors)
-		r.Level, r.Score = facts.level(score), &score
+		r.Level = facts.level(score)
+		r.Score = &score
 	}
 	r.Page = report.RiskPage{Offset: a.Offset, Limit: a.Limit, Affected: len(a.results), Tests: len(tests)}
 	if a.Limit == 0 {
@@ -136,7 +142,9 @@ func (a *assessment) report() *report.Risk {
 		return a.compareNodes(x.node, y.node)
 	})
 	for _, each := range page(a.results, a.Query) {
-		r.Affected = append(r.Affected, report.Affected{RiskNode: a.nodes[each.node].describe(), Status: each.status(), Via: each.by.pathTo(each.node)})
+		r.Affected = append(r.Affected, report.Affected{
+			RiskNode: a.nodes[each.node].describe(), Status: each.status(), Via: each.by.pathTo(each.node),
+		})
 	}
 	a.sortTests(tests)
 	for _, t := range page(tests, a.Query) {
@@ -152,11 +160,14 @@ func page[T any](all []T, q Query) []T {
 
 func (s *Snapshot) compareNodes(x, y nodeID) int {
 	a, b := &s.nodes[x], &s.nodes[y]
-	return cmp.Or(strings.Compare(a.place.repository.name, b.place.repository.name), trace.CompareIDs(a.id, b.id), cmp.Compare(x, y))
+	return cmp.Or(strings.Compare(a.place.repository.name, b.place.repository.name), trace.CompareIDs(a.id, b.id),
+		cmp.Compare(x, y))
 }
 
 func (a *assessment) countStatuses() []report.Count {
-	statuses := []report.ReachStatus{report.DirectlyDependent, report.TransitivelyAffected, report.PossiblyAffected, report.UnknownDueToCoverage}
+	statuses := []report.ReachStatus{
+		report.DirectlyDependent, report.TransitivelyAffected, report.PossiblyAffected, report.UnknownDueToCoverage,
+	}
 	all := make([]report.Count, len(statuses))
 	for i, status := range statuses {
 		all[i].Name = string(status)
@@ -193,7 +204,8 @@ func (a *assessment) placesOf(wanted func(result) bool) map[*place]bool {
 	places, seen := map[*place]bool{}, make([]bool, a.places)
 	for _, r := range a.results {
 		if p := a.nodes[r.node].place; !seen[p.index] && wanted(r) {
-			places[p], seen[p.index] = true, true
+			places[p] = true
+			seen[p.index] = true
 		}
 	}
 	return places

@@ -94,9 +94,9 @@ func (s suspects) addImport(g *gap, written string) (named bool) {
 		written = strings.Join(literal().FindAllString(written, -1), " ")
 	}
 	name := lastName(written)
-	s.add(clue{byModule, g.place.language.Family.ID, name}, g)
+	s.add(clue{byModule, g.place.family(), name}, g)
 	if g.kind == report.GapDynamic {
-		s.add(clue{byFolder, g.place.language.Family.ID, name}, g)
+		s.add(clue{byFolder, g.place.family(), name}, g)
 	}
 	return name != ""
 }
@@ -128,7 +128,8 @@ func idsIn(text string) []string {
 	return ids
 }
 
-// foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder, a revision or leading zeros.
+// foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder,
+// a revision or leading zeros.
 func foldID(id string) string {
 	id = padding().ReplaceAllString(path.Base(id), "$1$2")
 	if at := strings.LastIndexByte(id, '~'); strings.Count(id, "~") > 1 {
@@ -144,16 +145,20 @@ func foldID(id string) string {
 
 // cluesOf returns the ways in which a gap could name a node.
 func cluesOf(n *node) []clue {
-	switch p := n.place; {
+	p := n.place
+	switch {
 	case n.kind == "":
 		return []clue{{byID, "", foldID(n.id)}}
 	case n.isFile():
-		return []clue{{byModule, p.language.Family.ID, moduleName(p.path)}, {byFolder, p.language.Family.ID, path.Base(path.Dir(p.path))}, {byFile, "", path.Base(p.path)}}
+		return []clue{
+			{byModule, p.family(), moduleName(p.path)}, {byFolder, p.family(), path.Base(path.Dir(p.path))},
+			{byFile, "", path.Base(p.path)},
+		}
 	case n.kind == codegraph.RouteNode:
 		return []clue{{way: byBeingRoute, word: n.kind}}
 	case n.kind == codegraph.SymbolNode && p.language.Family.FollowsUses:
 		// A method is reached through its class, whose name says more.
-		return []clue{{bySymbol, p.language.Family.ID, n.label}}
+		return []clue{{bySymbol, p.family(), n.label}}
 	}
 	return nil
 }
@@ -169,8 +174,10 @@ func (l *Loader) addHiddenRelations() {
 					continue
 				}
 				l.s.relations = append(l.s.relations, relation{
-					from: g.place.file, to: nodeID(i), kind: "names", evidence: g.Message, path: g.place.shown, line: int32(g.first),
-					strength: doubtful, gap: g, oneWay: true, coarse: g.kind != report.GapUnparsed || !g.place.language.Family.FollowsUses,
+					from: g.place.file, to: nodeID(i), kind: "names",
+					evidence: g.Message, path: g.place.shown, line: int32(g.first),
+					strength: doubtful, gap: g, oneWay: true,
+					coarse: g.kind != report.GapUnparsed || !g.place.language.Family.FollowsUses,
 				})
 			}
 		}

@@ -40,7 +40,8 @@ func runnerOf(p *place) (runner lang.Runner, home string) {
 		for _, runner := range p.language.Runners {
 			manifest := path.Join(folder, runner.Manifest)
 			// Where manifests are read, one that declares only a workspace does not count.
-			if p.repository.manifests[manifest] || (p.language.Family.Ecosystem == "" && p.repository.places[manifest] != nil) {
+			isUnreadManifest := p.language.Family.Ecosystem == "" && p.repository.places[manifest] != nil
+			if p.repository.manifests[manifest] || isUnreadManifest {
 				return runner, folder
 			}
 		}

@@ -14,12 +14,16 @@ func (a *assessment) contracts() []report.Contract {
 		return nil
 	}
 	// A file counts whole. A node counts by its label, since an operation that was removed is left only as its route.
-	whole, entered, labels := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	whole := map[string]bool{}
+	entered := map[string]bool{}
+	labels := map[string]bool{}
 	var declared []nodeID
 	for _, w := range a.walks() {
 		for _, id := range w.reached {
-			switch n := &a.nodes[id]; {
-			case w.visits[id].strength != sure || n.place.repository != a.repositories[0] || n.kind == "" || n.isSymbol():
+			n := &a.nodes[id]
+			switch {
+			case w.visits[id].strength != sure || n.place.repository != a.repositories[0] || n.kind == "" ||
+				n.isSymbol():
 			case n.isFile():
 				whole[n.place.path] = true
 			default:
@@ -28,9 +32,12 @@ func (a *assessment) contracts() []report.Contract {
 		}
 	}
 	for _, id := range a.withMessages(declared) {
-		entered[a.nodes[id].place.path], labels[a.nodes[id].label] = true, true
+		entered[a.nodes[id].place.path] = true
+		labels[a.nodes[id].label] = true
 	}
-	reachesRoute := slices.ContainsFunc(declared, func(id nodeID) bool { return a.nodes[id].kind == codegraph.RouteNode })
+	reachesRoute := slices.ContainsFunc(declared, func(id nodeID) bool {
+		return a.nodes[id].kind == codegraph.RouteNode
+	})
 	bearing := []report.Contract{}
 	for _, c := range a.Change.Contracts {
 		isIn := func(files map[string]bool) bool {
@@ -41,8 +48,10 @@ func (a *assessment) contracts() []report.Contract {
 		}
 		// No node is left of a contract that is gone, so any route may have served it.
 		isGone := c.Status == report.StatusDeleted || c.Verdict == report.Incomparable
-		isOfRoutes := slices.Contains([]report.ContractFormat{report.FormatOpenAPI, report.FormatSwagger, report.FormatProtobuf}, c.Format)
-		if isIn(whole) || isIn(entered) || (isGone && isOfRoutes && reachesRoute) || slices.ContainsFunc(c.Findings, func(f report.ContractFinding) bool { return f.Subject != "" }) {
+		isOfRoutes := c.Format == report.FormatOpenAPI || c.Format == report.FormatSwagger ||
+			c.Format == report.FormatProtobuf
+		if isIn(whole) || isIn(entered) || (isGone && isOfRoutes && reachesRoute) ||
+			slices.ContainsFunc(c.Findings, func(f report.ContractFinding) bool { return f.Subject != "" }) {
 			bearing = append(bearing, c)
 		}
 	}
@@ -55,7 +64,8 @@ func (s *Snapshot) withMessages(declared []nodeID) []nodeID {
 	for i := 0; i < len(declared); i++ {
 		for _, a := range s.dependencies.of(declared[i]) {
 			if !seen[a.other] && !a.supplies && s.nodes[a.other].kind == codegraph.SchemaNode {
-				declared, seen[a.other] = append(declared, a.other), true
+				declared = append(declared, a.other)
+				seen[a.other] = true
 			}
 		}
 	}
@@ -65,9 +75,12 @@ func (s *Snapshot) withMessages(declared []nodeID) []nodeID {
 // narrowed keeps the findings about some subjects, and those about the contract as a whole.
 func narrowed(c report.Contract, subjects map[string]bool) report.Contract {
 	c.Findings = slices.DeleteFunc(slices.Clone(c.Findings), func(f report.ContractFinding) bool {
-		return f.Subject != "" && !subjects[f.Subject] && !slices.ContainsFunc(f.UsedBy, func(user string) bool { return subjects[user] })
+		return f.Subject != "" && !subjects[f.Subject] && !slices.ContainsFunc(f.UsedBy, func(user string) bool {
+			return subjects[user]
+		})
 	})
-	if c.Verdict = report.Compatible; len(c.Findings) > 0 {
+	c.Verdict = report.Compatible
+	if len(c.Findings) > 0 {
 		c.Verdict = c.Findings[0].Verdict
 	}
 	return c
@@ -80,7 +93,9 @@ func (a *assessment) otherContracts(bearing []report.Contract) []string {
 	}
 	var others []string
 	for _, c := range a.Change.Contracts {
-		counted := slices.ContainsFunc(bearing, func(b report.Contract) bool { return b.Path == c.Path && b.Verdict == c.Verdict })
+		counted := slices.ContainsFunc(bearing, func(b report.Contract) bool {
+			return b.Path == c.Path && b.Verdict == c.Verdict
+		})
 		if !counted && c.Verdict != report.Compatible {
 			others = append(others, fmt.Sprintf("%s (%s)", c.Path, c.Verdict))
 		}
@@ -108,8 +123,9 @@ func doubtsOfContracts(contracts []report.Contract) (doubts []report.Doubt) {
 	for _, verdict := range []report.Compatibility{report.CompatibilityUnknown, report.Incomparable} {
 		if finding := firstFinding(contracts, verdict); finding != "" {
 			doubts = append(doubts, report.Doubt{
-				Code: "compatibility-" + string(verdict), Message: fmt.Sprintf("compatibility is %s: %s", verdict, finding),
-				Fix: "make that difference in a change of its own, and judge it by reading",
+				Code:    "compatibility-" + string(verdict),
+				Message: fmt.Sprintf("compatibility is %s: %s", verdict, finding),
+				Fix:     "make that difference in a change of its own, and judge it by reading",
 			})
 		}
 	}

@@ -40,16 +40,17 @@ func (l *Loader) declare() {
 		l.declareCriticality(nodeID(i))
 	}
 	for i, policy := range l.policies {
-		for _, list := range []struct {
-			key   section
-			named []config.NamedGlobs
-		}{{public, []config.NamedGlobs{{Globs: policy.Public}}}, {services, policy.Services}, {environments, policy.Environments}, {tags, policy.Tags}} {
-			for _, named := range list.named {
+		declareAll := func(key section, lists []config.NamedGlobs) {
+			for _, named := range lists {
 				for _, entry := range named.Globs {
-					l.declareEntry(l.s.repositories[i], declaration{key: list.key, name: named.Name}, entry, nodesOf)
+					l.declareEntry(l.s.repositories[i], declaration{key: key, name: named.Name}, entry, nodesOf)
 				}
 			}
 		}
+		declareAll(public, []config.NamedGlobs{{Globs: policy.Public}})
+		declareAll(services, policy.Services)
+		declareAll(environments, policy.Environments)
+		declareAll(tags, policy.Tags)
 	}
 }
 
@@ -60,7 +61,8 @@ func (l *Loader) declareEntry(r *repository, d declaration, entry config.Glob, n
 	}
 	for _, sibling := range l.s.repositories {
 		if rest, is := entry.Within(sibling.name); is {
-			r, entry = sibling, rest
+			r = sibling
+			entry = rest
 			break
 		}
 	}
@@ -70,18 +72,24 @@ func (l *Loader) declareEntry(r *repository, d declaration, entry config.Glob, n
 		byPath[p] = p.path != "" && globs.Match(p.path)
 	}
 	for _, id := range nodesOf[r] {
-		switch n := &l.s.nodes[id]; {
+		n := &l.s.nodes[id]
+		switch {
 		case byPath[n.place]:
 			d.nodes = append(d.nodes, id)
-		case n.id == written || strings.HasPrefix(n.id, written+"::") || n.place.path+"::"+n.label == written || isNamed(n, globs):
+		case n.id == written || strings.HasPrefix(n.id, written+"::") || n.place.path+"::"+n.label == written ||
+			isNamed(n, globs):
 			// A walk that goes by files meets the file, and not what is in it.
-			if d.nodes = append(d.nodes, id); n.isSymbol() {
+			d.nodes = append(d.nodes, id)
+			if n.isSymbol() {
 				d.nodes = append(d.nodes, n.place.file)
 			}
 		}
 	}
-	if l.s.declarations = append(l.s.declarations, d); len(d.nodes) == 0 {
-		l.s.notices = append(l.s.notices, trace.Notice{Code: codes.RiskUnmatched, Message: d.source + ", which matches nothing here, so it gives no points"})
+	l.s.declarations = append(l.s.declarations, d)
+	if len(d.nodes) == 0 {
+		l.s.notices = append(l.s.notices, trace.Notice{
+			Code: codes.RiskUnmatched, Message: d.source + ", which matches nothing here, so it gives no points",
+		})
 	}
 }
 
@@ -97,7 +105,9 @@ func (l *Loader) declareCriticality(id nodeID) {
 	n := &l.s.nodes[id]
 	for _, value := range criticalities(n.item) {
 		if tag := tagNamed(value); tag != "" {
-			l.s.declarations = append(l.s.declarations, declaration{key: tags, name: tag, source: "its Criticality field", nodes: []nodeID{id}})
+			l.s.declarations = append(l.s.declarations, declaration{
+				key: tags, name: tag, source: "its Criticality field", nodes: []nodeID{id},
+			})
 		}
 	}
 }
@@ -114,7 +124,10 @@ func criticalities(item *trace.Item) []string {
 // tagNamed returns the tag that a value is, or "". A remark in brackets may follow it.
 func tagNamed(value string) string {
 	value, _, _ = strings.Cut(value, "(")
-	if i := slices.IndexFunc(config.RiskTags(), func(tag string) bool { return words.Same(tag, strings.Trim(value, "*`. ")) }); i >= 0 {
+	i := slices.IndexFunc(config.RiskTags(), func(tag string) bool {
+		return words.Same(tag, strings.Trim(value, "*`. "))
+	})
+	if i >= 0 {
 		return config.RiskTags()[i]
 	}
 	return ""
@@ -127,8 +140,9 @@ func fieldValues(item *trace.Item, name string) []string {
 		if !words.Same(item.Fields[i].Name, name) {
 			continue
 		}
-		for value := range strings.FieldsFuncSeq(item.Fields[i].Value, func(r rune) bool { return r == ',' || r == ';' }) {
-			if value = strings.TrimSpace(value); value != "" {
+		for value := range strings.SplitSeq(strings.ReplaceAll(item.Fields[i].Value, ";", ","), ",") {
+			value = strings.TrimSpace(value)
+			if value != "" {
 				values = append(values, value)
 			}
 		}

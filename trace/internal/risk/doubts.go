@@ -15,7 +15,8 @@ import (
 
 // doubts returns each reason why the level is UNKNOWN.
 func (a *assessment) doubts(contracts []report.Contract) []report.Doubt {
-	all := slices.Concat(a.doubtsOfGaps(), a.doubtsOfTarget(), a.doubtsOfStranded(), a.doubtsOfPaths(), doubtsOfContracts(contracts), a.doubtsOfBounds())
+	all := slices.Concat(a.doubtsOfGaps(), a.doubtsOfTarget(), a.doubtsOfStranded(), a.doubtsOfPaths(),
+		doubtsOfContracts(contracts), a.doubtsOfBounds())
 	return append([]report.Doubt{}, all...)
 }
 
@@ -26,7 +27,8 @@ func (a *assessment) doubtsOfGaps() []report.Doubt {
 		all = append(all, g.Doubt)
 	}
 	slices.SortFunc(all, func(x, y report.Doubt) int {
-		return cmp.Or(strings.Compare(x.Code, y.Code), trace.CompareIDs(x.Message, y.Message), strings.Compare(x.Fix, y.Fix))
+		return cmp.Or(strings.Compare(x.Code, y.Code), trace.CompareIDs(x.Message, y.Message),
+			strings.Compare(x.Fix, y.Fix))
 	})
 	var doubts []report.Doubt
 	for all = slices.Compact(all); len(all) > 0; {
@@ -34,7 +36,8 @@ func (a *assessment) doubtsOfGaps() []report.Doubt {
 		for alike < len(all) && all[alike].Code == all[0].Code {
 			alike++
 		}
-		if doubts = append(doubts, all[:min(alike, words.Few)]...); alike > words.Few {
+		doubts = append(doubts, all[:min(alike, words.Few)]...)
+		if alike > words.Few {
 			doubts[len(doubts)-1].Message += fmt.Sprintf("; and %d more of this kind", alike-words.Few)
 		}
 		all = all[alike:]
@@ -55,25 +58,26 @@ func (a *assessment) bearingGaps() map[*gap]bool {
 			}
 			anyItem = anyItem || n.item != nil || (n.place.file != none && a.nodes[n.place.file].item != nil)
 			for _, g := range n.place.gaps {
-				if (w == a.incoming && g.hidesDependantsOf(n, v.distance == 0)) || (w == a.outgoing && g.hidesDependenciesOf(n)) {
+				if (w == a.incoming && g.hidesDependantsOf(n, v.distance == 0)) ||
+					(w == a.outgoing && g.hidesDependenciesOf(n)) {
 					bearing[g] = true
 				}
 			}
 		}
 	}
-	if len(a.blind) > 0 {
-		a.addBlindGaps(bearing, anyItem)
+	if len(a.opaqueGaps) > 0 {
+		a.addOpaqueGaps(bearing, anyItem)
 	}
 	return bearing
 }
 
-func (a *assessment) addBlindGaps(bearing map[*gap]bool, anyItem bool) {
+func (a *assessment) addOpaqueGaps(bearing map[*gap]bool, anyItem bool) {
 	places := a.placesOf(func(r result) bool { return r.cut == notCut })
 	for _, id := range a.parts {
 		places[a.nodes[id].place] = true
 	}
-	for _, g := range a.blind {
-		if g.mayBearOn(places, anyItem) {
+	for _, g := range a.opaqueGaps {
+		if g.couldHideDependant(places, anyItem) {
 			bearing[g] = true
 		}
 	}
@@ -81,15 +85,19 @@ func (a *assessment) addBlindGaps(bearing map[*gap]bool, anyItem bool) {
 
 // doubtsOfTarget finds a target whose dependants nothing has looked for, and which would so score as harmless.
 func (a *assessment) doubtsOfTarget() []report.Doubt {
-	switch n := &a.nodes[a.target]; {
+	n := &a.nodes[a.target]
+	switch {
 	case n.item != nil && n.item.Type == trace.TypeUnknown:
-		return []report.Doubt{{Code: "source-unread", Message: n.name() + " is cited from a source that is not read", Fix: fixSource}}
+		return []report.Doubt{
+			{Code: "source-unread", Message: n.name() + " is cited from a source that is not read", Fix: fixSource},
+		}
 	case n.isFile() && n.item == nil && !n.place.read && len(n.place.gaps) == 0 && !read.IsDocument(n.place.path):
 		return []report.Doubt{codeDoubt(report.CodeGap{Kind: report.GapNoAdapter}, n.place.shown)}
 	case n.kind == codegraph.PackageNode && n.adapter == codegraph.PackagesAdapter && n.place.path == "":
 		return []report.Doubt{{
-			Code: "package-outside", Message: n.label + " is a package from outside, and only the manifests that name it are known",
-			Fix: "ask about the files that import it",
+			Code:    "package-outside",
+			Message: n.label + " is a package from outside, and only the manifests that name it are known",
+			Fix:     "ask about the files that import it",
 		}}
 	}
 	return nil
@@ -102,8 +110,9 @@ func (a *assessment) doubtsOfStranded() (doubts []report.Doubt) {
 		p := a.nodes[a.parts[i]].place
 		if users := a.Change.Stranded[p.path]; len(users) > 0 && p.repository == a.repositories[0] && !seen[p] {
 			doubts = append(doubts, report.Doubt{
-				Code: "dependants-stranded", Message: fmt.Sprintf("%s no longer has what these files used of it: %s", p.path, words.Some(users)),
-				Fix: "bring them up to date, or ask about the earlier name",
+				Code:    "dependants-stranded",
+				Message: fmt.Sprintf("%s no longer has what these files used of it: %s", p.path, words.Some(users)),
+				Fix:     "bring them up to date, or ask about the earlier name",
 			})
 		}
 		seen[p] = true
@@ -118,7 +127,8 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 	var weak, cutOff, deep, unread tally
 	var firstWeak *relation
 	for _, r := range a.results {
-		switch n := &a.nodes[r.node]; {
+		n := &a.nodes[r.node]
+		switch {
 		case r.cut == cutByConfidence:
 			cutOff.add(n.name)
 		case r.cut == cutByDepth:
@@ -134,7 +144,9 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 	}
 	add := func(t tally, code, format, fix string) {
 		if t.count > 0 {
-			doubts = append(doubts, report.Doubt{Code: code, Message: fmt.Sprintf(format, words.Count(t.count, "result"), t), Fix: fix})
+			doubts = append(doubts, report.Doubt{
+				Code: code, Message: fmt.Sprintf(format, words.Count(t.count, "result"), t), Fix: fix,
+			})
 		}
 	}
 	add(unread, "source-unread", "%s cited from a source that is not read: %s", fixSource)
@@ -143,9 +155,11 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 		if target := &a.nodes[a.target]; target.isSymbol() && target.place.language.Family.FollowsUses {
 			fix = "ask about the whole of " + a.nodes[target.place.file].name() + ", since imports are surer than calls"
 		}
-		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s", fmt.Sprintf("%s; one such edge is in %s (%s)", fix, firstWeak.path, firstWeak.evidence))
+		add(weak, "weak-edges", "%s reached only by inferred or heuristic edges: %s",
+			fmt.Sprintf("%s; one such edge is in %s (%s)", fix, firstWeak.path, firstWeak.evidence))
 	}
-	add(cutOff, "min-confidence", "%s cut off by --min-confidence: %s", "give --min-confidence heuristic to see them, and a fragment with direct edges to prove them")
+	add(cutOff, "min-confidence", "%s cut off by --min-confidence: %s",
+		"give --min-confidence heuristic to see them, and a fragment with direct edges to prove them")
 	add(deep, "depth", "%s beyond the depth of the walk: %s", fmt.Sprintf("give a --depth above %d", a.Bounds.Depth))
 	return doubts
 }
@@ -153,7 +167,8 @@ func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 func (a *assessment) doubtsOfBounds() (doubts []report.Doubt) {
 	add := func(flag, noun string, bound int) {
 		doubts = append(doubts, report.Doubt{
-			Code: flag, Message: "the walk stopped after " + words.Count(bound, noun), Fix: fmt.Sprintf("give a --%s above %d", flag, bound),
+			Code: flag, Message: "the walk stopped after " + words.Count(bound, noun),
+			Fix: fmt.Sprintf("give a --%s above %d", flag, bound),
 		})
 	}
 	if a.budget.outOfNodes() {

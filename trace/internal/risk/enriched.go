@@ -25,30 +25,38 @@ func (a *assessment) enrich(r *report.Risk, tests []test) []test {
 	anchors := a.anchors()
 	if len(anchors) == 0 {
 		r.Notices = append(r.Notices, trace.Notice{
-			Code: codes.CodegraphNotAsked, Message: "CodeGraph: NOT ASKED — it tells only what depends on code in this repository, and this walk starts from none",
+			Code: codes.CodegraphNotAsked,
+			Message: "CodeGraph: NOT ASKED — it tells only what depends on code in this repository, and this walk " +
+				"starts from none",
 		})
 		return tests
 	}
 	answer := a.AskCodeGraph(anchors)
 	r.CodeGraph = &report.CodeGraphAnswer{
-		Version: answer.Version, Anchors: []string{}, Dependants: a.confirm(answer.Dependants), Tests: append([]string{}, answer.Tests...),
+		Version: answer.Version, Anchors: []string{}, Dependants: a.confirm(answer.Dependants),
+		Tests: append([]string{}, answer.Tests...),
 	}
 	for _, anchor := range answer.Anchors {
 		r.CodeGraph.Anchors = append(r.CodeGraph.Anchors, anchor.String())
 	}
 	if len(answer.Anchors) > 0 && anchors[0].Symbol == "" {
 		r.Notices = append(r.Notices, trace.Notice{
-			Code: codes.AdapterLimit, Message: "CodeGraph: Of a file it lists what imports the file as a whole. Ask about a symbol to see its callers.",
+			Code: codes.AdapterLimit,
+			Message: "CodeGraph: Of a file it lists what imports the file as a whole. Ask about a symbol to see " +
+				"its callers.",
 		})
 	}
 	for _, gap := range answer.Gaps {
-		r.UnknownBecause = append(r.UnknownBecause, report.Doubt{Code: "codegraph-" + string(gap.Kind), Message: gap.Message, Fix: gap.Remedy})
+		r.UnknownBecause = append(r.UnknownBecause, report.Doubt{
+			Code: "codegraph-" + string(gap.Kind), Message: gap.Message, Fix: gap.Remedy,
+		})
 	}
 	r.UnknownBecause = append(r.UnknownBecause, doubtsOfUnreached(r.CodeGraph.Dependants)...)
 	return a.withTestFiles(tests, answer.Tests)
 }
 
-// anchors returns the target, if it is or lies in code. For a document item or a package, it returns the files that it stands for.
+// anchors returns the target, if it is or lies in code.
+// For a document item or a package, it returns the files that it stands for.
 func (a *assessment) anchors() (anchors []enrich.Anchor) {
 	if a.incoming == nil {
 		return nil
@@ -57,7 +65,8 @@ func (a *assessment) anchors() (anchors []enrich.Anchor) {
 		return n.place.repository == a.repositories[0] && n.place.file != none && !read.IsDocument(n.place.path)
 	}
 	target := &a.nodes[a.target]
-	if name, isNamed := strings.CutPrefix(target.id, target.place.path+"::"); isCode(target) && target.kind == codegraph.SymbolNode && isNamed {
+	name, isNamed := strings.CutPrefix(target.id, target.place.path+"::")
+	if isCode(target) && target.kind == codegraph.SymbolNode && isNamed {
 		return []enrich.Anchor{{Path: target.place.path, Symbol: name}}
 	}
 	if isCode(target) && target.kind != codegraph.PackageNode {
@@ -82,7 +91,9 @@ func (a *assessment) confirm(dependants []enrich.Dependant) []report.CodeGraphDe
 	confirmed := []report.CodeGraphDependant{}
 	for _, d := range dependants {
 		if p := a.repositories[0].places[d.Path]; p != nil {
-			confirmed = append(confirmed, report.CodeGraphDependant{Path: d.Path, Line: d.Line, Symbol: d.Symbol, Distance: d.Distance, Reached: reached[p]})
+			confirmed = append(confirmed, report.CodeGraphDependant{
+				Path: d.Path, Line: d.Line, Symbol: d.Symbol, Distance: d.Distance, Reached: reached[p],
+			})
 		}
 	}
 	return confirmed
@@ -101,16 +112,21 @@ func doubtsOfUnreached(dependants []report.CodeGraphDependant) []report.Doubt {
 		return nil
 	}
 	return []report.Doubt{{
-		Code: "codegraph-unconfirmed", Message: fmt.Sprintf("CodeGraph finds direct dependants in %s that the walk does not reach: %s", words.Count(unreached.count, "file"), unreached),
-		Fix: "read the lines that it names; if they do depend on the target, give a fragment with direct edges for them",
+		Code: "codegraph-unconfirmed",
+		Message: fmt.Sprintf("CodeGraph finds direct dependants in %s that the walk does not reach: %s",
+			words.Count(unreached.count, "file"), unreached),
+		Fix: "read the lines that it names; if they do depend on the target, give a fragment with direct edges for " +
+			"them",
 	}}
 }
 
-// withTestFiles adds files that rank after every other test. It passes over those that were read and hold none, such as fixtures.
+// withTestFiles adds files that rank after every other test.
+// It passes over those that were read and hold none, such as fixtures.
 func (a *assessment) withTestFiles(tests []test, paths []string) []test {
 	for _, path := range paths {
 		p := a.repositories[0].places[path]
-		if p == nil || p.file == none || (p.read && !p.holdsTests) || slices.ContainsFunc(tests, func(t test) bool { return t.node == p.file }) {
+		if p == nil || p.file == none || (p.read && !p.holdsTests) ||
+			slices.ContainsFunc(tests, func(t test) bool { return t.node == p.file }) {
 			continue
 		}
 		tests = append(tests, test{node: p.file, byCodeGraph: true, rank: visit{strength: strengths}})

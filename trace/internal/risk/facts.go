@@ -23,7 +23,8 @@ func (a *assessment) facts(tests []test, contracts []report.Contract) *facts {
 	}
 	f.repositories, f.modules = a.spread()
 	a.addDeclared(f)
-	f.breaking, f.potentiallyBreaking = firstFinding(contracts, report.Breaking), firstFinding(contracts, report.PotentiallyBreaking)
+	f.breaking = firstFinding(contracts, report.Breaking)
+	f.potentiallyBreaking = firstFinding(contracts, report.PotentiallyBreaking)
 	if !slices.ContainsFunc(tests, func(t test) bool { return t.linked }) {
 		f.untested = "no written link joins a test to it"
 	}
@@ -72,7 +73,9 @@ func (a *assessment) addDeclared(f *facts) {
 		nearest, distance := a.nearestOf(d.nodes)
 		if d.key == tags && nearest == none && len(ancestors) > 0 {
 			if i := slices.IndexFunc(d.nodes, func(id nodeID) bool { return ancestors[id] }); i >= 0 {
-				nearest, distance, d.source = d.nodes[i], math.MaxInt32, d.source+"; the target serves it"
+				nearest = d.nodes[i]
+				distance = math.MaxInt32
+				d.source += "; the target serves it"
 			}
 		}
 		switch {
@@ -80,14 +83,16 @@ func (a *assessment) addDeclared(f *facts) {
 		case d.key == services:
 			serviceNames[d.name] = true
 		case d.key == tags && (f.tagged[d.name] == "" || distance < distances[d.name]):
-			f.tagged[d.name], distances[d.name] = fmt.Sprintf("%s is tagged %s: %s", a.nodes[nearest].name(), d.name, d.source), distance
+			f.tagged[d.name] = fmt.Sprintf("%s is tagged %s: %s", a.nodes[nearest].name(), d.name, d.source)
+			distances[d.name] = distance
 		case d.key == environments && distance == 0:
 			environmentNames[d.name] = true
 		case d.key == public && distance == 0:
 			f.public = d.source
 		}
 	}
-	if f.services = tallyOf(serviceNames); len(environmentNames) > 1 {
+	f.services = tallyOf(serviceNames)
+	if len(environmentNames) > 1 {
 		f.severalEnvironments = tallyOf(environmentNames).String()
 	}
 }
@@ -95,7 +100,9 @@ func (a *assessment) addDeclared(f *facts) {
 // ancestorsOfTarget leaves out what tests verify, since a test is no part of that.
 func (a *assessment) ancestorsOfTarget() map[nodeID]bool {
 	ancestors := map[nodeID]bool{}
-	refs := slices.DeleteFunc(a.itemsOfTarget(), func(ref trace.Ref) bool { return a.trace.Item(ref).Type == trace.TypeTest })
+	refs := slices.DeleteFunc(a.itemsOfTarget(), func(ref trace.Ref) bool {
+		return a.trace.Item(ref).Type == trace.TypeTest
+	})
 	for _, item := range a.trace.Upstream(refs...) {
 		ancestors[a.items[item.Ref()]] = true
 	}
@@ -110,7 +117,8 @@ func (a *assessment) nearestOf(nodes []nodeID) (nearest nodeID, distance int32) 
 			continue
 		}
 		if d := a.bestWalkTo(id).visits[id].distance; nearest == none || d < distance || id == a.target {
-			nearest, distance = id, d
+			nearest = id
+			distance = d
 		}
 	}
 	return nearest, distance

@@ -28,12 +28,14 @@ type gap struct {
 
 func (l *Loader) addGaps(r *repository, from Repository) {
 	for _, doubt := range from.Doubts {
-		l.s.blind = append(l.s.blind, &gap{Doubt: doubt})
+		l.s.opaqueGaps = append(l.s.opaqueGaps, &gap{Doubt: doubt})
 	}
 	for _, u := range from.Unread {
-		if p := l.place(r, u.Path); u.Traced || p.language.Family.ID != "" || read.IsDocument(u.Path) {
-			doubt := report.Doubt{Code: "file-unread", Message: fmt.Sprintf("%s is not read: %s", p.shown, u.Cause), Fix: u.Fix}
-			l.s.blind = append(l.s.blind, &gap{Doubt: doubt, place: p})
+		if p := l.place(r, u.Path); u.Traced || p.family() != "" || read.IsDocument(u.Path) {
+			doubt := report.Doubt{
+				Code: "file-unread", Message: fmt.Sprintf("%s is not read: %s", p.shown, u.Cause), Fix: u.Fix,
+			}
+			l.s.opaqueGaps = append(l.s.opaqueGaps, &gap{Doubt: doubt, place: p})
 		}
 	}
 	texts := &textCache{read: from.ReadText}
@@ -57,9 +59,12 @@ func (l *Loader) newGap(r *repository, file string, line int) *gap {
 // addFault takes a finding to hide a link to each ID in the lines that it kept from being read.
 func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
 	g := l.newGap(r, f.Path, f.Line)
-	g.Doubt = report.Doubt{Code: "link-unread", Message: fmt.Sprintf("%s:%d: %s", g.place.shown, f.Line, f.Message), Fix: f.Fix}
+	g.Doubt = report.Doubt{
+		Code: "link-unread", Message: fmt.Sprintf("%s:%d: %s", g.place.shown, f.Line, f.Message), Fix: f.Fix,
+	}
 	code := f.Code
-	if g.hidesItems = code.Has(codes.HidesItems) && read.IsDocument(f.Path); g.hidesItems && code != codes.BrokenTableRow {
+	g.hidesItems = code.Has(codes.HidesItems) && read.IsDocument(f.Path)
+	if g.hidesItems && code != codes.BrokenTableRow {
 		g.last = l.endOfSection(g.place, f.Line)
 	}
 	names := append([]string{f.ID}, f.Candidates...)
@@ -67,7 +72,7 @@ func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
 	if code != codes.UnknownID && code != codes.AmbiguousID {
 		text, read := texts.of(f.Path)
 		if !read {
-			l.s.blind = append(l.s.blind, g)
+			l.s.opaqueGaps = append(l.s.opaqueGaps, g)
 		}
 		names = append(names, idsIn(linesOf(text, g.first, g.last))...)
 	}
@@ -89,30 +94,32 @@ func (l *Loader) endOfSection(p *place, line int) int {
 
 func (l *Loader) addCodeGap(r *repository, found report.CodeGap, texts *textCache) {
 	if found.File == "" {
-		l.s.blind = append(l.s.blind, &gap{Doubt: codeDoubt(found, r.name)})
+		l.s.opaqueGaps = append(l.s.opaqueGaps, &gap{Doubt: codeDoubt(found, r.name)})
 		return
 	}
 	if found.Kind == report.GapNoAdapter && l.place(r, found.File).read {
 		return
 	}
 	g := l.newGap(r, found.File, found.Line)
-	g.kind, g.Doubt = found.Kind, codeDoubt(found, g.place.shown)
+	g.kind = found.Kind
+	g.Doubt = codeDoubt(found, g.place.shown)
 	if found.Line > 0 {
 		if named := l.suspects.addImport(g, found.Name); !named {
-			l.s.untold = append(l.s.untold, fmt.Sprintf("%s:%d", g.place.shown, found.Line))
+			l.s.namelessImports = append(l.s.namelessImports, fmt.Sprintf("%s:%d", g.place.shown, found.Line))
 		}
 		return
 	}
-	if g.last = math.MaxInt; found.Kind == report.GapContract {
+	g.last = math.MaxInt
+	if found.Kind == report.GapContract {
 		l.suspects.add(clue{way: byBeingRoute, word: codegraph.RouteNode}, g)
 		return
 	}
 	text, read := texts.of(found.File)
 	switch {
-	case read && (g.place.language.Family.ID != "" || found.Kind == report.GapNoAdapter):
+	case read && (g.place.family() != "" || found.Kind == report.GapNoAdapter):
 		l.suspects.addSource(g, text)
 	case found.Kind == report.GapUnparsed || g.place.language.Family.HasAdapter():
-		l.s.blind = append(l.s.blind, g)
+		l.s.opaqueGaps = append(l.s.opaqueGaps, g)
 	}
 }
 
@@ -126,24 +133,28 @@ func codeDoubt(found report.CodeGap, where string) report.Doubt {
 	case report.GapNoAdapter:
 		return doubt("give a fragment that covers it, or exclude it", "no adapter reads %s", where)
 	case report.GapUnresolved:
-		return doubt("correct the import, or exclude the file", "%s:%d: the import of %s did not resolve", where, found.Line, found.Name)
+		return doubt("correct the import, or exclude the file", "%s:%d: the import of %s did not resolve", where,
+			found.Line, found.Name)
 	case report.GapDynamic:
-		return doubt("import by a literal name, or exclude the file", "%s:%d: an import is worked out at run time: %s", where, found.Line, found.Name)
+		return doubt("import by a literal name, or exclude the file", "%s:%d: an import is worked out at run time: %s",
+			where, found.Line, found.Name)
 	case report.GapContract:
-		return doubt("correct it, or exclude it", "the contract %s did not parse, or has a format that is not read", where)
+		return doubt("correct it, or exclude it", "the contract %s did not parse, or has a format that is not read",
+			where)
 	case report.GapNoFragment:
 	}
 	if where != "" {
 		where = " of " + where
 	}
-	return doubt("have its tool write it again", "the fragment %s%s is missing, unavailable or out of date", found.Name, where)
+	return doubt("have its tool write it again", "the fragment %s%s is missing, unavailable or out of date", found.Name,
+		where)
 }
 
 // hidesDependantsOf reports whether a gap in a node's own file leaves unknown what depends on the node.
 func (g *gap) hidesDependantsOf(n *node, isTarget bool) bool {
 	switch g.kind {
 	case report.GapNoAdapter:
-		return n.kind != codegraph.TestNode && (isTarget || g.place.language.Family.ID != lang.Scripts)
+		return n.kind != codegraph.TestNode && (isTarget || g.place.family() != lang.Scripts)
 	case report.GapContract:
 		return true
 	case report.GapUnparsed:
@@ -162,18 +173,18 @@ func (g *gap) hidesDependenciesOf(n *node) bool {
 	return g.first <= n.item.LastLine && n.item.FirstLine <= g.last
 }
 
-// mayBearOn judges a blind gap by what a walk has reached.
-func (g *gap) mayBearOn(reached map[*place]bool, anyItem bool) bool {
-	if g.place == nil || (anyItem && (g.kind == "" || g.place.language.Family.ID != "")) {
+// couldHideDependant reports whether what could not be read might use something that the walk reached.
+func (g *gap) couldHideDependant(reached map[*place]bool, anyItem bool) bool {
+	if g.place == nil || (anyItem && (g.kind == "" || g.place.family() != "")) {
 		return true
 	}
 	// A manifest or a tsconfig.json decides how the code below it resolves.
 	below := strings.TrimPrefix(path.Dir(g.place.path)+"/", "./")
-	isSettings := g.kind != "" && g.place.language.Family.ID == ""
+	isSettings := g.kind != "" && g.place.family() == ""
 	isFolder := g.kind == "" && path.Ext(g.place.path) == ""
 	for p := range reached {
 		governed := isSettings && p.repository == g.place.repository && strings.HasPrefix(p.path, below)
-		if p == g.place || (p.language.Family.ID != "" && (governed || isFolder || p.language.Family.ID == g.place.language.Family.ID)) {
+		if p == g.place || (p.family() != "" && (governed || isFolder || p.family() == g.place.family())) {
 			return true
 		}
 	}

@@ -16,7 +16,8 @@ func (l *Loader) addDefinitions() {
 	for i := range l.s.nodes {
 		if n := &l.s.nodes[i]; n.place.file != none && n.kind != "" && !n.isFile() && !n.isSymbol() && !n.served {
 			l.s.relations = append(l.s.relations, relation{
-				from: nodeID(i), to: n.place.file, kind: "defined-in", evidence: "is defined in that file", path: n.place.shown, line: n.line, oneWay: true,
+				from: nodeID(i), to: n.place.file, kind: "defined-in", evidence: "is defined in that file",
+				path: n.place.shown, line: n.line, oneWay: true,
 			})
 		}
 	}
@@ -47,7 +48,8 @@ func (l *Loader) addReceivers() {
 		n := &l.s.nodes[m.id]
 		if holder, found := types[m.receiver]; found && l.s.nodes[holder].place != n.place {
 			l.s.relations = append(l.s.relations, relation{
-				from: holder, to: m.id, kind: codegraph.Contains, evidence: "has the method " + n.label, path: n.place.shown, line: n.line,
+				from: holder, to: m.id, kind: codegraph.Contains, evidence: "has the method " + n.label,
+				path: n.place.shown, line: n.line,
 			})
 		}
 	}
@@ -64,18 +66,24 @@ func (l *Loader) addHeaders() {
 	hasNamesake := map[nodeID]bool{}
 	for _, r := range l.s.relations {
 		from, to := l.s.nodes[r.from].place, l.s.nodes[r.to].place
-		if r.kind == codegraph.Imports && from.language.Symbols.Headers && !isHeader(from) && isHeader(to) && !l.isProgram(from) {
-			includes, hasNamesake[r.from] = append(includes, r), hasNamesake[r.from] || isNamesake(&r)
+		if r.kind == codegraph.Imports && from.language.Symbols.Headers && !isHeader(from) && isHeader(to) &&
+			!l.isProgram(from) {
+			includes = append(includes, r)
+			hasNamesake[r.from] = hasNamesake[r.from] || isNamesake(&r)
 		}
 	}
 	for _, r := range includes {
 		if isNamesake(&r) {
-			r.strength, r.evidence = max(r.strength, inferred), "is included by the file of its name, and so declares it"
+			r.strength = max(r.strength, inferred)
+			r.evidence = "is included by the file of its name, and so declares it"
 		} else {
-			r.strength, r.evidence = heuristic, "is included by that file, and may declare it"
+			r.strength = heuristic
+			r.evidence = "is included by that file, and may declare it"
 		}
 		if isNamesake(&r) || !hasNamesake[r.from] {
-			r.from, r.to, r.kind, r.oneWay = r.to, r.from, "declares", true
+			r.from, r.to = r.to, r.from
+			r.kind = "declares"
+			r.oneWay = true
 			l.s.relations = append(l.s.relations, r)
 		}
 	}
@@ -94,8 +102,11 @@ func (l *Loader) addPackageFiles() {
 			continue
 		}
 		for folder := path.Dir(to.path); folder != "."; folder = path.Dir(folder) {
-			if first := to.repository.places[folder+"/"+to.language.Symbols.PackageFile]; first != nil && first.file != none && first != to && first != from {
-				r.to, r.oneWay, r.ofTarget = first.file, true, true
+			first := to.repository.places[folder+"/"+to.language.Symbols.PackageFile]
+			if first != nil && first.file != none && first != to && first != from {
+				r.to = first.file
+				r.oneWay = true
+				r.ofTarget = true
 				l.s.relations = append(l.s.relations, r)
 			}
 		}

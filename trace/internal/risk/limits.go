@@ -18,19 +18,23 @@ func (a *assessment) limits(contracts []report.Contract) []trace.Notice {
 	target := &a.nodes[a.target]
 	for _, value := range criticalities(target.item) {
 		if tagNamed(value) == "" {
-			note(codes.CriticalityUntagged, "%s: the Criticality %q is no risk tag, so it gives no points", target.name(), value)
+			note(codes.CriticalityUntagged, "%s: the Criticality %q is no risk tag, so it gives no points",
+				target.name(), value)
 		}
 	}
 	for i := 0; target.item != nil && i < len(target.item.Fields); i++ {
 		if name := target.item.Fields[i].Name; words.IsTypo(words.Key(name), "criticality") {
-			note(codes.CriticalityUntagged, "%s: the field %q is not Criticality, so it gives no points", target.name(), name)
+			note(codes.CriticalityUntagged, "%s: the field %q is not Criticality, so it gives no points", target.name(),
+				name)
 		}
 	}
 	if others := a.otherContracts(contracts); len(others) > 0 {
-		note(codes.ContractsUnreached, "contracts: changed where this walk does not surely reach, and not counted: %s", words.Some(others))
+		note(codes.ContractsUnreached, "contracts: changed where this walk does not surely reach, and not counted: %s",
+			words.Some(others))
 	}
-	if len(a.untold) > 0 {
-		note(codes.ImportsDynamic, "code: NOT FOLLOWED — imports that are worked out at run time and name nothing: %s", words.Some(a.untold))
+	if len(a.namelessImports) > 0 {
+		note(codes.ImportsDynamic, "code: NOT FOLLOWED — imports that are worked out at run time and name nothing: %s",
+			words.Some(a.namelessImports))
 	}
 	return notices
 }

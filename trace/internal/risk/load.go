@@ -65,7 +65,9 @@ func (l *Loader) Add(from Repository) {
 		name: from.Name, prefix: from.Prefix, stale: from.Stale,
 		places: map[string]*place{}, manifests: map[string]bool{},
 	}
-	l.repositories[r.name], l.s.repositories, l.policies = r, append(l.s.repositories, r), append(l.policies, from.Policy)
+	l.repositories[r.name] = r
+	l.s.repositories = append(l.s.repositories, r)
+	l.policies = append(l.policies, from.Policy)
 	for _, link := range from.Links {
 		if slices.Contains(link.From, trace.TypeTest) && !slices.Contains(link.From, trace.TypeComponent) {
 			r.manualLinks = append(r.manualLinks, link.Name)
@@ -91,7 +93,8 @@ func (l *Loader) Add(from Repository) {
 	for _, p := range r.places {
 		if from.Layout != nil && filepath.IsLocal(p.path) {
 			primary, secondary, code := from.Layout.OwnersOf(p.path)
-			p.module, p.owners = from.Layout.ModuleOf(p.path), owners.Union(nil, primary, code, secondary)
+			p.module = from.Layout.ModuleOf(p.path)
+			p.owners = owners.Union(nil, primary, code, secondary)
 		}
 	}
 }
@@ -103,7 +106,8 @@ func (l *Loader) place(r *repository, file string) *place {
 		if file != "" {
 			p.shown = r.prefix + file
 		}
-		r.places[file], l.s.places = p, l.s.places+1
+		r.places[file] = p
+		l.s.places++
 	}
 	return p
 }
@@ -119,7 +123,8 @@ func (l *Loader) file(r *repository, file string) nodeID {
 
 func (l *Loader) member(n node) nodeID {
 	id := nodeID(len(l.s.nodes))
-	l.s.nodes, n.place.members = append(l.s.nodes, n), append(n.place.members, id)
+	l.s.nodes = append(l.s.nodes, n)
+	n.place.members = append(n.place.members, id)
 	return id
 }
 
@@ -144,7 +149,9 @@ func (l *Loader) addNodes(r *repository, code *report.Code) {
 			l.byCodeID[ref] = l.file(r, file)
 			continue
 		}
-		l.byCodeID[ref] = l.member(node{id: nameOf(n), kind: l.intern(n.Kind), label: n.Label, adapter: l.intern(n.AdapterID), place: p, line: line})
+		l.byCodeID[ref] = l.member(node{
+			id: nameOf(n), kind: l.intern(n.Kind), label: n.Label, adapter: l.intern(n.AdapterID), place: p, line: line,
+		})
 		p.holdsTests = p.holdsTests || n.Kind == codegraph.TestNode
 		if n.AdapterID == codegraph.PackagesAdapter && file != "" {
 			r.manifests[file] = true
@@ -166,7 +173,8 @@ func locationOf(at *report.Location) (file string, line int32) {
 func (l *Loader) addItems(r *repository) {
 	for _, item := range l.itemsOf[r.name] {
 		p := l.place(r, strings.TrimPrefix(item.Path, r.prefix))
-		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: p.language.Family.ID + "::" + codegraph.TestNode + ":" + item.ID}]
+		codeID := p.family() + "::" + codegraph.TestNode + ":" + item.ID
+		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: codeID}]
 		switch {
 		case item.IsCode() && item.ID == p.path:
 			id = l.file(r, p.path)
@@ -175,7 +183,8 @@ func (l *Loader) addItems(r *repository) {
 		case !item.IsCode():
 			id = l.member(node{id: item.ID, label: item.ID, place: p, line: int32(item.Line)})
 		}
-		l.s.nodes[id].item, l.s.items[item.Ref()] = item, id
+		l.s.nodes[id].item = item
+		l.s.items[item.Ref()] = id
 		p.holdsTests = p.holdsTests || item.Type == trace.TypeTest
 	}
 	delete(l.itemsOf, r.name)
@@ -185,7 +194,8 @@ func (l *Loader) addItems(r *repository) {
 func (l *Loader) Finish(crossings []codegraph.Crossing) *Snapshot {
 	for _, c := range crossings {
 		l.addEdge(c.From.Repo, c.To.Repo, &report.Edge{
-			From: c.From.ID, To: c.To.ID, Kind: codegraph.Imports, Confidence: c.Confidence, Evidence: c.Evidence, Location: c.Location,
+			From: c.From.ID, To: c.To.ID, Kind: codegraph.Imports, Confidence: c.Confidence, Evidence: c.Evidence,
+			Location: c.Location,
 		})
 	}
 	// A sibling that is not followed has items, and nothing else.

@@ -27,7 +27,9 @@ func nameOf(n *report.Node) string {
 func shortID(codeID string) string {
 	adapter, own, _ := strings.Cut(codeID, "::")
 	kind, name, found := strings.Cut(own, ":")
-	if found && kind != codegraph.UINode && (lang.FamilyOf(adapter).HasAdapter() || adapter == codegraph.ContractsAdapter || adapter == codegraph.RemixAdapter) {
+	isBuiltIn := lang.FamilyOf(adapter).HasAdapter() ||
+		adapter == codegraph.ContractsAdapter || adapter == codegraph.RemixAdapter
+	if found && isBuiltIn && kind != codegraph.UINode {
 		return name
 	}
 	return codeID

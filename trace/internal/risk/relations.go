@@ -23,7 +23,8 @@ func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 	}
 	file, line := locationOf(edge.Location)
 	r := relation{
-		from: fromID, to: toID, kind: l.intern(edge.Kind), evidence: edge.Evidence, path: l.place(l.repositories[fromRepo], file).shown, line: line,
+		from: fromID, to: toID, kind: l.intern(edge.Kind), evidence: edge.Evidence,
+		path: l.place(l.repositories[fromRepo], file).shown, line: line,
 		strength: strengthOf(edge.Confidence), supplies: codegraph.Supplies(edge.Kind),
 		coarse: edge.Kind != codegraph.Contains && (fromRepo != toRepo || !lang.FamilyOf(edge.AdapterID).FollowsUses),
 	}
@@ -39,8 +40,9 @@ func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 func (l *Loader) addLinks() {
 	for _, link := range l.s.trace.Links() {
 		l.s.relations = append(l.s.relations, relation{
-			from: l.s.items[link.Downstream()], to: l.s.items[link.Upstream()], kind: link.Kind, evidence: l.intern(linkEvidence(link)),
-			path: link.Path, line: int32(link.Line), written: true, coarse: true,
+			from: l.s.items[link.Downstream()], to: l.s.items[link.Upstream()], kind: link.Kind,
+			evidence: l.intern(linkEvidence(link)),
+			path:     link.Path, line: int32(link.Line), written: true, coarse: true,
 		})
 	}
 }
@@ -81,7 +83,8 @@ func (s *Snapshot) index() {
 			}
 		})
 	}
-	s.dependants, s.dependencies = arcs(true), arcs(false)
+	s.dependants = arcs(true)
+	s.dependencies = arcs(false)
 	s.countDegrees()
 }
 
@@ -89,15 +92,18 @@ func (s *Snapshot) arcTo(other nodeID, of relationID) arc {
 	n, r := &s.nodes[other], &s.relations[of]
 	a := arc{
 		other: other, relation: of, otherFile: other, strength: r.strength,
-		backward: r.from == other, supplies: r.supplies, coarse: r.coarse, throughGap: r.gap != nil, toUnverified: n.unverified(), ofTarget: r.ofTarget,
+		backward: r.from == other, supplies: r.supplies, coarse: r.coarse, throughGap: r.gap != nil,
+		toUnverified: n.unverified(), ofTarget: r.ofTarget,
 	}
-	if a.last = r.passesOn && a.backward; n.isSymbol() {
+	a.last = r.passesOn && a.backward
+	if n.isSymbol() {
 		a.otherFile = n.place.file
 	}
 	return a
 }
 
-// leadsToDependant is false for a holder that would only pad the results: a suite of tests, or a package that nothing uses.
+// leadsToDependant is false for a holder that would only pad the results: a suite of tests,
+// or a package that nothing uses.
 func (s *Snapshot) leadsToDependant(r *relation, used []bool) bool {
 	holder, held := &s.nodes[r.from], &s.nodes[r.to]
 	switch {
@@ -109,7 +115,8 @@ func (s *Snapshot) leadsToDependant(r *relation, used []bool) bool {
 	return held.kind != codegraph.TestNode
 }
 
-// widenAtBorders has every symbol of a package reach the package, if another repository uses it: uses are not followed across.
+// widenAtBorders has every symbol of a package reach the package, if another repository uses it:
+// uses are not followed across.
 func (s *Snapshot) widenAtBorders() {
 	crosses := func(r *relation) bool {
 		return !r.written && r.gap == nil && s.nodes[r.from].place.repository != s.nodes[r.to].place.repository
@@ -126,8 +133,10 @@ func (s *Snapshot) widenAtBorders() {
 			continue
 		}
 		for _, r := range importers[holds.to] {
-			r.to, r.oneWay = holds.from, true
-			s.relations, importers[r.to] = append(s.relations, r), append(importers[r.to], r)
+			r.to = holds.from
+			r.oneWay = true
+			s.relations = append(s.relations, r)
+			importers[r.to] = append(importers[r.to], r)
 		}
 	}
 	for i := range s.relations {
@@ -144,7 +153,8 @@ func (s *Snapshot) countDegrees() {
 		n := &s.nodes[id]
 		for _, arcs := range [][]arc{s.dependants.of(id), s.dependencies.of(id)} {
 			for _, a := range arcs {
-				if r := &s.relations[a.relation]; r.strength == sure && r.kind != codegraph.Contains && !r.oneWay && countedFor[a.other] != id {
+				r := &s.relations[a.relation]
+				if r.strength == sure && r.kind != codegraph.Contains && !r.oneWay && countedFor[a.other] != id {
 					countedFor[a.other] = id
 					n.degree++
 				}

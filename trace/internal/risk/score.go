@@ -33,7 +33,8 @@ type tally struct {
 
 // add calls name only if the thing will be named.
 func (t *tally) add(name func() string) {
-	if t.count++; t.count <= words.Few {
+	t.count++
+	if t.count <= words.Few {
 		t.first = append(t.first, name())
 	}
 }
@@ -59,7 +60,8 @@ func (f *facts) factors() []report.Factor {
 	counted("services", f.services, 2, 10)
 	counted("other_modules", f.modules, 3, 9)
 	add("public_contract", 12, f.public)
-	if add("breaking_change", 30, f.breaking); f.breaking == "" {
+	add("breaking_change", 30, f.breaking)
+	if f.breaking == "" {
 		add("potentially_breaking_change", 18, f.potentiallyBreaking)
 	}
 	if f.degree > 0 && 4*f.degree >= 3*f.highestDegree {

@@ -19,19 +19,21 @@ type Snapshot struct {
 	relations []relation
 	// dependants and dependencies hold each node's arcs, for incoming and outgoing walks.
 	dependants, dependencies adjacency
-	// fileOf holds, for a file or a symbol, the node of the file, and for any other none. It is small enough to stay in a core's cache.
+	// fileOf holds, for a file or a symbol, the node of the file, and for any other none.
+	// It is small enough to stay in a core's cache.
 	fileOf       []nodeID
 	items        map[trace.Ref]nodeID
 	repositories []*repository
 	declarations []declaration
-	// blind holds the gaps of which nothing is known, so that they may bear on any walk.
-	blind []*gap
+	// opaqueGaps holds the gaps of which nothing is known, so that they may bear on any walk.
+	opaqueGaps []*gap
 	// highestDegree is that of the best connected node.
 	highestDegree int
 	places        int32
-	// notices and untold hold for every query. The latter are the places of the imports that could name anything.
-	notices []trace.Notice
-	untold  []string
+	// notices and namelessImports hold for every query.
+	// The latter are the places of the imports that could name anything.
+	notices         []trace.Notice
+	namelessImports []string
 }
 
 // nodeID is a position in Snapshot.nodes, and relationID one in Snapshot.relations.
@@ -79,10 +81,15 @@ func (n *node) name() string {
 }
 
 func (n *node) describe() report.RiskNode {
-	described := report.RiskNode{ID: n.name(), Repo: n.place.repository.name, Type: n.kind, Label: n.kind, Path: n.place.shown, Line: int(n.line)}
+	described := report.RiskNode{
+		ID: n.name(), Repo: n.place.repository.name, Type: n.kind, Label: n.kind, Path: n.place.shown,
+		Line: int(n.line),
+	}
 	switch {
 	case n.item != nil:
-		described.Type, described.Label, described.Title = n.item.Type, n.item.Label, n.item.Title
+		described.Type = n.item.Type
+		described.Label = n.item.Label
+		described.Title = n.item.Title
 	case !n.isSymbol() && n.label != n.id:
 		described.Title = n.label
 	}
@@ -106,6 +113,9 @@ type place struct {
 	// index tells places apart in a walk's tables.
 	index int32
 }
+
+// family is "" for a file that imports nothing.
+func (p *place) family() string { return p.language.Family.ID }
 
 // isOfTests is false where tests stand among code, since a file with tests is most often one with code, too.
 func (p *place) isOfTests() bool { return p.holdsTests && p.language.Tests.Inline == nil }
@@ -165,7 +175,8 @@ type relation struct {
 	oneWay bool
 	// ofTarget is set when it is followed only from the target, since it would join nearly everything to everything.
 	ofTarget bool
-	// passesOn is set when a file only re-exports a symbol. Those who use it through the file have relations of their own.
+	// passesOn is set when a file only re-exports a symbol.
+	// Those who use it through the file have relations of their own.
 	passesOn bool
 	// coarse is set when nothing is known of which symbols in a file take part, so that all are taken to.
 	coarse bool
@@ -175,7 +186,8 @@ func (r *relation) confidence() string {
 	if r.written {
 		return "written"
 	}
-	return [strengths]string{string(report.Direct), string(report.Inferred), string(report.Heuristic), "unknown"}[r.strength]
+	names := [strengths]report.Confidence{report.Direct, report.Inferred, report.Heuristic, "unknown"}
+	return string(names[r.strength])
 }
 
 // arc is a relation as seen from one end. It repeats what a walk needs, which so reads memory in order.

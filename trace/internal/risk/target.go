@@ -32,12 +32,15 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 	everywhere := true
 	for _, r := range s.repositories[1:] {
 		if rest, qualified := strings.CutPrefix(t.Typed, r.name+":"); qualified && !strings.HasPrefix(rest, ":") {
-			in, typed, everywhere = r, rest, false
+			in = r
+			typed = rest
+			everywhere = false
 		}
 	}
 	id, tail := shortID(typed), "::"+typed
 	for i := 0; i < len(s.nodes) && len(t.Items) != 1; i++ {
-		switch n := &s.nodes[i]; {
+		n := &s.nodes[i]
+		switch {
 		case n.kind == folderNode && n.place.repository == in && (n.id == id || n.id == t.FromRoot):
 			folder = []nodeID{nodeID(i)}
 		case n.place.repository == in && n.kind != "" && (n.id == id || n.id == t.FromRoot):
@@ -48,7 +51,7 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 		}
 	}
 	if len(exact) == 0 {
-		exact = s.withoutEchoes(named)
+		exact = s.withoutOperationsOfRoutes(named)
 	}
 	if len(exact) == 0 {
 		exact = folder
@@ -59,8 +62,9 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 	return exact[0], nil
 }
 
-// withoutEchoes drops the operations of an API that have the name of a route, since the route leads to them.
-func (s *Snapshot) withoutEchoes(named []nodeID) []nodeID {
+// withoutOperationsOfRoutes drops the operations of an API that have the name of a route,
+// since the route leads to them.
+func (s *Snapshot) withoutOperationsOfRoutes(named []nodeID) []nodeID {
 	if !slices.ContainsFunc(named, func(id nodeID) bool { return s.nodes[id].kind == codegraph.RouteNode }) {
 		return named
 	}
@@ -73,7 +77,8 @@ func (s *Snapshot) explainUnseen(typed string, candidates []nodeID) error {
 	for _, id := range candidates {
 		names = append(names, s.nodes[id].name())
 	}
-	if slices.SortFunc(names, trace.CompareIDs); len(names) > listed {
+	slices.SortFunc(names, trace.CompareIDs)
+	if len(names) > listed {
 		names = append(names[:listed], fmt.Sprintf("and %d more", len(names)-listed))
 	}
 	if len(names) > 0 {
@@ -82,7 +87,8 @@ func (s *Snapshot) explainUnseen(typed string, candidates []nodeID) error {
 	var within []string
 	for i := range s.nodes {
 		n := &s.nodes[i]
-		if names = append(names, n.name(), n.label); strings.HasSuffix(n.id, "/"+typed) {
+		names = append(names, n.name(), n.label)
+		if strings.HasSuffix(n.id, "/"+typed) {
 			within = append(within, n.name())
 		}
 	}
@@ -91,18 +97,20 @@ func (s *Snapshot) explainUnseen(typed string, candidates []nodeID) error {
 	if nearest := slices.Concat(within, words.Similar(typed, slices.Compact(names), suggestions)); len(nearest) > 0 {
 		message += "; nearest: " + strings.Join(nearest[:min(len(nearest), suggestions)], ", ")
 	}
-	for _, g := range s.blind[:min(len(s.blind), listed)] {
+	for _, g := range s.opaqueGaps[:min(len(s.opaqueGaps), listed)] {
 		message += "\n  " + g.Message
 	}
 	return fmt.Errorf("%s %w%s", typed, ErrUnseen, message)
 }
 
-// partsOf returns a target and all that it holds, each once. The tests of a package are no part of it: they depend on it.
+// partsOf returns a target and all that it holds, each once.
+// The tests of a package are no part of it: they depend on it.
 func (s *Snapshot) partsOf(target nodeID) []nodeID {
 	parts, seen := []nodeID{target}, map[nodeID]bool{target: true}
 	add := func(id nodeID) {
 		if !seen[id] {
-			parts, seen[id] = append(parts, id), true
+			parts = append(parts, id)
+			seen[id] = true
 		}
 	}
 	if s.nodes[target].kind == folderNode {

@@ -13,7 +13,8 @@ import (
 // test is a test, or a file of tests, that is worth running.
 type test struct {
 	node nodeID
-	// link is the one that makes it linked. It is nil for a test that is part of the target, and one that is only reached.
+	// link is the one that makes it linked.
+	// It is nil for a test that is part of the target, and one that is only reached.
 	link   *trace.Link
 	linked bool
 	// rank orders the tests that are only reached.
@@ -65,7 +66,8 @@ func (a *assessment) linkedTests() (tests []test) {
 	queue := a.itemsOfTarget()
 	var code []trace.Ref
 	for _, ref := range queue {
-		switch seen[ref] = true; a.trace.Item(ref).Type {
+		seen[ref] = true
+		switch a.trace.Item(ref).Type {
 		case trace.TypeTest:
 			tests = append(tests, test{node: a.items[ref], linked: true})
 		case trace.TypeComponent:
@@ -77,8 +79,10 @@ func (a *assessment) linkedTests() (tests []test) {
 			id := a.items[item.Ref()]
 			switch {
 			case link.Assumption || link.Outdated || item.Withdrawn || seen[item.Ref()]:
-			case item.Type == trace.TypeTest || (!item.IsCode() && slices.Contains(a.nodes[id].place.repository.manualLinks, link.Kind)):
-				tests, seen[item.Ref()] = append(tests, test{node: id, link: link, linked: true}), true
+			case item.Type == trace.TypeTest ||
+				(!item.IsCode() && slices.Contains(a.nodes[id].place.repository.manualLinks, link.Kind)):
+				tests = append(tests, test{node: id, link: link, linked: true})
+				seen[item.Ref()] = true
 			default:
 				others = append(others, item.Ref())
 			}
@@ -88,7 +92,8 @@ func (a *assessment) linkedTests() (tests []test) {
 	for i := 0; i < len(queue); i++ {
 		for _, ref := range collect(queue[i]) {
 			if !seen[ref] {
-				queue, seen[ref] = append(queue, ref), true
+				queue = append(queue, ref)
+				seen[ref] = true
 			}
 		}
 	}
@@ -112,14 +117,17 @@ func (a *assessment) sortTests(tests []test) {
 
 func (a *assessment) describeTest(t test) report.RiskTest {
 	n := &a.nodes[t.node]
-	described := report.RiskTest{RiskNode: n.describe(), Linked: t.linked, Because: "is part of the target", Command: commandFor(n)}
+	described := report.RiskTest{
+		RiskNode: n.describe(), Linked: t.linked, Because: "is part of the target", Command: commandFor(n),
+	}
 	switch {
 	case t.byCodeGraph:
 		described.Because = "named by CodeGraph"
 	case t.link != nil:
 		described.Because = t.link.Kind + " " + a.trace.Item(t.link.Upstream()).Name()
 	case t.rank.distance > 0:
-		described.Because = strings.ReplaceAll(string(t.rank.status()), "_", " ") + ", through " + a.nodes[t.rank.from].name()
+		status := strings.ReplaceAll(string(t.rank.status()), "_", " ")
+		described.Because = status + ", through " + a.nodes[t.rank.from].name()
 	}
 	return described
 }

@@ -14,7 +14,8 @@ type walk struct {
 	*budget
 	arcs   adjacency
 	visits []visit
-	// reached holds the target's parts, and then the other nodes that are reached, in the order in which they are stored.
+	// reached holds the target's parts, and then the other nodes that are reached,
+	// in the order in which they are stored.
 	reached []nodeID
 	// waiting holds the steps not yet taken, by strength and then by distance.
 	waiting [strengths][][]visit
@@ -31,7 +32,8 @@ type visit struct {
 	cut        cutoff
 	// made is set once the step is taken. backward is set when it goes against its relation.
 	made, backward bool
-	// fed is set when a supplier led here. Its fellow suppliers do not depend on it, so the walk does not go on to them.
+	// fed is set when a supplier led here.
+	// Its fellow suppliers do not depend on it, so the walk does not go on to them.
 	fed bool
 	// last is set when the step tells nothing about what depends on the node.
 	last bool
@@ -59,9 +61,12 @@ func (b *budget) outOfNodes() bool { return b.nodesUsed > b.bounds.Nodes }
 func (b *budget) outOfEdges() bool { return b.edgesUsed > b.bounds.Edges }
 
 func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
-	w := &walk{Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: make([]int32, len(s.nodes))}
+	w := &walk{
+		Snapshot: s, budget: b, arcs: arcs, visits: make([]visit, len(s.nodes)), coarseAt: make([]int32, len(s.nodes)),
+	}
 	for _, id := range parts {
-		w.visits[id], w.reached = visit{node: id, from: none, relation: none, made: true}, append(w.reached, id)
+		w.visits[id] = visit{node: id, from: none, relation: none, made: true}
+		w.reached = append(w.reached, id)
 	}
 	for _, id := range parts {
 		// A file speaks for its symbols.
@@ -87,23 +92,28 @@ func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
 }
 
 func (w *walk) take(v visit) {
-	switch earlier := &w.visits[v.node]; {
+	earlier := &w.visits[v.node]
+	switch {
 	case earlier.made && earlier.isPartial() && !v.isPartial() && v.cut == notCut:
-		earlier.fed, earlier.last = false, false
+		earlier.fed = false
+		earlier.last = false
 		w.expand(v)
 	case earlier.made:
 	default:
-		if w.nodesUsed++; w.outOfNodes() {
+		w.nodesUsed++
+		if w.outOfNodes() {
 			return
 		}
 		v.made = true
-		if *earlier = v; v.cut == notCut && !v.last {
+		*earlier = v
+		if v.cut == notCut && !v.last {
 			w.expand(v)
 		}
 	}
 }
 
-// expand offers each step from a node. From a file they lead to files, and from a symbol to symbols where those are known.
+// expand offers each step from a node. From a file they lead to files,
+// and from a symbol to symbols where those are known.
 func (w *walk) expand(v visit) {
 	n, file := &w.nodes[v.node], w.fileOf[v.node]
 	w.offerArcs(v, v.node, file == v.node, func(arc) bool { return true })
@@ -133,7 +143,9 @@ func (w *walk) offerArcs(v visit, of nodeID, byFile bool, wanted func(arc) bool)
 		if byFile {
 			to = a.otherFile
 		}
-		if earlier := &w.visits[to]; (!earlier.made || earlier.isPartial()) && wanted(a) && (!a.ofTarget || v.distance == 0) && (!v.fed || !a.supplies || !a.backward) {
+		earlier := &w.visits[to]
+		if (!earlier.made || earlier.isPartial()) && wanted(a) && (!a.ofTarget || v.distance == 0) &&
+			(!v.fed || !a.supplies || !a.backward) {
 			a.last = a.last && !byFile
 			w.offer(w.step(v, a, to))
 		}

@@ -10,8 +10,10 @@ import (
 )
 
 var (
-	routeCallee = lazy.Regexp(`(?i)^(?:([\w$.]+)\.)?(get|post|put|patch|delete|head|options|route|api_route|websocket)$`)
-	routerType  = lazy.Regexp(`(^|\.)(APIRouter|FastAPI|Flask|Blueprint|Quart|Sanic|Starlette|Router|express|Hono|[fF]astify)$`)
+	routeCallee = lazy.Regexp(
+		`(?i)^(?:([\w$.]+)\.)?(get|post|put|patch|delete|head|options|route|api_route|websocket)$`)
+	routerType = lazy.Regexp(
+		`(^|\.)(APIRouter|FastAPI|Flask|Blueprint|Quart|Sanic|Starlette|Router|express|Hono|[fF]astify)$`)
 	// routerName matches what servers are called, and HTTP clients are not.
 	routerName    = lazy.Regexp(`(?i)(^|\.)(\w*app|\w*router|server|fastify)$`)
 	routerCreator = lazy.Regexp(`^[\w$]+\s*(?::[^=]*)?=\s*(?:new\s+)?([\w.]+)\(`)
@@ -70,7 +72,8 @@ func (r *unitReader) fillRoute(route *Route, c syntax.Call, receiver string, arg
 	if decorates || !r.language.Symbols.RouteCalls {
 		return decorates
 	}
-	if last := arguments[len(arguments)-1]; !last.Quoted && strings.TrimSpace(r.Text[last.At+len(last.Text):c.End]) == ")" {
+	last := arguments[len(arguments)-1]
+	if !last.Quoted && strings.TrimSpace(r.Text[last.At+len(last.Text):c.End]) == ")" {
 		route.Handler = r.byName[last.Text]
 	}
 	return (route.Certain || routerName().MatchString(receiver)) && strings.Contains(c.Arguments.In(r.Text), ",")
@@ -97,7 +100,8 @@ func (r *unitReader) routerNamed(name string) (prefix string, known bool) {
 func (r *unitReader) controllerOf(handler *Symbol) (prefix string, found bool) {
 	for _, decorator := range r.Decorators {
 		match := controller().FindStringSubmatch(decorator.In(r.Text))
-		if class := r.ownerAt(decorator.Start); match != nil && class != nil && handler != nil && strings.HasPrefix(handler.Name, class.Name+"::") {
+		class := r.ownerAt(decorator.Start)
+		if match != nil && class != nil && handler != nil && strings.HasPrefix(handler.Name, class.Name+"::") {
 			return match[1], true
 		}
 	}
@@ -109,7 +113,8 @@ func methodsOf(callee string, arguments []syntax.Token) []string {
 		return []string{callee}
 	}
 	var methods []string
-	if at := slices.IndexFunc(arguments, func(t syntax.Token) bool { return !t.Quoted && t.Text == "methods" }); at >= 0 {
+	at := slices.IndexFunc(arguments, func(t syntax.Token) bool { return !t.Quoted && t.Text == "methods" })
+	if at >= 0 {
 		for _, method := range arguments[at+1:] {
 			if !method.Quoted {
 				break

@@ -33,6 +33,11 @@ func (r *unitReader) bind(name string, function int32) *binding {
 	return r.bindings[key]
 }
 
+// imported returns a reference whose first name is made of the names that the binding used up.
+func (b *binding) imported(names []string, used int) Reference {
+	return Reference{append([]string{strings.Join(names[:used], ".")}, names[used:]...), b.imports}
+}
+
 // bindImports places each import, and binds its name in the function around it.
 func (r *unitReader) bindImports() {
 	for _, written := range r.Imported {
@@ -52,7 +57,8 @@ func (r *unitReader) bindImports() {
 	}
 }
 
-// lookUp returns the binding of the name that the most of names make up, how many those are, and whether it is at the top.
+// lookUp returns the binding of the name that the most of names make up, how many those are,
+// and whether it is at the top.
 func (r *unitReader) lookUp(names []string, at int) (b *binding, used int, atTop bool) {
 	for function := r.functionAt[at]; ; function = r.outer[function] {
 		for used = len(names); used > 0; used-- {
@@ -105,7 +111,9 @@ func (r *unitReader) isMember(at int) bool {
 }
 
 func (r *unitReader) addUse(at int, ref Reference, call bool, basis Basis) {
-	r.Uses = append(r.Uses, Use{Reference: ref, By: r.ownerAt(at), Call: call, Basis: basis, Position: r.PositionAt(at)})
+	r.Uses = append(r.Uses, Use{
+		Reference: ref, By: r.ownerAt(at), Call: call, Basis: basis, Position: r.PositionAt(at),
+	})
 }
 
 func (r *unitReader) readWords(done []bool) {
@@ -114,7 +122,10 @@ func (r *unitReader) readWords(done []bool) {
 		name := word.In(r.Text)
 		if !seen[name] && !done[word.Start] {
 			seen[name] = true
-			r.Words = append(r.Words, Use{Reference: Reference{Names: []string{name}}, AsType: i < len(r.TypeNames), Position: r.PositionAt(word.Start)})
+			r.Words = append(r.Words, Use{
+				Reference: Reference{Names: []string{name}}, AsType: i < len(r.TypeNames),
+				Position: r.PositionAt(word.Start),
+			})
 		}
 	}
 }
@@ -142,6 +153,10 @@ func (r *unitReader) isCall(end int) bool {
 	return end < len(r.Text) && (r.Text[end] == '(' || opensCall().MatchString(r.Text[end:min(len(r.Text), end+80)]))
 }
 
+func (r *unitReader) opensTag(at int) bool {
+	return r.language.Symbols.Tags && strings.HasSuffix(r.Text[:at], "<") && !isWordByte(r.Text[max(at-2, 0)])
+}
+
 func (r *unitReader) readUse(first syntax.Span, done []bool) {
 	names, end := r.chain([]string{first.In(r.Text)}, first.End)
 	ref, basis, known := r.resolve(names, first.Start)
@@ -149,10 +164,11 @@ func (r *unitReader) readUse(first syntax.Span, done []bool) {
 		return
 	}
 	syntax.Fill(done, syntax.Span{Start: first.Start, End: end}, true)
-	call := r.isCall(end) || (r.language.Symbols.Tags && strings.HasSuffix(r.Text[:first.Start], "<") && !isWordByte(r.Text[max(first.Start-2, 0)]))
+	call := r.isCall(end) || r.opensTag(first.Start)
 	r.addUse(first.Start, ref, call, basis)
 	// In Service().refund(), the method is one of the class that was just constructed.
-	if last, _ := utf8.DecodeRuneInString(names[len(names)-1]); call && r.Text[min(end, len(r.Text)-1)] == '(' && unicode.IsUpper(last) {
+	last, _ := utf8.DecodeRuneInString(names[len(names)-1])
+	if call && r.Text[min(end, len(r.Text)-1)] == '(' && unicode.IsUpper(last) {
 		closed := r.PastCloser(end, min(len(r.Text), end+2000))
 		if members, after := r.chain(nil, closed); len(members) == 1 && r.isCall(after) {
 			syntax.Fill(done, syntax.Span{Start: closed, End: after}, true)
@@ -161,7 +177,8 @@ func (r *unitReader) readUse(first syntax.Span, done []bool) {
 	}
 }
 
-// resolve says what the first of some names is bound to. It reports false for a local of unknown type, or a name from nowhere.
+// resolve says what the first of some names is bound to.
+// It reports false for a local of unknown type, or a name from nowhere.
 func (r *unitReader) resolve(names []string, at int) (ref Reference, basis Basis, known bool) {
 	if class := r.classOfSelf(names[0], at); class != "" {
 		if len(names) < 2 {
@@ -175,7 +192,7 @@ func (r *unitReader) resolve(names []string, at int) (ref Reference, basis Basis
 	b, used, atTop := r.lookUp(names, at)
 	switch {
 	case b != nil && len(b.imports) > 0:
-		return Reference{append([]string{strings.Join(names[:used], ".")}, names[used:]...), b.imports}, Written, true
+		return b.imported(names, used), Written, true
 	case !atTop:
 		return r.throughInstance(b.instanceOf, names[used:])
 	}
@@ -186,10 +203,10 @@ func (r *unitReader) importsAll() bool {
 	return slices.ContainsFunc(r.Imports, func(i Import) bool { return i.Name == "*" && !i.Reexport })
 }
 
-func (r *unitReader) throughInstance(instanceOf syntax.Span, members []string) (ref Reference, basis Basis, known bool) {
+func (r *unitReader) throughInstance(instanceOf syntax.Span, members []string) (Reference, Basis, bool) {
 	types := r.typesIn(instanceOf)
 	if len(types) != 1 || len(members) != 1 {
-		return ref, basis, false
+		return Reference{}, Written, false
 	}
 	return Reference{slices.Concat(types[0].Names, members), types[0].Imports}, Instance, true
 }
@@ -222,7 +239,7 @@ func (r *unitReader) typesIn(text syntax.Span) []Reference {
 	for _, name := range typeName().FindAllString(written, -1) {
 		names := strings.Split(name, ".")
 		if b, used, atTop := r.lookUp(names, text.Start); b != nil && len(b.imports) > 0 {
-			types = append(types, Reference{append([]string{strings.Join(names[:used], ".")}, names[used:]...), b.imports})
+			types = append(types, b.imported(names, used))
 		} else if atTop && r.byName[names[0]] != nil {
 			types = append(types, Reference{Names: names})
 		}

@@ -62,7 +62,9 @@ func (o *Outline) Tokens(arguments Span) iter.Seq[Token] {
 			text := o.Text[at:arguments.End]
 			next := Token{At: at}
 			size := 1
-			comment, literal, word := o.CommentAt(at), LiteralEnd(text), ident.Word(text)
+			comment := o.CommentAt(at)
+			literal := LiteralEnd(text)
+			word := ident.Word(text)
 			switch {
 			case comment >= 0:
 				size = o.Comments[comment].End - at

@@ -66,7 +66,8 @@ func (p *parser) annotation() {
 	for more := true; more; more = p.accept("|") {
 		switch {
 		case p.token.kind == identifier:
-			if p.dottedName(); p.accept("[") {
+			p.dottedName()
+			if p.accept("[") {
 				p.annotations(false)
 			}
 		case p.accept("["):
@@ -94,11 +95,14 @@ func (p *parser) expression() shape {
 		p.parameters(":")
 		p.expect(":")
 		p.expression()
-	} else if s = p.operation(); p.accept("if") {
-		p.operation()
-		p.expect("else")
-		p.expression()
-		s = other
+	} else {
+		s = p.operation()
+		if p.accept("if") {
+			p.operation()
+			p.expect("else")
+			p.expression()
+			s = other
+		}
 	}
 	p.depth = depth
 	return s
@@ -116,11 +120,13 @@ func (p *parser) operation() shape {
 		}
 		plain = !p.accept("await") && plain
 		s := p.primary()
-		switch mayNegate = false; p.token.text {
+		mayNegate = false
+		switch p.token.text {
 		case "and", "or":
 			mayNegate = true
 			p.next()
-		case "+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "in":
+		case "+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<<", ">>",
+			"<", ">", "<=", ">=", "==", "!=", "in":
 			p.next()
 		case "is":
 			p.next()
@@ -143,14 +149,17 @@ func (p *parser) primary() shape {
 	start, isNamed := p.token.start, p.token.kind == identifier
 	s := p.atom()
 	for p.token.kind == sign {
-		switch callee := (syntax.Span{Start: start, End: p.done}); p.token.text {
+		callee := (syntax.Span{Start: start, End: p.done})
+		switch p.token.text {
 		case ".":
 			p.next()
 			p.name()
-			s, isNamed = single, true
+			s = single
+			isNamed = true
 		case "[":
 			p.subscripts()
-			s, isNamed = single, false
+			s = single
+			isNamed = false
 		case "(":
 			opening := p.token.start
 			if isList := p.arguments(); isList && isNamed {
@@ -160,7 +169,8 @@ func (p *parser) primary() shape {
 					Arguments: syntax.Span{Start: opening, End: p.done},
 				})
 			}
-			s, isNamed = other, false
+			s = other
+			isNamed = false
 		default:
 			return s
 		}
@@ -197,19 +207,24 @@ func (p *parser) atom() shape {
 func (p *parser) elements(end string) shape {
 	s, count := several, 0
 	for more := true; more && !p.is(end); more = p.accept(",") {
-		if count++; p.is("*") {
+		count++
+		if p.is("*") {
 			// tree-sitter takes the star into a callee, and allows no "(*a)".
 			calls := len(p.Calls)
 			p.next()
 			p.primary()
 			p.require(len(p.Calls) == calls && (count > 1 || end == "]" || p.is(",")))
 			s = other
-		} else if s = both(s, p.condition()); count == 1 && p.comprehension() {
+			continue
+		}
+		s = both(s, p.condition())
+		if count == 1 && p.comprehension() {
 			s = other
 			break
 		}
 	}
-	if p.expect(end); count < 2 {
+	p.expect(end)
+	if count < 2 {
 		return other
 	}
 	return s
@@ -219,12 +234,14 @@ func (p *parser) elements(end string) shape {
 func (p *parser) entries() {
 	pairs, count := 0, 0
 	for more := true; more && !p.is("}"); more = p.accept(",") {
-		if count++; p.accept("**") {
+		count++
+		if p.accept("**") {
 			pairs++
 			p.primary()
 			continue
 		}
-		if p.expression(); p.accept(":") {
+		p.expression()
+		if p.accept(":") {
 			pairs++
 			p.expression()
 		}
@@ -276,7 +293,8 @@ func (p *parser) arguments() (isList bool) {
 			continue
 		}
 		first := p.token
-		if p.condition(); p.is("=") {
+		p.condition()
+		if p.is("=") {
 			p.require(first.kind == identifier && p.done == first.start+len(first.text))
 			p.next()
 			p.expression()

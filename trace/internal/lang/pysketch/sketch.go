@@ -1,5 +1,6 @@
 // Package pysketch outlines ordinary Python many times faster than a full parse. It knows the common part of the
-// language, and declines any file that strays from it, so that what it accepts is valid and reads as tree-sitter has it.
+// language, and declines any file that strays from it,
+// so that what it accepts is valid and reads as tree-sitter has it.
 package pysketch
 
 import "github.com/tracemark/tracemark/trace/internal/syntax"

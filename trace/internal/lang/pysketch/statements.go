@@ -1,6 +1,10 @@
 package pysketch
 
-import "github.com/tracemark/tracemark/trace/internal/syntax"
+import (
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/syntax"
+)
 
 // statements reads those of one block.
 func (p *parser) statements(indent int) {
@@ -14,7 +18,8 @@ func (p *parser) statement() {
 	start, indent := p.token.start, p.indent
 	follows := func(word string) bool { return p.indent == indent && p.accept(word) }
 	isAsync := p.accept("async")
-	switch word := p.token.text; {
+	word := p.token.text
+	switch {
 	case word == "def" || (word == "class" && !isAsync):
 		p.definition(start)
 	case p.accept("for"):
@@ -25,7 +30,8 @@ func (p *parser) statement() {
 	case p.accept("with"):
 		for more := true; more; more = p.accept(",") {
 			p.require(!p.is("("))
-			if p.expression(); p.accept("as") {
+			p.expression()
+			if p.accept("as") {
 				p.require(p.primary() >= several)
 			}
 		}
@@ -57,7 +63,8 @@ func (p *parser) loopBody(follows func(string) bool) {
 }
 
 func (p *parser) lastBlock(follows func(string) bool, word string) (found bool) {
-	if found = follows(word); found {
+	found = follows(word)
+	if found {
 		p.block()
 	}
 	return found
@@ -67,8 +74,10 @@ func (p *parser) handlers(follows func(string) bool) {
 	p.block()
 	handled := false
 	for follows("except") {
-		if handled = true; !p.is(":") {
-			if p.expression(); p.accept("as") {
+		handled = true
+		if !p.is(":") {
+			p.expression()
+			if p.accept("as") {
 				p.name()
 			}
 		}
@@ -99,7 +108,8 @@ func (p *parser) definition(start int) {
 	case s.Kind != syntax.Suite:
 		p.expect("(")
 		p.parameters(")")
-		if p.expect(")"); p.accept("->") {
+		p.expect(")")
+		if p.accept("->") {
 			p.annotation()
 		}
 	case p.is("("):
@@ -123,7 +133,8 @@ func (p *parser) parameters(end string) {
 		if (first == "*" && p.is(",")) || (!starred && p.accept("/")) {
 			continue
 		}
-		if p.name(); end == ")" && p.accept(":") {
+		p.name()
+		if end == ")" && p.accept(":") {
 			p.annotation()
 		}
 		if !starred && p.accept("=") {
@@ -136,28 +147,33 @@ func (p *parser) parameters(end string) {
 func (p *parser) block() (start int) {
 	outer, depth := p.blockIndent, p.nested()
 	p.expect(":")
-	if start = p.token.start; p.token.kind != endOfLine {
+	start = p.token.start
+	if p.token.kind != endOfLine {
 		p.simpleLine()
 		p.depth = depth
 		return start
 	}
 	p.endLine()
 	p.require(p.indent > outer)
-	start, p.blockIndent = p.token.start, p.indent
+	start = p.token.start
+	p.blockIndent = p.indent
 	if !p.declined {
 		p.statements(p.blockIndent)
 	}
 	// The comments that follow belong to the block while they are indented as far.
 	for len(p.trailing) > 0 && p.column(p.trailing[0].Start) >= p.blockIndent {
-		p.ended, p.trailing = p.trailing[0].End, p.trailing[1:]
+		p.ended = p.trailing[0].End
+		p.trailing = p.trailing[1:]
 	}
-	p.blockIndent, p.depth = outer, depth
+	p.blockIndent = outer
+	p.depth = depth
 	return start
 }
 
 func (p *parser) endLine() {
 	p.require(p.token.kind == endOfLine)
-	if p.ended = p.done; len(p.Comments) > 0 {
+	p.ended = p.done
+	if len(p.Comments) > 0 {
 		p.ended = max(p.ended, p.Comments[len(p.Comments)-1].End)
 	}
 	p.startLine()
@@ -175,12 +191,14 @@ func (p *parser) simpleLine() {
 		}
 	case p.accept("raise"):
 		if hasValue() {
-			if p.expression(); p.accept("from") {
+			p.expression()
+			if p.accept("from") {
 				p.expression()
 			}
 		}
 	case p.accept("assert"):
-		if p.expression(); p.accept(",") {
+		p.expression()
+		if p.accept(",") {
 			p.expression()
 		}
 	case p.accept("del"):
@@ -208,7 +226,8 @@ func (p *parser) importFrom() {
 	if !relative || !p.is("import") {
 		p.dottedName()
 	}
-	switch p.expect("import"); {
+	p.expect("import")
+	switch {
 	case !isFuture && p.accept("*"):
 	case p.accept("("):
 		p.importedNames(true)
@@ -220,7 +239,8 @@ func (p *parser) importFrom() {
 
 func (p *parser) importedNames(bracketed bool) {
 	for more := true; more; more = p.accept(",") && (!bracketed || !p.is(")")) {
-		if p.dottedName(); p.accept("as") {
+		p.dottedName()
+		if p.accept("as") {
 			p.name()
 		}
 	}
@@ -242,7 +262,8 @@ func (p *parser) assignment() {
 		p.require(after == " = " || (first.text == "print" && p.peek(0) == '('))
 	}
 	left := p.value()
-	switch operator := p.token.text; {
+	operator := p.token.text
+	switch {
 	case operator == "=" || operator == ":":
 		if p.accept(":") {
 			p.require(left == single)
@@ -252,12 +273,13 @@ func (p *parser) assignment() {
 			p.require(left >= several && !p.is("pytestmark"))
 			left = p.value()
 		}
-		if first.text == "pytestmark" && p.text[first.start+len(first.text):min(first.start+len(first.text)+3, len(p.text))] == " = " {
+		if first.text == "pytestmark" && strings.HasPrefix(p.text[first.start:], "pytestmark = ") {
 			p.Marks = append(p.Marks, syntax.Span{Start: first.start, End: p.done})
 		} else {
 			p.require(first.text != "pytestmark")
 		}
-	case p.token.kind == sign && len(operator) > 1 && operator[len(operator)-1] == '=' && operator != ":=" && operator != "->=":
+	case p.token.kind == sign && len(operator) > 1 && operator[len(operator)-1] == '=' && operator != ":=" &&
+		operator != "->=":
 		p.require(left == single)
 		p.next()
 		p.value()

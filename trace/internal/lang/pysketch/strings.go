@@ -23,10 +23,12 @@ func (p *parser) readString(start int) {
 	p.at += len(quote)
 	content := p.at
 	for !strings.HasPrefix(p.text[p.at:], quote) && !p.declined {
-		switch c := p.peek(0); {
+		c := p.peek(0)
+		switch {
 		case c == '\\':
 			// tree-sitter has its own ideas of these escapes.
-			p.require(p.at+2 < len(p.text) && p.peek(1) != 0 && (prefix == "" || strings.IndexByte("\n{}NuU", p.peek(1)) < 0))
+			p.require(p.at+2 < len(p.text) && p.peek(1) != 0 &&
+				(prefix == "" || strings.IndexByte("\n{}NuU", p.peek(1)) < 0))
 			p.at = min(p.at+2, len(p.text))
 		case c == 0 || (c == '\n' && len(quote) == 1):
 			p.decline()
@@ -38,7 +40,8 @@ func (p *parser) readString(start int) {
 		p.readFields(syntax.Span{Start: content, End: p.at})
 	}
 	if !p.declined {
-		p.token, p.at = token{kind: quoted, start: start}, p.at+len(quote)
+		p.token = token{kind: quoted, start: start}
+		p.at += len(quote)
 	}
 }
 
@@ -47,7 +50,8 @@ var fieldEnd = lazy.Regexp(`^=?(![rsa])?(:[^{}\n=\\'"#][^{}\n\\'"]*)?\}`)
 // readFields reads the expressions in the content of an f-string.
 func (p *parser) readFields(content syntax.Span) {
 	for at := content.Start; at < content.End && !p.declined; {
-		switch c := p.text[at]; {
+		c := p.text[at]
+		switch {
 		case c != '{' && c != '}':
 			at++
 		case at+1 < content.End && p.text[at+1] == c:
@@ -59,7 +63,8 @@ func (p *parser) readFields(content syntax.Span) {
 			field.require(c == '{' && !field.is("lambda"))
 			field.expression()
 			end := fieldEnd().FindString(field.text[field.token.start:])
-			p.require(!field.declined && end != "" && len(p.Comments) == comments && !strings.ContainsAny(p.text[at:max(at, field.token.start)], "\n\\"))
+			p.require(!field.declined && end != "" && len(p.Comments) == comments &&
+				!strings.ContainsAny(p.text[at:max(at, field.token.start)], "\n\\"))
 			at = field.token.start + len(end)
 		}
 	}

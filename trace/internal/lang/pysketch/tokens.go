@@ -55,7 +55,8 @@ func (p *parser) startLine() {
 			return
 		}
 	}
-	p.token, p.indent = token{kind: endOfFile}, -1
+	p.token = token{kind: endOfFile}
+	p.indent = -1
 }
 
 func (p *parser) comment() syntax.Span {
@@ -76,7 +77,8 @@ func (p *parser) column(offset int) int {
 // next reads a token. A line's end is one only outside brackets, and is not passed.
 func (p *parser) next() {
 	for p.done = p.at; !p.declined; {
-		switch c := p.peek(0); {
+		c := p.peek(0)
+		switch {
 		case c == ' ':
 			p.at++
 		case c == '#':
@@ -121,15 +123,18 @@ func (p *parser) readWord() {
 		p.readString(start)
 		return
 	}
-	switch p.token = (token{p.text[start:p.at], start, identifier}); p.token.text {
-	case "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except", "finally", "for",
-		"from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with",
+	p.token = (token{p.text[start:p.at], start, identifier})
+	switch p.token.text {
+	case "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif", "else",
+		"except", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or",
+		"pass", "raise", "return", "try", "while", "with",
 		"yield", "None", "True", "False":
 		p.token.kind = keyword
 	}
 }
 
-var otherNumber = lazy.Regexp(`^(0x[\da-fA-F]+(_[\da-fA-F]+)*|0o[0-7]+|0b[01]+(_[01]+)*|\d+(_\d+)*(\.\d+(_\d+)*|\.)?([eE][-+]?\d+)?)`)
+var otherNumber = lazy.Regexp(`^(0x[\da-fA-F]+(_[\da-fA-F]+)*|0o[0-7]+|0b[01]+(_[01]+)*|` +
+	`\d+(_\d+)*(\.\d+(_\d+)*|\.)?([eE][-+]?\d+)?)`)
 
 func (p *parser) readNumber() {
 	p.token = token{kind: number, start: p.at}

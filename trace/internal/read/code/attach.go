@@ -39,7 +39,8 @@ func (f *file) readComments() {
 	for first := 0; first < len(f.Comments); {
 		owner := f.ownerAt(f.anchor(f.Comments[first]), f.Comments[first].Docstring)
 		last := first
-		for last+1 < len(f.Comments) && f.continuesComment(last+1) && f.ownerAt(f.Comments[last+1].Start, false) == owner {
+		for last+1 < len(f.Comments) && f.continuesComment(last+1) &&
+			f.ownerAt(f.Comments[last+1].Start, false) == owner {
 			last++
 		}
 		if f.vocabulary.MayCite(f.Text[f.Comments[first].Start:f.Comments[last].End]) {
@@ -60,7 +61,8 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 		lines = commentLines(lines, c.In(f.Text), f.LineAt(c.Start))
 	}
 	markers := f.vocabulary.Comment(lines)
-	if len(markers.Citations) > 0 && f.inTests && !run[0].Docstring && holdsDisabledTest(lines, markers.Citations[0].Line) {
+	if len(markers.Citations) > 0 && f.inTests && !run[0].Docstring &&
+		holdsDisabledTest(lines, markers.Citations[0].Line) {
 		f.refuse(markers, finding.KeyCommentedOut.Say("stands above a test that is commented out"),
 			"restore the test, or remove the marker")
 		return
@@ -95,7 +97,9 @@ func (f *file) readCalls() {
 		}
 		call.Line = f.LineAt(c.Start)
 		for t := range f.Tokens(c.Arguments) {
-			call.Arguments = append(call.Arguments, marker.Argument{Text: t.Text, Line: f.LineAt(t.At), Quoted: t.Quoted})
+			call.Arguments = append(call.Arguments, marker.Argument{
+				Text: t.Text, Line: f.LineAt(t.At), Quoted: t.Quoted,
+			})
 		}
 		if isMark && f.ScopeAt(c.Start) < 0 {
 			owner = &f.ofEveryTest
@@ -117,8 +121,8 @@ func (f *file) readCalls() {
 // refuse reports markers that would give coverage which no test backs.
 func (f *file) refuse(markers extract.Markers, why finding.Text, fix string) {
 	for _, citation := range markers.Citations {
-		f.own.Faults = append(f.own.Faults,
-			finding.At(codes.UnattachedMarker, "", citation.Line, citation.String(), finding.KeyLinkRefused.Say("this link to %s %s", citation, why), fix))
+		f.addFault(codes.UnattachedMarker, citation.Line, citation.String(),
+			finding.KeyLinkRefused.Say("this link to %s %s", citation, why), fix)
 	}
 }
 

@@ -134,8 +134,9 @@ func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 		f.noteNamesOutside(d, globs)
 		d.Citations = onlyMarked(d.Citations)
 		if len(d.Citations) > 0 && len(globs) > 0 {
-			d.Faults = append(d.Faults, finding.At(codes.OutsideFiles, "", d.Citations[0].Line, d.Item.ID,
-				finding.KeyCodeOutside.Say("this file links to %s, but is outside code.%s (%s)", d.Citations[0], key, globs),
+			first := d.Citations[0]
+			text := finding.KeyCodeOutside.Say("this file links to %s, but is outside code.%s (%s)", first, key, globs)
+			d.Faults = append(d.Faults, finding.At(codes.OutsideFiles, "", first.Line, d.Item.ID, text,
 				"add it to code.components or code.tests, or exclude it"))
 		}
 		return d.Empty()
@@ -205,9 +206,10 @@ func (f *file) addTest(d extract.Declaration, positions map[string]int) {
 	}
 	first := &f.result.Declarations[at]
 	if f.language.Tests.Redefines && slices.ContainsFunc(first.Citations, isMarked) {
-		d.Faults = append(d.Faults, finding.At(codes.DuplicateID, "", d.Item.Line, d.Item.ID,
-			finding.KeyTestReplaced.Say("this test replaces the linked test of the same name on line %d, which never runs", first.Item.Line),
-			"rename one of them"))
+		text := finding.KeyTestReplaced.Say(
+			"this test replaces the linked test of the same name on line %d, which never runs", first.Item.Line)
+		d.Faults = append(d.Faults,
+			finding.At(codes.DuplicateID, "", d.Item.Line, d.Item.ID, text, "rename one of them"))
 	}
 	first.Add(d.Markers)
 	first.Item.LastLine = d.Item.LastLine
@@ -217,4 +219,9 @@ func isMarked(c extract.Citation) bool { return c.Manner == extract.Marked }
 
 func onlyMarked(citations []extract.Citation) []extract.Citation {
 	return slices.DeleteFunc(citations, func(c extract.Citation) bool { return !isMarked(c) })
+}
+
+// addFault reports something about the file as a whole.
+func (f *file) addFault(code codes.Code, line int, id string, text finding.Text, fix string) {
+	f.own.Faults = append(f.own.Faults, finding.At(code, "", line, id, text, fix))
 }

@@ -22,7 +22,8 @@ func commentLines(lines []marker.Line, text string, number int) []marker.Line {
 	text = withoutSigns(text)
 	blank := len(lines) == 0 || lines[len(lines)-1].Number < number-1
 	for i, raw := range strings.Split(text, "\n") {
-		if bare := strings.TrimLeft(raw, " \t"); starred && i > 0 && strings.HasPrefix(bare, "*") && !strings.HasPrefix(bare, "**") {
+		bare := strings.TrimLeft(raw, " \t")
+		if starred && i > 0 && strings.HasPrefix(bare, "*") && !strings.HasPrefix(bare, "**") {
 			raw = bare[1:]
 		}
 		if strings.Contains(raw, "<") {

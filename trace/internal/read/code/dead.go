@@ -24,14 +24,15 @@ var (
 	switchedOffTest = lazy.Regexp(`(?i)^(_+|x|disabled?_?|skip_?|todo_?)test`)
 	firstWord       = lazy.Regexp(`^\pL\p{Ll}*`)
 	// hook matches the names and decorators of the functions that a runner calls around tests.
-	hook = lazy.Regexp(`(?i)set_?up|tear_?down|fixture|before|after|initiali[sz]e|clean_?up|dispose|override|source|provider|` +
-		`bench|^(test)?main$|^init$|^__\w+__$|^pytest_|^[@[](given|when|then|step)`)
+	hook = lazy.Regexp(`(?i)set_?up|tear_?down|fixture|before|after|initiali[sz]e|clean_?up|dispose|` +
+		`override|source|provider|bench|^(test)?main$|^init$|^__\w+__$|^pytest_|^[@[](given|when|then|step)`)
 )
 
 // isNamedAsTest reports whether a name is a slip for a test's, or one that was switched off.
 func isNamedAsTest(name string) bool {
 	first := strings.ToLower(firstWord().FindString(name))
-	return switchedOffTest().MatchString(name) || (words.IsTypo(first, "test") && !slices.Contains([]string{"text", "rest", "best", "nest", "tests"}, first))
+	return switchedOffTest().MatchString(name) ||
+		(words.IsTypo(first, "test") && !slices.Contains([]string{"text", "rest", "best", "nest", "tests"}, first))
 }
 
 // isUnused reports whether a function stands among tests, and neither they nor their runner call it.
@@ -62,7 +63,8 @@ func (f *file) isInsideTest(offset int) bool {
 		return false
 	}
 	s := &f.Scopes[i]
-	return (s.Kind == syntax.Test && offset >= s.Body) || (f.inTests && f.InFunction(s) && strings.HasPrefix(strings.ToLower(s.Name), "test"))
+	return (s.Kind == syntax.Test && offset >= s.Body) ||
+		(f.inTests && f.InFunction(s) && strings.HasPrefix(strings.ToLower(s.Name), "test"))
 }
 
 func isHook(decorator string) bool {
@@ -117,9 +119,8 @@ func (f *file) isMeantAsTest(s *syntax.Scope) bool {
 	isSlip := func(decorator string) bool {
 		name, _, _ := strings.Cut(decorator, "(")
 		name = strings.ToLower(syntax.LastName(strings.Trim(name, "@#[] ")))
-		return slices.ContainsFunc([]string{"test", "fact", "theory", "testmethod", "testcase", "parameterizedtest"}, func(right string) bool {
-			return name == right || words.IsTypo(name, right)
-		})
+		isLike := func(right string) bool { return name == right || words.IsTypo(name, right) }
+		return slices.ContainsFunc(strings.Fields("test fact theory testmethod testcase parameterizedtest"), isLike)
 	}
 	opensAsTest := func(text string) bool {
 		start := strings.ToLower(strings.ReplaceAll(text, " ", ""))
@@ -127,7 +128,8 @@ func (f *file) isMeantAsTest(s *syntax.Scope) bool {
 		return start == "test" || isNamedAsTest(start)
 	}
 	header := f.Text[strings.LastIndexByte(f.Text[:s.At], '\n')+1 : max(s.At, s.Body)]
-	hasSign := len(s.Titles) > 0 || opensAsTest(s.Name) || opensAsTest(header) || slices.ContainsFunc(f.DecoratorsOf(s), isSlip)
+	hasSign := len(s.Titles) > 0 || opensAsTest(s.Name) || opensAsTest(header) ||
+		slices.ContainsFunc(f.DecoratorsOf(s), isSlip)
 	return isNamedAsTest(s.Name) || (hasSign && f.isUnused(s))
 }
 
@@ -169,7 +171,8 @@ func (f *file) checkDeadTests() {
 func (f *file) noteNamesOutside(d *extract.Declaration, globs config.Globs) {
 	for _, c := range d.Citations {
 		if c.Manner == extract.InTestName && len(globs) > 0 {
-			f.noteUnlinked(c.ID, c.Line, codes.OutsideFiles, finding.KeyTestOutside.Say("is outside code.tests (%s)", globs), "add the file to code.tests, or exclude it")
+			f.noteUnlinked(c.ID, c.Line, codes.OutsideFiles, finding.KeyTestOutside.Say("is outside code.tests (%s)",
+				globs), "add the file to code.tests, or exclude it")
 		}
 	}
 }
@@ -177,7 +180,8 @@ func (f *file) noteNamesOutside(d *extract.Declaration, globs config.Globs) {
 func (f *file) noteUnlinked(name string, line int, code codes.Code, why finding.Text, fix string) {
 	if f.mayHoldID(name) {
 		f.result.NonTests = append(f.result.NonTests, extract.NonTest{
-			Name: name, Finding: finding.At(code, f.result.Path, line, name, finding.KeyNamedAfter.Say("%s is named after an item, but %s", name, why), fix),
+			Name: name, Finding: finding.At(code, f.result.Path, line, name,
+				finding.KeyNamedAfter.Say("%s is named after an item, but %s", name, why), fix),
 		})
 	}
 }

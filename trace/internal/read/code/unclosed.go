@@ -16,7 +16,7 @@ func (f *file) checkLeftOpen() {
 		return
 	}
 	report := func(at int, text finding.Text) {
-		f.own.Faults = append(f.own.Faults, finding.At(codes.UnclosedBlock, "", f.LineAt(at), "", text, "close it where it should end"))
+		f.addFault(codes.UnclosedBlock, f.LineAt(at), "", text, "close it where it should end")
 	}
 	if f.Damaged && f.vocabulary.MayCite(f.Text) {
 		if _, open := f.longStrings(); open >= 0 {
@@ -36,7 +36,8 @@ var codeThenComment = lazy.Regexp(`(?s)[;{}][ \t]*(\n(.*\s)?)?/\*[\s*]`)
 
 // isOverrun reports whether a block comment runs to the end of the file, or over code to the end of a later comment.
 func (f *file) isOverrun(comment string) bool {
-	return !strings.HasSuffix(comment, "*/") || (!f.language.Text.NestedComments && strings.Contains(comment[2:], "/*") && codeThenComment().MatchString(comment))
+	return !strings.HasSuffix(comment, "*/") || (!f.language.Text.NestedComments &&
+		strings.Contains(comment[2:], "/*") && codeThenComment().MatchString(comment))
 }
 
 func (f *file) inString(offset int) bool {

@@ -71,11 +71,12 @@ func (f *file) checkLine(line syntax.Span) {
 	number := f.LineAt(line.Start)
 	id := f.vocabulary.IDs().First(ident.Clean(text))
 	report := func(id string, text finding.Text, fix string) {
-		f.own.Faults = append(f.own.Faults, finding.At(codes.UnreadableMarker, "", number, id, text, fix))
+		f.addFault(codes.UnreadableMarker, number, id, text, fix)
 	}
 	isParsed := f.language.IsParsed()
 	if cited := f.unquotedMarker(line); cited != "" {
-		report(cited, finding.KeyNoComment.Say("this link to %s does not stand in a comment", cited), "put it in a comment, or fix the syntax error that hides the comment")
+		report(cited, finding.KeyNoComment.Say("this link to %s does not stand in a comment", cited),
+			"put it in a comment, or fix the syntax error that hides the comment")
 		return
 	}
 	if isParsed && !f.Damaged {
@@ -92,11 +93,13 @@ func (f *file) checkLine(line syntax.Span) {
 		report(id, finding.KeySyntaxHides.Say("a syntax error in this file hides whether this line links to %s", id),
 			"fix the syntax error")
 	case id != "" && !isParsed && (isCall || gherkinTags().MatchString(text)):
-		report(id, finding.KeyOnlyComments.Say("this line would link to %s, but only comments are read in a file of this kind", id),
+		report(id, finding.KeyOnlyComments.Say(
+			"this line would link to %s, but only comments are read in a file of this kind", id),
 			"correct the file's extension or the tag's sign, or write the marker as a comment")
 	case lang.OpensTest(text) || isParsed && strings.Contains(text, "("):
 		f.noteUnlinked(strings.ReplaceAll(name, " ", ""), number, codes.UnreadableMarker,
-			finding.KeyNotReadAsTest.Say("is not read as a test"), "fix the syntax error, or correct the file's extension")
+			finding.KeyNotReadAsTest.Say("is not read as a test"),
+			"fix the syntax error, or correct the file's extension")
 	}
 }
 
@@ -115,7 +118,9 @@ func (f *file) unquotedMarker(line syntax.Span) string {
 	// In data, a key may be named as a link is.
 	whole := f.Text[line.Start:syntax.LineEnd(f.Text, line.Start)]
 	isData := !lang.IsSource(f.result.Path) && !strings.Contains(whole, "-->") && !strings.Contains(whole, "*/")
-	if isData || (!f.Damaged && commentSign().MatchString(text) && !strings.HasSuffix(text, "*/") && !strings.HasPrefix(text, "#define")) {
+	isComment := commentSign().MatchString(text) && !strings.HasSuffix(text, "*/") &&
+		!strings.HasPrefix(text, "#define")
+	if isData || (isComment && !f.Damaged) {
 		return ""
 	}
 	var code strings.Builder
@@ -129,7 +134,10 @@ func (f *file) unquotedMarker(line syntax.Span) string {
 	}
 	for _, c := range f.vocabulary.Comment(commentLines(nil, code.String(), 0)).Citations {
 		// A whole number is more likely the value of a property than the ID of a requirement.
-		if strings.Trim(c.ID, "0123456789") != "" && !isIdentifier(c.ID, text) && (f.Damaged && !f.language.Text.Macros || !f.inString(line.Start)) {
+		if strings.Trim(c.ID, "0123456789") == "" || isIdentifier(c.ID, text) {
+			continue
+		}
+		if (f.Damaged && !f.language.Text.Macros) || !f.inString(line.Start) {
 			return c.String()
 		}
 	}
@@ -148,10 +156,11 @@ func (f *file) checkMisnamed() {
 	}
 	for at := 0; at < len(f.Text); at = syntax.LineEnd(f.Text, at) + 1 {
 		if lang.OpensTest(strings.TrimSpace(f.Text[at:syntax.LineEnd(f.Text, at)])) {
-			f.own.Faults = append(f.own.Faults, finding.At(codes.UnattachedMarker, "", f.LineAt(at), f.own.Citations[0].String(),
+			f.addFault(codes.UnattachedMarker, f.LineAt(at), f.own.Citations[0].String(),
 				finding.KeyNoLanguage.Say(
-					"this file holds markers and tests, but its extension is of no language, so its tests are not read"),
-				"correct its extension, or exclude it"))
+					"this file holds markers and tests, but its extension is of no language, so its tests are not "+
+						"read"),
+				"correct its extension, or exclude it")
 			return
 		}
 	}
@@ -168,10 +177,13 @@ func (f *file) checkCutShort(last syntax.Comment, markers extract.Markers) {
 		if at >= len(f.Text) {
 			return
 		}
-		text := strings.TrimLeftFunc(f.Text[at:syntax.LineEnd(f.Text, at)], func(r rune) bool { return !ident.IsWordRune(r) })
+		text := strings.TrimLeftFunc(f.Text[at:syntax.LineEnd(f.Text, at)], func(r rune) bool {
+			return !ident.IsWordRune(r)
+		})
 		if id, _, found := f.vocabulary.IDs().Cut(text); found {
-			f.own.Faults = append(f.own.Faults, finding.At(codes.UnreadableMarker, "", f.LineAt(at), id,
-				finding.KeyCutOff.Say("%s is cut off from the list above it", id), "keep a marker's targets in one comment"))
+			f.addFault(codes.UnreadableMarker, f.LineAt(at), id,
+				finding.KeyCutOff.Say("%s is cut off from the list above it", id),
+				"keep a marker's targets in one comment")
 		}
 	}
 }
