@@ -119,6 +119,7 @@ func Read(file, text string, tests config.Globs) (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.Path = file
 	s.FindInert()
 	s.Exported = map[string]string{}
 	language.ReadImports(s)

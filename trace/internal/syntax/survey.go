@@ -21,6 +21,8 @@ type Survey struct {
 	// Indented holds the blocks whose extent only their indenting gives.
 	Indented []Span
 
+	// Path is the file's, which the caller sets.
+	Path string
 	// Inert is set on the bytes of comments and literals, by FindInert.
 	Inert []bool
 	// Imported and Exported are what a language reads from the statements.
