@@ -28,7 +28,7 @@ func TestSlipsInCodeAreReported(t *testing.T) {
 		"tests/open.js":       {"/* note\nit('REQ-1', () => {});\n/* more */", "", "", "unclosed-block"},
 		"tests/open_test.go":  {"package a\nconst s = ´\nfunc TestReq1(t *testing.T) {}", "", "", "unclosed-block | unreadable-marker TestReq1"},
 		"tests/test_a.pyy":    {"# Verifies: REQ-1\ndef test_a(): pass", ".", ". REQ-1", "unattached-marker REQ-1"},
-		"tests/ATest.kt":      {"@Tag(\"REQ-1\")\nfun a() {}", "", "", "unreadable-marker REQ-1"},
+		"tests/ATest.scala":   {"@Tag(\"REQ-1\")\ndef a() = {}", "", "", "unreadable-marker REQ-1"},
 		"tests/test_old.py":   {"x = 1\n# Verifies: REQ-1\ndef Test_a(): pass\ndef tset_req_2(): pass", "", "", "unattached-marker REQ-1 | unattached-marker tset_req_2"},
 		"tests/test_suite.py": {"@mark.verifies('REQ-1')\nclass TestA:\n  def setUp(s): pass\n  def test_a(s): pass\n  def tset_b(s): pass", "TestA::test_a", "TestA::test_a REQ-1", "unattached-marker REQ-1"},
 		"tests/conftest.py":   {"x = 1\n# Verifies: REQ-1\ndef shared(): pass", ".", ". REQ-1", ""},

@@ -95,12 +95,12 @@ func TestOneInspectedItemLeavesTestedOnesAlone(t *testing.T) {
 
 func TestFilesLinkedAsAWhole(t *testing.T) {
 	g := files{
-		"spec.md":          "## REQ-1: A\n",
-		"test_a.py":        "# Verifies: REQ-1\n\nimport os\n\ndef test_x(): pass\ndef test_y(): pass\n",
-		"test_b.py":        "# Verifies: REQ-1\n\nimport os\n\n" + pythonTest,
-		"spec/a_spec.rb":   "# Verifies: REQ-1\n",
-		"spec/b_spec.rb":   "# Verifies: REQ-1\n",
-		"src/com/ATest.kt": "// Verifies: REQ-1\n",
+		"spec.md":             "## REQ-1: A\n",
+		"test_a.py":           "# Verifies: REQ-1\n\nimport os\n\ndef test_x(): pass\ndef test_y(): pass\n",
+		"test_b.py":           "# Verifies: REQ-1\n\nimport os\n\n" + pythonTest,
+		"spec/a_spec.rb":      "# Verifies: REQ-1\n",
+		"spec/b_spec.rb":      "# Verifies: REQ-1\n",
+		"src/com/ATest.scala": "// Verifies: REQ-1\n",
 	}.scan(t)
 	expect(t, judge(t, g, suite(
 		pass("test_a", "test_x"), pass("test_b", "test_x"), fail("test_b.TestHeir", "test_inherited"),
@@ -113,7 +113,7 @@ func TestFilesLinkedAsAWhole(t *testing.T) {
 		failed test_b.py
 		passed spec/a_spec.rb
 		not-run spec/b_spec.rb
-		passed src/com/ATest.kt
+		passed src/com/ATest.scala
 		failed REQ-1
 		gap test-not-run test_a.py
 		gap test-failed test_b.py
