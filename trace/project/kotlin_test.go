@@ -167,3 +167,28 @@ func TestKotlinTestCommands(t *testing.T) {
 		(cd tests/gradle && ./gradlew allTests)
 		(cd tests/maven && mvn test '-Dtest=A*')`)
 }
+
+func TestAMarkerNeverLinksATestThatTheParserRanOnFrom(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, basic(files{
+		"tests/T.kt": `class T {
+  // Verifies: REQ-2
+  @Test fun a() {
+    val source = object : Source by Buffer() {
+      override fun read(sink: Buffer, byteCount: Long): Long {
+        return 4
+      }
+    }
+    assertEquals("abcdabcd", data.readUtf8())
+  }
+  // Verifies: REQ-1
+  @Test fun b() {
+    assertEquals(0, source.size)
+  }
+}
+`,
+		"tests/U.kt": "@file:Tag(\"REQ-3\")\n\nclass U {\n  @Test fun c() {}\n}\nclass V {\n  @Test fun d() {}\n}\n",
+	}))
+	expect(t, "links", linksOf(r.trace()), `tests/T.kt Verifies REQ-1 | tests/T.kt::T::a Verifies REQ-2
+		tests/U.kt::U::c Verifies REQ-3 | tests/U.kt::V::d Verifies REQ-3`)
+}

@@ -47,6 +47,8 @@ const kotlinOutline = `
 
 (annotation) @decorator
 (annotation (constructor_invocation (user_type) @callee (value_arguments) @arguments) @call)
+(file_annotation) @marks
+(file_annotation (constructor_invocation (user_type) @callee (value_arguments) @arguments) @call)
 (call_expression . (_) @callee (call_suffix (value_arguments) @arguments)) @call
 
 ; At the top of a file, the grammar may take an annotation's arguments for an expression that it annotates.

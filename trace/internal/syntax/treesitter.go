@@ -179,7 +179,8 @@ func (o *Outline) add(m match) {
 	case "call":
 		o.Calls = append(o.Calls, Call{Span: m.whole, Callee: m.callee, Arguments: m.arguments})
 	case "marks":
-		if m.name.In(o.Text) == "pytestmark" {
+		// Of assignments, only that to pytestmark marks a whole file.
+		if m.name == (Span{}) || m.name.In(o.Text) == "pytestmark" {
 			o.Marks = append(o.Marks, m.whole)
 		}
 	}

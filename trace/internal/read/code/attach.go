@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -20,11 +21,29 @@ func (f *file) ownerAt(offset int, speaksForSuite bool) *extract.Markers {
 	innermost := f.ScopeAt(offset)
 	for i := innermost; i >= 0; i = f.Scopes[i].Parent {
 		s := &f.Scopes[i]
+		if s.Kind == syntax.Test && offset > s.At && f.swallowsTests(s) {
+			break
+		}
 		if s.Kind == syntax.Test || (i == innermost && s.Kind == syntax.Suite && (speaksForSuite || offset < s.At)) {
 			return &f.ofScope[i]
 		}
 	}
 	return &f.own
+}
+
+// swallowsTests reports whether the parser, after syntax that it does not know, took further tests for a test's body.
+// A marker there may be of any of them, so it links the file as a whole.
+func (f *file) swallowsTests(test *syntax.Scope) bool {
+	if !f.Damaged {
+		return false
+	}
+	_, body, _ := strings.Cut(f.Text[test.At:test.End], "\n")
+	for line := range strings.Lines(body) {
+		if lang.OpensTest(strings.TrimSpace(line)) {
+			return true
+		}
+	}
+	return false
 }
 
 // anchor moves a comment that trails code to the code on its line.
