@@ -32,10 +32,13 @@ func CheckText(w io.Writer, r *report.Check, style Style) error {
 	p := newTextPage(w, style)
 	p.line("check — working tree, %s", Reach(r.Scope))
 	p.sections(checkSections(r)...)
-	if r.Passed {
-		p.banner(green, checkTotals(r))
-	} else {
+	switch {
+	case !r.Passed:
 		p.banner(red, checkTotals(r))
+	case r.Gate.Outcome == report.Fit:
+		p.banner(green, checkTotals(r))
+	default:
+		p.banner(yellow, checkTotals(r))
 	}
 	return p.flush()
 }
@@ -43,11 +46,7 @@ func CheckText(w io.Writer, r *report.Check, style Style) error {
 // CheckMarkdown writes a check for a job summary or a comment.
 func CheckMarkdown(w io.Writer, r *report.Check) error {
 	p := newMarkdownPage(w)
-	if r.Passed {
-		p.line("**The trace check passed.**")
-	} else {
-		p.line("**The trace check FAILED.**")
-	}
+	p.line("**The trace check %s.**", outcomeOf(r))
 	p.sections(checkSections(r)...)
 	p.footer(r.Header, checkTotals(r))
 	return p.flush()
@@ -59,7 +58,7 @@ func findingsSection(r *report.Check, kind codes.Kind) Section {
 		Title: words.Count(len(rows), string(kind)), TextTitle: fmt.Sprintf("%ss (%d)", kind, len(rows)),
 		Rows: rows, tint: red,
 	}
-	if !slices.Contains(r.FailOn, kind) {
+	if !slices.ContainsFunc(newFindings(r, kind), r.Fails) {
 		s.TextTitle += ", which do not fail this run"
 		s.tint = yellow
 	}
@@ -103,24 +102,37 @@ func verdictTotals(list []report.Verdict) string {
 	return strings.Join(each(trace.Verdicts(), total), ", ")
 }
 
-// newFindings returns the findings of one kind that are not known from an earlier revision.
+// newFindings returns the findings of one kind that are neither waived nor known from an earlier revision.
 func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
-	return where(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && !f.Known })
+	return where(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && !f.Known && f.Waiver == nil })
 }
 
 func checkTotals(r *report.Check) string {
 	totals := fmt.Sprintf("items: %d · links: %d", r.Items, r.Links)
-	known := len(r.Findings)
+	known := len(r.Findings) - r.Gate.Waived
 	for _, kind := range codes.FindingKinds() {
 		found := len(newFindings(r, kind))
 		totals += fmt.Sprintf(" · %ss: %d", kind, found)
 		known -= found
 	}
+	if r.Gate.Waived > 0 {
+		totals += fmt.Sprintf(" · waived: %d", r.Gate.Waived)
+	}
 	if r.NewSince != "" {
 		totals += fmt.Sprintf(" · known from %s: %d", r.NewSince, known)
 	}
-	if r.Passed {
-		return totals + " — passed"
+	return totals + " — " + outcomeOf(r)
+}
+
+// outcomeOf says "passed" alone only of what is also fit to release.
+func outcomeOf(r *report.Check) string {
+	switch {
+	case !r.Passed:
+		return "FAILED"
+	case r.Gate.Outcome == report.Unfit:
+		return "passed, but not fit to release"
+	case r.Gate.Outcome == report.Unjudged:
+		return "passed, but cannot tell whether fit to release"
 	}
-	return totals + " — FAILED"
+	return "passed"
 }

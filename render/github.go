@@ -16,7 +16,7 @@ func CheckGitHub(w io.Writer, r *report.Check) error {
 	title := func(code codes.Code) string { return property.Replace("tracemark " + string(code)) }
 	p := newTextPage(w, Style{})
 	for _, f := range r.Findings {
-		if f.Known {
+		if f.Known || f.Waiver != nil {
 			continue
 		}
 		level := "warning"

@@ -80,7 +80,7 @@ func (t matrixTable) cells(row *report.Row, quote func(string) string) *matrixCe
 		*list = append(*list, linked(link, from, quote))
 	}
 	for _, f := range row.Findings {
-		c.findings = append(c.findings, string(f.Kind)+": "+f.Message)
+		c.findings = append(c.findings, KindOf(f)+": "+f.Message)
 	}
 	return c
 }
@@ -101,6 +101,9 @@ type fact struct{ kind, name, value string }
 
 func (t matrixTable) facts() []fact {
 	var facts []fact
+	if t.Gate != nil {
+		facts = append(facts, fact{"gate", string(t.Gate.Outcome), t.Gate.Summary})
+	}
 	provenance := func(name, value string) { facts = append(facts, fact{"provenance", name, value}) }
 	if t.Name != "" {
 		provenance("repository", t.Name)
@@ -148,7 +151,7 @@ func (t matrixTable) findingsInNoRow() []trace.Finding {
 }
 
 // MatrixCSV writes a row for each item. Then come rows about the run, whose Type is in
-// brackets: findings that belong to no item, provenance, coverage and notices.
+// brackets: findings that belong to no item, the gate, provenance, coverage and notices.
 // It starts with a byte order mark, without which Excel misreads UTF-8.
 func MatrixCSV(w io.Writer, m *report.Matrix) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
@@ -167,7 +170,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 		write(t.cells(row, unquoted).record())
 	}
 	for _, f := range t.findingsInNoRow() {
-		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: string(f.Kind)}
+		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: KindOf(f)}
 		c.place = place(f.Path, f.Line)
 		write(c.record())
 	}

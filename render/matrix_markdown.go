@@ -15,6 +15,10 @@ func MatrixMarkdown(w io.Writer, m *report.Matrix) error {
 	p := newMarkdownPage(w)
 	t := newMatrixTable(m)
 	p.line("# Trace matrix")
+	if m.Gate != nil {
+		p.line("")
+		p.line("**%s.**", escape(words.Capitalised(m.Gate.Summary)))
+	}
 	p.heading("Coverage")
 	if len(m.Coverage) == 0 {
 		p.line("No coverage rule is configured, so no gap can be found.")
@@ -30,7 +34,7 @@ func MatrixMarkdown(w io.Writer, m *report.Matrix) error {
 		p.heading(words.Count(len(m.Findings), "finding"))
 	}
 	for _, f := range m.Findings {
-		p.line("- %s %s, %s — %s", codeSpan(place(f.Path, f.Line)), f.Kind, f.Code, escape(f.Message))
+		p.line("- %s %s, %s — %s", codeSpan(place(f.Path, f.Line)), KindOf(f), f.Code, escape(f.Message))
 	}
 	p.footer(m.Header, fmt.Sprintf("items: %d · findings: %d", len(m.Rows), len(m.Findings)))
 	return p.flush()

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/url"
 	"path"
@@ -26,10 +27,12 @@ type (
 		} `json:"tool"`
 		Invocations []sarifInvocation `json:"invocations"`
 		Results     []sarifResult     `json:"results"`
-		Properties  *sarifProperties  `json:"properties,omitempty"`
+		Properties  sarifProperties   `json:"properties"`
 	}
 	sarifProperties struct {
-		Provenance *report.Provenance `json:"provenance"`
+		Provenance *report.Provenance `json:"provenance,omitempty"`
+		Passed     bool               `json:"passed"`
+		Gate       *report.Gate       `json:"gate"`
 	}
 	sarifDriver struct {
 		Name    string      `json:"name"`
@@ -49,14 +52,20 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID        codes.Code      `json:"ruleId"`
-		Level         string          `json:"level"`
-		Message       sarifText       `json:"message"`
-		Locations     []sarifLocation `json:"locations"`
-		BaselineState string          `json:"baselineState,omitempty"`
+		RuleID        codes.Code         `json:"ruleId"`
+		Level         string             `json:"level"`
+		Message       sarifText          `json:"message"`
+		Locations     []sarifLocation    `json:"locations"`
+		BaselineState string             `json:"baselineState,omitempty"`
+		Suppressions  []sarifSuppression `json:"suppressions,omitempty"`
 		Fingerprints  struct {
 			Finding string `json:"tracemarkFinding/v1"`
 		} `json:"partialFingerprints"`
+	}
+	sarifSuppression struct {
+		Kind          string `json:"kind"`
+		Status        string `json:"status"`
+		Justification string `json:"justification"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -75,10 +84,10 @@ type (
 
 // CheckSARIF writes a check as SARIF 2.1.0. Findings that fail the run are errors, and notices are notifications.
 func CheckSARIF(w io.Writer, r *report.Check) error {
-	run := sarifRun{Results: []sarifResult{}}
+	run := sarifRun{Results: []sarifResult{}, Properties: sarifProperties{r.Provenance, r.Passed, r.Gate}}
 	driver := sarifDriver{Name: "tracemark", Rules: []sarifRule{}}
 	if r.Provenance != nil {
-		driver.Version, run.Properties = r.Provenance.Version, &sarifProperties{r.Provenance}
+		driver.Version = r.Provenance.Version
 	}
 	for _, f := range r.Findings {
 		if !slices.ContainsFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Code }) {
@@ -114,6 +123,10 @@ func sarifResultOf(r *report.Check, f trace.Finding) sarifResult {
 		result.Level, result.BaselineState = "note", "unchanged"
 	case r.NewSince != "":
 		result.BaselineState = "new"
+	}
+	if w := f.Waiver; w != nil {
+		result.Level = "note"
+		result.Suppressions = []sarifSuppression{{"external", "accepted", fmt.Sprintf("%s, %s: %s", w.By, w.Date, w.Reason)}}
 	}
 	var location sarifLocation
 	location.Physical.Artifact.URI = (&url.URL{Path: path.Join(r.Prefix, f.Path)}).String()

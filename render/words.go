@@ -105,6 +105,14 @@ func VerdictsOf(list []report.Verdict) Verdicts {
 	return all
 }
 
+// KindOf says what a finding counts as: its kind, or "waived".
+func KindOf(f trace.Finding) string {
+	if f.Waiver != nil {
+		return string(report.StateWaived)
+	}
+	return string(f.Kind)
+}
+
 func verdictWords(v report.Verdict) string {
 	if v.Typed {
 		return string(v.Verdict) + " (typed, not measured)"

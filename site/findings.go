@@ -1,10 +1,12 @@
 package site
 
 import (
+	"fmt"
 	"html/template"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/prose"
 	"github.com/tracemark/tracemark/trace"
@@ -16,9 +18,16 @@ type findingRow struct{ Kind, Code, Message, Fix, Place template.HTML }
 
 func (v view) findingRow(f trace.Finding) findingRow {
 	return findingRow{
-		badge(f.Kind, f.Kind), escaped(string(f.Code)),
-		prose.LinkIDs(clip(f.Message), resolver{view: v, repo: f.Repo}), escaped(f.Fix), v.place(f.Path, f.Line),
+		badge(render.KindOf(f), render.KindOf(f)), escaped(string(f.Code)),
+		prose.LinkIDs(clip(f.Message), resolver{view: v, repo: f.Repo}), escaped(fixOrWaiver(f)), v.place(f.Path, f.Line),
 	}
+}
+
+func fixOrWaiver(f trace.Finding) string {
+	if w := f.Waiver; w != nil {
+		return fmt.Sprintf("none is asked for, since %s waived this on %.10s: %s", w.By, w.Date, clip(w.Reason))
+	}
+	return f.Fix
 }
 
 func kindURL(kind codes.Kind) string { return address.List("findings", string(kind)+"s") }
@@ -26,7 +35,7 @@ func kindURL(kind codes.Kind) string { return address.List("findings", string(ki
 func ruleURL(rule string) string { return address.List("rules", rule) }
 
 func (b *builder) findingsOf(kind codes.Kind) []trace.Finding {
-	return where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Kind == kind })
+	return where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Kind == kind && f.Waiver == nil })
 }
 
 func (b *builder) findingFigures() []figure {

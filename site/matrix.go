@@ -89,7 +89,7 @@ func (t *matrixTotals) add(it *item, isLinked bool) {
 	} else {
 		t.Unlinked++
 	}
-	if it.HasGap() {
+	if it.Has(codes.Gap) {
 		t.Gaps++
 	}
 }
@@ -185,9 +185,11 @@ func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 		record.Cells[column] = append(record.Cells[column], entry)
 	}
 	for _, f := range it.Findings {
-		if f.Kind == codes.Gap && f.Rule != "" {
+		switch {
+		case f.Kind != codes.Gap || f.Waiver != nil:
+		case f.Rule != "":
 			record.Gaps = append(record.Gaps, "fails rule "+f.Rule)
-		} else if f.Kind == codes.Gap {
+		default:
 			record.Gaps = append(record.Gaps, string(f.Code))
 		}
 	}

@@ -3,11 +3,10 @@ package site
 import (
 	"html/template"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/site/internal/address"
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // overviewPage answers whether the project is in order. Each figure leads to its list.
@@ -54,48 +53,20 @@ func (b *builder) overviewPage() error {
 		p.Changed = changeTotals(b.Changes)
 	}
 	p.Accepted = len(where(b.Requests, func(r report.Request) bool { return r.Accepted }))
-	p.Summary = b.summarise(p)
+	p.Summary = summarise(b.Matrix.Gate)
 	return publish(b, page{"overview", address.Overview, "", b.name() + ": overview"}, p)
 }
 
-// summarise says "in order" only if something was checked, nothing was found, no test was left out,
-// and nothing that matters was unread.
-func (b *builder) summarise(p *overviewPage) summary {
-	var faults []string
-	for _, f := range p.Findings {
-		if f.Count > 0 {
-			faults = append(faults, count(f.Count, f.State))
-		}
-	}
-	failed := len(b.judged(trace.Failed))
-	if failed > 0 {
-		faults = append(faults, count(failed, "item")+" with a failed test")
-	}
-	var unproven []string
-	for _, verdict := range []trace.Verdict{trace.NotRun, trace.Skipped} {
-		items := b.judged(verdict)
-		if len(items) > 0 {
-			unproven = append(unproven, count(len(items), "item")+" "+verdictName(verdict))
-		}
-	}
-	isSiblingsDocumentItem := func(it *item) bool { return b.Matrix.AcrossRepos && it.Repo != "" && !it.IsCode() }
+// summarise words the gate's outcome.
+func summarise(gate *report.Gate) summary {
+	detail := clipTo(2000, words.Capitalised(gate.Summary)) + "."
 	switch {
-	case len(faults) > 0:
-		return summary{"bad", "Not in order", strings.Join(faults, ", ") + "."}
-	case len(b.Unread) > 0:
-		return summary{"unsure", "Cannot tell", "There is no finding, but something that the trace depends on " +
-			"was not read: " + clipTo(2000, strings.Join(b.Unread, "; "))}
-	case len(b.Documents) == 0 && !slices.ContainsFunc(b.items, isSiblingsDocumentItem):
-		return summary{"unsure", "Cannot tell", "No document declares an item."}
-	case !slices.ContainsFunc(p.Coverage, func(c coverageRow) bool { return c.Items > 0 }):
-		return summary{"unsure", "No violation, but coverage is not measured",
-			"No coverage rule applies to any item, so no gap can be found."}
-	case len(unproven) > 0:
-		return summary{"unsure", "No finding, but not every test ran",
-			"Every rule is met and no test failed, but the verdicts show " + strings.Join(unproven, " and ") + "."}
-	case !b.Judged:
-		return summary{"good", "The trace is in order", "Every rule is met and there is no finding. " +
-			"No test results were given, so this does not say that any test passes."}
+	case gate.Outcome == report.Unfit:
+		return summary{"bad", "Not in order", detail}
+	case gate.Outcome == report.Unjudged:
+		return summary{"unsure", "Cannot tell", detail}
+	case !gate.CoverageChecked:
+		return summary{"unsure", "No finding, but coverage is not measured", detail}
 	}
-	return summary{"good", "The trace is in order", "Every rule is met, there is no finding, and no test failed."}
+	return summary{"good", "The trace is in order", detail}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -136,7 +137,7 @@ func verdictBadge(verdict trace.Verdict, typed bool) template.HTML {
 // badges gives an item's state, a gap or a withdrawal that the state hides, and its verdict.
 func badges(row *report.Row) template.HTML {
 	out := badge(row.State, row.State)
-	if row.State != report.StateGap && row.HasGap() {
+	if row.State != report.StateGap && row.Has(codes.Gap) {
 		out += " " + badge("gap", "gap")
 	}
 	if row.State != report.StateWithdrawn && row.Withdrawn {
@@ -148,7 +149,7 @@ func badges(row *report.Row) template.HTML {
 // tally counts items by state, worst first.
 func tally(items []*item) template.HTML {
 	order := []report.State{
-		report.StateViolation, report.StateSuspect, report.StateGap, report.StateUnverified,
+		report.StateViolation, report.StateSuspect, report.StateGap, report.StateWaived, report.StateUnverified,
 		report.StateUnlinked, report.StateWithdrawn, report.StateLinked,
 	}
 	labels := map[report.State]string{report.StateViolation: "with a violation", report.StateGap: "with a gap"}

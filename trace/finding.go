@@ -42,11 +42,20 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 	// Known is set when the revision given to compare with had the finding too.
 	Known bool `json:"known,omitempty"`
+	// Waiver is set on a gap that someone has let pass.
+	Waiver *Waiver `json:"waiver,omitempty"`
 
 	// Related holds the other places that the message or the fix names, such as the first of two declarations.
 	Related []Place `json:"-"`
 	// Key tells a violation from others of its code, item and file. It holds the message's facts in fixed words.
 	Key string `json:"-"`
+}
+
+// Waiver says who let a gap pass, when and why.
+type Waiver struct {
+	By     string `json:"by"`
+	Date   string `json:"date"`
+	Reason string `json:"reason"`
 }
 
 // Ref returns the identity of the item that the finding names, if that is of the finding's own repository.

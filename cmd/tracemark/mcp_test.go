@@ -16,7 +16,7 @@ import (
 func toolCalls() map[string][]string {
 	return map[string][]string{
 		"impact":                 {`{"ids": ["REQ-SVC-02"]}`, `"candidate":["DSN-SVC-02","REQ-SVC-02"]`},
-		"check":                  {`{"strict": true}`, `"fail_on":["violation","gap"]`},
+		"check":                  {`{"strict": true}`, `"fail_on":["violation","gap","suspect"]`},
 		"risk":                   {`{"target": "REQ-SVC-02"}`, `"status":"transitively_affected"`, `"confidence":"written"`, `"model":"1.0.0"`},
 		"get_item":               {`{"id": "REQ-SVC-01"}`, `shall refuse, with status 401`, `"requests":["CR-007"]`, `"from":"DSN-SVC-01"`},
 		"impact_map":             {`{}`, `{"count":7,"name":"file"}`, `"name":"heuristic"`, `"id":"python"`},

@@ -147,8 +147,9 @@ func TestTheOverviewDoesNotPassOverSkips(t *testing.T) {
 	} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	readFolder(t, buildSite(t, dir, "--results junit.xml")).shows(t, "index.html", "not every test ran", "1 item not run and 2 items skipped")
-	run(t, dir, 0, "check --strict --results junit.xml")
+	readFolder(t, buildSite(t, dir, "--results junit.xml")).shows(t, "index.html", "Not fit to release: 1 gap")
+	run(t, dir, 0, "check --results junit.xml")
+	run(t, dir, 1, "check --strict --results junit.xml")
 	run(t, dir, 1, "check --fail-on-skipped --results junit.xml")
 }
 

@@ -38,8 +38,10 @@ const (
 	TaintsSource
 	// FromResults means that judging test results gives the finding, so that newer results replace it.
 	FromResults
-	// OfSibling marks a notice of how a sibling was read, which a product gives once for all its members.
-	OfSibling
+	// LimitsWalks means that the graph may lack something, so reports that list no findings give it as a notice.
+	LimitsWalks
+	// OfProduct marks a notice that a product gives once for all its members.
+	OfProduct
 	none Effects = 0
 )
 

@@ -34,9 +34,18 @@ const (
 	FrozenDeleted      Code = "frozen-deleted"
 	BaselineWeakened   Code = "baseline-weakened"
 	ReviewsMalformed   Code = "reviews-malformed"
-	TestSkipped        Code = "test-skipped"
 	Uncovered          Code = "uncovered"
 	Orphan             Code = "orphan"
+	FieldUnset         Code = "field-unset"
+	ForbiddenValue     Code = "forbidden-value"
+	Unproven           Code = "unproven"
+	RuleIdle           Code = "rule-idle"
+	FamilyUntyped      Code = "family-untyped"
+	GlobMistaken       Code = "glob-mistaken"
+	SourceFaulty       Code = "source-faulty"
+	GitUnread          Code = "git-unread"
+	BaselinePartial    Code = "baseline-partial"
+	TestSkipped        Code = "test-skipped"
 	IndentedBlock      Code = "indented-block"
 	TestFailed         Code = "test-failed"
 	TestNotRun         Code = "test-not-run"
@@ -96,10 +105,26 @@ func findings() []Entry {
 			"The configuration freezes less, or asks less of a request, than the baseline's did. Coverage rules are " +
 				"not frozen"},
 		{ReviewsMalformed, Violation, none, "The reviews file cannot be read, so no review counts"},
-		{TestSkipped, Violation, none,
-			"With `--fail-on-skipped`: a linked test was skipped, or a `Result` says skipped"},
 		{Uncovered, Gap, none, "An item lacks the link that a rule, or its own `Needs`, asks for"},
 		{Orphan, Gap, none, "An item lacks the link that a rule says it `cites`"},
+		{FieldUnset, Gap, none,
+			"An item lacks a field that a rule goes by, and its type has no `defaults` for it"},
+		{ForbiddenValue, Gap, none, "An item has a value that a rule `forbids`"},
+		{Unproven, Gap, none, "An item lacks the `verdict` that a rule asks for"},
+		{RuleIdle, Gap, none, "A rule applies to no item, so it checks nothing"},
+		{FamilyUntyped, Gap, LimitsWalks,
+			"Two or more numbered IDs of one family head text that says \"shall\" (or \"must\", after a prefix " +
+				"such as `NFR`), and no type has them. Templates, fixtures, tasks and standards are passed over"},
+		{GlobMistaken, Gap, LimitsWalks,
+			"A glob of `code` or `folders` matches no file, and nearly matches one. " +
+				"If a name in it is misspelt, `--strict` exits 2"},
+		{SourceFaulty, Gap, LimitsWalks,
+			"An external or a sibling has a fault that makes its declarations doubtful"},
+		{GitUnread, Gap, LimitsWalks,
+			"The git repository cannot be read, so tracked files that git would ignore are not scanned"},
+		{BaselinePartial, Gap, LimitsWalks, "Some documents cannot be read at a tag, so it freezes nothing in them"},
+		{TestSkipped, Gap, FromResults,
+			"A linked test was skipped or is expected to fail, or a `Result` says skipped"},
 		{IndentedBlock, Gap, DropsLinks | HidesItems,
 			"Indenting makes code of what would declare or link, and the line above announces no example"},
 		{TestFailed, Gap, FromResults, "A linked test failed, or a `Result` says failed"},

@@ -8,17 +8,14 @@ const (
 	UnrunFunctions       Code = "unrun-functions"
 	SyntaxErrors         Code = "syntax-errors"
 	NoRevision           Code = "no-revision"
-	GitUnread            Code = "git-unread"
 	LinksDropped         Code = "links-dropped"
 	AmbiguousCitations   Code = "ambiguous-citations"
 	Withdrawn            Code = "withdrawn"
-	RuleIdle             Code = "rule-idle"
+	Waived               Code = "waived"
 	RulesNone            Code = "rules-none"
 	GlobUnmatched        Code = "glob-unmatched"
-	FamilyUntyped        Code = "family-untyped"
 	RevisionUnconfigured Code = "revision-unconfigured"
 	ExternalUnread       Code = "external-unread"
-	SourceFaulty         Code = "source-faulty"
 	SiblingRead          Code = "sibling-read"
 	SiblingNotFollowed   Code = "sibling-not-followed"
 	SiblingUnread        Code = "sibling-unread"
@@ -33,7 +30,6 @@ const (
 	BaselineNone         Code = "baseline-none"
 	BaselinePrevious     Code = "baseline-previous"
 	BaselineUnconfigured Code = "baseline-unconfigured"
-	BaselinePartial      Code = "baseline-partial"
 	BaselineUnverified   Code = "baseline-unverified"
 	RequestsRead         Code = "requests-read"
 	RequestsUnread       Code = "requests-unread"
@@ -75,32 +71,25 @@ func notices() []Entry {
 		{SyntaxErrors, Notice, none, "The parser met syntax that it does not know, so tests may be missing"},
 		{NoRevision, Notice, none,
 			"Links cite no revision of an item that has one, so they can never be found outdated"},
-		{GitUnread, Notice, none, "The git repository cannot be read"},
 		{LinksDropped, Notice, none,
 			"Some findings stand for links that are not in the graph, so the impact may be wider"},
 		{AmbiguousCitations, Notice, none, "Citations that were not linked may mean an item in this report"},
-		{Withdrawn, Notice, none, "Items are withdrawn, so no rule applies to them"},
-		{RuleIdle, Notice, none, "A rule applies to no item"},
+		{Withdrawn, Notice, OfProduct, "Items are withdrawn, so no rule applies to them"},
+		{Waived, Notice, none, "Who has waived a gap, when and why"},
 		{RulesNone, Notice, none, "With `--strict`: there is no rule, so no coverage was checked"},
-		{GlobUnmatched, Notice, none,
-			"A glob of the configuration matches no file, and either nearly matches one or is in a setting that " +
-				"matches nothing. If a name in it is misspelt, `--strict` exits 2"},
-		{FamilyUntyped, Notice, none,
-			"Two or more numbered IDs of one family head text that says \"shall\" (or \"must\", after a prefix such as " +
-				"`NFR`), and no type has them. Templates, fixtures, tasks and standards are passed over"},
+		{GlobUnmatched, Notice, none, "A setting of the configuration, or a glob of `ownership`, matches no file"},
 		{RevisionUnconfigured, Notice, none, "A revision has no configuration, so today's was used to read it"},
 		{ExternalUnread, Notice, none,
 			"An external's source cannot be read, so the IDs cited from it are not verified"},
-		{SourceFaulty, Notice, none, "An external or a sibling has a fault that makes its declarations doubtful"},
-		{SiblingRead, Notice, OfSibling, "How a sibling was read: from which folder, revision or export"},
-		{SiblingNotFollowed, Notice, OfSibling, "Links written in a sibling are not followed without `--across-repos`"},
-		{SiblingUnread, Notice, OfSibling, "A sibling is missing or cannot be understood"},
-		{SiblingStale, Notice, OfSibling,
+		{SiblingRead, Notice, OfProduct, "How a sibling was read: from which folder, revision or export"},
+		{SiblingNotFollowed, Notice, OfProduct, "Links written in a sibling are not followed without `--across-repos`"},
+		{SiblingUnread, Notice, OfProduct, "A sibling is missing or cannot be understood"},
+		{SiblingStale, Notice, OfProduct,
 			"A sibling's export or fragment is not known to be of the commit that it should be of"},
-		{SiblingPartial, Notice, OfSibling, "A sibling's export leaves something out"},
-		{SiblingUncommitted, Notice, OfSibling,
+		{SiblingPartial, Notice, OfProduct, "A sibling's export leaves something out"},
+		{SiblingUncommitted, Notice, OfProduct,
 			"A sibling's checkout has uncommitted changes, which its export may not hold"},
-		{SiblingNamedTwice, Notice, OfSibling, "Two configurations name one sibling in different ways"},
+		{SiblingNamedTwice, Notice, OfProduct, "Two configurations name one sibling in different ways"},
 		{FragmentStale, Notice, none,
 			"A code-graph fragment of this repository is not of the commit that is checked out"},
 		{NewSinceOwn, Notice, none,
@@ -112,8 +101,7 @@ func notices() []Entry {
 			"The latest tag marks this commit, which is judged against the baseline before it"},
 		{BaselineUnconfigured, Notice, none,
 			"The configuration under a tag is missing or has none of the covered types, so the tag freezes nothing"},
-		{BaselinePartial, Notice, none, "Some files cannot be read at a tag, so it freezes nothing in them"},
-		{BaselineUnverified, Notice, none, "The baselines cannot be judged"},
+		{BaselineUnverified, Notice, none, "The baselines cannot be judged, or are left out of a golden copy"},
 		{RequestsRead, Notice, none, "How many change requests were read, and from where"},
 		{RequestsUnread, Notice, none, "The folder of change requests cannot be read"},
 		{RequestsUnconfigured, Notice, none, "No folder of change requests is configured, so none can be verified"},

@@ -275,7 +275,7 @@ func TestASiblingThatCannotBeReadStopsOnlyTheCheck(t *testing.T) {
 		}
 		site, err := a.across().Site(project.SiteQuery{})
 		a.must(err)
-		expectText(t, strings.Join(site.Unread, "\n"), message)
+		expectText(t, strings.Join(site.Matrix.Gate.Unread, "\n"), message)
 	}
 }
 

@@ -16,10 +16,11 @@ import (
 
 // CheckQuery says which findings fail a check. Violations always do.
 type CheckQuery struct {
-	// Strict fails on gaps too, and refuses to judge with something unread that the answer depends on.
+	// Strict asks whether the product is fit to release: it fails on every finding that is not waived,
+	// and refuses to judge with something unread that the answer depends on.
 	Strict        bool
 	FailOnSuspect bool
-	// FailOnSkipped makes a violation of each skipped test that an item rests on. It needs Options.Results.
+	// FailOnSkipped fails on each skipped test that an item rests on. It needs Options.Results.
 	FailOnSkipped bool
 	// NewSince is a revision whose own findings do not fail the check.
 	NewSince string
@@ -41,15 +42,13 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	r := &report.Check{
 		Header: p.product.Header("check"), Findings: p.product.Findings(), FailOn: []codes.Kind{codes.Violation},
 		Verdicts: evidence.Verdicts, Unmatched: evidence.Unmatched, Prefix: p.own.Prefix(),
+		Gate: p.product.Gate(), FailOnSkipped: query.FailOnSkipped,
 	}
 	if query.Strict {
 		r.FailOn = append(r.FailOn, codes.Gap)
 	}
-	if query.FailOnSuspect {
+	if query.Strict || query.FailOnSuspect {
 		r.FailOn = append(r.FailOn, codes.Suspect)
-	}
-	if query.FailOnSkipped {
-		r.Findings = finding.Gather(r.Findings, evidence.Skips)
 	}
 	if err := p.count(r); err != nil {
 		return nil, err
@@ -62,7 +61,10 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.NewSince, err)
 		}
 	}
-	r.Notices = append(r.Notices, p.product.PassedOver(query.Strict)...)
+	r.Notices = p.product.InUse(r.Notices)
+	if query.Strict {
+		r.Notices = append(r.Notices, p.product.WithoutRules()...)
+	}
 	if query.Columns {
 		p.addColumns(r.Findings)
 	}
@@ -110,17 +112,13 @@ func (p *Project) addColumns(findings []trace.Finding) {
 
 // count fills in how much was read. With nothing read, a pass would mean nothing.
 func (p *Project) count(r *report.Check) error {
-	documents := 0
 	for _, item := range p.product.Graph.Items() {
 		if p.product.Follows(item) {
 			r.Items++
 		}
-		if p.product.Follows(item) && !item.IsCode() {
-			documents++
-		}
 	}
 	r.Links = len(p.product.Graph.Links())
-	if r.Items > 0 && documents+r.Links+len(r.Findings) > 0 {
+	if !p.product.IsEmpty() {
 		return nil
 	}
 	c := p.own.Config

@@ -34,21 +34,24 @@ func expectNotice(tb testing.TB, h report.Header, code, want string) {
 func TestARuleThatMissesItsItemsIsSaid(t *testing.T) {
 	t.Parallel()
 	const doc = "## REQ-1\nCriticality: security\nLevel: SIL2\nClass: class B\n## REQ-2\nCriticality: comfort\nKind: safety\n## REQ-3\nKind: safetty\n"
-	for where, c := range map[string]struct{ findings, notice string }{
-		"Criticality: security":           {"uncovered REQ-1", ""},
-		"Criticality: securty":            {"misspelt-rule", "rule r applies to no item"},
-		"Criticality: [comfort, securty]": {"misspelt-rule | uncovered REQ-2", ""},
-		"Critcality: security":            {"misspelt-rule | misspelt-field REQ-1 | misspelt-field REQ-2", "rule r applies to no item"},
-		"Kind: safety":                    {"misspelt-field REQ-3 | uncovered REQ-2", ""},
-		"Criticality: privacy":            {"", "rule r applies to no item"},
-		"Owner: sales":                    {"", "rule r applies to no item"},
-		"Level: SIL3":                     {"", "rule r applies to no item"},
-		"Class: class C":                  {"", "rule r applies to no item"},
+	const allUnset = " | field-unset REQ-1 | field-unset REQ-2 | field-unset REQ-3"
+	for where, want := range map[string]string{
+		"Criticality: security":           "uncovered REQ-1",
+		"Criticality: securty":            "misspelt-rule | rule-idle r",
+		"Criticality: [comfort, securty]": "misspelt-rule | uncovered REQ-2",
+		"Criticality: none":               "uncovered REQ-3",
+		"Critcality: security":            "misspelt-rule" + allUnset,
+		"Kind: safety":                    "misspelt-field REQ-3 | uncovered REQ-2 | field-unset REQ-1",
+		"Criticality: privacy":            "rule-idle r",
+		"Owner: sales":                    allUnset,
+		"Level: SIL3":                     "field-unset REQ-2 | field-unset REQ-3",
+		"Class: class C, Kind: comfort":   "rule-idle r",
 	} {
 		rule := "rules: [{name: r, type: requirement, needs: Verifies, where: {" + where + "}}]"
-		checked := newRepo(t, files{".tracemark.yaml": basicConfig + rule, "docs/a.md": doc}).strictCheck()
-		expect(t, where, findingsOf(checked.Findings), c.findings)
-		expectNotice(t, checked.Header, "rule-idle", c.notice)
+		r := newRepo(t, files{".tracemark.yaml": basicConfig + rule, "docs/a.md": doc})
+		r.replace(".tracemark.yaml", "requirement: {", "requirement: {defaults: {Criticality: none}, ")
+		checked := r.strictCheck()
+		expect(t, where, findingsOf(checked.Findings), want)
 		expectNotice(t, checked.Header, "rules-none", "")
 	}
 	expectNotice(t, newRepo(t, basic(nil)).strictCheck().Header, "rules-none", "coverage: NOT CHECKED")
@@ -71,7 +74,12 @@ func TestAGlobOfCodeThatMatchesNothingIsSaid(t *testing.T) {
 		})
 		checked, err := r.check(project.CheckQuery{})
 		r.must(err)
-		expectNotice(t, checked.Header, "glob-unmatched", c.notice)
+		if strings.HasPrefix(c.notice, "nearly") {
+			expectText(t, checked.Findings[0].Message, c.notice)
+			expectNotice(t, r.impact("REQ-1").Header, "glob-mistaken", c.notice)
+		} else {
+			expectNotice(t, checked.Header, "glob-unmatched", c.notice)
+		}
 		if _, err = r.check(project.CheckQuery{Strict: true}); c.refusal != "" {
 			expectError(t, err, "cannot judge strictly", c.refusal)
 		} else {
@@ -81,7 +89,7 @@ func TestAGlobOfCodeThatMatchesNothingIsSaid(t *testing.T) {
 }
 
 // Verifies: REQ-GATE-ON
-func TestAFamilyWithoutATypeIsANotice(t *testing.T) {
+func TestAFamilyWithoutATypeIsAGapThatEveryWalkNames(t *testing.T) {
 	t.Parallel()
 	const headings = "## NFR-001 Speed\n\nIt shall be fast.\n\n## NFR-002 Up\n\nIntro.\n\nIt shall be up.\n"
 	for _, c := range []struct{ path, text, want string }{
@@ -95,9 +103,11 @@ func TestAFamilyWithoutATypeIsANotice(t *testing.T) {
 		{"docs/a.md", strings.ReplaceAll(headings, "shall", "may"), ""},
 		{"docs/a.md", "## NFR-001 Alone\n\nIt shall be.\n", ""},
 	} {
-		checked := newRepo(t, basic(files{c.path: c.text})).strictCheck()
-		expectNotice(t, checked.Header, "family-untyped", c.want)
-		expect(t, c.text, findingsOf(checked.Findings), "")
+		r := newRepo(t, basic(files{c.path: c.text}))
+		expectNotice(t, r.impact("REQ-1").Header, "family-untyped", c.want)
+		if checked := r.strictCheck(); checked.Passed != (c.want == "") {
+			t.Errorf("%s\ngives %q", c.text, findingsOf(checked.Findings))
+		}
 	}
 }
 
@@ -126,7 +136,7 @@ func TestARequiredBaselineMustBeThere(t *testing.T) {
 }
 
 // Verifies: REQ-EVIDENCE
-func TestASkipFailsOnlyWhenAsked(t *testing.T) {
+func TestASkipIsAGap(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, basic(files{
 		"docs/manual.md":  "## DSN-1\nSatisfies: REQ-2\nResult: waived\n",
@@ -135,11 +145,12 @@ func TestASkipFailsOnlyWhenAsked(t *testing.T) {
 <testcase classname="tests.test_a" name="test_unlinked"><skipped/></testcase></testsuite>`,
 	}))
 	p := r.open(project.Options{Results: []string{"junit.xml"}})
-	for asked, want := range map[bool]string{false: "", true: "test-skipped DSN-1 | test-skipped tests/test_a.py::test_a"} {
-		checked, err := p.Check(project.CheckQuery{Strict: !asked, FailOnSkipped: asked})
+	for query, passes := range map[project.CheckQuery]bool{{}: true, {Strict: true}: false, {FailOnSkipped: true}: false} {
+		checked, err := p.Check(query)
 		r.must(err)
-		if expect(t, "findings", findingsOf(checked.Findings), want); checked.Passed == asked {
-			t.Errorf("asked is %v, and so is passed", asked)
+		expect(t, "findings", findingsOf(checked.Findings), "test-skipped DSN-1 | test-skipped tests/test_a.py::test_a")
+		if checked.Passed != passes {
+			t.Errorf("with %+v, passed is %v", query, checked.Passed)
 		}
 	}
 	_, err := r.check(project.CheckQuery{FailOnSkipped: true})

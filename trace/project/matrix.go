@@ -14,14 +14,19 @@ import (
 // Matrix returns each item with its direct links, its findings and its verdict.
 func (p *Project) Matrix() *report.Matrix {
 	m, _ := p.matrix()
+	if p.product.FilesOnly {
+		m.Gate = nil
+	}
 	return m
 }
 
 // matrix also returns a row for every item, in the order of the graph.
 func (p *Project) matrix() (*report.Matrix, []*report.Row) {
 	m := &report.Matrix{
-		Header: p.product.WalkHeader("matrix", nil), Findings: p.product.Findings(), Coverage: []report.Coverage{}, Rows: []*report.Row{},
+		Header: p.product.Header("matrix"), Gate: p.product.Gate(), Findings: p.product.Findings(),
+		Coverage: []report.Coverage{}, Rows: []*report.Row{},
 	}
+	m.Notices = append(m.Notices, p.product.LostLinks(nil)...)
 	for _, member := range p.product.Members {
 		for _, c := range rules.Measure(p.product.Subject(member)) {
 			m.Coverage = append(m.Coverage, report.Coverage{
@@ -131,16 +136,15 @@ func (x rowIndex) at(path string, line int) *report.Row {
 }
 
 func stateOf(row *report.Row) report.State {
-	has := func(kind codes.Kind) bool {
-		return slices.ContainsFunc(row.Findings, func(f trace.Finding) bool { return f.Kind == kind })
-	}
 	switch {
-	case has(codes.Violation):
+	case row.Has(codes.Violation):
 		return report.StateViolation
-	case has(codes.Suspect):
+	case row.Has(codes.Suspect):
 		return report.StateSuspect
-	case has(codes.Gap):
+	case row.Has(codes.Gap):
 		return report.StateGap
+	case len(row.Findings) > 0:
+		return report.StateWaived
 	case row.Type == trace.TypeUnknown:
 		return report.StateUnverified
 	case row.Withdrawn:

@@ -17,17 +17,19 @@ import (
 // ReviewsFile is where reviews are kept, from the root.
 const ReviewsFile = baseline.ReviewsFile
 
-// ReviewQuery is a decision about some suspects.
+// ReviewQuery is a decision about some suspects, or a waiver of some gaps.
 type ReviewQuery struct {
 	IDs []string
-	// Decision is "updated", "reverified" or "no-impact".
+	// Decision is "updated", "reverified", "no-impact" or "waived".
 	Decision string
-	Reason   string
-	When     time.Time
+	// Finding is the code of the gap to waive, and Rule its rule where an item has several such gaps.
+	Finding, Rule string
+	Reason        string
+	When          time.Time
 }
 
-// Review returns the records of a decision: one for each suspect and each of its
-// causes. It fails if any ID is not a suspect. AddReviews puts them into a file's content.
+// Review returns the records of a decision: one for each suspect and each of its causes, or for
+// each gap. It fails if any ID has none. AddReviews puts them into a file's content.
 func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	if err := p.own.CheckInside(ReviewsFile); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w; put the file itself there", ReviewsFile, err)
@@ -38,10 +40,33 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 		return nil, fmt.Errorf("there is no decision %q; give %s", query.Decision, words.Either(baseline.Decisions()))
 	case reason == "":
 		return nil, errors.New("a review needs a reason; say what was looked at")
+	case query.Decision != baseline.Waived && query.Finding+query.Rule != "":
+		return nil, errors.New("--finding and --rule go only with --decision waived")
 	}
 	if err := p.product.RefuseUnjudged(); err != nil {
 		return nil, err
 	}
+	records := p.suspectsOf
+	if query.Decision == baseline.Waived {
+		records = p.waivers
+	}
+	reviews, err := records(query)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nnothing was recorded", err)
+	}
+	by, err := p.reviewer()
+	for i := range reviews {
+		r := &reviews[i]
+		r.Decision = query.Decision
+		r.Reason = reason
+		r.By = by
+		r.Date = query.When.UTC().Format(time.RFC3339)
+	}
+	return reviews, err
+}
+
+// suspectsOf returns a record for each cause of each ID. It fails unless all are suspects.
+func (p *Project) suspectsOf(query ReviewQuery) ([]report.Review, error) {
 	items, err := p.find(query.IDs)
 	if err != nil {
 		return nil, err
@@ -60,18 +85,7 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 			refused = append(refused, p.notSuspect(item))
 		}
 	}
-	if len(refused) > 0 {
-		return nil, errors.Join(append(refused, errors.New("nothing was recorded"))...)
-	}
-	by, err := p.reviewer()
-	for i := range reviews {
-		r := &reviews[i]
-		r.Decision = query.Decision
-		r.Reason = reason
-		r.By = by
-		r.Date = query.When.UTC().Format(time.RFC3339)
-	}
-	return reviews, err
+	return reviews, errors.Join(refused...)
 }
 
 func (p *Project) notSuspect(item *trace.Item) error {

@@ -49,7 +49,8 @@ Refines: REQ-5`,
 		"tests/system/test_b.py": "def test_b(): 'Verifies: REQ-2 Assumes: REQ-1'",
 	}).trace()
 	expect(t, "findings", findingsOf(got.Findings), `cycle REQ-2 | cycle REQ-5 | missing-field REQ-3 | missing-field REQ-4
-		disallowed-value REQ-3 | misspelt-field REQ-4 | uncovered REQ-1 | orphan src/orphan.py`)
+		disallowed-value REQ-3 | misspelt-field REQ-4 | uncovered REQ-1 | orphan src/orphan.py
+		field-unset REQ-4 | field-unset REQ-5`)
 	expectText(t, got.Findings[0].Message, "REQ-2 → REQ-3 → REQ-2")
 }
 

@@ -27,7 +27,8 @@ func (p *Project) Trace() *report.Trace {
 func (p *Project) handover() *report.Handover {
 	h := &report.Handover{
 		Configuration: p.own.Config.Portable(p.own.Root), Frozen: []string{}, Needs: p.own.Needs,
-		Edits: p.own.FrozenEdits(), Reviews: p.own.ReviewsAcross(), Keys: finding.RewordedKeys(p.product.Findings()),
+		Edits: p.own.FrozenEdits(), Reviews: p.own.ReviewsAcross(), Waivers: p.own.Waivers(),
+		Keys:   finding.RewordedKeys(p.product.Findings()),
 		Unread: p.product.Unread(),
 	}
 	for _, sibling := range p.own.Siblings {

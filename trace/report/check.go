@@ -10,14 +10,18 @@ import (
 // Check is every finding of one run, and whether they fail the gate that was asked for.
 type Check struct {
 	Header
-	Passed bool `json:"passed"`
+	// Passed is the answer to what this run asked, and Gate to whether the product is fit to release.
+	Passed bool  `json:"passed"`
+	Gate   *Gate `json:"gate"`
 	// Items and Links count what this repository declares and writes.
 	Items int `json:"item_count"`
 	Links int `json:"link_count"`
 	// Findings is sorted by kind, then place.
 	Findings []trace.Finding `json:"findings"`
-	// FailOn lists the kinds of finding that fail this run, unless they are known.
+	// FailOn lists the kinds of finding that fail this run, unless they are known or waived.
 	FailOn []codes.Kind `json:"fail_on"`
+	// FailOnSkipped is set if the gap of a skipped test fails it too.
+	FailOnSkipped bool `json:"fail_on_skipped,omitempty"`
 	// NewSince is the revision whose findings are marked as known, or "".
 	NewSince string `json:"new_since,omitempty"`
 	// Verdicts is nil unless test results were given.
@@ -30,7 +34,10 @@ type Check struct {
 }
 
 // Fails reports whether a finding fails the run.
-func (r *Check) Fails(f trace.Finding) bool { return !f.Known && slices.Contains(r.FailOn, f.Kind) }
+func (r *Check) Fails(f trace.Finding) bool {
+	isAskedFor := slices.Contains(r.FailOn, f.Kind) || (r.FailOnSkipped && f.Code == codes.TestSkipped)
+	return isAskedFor && !f.Known && f.Waiver == nil
+}
 
 // Case is one case of a test report.
 type Case struct {

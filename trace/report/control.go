@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 )
 
 // Changes is how the document items differ from those of an earlier revision.
@@ -57,24 +58,36 @@ type FrozenEdit struct {
 	Digest   string `json:"digest"`
 }
 
-// Review is one recorded decision that a suspect was looked at after its cause changed.
+// Review is one recorded decision that a suspect was looked at after its cause changed, or that a gap is waived.
 type Review struct {
 	// Item and Cause are stable IDs.
 	Item  string `json:"item"`
-	Cause string `json:"cause"`
+	Cause string `json:"cause,omitempty"`
 	// CauseRepo is set if the cause reaches the item only across repositories. It is what the item's repository calls the cause's.
 	CauseRepo string `json:"cause_repo,omitempty"`
-	Baseline  string `json:"baseline"`
-	// Decision is "updated", "reverified" or "no-impact".
+	Baseline  string `json:"baseline,omitempty"`
+	// Decision is "updated", "reverified", "no-impact" or "waived".
 	Decision string `json:"decision"`
-	Reason   string `json:"reason"`
-	By       string `json:"by"`
-	Date     string `json:"date"`
+	// A waiver has no cause. Finding and Rule name its gap, and Path the file of a gap that is of no item.
+	Finding codes.Code `json:"finding,omitempty"`
+	Rule    string     `json:"rule,omitempty"`
+	Path    string     `json:"path,omitempty"`
+	Reason  string     `json:"reason"`
+	By      string     `json:"by"`
+	Date    string     `json:"date"`
 	// The review holds for as long as both digests do.
 	ItemDigest  string `json:"item_digest"`
-	CauseDigest string `json:"cause_digest"`
+	CauseDigest string `json:"cause_digest,omitempty"`
 	// Lapsed is set when either item has changed since. It is worked out, and never stored.
 	Lapsed bool `json:"lapsed,omitempty"`
+}
+
+// Gap names what a waiver is for: "uncovered (rule tested)".
+func (r Review) Gap() string {
+	if r.Rule == "" {
+		return string(r.Finding)
+	}
+	return fmt.Sprintf("%s (rule %s)", r.Finding, r.Rule)
 }
 
 // Baseline is a tag that freezes the items of some types.

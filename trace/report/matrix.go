@@ -10,6 +10,8 @@ import (
 // Matrix is each item with its direct links in both directions and its state.
 type Matrix struct {
 	Header
+	// Gate is nil in a golden copy, which cannot tell it.
+	Gate     *Gate      `json:"gate,omitempty"`
 	Coverage []Coverage `json:"coverage"`
 	// Rows is grouped by type in configured order, and sorted by ID within each type.
 	// It leaves out the items of siblings that have no link here.
@@ -40,9 +42,9 @@ type Row struct {
 	Typed   bool          `json:"typed,omitempty"`
 }
 
-// HasGap reports whether a finding of the row is a gap, which a worse State can hide.
-func (r *Row) HasGap() bool {
-	return slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Kind == codes.Gap })
+// Has reports whether the row has a finding of some kind that is not waived. A worse State can hide it.
+func (r *Row) Has(kind codes.Kind) bool {
+	return slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && f.Waiver == nil })
 }
 
 // State sums an item up in one word.
@@ -53,6 +55,8 @@ const (
 	StateViolation State = "violation"
 	StateSuspect   State = "suspect"
 	StateGap       State = "gap"
+	// StateWaived is an item whose only findings are waived gaps.
+	StateWaived State = "waived"
 	// StateUnverified is an ID cited from a source that could not be read.
 	StateUnverified State = "unverified"
 	StateWithdrawn  State = "withdrawn"

@@ -83,6 +83,7 @@ type Handover struct {
 	// Edits and Reviews let suspects be found across repositories. Reviews holds those that have a CauseRepo.
 	Edits   []FrozenEdit `json:"edits,omitempty"`
 	Reviews []Review     `json:"reviews,omitempty"`
+	Waivers []Review     `json:"waivers,omitempty"`
 	// Keys holds, by fingerprint, the key of each finding whose message differs from it. See [trace.Finding].
 	Keys map[string]string `json:"keys,omitempty"`
 	// Needs holds the OpenFastTrace artifact types that must cover an item, by its ID.

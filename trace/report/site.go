@@ -11,9 +11,6 @@ type Site struct {
 	Documents []Document
 	// Judged is set when test results were given.
 	Judged bool
-	// Unread names what was not read although the trace depends on it. With any, having no finding proves little.
-	Unread []string
-
 	// Baselines holds the governing tags.
 	Baselines []Baseline
 	// Changes is nil if there is nothing to compare with.

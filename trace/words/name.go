@@ -83,9 +83,12 @@ func IsTypo(got, want string) bool {
 }
 
 // IsSlip is IsTypo for names that people choose, where neighbours such as "SIL2" and "SIL3",
-// "class A" and "class B" or "DAL-II" and "DAL-III" are meant to differ. Both must be folded.
+// "class A" and "class B" or "DAL-II" and "DAL-III" are meant to differ.
+// So are opposites such as "acceptable" and "unacceptable". Both must be folded.
 func IsSlip(got, want string) bool {
-	return len(want) > 2 && IsTypo(got, want) && withoutGrades(got) != withoutGrades(want)
+	isPrefixed := func(long, short string) bool { return len(long) > 2 && long[2:] == short }
+	return len(want) > 2 && IsTypo(got, want) && withoutGrades(got) != withoutGrades(want) &&
+		!isPrefixed(got, want) && !isPrefixed(want, got)
 }
 
 func withoutGrades(name string) string {

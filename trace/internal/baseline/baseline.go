@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -46,6 +47,8 @@ type Subject struct {
 	Commit tree.Hash
 	// Tag, if set, governs its baseline instead of the latest tag.
 	Tag string
+	// NoTags leaves out every baseline but that of Tag.
+	NoTags bool
 }
 
 // Judgement is the state of change control.
@@ -54,7 +57,8 @@ type Judgement struct {
 	Err      error
 	Freezes  []*Freeze
 	Requests *Requests
-	Reviews  []report.Review
+	// Reviews holds those of suspects, and Waivers those of gaps.
+	Reviews, Waivers []report.Review
 	// Suspects holds those that are reviewed too.
 	Suspects []Suspect
 	// Unverified names the changed items whose requests could not be read.
@@ -114,6 +118,7 @@ func Judge(s Subject) *Judgement {
 	}
 	j.noteUnverified()
 	j.readReviews()
+	j.takeWaivers()
 	j.findSuspects()
 	return j.Judgement
 }
@@ -151,6 +156,12 @@ func (j *judge) openHistory() (h *history, head tree.Hash, err error) {
 }
 
 func (j *judge) findFreezes() error {
+	if j.NoTags && j.Tag == "" {
+		if len(j.Config.Baselines) > 0 {
+			j.note(codes.BaselineUnverified, "baselines: NOT VERIFIED — a golden copy depends on the files alone, so no tag is read")
+		}
+		return nil
+	}
 	h, head, err := j.openHistory()
 	if h == nil {
 		return err
@@ -174,7 +185,7 @@ func (j *judge) findFreezes() error {
 	for _, name := range names {
 		if named != nil && j.belongs(named, name) {
 			err = j.govern(name, named)
-		} else {
+		} else if !j.NoTags {
 			err = j.governByLatest(h, head, name)
 		}
 		if err != nil {
@@ -246,7 +257,10 @@ func (j *judge) govern(name string, t *tag) error {
 func (j *judge) add(f *Freeze) {
 	j.Freezes = append(j.Freezes, f)
 	if unread := f.Frozen.Unread; len(unread) > 0 {
-		j.note(codes.BaselinePartial, "baselines: partly NOT VERIFIED — %s freezes nothing in %s, which cannot be read there", f.Tag, words.Some(unread))
+		j.report(f, finding.At(codes.BaselinePartial, config.FileName, 1, f.Tag,
+			finding.Say("baselines: partly NOT VERIFIED — %s freezes nothing in %s, which cannot be read there",
+				f.Tag, words.Some(unread)),
+			"compare those files by hand, and waive this until the next baseline is tagged"))
 	}
 	if len(f.Covers) == 0 {
 		j.note(codes.BaselineUnconfigured, "baselines: the configuration under %s has none of the covered types, so it freezes nothing", f.Tag)

@@ -26,7 +26,7 @@ const (
 )
 
 // Decisions lists what a review may conclude.
-func Decisions() []string { return []string{"updated", "reverified", "no-impact"} }
+func Decisions() []string { return []string{"updated", "reverified", "no-impact", Waived} }
 
 // lineError is a fault in the reviews file.
 type lineError struct {
@@ -93,8 +93,13 @@ func parseReviews(text string) ([]report.Review, *lineError) {
 }
 
 func isComplete(r report.Review) bool {
-	return !slices.Contains([]string{r.Item, r.Cause, r.Reason, r.By, r.Date, r.ItemDigest, r.CauseDigest}, "") &&
-		slices.Contains(Decisions(), r.Decision)
+	needed := []string{r.Item, r.Reason, r.By, r.Date, r.ItemDigest}
+	if r.Decision == Waived {
+		needed = append(needed, string(r.Finding))
+	} else {
+		needed = append(needed, r.Cause, r.CauseDigest)
+	}
+	return !slices.Contains(needed, "") && slices.Contains(Decisions(), r.Decision)
 }
 
 func sortedReviews(reviews []report.Review) []report.Review {
@@ -103,8 +108,8 @@ func sortedReviews(reviews []report.Review) []report.Review {
 			return trace.CompareIDs(a.Item, b.Item)
 		}
 		return cmp.Or(trace.CompareIDs(a.Cause, b.Cause), slices.Compare(
-			[]string{a.Date, a.By, a.Decision, a.Reason, a.CauseRepo, a.Baseline, a.ItemDigest, a.CauseDigest},
-			[]string{b.Date, b.By, b.Decision, b.Reason, b.CauseRepo, b.Baseline, b.ItemDigest, b.CauseDigest}))
+			[]string{a.Date, a.By, a.Decision, a.Reason, a.CauseRepo, a.Baseline, a.ItemDigest, a.CauseDigest, a.Gap()},
+			[]string{b.Date, b.By, b.Decision, b.Reason, b.CauseRepo, b.Baseline, b.ItemDigest, b.CauseDigest, b.Gap()}))
 	})
 	return slices.Compact(reviews)
 }

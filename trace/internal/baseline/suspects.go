@@ -17,8 +17,11 @@ type Suspect struct {
 	Review report.Review
 }
 
-// removed stands for the digest of an item that is gone.
-const removed = "removed"
+// These stand for the digest of an item that is gone, and of a file that cannot be read.
+const (
+	removed    = "removed"
+	unreadable = "unreadable"
+)
 
 // findSuspects lists one suspect for each item and cause, and gives a finding for each that no review covers.
 //
@@ -156,7 +159,7 @@ func Reviewed(item *trace.Item, files Reader) string {
 	}
 	text, err := files.ReadText(item.Path)
 	if err != nil {
-		return "unreadable"
+		return unreadable
 	}
 	if lines := strings.Split(text, "\n"); item.LastLine > 0 && item.LastLine <= len(lines) {
 		text = strings.Join(lines[item.FirstLine-1:item.LastLine], "\n")

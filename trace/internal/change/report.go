@@ -148,7 +148,7 @@ func (c *Comparison) header(r *report.Change) report.Header {
 			h.Notices = append(h.Notices, trace.Noticef(notice.Code, "at the base: %s", notice.Message))
 		}
 	}
-	h.Notices = append(h.Notices, c.notices...)
+	h.Notices = append(after.InUse(h.Notices), c.notices...)
 	return h
 }
 

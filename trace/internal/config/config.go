@@ -67,9 +67,11 @@ type Type struct {
 	Label    string         `yaml:"label"`
 	Required []string       `yaml:"required"`
 	Fields   []FieldValues  `yaml:"fields,named"`
-	Origin   bool           `yaml:"origin"`
-	Style    string         `yaml:"style"`
-	Scope    string         `yaml:"scope"`
+	// Defaults gives the value that an item has where it lacks a field.
+	Defaults []FieldValues `yaml:"defaults,named"`
+	Origin   bool          `yaml:"origin"`
+	Style    string        `yaml:"style"`
+	Scope    string        `yaml:"scope"`
 }
 
 // Holds reports whether items of this type may be declared in the file at path.
@@ -132,16 +134,21 @@ type External struct {
 	Label  string         `yaml:"label"`
 }
 
-// Rule asks for coverage of each active item of a type.
+// Rule asks one thing of each active item of a type: Needs, Cites, Forbids or Verdict.
 type Rule struct {
-	Line  int
-	Name  string        `yaml:"name"`
-	Type  string        `yaml:"type"`
-	Where []FieldValues `yaml:"where,named"`
-	Needs string        `yaml:"needs"`
-	Level string        `yaml:"level"`
-	Cites string        `yaml:"cites"`
+	Line    int
+	Name    string        `yaml:"name"`
+	Type    string        `yaml:"type"`
+	Where   []FieldValues `yaml:"where,named"`
+	Needs   string        `yaml:"needs"`
+	Level   string        `yaml:"level"`
+	Cites   string        `yaml:"cites"`
+	Forbids []FieldValues `yaml:"forbids,named"`
+	Verdict string        `yaml:"verdict"`
 }
+
+// Conditions returns the fields that the rule goes by, with their values.
+func (r Rule) Conditions() []FieldValues { return slices.Concat(r.Where, r.Forbids) }
 
 // Baseline is a family of git tags that freeze some types.
 type Baseline struct {
@@ -246,10 +253,10 @@ func (c *Config) TracesBelow(folder string) bool {
 
 // FieldNames returns the fields that the configuration gives a meaning for a type.
 func (c *Config) FieldNames(t *Type) []string {
-	names := slices.Concat(t.Required, namesOf(t.Fields))
+	names := slices.Concat(t.Required, namesOf(t.Fields), namesOf(t.Defaults))
 	for _, rule := range c.Rules {
 		if rule.Type == t.Name {
-			names = append(names, namesOf(rule.Where)...)
+			names = append(names, namesOf(rule.Conditions())...)
 		}
 	}
 	return names

@@ -68,6 +68,12 @@ func (v validator) checkType(t Type) {
 	if t.Scope != "" && t.Scope != ScopeFolder {
 		v.add(t.Line, "types.%s.scope can only be %q", t.Name, ScopeFolder)
 	}
+	for _, field := range t.Defaults {
+		if len(field.Values) == 0 || slices.Contains(field.Values, "") {
+			v.add(field.Line, "types.%s.defaults.%s has no value; give the one that a missing field means", t.Name, field.Name)
+		}
+		v.checkAllowed(&t, "types."+t.Name+".defaults", field)
+	}
 	for _, field := range t.Fields {
 		if len(field.Values) == 0 {
 			v.add(field.Line, "types.%s.fields.%s allows no value; list some", t.Name, field.Name)
@@ -110,17 +116,39 @@ func (v validator) unknown(line int, key, what, name string, known []string) {
 }
 
 func (v validator) checkRule(rule *Rule) {
-	if rule.Type == "" || (rule.Needs == "") == (rule.Cites == "") {
-		v.add(rule.Line, "a rule takes a type and exactly one of needs and cites")
+	demands := []string{rule.Needs, rule.Cites, rule.Verdict, strings.Join(namesOf(rule.Forbids), "-")}
+	demands = slices.DeleteFunc(demands, func(demand string) bool { return demand == "" })
+	if rule.Type == "" || len(demands) != 1 {
+		v.add(rule.Line, "a rule takes a type and exactly one of needs, cites, forbids and verdict")
 		return
 	}
-	kind := cmp.Or(rule.Needs, rule.Cites)
-	rule.Name = cmp.Or(rule.Name, strings.ToLower(rule.Type+"-"+kind))
+	rule.Name = cmp.Or(rule.Name, strings.ToLower(rule.Type+"-"+demands[0]))
 	key := "rule " + rule.Name
-	link := v.Link(kind)
 	switch {
 	case !slices.Contains(v.TypeNames(), rule.Type):
 		v.unknown(rule.Line, key, "type", rule.Type, v.TypeNames())
+	case rule.Needs != "" || rule.Cites != "":
+		v.checkRuleLink(rule, key)
+	case rule.Level != "":
+		v.add(rule.Line, "%s: level goes only with needs or cites", key)
+	case rule.Verdict != "" && rule.Verdict != string(trace.Passed):
+		v.add(rule.Line, "%s: verdict can only be %q", key, trace.Passed)
+	}
+	if levels := namesOf(v.Code.Levels); rule.Level != "" && !slices.Contains(levels, rule.Level) {
+		v.unknown(rule.Line, key, "level", rule.Level, levels)
+	}
+	for _, condition := range rule.Conditions() {
+		if len(condition.Values) == 0 || rule.Type == trace.TypeComponent || rule.Type == trace.TypeTest {
+			v.add(condition.Line, "%s would apply to nothing: where and forbids take a field of a document item and its values", key)
+		}
+		v.checkAllowed(v.Type(rule.Type), key, condition)
+	}
+}
+
+func (v validator) checkRuleLink(rule *Rule, key string) {
+	kind := cmp.Or(rule.Needs, rule.Cites)
+	link := v.Link(kind)
+	switch {
 	case link == nil:
 		v.unknown(rule.Line, key, "link", kind, namesOf(v.Links))
 	case link.Assumption:
@@ -134,27 +162,18 @@ func (v validator) checkRule(rule *Rule) {
 	default:
 		rule.Cites = link.Name
 	}
-	if levels := namesOf(v.Code.Levels); rule.Level != "" && !slices.Contains(levels, rule.Level) {
-		v.unknown(rule.Line, key, "level", rule.Level, levels)
-	}
-	for _, condition := range rule.Where {
-		v.checkCondition(rule, condition)
-	}
 }
 
-func (v validator) checkCondition(rule *Rule, condition FieldValues) {
-	if len(condition.Values) == 0 || rule.Type == trace.TypeComponent || rule.Type == trace.TypeTest {
-		v.add(condition.Line, "rule %s would apply to nothing: where takes a field of a document item and its values", rule.Name)
-	}
-	t := v.Type(rule.Type)
+// checkAllowed holds some values of a field to those that a type lists for it. t may be nil.
+func (v validator) checkAllowed(t *Type, key string, given FieldValues) {
 	if t == nil {
 		return
 	}
 	for _, field := range t.Fields {
-		for _, value := range condition.Values {
+		for _, value := range given.Values {
 			allowed := slices.ContainsFunc(field.Values, func(a string) bool { return words.Same(a, value) })
-			if words.Same(field.Name, condition.Name) && !allowed {
-				v.unknown(condition.Line, "rule "+rule.Name, field.Name+" value", value, field.Values)
+			if words.Same(field.Name, given.Name) && !allowed {
+				v.unknown(given.Line, key, field.Name+" value", value, field.Values)
 			}
 		}
 	}

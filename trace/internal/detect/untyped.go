@@ -9,33 +9,43 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
-// Untyped is a family of IDs that read as requirements, and that no type has.
+// Untyped is the IDs of one family in one file that read as requirements, and that no type has.
 type Untyped struct {
-	IDs, Paths []string
+	IDs  []string
+	Path string
+	// Line is that of the first.
+	Line int
 }
 
-// UntypedFamilies returns those with two IDs or more, outside the files and families that inference leaves out by convention.
+// UntypedFamilies returns those of families with two IDs or more in all.
+// It passes over the files and families that inference leaves out by convention.
 //
 // Implements: DSN-DETECT
 func UntypedFamilies(files []*extract.File) []Untyped {
-	byStem, seen := map[string]Untyped{}, map[string]bool{}
+	byStem := map[string][]Untyped{}
+	seen := map[string]bool{}
 	for _, file := range files {
-		for _, demand := range file.Untyped {
-			if seen[demand.ID] || !isRequirement(demand) || noiseOf(file.Path).reason != "" {
+		for _, found := range file.Untyped {
+			if seen[found.ID] || !isRequirement(found) || noiseOf(file.Path).reason != "" {
 				continue
 			}
-			stem, _, _ := ident.Numbered(demand.ID)
+			seen[found.ID] = true
+			stem, _, _ := ident.Numbered(found.ID)
 			family := byStem[stem]
-			byStem[stem], seen[demand.ID] = Untyped{append(family.IDs, demand.ID), appendNew(family.Paths, file.Path)}, true
+			if len(family) == 0 || family[len(family)-1].Path != file.Path {
+				family = append(family, Untyped{Path: file.Path, Line: found.Line})
+			}
+			family[len(family)-1].IDs = append(family[len(family)-1].IDs, found.ID)
+			byStem[stem] = family
 		}
 	}
-	var families []Untyped
+	var all []Untyped
 	for _, stem := range slices.Sorted(maps.Keys(byStem)) {
-		if len(byStem[stem].IDs) > 1 {
-			families = append(families, byStem[stem])
+		if family := byStem[stem]; len(family) > 1 || len(family[0].IDs) > 1 {
+			all = append(all, family...)
 		}
 	}
-	return families
+	return all
 }
 
 func isRequirement(d extract.UntypedRequirement) bool {

@@ -40,7 +40,7 @@ func (m *Member) adoptCandidates(candidates []string) []string {
 		if m.Siblings[repo] != nil {
 			ref = trace.Ref{Repo: repo, ID: id}
 		}
-		adopted[i] = m.refOf(ref).String()
+		adopted[i] = m.RefOf(ref).String()
 	}
 	return adopted
 }
@@ -89,7 +89,7 @@ func (m *Member) AdoptChange(c report.ItemChange) report.ItemChange {
 	for _, links := range []*[]*trace.Link{&c.Linked, &c.Unlinked} {
 		*links = slices.Clone(*links)
 		for i, link := range *links {
-			adopted, from, to := *link, m.refOf(link.Downstream()), m.refOf(link.Upstream())
+			adopted, from, to := *link, m.RefOf(link.Downstream()), m.RefOf(link.Upstream())
 			adopted.FromRepo = from.Repo
 			adopted.ToRepo = to.Repo
 			adopted.Path = m.Locate(link.Path)

@@ -151,16 +151,16 @@ type View struct {
 
 // LinksFrom is [trace.Graph.LinksFrom].
 func (v View) LinksFrom(ref trace.Ref) iter.Seq2[*trace.Link, *trace.Item] {
-	return v.Product.LinksFrom(v.Member.refOf(ref))
+	return v.Product.LinksFrom(v.Member.RefOf(ref))
 }
 
 // LinksTo is [trace.Graph.LinksTo].
 func (v View) LinksTo(ref trace.Ref) iter.Seq2[*trace.Link, *trace.Item] {
-	return v.Product.LinksTo(v.Member.refOf(ref))
+	return v.Product.LinksTo(v.Member.RefOf(ref))
 }
 
-// refOf returns the product's identity for one of the member's. A member that was never merged is the whole product.
-func (m *Member) refOf(ref trace.Ref) trace.Ref {
+// RefOf returns the product's identity for one of the member's. A member that was never merged is the whole product.
+func (m *Member) RefOf(ref trace.Ref) trace.Ref {
 	if m.joined == nil {
 		return ref
 	}

@@ -27,16 +27,22 @@ func fingerprint(findings []trace.Finding) {
 		f := &findings[i]
 		identity := fmt.Sprintf("%s\x00%s\x00%s\x00%s", f.Code, f.Ref(), f.Rule, f.Cause)
 		// A gap or a suspect is about an item, which may move to another file. The candidates of an ambiguous ID come and go.
-		if f.Kind == codes.Violation {
+		if isOfPlace(f) {
 			identity += "\x00" + f.Path
 		}
-		if f.Kind == codes.Violation && len(f.Candidates) == 0 {
+		if isOfPlace(f) && len(f.Candidates) == 0 {
 			identity += "\x00" + lineNumber().ReplaceAllString(f.Key, "")
 		}
 		seen[identity]++
 		digest := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity]))
 		f.Fingerprint = fmt.Sprintf("%x", digest[:12])
 	}
+}
+
+// isOfPlace reports whether a finding's file and key enter its fingerprint.
+// The findings of tests keep the fingerprints of the kinds that they were first released with.
+func isOfPlace(f *trace.Finding) bool {
+	return f.Code == codes.TestSkipped || (f.Kind == codes.Violation && f.Code != codes.TestFailed)
 }
 
 // MarkKnown marks the findings that were there earlier: by fingerprint or, where
@@ -48,7 +54,8 @@ func MarkKnown(findings, earlier []trace.Finding, isGone func(path string) bool)
 	}
 	fingerprints, moved := map[string]bool{}, map[likeness]int{}
 	for _, f := range earlier {
-		fingerprints[f.Fingerprint] = true
+		// A gap whose waiver has lapsed since is new.
+		fingerprints[f.Fingerprint] = f.Waiver == nil
 		if f.Kind == codes.Violation && isGone(f.Path) {
 			moved[likeness{f.Code, f.Ref()}]++
 		}

@@ -28,6 +28,8 @@ func Restore(findings []trace.Finding, reworded map[string]string) {
 	for i := range findings {
 		f := &findings[i]
 		f.Known = false
+		f.Waiver = nil
+		f.Kind = cmp.Or(f.Code.Kind(), f.Kind)
 		f.Key = cmp.Or(reworded[f.Fingerprint], f.Message)
 		if f.Code == codes.DuplicateID {
 			f.Related = placeAfter(f.ID+" is also declared at ", f.Key)

@@ -86,6 +86,7 @@ func (e *export) Subject() rules.Subject {
 
 func (e *export) Faults() []trace.Finding          { return e.export.Findings }
 func (e *export) Notices() []trace.Notice          { return e.export.Notices }
+func (e *export) Waivers() []report.Review         { return e.export.Handover.Waivers }
 func (e *export) FrozenEdits() []report.FrozenEdit { return e.export.Handover.Edits }
 func (e *export) ReviewsAcross() []report.Review   { return e.export.Handover.Reviews }
 
@@ -103,6 +104,10 @@ func (e *export) Findings() []trace.Finding {
 	return slices.DeleteFunc(slices.Clone(e.export.Findings), func(f trace.Finding) bool {
 		return f.Code == codes.Cycle || (f.Rule != "" && e.export.HasHandover())
 	})
+}
+
+func (e *export) Limits() []trace.Finding {
+	return slices.DeleteFunc(e.Findings(), func(f trace.Finding) bool { return !f.Code.Has(codes.LimitsWalks) })
 }
 
 func (e *export) Covers(typeName string) bool {

@@ -33,7 +33,9 @@ func (p *Product) findAll() []trace.Finding {
 			whole[i].Key = p.Member(f.Repo).Joined.Say(f.Key)
 		}
 	}
-	return finding.Gather(whole, gaps, own, p.unreviewedAcross())
+	all := finding.Gather(whole, gaps, own, p.Evidence.Skips, p.unreviewedAcross())
+	p.applyWaivers(all)
+	return all
 }
 
 // adopt returns some findings of every member, restated for the product.
@@ -46,8 +48,14 @@ func (p *Product) adopt(findingsOf func(*Member) []trace.Finding) []trace.Findin
 }
 
 func (p *Product) findingsOf(m *Member) []trace.Finding {
-	// Test reports that are given now replace those that an export was made with.
-	isReplaced := func(f trace.Finding) bool { return len(p.Results) > 0 && f.Code.Has(codes.FromResults) }
+	isReplaced := func(f trace.Finding) bool {
+		// A sibling that is a member lists its faults itself.
+		if f.Code == codes.SourceFaulty {
+			return m.Joined.Siblings[f.ID] != nil
+		}
+		// Test reports that are given now replace those that an export was made with.
+		return len(p.Results) > 0 && f.Code.Has(codes.FromResults)
+	}
 	return append(slices.DeleteFunc(m.Findings(), isReplaced), m.Joined.Unresolved...)
 }
 
@@ -102,6 +110,11 @@ func (p *Product) Unread() []string {
 		}
 		for _, message := range append(own, m.Repo.Unread()...) {
 			unread = append(unread, m.Joined.Say(message))
+		}
+	}
+	for _, sibling := range p.siblings() {
+		if sibling.uncommitted {
+			unread = append(unread, sibling.uncommittedNotice().Message)
 		}
 	}
 	return unread

@@ -33,7 +33,10 @@ type Content interface {
 	Faults() []trace.Finding
 	// Findings holds all but cycles and gaps in coverage, on which the links of other members bear.
 	Findings() []trace.Finding
+	// Limits holds the findings that a report of a walk gives as notices.
+	Limits() []trace.Finding
 	Notices() []trace.Notice
+	Waivers() []report.Review
 	// Covers reports whether its baselines cover a type.
 	Covers(typeName string) bool
 	// FrozenEdits and ReviewsAcross let suspects be found across repositories.
@@ -44,18 +47,18 @@ type Content interface {
 	Problems(shown func(path string) string) []report.Problem
 }
 
-// linkAll resolves the links of each reading. The first is judged against a tag, or the latest if that is "".
-func linkAll(readings []*reading, tag string) []*Member {
+// linkAll resolves the links of each reading. A named tag is one of the first.
+func linkAll(readings []*reading, tags repo.Tags) []*Member {
 	members := make([]*Member, len(readings))
 	for i, r := range readings {
 		switch medium := r.medium.(type) {
 		case *repo.Scan:
-			linked := medium.Link(r.sources, tag)
+			linked := medium.Link(r.sources, tags)
 			members[i] = newMember(r, linked, linked)
 		case *export:
 			members[i] = newMember(r, medium, nil)
 		}
-		tag = ""
+		tags.Named = ""
 	}
 	return members
 }
@@ -108,7 +111,18 @@ func (m *Member) Doubts() []report.Problem {
 func (p *Product) Subject(m *Member) rules.Subject {
 	subject := m.Subject()
 	subject.Links = federation.View{Member: m.Joined, Product: p.Graph}
+	if !p.isPast {
+		subject.Verdict = func(item *trace.Item) trace.Verdict { return p.verdicts()[m.Joined.RefOf(item.Ref())] }
+	}
 	return subject
+}
+
+func (p *Product) indexVerdicts() map[trace.Ref]trace.Verdict {
+	verdicts := make(map[trace.Ref]trace.Verdict, len(p.Evidence.Verdicts))
+	for _, v := range p.Evidence.Verdicts {
+		verdicts[v.Ref()] = v.Verdict
+	}
+	return verdicts
 }
 
 // IsCovered reports whether an item joins an Impacts line. Its member's baselines decide; for an external's, any do.

@@ -7,7 +7,6 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/rules"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -16,14 +15,17 @@ import (
 func (p *Product) Header(kind string) report.Header {
 	return report.Header{
 		Schema: "tracemark." + kind + "/1", Name: p.Own.Config.Name,
-		Notices: p.notices(), Scope: p.Scope(), Provenance: p.Origin(),
+		Notices: append(p.notices(), p.withdrawn()...), Scope: p.Scope(), Provenance: p.Origin(),
 	}
 }
 
-// WalkHeader starts a report that follows links. It also says how many could not be followed,
-// and how many of those may concern the items shown.
+// WalkHeader starts a report that follows links, and lists no findings.
+// So it gives as notices the findings that say why the graph may lack something.
 func (p *Product) WalkHeader(kind string, shown report.Paths) report.Header {
 	h := p.Header(kind)
+	for _, f := range finding.Sorted(p.adopt(func(m *Member) []trace.Finding { return m.Limits() })) {
+		h.Notices = append(h.Notices, trace.Notice{Code: f.Code, Message: f.Message})
+	}
 	h.Notices = append(h.Notices, p.LostLinks(shown)...)
 	return h
 }
@@ -42,19 +44,19 @@ func (p *Product) Origin() *report.Provenance {
 func (p *Product) notices() []trace.Notice {
 	notices := append([]trace.Notice{}, p.InferredNotices()...)
 	if !p.AcrossRepos {
-		// Golden files hold those of the test reports before those of git and of empty types.
+		// Golden files hold those of the test reports before those of the configuration.
 		notices = append(notices, p.Own.Notices()...)
 		before := len(notices)
-		for before > 0 && slices.Contains([]codes.Code{codes.GitUnread, codes.TypeEmpty}, notices[before-1].Code) {
+		for before > 0 && slices.Contains([]codes.Code{codes.TypeEmpty, codes.GlobUnmatched}, notices[before-1].Code) {
 			before--
 		}
 		return slices.Insert(notices, before, p.Evidence.Notices...)
 	}
 	notices = append(notices, p.SiblingNotices()...)
 	for _, m := range p.Members {
-		// What a member says of its siblings was said above, once for each.
-		isOfSibling := func(n trace.Notice) bool { return n.Code.Has(codes.OfSibling) }
-		notices = append(notices, m.say(slices.DeleteFunc(slices.Clone(m.Notices()), isOfSibling))...)
+		// Such as what a member says of its siblings, which was said above.
+		isOfProduct := func(n trace.Notice) bool { return n.Code.Has(codes.OfProduct) }
+		notices = append(notices, m.say(slices.DeleteFunc(slices.Clone(m.Notices()), isOfProduct))...)
 	}
 	return append(notices, p.Evidence.Notices...)
 }
@@ -104,30 +106,44 @@ func (p *Product) LostLinks(shown report.Paths) []trace.Notice {
 	return notices
 }
 
-// PassedOver names what a check passes over although it may seem to look at it.
-func (p *Product) PassedOver(strict bool) []trace.Notice {
-	var notices []trace.Notice
-	var withdrawn []string
+// withdrawn names the items that the rules pass over, so that one marked by accident is seen.
+func (p *Product) withdrawn() []trace.Notice {
+	var names []string
 	for _, item := range p.Graph.Items() {
 		if item.Withdrawn && p.Follows(item) {
-			withdrawn = append(withdrawn, item.Name())
+			names = append(names, item.Name())
 		}
 	}
-	if len(withdrawn) > 0 {
-		notices = append(notices, trace.Noticef(codes.Withdrawn, "withdrawn, so no rule applies: %s", words.Some(withdrawn)))
+	if len(names) == 0 {
+		return nil
 	}
+	return []trace.Notice{trace.Noticef(codes.Withdrawn, "withdrawn, so no rule applies: %s", words.Some(names))}
+}
+
+// WithoutRules has a notice for each member that has something to cover, and no rule.
+func (p *Product) WithoutRules() []trace.Notice {
+	var notices []trace.Notice
 	for _, m := range p.Members {
-		subject := p.Subject(m)
-		own := rules.Idle(subject)
-		// A ledger that only lists siblings has nothing to cover.
+		// A ledger only lists siblings.
 		isLedger := len(m.Config.Types) == 0 && len(p.Members) > 1
-		if strict && len(m.Config.Rules)+len(subject.Needs) == 0 && !isLedger {
-			own = append(own, trace.Noticef(codes.RulesNone, "coverage: NOT CHECKED, because the configuration has no rules"))
+		if len(m.Config.Rules)+len(m.Subject().Needs) == 0 && !isLedger {
+			notices = append(notices, trace.Noticef(codes.RulesNone, "%s",
+				m.Joined.Say("coverage: NOT CHECKED, because the configuration has no rules")))
 		}
-		if m.Repo != nil {
-			own = append(own, m.Repo.LeftOut()...)
-		}
-		notices = append(notices, m.say(own)...)
 	}
 	return notices
+}
+
+// InUse leaves out the notices about features that the product does not use, so that the rest get read.
+func (p *Product) InUse(notices []trace.Notice) []trace.Notice {
+	var unused []codes.Code
+	isFrozen := func(m *Member) bool { return m.Repo == nil || len(m.Repo.Control().Freezes) > 0 }
+	if !slices.ContainsFunc(p.Members, isFrozen) {
+		unused = append(unused, codes.BaselineLocal, codes.RequestsRead, codes.RequestsUnread)
+	}
+	// Nobody has asked for the baseline of an inferred configuration.
+	if p.Own.Inferred {
+		unused = append(unused, codes.BaselineNone, codes.BaselineUnconfigured)
+	}
+	return slices.DeleteFunc(notices, func(n trace.Notice) bool { return slices.Contains(unused, n.Code) })
 }

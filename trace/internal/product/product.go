@@ -40,6 +40,8 @@ type Options struct {
 	Record *tree.Record
 	// Memory, if set, saves extracting again the files whose text is as the last opening found it.
 	Memory *Memory
+	// FilesOnly leaves out all that git's tags and history say, so that an answer depends on the files alone.
+	FilesOnly bool
 }
 
 // Memory is what was last extracted from a repository's files. The zero value is empty. It never changes an answer.
@@ -59,7 +61,10 @@ type Product struct {
 	// Evidence is zero unless test reports were given.
 	Evidence Evidence
 
+	// isPast is set for another version than the one that was opened.
+	isPast   bool
 	findings func() []trace.Finding
+	verdicts func() map[trace.Ref]trace.Verdict
 }
 
 // Open reads the product that holds dir. The caller closes it.
@@ -109,7 +114,7 @@ func New(dir string, scan *repo.Scan, options Options) (*Product, error) {
 	if options.AcrossRepos {
 		readings = readAll(own)
 	}
-	members := linkAll(readings, options.Baseline)
+	members := linkAll(readings, repo.Tags{Named: options.Baseline, None: options.FilesOnly})
 	graph := members[0].Repo.Graph
 	if options.AcrossRepos {
 		graph = merge(members)
@@ -126,6 +131,7 @@ func New(dir string, scan *repo.Scan, options Options) (*Product, error) {
 func newProduct(dir string, members []*Member, graph *trace.Graph, options Options) *Product {
 	p := &Product{Options: options, Dir: dir, Own: members[0].Repo, Members: members, Graph: graph}
 	p.findings = sync.OnceValue(p.findAll)
+	p.verdicts = sync.OnceValue(p.indexVerdicts)
 	return p
 }
 
@@ -138,6 +144,7 @@ func (p *Product) At(version *repo.Repo) *Product {
 	own := ownReading(version.Scan)
 	own.siblings = p.Members[0].siblings
 	then := newProduct(p.Dir, []*Member{newMember(own, version, version)}, version.Graph, Options{})
+	then.isPast = true
 	then.Evidence.Notices = p.Evidence.Notices
 	return then
 }

@@ -103,10 +103,14 @@ func (r *reading) howRead() []trace.Notice {
 	}
 	notices := []trace.Notice{trace.Noticef(codes.SiblingRead, "sibling %s: %s", r.Name, r.describe().Reading())}
 	if r.uncommitted {
-		notices = append(notices, trace.Noticef(codes.SiblingUncommitted,
-			"sibling %s: its checkout at %s has uncommitted changes, which %s may not hold", r.Name, r.path, r.shownExport()))
+		notices = append(notices, r.uncommittedNotice())
 	}
 	return notices
+}
+
+func (r *reading) uncommittedNotice() trace.Notice {
+	return trace.Noticef(codes.SiblingUncommitted,
+		"sibling %s: its checkout at %s has uncommitted changes, which %s may not hold", r.Name, r.path, r.shownExport())
 }
 
 func (r *reading) noticeOf(problem report.Problem) trace.Notice {

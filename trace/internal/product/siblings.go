@@ -80,7 +80,7 @@ func (r *reading) asSource(entry config.Sibling) repo.Source {
 		item.Pin = r.Pin
 	})
 	source.Catalog = catalog
-	source.NoteFaults("sibling "+entry.Name, entry.Path, faults)
+	source.NoteFaults("sibling", entry.Entry, entry.Path, faults)
 	return source
 }
 

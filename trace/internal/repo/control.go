@@ -14,7 +14,9 @@ import (
 func (r *Repo) Control() *baseline.Judgement { return r.control() }
 
 func (r *Repo) judge() *baseline.Judgement {
-	return baseline.Judge(baseline.Subject{Version: r.version(), Reader: r, Repo: r.Git, Commit: r.Commit, Tag: r.tag})
+	return baseline.Judge(baseline.Subject{
+		Version: r.version(), Reader: r, Repo: r.Git, Commit: r.Commit, Tag: r.tags.Named, NoTags: r.tags.None,
+	})
 }
 
 func (r *Repo) version() baseline.Version {
@@ -52,6 +54,9 @@ func (r *Repo) Covers(typeName string) bool {
 
 // FrozenEdits returns the frozen items that are still there and have changed.
 func (r *Repo) FrozenEdits() []report.FrozenEdit { return r.Control().Changed() }
+
+// Waivers returns those that are recorded, lapsed or not.
+func (r *Repo) Waivers() []report.Review { return r.Control().Waivers }
 
 // ReviewsAcross returns the reviews whose cause lies across repositories. They lapse here only if the suspect changes.
 func (r *Repo) ReviewsAcross() []report.Review {

@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/detect"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -19,14 +20,15 @@ func (r *Repo) Notices() []trace.Notice {
 		notices = append(notices, source.Notices...)
 	}
 	notices = slices.Concat(notices, r.Control().Notices, r.remarks)
-	if r.Git != nil && r.Git.Unsupported() != nil {
-		notices = append(notices, trace.Noticef(codes.GitUnread,
-			"git: NOT READ — %v; tracked files that an ignore pattern matches are not scanned", r.Git.Unsupported()))
-	}
 	for _, t := range r.Config.Types {
 		isOfType := func(item *trace.Item) bool { return item.Type == t.Name && item.IsLocal() }
 		if !slices.ContainsFunc(r.Graph.Items(), isOfType) {
 			notices = append(notices, trace.Noticef(codes.TypeEmpty, "none found: %s", LookedFor(t)))
+		}
+	}
+	for _, glob := range r.unmatched() {
+		if glob.Meant == "" {
+			notices = append(notices, trace.Noticef(codes.GlobUnmatched, "%s", glob))
 		}
 	}
 	return notices
@@ -41,18 +43,38 @@ func LookedFor(t config.Type) string {
 	return fmt.Sprintf("%s, by %s in %s", t.Label, form, cmp.Or(t.Files.String(), "any Markdown file"))
 }
 
-// LeftOut names the code and the requirements that the configuration does not take in.
-func (r *Repo) LeftOut() []trace.Notice {
-	var notices []trace.Notice
+// Limits returns the findings that say why the graph may lack something.
+func (r *Repo) Limits() []trace.Finding {
+	return slices.DeleteFunc(slices.Concat(r.faults, r.leftOut(), r.Control().Findings), func(f trace.Finding) bool {
+		return !f.Code.Has(codes.LimitsWalks)
+	})
+}
+
+// leftOut returns a gap for each sign of code or requirements that were not taken in.
+func (r *Repo) leftOut() []trace.Finding {
+	var gaps []trace.Finding
+	for _, source := range slices.Concat(r.Externals, r.Siblings) {
+		gaps = append(gaps, source.Doubts...)
+	}
+	if r.Git != nil && r.Git.Unsupported() != nil {
+		gaps = append(gaps, finding.At(codes.GitUnread, config.FileName, 1, "git",
+			finding.Say("git: NOT READ — %v; tracked files that an ignore pattern matches are not scanned", r.Git.Unsupported()),
+			"check a clone that can be read, or make sure that git tracks no such file and waive this"))
+	}
 	for _, glob := range r.unmatched() {
-		notices = append(notices, trace.Noticef(codes.GlobUnmatched, "%s", glob))
+		if glob.Meant != "" {
+			gaps = append(gaps, finding.At(codes.GlobMistaken, config.FileName, 1, glob.Glob.String(),
+				finding.Say("%s: '%s' matches no file, but nearly matches %s", glob.Key, glob.Glob, glob.Meant),
+				"correct it, or remove it"))
+		}
 	}
 	for _, family := range detect.UntypedFamilies(r.Scanned.Files) {
-		notices = append(notices, trace.Noticef(codes.FamilyUntyped,
-			"NOT TRACED — %s in %s read as requirements, but no type has such IDs; add one under types, or exclude the file",
-			words.Some(family.IDs), words.Some(family.Paths)))
+		gaps = append(gaps, finding.At(codes.FamilyUntyped, family.Path, family.Line, family.IDs[0],
+			finding.Say("NOT TRACED — %s in %s read as requirements, but no type has such IDs",
+				words.Some(family.IDs), family.Path),
+			"add a type for them under types, or exclude the file"))
 	}
-	return notices
+	return gaps
 }
 
 func (r *Repo) findUnmatched() []config.Unmatched {

@@ -101,8 +101,7 @@ type Repo struct {
 // context is what a Repo needs besides its scan.
 type context struct {
 	readSiblings ReadSiblings
-	// tag is the one to judge frozen items against, or "" for the latest.
-	tag string
+	tags         Tags
 	// earlier saves extracting again what another revision shares with it.
 	earlier *read.Result
 	// later, unless it is nil, has the same files but for those that differ.
@@ -110,10 +109,17 @@ type context struct {
 	differ map[string]bool
 }
 
+// Tags says which tags frozen items are judged against. The zero value takes the latest.
+type Tags struct {
+	// Named takes the place of the latest.
+	Named string
+	// None takes no tag, unless one is named.
+	None bool
+}
+
 // Link resolves the scan against what its externals and siblings declare.
-// tag is the one to judge frozen items against, or "" for the latest.
-func (s *Scan) Link(siblings ReadSiblings, tag string) *Repo {
-	return s.link(context{readSiblings: siblings, tag: tag, earlier: s.Scanned})
+func (s *Scan) Link(siblings ReadSiblings, tags Tags) *Repo {
+	return s.link(context{readSiblings: siblings, tags: tags, earlier: s.Scanned})
 }
 
 func (s *Scan) link(c context) *Repo {
@@ -160,6 +166,7 @@ func (r *Repo) other(v Version, options read.Options, c context) (*Repo, error) 
 	}
 	c.readSiblings = r.readSiblings
 	c.earlier = r.earlier
+	c.tags.None = r.tags.None
 	return (&Scan{Folder: r.Folder, Version: v, Scanned: scanned}).link(c), nil
 }
 
@@ -197,5 +204,5 @@ func (r *Repo) Faults() []trace.Finding { return r.faults }
 
 // Findings returns all that needs no other repository's links: the faults, and those of fields and change control.
 func (r *Repo) Findings() []trace.Finding {
-	return slices.Concat(r.faults, rules.Fields(r.Subject()), r.Control().Findings)
+	return slices.Concat(r.faults, r.leftOut(), rules.Fields(r.Subject()), r.Control().Findings)
 }

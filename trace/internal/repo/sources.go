@@ -20,6 +20,8 @@ type Source struct {
 	resolve.Source
 	// Notices is what a reader must know about it. If it is unread or stale, the first says so.
 	Notices []trace.Notice
+	// Doubts holds a gap if its declarations cannot all be trusted.
+	Doubts []trace.Finding
 	// Stale is set if it was read, but may not be of the right commit.
 	Stale bool
 	// Unverified is set if it could not be read, and is cited.
@@ -29,12 +31,14 @@ type Source struct {
 // ReadSiblings returns a source for each sibling that a configuration names.
 type ReadSiblings func(entries []config.Sibling) []Source
 
-// NoteFaults says when the source's declarations cannot all be trusted. Mending them is the source's own business.
-func (s *Source) NoteFaults(name, folder string, faults []trace.Finding) {
+// NoteFaults says when the source's declarations cannot all be trusted.
+func (s *Source) NoteFaults(kind string, entry config.Entry, folder string, faults []trace.Finding) {
 	for _, fault := range finding.Sorted(slices.Clone(faults)) {
 		if fault.Code.Has(codes.TaintsSource) {
-			s.Notices = append(s.Notices, trace.Noticef(codes.SourceFaulty,
-				"%s: partly NOT VERIFIED — %s:%d: %s", name, path.Join(folder, fault.Path), fault.Line, fault.Message))
+			text := finding.Say("%s %s: partly NOT VERIFIED — %s:%d: %s",
+				kind, entry.Name, path.Join(folder, fault.Path), fault.Line, fault.Message)
+			s.Doubts = []trace.Finding{finding.At(codes.SourceFaulty, config.FileName, entry.Line, entry.Name, text,
+				"have it mended there, or waive this if nothing here rests on that part")}
 			return
 		}
 	}
@@ -64,7 +68,7 @@ func (s *Scan) readExternal(e config.External) Source {
 	}
 	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
 	source.Catalog = catalog
-	source.NoteFaults("external "+e.Name, "", slices.Concat(file.Findings, faults))
+	source.NoteFaults("external", e.Entry, "", slices.Concat(file.Findings, faults))
 	return source
 }
 

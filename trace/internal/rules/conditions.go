@@ -14,19 +14,6 @@ import (
 
 // This file finds the rules that ask for less than they seem to.
 
-// Idle returns a notice for each rule that applies to no item.
-func Idle(s Subject) []trace.Notice {
-	var notices []trace.Notice
-	for _, rule := range s.Config.Rules {
-		if !slices.ContainsFunc(s.Graph.Items(), func(item *trace.Item) bool { return applies(rule, item) }) {
-			notices = append(notices, trace.Notice{
-				Code: codes.RuleIdle, Message: fmt.Sprintf("rule %s applies to no item, so it checked nothing (%s)", rule.Name, demandOf(rule)),
-			})
-		}
-	}
-	return notices
-}
-
 // usage is how the active items of a type fill in the field that a condition names.
 type usage struct {
 	// holders gives the items that have each value, by the value's key.
@@ -48,11 +35,11 @@ func usageOf(g *trace.Graph, typeName, field string) usage {
 	return u
 }
 
-// misspeltConditions reports each slip, in a rule's where or in an item's value, that takes items out of the rule.
+// misspeltConditions reports each slip, in a rule or in an item's value, that takes items out of the rule.
 func misspeltConditions(s Subject) []trace.Finding {
 	var findings []trace.Finding
 	for _, rule := range s.Config.Rules {
-		for _, condition := range rule.Where {
+		for _, condition := range rule.Conditions() {
 			switch u := usageOf(s.Graph, rule.Type, condition.Name); {
 			case len(u.holders) == 0:
 				findings = append(findings, u.misspeltName(rule, condition)...)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Coverage is how far one rule is met.
@@ -42,25 +44,46 @@ func covers(link *trace.Link, from *trace.Item) bool {
 }
 
 func measureRule(s Subject, rule config.Rule) Coverage {
-	g := s.Links
 	coverage := Coverage{Rule: rule.Name, Demand: demandOf(rule)}
 	for _, item := range s.Graph.Items() {
-		if !applies(rule, item) {
+		if !s.applies(rule, item) {
 			continue
 		}
 		coverage.Items++
-		switch {
-		case rule.Needs != "" && !isCovered(g, rule, item):
-			coverage.addGap(finding.On(codes.Uncovered, item,
-				finding.Say("%s has no %s (rule %s)", item.ID, incoming(rule), rule.Name),
-				fmt.Sprintf(`write "%s: %s" in what covers it`, rule.Needs, item.ID)))
-		case rule.Cites != "" && !cites(g, rule, item):
-			coverage.addGap(finding.On(codes.Orphan, item,
-				finding.Say("%s has no %s link to an active item (rule %s)", item.ID, rule.Cites, rule.Name),
-				fmt.Sprintf(`write "%s: ID" in it`, rule.Cites)))
+		if gap, found := s.gapIn(item, rule); found {
+			coverage.addGap(gap)
 		}
 	}
 	return coverage
+}
+
+// gapIn returns the way in which an item fails a rule, if it does.
+func (s Subject) gapIn(item *trace.Item, rule config.Rule) (_ trace.Finding, found bool) {
+	gap := func(code codes.Code, what, fix string) (trace.Finding, bool) {
+		return finding.On(code, item, finding.Say("%s %s (rule %s)", item.ID, what, rule.Name), fix), true
+	}
+	for _, forbidden := range rule.Forbids {
+		if value, has := oneOf(s.valuesOf(item, forbidden.Name), forbidden); has {
+			return gap(codes.ForbiddenValue, fmt.Sprintf("has %s %q, which is forbidden", forbidden.Name, value),
+				"settle what the value stands for, and then change it")
+		}
+	}
+	for _, condition := range rule.Conditions() {
+		if len(s.valuesOf(item, condition.Name)) == 0 {
+			return gap(codes.FieldUnset, fmt.Sprintf("has no %s, which the rule goes by", condition.Name),
+				fmt.Sprintf(`add "%s: ..." to it, or say what a missing one means under types.%s.defaults`, condition.Name, rule.Type))
+		}
+	}
+	switch {
+	case rule.Needs != "" && !isCovered(s.Links, rule, item):
+		return gap(codes.Uncovered, "has no "+incoming(rule), fmt.Sprintf(`write "%s: %s" in what covers it`, rule.Needs, item.ID))
+	case rule.Cites != "" && !cites(s.Links, rule, item):
+		return gap(codes.Orphan, fmt.Sprintf("has no %s link to an active item", rule.Cites), fmt.Sprintf(`write "%s: ID" in it`, rule.Cites))
+	case rule.Verdict != "" && s.Verdict != nil && s.Verdict(item) != trace.Passed:
+		return gap(codes.Unproven, fmt.Sprintf("has the verdict %s, not passed", cmp.Or(s.Verdict(item), trace.Untested)),
+			"test it or all that is beneath it, and give the reports to --results")
+	}
+	return trace.Finding{}, false
 }
 
 func incoming(rule config.Rule) string {
@@ -73,7 +96,17 @@ func incoming(rule config.Rule) string {
 func demandOf(rule config.Rule) string {
 	subject := "each " + rule.Type
 	for _, condition := range rule.Where {
-		subject += fmt.Sprintf(" with %s: %s", condition.Name, strings.Join(condition.Values, " or "))
+		subject += " with " + inWords(condition)
+	}
+	if rule.Verdict != "" {
+		return subject + " has the verdict " + rule.Verdict
+	}
+	if len(rule.Forbids) > 0 {
+		var forbidden []string
+		for _, values := range rule.Forbids {
+			forbidden = append(forbidden, inWords(values))
+		}
+		return subject + " is free of " + strings.Join(forbidden, ", and of ")
 	}
 	if rule.Cites != "" {
 		return fmt.Sprintf("%s cites an item by %s", subject, rule.Cites)
@@ -84,18 +117,52 @@ func demandOf(rule config.Rule) string {
 	return subject + " needs an " + incoming(rule)
 }
 
-func applies(rule config.Rule, item *trace.Item) bool {
+func inWords(field config.FieldValues) string {
+	return field.Name + ": " + strings.Join(field.Values, " or ")
+}
+
+// applies also holds for an item that lacks a field which the rule selects by, since it may be meant.
+func (s Subject) applies(rule config.Rule, item *trace.Item) bool {
 	if item.Type != rule.Type || item.Repo != "" || item.Withdrawn {
 		return false
 	}
 	if rule.Cites != "" && rule.Level != "" && item.Level != rule.Level {
 		return false
 	}
-	return !slices.ContainsFunc(rule.Where, func(condition config.FieldValues) bool { return !meets(item, condition) })
+	return !slices.ContainsFunc(rule.Where, func(condition config.FieldValues) bool {
+		values := s.valuesOf(item, condition.Name)
+		_, meets := oneOf(values, condition)
+		return len(values) > 0 && !meets
+	})
+}
+
+// valuesOf returns those that an item's fields of one name hold, or else its type's default.
+func (s Subject) valuesOf(item *trace.Item, name string) []string {
+	values := valuesOf(item, name)
+	t := s.Config.Type(item.Type)
+	if len(values) > 0 || t == nil {
+		return values
+	}
+	for _, field := range t.Defaults {
+		if words.Same(field.Name, name) {
+			return field.Values
+		}
+	}
+	return nil
+}
+
+// oneOf returns the first of some values that a condition lists.
+func oneOf(values []string, condition config.FieldValues) (value string, found bool) {
+	i := slices.IndexFunc(values, func(value string) bool { return isAmong(value, condition.Values) })
+	if i < 0 {
+		return "", false
+	}
+	return values[i], true
 }
 
 func meets(item *trace.Item, condition config.FieldValues) bool {
-	return slices.ContainsFunc(valuesOf(item, condition.Name), func(value string) bool { return isAmong(value, condition.Values) })
+	_, found := oneOf(valuesOf(item, condition.Name), condition)
+	return found
 }
 
 func isCovered(g Links, rule config.Rule, item *trace.Item) bool {

@@ -3,9 +3,12 @@ package rules
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 )
 
 // Subject is what the rules judge.
@@ -16,6 +19,8 @@ type Subject struct {
 	Needs map[string][]string
 	// Links gives coverage. It has Graph's own links, and those that other repositories write.
 	Links Links
+	// Verdict gives an item's. It is nil where test results cannot be known, and no rule then asks for one.
+	Verdict func(*trace.Item) trace.Verdict
 }
 
 // Links finds the links of the subject's items, as [trace.Graph] does.
@@ -31,6 +36,29 @@ func Gaps(s Subject) []trace.Finding {
 	var findings []trace.Finding
 	for _, coverage := range Measure(s) {
 		findings = append(findings, coverage.Gaps...)
+	}
+	return append(findings, idleRules(s)...)
+}
+
+// ChecksAnything reports whether some rule, or some item's own Needs, asks anything of an item.
+func ChecksAnything(s Subject) bool {
+	return len(s.Needs) > 0 || slices.ContainsFunc(s.Config.Rules, s.appliesToAny)
+}
+
+func (s Subject) appliesToAny(rule config.Rule) bool {
+	return slices.ContainsFunc(s.Graph.Items(), func(item *trace.Item) bool { return s.applies(rule, item) })
+}
+
+func idleRules(s Subject) []trace.Finding {
+	var findings []trace.Finding
+	for _, rule := range s.Config.Rules {
+		if !s.appliesToAny(rule) {
+			idle := finding.At(codes.RuleIdle, config.FileName, rule.Line, rule.Name,
+				finding.Say("rule %s applies to no item, so it checked nothing (%s)", rule.Name, demandOf(rule)),
+				"correct its type or its where, or remove it")
+			idle.Rule = rule.Name
+			findings = append(findings, idle)
+		}
 	}
 	return findings
 }

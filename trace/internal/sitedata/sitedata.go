@@ -19,7 +19,6 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 		Entries:      entries(p, rows, requests),
 		Types:        types(p),
 		Judged:       len(p.Results) > 0,
-		Unread:       slices.Concat(p.Unjudged(), p.Unread()),
 		Baselines:    baselines(p),
 		Requests:     requests.All,
 		Reviews:      p.Reviews(),
@@ -30,9 +29,6 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 		Read:         func(path string) ([]byte, error) { return readBytes(p, path) },
 	}
 	r.SourceURL = r.Repositories[0].SourceURL
-	if p.Own.Control().Err != nil {
-		r.Unread = append(r.Unread, "the baselines could not be judged")
-	}
 	if r.Changes, err = changesSince(p, against, requests); err != nil {
 		return nil, fmt.Errorf("cannot compare with %s: %w", against, err)
 	}

@@ -25,7 +25,7 @@ func impactCommand(app *kingpin.Application) (string, func(*session) error) {
 }
 
 func checkCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("check", "List every finding; violations exit 1.\n\nExample: tracemark check --strict")
+	cmd := app.Command("check", "List every finding; violations and failed tests exit 1.\n\nExample: tracemark check --strict")
 	out := newPrinter(cmd, params.Check, (*project.Project).Check,
 		format[report.Check]{"text", render.CheckText},
 		unstyled("json", render.JSON[report.Check]),
@@ -38,6 +38,9 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 	out.failures = func(r *report.Check) []string {
 		if r.Passed {
 			return nil
+		}
+		if out.golden != "" {
+			return []string{"the check failed (" + r.Gate.Summary + "); run it without --golden to see all its findings"}
 		}
 		return []string{"the check failed; its findings are in " + out.file()}
 	}

@@ -28,8 +28,7 @@ type destination struct {
 func (d *destination) define(cmd *kingpin.CmdClause, what string) {
 	textFlag(cmd, "out", "PATH", "Write to this "+what+".", &d.out)
 	textFlag(cmd, "golden", "PATH", "Compare with this "+what+" instead of writing; a difference exits 1.", &d.golden)
-	cmd.Flag("results", "Read verdicts from this JUnit XML, TRX or go test -json report. Repeatable.").
-		PlaceHolder("FILE").StringsVar(&d.options.Results)
+	offerResults(cmd, &d.options)
 	cmd.Flag("update-golden", "With --golden: write it.").BoolVar(&d.updateGolden)
 	cmd.Flag("provenance", "Name the commit, the dirty state and the tool's version. On unless --golden is given.").
 		Default("true").BoolVar(&d.options.Provenance)
@@ -44,6 +43,11 @@ func (d *destination) offerAcrossRepos(cmd *kingpin.CmdClause) {
 		BoolVar(&d.options.AcrossRepos)
 }
 
+func offerResults(cmd *kingpin.CmdClause, options *project.Options) {
+	cmd.Flag("results", "Read verdicts from this JUnit XML, TRX or go test -json report. Repeatable.").
+		PlaceHolder("FILE").StringsVar(&options.Results)
+}
+
 // offerBaseline defines the flag of the commands whose answer rests on a baseline.
 func offerBaseline(cmd *kingpin.CmdClause, options *project.Options) {
 	textFlag(cmd, "baseline", "TAG", "Judge frozen items against this tag instead of the latest.", &options.Baseline)
@@ -53,8 +57,8 @@ func textFlag(cmd *kingpin.CmdClause, name, placeholder, help string, value *str
 	params.Define(cmd, params.Parameter{Name: name, Text: value, Placeholder: placeholder, Help: help})
 }
 
-// withProject opens the project as the flags ask.
-func (d *destination) withProject(s *session, query func(*project.Project) error) error {
+// withProject opens the project as the flags ask. With filesOnly it is read as a golden copy needs.
+func (d *destination) withProject(s *session, filesOnly bool, query func(*project.Project) error) error {
 	switch {
 	case d.updateGolden && d.golden == "":
 		return errors.New("--update-golden needs --golden PATH")
@@ -62,6 +66,7 @@ func (d *destination) withProject(s *session, query func(*project.Project) error
 		return errors.New("--out and --golden cannot go together; give one")
 	}
 	d.options.Provenance = d.options.Provenance && d.golden == ""
+	d.options.FilesOnly = filesOnly
 	return s.withProject(d.options, query)
 }
 
@@ -113,31 +118,49 @@ func (p *printer[Report]) names() []string {
 func (p *printer[Report]) run(s *session) error {
 	// Telling whether the tree is dirty is work, and these formats do not say.
 	p.options.Provenance = p.options.Provenance && p.chosen != "text" && p.chosen != "github"
-	return p.withProject(s, func(opened *project.Project) error {
-		r, err := p.ask(opened)
-		if err != nil {
-			return err
-		}
-		if err := p.print(s, r); err != nil || p.failures == nil || len(p.failures(r)) == 0 {
-			return err
-		}
-		if p.file() != "" {
-			for _, failure := range p.failures(r) {
-				s.warn(failure)
-			}
-		}
-		return errGateFailed
-	})
-}
-
-// print renders the whole report before any of it is written, so that a failure leaves standard output empty.
-func (p *printer[Report]) print(s *session, r *Report) error {
-	style := render.Style{Colour: p.file() == "" && isTerminal(s.stdout) && os.Getenv("NO_COLOR") == ""}
-	var content bytes.Buffer
-	if err := p.formats[slices.Index(p.names(), p.chosen)].write(&content, r, style); err != nil {
+	r, content, err := p.answer(s, p.golden != "")
+	if err != nil {
 		return err
 	}
-	return p.deliver(s, content.Bytes())
+	// A golden copy leaves out git's tags and history, which a gate must not.
+	// A copy of the whole report, as --no-provenance prints it, is as good.
+	if p.golden != "" && (p.failures != nil || p.differs(s, content)) {
+		var whole []byte
+		if r, whole, err = p.answer(s, false); err != nil {
+			return err
+		}
+		if !p.updateGolden && !p.differs(s, whole) {
+			content = whole
+		}
+	}
+	if err := p.deliver(s, content); err != nil || p.failures == nil || len(p.failures(r)) == 0 {
+		return err
+	}
+	if p.file() != "" {
+		for _, failure := range p.failures(r) {
+			s.warn(failure)
+		}
+	}
+	return errGateFailed
+}
+
+// answer renders the whole report before any of it is written, so that a failure leaves standard output empty.
+func (p *printer[Report]) answer(s *session, filesOnly bool) (r *Report, content []byte, err error) {
+	style := render.Style{Colour: p.file() == "" && isTerminal(s.stdout) && os.Getenv("NO_COLOR") == ""}
+	var rendered bytes.Buffer
+	err = p.withProject(s, filesOnly, func(opened *project.Project) (err error) {
+		if r, err = p.ask(opened); err != nil {
+			return err
+		}
+		return p.formats[slices.Index(p.names(), p.chosen)].write(&rendered, r, style)
+	})
+	return r, rendered.Bytes(), err
+}
+
+// differs reports whether there is a golden copy to compare with, and it is not this.
+func (d *destination) differs(s *session, content []byte) bool {
+	difference, _ := output.Compare(s.path(d.golden), d.golden, content) // Delivering reports a failure.
+	return !d.updateGolden && difference != ""
 }
 
 func (d *destination) deliver(s *session, content []byte) error {

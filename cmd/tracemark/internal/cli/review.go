@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,13 +16,17 @@ import (
 )
 
 func reviewCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("review", "Record that these suspects were looked at.\n\n"+
+	cmd := app.Command("review", "Record that these suspects were looked at, or waive a gap.\n\n"+
 		`Example: tracemark review DSN-1 --decision no-impact --reason "Wording only"`)
 	var query project.ReviewQuery
-	cmd.Arg("ID", "A suspect, as check lists it.").Required().StringsVar(&query.IDs)
-	cmd.Flag("decision", "updated, reverified or no-impact.").HintOptions("updated", "reverified", "no-impact").Required().StringVar(&query.Decision)
+	cmd.Arg("ID", "A suspect, or what has the gap, as check lists it.").Required().StringsVar(&query.IDs)
+	cmd.Flag("decision", "updated, reverified or no-impact for a suspect; waived for a gap.").
+		HintOptions("updated", "reverified", "no-impact", "waived").Required().StringVar(&query.Decision)
 	cmd.Flag("reason", "What was looked at, and why it holds.").PlaceHolder("TEXT").Required().StringVar(&query.Reason)
+	textFlag(cmd, "finding", "CODE", "The code of the gap to waive.", &query.Finding)
+	textFlag(cmd, "rule", "NAME", "The rule of that gap, if several give it.", &query.Rule)
 	var options project.Options
+	offerResults(cmd, &options)
 	cmd.Flag("across-repos", "Also review for the causes that lie in siblings.").BoolVar(&options.AcrossRepos)
 	return cmd.FullCommand(), func(s *session) error {
 		return s.withProject(options, func(p *project.Project) error {
@@ -35,7 +40,11 @@ func reviewCommand(app *kingpin.Application) (string, func(*session) error) {
 			}
 			var message strings.Builder
 			for _, r := range reviews {
-				fmt.Fprintf(&message, "%s: %s, after the change to %s since %s\n", r.Item, r.Decision, r.Cause, r.Baseline)
+				if r.Finding != "" {
+					fmt.Fprintf(&message, "%s: %s is waived until %s changes\n", r.Item, r.Gap(), cmp.Or(r.Path, r.Item))
+				} else {
+					fmt.Fprintf(&message, "%s: %s, after the change to %s since %s\n", r.Item, r.Decision, r.Cause, r.Baseline)
+				}
 			}
 			return s.say(message.String() + "recorded in " + project.ReviewsFile + "; commit its folder")
 		})

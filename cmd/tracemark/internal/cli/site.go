@@ -32,7 +32,7 @@ func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 		if to.file() == "" {
 			return errors.New("give --out DIR, or --golden DIR")
 		}
-		return to.withProject(s, func(p *project.Project) error {
+		return to.withProject(s, to.golden != "", func(p *project.Project) error {
 			r, err := p.Site(query)
 			if err != nil {
 				return err

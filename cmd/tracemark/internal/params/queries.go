@@ -26,8 +26,9 @@ func Item(id *string) List {
 func Check(q *project.CheckQuery) List {
 	return List{
 		{Name: "strict", Switch: &q.Strict,
-			Help:     "Fail on gaps too, and exit 2 if something that the trace depends on is unread.",
-			ToolHelp: "Fail on gaps too, and refuse to judge if something that the trace depends on is unread."},
+			Help: "Ask whether it is fit to release: fail on gaps and suspects too, and exit 2 if something is unread.",
+			ToolHelp: "Ask whether it is fit to release: fail on gaps and suspects too, " +
+				"and refuse to judge if something that the trace depends on is unread."},
 		{Name: "fail-on-suspect", Switch: &q.FailOnSuspect, Help: "Fail on suspects that no review covers."},
 		{Name: "fail-on-skipped", Switch: &q.FailOnSkipped,
 			Help:     "With --results: fail if a linked test was skipped.",

@@ -151,7 +151,8 @@ type NonTest struct {
 
 // UntypedRequirement is text that reads as a requirement, under an ID that fits no type of the configuration.
 type UntypedRequirement struct {
-	ID string
+	ID   string
+	Line int
 	// SaysShall is set if it says "shall", which unlike "must" is rare outside requirements.
 	SaysShall bool
 }

@@ -180,7 +180,7 @@ func (d *document) noteUntyped(i int) {
 		text = next.Text
 	}
 	if verb := shallOrMust().FindString(text); verb != "" {
-		found := extract.UntypedRequirement{ID: word, SaysShall: strings.EqualFold(verb, "shall")}
+		found := extract.UntypedRequirement{ID: word, Line: l.Number, SaysShall: strings.EqualFold(verb, "shall")}
 		d.file.Untyped = append(d.file.Untyped, found)
 	}
 }

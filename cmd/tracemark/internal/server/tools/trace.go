@@ -17,7 +17,8 @@ func (s *server) addTraceTools() {
 		params.Impact, s.Impact)
 	add(s, "check", "Check the trace",
 		"Lists every finding with its place and its fix: violations, gaps in coverage, and suspects downstream of a "+
-			"changed frozen item. A check that fails is an answer with passed false, not a tool error.",
+			"changed frozen item. A check that fails is an answer with passed false, not a tool error. "+
+			"Whatever was asked, gate says whether the product is fit to release.",
 		params.Check, s.Check)
 	add(s, "get_item", "One item",
 		"Gives one requirement, design element, source file or test: its text, fields, "+
