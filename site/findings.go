@@ -105,7 +105,7 @@ func (b *builder) judged(verdict trace.Verdict) []*item {
 	return where(b.items, func(it *item) bool { return it.Verdict == verdict })
 }
 
-// verdictFigures is nil unless test results were given.
+// verdictFigures is nil unless test results were given or typed.
 func (b *builder) verdictFigures() []figure {
 	if !b.Judged {
 		return nil

@@ -17,7 +17,7 @@ type overviewPage struct {
 	// Repositories is nil unless the site is of several.
 	Repositories []repositoryRow
 	Findings     []figure
-	// Verdicts is nil unless test results were given.
+	// Verdicts is nil unless test results were given or typed.
 	Verdicts []figure
 	Coverage []coverageRow
 	// Types holds a matrix for each type of item.

@@ -67,6 +67,8 @@ type Item struct {
 	// They are 0 for an item that is a whole source file.
 	FirstLine int `json:"-"`
 	LastLine  int `json:"-"`
+	// Runs holds the rows that execution logs have for a document item, by path and line.
+	Runs []Run `json:"-"`
 	// Shared is set when an item of another repository has the same ID.
 	Shared bool `json:"-"`
 }

@@ -7,9 +7,11 @@ type Verdict string
 
 // The verdicts.
 const (
-	Failed   Verdict = "failed"
-	NotRun   Verdict = "not-run"
-	Skipped  Verdict = "skipped"
+	Failed  Verdict = "failed"
+	NotRun  Verdict = "not-run"
+	Skipped Verdict = "skipped"
+	// Partial is for an item without a test of its own, beneath which some items passed and some are untested.
+	Partial  Verdict = "partial"
 	Passed   Verdict = "passed"
 	Untested Verdict = "untested"
 	// NoVerdict is for what has not been judged.
@@ -17,7 +19,7 @@ const (
 )
 
 // Verdicts lists the verdicts in order: each overrides those after it when several tests reach one item.
-func Verdicts() []Verdict { return []Verdict{Failed, NotRun, Skipped, Passed, Untested} }
+func Verdicts() []Verdict { return []Verdict{Failed, NotRun, Skipped, Partial, Passed, Untested} }
 
 // Overrides reports whether v comes before other in that order.
 func (v Verdict) Overrides(other Verdict) bool {
@@ -33,4 +35,14 @@ func Worse(a, b Verdict) Verdict {
 		return b
 	}
 	return a
+}
+
+// Run is a result that someone typed for a test.
+type Run struct {
+	Place
+	Result string
+	// Text is what tells the run from another: its result, its date and its build.
+	Text string
+	// Table is shared by the rows of a file that are the steps of one run, and is 0 elsewhere.
+	Table int
 }

@@ -23,7 +23,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # Baselines need the whole history and its tags.
+          fetch-depth: 0 # Baselines and typed results need the whole history and its tags.
           persist-credentials: false
       - uses: actions/setup-go@v5
         with:

@@ -9,14 +9,42 @@
   before_script:
     - go install github.com/tracemark/tracemark/cmd/tracemark@latest # Pin a version.
 
+tests:
+  image: python:3 # Your own image and command.
+  stage: test
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_COMMIT_TAG =~ /^v/
+  script:
+    - pip install pytest
+    - pytest --junitxml=reports/junit.xml
+  after_script:
+    - |
+      echo "<!-- commit: $CI_COMMIT_SHA -->" >> reports/junit.xml
+  artifacts:
+    when: always
+    paths: [reports/junit.xml]
+
 trace-check:
   extends: .tracemark
+  needs: [tests]
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
-    - tracemark check --strict
+    - mv reports/junit.xml /tmp/junit.xml # So that it is not scanned.
+    - tracemark check --results /tmp/junit.xml
     - tracemark export --golden trace.golden.json
+
+release-gate:
+  extends: .tracemark
+  needs: [tests]
+  rules:
+    - if: $CI_COMMIT_TAG =~ /^v/
+  script:
+    - mv reports/junit.xml /tmp/junit.xml
+    - tracemark check --strict --results /tmp/junit.xml
 
 change-impact:
   extends: .tracemark

@@ -50,6 +50,8 @@ const (
 	TestFailed         Code = "test-failed"
 	TestNotRun         Code = "test-not-run"
 	UnknownResult      Code = "unknown-result"
+	ResultLapsed       Code = "result-lapsed"
+	StaleReport        Code = "stale-report"
 	SuspectItem        Code = "suspect"
 )
 
@@ -129,8 +131,11 @@ func findings() []Entry {
 			"Indenting makes code of what would declare or link, and the line above announces no example"},
 		{TestFailed, Gap, FromResults, "A linked test failed, or a `Result` says failed"},
 		{TestNotRun, Gap, FromResults,
-			"A linked test has no run or lacks its `Result`, or a `Result` is blank or says not run"},
-		{UnknownResult, Gap, FromResults, "A `Result` is not understood"},
+			"A linked test has no run, a manual test has no result, or a `Result` is blank or says not run"},
+		{UnknownResult, Gap, FromResults, "A `Result` is not understood, or is a pass with a reservation"},
+		{ResultLapsed, Gap, none,
+			"A manual test, or an item that it verifies, was changed after its pass was written, or history cannot tell"},
+		{StaleReport, Gap, FromResults, "A test report is not of the code as it is now, so its passes do not count"},
 		{SuspectItem, Suspect, none,
 			"An item is downstream of the changed frozen item in `cause`, and no review holds"},
 	}

@@ -37,6 +37,7 @@ const (
 	RequestsMoved        Code = "requests-moved"
 	ChangesUnverified    Code = "changes-unverified"
 	UnmatchedCases       Code = "unmatched-cases"
+	ReportUntied         Code = "report-untied"
 	UnreadReportLines    Code = "unread-report-lines"
 	RootOnly             Code = "root-only"
 	FilesNarrowed        Code = "files-narrowed"
@@ -109,6 +110,7 @@ func notices() []Entry {
 		{ChangesUnverified, Notice, none, "Changed frozen items cite requests that could not be read"},
 		{UnmatchedCases, Notice, none,
 			"How many cases of a test report match no test or several, and how many of them failed"},
+		{ReportUntied, Notice, none, "A test report gives no commit, and no time that can be held against history"},
 		{UnreadReportLines, Notice, none, "Other output stood among the events of `go test -json`"},
 		{RootOnly, Notice, none, "Only the files below this folder of the git repository are compared"},
 		{FilesNarrowed, Notice, none, "With `--file`: other files have changed too, and are not counted"},

@@ -82,7 +82,7 @@ func (p *Project) markKnown(r *report.Check, revision string) error {
 		r.Notices = append(r.Notices, trace.Noticef(codes.RevisionUnconfigured,
 			"%s has no configuration, so today's was used to read it", revision))
 	}
-	finding.MarkKnown(r.Findings, p.product.At(then).Findings(), func(path string) bool {
+	finding.MarkKnown(r.Findings, p.product.FindingsAt(then), func(path string) bool {
 		_, exists := p.own.Files.Find(path)
 		return !exists
 	})

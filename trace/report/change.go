@@ -24,7 +24,7 @@ type Change struct {
 	Request *RequestCheck `json:"request,omitempty"`
 	// Failures says which of the gates that were asked for failed.
 	Failures []string `json:"failures"`
-	// Verdicts is nil unless test results were given.
+	// Verdicts is nil unless test results were given or typed.
 	Verdicts []Verdict `json:"verdicts,omitzero"`
 }
 

@@ -24,7 +24,7 @@ type Check struct {
 	FailOnSkipped bool `json:"fail_on_skipped,omitempty"`
 	// NewSince is the revision whose findings are marked as known, or "".
 	NewSince string `json:"new_since,omitempty"`
-	// Verdicts is nil unless test results were given.
+	// Verdicts is nil unless test results were given or typed.
 	Verdicts []Verdict `json:"verdicts,omitzero"`
 	// Unmatched holds the cases in the test results that match no test, or several.
 	Unmatched []Case `json:"unmatched_cases,omitzero"`

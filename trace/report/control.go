@@ -56,6 +56,13 @@ type FrozenEdit struct {
 	ID       string `json:"id"`
 	Baseline string `json:"baseline"`
 	Digest   string `json:"digest"`
+	// DigestWithRuns is what earlier releases recorded for an item that holds results, or "".
+	DigestWithRuns string `json:"digest_with_runs,omitempty"`
+}
+
+// IsCauseOf reports whether a review was made of the item as it is.
+func (e FrozenEdit) IsCauseOf(r Review) bool {
+	return r.CauseDigest == e.Digest || r.CauseDigest == e.DigestWithRuns
 }
 
 // Review is one recorded decision that a suspect was looked at after its cause changed, or that a gap is waived.

@@ -17,7 +17,7 @@ type Impact struct {
 	Upstream []*trace.Item `json:"upstream"`
 	Origins  []*trace.Item `json:"origins"`
 	ImpactsLine
-	// Verdicts is nil unless test results were given.
+	// Verdicts is nil unless test results were given or typed.
 	Verdicts []Verdict `json:"verdicts,omitzero"`
 }
 

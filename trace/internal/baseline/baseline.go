@@ -87,7 +87,9 @@ func (j *Judgement) Changed() []report.FrozenEdit {
 	for _, f := range j.Freezes {
 		for _, e := range f.edits {
 			if e.before != nil && e.after != nil {
-				edits = append(edits, report.FrozenEdit{ID: e.after.ID, Baseline: f.Tag, Digest: Digest(e.after)})
+				edits = append(edits, report.FrozenEdit{
+					ID: e.after.ID, Baseline: f.Tag, Digest: Digest(e.after), DigestWithRuns: DigestWithRuns(e.after),
+				})
 			}
 		}
 	}

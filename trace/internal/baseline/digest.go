@@ -29,12 +29,28 @@ var (
 	requestIDs      = lazy.Regexp(requestID)
 )
 
-// Digest covers an item's ID, title, text, fields and links, less its Change field.
+// Digest covers an item's ID, title, text, fields and links, less its Change field and its runs.
 // Its place and the way it is wrapped are no part of it. It knows no configuration,
 // so that a digest recorded in a review stays true when one changes.
 //
 // Implements: DSN-BASELINE
 func Digest(item *trace.Item) string {
+	if hasRuns(item) {
+		item = withoutRuns(item)
+	}
+	return digestAsWritten(item)
+}
+
+// DigestWithRuns returns the digest that earlier releases gave an item that has runs, and "" for any other.
+// A review that holds it is still good.
+func DigestWithRuns(item *trace.Item) string {
+	if item == nil || !hasRuns(item) {
+		return ""
+	}
+	return digestAsWritten(item)
+}
+
+func digestAsWritten(item *trace.Item) string {
 	parts := []string{item.ID, strings.TrimSpace(changeCitation().ReplaceAllString(canonical(item), ""))}
 	if !item.TitleFromText {
 		parts = append(parts, item.Title)
@@ -59,11 +75,14 @@ func canonical(item *trace.Item) string {
 
 func digestOf(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
-// Same reports whether two items have one digest, mostly without working it out.
+// Same reports whether two items differ in nothing that a digest covers, mostly without working one out.
 func Same(a, b *trace.Item) bool {
 	sameField := func(x, y trace.Field) bool { return x.Name == y.Name && x.Value == y.Value }
 	if a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && slices.EqualFunc(a.Fields, b.Fields, sameField) {
 		return true
+	}
+	if hasRuns(a) || hasRuns(b) {
+		return digestAsWritten(withoutRuns(a)) == digestAsWritten(withoutRuns(b))
 	}
 	return Digest(a) == Digest(b)
 }

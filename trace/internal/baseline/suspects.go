@@ -41,7 +41,7 @@ func (j *judge) findSuspects() {
 	for i := range j.Reviews {
 		r := &j.Reviews[i]
 		// A cause across repositories is compared by whoever reads them all.
-		r.Lapsed = r.ItemDigest != d.of(r.Item) || (r.CauseRepo == "" && r.CauseDigest != d.of(r.Cause))
+		r.Lapsed = !d.fits(r.Item, r.ItemDigest) || (r.CauseRepo == "" && !d.fits(r.Cause, r.CauseDigest))
 		switch {
 		case r.CauseRepo != "":
 		case r.Lapsed:
@@ -139,6 +139,11 @@ func (d *digests) downstreamOf(f *Freeze, e edit) []*trace.Item {
 		}
 	}
 	return items
+}
+
+// fits reports whether a digest that a review holds is of the item as it is today.
+func (d *digests) fits(id, digest string) bool {
+	return digest == d.of(id) || digest == DigestWithRuns(d.items[id])
 }
 
 func (d *digests) of(id string) string {

@@ -76,6 +76,10 @@ func (g *merger) add(m *Member, item *trace.Item, repo string) *trace.Item {
 	joined.Repo = repo
 	joined.Path = m.Locate(item.Path)
 	joined.Shared = false
+	joined.Runs = slices.Clone(item.Runs)
+	for i, run := range item.Runs {
+		joined.Runs[i].Path = m.Locate(run.Path)
+	}
 	g.items = append(g.items, &joined)
 	g.byRef[joined.Ref()] = &joined
 	m.joined[item.Ref()] = &joined

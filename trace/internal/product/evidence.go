@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/lapse"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/repo"
 	"github.com/tracemark/tracemark/trace/internal/results"
@@ -15,7 +17,7 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// Evidence is what the test reports say of the product's graph.
+// Evidence is what test reports and typed results say of the product's graph.
 type Evidence struct {
 	results.Evidence
 	files []report.ResultFile
@@ -23,21 +25,21 @@ type Evidence struct {
 
 // readEvidence gives the same for the same reports in any order.
 func (p *Product) readEvidence() (e Evidence, err error) {
-	if len(p.Results) == 0 {
-		return e, nil
-	}
 	scopes := make([]results.Scope, len(p.Members))
 	var exported []report.Verdict
 	for i, m := range p.Members {
 		scopes[i].Repo = m.Name
 		switch content := m.Content.(type) {
 		case *repo.Repo:
-			scopes[i].GoModules = content.GoModules()
+			if len(p.Results) > 0 {
+				scopes[i].GoModules = content.GoModules()
+			}
 		case *export:
 			exported = append(exported, content.verdicts()...)
 		}
 	}
 	var reports []*results.Report
+	var onDisk []string
 	for _, typed := range slices.Compact(slices.Sorted(slices.Values(p.Results))) {
 		file, shown, owner := p.findReport(typed)
 		var text string
@@ -57,15 +59,57 @@ func (p *Product) readEvidence() (e Evidence, err error) {
 			parsed.Scopes = scopes[i : i+1]
 		}
 		reports = append(reports, parsed)
+		onDisk = append(onDisk, file)
 		e.files = append(e.files, report.ResultFile{Path: parsed.Path, Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(raw))})
 	}
 	slices.SortStableFunc(e.files, func(a, b report.ResultFile) int { return strings.Compare(a.Path, b.Path) })
-	if p.AcrossRepos {
-		e.Evidence = results.JudgeAcross(p.Graph, reports, exported)
-	} else {
-		e.Evidence = results.Judge(p.Graph, reports)
-	}
+	p.judgeAges(reports, onDisk)
+	e.Evidence = results.Judge(results.Subject{
+		Graph: p.Graph, Reports: reports, Across: p.AcrossRepos, Recorded: exported, Members: p.judgedMembers(),
+	})
 	return e, nil
+}
+
+// FindingsAt returns the findings of another version of the own repository, with the gaps of its manual tests.
+// No failure is among them, since a failed test is new whenever it failed first.
+func (p *Product) FindingsAt(version *repo.Repo) []trace.Finding {
+	then := p.At(version)
+	then.FilesOnly = p.FilesOnly
+	typed := results.Judge(results.Subject{Graph: then.Graph, Members: then.judgedMembers()})
+	then.Evidence.Findings = slices.DeleteFunc(typed.Findings, func(f trace.Finding) bool { return f.Code == codes.TestFailed })
+	return then.Findings()
+}
+
+func (p *Product) judgedMembers() map[string]results.Member {
+	members := map[string]results.Member{}
+	for _, m := range p.Members {
+		judged := results.Member{Config: m.Config, Graph: m.Subject().Graph}
+		if r := m.Repo; r != nil && r.Git != nil && !p.FilesOnly {
+			judged.History = &lapse.History{Git: r.Git, Config: r.Config, Files: r.Files, Commit: r.Commit}
+		}
+		members[m.Name] = judged
+	}
+	return members
+}
+
+// isJudgedAgain returns a test for the findings of an export that the product's evidence replaces. Reports that
+// are given now replace those that it was made with. Its verdict on a typed result stands, with the findings.
+func (p *Product) isJudgedAgain(m *Member) func(trace.Finding) bool {
+	isTyped := map[string]bool{}
+	if exported, isExport := m.Content.(*export); isExport {
+		for _, v := range exported.export.Verdicts {
+			isTyped[v.ID] = v.Typed
+		}
+	}
+	return func(f trace.Finding) bool {
+		if !f.Code.Has(codes.FromResults) {
+			return false
+		}
+		if item := m.Subject().Graph.Item(trace.Ref{ID: f.ID}); item != nil && !item.IsCode() {
+			return !isTyped[f.ID]
+		}
+		return len(p.Results) > 0
+	}
 }
 
 // findReport finds a test report, and the one member that it is of, or nil if it may be of any.
@@ -97,7 +141,7 @@ func (p *Product) findReport(typed string) (file, shown string, owner *Member) {
 	return file, shown, cmp.Or(owner, holder)
 }
 
-// VerdictsOf returns those of some items. It is nil unless test reports were given.
+// VerdictsOf returns those of some items. It is nil if nothing was judged.
 func (e Evidence) VerdictsOf(items []*trace.Item) []report.Verdict {
 	shown := map[trace.Ref]bool{}
 	for _, item := range items {

@@ -48,15 +48,10 @@ func (p *Product) adopt(findingsOf func(*Member) []trace.Finding) []trace.Findin
 }
 
 func (p *Product) findingsOf(m *Member) []trace.Finding {
-	isReplaced := func(f trace.Finding) bool {
-		// A sibling that is a member lists its faults itself.
-		if f.Code == codes.SourceFaulty {
-			return m.Joined.Siblings[f.ID] != nil
-		}
-		// Test reports that are given now replace those that an export was made with.
-		return len(p.Results) > 0 && f.Code.Has(codes.FromResults)
-	}
-	return append(slices.DeleteFunc(m.Findings(), isReplaced), m.Joined.Unresolved...)
+	// A sibling that is a member lists its faults itself.
+	isListedThere := func(f trace.Finding) bool { return f.Code == codes.SourceFaulty && m.Joined.Siblings[f.ID] != nil }
+	own := slices.DeleteFunc(slices.DeleteFunc(m.Findings(), isListedThere), p.isJudgedAgain(m))
+	return append(own, m.Joined.Unresolved...)
 }
 
 // Unjudged names what keeps any check across repositories from being made.

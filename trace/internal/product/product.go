@@ -58,7 +58,7 @@ type Product struct {
 	Members []*Member
 	// Graph holds the items and links of all the members.
 	Graph *trace.Graph
-	// Evidence is zero unless test reports were given.
+	// Evidence is zero unless test reports were given, or there is a manual test or a typed result.
 	Evidence Evidence
 
 	// isPast is set for another version than the one that was opened.

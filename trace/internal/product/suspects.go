@@ -58,7 +58,7 @@ func (p *Product) unreviewedAcross() []trace.Finding {
 	var findings []trace.Finding
 	for _, s := range p.farSuspects() {
 		made := reviews[pair{s.item.Repo, s.item.StableID(), s.cause.StableID()}]
-		holds := func(r report.Review) bool { return !r.Lapsed && r.CauseDigest == s.edit.Digest }
+		holds := func(r report.Review) bool { return !r.Lapsed && s.edit.IsCauseOf(r) }
 		if !slices.ContainsFunc(made, holds) {
 			found := baseline.SuspicionAcross(s.item, s.cause, s.edit.Baseline, len(made) > 0)
 			found.Fix = p.Member(s.item.Repo).Joined.Say(found.Fix)
@@ -94,7 +94,7 @@ func (p *Product) Reviews() []report.Review {
 			causeRepo := review.CauseRepo
 			if home := p.homeOfCause(m, review); home != nil {
 				causeRepo = home.Name
-				isReviewed := func(e report.FrozenEdit) bool { return e.Digest == review.CauseDigest }
+				isReviewed := func(e report.FrozenEdit) bool { return e.IsCauseOf(review) }
 				if review.CauseRepo != "" && !slices.ContainsFunc(home.FrozenEdits(), isReviewed) {
 					review.Lapsed = true
 				}

@@ -20,6 +20,10 @@ type Format interface {
 	// Canonical returns an item's text without what changes no meaning, such as its wrapping.
 	// Reviews hold digests of it, so its result for a text never changes.
 	Canonical(itemText string) string
+	// WithoutRuns returns an item's text without what a run of it writes. Reviews hold digests of this too.
+	WithoutRuns(itemText string) string
+	// Pieces cuts a document cheaply, so that history parses only what a commit changed. One piece is always right.
+	Pieces(text string) []extract.Piece
 	// Displayable returns a document as Markdown for the site, with each item on the lines that Extract gave it.
 	Displayable(text string) string
 }

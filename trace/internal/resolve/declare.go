@@ -83,6 +83,7 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 		d.settle(&candidates[i], primaries)
 	}
 	cutNestedItems(candidates)
+	d.addRuns(files)
 	return d
 }
 

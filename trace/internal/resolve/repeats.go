@@ -53,7 +53,7 @@ func bySureness(a, b *candidate) int {
 
 // doubtsAbout lists what speaks against a candidate, the weightiest first.
 func doubtsAbout(c *candidate) []int {
-	return []int{oneIf(c.Listed && !c.Normative()), int(c.Form), oneIf(c.Listed)}
+	return []int{oneIf(c.Listed && !c.Normative()), int(c.Form), oneIf(c.Listed), oneIf(isLogRow(c) && !c.Normative())}
 }
 
 func oneIf(condition bool) int {
@@ -65,6 +65,8 @@ func oneIf(condition bool) int {
 
 func onlyMentions(c, primary *candidate) bool {
 	switch {
+	case isLogRow(c) && (primary.Form != extract.Row || primary.Columns != c.Columns):
+		return true
 	case c.Form == extract.Row && c.Listed && (!primary.Listed || primary.Columns != c.Columns):
 		return true
 	case c.Form == extract.Row && primary.Form == extract.Row && c.Columns == primary.Columns:

@@ -29,7 +29,7 @@ func FuzzReport(f *testing.F) {
 			}
 			return
 		}
-		results.Judge(graph, []*results.Report{report})
+		results.Judge(results.Subject{Graph: graph, Reports: []*results.Report{report}})
 		if text = strings.TrimSpace(text); text[0] == '<' && strings.HasSuffix(text, "</testsuites>") {
 			if _, err := results.Parse("report", strings.TrimSuffix(text, "</testsuites>")); err == nil {
 				t.Error("it is read without its end")

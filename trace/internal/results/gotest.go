@@ -12,7 +12,7 @@ import (
 )
 
 // goEvent is a line of "go test -json"; see "go doc test2json".
-type goEvent struct{ Action, Package, Test string }
+type goEvent struct{ Action, Package, Test, Time, Key, Value string }
 
 // goPackage is a package whose run has started and not yet ended.
 type goPackage struct {
@@ -43,6 +43,7 @@ func (r *Report) readGoTest(text string) error {
 			return s.unfinished(number, event.Package)
 		case err == nil && event.Action != "":
 			events++
+			r.Origin.noteEvent(event)
 			s.take(event)
 		case strings.Contains(line, `"Action":`) || (err != nil && events > 0 && strings.HasPrefix(line, "{")):
 			return r.errorAt(number, "this event of go test is cut off or mixed with other output", runAgain)

@@ -76,7 +76,7 @@ func judge(tb testing.TB, g *trace.Graph, texts ...string) results.Evidence {
 		reports[i], err = results.Parse(fmt.Sprint("report", i+1), text)
 		must(tb, err)
 	}
-	return results.Judge(g, reports)
+	return results.Judge(results.Subject{Graph: g, Reports: reports})
 }
 
 func suite(cases ...string) string {

@@ -7,52 +7,79 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lapse"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Evidence is what test reports and Result fields say of a graph.
 type Evidence struct {
-	// Verdicts covers every item of this repository and its externals, in graph order. It is never nil.
+	// Verdicts covers every item of this repository and its externals, in graph order.
 	Verdicts []report.Verdict
 	// Findings holds the gaps, sorted and without fingerprints.
 	Findings []trace.Finding
 	// Skips holds a finding for each skipped test that is linked or manual, in no order.
 	Skips []trace.Finding
-	// Unmatched holds the cases that match no test or several, sorted. It is never nil.
+	// Unmatched holds the cases that match no test or several, sorted.
 	Unmatched []report.Case
 	Notices   []trace.Notice
 }
 
+// Subject is what is judged.
+type Subject struct {
+	Graph   *trace.Graph
+	Reports []*Report
+	// Across has the siblings' items judged too. Recorded holds the verdicts that their exports came with.
+	Across   bool
+	Recorded []report.Verdict
+	// Members holds each repository by the name that its items have.
+	Members map[string]Member
+}
+
+// Member is one repository, in its own terms.
+type Member struct {
+	Config *config.Config
+	Graph  *trace.Graph
+	// History is nil where there is none, or none may be read. No result lapses then.
+	History *lapse.History
+}
+
 // Judge gives the same evidence for the same reports in any order.
+// With no report, no manual test and no typed result, that is the zero Evidence.
 //
 // Implements: DSN-EVIDENCE
-func Judge(g *trace.Graph, reports []*Report) Evidence {
-	return (&judgement{graph: g}).judge(reports, nil)
-}
-
-// JudgeAcross also judges the siblings' items. recorded holds the verdicts that their exports came with.
-func JudgeAcross(g *trace.Graph, reports []*Report, recorded []report.Verdict) Evidence {
-	return (&judgement{graph: g, across: true}).judge(reports, recorded)
-}
-
-func (j *judgement) judge(reports []*Report, recorded []report.Verdict) Evidence {
-	g := j.graph
-	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *Report) int {
+func Judge(subject Subject) Evidence {
+	g := subject.Graph
+	j := &judgement{Subject: subject, graph: g, tests: map[*trace.Item]outcome{}, recorded: map[trace.Ref]report.Verdict{}}
+	for _, v := range subject.Recorded {
+		j.recorded[v.Ref()] = v
+	}
+	typed := j.findTyped()
+	unrun := j.withoutImplemented(typed.unrun)
+	if len(subject.Reports)+len(typed.run)+len(unrun) == 0 {
+		return Evidence{}
+	}
+	reports := slices.SortedStableFunc(slices.Values(subject.Reports), func(a, b *Report) int {
 		return trace.CompareIDs(a.Path, b.Path)
 	})
 	measured := j.measure(reports)
-	measured.recall(g, recorded)
-	j.tests = map[*trace.Item]outcome{}
+	measured.recall(g, subject.Recorded)
 	j.addAutomated(measured)
-	j.addManual()
+	j.dropStalePasses(reports)
+	for _, r := range reports {
+		j.findings = append(j.findings, j.staleGaps(r)...)
+	}
+	j.addTyped(typed.run)
+	j.addUnrun(unrun, typed.others, typed.hasResults)
 
 	e := Evidence{
 		Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Skips: j.skips,
 		Unmatched: measured.unmatched,
 	}
 	outcomes := spread(g, j.tests)
+	j.lowerToPartial(outcomes)
 	for _, item := range g.Items() {
 		if o := outcomes[item]; j.follows(item) && item.Type != trace.TypeUnknown {
 			e.Verdicts = append(e.Verdicts, report.Verdict{
@@ -70,15 +97,16 @@ func (j *judgement) judge(reports []*Report, recorded []report.Verdict) Evidence
 
 // judgement gathers the outcome of each test, automated or manual.
 type judgement struct {
+	Subject
 	graph    *trace.Graph
+	recorded map[trace.Ref]report.Verdict
 	tests    map[*trace.Item]outcome
 	findings []trace.Finding
 	skips    []trace.Finding
-	across   bool
 }
 
 // follows reports whether the links that the item's repository writes are in the graph.
-func (j *judgement) follows(item *trace.Item) bool { return j.across || item.Repo == "" }
+func (j *judgement) follows(item *trace.Item) bool { return j.Across || item.Repo == "" }
 
 func (j *judgement) isTest(item *trace.Item) bool {
 	return item.Type == trace.TypeTest && j.follows(item)
@@ -91,49 +119,12 @@ func (j *judgement) addAutomated(measured *measurement) {
 		}
 		r := measured.of(item)
 		j.tests[item] = outcome{verdict: r.verdict}
-		if j.isLinked(item) {
+		// With no report, nobody has claimed that the automated tests ran.
+		if j.isLinked(item) && len(j.Reports) > 0 {
 			j.findings = append(j.findings, runGaps(item, r)...)
 			if r.verdict == trace.Skipped {
 				j.skips = append(j.skips, skip(item, 0))
 			}
-		}
-	}
-}
-
-// addManual reads the Result fields. An item that lacks one, where others of
-// its type have one, has not been run unless some test reaches it.
-func (j *judgement) addManual() {
-	type family struct{ repo, itemType string }
-	hasResults := map[family]bool{}
-	var lacking []*trace.Item
-	for _, item := range j.graph.Items() {
-		if !j.follows(item) || item.External || item.IsCode() {
-			continue
-		}
-		v, field := typedResult(item)
-		if v != trace.NoVerdict {
-			hasResults[family{item.Repo, item.Type}] = true
-		}
-		switch {
-		case item.Withdrawn:
-		case v == trace.NoVerdict:
-			lacking = append(lacking, item)
-		default:
-			j.tests[item] = outcome{v, true}
-			j.findings = append(j.findings, resultGaps(item, field)...)
-			if v == trace.Skipped {
-				j.skips = append(j.skips, skip(item, field.Line))
-			}
-		}
-	}
-	reached := spread(j.graph, j.tests)
-	for _, item := range lacking {
-		if !hasResults[family{item.Repo, item.Type}] || reached[item].verdict != trace.NoVerdict {
-			continue
-		}
-		j.tests[item] = outcome{verdict: trace.NotRun}
-		if j.isLinked(item) {
-			j.findings = append(j.findings, missingResultGaps(item)...)
 		}
 	}
 }
@@ -159,6 +150,10 @@ func notices(reports []*Report, unmatched []report.Case) []trace.Notice {
 			all = append(all, trace.Notice{Code: codes.UnmatchedCases, Message: fmt.Sprintf(
 				"%s: %d of %s matched no test or several; %d of those failed", r.Path, n,
 				words.Count(len(r.cases), "case"), failures[r.Path])})
+		}
+		if r.Untied {
+			all = append(all, trace.Noticef(codes.ReportUntied,
+				"%s: not tied to a commit, so it may be of other code; give it a commit property", r.Path))
 		}
 		if r.otherLines > 0 {
 			all = append(all, trace.Notice{Code: codes.UnreadReportLines, Message: fmt.Sprintf(

@@ -17,6 +17,11 @@ type Report struct {
 	GoModules map[string]string
 	// Scopes, across repositories, holds those that the report may be of.
 	Scopes []Scope
+	Origin Origin
+	// Stale, if the caller sets it, holds the repositories in which its passes do not count.
+	Stale map[string]Staleness
+	// Untied, if the caller sets it, says that nothing shows which code was tested.
+	Untied bool
 
 	cases []testCase
 	// otherLines counts the lines of a go test stream that were not events.

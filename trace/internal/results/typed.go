@@ -1,51 +1,111 @@
 package results
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/words"
+	"github.com/tracemark/tracemark/trace/internal/lapse"
+	"github.com/tracemark/tracemark/trace/internal/typed"
 )
 
-var (
-	// remark starts what may follow a result: "Passed (JS)", "pass, build 12", "passed on 2026-03-01".
-	remark = lazy.Regexp(`[(,;]| [-–—] | (on |by |\d{4}-)`)
-	// reservation, in a remark, puts a result in doubt.
-	reservation = lazy.Regexp(`\b(fail|not\b|except|but\b|partial|pending)|\?`)
-)
-
-// typedResult returns the worst of an item's Result fields, and that field.
-// There is no verdict if it has none, and the verdict is not-run if the value is not understood.
-func typedResult(item *trace.Item) (worst trace.Verdict, field trace.Field) {
-	for _, f := range item.Fields {
-		if !words.Same(f.Name, "Result") {
-			continue
-		}
-		if v, _ := readResult(f.Value); v.Overrides(worst) {
-			worst = v
-			field = f
-		}
-	}
-	return worst, field
+// typedTests is the document items that have runs, or should have.
+type typedTests struct {
+	// run holds those with runs, and unrun the manual tests without.
+	run, unrun []*trace.Item
+	// others holds the rest, and hasResults the types of which some item has a Result.
+	others     []*trace.Item
+	hasResults map[family]bool
 }
 
-func readResult(value string) (v trace.Verdict, understood bool) {
-	result, rest := strings.ToLower(value), ""
-	if at := remark().FindStringIndex(result); at != nil {
-		result, rest = result[:at[0]], result[at[0]:]
-	}
-	switch strings.Trim(words.Fold(result), " *`.✅✓✔\ufe0f") {
-	case "pass", "passed", "ok", "success", "successful":
-		if !reservation().MatchString(rest) {
-			return trace.Passed, true
+func (j *judgement) findTyped() typedTests {
+	found := typedTests{hasResults: map[family]bool{}}
+	for _, item := range j.graph.Items() {
+		if !j.follows(item) || item.External || item.IsCode() {
+			continue
 		}
-	case "fail", "failed", "failure", "nok", "not ok", "not passed", "error":
-		return trace.Failed, true
-	case "skip", "skipped", "n/a", "not applicable", "waived":
-		return trace.Skipped, true
-	case "", "not run", "notrun", "not executed", "not tested", "untested", "pending", "blocked", "open", "todo", "tbd":
-		return trace.NotRun, true
+		hasResult := len(typed.Fields(item)) > 0
+		if hasResult {
+			found.hasResults[familyOf(item)] = true
+		}
+		if item.Withdrawn {
+			continue
+		}
+		isManual := j.isManual(item)
+		switch {
+		case hasResult, j.isTypedInExport(item) && isManual:
+			found.run = append(found.run, item)
+		// A matrix gives a requirement's row a result too. That is no run of it, but a failure is never passed over.
+		case len(item.Runs) > 0 && (isManual || verdictOf(decide(lapse.RunsOf(item))) == trace.Failed):
+			found.run = append(found.run, item)
+		case isManual:
+			found.unrun = append(found.unrun, item)
+		default:
+			found.others = append(found.others, item)
+		}
 	}
-	return trace.NotRun, false
+	return found
+}
+
+// isTypedInExport reports whether an export has judged the item, with a history and logs that only it had.
+func (j *judgement) isTypedInExport(item *trace.Item) bool { return j.recorded[item.Ref()].Typed }
+
+// addTyped judges the items that have runs.
+func (j *judgement) addTyped(items []*trace.Item) {
+	runs := j.runsOf(items)
+	for _, item := range items {
+		if j.isTypedInExport(item) {
+			j.tests[item] = outcome{j.recorded[item.Ref()].Verdict, true}
+			if j.tests[item].verdict == trace.Skipped {
+				j.skips = append(j.skips, skip(item, 0))
+			}
+			continue
+		}
+		run := decide(runs[item])
+		v := verdictOf(run)
+		j.findings = append(j.findings, resultGaps(item, run)...)
+		if v == trace.Passed && (run.Changed != "" || run.Unknown != nil) {
+			v = trace.NotRun
+			j.findings = append(j.findings, lapseGap(item, run))
+		}
+		if v == trace.Skipped {
+			j.skips = append(j.skips, atRun(skip(item, 0), run))
+		}
+		j.tests[item] = outcome{v, true}
+	}
+}
+
+// addUnrun makes not-run each manual test without a run, unless other tests carry it out.
+// So it does with an item that no test reaches, if others of its type have a Result.
+func (j *judgement) addUnrun(unrun, others []*trace.Item, hasResults map[family]bool) {
+	for _, item := range unrun {
+		j.tests[item] = outcome{verdict: trace.NotRun}
+		j.findings = append(j.findings, missingResultGaps(item, "it is a manual test, and has no Result")...)
+	}
+	if len(hasResults) == 0 {
+		return
+	}
+	reached := spread(j.graph, j.tests)
+	for _, item := range others {
+		if !hasResults[familyOf(item)] || reached[item].verdict != trace.NoVerdict {
+			continue
+		}
+		j.tests[item] = outcome{verdict: trace.NotRun}
+		if j.isLinked(item) {
+			j.findings = append(j.findings,
+				missingResultGaps(item, "unlike others of its type it has no Result, and no test reaches it")...)
+		}
+	}
+}
+
+// withoutImplemented leaves out the specifications that automated tests, or other manual ones, carry out.
+func (j *judgement) withoutImplemented(manual []*trace.Item) []*trace.Item {
+	if len(manual) == 0 {
+		return nil
+	}
+	automated := map[*trace.Item]outcome{}
+	climb(j.graph, slices.DeleteFunc(slices.Clone(j.graph.Items()), func(item *trace.Item) bool { return !j.isTest(item) }),
+		outcome{verdict: trace.NotRun}, automated)
+	return slices.DeleteFunc(manual, func(item *trace.Item) bool {
+		return automated[item].verdict != trace.NoVerdict || j.isDelegated(item)
+	})
 }

@@ -22,10 +22,12 @@ type xmlFile struct {
 type shallow struct {
 	source *xml.Decoder
 	depth  int
+	origin *Origin
 }
 
 func (s *shallow) Token() (xml.Token, error) {
 	token, err := s.source.Token()
+	s.origin.noteXML(token)
 	switch token.(type) {
 	case xml.StartElement:
 		s.depth++
@@ -42,7 +44,7 @@ func (s *shallow) Token() (xml.Token, error) {
 func (r *Report) readXML(text string) error {
 	source := xml.NewDecoder(strings.NewReader(text))
 	source.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	f := xmlFile{r, xml.NewTokenDecoder(&shallow{source: source}), source}
+	f := xmlFile{r, xml.NewTokenDecoder(&shallow{source: source, origin: &r.Origin}), source}
 	for {
 		token, err := f.Token()
 		if errors.Is(err, io.EOF) {

@@ -18,7 +18,7 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 		Matrix:       matrix,
 		Entries:      entries(p, rows, requests),
 		Types:        types(p),
-		Judged:       len(p.Results) > 0,
+		Judged:       p.Evidence.Verdicts != nil,
 		Baselines:    baselines(p),
 		Requests:     requests.All,
 		Reviews:      p.Reviews(),

@@ -51,6 +51,7 @@ func (w *mainline) step() (step Step, err error) {
 			return step, err
 		}
 	}
+	step.Committed = commit.Committer.When
 	var old Hash
 	w.next = Hash{}
 	if len(commit.ParentHashes) > 0 {
@@ -60,7 +61,6 @@ func (w *mainline) step() (step Step, err error) {
 		}
 		old = w.parent.TreeHash
 	}
-	step.Committed = commit.Committer.When
 	step.Deltas, err = w.appendDeltas(nil, "", old, commit.TreeHash)
 	return step, err
 }

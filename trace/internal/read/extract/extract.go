@@ -14,6 +14,7 @@ import (
 type File struct {
 	Path         string
 	Declarations []Declaration
+	Runs         []Run
 	Unread       []UnreadDeclaration
 	Findings     []trace.Finding
 	NonTests     []NonTest
@@ -25,6 +26,15 @@ type File struct {
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
 	Damaged bool
 }
+
+// Run is a row of an execution log, with the ID of its test as written.
+type Run struct {
+	ID string
+	trace.Run
+}
+
+// Piece is a part of a document that can be extracted alone, as Head followed by Body.
+type Piece struct{ Head, Body string }
 
 // Form is the way an item is written. Earlier forms are surer signs of a declaration.
 type Form int

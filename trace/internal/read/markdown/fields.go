@@ -101,30 +101,31 @@ func (d *document) fieldsAt(lines []marker.Line) []trace.Field {
 		first.Text = next
 		return append(d.fieldsAt([]marker.Line{first}), field)
 	}
-	field.Value = plain(wrappedValue(value, first, lines[1:]))
+	value, _ = wrappedValue(value, first, lines[1:])
+	field.Value = plain(value)
 	return []trace.Field{field}
 }
 
-// wrappedValue returns a field's value with the lines that carry it on. A value of
-// one word is complete, so that prose below "Verify-by: test" does not spoil it.
-func wrappedValue(value string, first marker.Line, rest []marker.Line) string {
+// wrappedValue returns a field's value with the lines that carry it on, and how many those are.
+// A value of one word is complete, so that prose below "Verify-by: test" does not spoil it.
+func wrappedValue(value string, first marker.Line, rest []marker.Line) (whole string, taken int) {
 	headsList := value == ""
 	for n, l := range rest {
 		switch {
 		case marker.IsFieldLine(l.Text) && !strings.HasSuffix(value, ","), l.Text == "":
-			return value
+			return value, n
 		case l.Bullet && headsList && (!first.Bullet || l.Indent > first.Indent):
 			if value != "" {
 				value += ","
 			}
 		case l.Bullet, l.Break && (!headsList || n > 0):
-			return value
+			return value, n
 		case value != "" && !strings.Contains(value, " ") && !strings.HasSuffix(value, ","):
-			return value
+			return value, n
 		}
 		value = strings.TrimSpace(value + " " + l.Text)
 	}
-	return value
+	return value, len(rest)
 }
 
 const withdrawnWords = `(withdrawn|deleted|obsolete)`

@@ -75,6 +75,7 @@ func (d *document) readSections() {
 			continue
 		}
 		r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.Number-1)
+		d.noteRun(l, r.open)
 		s := firstItem(styles, i, r.open)
 		if s != nil {
 			r.closeFrom(slices.IndexFunc(r.open, s.replaces), s.Item.FirstLine-1)

@@ -1,0 +1,45 @@
+package tree
+
+import (
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+// Commit is one commit, for a walk that chooses its own way through history.
+type Commit struct {
+	Parents   []Hash
+	Committed time.Time
+	tree      Hash
+}
+
+// Ancestry reads and compares commits. It is quickest when each comparison starts where the last one ended.
+// It is not safe for concurrent use.
+type Ancestry struct{ walk mainline }
+
+// Ancestry starts a walk.
+func (r *Repo) Ancestry() *Ancestry {
+	return &Ancestry{mainline{Repo: r, folders: map[string]*object.Tree{}}}
+}
+
+// Commit fails for a commit that the clone lacks.
+func (a *Ancestry) Commit(hash Hash) (Commit, error) {
+	a.walk.mutex.Lock()
+	defer a.walk.mutex.Unlock()
+	commit, err := a.walk.commit(hash)
+	if err != nil {
+		return Commit{}, err
+	}
+	return Commit{Parents: commit.ParentHashes, Committed: commit.Committer.When, tree: commit.TreeHash}, nil
+}
+
+// Between returns the files below the root that differ. Old is as in from. The zero Commit has no files.
+func (a *Ancestry) Between(from, to Commit) ([]Delta, error) {
+	a.walk.mutex.Lock()
+	defer a.walk.mutex.Unlock()
+	deltas, err := a.walk.appendDeltas(nil, "", to.tree, from.tree)
+	for i, d := range deltas {
+		deltas[i] = Delta{Old: d.New, New: d.Old}
+	}
+	return deltas, err
+}
