@@ -134,7 +134,7 @@ func findings() []Entry {
 			"A linked test has no run, a manual test has no result, or a `Result` is blank or says not run"},
 		{UnknownResult, Gap, FromResults, "A `Result` is not understood, or is a pass with a reservation"},
 		{ResultLapsed, Gap, none,
-			"A manual test, or an item that it verifies, was changed after its pass was written, or history cannot tell"},
+			"A manual test, or an item that it verifies, was changed after its pass, or history cannot tell"},
 		{StaleReport, Gap, FromResults, "A test report is not of the code as it is now, so its passes do not count"},
 		{SuspectItem, Suspect, none,
 			"An item is downstream of the changed frozen item in `cause`, and no review holds"},

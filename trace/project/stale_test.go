@@ -21,7 +21,8 @@ func testedRepo(t *testing.T) repo {
 }
 
 func tiedTo(commit string) string {
-	return `<testsuite><properties><property name="commit" value="` + commit + `"/></properties>` + passingCase + "</testsuite>"
+	return `<testsuite><properties><property name="commit" value="` + commit + `"/></properties>` +
+		passingCase + "</testsuite>"
 }
 
 // Verifies: REQ-EVIDENCE
@@ -38,7 +39,8 @@ func TestAReportCountsWhileTheCodeIsAsAtItsCommit(t *testing.T) {
 		r.expectJudged(file+", uncommitted", "REQ-1", want, "tests/run.xml")
 		r.commit().write(files{"tests/coverage.dat": "left by the run"})
 		r.expectJudged(file, "REQ-1", want, "tests/run.xml")
-		if got := judged(r.open(project.Options{Results: []string{"tests/run.xml"}, FilesOnly: true}), "REQ-1"); got != "passed" {
+		byFiles := r.open(project.Options{Results: []string{"tests/run.xml"}, FilesOnly: true})
+		if got := judged(byFiles, "REQ-1"); got != "passed" {
 			t.Errorf("%s, by the files alone: %s", file, got)
 		}
 	}
@@ -58,7 +60,8 @@ func TestWhatAStaleReportStillSays(t *testing.T) {
 		r.expectJudged(report, "REQ-1", stale, report)
 	}
 	r.expectJudged("beside a fresh one", "REQ-1", "passed stale-report", "unknown.xml", "fresh.xml")
-	expectText(t, judged(r.open(project.Options{Results: []string{"failed.xml", "fresh.xml"}}), "REQ-1"), "failed ", "test-failed")
+	both := r.open(project.Options{Results: []string{"failed.xml", "fresh.xml"}})
+	expectText(t, judged(both, "REQ-1"), "failed ", "test-failed")
 }
 
 // Verifies: REQ-EVIDENCE
@@ -77,7 +80,8 @@ func TestEachFormatGivesItsCommitAndItsTime(t *testing.T) {
 	for text, tie := range map[string]string{
 		`<testsuite timestamp="%s">` + passingCase + `</testsuite>`: comment,
 		`<TestRun><Times start="%s.1234567+01:00"/><Results><UnitTestResult testId="1" outcome="Passed"/></Results>` +
-			`<TestDefinitions><UnitTest id="1"><TestMethod className="A" name="B"/></UnitTest></TestDefinitions></TestRun>`: comment,
+			`<TestDefinitions><UnitTest id="1"><TestMethod className="A" name="B"/></UnitTest>` +
+			`</TestDefinitions></TestRun>`: comment,
 		`{"Time":"%sZ","Action":"pass","Package":"m/tests","Test":"TestA"}` + "\n" +
 			`{"Action":"pass","Package":"m/tests"}`: "\n" + `{"Action":"attr","Key":"commit","Value":"%s"}`,
 	} {
@@ -99,7 +103,8 @@ func TestAReportWithNeitherSaysSo(t *testing.T) {
 	r := testedRepo(t).commit()
 	r.write(files{"run.xml": `<testsuite timestamp="1970-01-01T00:00:00">` + passingCase + "</testsuite>"})
 	r.expectJudged("it counts", "REQ-1", "passed", "run.xml")
-	expectText(t, noticesOf(r.open(project.Options{Results: []string{"run.xml"}}).Trace().Header), "run.xml: not tied to a commit")
+	exported := r.open(project.Options{Results: []string{"run.xml"}}).Trace()
+	expectText(t, noticesOf(exported.Header), "run.xml: not tied to a commit")
 }
 
 // Verifies: REQ-EVIDENCE, REQ-ACROSS

@@ -93,7 +93,8 @@ func TestWhatIsJudgedWithNoReport(t *testing.T) {
 			files{"docs/mt.md": protocol, "tests/test_a.py": fmt.Sprintf(automated, "MT-1")}, ""},
 		"a plan": {files{"docs/mt.md": protocol + "## MT-2 Case\n- Verifies: MT-1\n" + passed}, "passed"},
 		"a link of tests": {files{
-			".tracemark.yaml": strings.Replace(manualConfig, "Verifies: {from: [test, manual], to: [requirement, manual]",
+			".tracemark.yaml": strings.Replace(manualConfig,
+				"Verifies: {from: [test, manual], to: [requirement, manual]",
 				"Checks: {from: [test, manual], to: [requirement]", 1),
 			"docs/mt.md": "## MT-1 A\n- Checks: REQ-1\n"}, "not-run test-not-run"},
 		"a link of everything": {files{
@@ -216,7 +217,8 @@ func TestARunIsNoPartOfAFrozenItem(t *testing.T) {
 		{protocol + "- Result: the pump stops\n", protocol + "- Result: the pump runs\n", true},
 	} {
 		r := manualRepo(t, files{
-			".tracemark.yaml": manualConfig + "baselines: {release: {tags: v*, covers: [manual]}}\n", "docs/mt.md": c.before,
+			".tracemark.yaml": manualConfig + "baselines: {release: {tags: v*, covers: [manual]}}\n",
+			"docs/mt.md":      c.before,
 		})
 		r.commit().git("tag v1")
 		r.commit().write(files{"docs/mt.md": c.after})
@@ -229,13 +231,16 @@ func TestARunIsNoPartOfAFrozenItem(t *testing.T) {
 // Verifies: REQ-EVIDENCE, REQ-SUSPECTS
 func TestAReviewOutlastsANewRunAndAnUpgrade(t *testing.T) {
 	t.Parallel()
-	r := manualRepo(t, files{".tracemark.yaml": manualConfig + "baselines: {release: {tags: v*, covers: [requirement]}}\n"})
+	r := manualRepo(t, files{
+		".tracemark.yaml": manualConfig + "baselines: {release: {tags: v*, covers: [requirement]}}\n",
+	})
 	r.commit().git("tag v1")
 	r.commit().replace("docs/req.md", "45", "65")
 	review := func(digest string) files {
 		return files{".tracemark/reviews.jsonl": `{"schema":"tracemark.reviews/1"}` + "\n" +
 			`{"item":"MT-1","cause":"REQ-1","decision":"no-impact","reason":"r","by":"qa","date":"2026-01-02",` +
-			`"item_digest":"` + digest + `","cause_digest":"sha256:1b60286904da81795b0e8aef875a34a830048449f5c8bfea09086b68dc4a6721"}`}
+			`"item_digest":"` + digest + `",` +
+			`"cause_digest":"sha256:1b60286904da81795b0e8aef875a34a830048449f5c8bfea09086b68dc4a6721"}`}
 	}
 	isSuspect := func() bool { return slices.Contains(findingsOf(r.trace().Findings), "suspect MT-1") }
 	// As an earlier release wrote it, with the result in the digest.
@@ -304,7 +309,8 @@ func BenchmarkManualTestsOverLongHistory(b *testing.B) {
 		builds[commit%(tests/2)+commit/(3*tests/2)*tests/2] = commit
 		var protocols strings.Builder
 		for i, build := range builds {
-			fmt.Fprintf(&protocols, "## MT-%d Test\nMeasure it.\n- Verifies: REQ-%[1]d\n- Result: passed (build %d)\n\n", i, build)
+			fmt.Fprintf(&protocols,
+				"## MT-%d Test\nMeasure it.\n- Verifies: REQ-%[1]d\n- Result: passed (build %d)\n\n", i, build)
 		}
 		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter T <t@example.invalid> %d +0000\ndata 0\n", 1e9+commit)
 		add("docs/mt.md", "---\ntitle: Protocols\n---\n"+protocols.String())

@@ -126,7 +126,8 @@ func (d *documents) cut(at, text string) []*piece {
 		pieces[i] = d.parsed[pieceKey{at, part}]
 		if pieces[i] == nil {
 			// The copies let go of the rest of the text.
-			pieces[i] = d.parse(pieceKey{at, extract.Piece{Head: strings.Clone(part.Head), Body: strings.Clone(part.Body)}})
+			copied := extract.Piece{Head: strings.Clone(part.Head), Body: strings.Clone(part.Body)}
+			pieces[i] = d.parse(pieceKey{at, copied})
 		}
 	}
 	return pieces

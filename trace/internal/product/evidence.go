@@ -76,7 +76,8 @@ func (p *Product) FindingsAt(version *repo.Repo) []trace.Finding {
 	then := p.At(version)
 	then.FilesOnly = p.FilesOnly
 	typed := results.Judge(results.Subject{Graph: then.Graph, Members: then.judgedMembers()})
-	then.Evidence.Findings = slices.DeleteFunc(typed.Findings, func(f trace.Finding) bool { return f.Code == codes.TestFailed })
+	isFailure := func(f trace.Finding) bool { return f.Code == codes.TestFailed }
+	then.Evidence.Findings = slices.DeleteFunc(typed.Findings, isFailure)
 	return then.Findings()
 }
 

@@ -40,7 +40,8 @@ func (p *Product) judgeAge(r *results.Report, code map[*Member]*tracedCode) {
 	for _, scope := range r.Scopes {
 		members = append(members, p.Member(scope.Repo))
 	}
-	r.Untied = len(r.Origin.Commits) == 0 && !slices.ContainsFunc(members, func(m *Member) bool { return code[m] != nil })
+	hasHistory := func(m *Member) bool { return code[m] != nil }
+	r.Untied = len(r.Origin.Commits) == 0 && !slices.ContainsFunc(members, hasHistory)
 	for _, m := range members {
 		var stale results.Staleness
 		switch {
@@ -186,7 +187,7 @@ func (c *tracedCode) changedSince(name string) (string, error) {
 		return "", err
 	}
 	for _, d := range deltas {
-		// A run leaves files behind, such as caches and coverage. A new file that is not committed counts if it is source.
+		// A run leaves files behind, such as caches and coverage. So an uncommitted one must be source to count.
 		_, isCommitted := committed.Find(d.Path())
 		isLeftOver := d.Old.Path == "" && !isCommitted && !lang.IsSource(d.Path()) && !c.linked[d.Path()]
 		if c.changes(d) && !isLeftOver {
@@ -211,7 +212,8 @@ func (c *tracedCode) staleByTime(made time.Time) results.Staleness {
 		}
 		if i := slices.IndexFunc(step.Deltas, c.changes); i >= 0 {
 			return results.Staleness{
-				Cause: "it is more than a day older than the last commit to " + step.Deltas[i].Path(), Fix: runTestsAgain,
+				Cause: "it is more than a day older than the last commit to " + step.Deltas[i].Path(),
+				Fix:   runTestsAgain,
 			}
 		}
 	}

@@ -52,7 +52,9 @@ type Member struct {
 // Implements: DSN-EVIDENCE
 func Judge(subject Subject) Evidence {
 	g := subject.Graph
-	j := &judgement{Subject: subject, graph: g, tests: map[*trace.Item]outcome{}, recorded: map[trace.Ref]report.Verdict{}}
+	j := &judgement{
+		Subject: subject, graph: g, tests: map[*trace.Item]outcome{}, recorded: map[trace.Ref]report.Verdict{},
+	}
 	for _, v := range subject.Recorded {
 		j.recorded[v.Ref()] = v
 	}

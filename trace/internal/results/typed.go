@@ -103,8 +103,8 @@ func (j *judgement) withoutImplemented(manual []*trace.Item) []*trace.Item {
 		return nil
 	}
 	automated := map[*trace.Item]outcome{}
-	climb(j.graph, slices.DeleteFunc(slices.Clone(j.graph.Items()), func(item *trace.Item) bool { return !j.isTest(item) }),
-		outcome{verdict: trace.NotRun}, automated)
+	tests := slices.DeleteFunc(slices.Clone(j.graph.Items()), func(item *trace.Item) bool { return !j.isTest(item) })
+	climb(j.graph, tests, outcome{verdict: trace.NotRun}, automated)
 	return slices.DeleteFunc(manual, func(item *trace.Item) bool {
 		return automated[item].verdict != trace.NoVerdict || j.isDelegated(item)
 	})

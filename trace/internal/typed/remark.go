@@ -33,7 +33,8 @@ var (
 		`waive|retest|rerun|repeat|retr[yi]|incomplet|unverif|unconfirm|untest|assum|simulat|workaround|anomal|` +
 		`defect|issue|error|observ|concession|limit|restrict|margin|flaky|intermit|skip|block|expire|obsolet|outdat|` +
 		`mostly|probabl|remark|comment|caveat|reserv)|` +
-		`\b(?:not|no|nok|but|with|without|only|see|to|if|open|draft|bugs?|notes?|minor|stale|tbd|tbc|todo|wip|default)\b`)
+		`\b(?:not|no|nok|but|with|without|only|see|to|if|open|draft|bugs?|notes?|minor|stale|` +
+		`tbd|tbc|todo|wip|default)\b`)
 )
 
 const (
