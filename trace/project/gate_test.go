@@ -186,3 +186,13 @@ func TestCheckAndChangeAreSilentOnChangeControlUntilATagFreezesSomething(t *test
 	r.git("tag v1")
 	expectNotice(t, r.strictCheck().Header, "baseline-local", "NOT VERIFIED")
 }
+
+// Verifies: REQ-WAIVERS
+func TestAWaiverOfAResultLapsesWithTheNextRun(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, basic(files{"docs/manual.md": "## DSN-1\nSatisfies: REQ-2\nResult: skipped (build 41)\n"})).commit()
+	r.must(r.waive(project.Options{}, "DSN-1", "test-skipped", ""))
+	expectText(t, r.strictCheck().Gate.Summary, "1 gap waived")
+	r.replace("docs/manual.md", "41", "42")
+	expectText(t, r.strictCheck().Gate.Summary, "not fit to release: 1 gap")
+}

@@ -35,7 +35,8 @@ func waivedDigest(w report.Review, g *trace.Graph, files Reader) string {
 		return Reviewed(&trace.Item{Type: trace.TypeComponent, Path: w.Path}, files)
 	}
 	if item := g.Item(trace.Ref{ID: w.Item}); item != nil {
-		return Reviewed(item, files)
+		// A new result is a change too, since the gap may be about it.
+		return cmp.Or(DigestWithRuns(item), Reviewed(item, files))
 	}
 	return removed
 }

@@ -69,7 +69,6 @@ func missingResultGaps(item *trace.Item, reason string) []trace.Finding {
 	return gap(codes.TestNotRun, item, "has no run: "+reason, recordResult)
 }
 
-// skip is listed only for those who ask that a skipped test fail.
 func skip(test *trace.Item, line int) trace.Finding {
 	text := finding.KeySkipped.Say("%s was skipped, so it verifies nothing", test.Name())
 	return findingOn(codes.TestSkipped, test, line, text, "run it, or remove its links")
