@@ -2,7 +2,10 @@
 // people wrote between them, and the walks over those links. It does no I/O.
 package trace
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // The types that no configuration declares.
 const (
@@ -71,6 +74,20 @@ type Item struct {
 	Runs []Run `json:"-"`
 	// Shared is set when an item of another repository has the same ID.
 	Shared bool `json:"-"`
+	// Naming is set for a test whose ID does not say all of how reports name it.
+	Naming *Naming `json:"-"`
+}
+
+// Naming is what a test's source says of the names that its runner gives it.
+type Naming struct {
+	// Namespace is "" if it is not known.
+	Namespace string
+	// Aliases may stand in place of the test's own name, as a display name does.
+	Aliases []string
+	// TakesArguments tells a method from an overload that takes none.
+	TakesArguments bool
+	// Computed is set if the title is an expression, and so may be any text.
+	Computed bool
 }
 
 // Ref returns the item's identity.
@@ -110,4 +127,16 @@ type Field struct {
 	// InText is set when the field is a line of the item's Text, rather than a
 	// table column or a front-matter key.
 	InText bool `json:"-"`
+}
+
+// NamesakeID returns the ID of the nth test, from the second on, that has one name in one file.
+func NamesakeID(first string, n int) string { return first + "#" + strconv.Itoa(n) }
+
+// FirstNamesake undoes NamesakeID. It returns "" for an ID of another form.
+func FirstNamesake(id string) string {
+	first, numbered := strings.CutSuffix(strings.TrimRight(id, "0123456789"), "#")
+	if !numbered || strings.HasSuffix(id, "#") {
+		return ""
+	}
+	return first
 }

@@ -165,6 +165,9 @@ func TestReleasedExportArrivesWhole(t *testing.T) {
 	for i := range want.Findings {
 		want.Findings[i].Path = "valve:" + want.Findings[i].Path
 		want.Findings[i].Fingerprint = ""
+		if want.Findings[i].Code == "test-failed" {
+			want.Findings[i].Kind = "violation"
+		}
 	}
 	today := todaysReport(t, rig, "export trace --across-repos")
 	for i := range today.Findings {

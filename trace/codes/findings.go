@@ -34,6 +34,8 @@ const (
 	FrozenDeleted      Code = "frozen-deleted"
 	BaselineWeakened   Code = "baseline-weakened"
 	ReviewsMalformed   Code = "reviews-malformed"
+	TestFailed         Code = "test-failed"
+	UnmatchedFailure   Code = "unmatched-failure"
 	Uncovered          Code = "uncovered"
 	Orphan             Code = "orphan"
 	FieldUnset         Code = "field-unset"
@@ -46,8 +48,8 @@ const (
 	GitUnread          Code = "git-unread"
 	BaselinePartial    Code = "baseline-partial"
 	TestSkipped        Code = "test-skipped"
+	UnrunFunction      Code = "unrun-function"
 	IndentedBlock      Code = "indented-block"
-	TestFailed         Code = "test-failed"
 	TestNotRun         Code = "test-not-run"
 	UnknownResult      Code = "unknown-result"
 	ResultLapsed       Code = "result-lapsed"
@@ -107,6 +109,9 @@ func findings() []Entry {
 			"The configuration freezes less, or asks less of a request, than the baseline's did. Coverage rules are " +
 				"not frozen"},
 		{ReviewsMalformed, Violation, none, "The reviews file cannot be read, so no review counts"},
+		{TestFailed, Violation, FromResults, "A test failed, linked or not, or a `Result` says failed"},
+		{UnmatchedFailure, Violation, none,
+			"A case of a test report failed, and matches no test or several. The place is in the report"},
 		{Uncovered, Gap, none, "An item lacks the link that a rule, or its own `Needs`, asks for"},
 		{Orphan, Gap, none, "An item lacks the link that a rule says it `cites`"},
 		{FieldUnset, Gap, none,
@@ -127,9 +132,10 @@ func findings() []Entry {
 		{BaselinePartial, Gap, LimitsWalks, "Some documents cannot be read at a tag, so it freezes nothing in them"},
 		{TestSkipped, Gap, FromResults,
 			"A linked test was skipped or is expected to fail, or a `Result` says skipped"},
+		{UnrunFunction, Gap, DropsLinks,
+			"A function among the tests is marked, but is no test, and nothing in its file uses it"},
 		{IndentedBlock, Gap, DropsLinks | HidesItems,
 			"Indenting makes code of what would declare or link, and the line above announces no example"},
-		{TestFailed, Gap, FromResults, "A linked test failed, or a `Result` says failed"},
 		{TestNotRun, Gap, FromResults,
 			"A linked test has no run, a manual test has no result, or a `Result` is blank or says not run"},
 		{UnknownResult, Gap, FromResults, "A `Result` is not understood, or is a pass with a reservation"},

@@ -5,7 +5,6 @@ const (
 	ConfigInferred       Code = "config-inferred"
 	TypeEmpty            Code = "type-empty"
 	FileUnread           Code = "file-unread"
-	UnrunFunctions       Code = "unrun-functions"
 	SyntaxErrors         Code = "syntax-errors"
 	NoRevision           Code = "no-revision"
 	LinksDropped         Code = "links-dropped"
@@ -67,8 +66,6 @@ func notices() []Entry {
 			"There is no `.tracemark.yaml`, so types and links were inferred from the files"},
 		{TypeEmpty, Notice, none, "A type of the configuration has no item"},
 		{FileUnread, Notice, none, "A file or folder was not read, and is not excluded"},
-		{UnrunFunctions, Notice, none,
-			"Functions among the tests are marked, but are no tests, and nothing in their files uses them"},
 		{SyntaxErrors, Notice, none, "The parser met syntax that it does not know, so tests may be missing"},
 		{NoRevision, Notice, none,
 			"Links cite no revision of an item that has one, so they can never be found outdated"},

@@ -93,7 +93,8 @@ def test_client(): pass
 			"test_a | Sums::test_b", "test_a REQ-1 | Sums::test_b REQ-1 | Sums::test_b REQ-2", "",
 		},
 		"tests/test_file.py": {
-			"# Verifies: REQ-1\n\ndef test_a(): pass\n\n# Verifies: REQ-2\ndef helper(): pass", ". | test_a", ". REQ-1 | . REQ-2", "",
+			"# Verifies: REQ-1\n\ndef test_a(): pass\n\n# Verifies: REQ-2\ndef helper(): pass", ". | test_a", ". REQ-1",
+			"unrun-function helper",
 		},
 		"tests/a_test.go": {`package a
 // TestA checks it.

@@ -41,7 +41,10 @@ func TestAFailedRunOfAnInheritedTestFailsIt(t *testing.T) {
 		"junit.xml": `<testsuite><testcase classname="tests.test_a.TestB" name="test_j"/>
 <testcase classname="tests.test_a.TestC" name="test_j"><failure/></testcase></testsuite>`,
 	}))
-	expect(t, "findings", findingsOf(r.open(project.Options{Results: []string{"junit.xml"}}).Trace().Findings), "test-failed tests/test_a.py::TestB::test_j")
+	expect(t, "findings", findingsOf(r.open(project.Options{Results: []string{"junit.xml"}}).Trace().Findings), `
+		unmatched-failure tests.test_a.TestC::test_j
+		test-failed tests/test_a.py::TestB::test_a
+		test-failed tests/test_a.py::TestB::test_j`)
 }
 
 func TestAFailedTestIsNewSinceAnyRevision(t *testing.T) {

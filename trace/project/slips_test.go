@@ -93,10 +93,9 @@ func TestSlipsInNotationsAreReported(t *testing.T) {
 	expect(t, "OpenFastTrace", findingsOf(got.Findings), "misspelt-field dsn~a~1 | malformed-id ds~b~1 | malformed-id sdn~a~1 | unreadable-marker impldsn~a~1")
 }
 
-func TestAMarkedHelperThatNothingUsesIsANotice(t *testing.T) {
+func TestAMarkedHelperThatNothingUsesIsAGap(t *testing.T) {
 	t.Parallel()
 	graph := newRepo(t, basic(files{"tests/test_a.py": "x = 1\n# Verifies: REQ-1\ndef check_a(): pass\n# Verifies: REQ-2\ndef used(): pass\nused()"})).trace()
-	expect(t, "links", linksOf(graph), "tests/test_a.py Verifies REQ-1 | tests/test_a.py Verifies REQ-2")
-	expect(t, "findings", findingsOf(graph.Findings), "")
-	expectText(t, noticesOf(graph.Header)+"\n", "nothing in their files uses them: tests/test_a.py::check_a\n")
+	expect(t, "links", linksOf(graph), "tests/test_a.py Verifies REQ-2")
+	expect(t, "findings", findingsOf(graph.Findings), "unrun-function tests/test_a.py::check_a")
 }

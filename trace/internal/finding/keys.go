@@ -50,6 +50,7 @@ const (
 	KeyInOtherTest   Key = "is indented into another test"
 	KeyLinkRefused   Key = "this link to %s %s"
 	KeyOnNoTest      Key = "is on %s, which no runner takes for a test"
+	KeyAfterTests    Key = "stands after the last test, and is on none"
 	KeyNoRunner      Key = "no runner takes it for a test"
 	KeyTestOutside   Key = "is outside code.tests (%s)"
 	KeyNamedAfter    Key = "%s is named after an item, but %s"
@@ -139,5 +140,6 @@ const (
 
 // Test results.
 const (
-	KeySkipped Key = "%s was skipped, so it verifies nothing"
+	KeySkipped    Key = "%s was skipped, so it verifies nothing"
+	KeyCaseFailed Key = "the case %s failed, and matches %s"
 )

@@ -31,6 +31,10 @@ func Restore(findings []trace.Finding, reworded map[string]string) {
 		f.Waiver = nil
 		f.Kind = cmp.Or(f.Code.Kind(), f.Kind)
 		f.Key = cmp.Or(reworded[f.Fingerprint], f.Message)
+		if f.Code == codes.TestFailed {
+			// Earlier releases wrote it as a gap.
+			f.Kind = f.Code.Kind()
+		}
 		if f.Code == codes.DuplicateID {
 			f.Related = placeAfter(f.ID+" is also declared at ", f.Key)
 		} else {

@@ -24,7 +24,7 @@ func cSharp() *Language {
 			Opening: `\[(Fact|Test)\]`,
 			Signs:   []string{"[Fact", "[Test"},
 		},
-		Reports:     ReportRules{Dialect: ByNamespace},
+		Reports:     ReportRules{Dialect: ByNamespace, Naming: dotnetNaming},
 		Runners:     []Runner{},
 		ReadImports: readCSharpImports,
 		Symbols:     SymbolRules{NestedPackages: true, PartialTypes: true},
@@ -34,6 +34,8 @@ func cSharp() *Language {
 const cSharpOutline = `
 (comment) @comment
 
+(namespace_declaration name: (_) @name) @namespace
+(file_scoped_namespace_declaration name: (_) @name) @namespace
 (class_declaration name: (identifier) @name body: (_) @body) @class
 (method_declaration name: (identifier) @name parameters: (_) @body) @function
 

@@ -29,7 +29,9 @@ func java() *Language {
 			Opening: `@Test\b`,
 			Signs:   []string{"@Test"},
 		},
-		Reports:     ReportRules{Dialect: ByKeys, KeysOfTest: javaTestKeys, KeysOfCase: javaCaseKeys},
+		Reports: ReportRules{
+			Dialect: ByKeys, Naming: junitNaming, KeysOfTest: javaTestKeys, KeysOfCase: javaCaseKeys,
+		},
 		Runners:     []Runner{},
 		ReadImports: readJavaImports,
 		Symbols:     SymbolRules{ImportsHide: true},
@@ -80,28 +82,29 @@ var junitTest = lazy.Regexp(
 const anyPackage = "."
 
 // javaTestKeys takes each end of a test's folder for its package.
-func javaTestKeys(file, name string) []string {
+func javaTestKeys(file, name string, aliases []string) []string {
 	folder := path.Dir(file)
 	packages := append(slices.Collect(cut.Tails(folder)), "")
 	if slices.Contains([]string{"java", "src", "test", "tests"}, path.Base(folder)) {
 		packages = append(packages, anyPackage)
 	}
-	return methodKeys(packages, name)
+	return methodKeys(packages, name, aliases)
 }
 
-// methodKeys returns the keys of a method, and of its class, in each of some packages.
-func methodKeys(packages []string, name string) (keys []string) {
-	class, _ := cut.Last(name, "::")
-	for _, inside := range packages {
-		keys = append(keys, inside+" "+name, inside+" "+class)
+// methodKeys returns the keys of a method, and of its classes, in each of some packages.
+func methodKeys(packages []string, name string, aliases []string) (keys []string) {
+	for _, known := range MethodNames(name, aliases) {
+		for _, inside := range packages {
+			keys = append(keys, inside+" "+known)
+		}
 	}
 	return keys
 }
 
 // javaCaseKeys reads "com.example.DoseTest$Bolus" and "rate(int)[2]".
-func javaCaseKeys(class, name string) (keys []string, group bool) {
-	namespace, method, group := SplitMethod(class, name)
-	return []string{namespace + " " + method, anyPackage + " " + method}, group
+func javaCaseKeys(class, name string) (keys, classes []string) {
+	namespace, nested, method := SplitMethod(class, name)
+	return junitKeys([]string{namespace, anyPackage}, nested, junitMethods(name, method))
 }
 
 func readJavaImports(s *syntax.Survey) {

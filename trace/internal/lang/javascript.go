@@ -8,6 +8,7 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
@@ -34,7 +35,7 @@ func javaScript() *Language {
 			SuitesAreCalls: true,
 			Lookalikes:     titledCalls,
 		},
-		Reports:     ReportRules{Dialect: ByTitles},
+		Reports:     ReportRules{Dialect: ByTitles, Naming: scriptNaming},
 		Runners:     []Runner{{"package.json", npmTest}},
 		ReadImports: readScriptImports,
 		Symbols: SymbolRules{
@@ -139,6 +140,13 @@ func findJavaScriptTests(o *syntax.Outline) {
 			s.Kind = syntax.Helper
 		}
 	}
+}
+
+// scriptNaming notes a title that is no string literal.
+func scriptNaming(o *syntax.Outline, test *syntax.Scope) trace.Naming {
+	arguments := strings.TrimSpace(strings.TrimPrefix(o.Text[test.Body:test.End], "("))
+	end := syntax.LiteralEnd(arguments)
+	return trace.Naming{Computed: end == 0 || syntax.Unquote(arguments[:end]) != test.Name}
 }
 
 // firstArgument returns a title: the content of a string literal, or else the source of the expression that builds it.

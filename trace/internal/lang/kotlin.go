@@ -29,7 +29,9 @@ func kotlin() *Language {
 			Opening: `@Test\b`,
 			Signs:   []string{"@Test"},
 		},
-		Reports:     ReportRules{Dialect: ByKeys, KeysOfTest: kotlinTestKeys, KeysOfCase: kotlinCaseKeys},
+		Reports: ReportRules{
+			Dialect: ByKeys, Naming: junitNaming, KeysOfTest: kotlinTestKeys, KeysOfCase: kotlinCaseKeys,
+		},
 		Runners:     []Runner{{"gradlew", gradleTest}, {"pom.xml", mavenTest}},
 		ReadImports: readKotlinImports,
 		// An imported function may have overloads in the file's own package.
@@ -174,15 +176,15 @@ func fileClass(file string) string {
 
 // kotlinTestKeys takes a test's package from its folder. Kotlin's convention lets the folders leave out
 // the start of the package, so the part below the source root is also filed as an ending.
-func kotlinTestKeys(file, name string) []string {
+func kotlinTestKeys(file, name string, aliases []string) []string {
 	if !strings.Contains(name, "::") {
 		name = fileClass(file) + "::" + name
 	}
-	keys := javaTestKeys(file, name)
+	keys := javaTestKeys(file, name, aliases)
 	folder := "/" + path.Dir(file) + "/"
 	for _, root := range []string{"/kotlin/", "/java/"} {
 		if _, below, found := strings.Cut(folder, root); found {
-			return append(keys, methodKeys([]string{"*" + strings.TrimSuffix(below, "/")}, name)...)
+			return append(keys, methodKeys([]string{"*" + strings.TrimSuffix(below, "/")}, name, aliases)...)
 		}
 	}
 	return keys
@@ -190,25 +192,16 @@ func kotlinTestKeys(file, name string) []string {
 
 // kotlinCaseKeys tries the whole package before its endings. Those also pass over
 // the task that Gradle puts first off the JVM, as in "linuxX64Test.a.DoseTest".
-func kotlinCaseKeys(class, name string) (keys []string, group bool) {
+func kotlinCaseKeys(class, name string) (keys, classes []string) {
 	namespace, nested := cut.Last(class, ".")
 	namespace = strings.ReplaceAll(namespace, ".", "/")
 	nested = strings.ReplaceAll(nested, "$", "::")
-	_, _, group = SplitMethod(class, name)
 	packages := []string{namespace}
 	for ending := range cut.Tails(namespace) {
 		packages = append(packages, "*"+ending)
 	}
-	for _, inside := range append(packages, "*", anyPackage) {
-		if group {
-			keys = append(keys, inside+" "+nested)
-			continue
-		}
-		for _, function := range kotlinFunctions(name) {
-			keys = append(keys, inside+" "+nested+"::"+function)
-		}
-	}
-	return keys, group
+	methods := junitMethods(name, kotlinFunctions(name)[1:]...)
+	return junitKeys(append(packages, "*", anyPackage), nested, methods)
 }
 
 // kotlinSuffix matches the last thing that was added to a function's name: a run or a target in square brackets,

@@ -4,7 +4,10 @@
 // To add a language, write a file that returns its Language, and name it in list.go.
 package lang
 
-import "github.com/tracemark/tracemark/trace/internal/syntax"
+import (
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
+)
 
 // Language is all that is known of the files with some extensions. It is shared, and must not be changed.
 type Language struct {
@@ -54,6 +57,8 @@ type TestRules struct {
 	Inline *InlineTests
 	// Redefines is set if a second test of the same name replaces the first.
 	Redefines bool
+	// Pytest is set if pytest's configuration and the project's classes decide which functions are tests.
+	Pytest bool
 	// SuitesAreCalls is set if a suite is no class, and so inherits nothing.
 	SuitesAreCalls bool
 	// Lookalikes, if set, returns what has the form of a test and is no function of the outline.
@@ -71,11 +76,13 @@ type InlineTests struct {
 // ReportRules says how test reports name a language's tests.
 type ReportRules struct {
 	Dialect Dialect
+	// Naming, if set, reads from a test's source what its ID does not say.
+	Naming func(o *syntax.Outline, test *syntax.Scope) trace.Naming
 	// KeysOfTest is for ByKeys. It returns each key that a test answers to. name is the part of its ID after the path.
-	KeysOfTest func(file, name string) []string
-	// KeysOfCase is for ByKeys. The first of its keys that any test answers to decides.
-	// group is set if the case is about a whole class.
-	KeysOfCase func(class, name string) (keys []string, group bool)
+	KeysOfTest func(file, name string, aliases []string) []string
+	// KeysOfCase is for ByKeys. It returns the keys of a case, and those of the classes that it is in.
+	// In each list, the first that any test answers to decides.
+	KeysOfCase func(class, name string) (keys, classes []string)
 }
 
 // Dialect selects one of the matchers of package results. The zero value is invalid.

@@ -28,6 +28,7 @@ func python() *Language {
 			Files:     []string{"**/test_*.py", "**/*_test.py"},
 			Opening:   `(async )?def test\w*\(`,
 			Redefines: true,
+			Pytest:    true,
 		},
 		Reports:     ReportRules{Dialect: ByModule},
 		Runners:     []Runner{{"pyproject.toml", pytest}},

@@ -1,14 +1,12 @@
 package lang
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -34,19 +32,6 @@ func isJUnit3Test(o *syntax.Outline, s *syntax.Scope) bool {
 	}
 	class := &o.Scopes[s.Parent]
 	return strings.Contains(o.Text[class.At:class.Body], "extends TestCase")
-}
-
-// SplitMethod returns the namespace of a report's case as a path, and its "Outer::Inner::method".
-// For a case about a class's set-up or tear-down, it returns the class, with group set.
-func SplitMethod(class, name string) (namespace, method string, group bool) {
-	qualifier, method := cut.Last(cut.Before(name, "([<{ "), ".")
-	namespace, nested := cut.Last(cmp.Or(cut.Before(class, "(<`"), qualifier), ".")
-	namespace = strings.ReplaceAll(namespace, ".", "/")
-	nested = strings.ReplaceAll(strings.ReplaceAll(nested, "$", "::"), "+", "::")
-	if name == "" || name == class || name == "initializationError" || name == "executionError" {
-		return namespace, nested, true
-	}
-	return namespace, nested + "::" + method, false
 }
 
 func addImport(s *syntax.Survey, at int, i syntax.Import) {

@@ -33,6 +33,7 @@ func (p *Product) readEvidence() (e Evidence, err error) {
 		case *repo.Repo:
 			if len(p.Results) > 0 {
 				scopes[i].GoModules = content.GoModules()
+				scopes[i].Crates = content.Crates()
 			}
 		case *export:
 			exported = append(exported, content.verdicts()...)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/lang/pytest"
 	"github.com/tracemark/tracemark/trace/internal/read/code"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/markdown"
@@ -38,7 +39,8 @@ type Result struct {
 	// Unread holds the paths that were not read, though they are not excluded.
 	Unread []Unread
 
-	byContent map[tree.File]*extract.File
+	byContent      map[tree.File]*extract.File
+	pytestSettings string
 }
 
 type scanner struct {
@@ -63,17 +65,19 @@ type outcome struct {
 // Implements: DSN-EXTRACT
 func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	vocabulary := marker.NewVocabulary(c)
-	if options.Earlier == nil || options.Earlier.Config.Digest != c.Digest {
+	python := openPython(t, options)
+	earlier := options.Earlier
+	if earlier == nil || earlier.Config.Digest != c.Digest || earlier.pytestSettings != python.Settings() {
 		options.Earlier = &Result{}
 	}
 	s := &scanner{
 		Options: options, tree: t, config: c, formats: NewFormats(c, vocabulary),
-		markdown: markdown.NewExtractor(c, vocabulary), code: code.NewExtractor(c, vocabulary),
+		markdown: markdown.NewExtractor(c, vocabulary), code: code.NewExtractor(c, vocabulary, python),
 	}
 	outcomes := make([]outcome, len(t.Files))
 	parallel.Each(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
 
-	result := &Result{Config: c, byContent: map[tree.File]*extract.File{}}
+	result := &Result{Config: c, pytestSettings: python.Settings(), byContent: map[tree.File]*extract.File{}}
 	for i, o := range outcomes {
 		file := t.Files[i].Path
 		switch {
@@ -83,7 +87,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 			result.addUnreadFile(file, o.err, s.isTraced(file))
 		case o.file != nil:
 			result.Files = append(result.Files, o.file)
-			if options.Reusable && !o.blob.IsZero() {
+			if options.Reusable && !o.blob.IsZero() && !o.file.RestsOnOthers {
 				result.byContent[tree.File{Path: file, Blob: o.blob}] = o.file
 			}
 		}
@@ -92,6 +96,21 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 		s.addSkip(result, skip)
 	}
 	return result, nil
+}
+
+// openPython reads what decides which Python functions are tests.
+func openPython(t *tree.Tree, options Options) *pytest.Project {
+	var paths []string
+	for _, file := range t.Files {
+		if pytest.Needs(file.Path) && !options.DocumentsOnly {
+			paths = append(paths, file.Path)
+		}
+	}
+	return pytest.Open(paths, func(path string) string {
+		// What cannot be read says nothing. The scan itself reports that.
+		text, _ := t.ReadPath(path)
+		return text
+	})
 }
 
 // isTraced reports whether the configuration expects items in a file.
@@ -137,7 +156,7 @@ func (s *scanner) scanFile(file tree.File) outcome {
 func (s *scanner) unchanged(file tree.File) *extract.File {
 	byPath := func(f *extract.File, path string) int { return strings.Compare(f.Path, path) }
 	i, found := slices.BinarySearchFunc(s.Earlier.Files, file.Path, byPath)
-	if found && s.Unchanged != nil && s.Unchanged(file.Path) {
+	if found && s.Unchanged != nil && s.Unchanged(file.Path) && !s.Earlier.Files[i].RestsOnOthers {
 		return s.Earlier.Files[i]
 	}
 	return s.Earlier.byContent[file]

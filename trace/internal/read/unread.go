@@ -96,20 +96,11 @@ func (r *Result) Notices() []trace.Notice {
 	for _, cause := range causes {
 		notices = append(notices, trace.Notice{Code: codes.FileUnread, Message: fmt.Sprintf("NOT READ — %s: %s", words.Some(paths[cause]), cause)})
 	}
-	var damaged, unrun []string
+	var damaged []string
 	for _, file := range r.Files {
 		if file.Damaged {
 			damaged = append(damaged, file.Path)
 		}
-		for _, name := range file.UnrunFunctions {
-			unrun = append(unrun, file.Path+"::"+name)
-		}
-	}
-	if len(unrun) > 0 {
-		notices = append(notices, trace.Notice{
-			Code:    codes.UnrunFunctions,
-			Message: "tests: these are marked, but are no tests, and nothing in their files uses them: " + words.Some(unrun),
-		})
 	}
 	if len(damaged) > 0 {
 		notices = append(notices, trace.Notice{

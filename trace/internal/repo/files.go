@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/BurntSushi/toml"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"golang.org/x/mod/modfile"
@@ -100,4 +101,21 @@ func (s *Scan) GoModules() map[string]string {
 		}
 	}
 	return modules
+}
+
+// Crates maps the name of each Cargo package to its folder.
+func (s *Scan) Crates() map[string]string {
+	crates := map[string]string{}
+	for _, file := range s.Files.Files {
+		if path.Base(file.Path) != "Cargo.toml" || s.Config.Skips(file.Path) {
+			continue
+		}
+		var manifest struct{ Package struct{ Name string } }
+		// A manifest that cannot be read places no package.
+		text, _ := s.Files.ReadText(file)
+		if _, err := toml.Decode(text, &manifest); err == nil && manifest.Package.Name != "" {
+			crates[manifest.Package.Name] = path.Dir(file.Path)
+		}
+	}
+	return crates
 }

@@ -13,7 +13,7 @@ import (
 
 const recordResult = "carry it out, and write Result: passed, failed or skipped"
 
-// runGaps returns what is wrong with the run of a linked test.
+// runGaps returns what is wrong with the run of a test.
 func runGaps(test *trace.Item, r run) []trace.Finding {
 	switch r.verdict {
 	case trace.Failed:

@@ -77,7 +77,7 @@ func (g golang) foldersHolding(at location, functions []string) (folders []strin
 // foldersOf places a package by the module that most packages bear out, and of equals the outermost.
 func (m goModules) foldersOf(importPath string) []location {
 	if importPath == "" {
-		return []location{{}}
+		return nil
 	}
 	var folders []location
 	most := 0

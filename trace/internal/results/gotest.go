@@ -32,6 +32,7 @@ var goBuildFailure = lazy.Regexp(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
 
 func (r *Report) readGoTest(text string) error {
 	s := goStream{r, map[string]*goPackage{}}
+	whole := r.newGroup()
 	number, events := 0, 0
 	for line := range strings.Lines(text) {
 		number++
@@ -44,17 +45,18 @@ func (r *Report) readGoTest(text string) error {
 		case err == nil && event.Action != "":
 			events++
 			r.Origin.noteEvent(event)
-			s.take(event)
+			s.take(event, number)
 		case strings.Contains(line, `"Action":`) || (err != nil && events > 0 && strings.HasPrefix(line, "{")):
 			return r.errorAt(number, "this event of go test is cut off or mixed with other output", runAgain)
 		case goBuildFailure().MatchString(line):
 			r.cases = append(r.cases, testCase{
-				class: goBuildFailure().FindStringSubmatch(line)[1], verdict: trace.Failed,
+				class: goBuildFailure().FindStringSubmatch(line)[1], verdict: trace.Failed, line: number,
 			})
 		case line != "":
 			r.otherLines++
 		}
 	}
+	r.groups[whole].end = len(r.cases)
 	if events == 0 {
 		return r.errorAt(1, "this is no known kind of test report", useKnownFormat)
 	}
@@ -68,7 +70,7 @@ func (s goStream) unfinished(line int, name string) error {
 	return s.errorAt(line, fmt.Sprintf("the run of package %q starts but never ends", name), runAgain)
 }
 
-func (s goStream) take(event goEvent) {
+func (s goStream) take(event goEvent, line int) {
 	var v trace.Verdict
 	switch event.Action {
 	case "start", "run":
@@ -91,27 +93,29 @@ func (s goStream) take(event goEvent) {
 	case event.Action == "run":
 		p.running[event.Test]++
 	case event.Test == "":
-		s.endPackage(event.Package, v)
+		s.endPackage(event.Package, v, line)
 	default:
 		p.running[event.Test]--
 		p.holdsFailure = p.holdsFailure || v == trace.Failed
-		s.cases = append(s.cases, testCase{class: event.Package, name: event.Test, verdict: v})
+		s.cases = append(s.cases, testCase{class: event.Package, name: event.Test, verdict: v, line: line})
 	}
 }
 
 // endPackage accounts for the tests that a timeout or an exit cut short, and
 // for a failure that no test explains, such as one in the build or in TestMain.
-func (s goStream) endPackage(name string, v trace.Verdict) {
+func (s goStream) endPackage(name string, v trace.Verdict, line int) {
 	p := s.open[name]
 	delete(s.open, name)
 	for _, test := range slices.Sorted(maps.Keys(p.running)) {
 		// A benchmark that succeeds has no event for its end.
 		if p.running[test] > 0 && !strings.HasPrefix(test, "Benchmark") {
-			s.cases = append(s.cases, testCase{class: name, name: test, verdict: trace.Worse(v, trace.NotRun)})
+			s.cases = append(s.cases, testCase{
+				class: name, name: test, verdict: trace.Worse(v, trace.NotRun), line: line,
+			})
 			p.holdsFailure = true
 		}
 	}
 	if v == trace.Failed && !p.holdsFailure {
-		s.cases = append(s.cases, testCase{class: name, verdict: trace.Failed})
+		s.cases = append(s.cases, testCase{class: name, verdict: trace.Failed, line: line})
 	}
 }

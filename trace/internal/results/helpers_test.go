@@ -92,6 +92,7 @@ func fail(class, name string) string {
 }
 
 // expect compares the verdicts, findings and unmatched cases with want, one to a line in any order.
+// want may leave out the findings that its failures imply.
 func expect(t *testing.T, e results.Evidence, want string) {
 	t.Helper()
 	var got []string
@@ -108,6 +109,12 @@ func expect(t *testing.T, e results.Evidence, want string) {
 	for _, c := range e.Unmatched {
 		got = append(got, fmt.Sprintf("unmatched %s %s %v", c.Verdict, c.Name, c.Candidates))
 	}
+	implied := findingsOfFailures(e)
+	for _, line := range implied {
+		if !slices.Contains(got, line) {
+			t.Errorf("missing: %s", line)
+		}
+	}
 	for line := range strings.Lines(strings.TrimSpace(want)) {
 		if i := slices.Index(got, strings.TrimSpace(line)); i >= 0 {
 			got = slices.Delete(got, i, i+1)
@@ -116,6 +123,23 @@ func expect(t *testing.T, e results.Evidence, want string) {
 		}
 	}
 	for _, line := range got {
-		t.Errorf("unexpected: %s", line)
+		if !slices.Contains(implied, line) {
+			t.Errorf("unexpected: %s", line)
+		}
 	}
+}
+
+// findingsOfFailures returns the finding that each failed test and each failed, unmatched case must have.
+func findingsOfFailures(e results.Evidence) (lines []string) {
+	for _, v := range e.Verdicts {
+		if v.Verdict == trace.Failed && strings.Contains(v.ID, "::") {
+			lines = append(lines, "violation test-failed "+v.ID)
+		}
+	}
+	for _, c := range e.Unmatched {
+		if c.Verdict == trace.Failed {
+			lines = append(lines, "violation unmatched-failure "+c.Name)
+		}
+	}
+	return lines
 }

@@ -115,6 +115,7 @@ func (j *judgement) isTest(item *trace.Item) bool {
 }
 
 func (j *judgement) addAutomated(measured *measurement) {
+	j.findings = append(j.findings, measured.findings...)
 	for _, item := range j.graph.Items() {
 		if !j.isTest(item) {
 			continue
@@ -122,7 +123,7 @@ func (j *judgement) addAutomated(measured *measurement) {
 		r := measured.of(item)
 		j.tests[item] = outcome{verdict: r.verdict}
 		// With no report, nobody has claimed that the automated tests ran.
-		if j.isLinked(item) && len(j.Reports) > 0 {
+		if (j.isLinked(item) || r.verdict == trace.Failed) && len(j.Reports) > 0 {
 			j.findings = append(j.findings, runGaps(item, r)...)
 			if r.verdict == trace.Skipped {
 				j.skips = append(j.skips, skip(item, 0))

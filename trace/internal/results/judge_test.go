@@ -33,7 +33,7 @@ func TestVerdictsClimbOrdinaryLinks(t *testing.T) {
 		skipped REQ-3
 		not-run REQ-4
 		untested REQ-5
-		gap test-failed test_a.py::test_fails
+		violation test-failed test_a.py::test_fails
 		gap test-not-run test_a.py::test_absent`
 	expect(t, judge(t, g, first, second), want)
 	expect(t, judge(t, g, second, first), want)
@@ -62,7 +62,7 @@ func TestWhatCarriesNoVerdict(t *testing.T) {
 
 func TestResultField(t *testing.T) {
 	const (
-		failed  = "failed MT-2 (typed)\nfailed REQ-1 (typed)\ngap test-failed MT-2"
+		failed  = "failed MT-2 (typed)\nfailed REQ-1 (typed)\nviolation test-failed MT-2"
 		passed  = "passed MT-2 (typed)\npassed REQ-1 (typed)"
 		notRun  = "not-run MT-2 (typed)\nnot-run REQ-1 (typed)\ngap test-not-run MT-2"
 		unknown = "not-run MT-2 (typed)\nnot-run REQ-1 (typed)\ngap unknown-result MT-2"
@@ -109,14 +109,14 @@ func TestFilesLinkedAsAWhole(t *testing.T) {
 		passed test_a.py::test_x
 		not-run test_a.py::test_y
 		not-run test_a.py
-		passed test_b.py::test_x
+		failed test_b.py::test_x
 		failed test_b.py
 		passed spec/a_spec.rb
 		not-run spec/b_spec.rb
 		passed src/com/ATest.scala
 		failed REQ-1
 		gap test-not-run test_a.py
-		gap test-failed test_b.py
+		violation test-failed test_b.py
 		gap test-not-run spec/b_spec.rb
 		unmatched failed test_b.TestHeir::test_inherited []`)
 }
@@ -125,7 +125,7 @@ func TestFindingNamesItsPlaceAndCase(t *testing.T) {
 	g := files{"spec.md": "## REQ-1: A\n", "a/test_a.py": linkedTest("test_x", "REQ-1"), "b/test_a.py": pythonTest}.scan(t)
 	findings := judge(t, g, suite(fail("test_a", "test_x[2]"))).Findings
 	const want = `report1 gives "test_a::test_x[2]" as failed, which may be any of 2 tests`
-	if len(findings) != 1 || findings[0].Path != "a/test_a.py" || findings[0].Line != 4 || !strings.HasSuffix(findings[0].Message, want) {
-		t.Errorf("got %+v, want one finding at a/test_a.py:4 that ends %s", findings, want)
+	if len(findings) != 3 || findings[0].Path != "a/test_a.py" || findings[0].Line != 4 || !strings.HasSuffix(findings[0].Message, want) {
+		t.Errorf("got %+v, want three findings, the first at a/test_a.py:4 and ending %s", findings, want)
 	}
 }

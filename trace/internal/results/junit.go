@@ -8,34 +8,45 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // junitElement is an element that has been opened and not yet closed.
 type junitElement struct {
 	xml.StartElement
-	line int
-	// file and suite are inherited from the elements around it.
-	file, suite string
+	// These are inherited from the elements around it. root is the name of the outermost.
+	file, suite, suites, root string
+	group                     int
 	// within is the position of the case that the element is or lies in, or -1.
 	within int
-	// first is the position of the first case in the element.
-	first int
-	// holdsFailure is set once a failure has been read in it, at any depth, and broken for one outside any case.
-	holdsFailure, broken bool
+	// holdsFailure is set once a failure has been read in it, at any depth.
+	holdsFailure bool
+}
+
+func (e *junitElement) attribute(name string) string { return attribute(e.StartElement, name) }
+
+func (e *junitElement) isSuite() bool {
+	return e.Name.Local == "testsuite" || e.Name.Local == "testsuites"
 }
 
 // readJUnit reads to the end of root. JUnit XML has no one schema, so it takes cases at any depth.
 func (f xmlFile) readJUnit(root xml.StartElement) error {
-	open := []junitElement{{within: -1}}
+	open := []junitElement{{within: -1, root: attribute(root, "name")}}
 	for token := xml.Token(root); ; {
 		var err error
-		switch last := len(open) - 1; token := token.(type) {
+		last := len(open) - 1
+		switch token := token.(type) {
 		case xml.StartElement:
-			open = append(open, junitElement{StartElement: token, line: f.line(), first: len(f.cases)})
-			err = f.enter(&open[last+1], &open[last])
+			inner := open[last]
+			inner.StartElement = token
+			inner.holdsFailure = false
+			err = f.enter(&inner)
+			open = append(open, inner)
 		case xml.EndElement:
 			err = f.leave(&open[last], &open[last-1])
 			open = open[:last]
+		case xml.Comment:
+			err = f.checkNodeTotals(&open[last], string(token))
 		}
 		if err != nil || len(open) == 1 {
 			return err
@@ -46,88 +57,69 @@ func (f xmlFile) readJUnit(root xml.StartElement) error {
 	}
 }
 
-func (f xmlFile) enter(e, outer *junitElement) error {
-	e.file = cmp.Or(attribute(e.StartElement, "file"), outer.file)
-	e.suite = outer.suite
-	e.within = outer.within
+func (f xmlFile) enter(e *junitElement) error {
+	e.file = cmp.Or(e.attribute("file"), e.file)
+	if e.isSuite() {
+		e.group = f.newGroup()
+	}
 	switch e.Name.Local {
 	case "testsuite":
-		e.suite = attribute(e.StartElement, "name")
+		e.suite = e.attribute("name")
+		e.suites += "::" + e.suite
 	case "testcase":
-		// This is how jest-junit says that a hook of the file failed.
-		outer.broken = outer.broken ||
-			strings.Contains(attribute(e.StartElement, "name"), "Test execution failure: could be caused by test hooks")
 		return f.enterCase(e)
 	case "skipped":
 		if e.within >= 0 {
 			f.cases[e.within].verdict = trace.Worse(f.cases[e.within].verdict, trace.Skipped)
 		}
-	case "failure", "error", "rerunFailure", "rerunError", "flakyFailure", "flakyError":
+	case "failure", "error", "rerun", "rerunFailure", "rerunError", "flakyFailure", "flakyError":
 		// A test that passed only when run again has failed, as it has where each run is a case of its own.
 		e.holdsFailure = true
-		if e.within >= 0 {
-			f.cases[e.within].verdict = trace.Failed
-		} else {
-			outer.broken = true
+		if e.within < 0 {
+			e.within = len(f.cases)
+			f.cases = append(f.cases, e.namelessCase())
 		}
+		f.cases[e.within].verdict = trace.Failed
 	}
 	return nil
 }
 
+func (e *junitElement) namelessCase() testCase {
+	return testCase{file: e.file, suite: e.suite, suites: e.suites, group: e.group, line: lineOf(e.StartElement)}
+}
+
 func (f xmlFile) enterCase(e *junitElement) error {
-	c := testCase{
-		file: e.file, suite: e.suite, class: attribute(e.StartElement, "classname"),
-		name: attribute(e.StartElement, "name"),
-	}
-	if c.class == "" && c.name == "TestMain" {
-		// This is how gotestsum says that a package failed outside its tests.
-		c.class = c.suite
-		c.name = ""
-	}
+	c := e.namelessCase()
+	c.class = e.attribute("classname")
+	c.name = e.attribute("name")
+	c.sourceLine, _ = strconv.Atoi(e.attribute("line"))
+	c.tookNoTime = e.attribute("time") == "0"
 	for _, name := range []string{"status", "result"} {
-		status := attribute(e.StartElement, name)
+		status := e.attribute(name)
 		v, known := junitStatus(status)
 		if !known {
-			return f.errorAt(e.line, fmt.Sprintf("%s has the unknown %s %q", c, name, status),
+			return f.errorAt(c.line, fmt.Sprintf("%s has the unknown %s %q", c, name, status),
 				"have the runner write passed, failed or skipped")
 		}
 		c.verdict = trace.Worse(c.verdict, v)
 	}
-	c.mayBeTodo = c.class == c.name && attribute(e.StartElement, "time") == "0"
 	e.within = len(f.cases)
 	e.holdsFailure = c.verdict == trace.Failed
 	f.cases = append(f.cases, c)
 	return nil
 }
 
-// leave fails every case of a suite that failed outside its cases.
 func (f xmlFile) leave(e, outer *junitElement) error {
 	outer.holdsFailure = outer.holdsFailure || e.holdsFailure
-	if e.broken {
-		if e.first == len(f.cases) {
-			f.cases = append(f.cases, testCase{file: e.file, suite: e.suite, class: cmp.Or(e.suite, e.Name.Local)})
-		}
-		for i := e.first; i < len(f.cases); i++ {
-			f.cases[i].verdict = trace.Failed
+	if e.isSuite() {
+		f.groups[e.group].end = len(f.cases)
+	}
+	if e.Name.Local == "testsuite" {
+		if err := f.undoFalsePasses(e, f.cases[f.groups[e.group].first:]); err != nil {
+			return err
 		}
 	}
-	f.skipTodos(e)
 	return f.checkTotals(e)
-}
-
-// skipTodos undoes jest-junit's writing of a todo as a pass that took no time.
-// All that gives one away is a suite with more cases than it counts.
-func (f xmlFile) skipTodos(e *junitElement) {
-	cases := f.cases[e.first:]
-	counted, err := strconv.Atoi(attribute(e.StartElement, "tests"))
-	if err != nil || counted >= len(cases) || e.Name.Local != "testsuite" {
-		return
-	}
-	for i := range cases {
-		if cases[i].mayBeTodo {
-			cases[i].verdict = trace.Worse(cases[i].verdict, trace.Skipped)
-		}
-	}
 }
 
 // junitStatus reads the attributes that GoogleTest, CTest and others use besides child elements.
@@ -139,7 +131,7 @@ func junitStatus(status string) (v trace.Verdict, known bool) {
 		return trace.Skipped, true
 	case "notrun", "suppressed", "disabled", "untested":
 		return trace.NotRun, true
-	case "fail", "failed", "failure", "error", "timeout", "interrupted":
+	case "fail", "failed", "failure", "error", "errored", "timeout", "interrupted":
 		return trace.Failed, true
 	}
 	return trace.NoVerdict, false
@@ -149,12 +141,23 @@ func junitStatus(status string) (v trace.Verdict, known bool) {
 // prove nothing: Catch2 counts assertions as tests, and at the top gotestsum counts warnings as errors.
 func (f xmlFile) checkTotals(e *junitElement) error {
 	counts := func(name string) bool {
-		n, err := strconv.Atoi(attribute(e.StartElement, name))
+		n, err := strconv.Atoi(e.attribute(name))
 		return err == nil && n > 0
 	}
 	if !e.holdsFailure && (counts("failures") || (e.Name.Local == "testsuite" && counts("errors"))) {
-		return f.errorAt(e.line,
+		return f.errorAt(lineOf(e.StartElement),
 			fmt.Sprintf("<%s> counts failures or errors, but none of its cases failed", e.Name.Local), fixTheRun)
+	}
+	return nil
+}
+
+// nodeFailures is the comment in which "node --test" counts failures.
+var nodeFailures = lazy.Regexp(`^ (fail|cancelled) [1-9]\d* $`)
+
+// checkNodeTotals finds a test that failed after its subtests passed, which Node writes as a suite without a failure.
+func (f xmlFile) checkNodeTotals(e *junitElement, comment string) error {
+	if e.Name.Local == "testsuites" && !e.holdsFailure && nodeFailures().MatchString(comment) {
+		return f.errorAt(f.line(), "this comment counts failures, but none of the cases failed", fixTheRun)
 	}
 	return nil
 }

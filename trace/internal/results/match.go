@@ -16,9 +16,14 @@ type dialect interface {
 	reader(r *Report) matcher
 }
 
-// matcher returns the tests that a case may be. If the case is not a test but
-// a file, class or package, it returns the tests in that, with group set.
-type matcher func(c testCase) (tests []*trace.Item, group bool)
+// matcher finds the tests that the cases of one report speak of.
+type matcher interface {
+	// match returns the tests that a case may be.
+	match(c testCase) []*trace.Item
+	// around returns the tests of the innermost class, suite or file that a case is known to be in.
+	// beside holds the tests that the other cases of its group are.
+	around(c testCase, beside []*trace.Item) []*trace.Item
+}
 
 // index finds the tests of one repository that a case speaks of.
 type index struct {
@@ -34,10 +39,17 @@ func newIndex(tests []*trace.Item) *index {
 		keys    *lang.ReportRules
 	}
 	dialects := map[dialectID]dialect{}
+	ids := make(map[string]bool, len(tests))
+	for _, item := range tests {
+		ids[item.ID] = true
+	}
 	for _, item := range tests {
 		x.files.add(item)
 		language := lang.Of(fileOf(item))
 		name, named := strings.CutPrefix(item.ID, fileOf(item)+"::")
+		if first := trace.FirstNamesake(item.ID); ids[first] {
+			name = strings.TrimPrefix(first, fileOf(item)+"::")
+		}
 		if !named || !language.IsParsed() {
 			continue
 		}
@@ -59,7 +71,7 @@ func newDialect(language *lang.Language) dialect {
 	case lang.ByKeys:
 		return keyed{&language.Reports, map[string][]*trace.Item{}}
 	case lang.ByImportPath:
-		return golang{testTable{}}
+		return golang{testTable: testTable{}}
 	case lang.ByModule:
 		return python{testTable{}}
 	case lang.ByTitles:
@@ -67,7 +79,7 @@ func newDialect(language *lang.Language) dialect {
 	case lang.ByNamespace:
 		return csharp{testTable{}}
 	case lang.ByCrate:
-		return rust{testTable{}}
+		return rust{testTable: testTable{}}
 	case lang.ByMacro:
 		return cFamily{testTable{}}
 	}
@@ -80,34 +92,73 @@ func fileOf(test *trace.Item) string {
 	return file
 }
 
-// reader asks every dialect, since a report does not say what language it is about.
-// Its matcher returns each test once, sorted by ID.
+// namingOf returns the zero value for a test that came from an export, or has nothing to add to its ID.
+func namingOf(test *trace.Item) trace.Naming {
+	if test.Naming == nil {
+		return trace.Naming{}
+	}
+	return *test.Naming
+}
+
+// anyDialect asks every dialect, since a report does not say what language it is about.
+// It returns each test once, sorted by ID.
+type anyDialect struct {
+	matchers []matcher
+	files    wholeFiles
+}
+
 func (x *index) reader(r *Report) matcher {
-	matchers := make([]matcher, len(x.dialects))
-	for i, d := range x.dialects {
-		matchers[i] = d.reader(r)
+	all := anyDialect{files: x.files}
+	for _, d := range x.dialects {
+		all.matchers = append(all.matchers, d.reader(r))
 	}
-	return func(c testCase) ([]*trace.Item, bool) {
-		c.file = cleanPath(c.file)
-		var tests, members []*trace.Item
-		for _, match := range matchers {
-			if found, group := match(c); group {
-				members = append(members, found...)
-			} else {
-				tests = append(tests, found...)
-			}
-		}
-		tests = fitting(tests, c)
-		if len(tests) > 0 {
-			return tests, false
-		}
-		// That a group passed says nothing of which tests in it ran.
-		members = fitting(members, c)
-		if len(members) > 0 && c.verdict != trace.Passed {
-			return members, true
-		}
-		return fitting(x.files.withoutTests(c), c), false
+	return all
+}
+
+func (a anyDialect) match(c testCase) (tests []*trace.Item) {
+	c.file = cleanPath(c.file)
+	for _, m := range a.matchers {
+		tests = append(tests, m.match(c)...)
 	}
+	tests = fitting(tests, c)
+	if len(tests) == 0 {
+		return fitting(a.files.withoutTests(c), c)
+	}
+	return amongNamesakes(tests, c)
+}
+
+func (a anyDialect) around(c testCase, beside []*trace.Item) (tests []*trace.Item) {
+	c.file = cleanPath(c.file)
+	for _, m := range a.matchers {
+		tests = append(tests, m.around(c, beside)...)
+	}
+	tests = ofOneRunner(fitting(tests, c), beside)
+	if len(tests) == 0 {
+		return ofOneRunner(fitting(a.files.testsNamedBy(c), c), beside)
+	}
+	return tests
+}
+
+// ofOneRunner keeps the tests that can have run with those beside a case. A name that
+// is a class in one language may be a suite in another; if nothing decides between them, it keeps none.
+func ofOneRunner(tests, beside []*trace.Item) []*trace.Item {
+	if ran := familiesOf(beside); len(ran) > 0 {
+		tests = slices.DeleteFunc(tests, func(test *trace.Item) bool { return !ran[languageFamilyOf(test)] })
+	}
+	if len(familiesOf(tests)) > 1 {
+		return nil
+	}
+	return tests
+}
+
+func languageFamilyOf(test *trace.Item) string { return lang.Of(fileOf(test)).Family.ID }
+
+func familiesOf(tests []*trace.Item) map[string]bool {
+	families := map[string]bool{}
+	for _, test := range tests {
+		families[languageFamilyOf(test)] = true
+	}
+	return families
 }
 
 // fitting drops repeats, and the tests that the case's file rules out.

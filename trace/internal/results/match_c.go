@@ -1,53 +1,85 @@
 package results
 
 import (
+	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 )
 
 // cFamily reads GoogleTest, Catch2 and Unity. A test's home is its file, less the extension.
 type cFamily struct{ testTable }
 
 func (f cFamily) add(test *trace.Item, name string) {
-	f.testTable.add(test, withoutExtension(fileOf(test)), name)
+	f.testTable.add(test, withoutExtension(fileOf(test)), lang.MethodNames(name, nil)...)
 }
 
-func (f cFamily) reader(*Report) matcher { return f.match }
+func (f cFamily) reader(*Report) matcher { return f }
 
-func (f cFamily) match(c testCase) ([]*trace.Item, bool) {
+func (f cFamily) match(c testCase) []*trace.Item {
 	file := f.locate(withoutExtension(c.file))
-	if c.class == c.name {
-		// CTest repeats the name as the class.
-		suite, name := cut.Last(cut.Before(c.name, " "), ".")
-		if tests := f.inSuite(file, suite, name); len(tests) > 0 {
-			return tests, false
-		}
-		return f.titled(file, c.name), false
+	if c.name == "" {
+		return nil
 	}
-	if tests := f.inSuite(file, c.class, c.name); len(tests) > 0 {
-		return tests, false
+	for suite, name := range suitesOf(c) {
+		if tests := f.inSuite(file, suite, cut.Before(name, "/")); len(tests) > 0 && cut.Before(name, "/") != "" {
+			return tests
+		}
 	}
 	// Catch2's class is the program and then a fixture, or "global".
-	if _, fixture := cut.Last(c.class, "."); c.class == "" || fixture == "global" || c.class == c.suite+"."+fixture {
-		return f.titled(file, c.name), false
+	_, fixture := cut.Last(c.class, ".")
+	if c.class == "" || c.class == c.name || fixture == "global" || c.class == c.suite+"."+fixture {
+		return f.titled(file, c.name)
 	}
-	// Unity's class is the file.
-	for _, stem := range []string{c.class, strings.TrimSuffix(c.class, ".c")} {
-		if at := f.locate(cleanPath(stem)); at.path != "" && f.has(at) {
-			return f.find(at, cut.Before(c.name, "(")), false
-		}
-	}
-	return nil, false
+	return f.inUnityFile(c.class, cut.Before(c.name, "("))
 }
 
-// inSuite reads GoogleTest's "Adult/Rate" and "IsSafe/0". An instantiation may come before the suite, and a type after.
+func (f cFamily) around(c testCase, _ []*trace.Item) []*trace.Item {
+	for suite := range suitesOf(c) {
+		if tests := f.inSuite(f.locate(withoutExtension(c.file)), suite, ""); len(tests) > 0 {
+			return tests
+		}
+	}
+	return f.inUnityFile(c.class, everyName)
+}
+
+// suitesOf yields each GoogleTest suite and name that a case may have. CTest repeats its name as
+// the class. That may start with a prefix, and end in a type or a value: "unit.Box.Holds<a.b>".
+func suitesOf(c testCase) iter.Seq2[string, string] {
+	return func(yield func(suite, name string) bool) {
+		if c.class != c.name || c.name == "" {
+			yield(cmp.Or(c.class, c.suite), c.name)
+			return
+		}
+		parts := strings.Split(cut.Before(c.name, " <"), ".")
+		for i := 1; i < len(parts); i++ {
+			if !yield(parts[i-1], parts[i]) {
+				return
+			}
+		}
+	}
+}
+
+// inSuite reads GoogleTest's "Adult/Rate". An instantiation may come before the suite, and a type after.
+// Without a name, it returns all the tests of the suite.
 func (f cFamily) inSuite(file location, suite, name string) (tests []*trace.Item) {
 	for part := range strings.SplitSeq(suite, "/") {
-		tests = append(tests, f.find(file, part+"::"+cut.Before(name, "/"))...)
+		tests = append(tests, f.find(file, part+"::"+name)...)
 	}
 	return tests
+}
+
+// inUnityFile reads Unity's class, which is the file.
+func (f cFamily) inUnityFile(class, name string) []*trace.Item {
+	for _, stem := range []string{class, strings.TrimSuffix(class, ".c")} {
+		if at := f.locate(cleanPath(stem)); at.path != "" && f.has(at) {
+			return f.find(at, name)
+		}
+	}
+	return nil
 }
 
 // titled reads Catch2's "title/section" and "title - type". A title may hold

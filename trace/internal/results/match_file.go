@@ -54,6 +54,15 @@ func (w wholeFiles) namedBy(c testCase) []*trace.Item {
 	return w.byPath.find(w.byPath.locate(path.Dir(class)+".py"), everyName)
 }
 
+// testsNamedBy returns the tests of the one file that a case comes from.
+func (w wholeFiles) testsNamedBy(c testCase) []*trace.Item {
+	files := w.namedBy(c)
+	if len(files) != 1 {
+		return nil
+	}
+	return slices.Clone(w.tests[fileOf(files[0])])
+}
+
 // withoutTests returns the files that a case may come from, if one of them has nothing finer to match.
 func (w wholeFiles) withoutTests(c testCase) []*trace.Item {
 	files := w.namedBy(c)

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,7 +11,10 @@ import (
 )
 
 // golang reads an import path and "TestRate/too_fast". A test's home is its folder.
-type golang struct{ testTable }
+type golang struct {
+	testTable
+	modules goModules
+}
 
 // add files a method of a suite under "/TestStop": it runs as a subtest of a function with any name.
 func (g golang) add(test *trace.Item, name string) {
@@ -20,20 +24,27 @@ func (g golang) add(test *trace.Item, name string) {
 	g.testTable.add(test, path.Dir(fileOf(test)), name)
 }
 
-func (g golang) reader(r *Report) matcher {
-	modules := g.modulesOf(r)
-	return func(c testCase) (tests []*trace.Item, group bool) {
-		for _, folder := range modules.foldersOf(c.class) {
-			tests = append(tests, g.match(folder, c.name)...)
-		}
-		return tests, c.name == ""
+func (g golang) reader(r *Report) matcher { return golang{g.testTable, g.modulesOf(r)} }
+
+func (g golang) match(c testCase) (tests []*trace.Item) {
+	if c.class == "" {
+		return g.inFolder(location{}, c.name)
 	}
+	for _, folder := range g.modules.foldersOf(c.class) {
+		tests = append(tests, g.inFolder(folder, c.name)...)
+	}
+	return tests
 }
 
-func (g golang) match(folder location, name string) []*trace.Item {
-	if name == "" {
-		return g.find(folder, everyName)
+// around returns the tests of the package. gotestsum gives that only as the suite, if it failed outside its tests.
+func (g golang) around(c testCase, _ []*trace.Item) (tests []*trace.Item) {
+	for _, folder := range g.modules.foldersOf(cmp.Or(c.class, c.suite)) {
+		tests = append(tests, g.find(folder, everyName)...)
 	}
+	return tests
+}
+
+func (g golang) inFolder(folder location, name string) []*trace.Item {
 	function, subtests, _ := strings.Cut(name, "/")
 	methods := g.find(folder, "/"+cut.Before(subtests, "/#"))
 	runners := g.find(folder, function)

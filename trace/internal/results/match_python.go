@@ -1,12 +1,14 @@
 package results
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 )
 
 // python reads pytest's "tests.test_dose.TestBolus" and "test_rate[1.5]". A test's home is its module.
@@ -15,33 +17,59 @@ type python struct{ testTable }
 func (p python) add(test *trace.Item, name string) {
 	// A stub is never run, and would be a namesake of the test that is.
 	if !strings.HasSuffix(fileOf(test), ".pyi") {
-		p.testTable.add(test, pythonModule(fileOf(test)), name)
+		p.testTable.add(test, pythonModule(fileOf(test)), lang.MethodNames(name, nil)...)
 	}
 }
 
 func pythonModule(file string) string { return dotsToSlashes(withoutExtension(file)) }
 
-func (p python) reader(*Report) matcher { return p.match }
+func (p python) reader(*Report) matcher { return p }
 
-func (p python) match(c testCase) ([]*trace.Item, bool) {
-	// A module that could not be collected is a case without a class.
-	if c.class == "" && c.name != "" && len(p.find(location{}, c.name)) == 0 {
-		if tests := p.find(p.locate(dotsToSlashes(c.name)), everyName); len(tests) > 0 {
-			return tests, true
+// match cuts off the parameters, and the group that pytest-xdist adds after "@".
+func (p python) match(c testCase) []*trace.Item {
+	function := strings.TrimSpace(cut.Before(c.name, "[(@"))
+	for module, classes := range pythonPlaces(c.class, c.file) {
+		name := strings.Join(slices.Concat(classes, []string{function}), "::")
+		if tests := p.find(p.locate(module), name); len(tests) > 0 && function != "" {
+			return tests
 		}
 	}
-	// Nothing marks where the module ends and the classes start.
-	parts := strings.FieldsFunc(c.class, func(r rune) bool { return r == '.' })
-	function := strings.TrimSpace(cut.Before(c.name, "[("))
-	for split := len(parts); split >= 0; split-- {
-		module := path.Join(parts[:split]...)
-		if split == 0 || strings.HasSuffix(pythonModule(c.file), "/"+module) {
-			module = pythonModule(c.file)
+	return nil
+}
+
+// around also reads a module or a class that could not be collected, which is in the name of its case.
+func (p python) around(c testCase, _ []*trace.Item) []*trace.Item {
+	if strings.Contains(c.class, "/") {
+		return nil
+	}
+	for module, classes := range pythonPlaces(c.class+"."+cut.Before(c.name, "[(@"), c.file) {
+		at := p.locate(module)
+		// What follows a package is another module, and no class.
+		isModule := len(classes) == 0 || c.class != ""
+		if module == "" || !isModule || !p.has(at) {
+			continue
 		}
-		name := strings.Join(slices.Concat(parts[split:], []string{function}), "::")
-		if tests := p.find(p.locate(module), name); len(tests) > 0 {
-			return tests, false
+		for _, name := range append(lang.ClassNames(strings.Join(classes, "::")), everyName) {
+			if tests := p.find(at, name); len(tests) > 0 {
+				return tests
+			}
 		}
 	}
-	return nil, false
+	return nil
+}
+
+// pythonPlaces yields each way to split a dotted name into a module and classes, since nothing marks where one ends.
+func pythonPlaces(dotted, file string) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		parts := strings.FieldsFunc(dotted, func(r rune) bool { return r == '.' })
+		for split := len(parts); split >= 0; split-- {
+			module := path.Join(parts[:split]...)
+			if split == 0 || strings.HasSuffix(pythonModule(file), "/"+module) {
+				module = pythonModule(file)
+			}
+			if !yield(module, parts[split:]) {
+				return
+			}
+		}
+	}
 }

@@ -42,7 +42,7 @@ func TestMatching(t *testing.T) {
 		{
 			"a failure named as a suite and a template", files{"a.test.js": `describe("a 1", () => { it("x", () => {}) }); it.each([1, 2])("a %i", () => {})`},
 			suite(fail("a.test.js", "a 1"), pass("a.test.js", "a 2")),
-			"failed a.test.js::a 1::x\nfailed a.test.js::a %i",
+			"failed a.test.js::a 1::x\nfailed a.test.js::a %i\nunmatched failed a.test.js::a 1 [a.test.js::a %i a.test.js::a 1::x]",
 		},
 		{
 			"a Windows path", files{"a/test_a.py": pythonTest, "b/test_a.py": pythonTest},
@@ -94,7 +94,7 @@ func TestMatching(t *testing.T) {
 		},
 		{
 			"a Java class that fails in tear-down", files{"test/ATest.java": javaTest},
-			suite(pass("com.a.ATest", "x"), fail("com.a.ATest", "")), "failed test/ATest.java::ATest::x",
+			suite(pass("com.a.ATest", "x"), fail("com.a.ATest", "")), "failed test/ATest.java::ATest::x\nunmatched failed com.a.ATest []",
 		},
 		{
 			"C# namesakes", files{"Pump.Unit/A.cs": csharpTest, "Pump.System/A.cs": csharpTest},
@@ -122,14 +122,13 @@ func TestMatching(t *testing.T) {
 		{
 			"a hook that fails", files{"a.test.js": `describe("a", () => { it("x", () => {}) }); it("y", () => {})`},
 			suite(pass("a.test.js", "a > x"), pass("a.test.js", "y"), fail("a.test.js", "a")),
-			"failed a.test.js::a::x\npassed a.test.js::y",
+			"failed a.test.js::a::x\npassed a.test.js::y\nunmatched failed a.test.js::a []",
 		},
 		{
 			"a template that gives a written title", files{"a.test.js": `it("adds 1", () => {}); it.each([1, 2])("adds %i", () => {})`},
 			suite(pass("a.test.js", "adds 1"), fail("a.test.js", "adds 1"), pass("a.test.js", "adds 2")), `
 			failed a.test.js::adds 1
 			failed a.test.js::adds %i
-			unmatched passed a.test.js::adds 1 [a.test.js::adds %i a.test.js::adds 1]
 			unmatched failed a.test.js::adds 1 [a.test.js::adds %i a.test.js::adds 1]`,
 		},
 		{

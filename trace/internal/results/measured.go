@@ -2,10 +2,12 @@ package results
 
 import (
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -33,6 +35,8 @@ type measurement struct {
 	// A possible run can lower a test's verdict, but never shows that the test ran.
 	certain, possible runs
 	unmatched         []report.Case
+	// findings holds one for each failed case that is not exactly one test.
+	findings []trace.Finding
 }
 
 func (j *judgement) measure(reports []*Report) *measurement {
@@ -46,69 +50,148 @@ func (j *judgement) measure(reports []*Report) *measurement {
 	for repo, own := range tests {
 		m.indexes[repo] = newIndex(own)
 	}
+	var leftOver []leftOverCase
 	for _, r := range reports {
-		scopes := r.Scopes
-		if scopes == nil {
-			scopes = []Scope{{GoModules: r.GoModules}}
-		}
-		var asked []*index
-		var matchers []matcher
-		for _, scope := range scopes {
-			if x, scoped := m.indexes[scope.Repo], *r; x != nil {
-				scoped.GoModules = scope.GoModules
-				asked = append(asked, x)
-				matchers = append(matchers, x.reader(&scoped))
-			}
-		}
-		for _, c := range r.cases {
-			tests, group := matchAny(matchers, c)
-			m.take(r, c, tests, group, asked)
-		}
+		leftOver = append(leftOver, m.take(r)...)
 	}
+	m.account(leftOver)
 	return m
 }
 
-// matchAny asks each repository. A group that several of them have is no more certain than a test that several have.
-func matchAny(matchers []matcher, c testCase) (tests []*trace.Item, group bool) {
-	for _, match := range matchers {
-		if found, isGroup := match(c); len(found) > 0 {
-			group = isGroup && tests == nil
-			tests = append(tests, found...)
-		}
-	}
-	return tests, group
+// leftOverCase is a case that is not exactly one test.
+type leftOverCase struct {
+	testCase
+	report *Report
+	// candidates holds the tests that it may be. If there are none, around holds those of its class, suite or file.
+	candidates, around []*trace.Item
 }
 
-func (m *measurement) take(r *Report, c testCase, tests []*trace.Item, group bool, asked []*index) {
-	says := fmt.Sprintf("%s gives %q as %s", r.Path, c, c.verdict)
-	if group || len(tests) == 1 {
-		for _, test := range tests {
-			m.certain.record(test, run{c.verdict, says})
+// take records the runs that a report shows for certain, and returns its other cases.
+func (m *measurement) take(r *Report) (leftOver []leftOverCase) {
+	matchers := m.matchersOf(r)
+	matches := make([][]*trace.Item, len(r.cases))
+	for i, c := range r.cases {
+		for _, repository := range matchers {
+			matches[i] = append(matches[i], repository.match(c)...)
 		}
-		return
 	}
-	candidates := make([]string, len(tests))
-	shared := run{c.verdict, fmt.Sprintf("%s, which may be any of %s", says, words.Count(len(tests), "test"))}
-	for i, test := range tests {
-		candidates[i] = test.Name()
+	complete := completeTies(r.cases, matches)
+	beside := map[int][]*trace.Item{}
+	for i, c := range r.cases {
+		tests := matches[i]
+		isCertain := len(tests) == 1 || (len(tests) > 1 && c.verdict != trace.Failed && complete[tieOf(c, tests)])
+		if isCertain {
+			for _, test := range tests {
+				m.certain.record(test, runOf(r, c))
+			}
+			continue
+		}
+		left := leftOverCase{testCase: c, report: r, candidates: tests}
+		if len(tests) == 0 && c.verdict != trace.Passed {
+			if _, known := beside[c.group]; !known {
+				beside[c.group] = certainIn(matches[r.groups[c.group].first:r.groups[c.group].end])
+			}
+			left.around = around(matchers, c, beside[c.group])
+		}
+		leftOver = append(leftOver, left)
+	}
+	return leftOver
+}
+
+// matchersOf returns one for each repository that a report may be of.
+func (m *measurement) matchersOf(r *Report) (matchers []matcher) {
+	scopes := r.Scopes
+	if scopes == nil {
+		scopes = []Scope{{GoModules: r.GoModules, Crates: r.Crates}}
+	}
+	for _, scope := range scopes {
+		if x := m.indexes[scope.Repo]; x != nil {
+			scoped := *r
+			scoped.GoModules = scope.GoModules
+			scoped.Crates = scope.Crates
+			matchers = append(matchers, x.reader(&scoped))
+		}
+	}
+	return matchers
+}
+
+func certainIn(matches [][]*trace.Item) (tests []*trace.Item) {
+	for _, candidates := range matches {
+		if len(candidates) == 1 {
+			tests = append(tests, candidates[0])
+		}
+	}
+	return tests
+}
+
+// around returns the tests of a case's class, suite or file. One with no name speaks for its suite element.
+func around(matchers []matcher, c testCase, beside []*trace.Item) (tests []*trace.Item) {
+	if c.isNameless() && len(beside) > 0 {
+		return beside
+	}
+	for _, repository := range matchers {
+		tests = append(tests, repository.around(c, beside)...)
+	}
+	return tests
+}
+
+func runOf(r *Report, c testCase) run {
+	return run{c.verdict, fmt.Sprintf("%s gives %q as %s", r.Path, c, c.verdict)}
+}
+
+// account counts each case that is left over against the tests that it may concern, and lists it.
+// A skip with no run around it is that of a whole class or file, and so is not left over after all.
+func (m *measurement) account(leftOver []leftOverCase) {
+	hasRun := func(test *trace.Item) bool { return m.certain[test].verdict != trace.NoVerdict }
+	wholeSkips := runs{}
+	for _, c := range leftOver {
+		if c.verdict == trace.Skipped && len(c.around) > 0 && !slices.ContainsFunc(c.around, hasRun) {
+			for _, test := range c.around {
+				wholeSkips.record(test, runOf(c.report, c.testCase))
+			}
+		} else {
+			m.list(c)
+		}
+	}
+	maps.Copy(m.certain, wholeSkips)
+}
+
+func (m *measurement) list(c leftOverCase) {
+	shared := runOf(c.report, c.testCase)
+	against := c.candidates
+	switch {
+	case len(c.candidates) > 0:
+		shared.reason += ", which may be any of " + words.Count(len(c.candidates), "test")
+	case c.verdict == trace.Failed:
+		shared.reason += ", which matches no test and is of this one's class, suite or file"
+		against = c.around
+	default:
+		shared.reason += ", which matches no test and may be a row of this one"
+		against = only(c.around, func(test *trace.Item) bool { return namingOf(test).TakesArguments })
+	}
+	for _, test := range against {
 		m.possible.record(test, shared)
 	}
+	names := make([]string, len(c.candidates))
+	for i, test := range c.candidates {
+		names[i] = test.Name()
+	}
 	m.unmatched = append(m.unmatched, report.Case{
-		Report: r.Path, Name: c.String(), Verdict: c.verdict, Candidates: candidates,
+		Report: c.report.Path, Name: c.String(), Verdict: c.verdict, Candidates: names,
 	})
-	if len(tests) > 0 || c.verdict != trace.Failed {
-		return
+	if c.verdict == trace.Failed {
+		m.findings = append(m.findings, unmatchedFailure(c, names))
 	}
-	// An inherited or generated test is no item, but it is part of its file, and may run a namesake's code.
-	for _, x := range asked {
-		for _, file := range x.files.namedBy(c) {
-			for _, test := range append([]*trace.Item{file}, x.files.tests[fileOf(file)]...) {
-				if isWholeFile(test) || strings.HasSuffix(test.ID, "::"+cut.Before(c.name, "[(")) {
-					m.possible.record(test, run{trace.Failed, says})
-				}
-			}
-		}
+}
+
+func unmatchedFailure(c leftOverCase, candidates []string) trace.Finding {
+	matches := finding.Quote("no test")
+	if len(candidates) > 0 {
+		matches = finding.Text{Message: "several tests: " + words.Some(candidates), Key: "several tests"}
 	}
+	text := finding.KeyCaseFailed.Say("the case %s failed, and matches %s", c.String(), matches)
+	return finding.At(codes.UnmatchedFailure, c.report.Path, c.line, c.String(), text,
+		"fix what the report says there, and run the tests again")
 }
 
 // recall takes in the verdicts that exports give their own tests.

@@ -26,6 +26,9 @@ func TestParseRefuses(t *testing.T) {
 		{"cut second root", suite(pass("a", "b")) + "\n<testsuite>", "r:2: the XML is cut off"},
 		{"hidden failure", "<testsuites>\n<testsuite errors=\"1\">" + pass("a", "b") + "</testsuite></testsuites>", "r:2: <testsuite> counts failures"},
 		{"unknown status", suite(`<testcase name="b" status="odd"/>`), `r:1: b has the unknown status "odd"`},
+		{"unknown encoding", "<?xml version=\"1.0\" encoding=\"odd\"?><testsuite name=\"\xfc\"/>", "r:1: the XML is cut off or malformed"},
+		{"pytest.exit", `<testsuite name="pytest">` + pass("a", "b[1]") + "\n<testcase/></testsuite>", "r:2: this case has no name"},
+		{"failure that Node only counts", "<testsuites>" + pass("test", "b") + "\n<!-- fail 1 --></testsuites>", "r:2: this comment counts failures"},
 		{"crashed host", `<TestRun><Results><UnitTestResult outcome="Passed"/></Results><ResultSummary outcome="Failed"/></TestRun>`, "r:1: the run's outcome is Failed"},
 		{"test never ends", goStart + goRun, `r:2: the run of package "m/dose" starts but never ends`},
 		{"package never ends", goStart + goRun + goPass, "r:3: the run of package"},
@@ -61,10 +64,15 @@ func TestParseReads(t *testing.T) {
 	}
 	for _, tt := range []struct{ name, text, want string }{
 		{"any declared encoding", `<?xml version="1.0" encoding="UTF-16"?>` + suite(good), "passed"},
+		{"Latin-1", `<?xml version="1.0" encoding="ISO-8859-1"?>` + with("note=\"Pr\xfcfung\"", ""), "passed"},
+		{"Shift JIS", `<?xml version="1.0" encoding="Shift_JIS"?>` + with("note=\"\x83\x5c\"", ""), "passed"},
+		{"XML 1.1", `<?xml version="1.1"?>` + suite(good), "passed"},
+		{"colour codes", with("", "<failure message=\"&#27;[0m\">&#x1B;[31m\x1b[0m&#0;</failure>"), "failed"},
+		{"errored", with(`status="errored"`, ""), "failed"},
 		{"nested suites", suite(suite(good), suite(suite(fail("m/dose", "TestLimit")))), "failed"},
 		{"joined reports", suite(good) + suite(fail("m/dose", "TestLimit")), "failed"},
-		{"error in a suite", suite(good, "<error/>"), "failed"},
-		{"error in the next suite", suite(good) + suite("<error/>"), "passed dose/dose_test.go::TestLimit\nunmatched failed testsuite []"},
+		{"error in a suite", suite(good, "<error/>"), "failed dose/dose_test.go::TestLimit\nunmatched failed (no name) []"},
+		{"error in the next suite", suite(good) + suite("<error/>"), "passed dose/dose_test.go::TestLimit\nunmatched failed (no name) []"},
 		{"failure and skip", with("", "<failure/><skipped/>"), "failed"},
 		{"flaky", with("", "<flakyError/>"), "failed"},
 		{"status alone", with(`status="fail"`, ""), "failed"},
@@ -74,7 +82,7 @@ func TestParseReads(t *testing.T) {
 		{"test without an end", goStart + goRun + goEnd, "not-run"},
 		{"second run without an end", goStart + goRun + goPass + goRun + goEnd, "not-run"},
 		{"benchmark", goStart + goRun + goPass + strings.ReplaceAll(goRun, "TestLimit", "BenchmarkLimit") + goEnd, "passed"},
-		{"build failure as text", goStart + goRun + goPass + goEnd + "FAIL\tm/dose [build failed]\n", "failed"},
+		{"build failure as text", goStart + goRun + goPass + goEnd + "FAIL\tm/dose [build failed]\n", "failed dose/dose_test.go::TestLimit\nunmatched failed m/dose []"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			want := tt.want

@@ -65,21 +65,22 @@ const wantCatch2 = `
 
 func TestReportsOfRunners(t *testing.T) {
 	for _, tt := range []struct{ report, project, want string }{
-		{"pytest.xml", "python", wantPython},
-		{"pytest-xunit1.xml", "python", wantPython},
-		{"go-test.json", "go", wantGo},
-		{"gotestsum.xml", "go", wantGo},
-		{"vitest.xml", "javascript", wantJavaScript + wantEach + "\nfailed tests/broken.test.js::sounds the alarm"},
+		{"pytest.xml", "python", wantPython + "\nunmatched failed tests.system.test_broken []"},
+		{"pytest-xunit1.xml", "python", wantPython + "\nunmatched failed system.test_broken []"},
+		{"go-test.json", "go", wantGo + "\nunmatched failed example.com/pump/broken []\nunmatched failed example.com/pump/leak []"},
+		{"gotestsum.xml", "go", wantGo + "\nunmatched failed TestMain []\nunmatched failed TestMain []"},
+		{"vitest.xml", "javascript", wantJavaScript + wantEach + "\nfailed tests/broken.test.js::sounds the alarm\nunmatched failed tests/broken.test.js []"},
 		{"jest.xml", "javascript", wantJavaScript + wantEach + "\nnot-run tests/broken.test.js::sounds the alarm"},
 		{"mocha-xunit.xml", "javascript", wantJavaScript + wantMocha + "\nskipped tests/dose.test.js::dose::drives the motor"},
 		{"mocha-junit.xml", "javascript", wantJavaScript + wantMocha + "\nnot-run tests/dose.test.js::dose::drives the motor"},
-		{"vitest-hooks.xml", "hooks", wantHooks + "\npassed pump.test.js::pump::starts\nskipped todo.test.js::alarm::escalates\npassed todo.test.js::alarm::sounds"},
+		{"vitest-hooks.xml", "hooks", wantHooks + "\npassed pump.test.js::pump::starts\nskipped todo.test.js::alarm::escalates\npassed todo.test.js::alarm::sounds\nunmatched failed pump.test.js::motor []"},
 		{"jest-hooks.xml", "hooks", wantHooks + `
 			failed pump.test.js::pump::starts
 			skipped todo.test.js::alarm::escalates
 			passed todo.test.js::alarm::sounds
 			unmatched failed Test execution failure: could be caused by test hooks like 'afterAll'. []`},
-		{"mocha-hooks.xml", "hooks", wantHooks + "\npassed pump.test.js::pump::starts\nnot-run todo.test.js::alarm::escalates\nnot-run todo.test.js::alarm::sounds"},
+		{"mocha-hooks.xml", "hooks", wantHooks + "\npassed pump.test.js::pump::starts\nnot-run todo.test.js::alarm::escalates\nnot-run todo.test.js::alarm::sounds\n" +
+			`unmatched failed pump motor::"after all" hook for "turns" []`},
 		{"catch2.xml", "catch2", wantCatch2},
 		{"catch2-v3.xml", "catch2", wantCatch2},
 		{"googletest.xml", "googletest", `
@@ -125,7 +126,11 @@ func TestReportsStayInTheirProject(t *testing.T) {
 		t.Run(report, func(t *testing.T) {
 			text := sampleReport(t, report)
 			var want strings.Builder
-			for _, v := range judge(t, scanFolder(t, filepath.Join("testdata", project)), text).Verdicts {
+			alone := judge(t, scanFolder(t, filepath.Join("testdata", project)), text)
+			for _, c := range alone.Unmatched {
+				want.WriteString("unmatched failed " + c.Name + " []\n")
+			}
+			for _, v := range alone.Verdicts {
 				want.WriteString(string(v.Verdict) + " " + project + "/" + v.ID + "\n")
 			}
 			for _, item := range g.Items() {

@@ -36,6 +36,7 @@ type trxResult struct {
 	TestID  string `xml:"testId,attr"`
 	Name    string `xml:"testName,attr"`
 	Outcome string `xml:"outcome,attr"`
+	Line    int    `xml:"tracemarkLine,attr"`
 	// Inner holds the rows of a data-driven test.
 	Inner trxResults `xml:"InnerResults"`
 }
@@ -50,7 +51,9 @@ func (f xmlFile) readTRX(root xml.StartElement) error {
 	for _, definition := range run.Definitions {
 		methods[definition.ID] = definition.Method
 	}
+	whole := f.newGroup()
 	f.addTRXResults(run.Results, methods, trxMethod{})
+	f.groups[whole].end = len(f.cases)
 
 	// When the test host crashes, only the summary says so.
 	showsFailure := slices.ContainsFunc(f.cases[first:], func(c testCase) bool { return c.verdict == trace.Failed })
@@ -65,7 +68,10 @@ func (f xmlFile) addTRXResults(results trxResults, methods map[string]trxMethod,
 		method := cmp.Or(methods[result.TestID], outer, trxMethod{Name: result.Name})
 		// Older versions follow the class with its assembly.
 		class, _, _ := strings.Cut(method.Class, ",")
-		f.cases = append(f.cases, testCase{class: class, name: method.Name, verdict: trxVerdict(result.Outcome)})
+		f.cases = append(f.cases, testCase{
+			class: class, name: method.Name, label: result.Name, verdict: trxVerdict(result.Outcome),
+			line: result.Line, group: len(f.groups) - 1,
+		})
 		f.addTRXResults(result.Inner, methods, method)
 	}
 }

@@ -1,12 +1,18 @@
 package results
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/net/html/charset"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
@@ -18,18 +24,29 @@ type xmlFile struct {
 	source *xml.Decoder
 }
 
-// shallow passes on tokens until the elements are nested too deep.
+// shallow passes on tokens until the elements are nested too deep. It gives each element its lineAttribute.
 type shallow struct {
 	source *xml.Decoder
 	depth  int
 	origin *Origin
 }
 
+// lineAttribute holds the line on which an element starts, which a struct has no other way to decode.
+const lineAttribute = "tracemarkLine"
+
+func lineOf(element xml.StartElement) int {
+	line, _ := strconv.Atoi(element.Attr[len(element.Attr)-1].Value)
+	return line
+}
+
 func (s *shallow) Token() (xml.Token, error) {
+	line, _ := s.source.InputPos()
 	token, err := s.source.Token()
 	s.origin.noteXML(token)
-	switch token.(type) {
+	switch element := token.(type) {
 	case xml.StartElement:
+		element.Attr = append(element.Attr, xml.Attr{Name: xml.Name{Local: lineAttribute}, Value: strconv.Itoa(line)})
+		token = element
 		s.depth++
 		if s.depth > limit.Data {
 			return nil, limit.TooDeep(0, limit.Data)
@@ -40,10 +57,30 @@ func (s *shallow) Token() (xml.Token, error) {
 	return token, err
 }
 
+// controlReference matches a reference to a character that XML 1.0 forbids.
+var controlReference = lazy.Regexp(`&#(?i:x0*(?:[0-8BCEF]|1[0-9A-F]|FFF[EF])|0*(?:[0-8]|1[124-9]|2\d|3[01]|6553[45]));`)
+
+// asXML10 replaces the control characters that runners copy from a test's output, such as the escape that starts
+// a colour code. XML 1.1 allows them. A NUL byte stays, since it is a sign of a damaged file.
+func asXML10(text string) []byte {
+	text = strings.Replace(text, `<?xml version="1.1"`, `<?xml version="1.0"`, 1)
+	plain := controlReference().ReplaceAllLiteral([]byte(text), []byte("?"))
+	for i, b := range plain {
+		if 0 < b && b < ' ' && b != '\t' && b != '\n' && b != '\r' {
+			plain[i] = '?'
+		}
+	}
+	return plain
+}
+
 // readXML reads every root element, so that reports joined end to end lose nothing.
 func (r *Report) readXML(text string) error {
-	source := xml.NewDecoder(strings.NewReader(text))
-	source.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	source := xml.NewDecoder(bytes.NewReader(asXML10(text)))
+	source.CharsetReader = charset.NewReaderLabel
+	if utf8.ValidString(text) {
+		// A byte order mark has had it decoded already, or the declaration is left over from before a conversion.
+		source.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	}
 	f := xmlFile{r, xml.NewTokenDecoder(&shallow{source: source, origin: &r.Origin}), source}
 	for {
 		token, err := f.Token()

@@ -1,9 +1,11 @@
 package risk
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -16,7 +18,7 @@ func commandFor(n *node) string {
 	name, isOneTest := strings.CutPrefix(n.id, p.path+"::")
 	var names []string
 	if isOneTest {
-		names = strings.Split(name, "::")
+		names = strings.Split(cmp.Or(trace.FirstNamesake(name), name), "::")
 	}
 	if len(p.language.Runners) == 0 {
 		return ""

@@ -175,9 +175,15 @@ func (l *Loader) addItems(r *repository) {
 		p := l.place(r, strings.TrimPrefix(item.Path, r.prefix))
 		codeID := p.family() + "::" + codegraph.TestNode + ":" + item.ID
 		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: codeID}]
+		symbolID := p.family() + "::" + codegraph.SymbolNode + ":" + item.ID
+		function, isFunction := l.byCodeID[trace.Ref{Repo: r.name, ID: symbolID}]
 		switch {
 		case item.IsCode() && item.ID == p.path:
 			id = l.file(r, p.path)
+		case item.IsCode() && !known && isFunction:
+			// The code graph knows tests by pytest's defaults, and the project may collect more.
+			id = function
+			l.s.nodes[id].kind = codegraph.TestNode
 		case item.IsCode() && !known:
 			id = l.member(node{id: item.ID, kind: codegraph.TestNode, label: item.ID, place: p, line: int32(item.Line)})
 		case !item.IsCode():

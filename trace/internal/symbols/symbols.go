@@ -75,11 +75,12 @@ func (r *unitReader) functionAround(d syntax.Definition) int32 {
 // defineTests gives each test the name that the trace graph knows it by.
 func (r *unitReader) defineTests() {
 	tests := map[int]bool{}
+	names := r.TestNames(r.language.Tests.Redefines)
 	var defined []syntax.Definition
 	for i := range r.Scopes {
 		if s := &r.Scopes[i]; s.Kind == syntax.Test {
 			tests[s.At] = true
-			d := syntax.Definition{Span: s.Span, Kind: syntax.TestCase, Name: r.QualifiedName(s)}
+			d := syntax.Definition{Span: s.Span, Kind: syntax.TestCase, Name: names[i]}
 			d.NameAt = syntax.Span{Start: s.At, End: s.At}
 			defined = append(defined, d)
 		}

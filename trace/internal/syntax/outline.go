@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace"
 )
 
 // Parser reads the files of one language, whose lines end in "\n".
@@ -37,6 +39,8 @@ type Outline struct {
 	Scopes     []Scope
 	// Marks are statements that decorate every test in their scope, as pytestmark does.
 	Marks []Span
+	// namespaces are kept apart from Scopes, since they are no part of a test's ID. An outer one comes first.
+	namespaces []Scope
 	// textBlocks are the strings that may hold whole lines of what looks like code.
 	textBlocks []Span
 	// disabled holds the code under "#if 0".
@@ -260,4 +264,36 @@ func (o *Outline) QualifiedName(s *Scope) string {
 		name = o.Scopes[i].Name + "::" + name
 	}
 	return name
+}
+
+// NamespaceAt joins the names of the namespaces around an offset with dots. It is "" if they are not known for sure.
+func (o *Outline) NamespaceAt(offset int) string {
+	var names []string
+	for _, namespace := range o.namespaces {
+		if namespace.Contains(offset) && !o.Damaged {
+			names = append(names, namespace.Name)
+		}
+	}
+	return strings.Join(names, ".")
+}
+
+// TestNames returns the name of each test, by its position in Scopes. It numbers those
+// that repeat an earlier one's name, unless in this language they replace it.
+func (o *Outline) TestNames(redefines bool) map[int]string {
+	names := map[int]string{}
+	uses := map[string]int{}
+	for i := range o.Scopes {
+		if o.Scopes[i].Kind != Test {
+			continue
+		}
+		written := o.QualifiedName(&o.Scopes[i])
+		name := written
+		for uses[name] > 0 && !redefines {
+			uses[written]++
+			name = trace.NamesakeID(written, uses[written])
+		}
+		uses[name]++
+		names[i] = name
+	}
+	return names
 }

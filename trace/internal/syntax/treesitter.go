@@ -16,7 +16,7 @@ import (
 
 // The captures that a query may give a whole match. Others name its parts.
 const (
-	outlineCaptures = "comment docstring string class function decorator call marks directive conditional"
+	outlineCaptures = "comment docstring string class function namespace decorator call marks directive conditional"
 	surveyCaptures  = "class function typedef variable typed field copied scope local label " +
 		"use word typename method import export package literal block"
 	partCaptures = "name body callee arguments type"
@@ -174,6 +174,12 @@ func (o *Outline) add(m match) {
 			s.Kind = Suite
 		}
 		o.Scopes = append(o.Scopes, s)
+	case "namespace":
+		s := Scope{Span: m.whole, Name: m.name.In(o.Text)}
+		if strings.HasPrefix(strings.TrimSpace(o.Text[m.name.End:]), ";") {
+			s.End = len(o.Text)
+		}
+		o.namespaces = append(o.namespaces, s)
 	case "decorator":
 		o.Decorators = append(o.Decorators, m.whole)
 	case "call":

@@ -34,7 +34,7 @@ func (f *file) ownerAt(offset int, speaksForSuite bool) *extract.Markers {
 // swallowsTests reports whether the parser, after syntax that it does not know, took further tests for a test's body.
 // A marker there may be of any of them, so it links the file as a whole.
 func (f *file) swallowsTests(test *syntax.Scope) bool {
-	if !f.Damaged {
+	if !f.Damaged || f.language.Text.Macros {
 		return false
 	}
 	_, body, _ := strings.Cut(f.Text[test.At:test.End], "\n")
@@ -86,7 +86,7 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 			"restore the test, or remove the marker")
 		return
 	}
-	if f.refuseOnDeadTest(run[0].Start, markers) {
+	if f.refuseOnDeadTest(run[0].Start, markers) || (owner == &f.own && f.refuseAfterTests(run[0].Start, markers)) {
 		return
 	}
 	f.checkCutShort(run[len(run)-1], markers)

@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/lang/pytest"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -21,11 +22,12 @@ import (
 type Extractor struct {
 	code       *config.Code
 	vocabulary *marker.Vocabulary
+	pytest     *pytest.Project
 }
 
 // NewExtractor returns an extractor for the code that c describes.
-func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
-	return &Extractor{code: &c.Code, vocabulary: vocabulary}
+func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary, python *pytest.Project) *Extractor {
+	return &Extractor{code: &c.Code, vocabulary: vocabulary, pytest: python}
 }
 
 // Extract reads one file that is not Markdown, whose lines end in "\n".
@@ -86,6 +88,9 @@ func (f *file) read(text string, wantTests bool) (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	if wantTests && f.language.Tests.Pytest {
+		f.result.RestsOnOthers = f.pytest.Collect(f.result.Path, f.Outline)
 	}
 	f.result.Damaged = f.Damaged && f.inTests && !f.language.Text.Macros
 	f.ofScope = make([]extract.Markers, len(f.Scopes))
@@ -156,9 +161,10 @@ func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 func (f *file) declareTests() {
 	level := f.code.Level(f.result.Path)
 	positions := map[string]int{}
+	names := f.TestNames(f.language.Tests.Redefines)
 	inherited := make([]bool, len(f.Scopes))
-	if tests := f.countTests(); tests > 0 {
-		f.result.Declarations = make([]extract.Declaration, 0, tests)
+	if len(names) > 0 {
+		f.result.Declarations = make([]extract.Declaration, 0, len(names))
 	}
 	for i := range f.Scopes {
 		s := &f.Scopes[i]
@@ -167,9 +173,10 @@ func (f *file) declareTests() {
 		}
 		d := extract.Declaration{Parent: -1}
 		d.Item = trace.Item{
-			ID: f.result.Path + "::" + f.QualifiedName(s), Type: trace.TypeTest, Path: f.result.Path, Level: level,
+			ID: f.result.Path + "::" + names[i], Type: trace.TypeTest, Path: f.result.Path, Level: level,
 			Line: f.LineAt(s.At), FirstLine: f.LineAt(s.Lead), LastLine: f.LineAt(s.End - 1),
 		}
+		d.Item.Naming = f.namingOf(s)
 		for at := i; at >= 0; at = f.Scopes[at].Parent {
 			d.Add(f.ofScope[at])
 			inherited[at] = true
@@ -178,7 +185,7 @@ func (f *file) declareTests() {
 		f.addTest(d, positions)
 	}
 	for i, markers := range f.ofScope {
-		if !inherited[i] {
+		if !inherited[i] && !f.refuseOnDeadSuite(i, markers) {
 			f.own.Add(markers)
 		}
 	}
@@ -196,7 +203,14 @@ func (f *file) countTests() (tests int) {
 	return tests
 }
 
-// addTest merges tests of one name, such as overloads, since a report could not tell them apart either.
+func (f *file) namingOf(test *syntax.Scope) *trace.Naming {
+	if f.language.Reports.Naming == nil {
+		return nil
+	}
+	return new(f.language.Reports.Naming(f.Outline, test))
+}
+
+// addTest merges a test into the one of the same name that it replaces.
 func (f *file) addTest(d extract.Declaration, positions map[string]int) {
 	at, repeated := positions[d.Item.ID]
 	if !repeated {
@@ -205,7 +219,7 @@ func (f *file) addTest(d extract.Declaration, positions map[string]int) {
 		return
 	}
 	first := &f.result.Declarations[at]
-	if f.language.Tests.Redefines && slices.ContainsFunc(first.Citations, isMarked) {
+	if slices.ContainsFunc(first.Citations, isMarked) {
 		text := finding.KeyTestReplaced.Say(
 			"this test replaces the linked test of the same name on line %d, which never runs", first.Item.Line)
 		d.Faults = append(d.Faults,

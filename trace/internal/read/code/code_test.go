@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/lang/pytest"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
 )
@@ -22,7 +23,7 @@ links: {Implements: {from: [component, test], to: [r], spellings: ["@llr", "Code
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return NewExtractor(c, marker.NewVocabulary(c))
+	return NewExtractor(c, marker.NewVocabulary(c), pytest.Open(nil, nil))
 }
 
 func TestThePythonShortcutAgreesWithTheParser(t *testing.T) {

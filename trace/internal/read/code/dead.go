@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
@@ -15,8 +16,8 @@ import (
 )
 
 // This file finds dead tests: functions among the tests that no runner finds and nothing calls.
-// A marker on one would give coverage that no test backs. It is refused if the function was plainly meant as a test.
-// Any other may be a helper that is used elsewhere, so its marker links the file, with a notice.
+// A marker on one would give coverage that no test backs. It is a violation if the function was plainly meant
+// as a test. Any other may be a helper that is used elsewhere, so it is only a gap.
 
 const deadFix = "correct its name or its annotation, or remove the marker"
 
@@ -83,11 +84,17 @@ func (f *file) isUsed(s *syntax.Scope) bool {
 			break
 		}
 		at += next
-		if !s.Contains(at) && !inName(at-1) && !inName(at+len(s.Name)) && !f.IsText(at) {
+		if !s.Contains(at) && !inName(at-1) && !inName(at+len(s.Name)) && !f.IsText(at) && !f.isDefinedAt(at) {
 			return true
 		}
 	}
 	return false
+}
+
+// isDefinedAt reports whether the name of a function stands at an offset in its own header.
+func (f *file) isDefinedAt(offset int) bool {
+	i := f.ScopeAt(offset)
+	return i >= 0 && f.Scopes[i].At == offset && !f.language.Tests.SuitesAreCalls && !f.mayOverride(&f.Scopes[i])
 }
 
 // refuseOnDeadTest refuses the markers that stand above or in a dead test.
@@ -101,17 +108,58 @@ func (f *file) refuseOnDeadTest(offset int, markers extract.Markers) bool {
 		case f.isMeantAsTest(&s):
 			f.refuse(markers, onDead(&s), deadFix)
 			return true
-		case f.isUnused(&s) && f.adjoins(offset, &s):
-			f.noteUnrun(&s)
+		case f.isUnused(&s) && f.adjoins(offset, &s) && slices.ContainsFunc(markers.Citations, isMarked):
+			f.reportUnrun(&s, markers)
+			return true
 		}
 	}
 	return false
 }
 
-func (f *file) noteUnrun(s *syntax.Scope) {
-	if !slices.Contains(f.result.UnrunFunctions, s.Name) {
-		f.result.UnrunFunctions = append(f.result.UnrunFunctions, s.Name)
+// reportUnrun gives a function one finding, however many markers it has.
+func (f *file) reportUnrun(s *syntax.Scope, markers extract.Markers) {
+	id := f.result.Path + "::" + f.QualifiedName(s)
+	line := f.LineAt(s.At)
+	isSame := func(found trace.Finding) bool { return found.ID == id && found.Line == line }
+	if !slices.ContainsFunc(f.result.Findings, isSame) {
+		text := finding.Say("%s is marked with %s, but is no test, and nothing in its file uses it",
+			s.Name, markers.Citations[0])
+		f.result.Findings = append(f.result.Findings, finding.At(codes.UnrunFunction, f.result.Path, line, id, text,
+			"correct its name or its annotation, remove it, or put the marker on the tests alone"))
 	}
+}
+
+// refuseOnDeadSuite refuses the markers of a class whose functions are named as tests, if none of them is one.
+func (f *file) refuseOnDeadSuite(i int, markers extract.Markers) bool {
+	isDead := func(s syntax.Scope) bool { return s.Parent == i && strings.HasPrefix(s.Name, "test") }
+	if !slices.ContainsFunc(markers.Citations, isMarked) || !slices.ContainsFunc(f.lookalikes(), isDead) {
+		return false
+	}
+	markers.Citations = onlyMarked(markers.Citations)
+	f.refuse(markers, onDead(&f.Scopes[i]), deadFix)
+	return true
+}
+
+// refuseAfterTests refuses a marker that no test follows, in the file or in its suite, and that is on no function.
+// It was meant for a test that is yet to be written or is gone, so the other tests must not pass for it.
+func (f *file) refuseAfterTests(offset int, markers extract.Markers) bool {
+	if !f.inTests || f.inComponents || f.result.Damaged || !slices.ContainsFunc(markers.Citations, isMarked) {
+		return false
+	}
+	within := syntax.Span{End: len(f.Text)}
+	if i := f.ScopeAt(offset); i >= 0 {
+		within = f.Scopes[i].Span
+	}
+	before := func(s syntax.Scope) bool { return s.Kind == syntax.Test && within.Contains(s.At) && s.At < offset }
+	after := func(s syntax.Scope) bool { return s.Kind == syntax.Test && within.Contains(s.At) && s.At > offset }
+	isOn := func(s syntax.Scope) bool { return s.Lead <= offset && offset < s.End }
+	if !slices.ContainsFunc(f.Scopes, before) || slices.ContainsFunc(f.Scopes, after) ||
+		slices.ContainsFunc(f.lookalikes(), isOn) {
+		return false
+	}
+	f.refuse(markers, finding.KeyAfterTests.Say("stands after the last test, and is on none"),
+		"write the test below it, or move it to the top of the file to link all the tests")
+	return true
 }
 
 // isMeantAsTest goes by a function's name or, if nothing uses it, by a title, or a slip in its macro or its annotation.
@@ -154,7 +202,7 @@ func (f *file) checkDeadTests() {
 		}
 		if !f.isMeantAsTest(&s) || (f.mayOverride(&s) && !isNamedAsTest(s.Name)) {
 			if len(markers.Citations) > 0 && f.isUnused(&s) && !f.mayOverride(&s) {
-				f.noteUnrun(&s)
+				f.reportUnrun(&s, markers)
 			}
 			continue
 		}

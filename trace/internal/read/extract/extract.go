@@ -21,8 +21,8 @@ type File struct {
 	Untyped      []UntypedRequirement
 	// Features are the specification folders that the file's comments name.
 	Features []string
-	// UnrunFunctions names the functions in a test file that have a marker, are not tests, and are not used there.
-	UnrunFunctions []string
+	// RestsOnOthers is set if other files decided which functions are tests, so that no other scan can use this.
+	RestsOnOthers bool
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
 	Damaged bool
 }
