@@ -87,6 +87,16 @@ func TestAMarkerOnNoTestCoversNothing(t *testing.T) {
 		},
 		{
 			"under a broken annotation", "ATest.java",
+			"class ATest {\n  @Test void x() {}\n  // Verifies: REQ-1\n  @Te st\n  void y() {}\n}\n",
+			"unrun-function tests/ATest.java::ATest::y",
+		},
+		{
+			"under a broken annotation on the function's line", "ATest.java",
+			"class ATest {\n  // Verifies: REQ-1\n  @Te st public void y() {}\n  @Test void x() {}\n}\n",
+			"unrun-function tests/ATest.java::ATest::y",
+		},
+		{
+			"under an unknown annotation", "ATest.java",
 			"class ATest {\n  @Test void x() {}\n  // Verifies: REQ-1\n  @Slow void y() {}\n}\n",
 			"unrun-function tests/ATest.java::ATest::y",
 		},

@@ -39,7 +39,8 @@ func (f xmlFile) undoFalsePasses(suite *junitElement, cases []testCase) error {
 
 // isVitest goes by the report's title or, since that can be set, by its form. jest-junit names no host.
 func isVitest(suite *junitElement, c *testCase) bool {
-	return suite.root == "vitest tests" || (suite.attribute("hostname") != "" && isScript(c.suite) && c.class == c.suite)
+	hasItsForm := suite.attribute("hostname") != "" && isScript(c.suite) && c.class == c.suite
+	return suite.root == "vitest tests" || hasItsForm
 }
 
 // failTries finds the failed tries that pytest-rerunfailures writes as passes, and does not count.

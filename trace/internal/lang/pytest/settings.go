@@ -15,7 +15,9 @@ func defaults() settings { return settings{classes: []string{"Test"}, functions:
 
 // settingsFiles lists the files that pytest looks for in a folder. The first that configures it is the only one.
 func settingsFiles() []string {
-	return []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"}
+	return []string{
+		"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg",
+	}
 }
 
 // readSettings reports false if the file does not configure pytest.

@@ -86,7 +86,10 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 			"restore the test, or remove the marker")
 		return
 	}
-	if f.refuseOnDeadTest(run[0].Start, markers) || (owner == &f.own && f.refuseAfterTests(run[0].Start, markers)) {
+	if f.refuseOnDeadTest(run[0].Start, markers) {
+		return
+	}
+	if owner == &f.own && (f.refuseOnGarbled(run[len(run)-1], markers) || f.refuseAfterTests(run[0].Start, markers)) {
 		return
 	}
 	f.checkCutShort(run[len(run)-1], markers)

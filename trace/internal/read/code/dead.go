@@ -24,6 +24,7 @@ const deadFix = "correct its name or its annotation, or remove the marker"
 var (
 	switchedOffTest = lazy.Regexp(`(?i)^(_+|x|disabled?_?|skip_?|todo_?)test`)
 	firstWord       = lazy.Regexp(`^\pL\p{Ll}*`)
+	testAnnotation  = lazy.Regexp(`Test|Fact|Theory`)
 	// hook matches the names and decorators of the functions that a runner calls around tests.
 	hook = lazy.Regexp(`(?i)set_?up|tear_?down|fixture|before|after|initiali[sz]e|clean_?up|dispose|` +
 		`override|source|provider|bench|^(test)?main$|^init$|^__\w+__$|^pytest_|^[@[](given|when|then|step)`)
@@ -114,6 +115,33 @@ func (f *file) refuseOnDeadTest(offset int, markers extract.Markers) bool {
 		}
 	}
 	return false
+}
+
+// annotatedFunction matches the lines of some annotations and then, up to its name, the function below them.
+var annotatedFunction = lazy.Regexp(`^\s*((?:[@[].*\n\s*)*?(?:[@[].*\n\s*|@\w+ ))[\w<>, ]*?(\w+)\s*\(`)
+
+// refuseOnGarbled deals with a comment above an annotation that is no test's, where the parser
+// met an error. After "@Te st" it may see a function of another name, or none, below the comment.
+func (f *file) refuseOnGarbled(last syntax.Comment, markers extract.Markers) bool {
+	if !f.result.Damaged || !slices.ContainsFunc(markers.Citations, isMarked) {
+		return false
+	}
+	below := f.Text[last.End:]
+	match := annotatedFunction().FindStringSubmatchIndex(below)
+	if match == nil || testAnnotation().MatchString(below[match[2]:match[3]]) {
+		return false
+	}
+	s := syntax.Scope{Name: below[match[4]:match[5]], At: last.End + match[4], Parent: f.ScopeAt(last.Start)}
+	for s.Parent >= 0 && f.Scopes[s.Parent].Kind != syntax.Suite {
+		s.Parent = f.Scopes[s.Parent].Parent
+	}
+	s.Span = syntax.Span{Start: last.End, End: last.End + match[1]}
+	s.Lead = s.Start
+	if !f.isUnused(&s) {
+		return false
+	}
+	f.reportUnrun(&s, markers)
+	return true
 }
 
 // reportUnrun gives a function one finding, however many markers it has.
