@@ -32,12 +32,17 @@ type reportForm struct {
 	// clean takes out what else says that a run failed, and mark gives a passed case another outcome.
 	clean func(report string) string
 	mark  func(passed, outcome string) string
+	// tie is the line that names a report's commit.
+	tie string
 }
+
+const xmlTie = "<!-- commit: %s -->\n"
 
 func junitForm() reportForm {
 	const start = `<testcase(?:[^>"]|"[^"]*")*?`
 	totals := regexp.MustCompile(` (tests|failures|errors)="\d+"`)
 	return reportForm{
+		tie:   xmlTie,
 		cases: regexp.MustCompile(`(?s)` + start + `(?:/>|>.*?</testcase>)`),
 		bad:   regexp.MustCompile(`<(failure|error|skipped|flaky|rerun)|status="notrun"`),
 		clean: func(report string) string { return totals.ReplaceAllString(report, "") },
@@ -54,6 +59,7 @@ func trxForm() reportForm {
 	// The rows of a test stay, without the result around them.
 	summaries := regexp.MustCompile(`</?InnerResults>|<UnitTestResult[^>]*[^/]>|</UnitTestResult>|(?s:<ResultSummary.*)`)
 	return reportForm{
+		tie:   xmlTie,
 		cases: regexp.MustCompile(`<UnitTestResult[^>]*/>`),
 		bad:   regexp.MustCompile(`outcome="[^P]`),
 		clean: func(report string) string { return summaries.ReplaceAllString(report, "") + "</TestRun>" },
@@ -64,6 +70,7 @@ func trxForm() reportForm {
 func goForm() reportForm {
 	starts := regexp.MustCompile(`.*"Action":"(run|output)".*\n`)
 	return reportForm{
+		tie:   `{"Action":"attr","Key":"commit","Value":"%s"}` + "\n",
 		cases: regexp.MustCompile(`.*"Action":"(pass|fail|skip)".*"Test":.*\n`),
 		bad:   regexp.MustCompile(`"Action":"(fail|skip)"`),
 		clean: func(report string) string {
@@ -120,6 +127,7 @@ func resultDamages() []resultDamage {
 		}},
 		{"a failed hook", func(r *resultsTrial, passed string) string { return r.with(passed, passed+r.hook) }},
 		{"a missing case", (*resultsTrial).withoutTestOf},
+		{"an old report", func(r *resultsTrial, _ string) string { return r.with(r.commitNow, r.commitBefore) }},
 	}
 }
 
@@ -153,6 +161,8 @@ type resultsTrial struct {
 	runner
 	memory *project.Memory
 	green  string
+	// The tests were edited between these two commits.
+	commitBefore, commitNow string
 }
 
 func newResultsTrial(t *testing.T, runner runner) *resultsTrial {
@@ -162,7 +172,8 @@ func newResultsTrial(t *testing.T, runner runner) *resultsTrial {
 		".tracemark.yaml": "version: 1\ntypes: {requirement: {id: 'REQ-\\d+'}}\ncode: {tests: ['**']}\n" +
 			"links: {Verifies: {from: [test], to: [requirement]}}\n" +
 			"rules: [{name: verified, type: requirement, needs: Verifies}]\nexclude: [report]\n",
-		"spec.md": "## REQ-1: Limit\nThe pump shall limit the dose.\n",
+		".gitignore": "report\n",
+		"spec.md":    "## REQ-1: Limit\nThe pump shall limit the dose.\n",
 	})
 	r.must(os.CopyFS(r.dir, os.DirFS(runnerSamples+runner.project)))
 	sample, err := os.ReadFile(runnerSamples + "reports/" + runner.report)
@@ -173,7 +184,11 @@ func newResultsTrial(t *testing.T, runner runner) *resultsTrial {
 		}
 		return c
 	}))
-	r.link(r.passedIn(r.green))
+	passed := r.passedIn(r.green)
+	r.commitBefore = r.commit().git("rev-parse HEAD")
+	r.link(passed)
+	r.commitNow = r.commit().git("rev-parse HEAD")
+	r.green += fmt.Sprintf(r.form.tie, r.commitNow)
 	if !r.passes(r.green) {
 		t.Fatalf("the gate fails before any damage:\n%s", r.green)
 	}
