@@ -243,7 +243,7 @@ links: {Verifies: {from: [manual, test], to: [requirement], upstream: [Verified 
 		"tests/test_a.py": "def test_a(): pass",
 	}).trace()
 	expect(t, "links", linksOf(got), "TC-4 Verifies REQ-1 | tests/test_a.py::test_a Verifies REQ-1")
-	expect(t, "findings", findingsOf(got.Findings), "unknown-id TC-5")
+	expect(t, "findings", findingsOf(got.Findings), "test-not-run TC-4 | unknown-id TC-5")
 }
 
 // Verifies: REQ-NOTHING-VANISHES

@@ -48,7 +48,7 @@ func TestInference(t *testing.T) {
 		"tables": {files{
 			"hazards.md": "| ID | Hazard | Mitigated by |\n|-|-|-|\n| HAZ-1 | Burn | SR-1 |\n| HAZ-2 | Shock | SR-1 |",
 			"srs.md":     "| ID | Text | Verified by |\n|-|-|-|\n| SR-1 | It shall cool. | TC-1 |",
-			"tc.md":      "## TC-1 Touch it",
+			"tc.md":      "## TC-1 Touch it\nResult: passed",
 		}, "HAZ-1 | HAZ-2 | SR-1 | TC-1", "SR-1 Mitigates HAZ-1 | SR-1 Mitigates HAZ-2 | TC-1 Verifies SR-1"},
 		"one feature of spec-kit": {files{
 			"specs/001-pay/spec.md":  "- **FR-001**: It MUST pay.\n\n- **SC-001**: Fast.\n- **SC-002**: Cheap.",

@@ -171,6 +171,17 @@ func TestAPassLapsesWhenWhatItTestedChanges(t *testing.T) {
 }
 
 // Verifies: REQ-EVIDENCE
+func TestAFieldThatRulesSelectByLapsesNoPass(t *testing.T) {
+	t.Parallel()
+	const rule = "rules: [{name: tested, type: requirement, needs: Verifies, where: {Verify-by: test}}]\n"
+	r := manualRepo(t, nil).commit()
+	r.write(files{".tracemark.yaml": manualConfig + rule, "docs/req.md": alarm + "- **Verify-by:** test\n"})
+	r.expectJudged("the field of the rule", "REQ-1", "passed")
+	r.write(files{"docs/req.md": alarm + "- Verify-by: test\n- Distance: 3 m\n"})
+	r.expectJudged("another field", "REQ-1", "not-run result-lapsed")
+}
+
+// Verifies: REQ-EVIDENCE
 func TestAMergeHidesNoEdit(t *testing.T) {
 	t.Parallel()
 	for _, editedOn := range []string{"main", "side"} {

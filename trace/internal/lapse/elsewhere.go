@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/baseline"
 )
 
 // Cited is an item of this repository that a run in another one verifies.
@@ -48,7 +47,7 @@ func (h History) Recheck(cited []Cited) {
 			continue
 		}
 		old := w.documents.items([]*trace.Item{c.Item})[c.Item.StableID()]
-		if old == nil || !baseline.Same(old, c.Item) {
+		if !demandsTheSame(h.Config, old, c.Item) {
 			c.By.Changed = cmp.Or(c.By.Changed, c.Name)
 		}
 	}

@@ -230,7 +230,7 @@ func (w *walk) settle(writer version, written runSet) error {
 	for _, run := range runs {
 		run.Written = writer.Moment
 		for _, item := range append([]*trace.Item{run.test.Item}, run.test.Verifies...) {
-			if old := then[item.StableID()]; old == nil || !baseline.Same(old, item) {
+			if !demandsTheSame(w.Config, then[item.StableID()], item) {
 				run.Changed = item.ID
 				break
 			}

@@ -100,7 +100,9 @@ func isWorse(result, other string) bool {
 }
 
 // wording is what makes a run the same one in another commit: its words, wherever and however they are laid out.
-func wording(run Run) string {
+func wording(run Run) string { return wordsOf(run.Text) }
+
+func wordsOf(text string) string {
 	isGap := func(r rune) bool { return !ident.IsWordRune(r) }
-	return strings.ToLower(strings.Join(strings.FieldsFunc(run.Text, isGap), " "))
+	return strings.ToLower(strings.Join(strings.FieldsFunc(text, isGap), " "))
 }
