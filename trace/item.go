@@ -72,10 +72,25 @@ type Item struct {
 	LastLine  int `json:"-"`
 	// Runs holds the rows that execution logs have for a document item, by path and line.
 	Runs []Run `json:"-"`
+	// Rows holds the rows that other tables have about a document item, such as a hazard's residual risk.
+	Rows []Row `json:"-"`
+	// Files holds the figures that a document item shows. It is nil where they cannot be read.
+	Files Files `json:"-"`
 	// Shared is set when an item of another repository has the same ID.
 	Shared bool `json:"-"`
 	// Naming is set for a test whose ID does not say all of how reports name it.
 	Naming *Naming `json:"-"`
+}
+
+// Row is what one row of a table says about an item that is declared elsewhere.
+type Row struct {
+	Place
+}
+
+// Files is the files of one version of a repository.
+type Files interface {
+	// Digest identifies the content of the file at a path from the root.
+	Digest(path string) string
 }
 
 // Naming is what a test's source says of the names that its runner gives it.

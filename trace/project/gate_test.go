@@ -21,12 +21,12 @@ links:
   Implements: {from: [component], to: [hazard]}
 `
 
-func (r repo) waive(options project.Options, id, code, rule string) error {
+func (r repo) waive(id, code, rule string) error {
 	query := project.ReviewQuery{
 		IDs: []string{id}, Decision: "waived", Finding: code, Rule: rule, Reason: "Checked on the rig",
 		When: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC),
 	}
-	waivers, err := r.open(options).Review(query)
+	waivers, err := r.open(project.Options{}).Review(query)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func TestAWaiverWrittenByHandHidesNoViolation(t *testing.T) {
 	r := newRepo(t, files{
 		".tracemark.yaml": hazardConfig + "rules: [{type: hazard, needs: Verifies}]", "a.md": "## HAZ-1\n", "b.md": "## HAZ-1\n",
 	}).commit()
-	r.must(r.waive(project.Options{}, "HAZ-1", "uncovered", ""))
+	r.must(r.waive("HAZ-1", "uncovered", ""))
 	r.replace(project.ReviewsFile, `"finding":"uncovered","rule":"hazard-verifies"`, `"finding":"duplicate-id"`)
 	expectText(t, r.strictCheck().Gate.Summary, "1 violation, 1 gap")
 }
@@ -140,7 +140,7 @@ func TestAWaiverOfAGapInNoItemLapsesWithItsFile(t *testing.T) {
 	t.Parallel()
 	const untyped = "## NFR-1 Speed\nIt shall be fast.\n## NFR-2 Size\nIt shall be small.\n"
 	r := newRepo(t, basic(files{"docs/nfr.md": untyped})).commit()
-	r.must(r.waive(project.Options{}, "NFR-1", "family-untyped", ""))
+	r.must(r.waive("NFR-1", "family-untyped", ""))
 	expectText(t, r.strictCheck().Gate.Summary, "fit to release; 1 gap waived")
 	r.write(files{"docs/other.md": "## NFR-3 Heat\nIt shall stay cool.\n"})
 	expectText(t, r.strictCheck().Gate.Summary, "not fit to release: 1 gap")
@@ -191,7 +191,7 @@ func TestCheckAndChangeAreSilentOnChangeControlUntilATagFreezesSomething(t *test
 func TestAWaiverOfAResultLapsesWithTheNextRun(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, basic(files{"docs/manual.md": "## DSN-1\nSatisfies: REQ-2\nResult: skipped (build 41)\n"})).commit()
-	r.must(r.waive(project.Options{}, "DSN-1", "test-skipped", ""))
+	r.must(r.waive("DSN-1", "test-skipped", ""))
 	expectText(t, r.strictCheck().Gate.Summary, "1 gap waived")
 	r.replace("docs/manual.md", "41", "42")
 	expectText(t, r.strictCheck().Gate.Summary, "not fit to release: 1 gap")

@@ -14,6 +14,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -88,7 +89,7 @@ func (j *Judgement) Changed() []report.FrozenEdit {
 		for _, e := range f.edits {
 			if e.before != nil && e.after != nil {
 				edits = append(edits, report.FrozenEdit{
-					ID: e.after.ID, Baseline: f.Tag, Digest: Digest(e.after), DigestWithRuns: DigestWithRuns(e.after),
+					ID: e.after.ID, Baseline: f.Tag, Digest: wording.Digest(e.after), DigestWithRuns: wording.DigestWithRuns(e.after),
 				})
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -28,7 +29,7 @@ func (j *judge) checkEdits(f *Freeze) {
 		if e.before == nil {
 			what = finding.KeyAdded.Say("%s is new since %s", e.after.ID, f.Tag)
 		}
-		cited, all := NewRequests(e.before, e.after), citedRequests(e.after)
+		cited, all := wording.NewRequests(e.before, e.after), wording.CitedRequests(e.after)
 		draft := fmt.Sprintf(`run "tracemark request new %s --title TEXT", have it accepted, and cite it in the item as "Change: ID"`, e.after.ID)
 		switch {
 		case len(all) == 0:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -40,7 +41,7 @@ func (j *judge) freeze(name string, t *tag) (*Freeze, error) {
 			e.after = now[id]
 		}
 		covered := f.covers(e.before) || f.covers(e.after)
-		if covered && (e.before == nil || e.after == nil || !Same(e.before, e.after)) {
+		if covered && (e.before == nil || e.after == nil || !wording.Same(e.before, e.after)) {
 			f.edits = append(f.edits, e)
 		}
 	}
@@ -94,12 +95,12 @@ func Compare(old, current *trace.Graph) []report.ItemChange {
 	for _, id := range sortedIDs(before, after) {
 		c := report.ItemChange{Before: before[id], After: after[id]}
 		both := c.Before != nil && c.After != nil
-		c.Reworded = both && !Same(c.Before, c.After)
+		c.Reworded = both && !wording.Same(c.Before, c.After)
 		c.Moved = both && c.Before.Path != c.After.Path
 		c.Linked = linksOnlyIn(current, c.After, old, c.Before)
 		c.Unlinked = linksOnlyIn(old, c.Before, current, c.After)
 		if !both || c.Reworded || c.Moved || len(c.Linked)+len(c.Unlinked) > 0 {
-			c.Requests = append([]string{}, NewRequests(c.Before, c.After)...)
+			c.Requests = append([]string{}, wording.NewRequests(c.Before, c.After)...)
 			changes = append(changes, c)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -143,7 +144,7 @@ func (d *digests) downstreamOf(f *Freeze, e edit) []*trace.Item {
 
 // fits reports whether a digest that a review holds is of the item as it is today.
 func (d *digests) fits(id, digest string) bool {
-	return digest == d.of(id) || digest == DigestWithRuns(d.items[id])
+	return digest == d.of(id) || digest == wording.DigestWithRuns(d.items[id])
 }
 
 func (d *digests) of(id string) string {
@@ -160,7 +161,7 @@ func (d *digests) of(id string) string {
 // Reviewed returns the digest that a review records: for a component that of its file, and for a test that of its own lines.
 func Reviewed(item *trace.Item, files Reader) string {
 	if !item.IsCode() {
-		return Digest(item)
+		return wording.Digest(item)
 	}
 	text, err := files.ReadText(item.Path)
 	if err != nil {
@@ -169,5 +170,5 @@ func Reviewed(item *trace.Item, files Reader) string {
 	if lines := strings.Split(text, "\n"); item.LastLine > 0 && item.LastLine <= len(lines) {
 		text = strings.Join(lines[item.FirstLine-1:item.LastLine], "\n")
 	}
-	return digestOf(strings.TrimRight(text, "\n"))
+	return wording.OfText(strings.TrimRight(text, "\n"))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -36,7 +37,7 @@ func waivedDigest(w report.Review, g *trace.Graph, files Reader) string {
 	}
 	if item := g.Item(trace.Ref{ID: w.Item}); item != nil {
 		// A new result is a change too, since the gap may be about it.
-		return cmp.Or(DigestWithRuns(item), Reviewed(item, files))
+		return cmp.Or(wording.DigestWithRuns(item), Reviewed(item, files))
 	}
 	return removed
 }

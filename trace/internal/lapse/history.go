@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 )
 
 // History is a repository as it is now, and the way to its past.
@@ -34,7 +34,7 @@ func (h History) Date(tests []Test) {
 		items = append(append(items, test.Item), test.Verifies...)
 		seen := map[string]int{}
 		for n, run := range test.Runs {
-			words := wording(run)
+			words := runWords(run)
 			seen[words]++
 			open.add(sought{Run: &test.Runs[n], test: &tests[i], wording: words, nth: seen[words]})
 		}
@@ -126,7 +126,7 @@ func (w *walk) readNow(wanted []*trace.Item) error {
 		found := w.documents.items(wanted)
 		differs := func(item *trace.Item) bool {
 			other := found[item.StableID()]
-			return other == nil || !baseline.Same(item, other) || !maps.Equal(wordings(item), wordings(other))
+			return other == nil || !wording.Same(item, other) || !maps.Equal(wordings(item), wordings(other))
 		}
 		if !slices.ContainsFunc(wanted, differs) {
 			break
@@ -140,7 +140,7 @@ func wordings(item *trace.Item) map[string]int {
 	counts := map[string]int{}
 	if item != nil {
 		for _, run := range RunsOf(item) {
-			counts[wording(run)]++
+			counts[runWords(run)]++
 		}
 	}
 	return counts

@@ -99,8 +99,8 @@ func isWorse(result, other string) bool {
 	return a.Overrides(b)
 }
 
-// wording is what makes a run the same one in another commit: its words, wherever and however they are laid out.
-func wording(run Run) string { return wordsOf(run.Text) }
+// runWords is what makes a run the same one in another commit: its words, wherever and however they are laid out.
+func runWords(run Run) string { return wordsOf(run.Text) }
 
 func wordsOf(text string) string {
 	isGap := func(r rune) bool { return !ident.IsWordRune(r) }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -16,7 +16,7 @@ func demandsTheSame(c *config.Config, old, item *trace.Item) bool {
 	if old == nil {
 		return false
 	}
-	return baseline.Same(old, item) || baseline.Same(withoutSelectors(c, old), withoutSelectors(c, item))
+	return wording.Same(old, item) || wording.Same(withoutSelectors(c, old), withoutSelectors(c, item))
 }
 
 func withoutSelectors(c *config.Config, item *trace.Item) *trace.Item {

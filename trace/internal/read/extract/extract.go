@@ -19,6 +19,8 @@ type File struct {
 	Findings     []trace.Finding
 	NonTests     []NonTest
 	Untyped      []UntypedRequirement
+	// Figures holds the paths, from the root, of the images that a document shows.
+	Figures []string
 	// Features are the specification folders that the file's comments name.
 	Features []string
 	// RestsOnOthers is set if other files decided which functions are tests, so that no other scan can use this.

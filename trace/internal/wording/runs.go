@@ -1,4 +1,4 @@
-package baseline
+package wording
 
 import (
 	"slices"

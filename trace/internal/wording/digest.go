@@ -1,4 +1,5 @@
-package baseline
+// Package wording says what counts as a change to an item or a document, and gives the digests that records hold.
+package wording
 
 import (
 	"crypto/sha256"
@@ -50,6 +51,24 @@ func DigestWithRuns(item *trace.Item) string {
 	return digestAsWritten(item)
 }
 
+// Fits reports whether a digest that a record holds is of the item as it is.
+func Fits(item *trace.Item, digest string) bool {
+	return digest != "" && (digest == Digest(item) || digest == DigestWithRuns(item))
+}
+
+// ChangedPart names a part outside its text in which two versions of an item differ, or is "".
+func ChangedPart(_, _ *trace.Item) string { return "" }
+
+// Rest is what a document says outside its items.
+type Rest struct {
+	Digest string
+	// HasProse is false if there is nothing but headings.
+	HasProse bool
+}
+
+// RestOf takes the items that are declared in a document, or have a row in it.
+func RestOf(_, _ string, _ []*trace.Item, _ trace.Files) Rest { return Rest{} }
+
 func digestAsWritten(item *trace.Item) string {
 	parts := []string{item.ID, strings.TrimSpace(changeCitation().ReplaceAllString(canonical(item), ""))}
 	if !item.TitleFromText {
@@ -66,14 +85,15 @@ func digestAsWritten(item *trace.Item) string {
 		}
 	}
 	slices.Sort(fields)
-	return digestOf(strings.Join(append(parts, fields...), "\x00"))
+	return OfText(strings.Join(append(parts, fields...), "\x00"))
 }
 
 func canonical(item *trace.Item) string {
 	return read.FormatOf(item.Path).Canonical(ident.Clean(item.Text))
 }
 
-func digestOf(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
+// OfText is the digest of a text as it stands.
+func OfText(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
 // Same reports whether two items differ in nothing that a digest covers, mostly without working one out.
 func Same(a, b *trace.Item) bool {
@@ -87,8 +107,8 @@ func Same(a, b *trace.Item) bool {
 	return Digest(a) == Digest(b)
 }
 
-// citedRequests returns the change requests that an item cites, in order. A nil item cites none.
-func citedRequests(item *trace.Item) []string {
+// CitedRequests returns the change requests that an item cites, in order. A nil item cites none.
+func CitedRequests(item *trace.Item) []string {
 	if item == nil {
 		return nil
 	}
@@ -108,8 +128,8 @@ func citedRequests(item *trace.Item) []string {
 
 // NewRequests returns the requests that after cites and before did not.
 func NewRequests(before, after *trace.Item) []string {
-	old := citedRequests(before)
-	return slices.DeleteFunc(citedRequests(after), func(id string) bool { return slices.ContainsFunc(old, sameRequest(id)) })
+	old := CitedRequests(before)
+	return slices.DeleteFunc(CitedRequests(after), func(id string) bool { return slices.ContainsFunc(old, sameRequest(id)) })
 }
 
 // sameRequest matches IDs as the request folder does, in any letter case.
