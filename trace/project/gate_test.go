@@ -91,17 +91,16 @@ func TestAWaiverLetsOneGapPassUntilItsItemChanges(t *testing.T) {
 		".tracemark.yaml": hazardConfig + "rules: [{name: a, type: hazard, needs: Verifies}, {name: b, type: hazard, needs: Implements}]",
 		"a.md":            "## HAZ-1\nIt may leak.\n",
 	}).commit()
-	none := project.Options{}
-	expectError(t, r.waive(none, "HAZ-1", "uncovered", ""), "give --rule a or b", "nothing was recorded")
-	expectError(t, r.waive(none, "HAZ-1", "orphan", ""), "has no gap orphan")
-	expectError(t, r.waive(none, "HAZ-1", "unknown-id", ""), "is a violation, which cannot be waived")
-	expectError(t, r.waive(none, "HAZ-1", "suspect", ""), "not waived but reviewed")
-	expectError(t, r.waive(none, "HAZ-1", "", ""), "--finding")
+	expectError(t, r.waive("HAZ-1", "uncovered", ""), "give --rule a or b", "nothing was recorded")
+	expectError(t, r.waive("HAZ-1", "orphan", ""), "has no gap orphan")
+	expectError(t, r.waive("HAZ-1", "unknown-id", ""), "is a violation, which cannot be waived")
+	expectError(t, r.waive("HAZ-1", "suspect", ""), "not waived but reviewed")
+	expectError(t, r.waive("HAZ-1", "", ""), "--finding")
 
-	r.must(r.waive(none, "HAZ-1", "uncovered", "a"))
+	r.must(r.waive("HAZ-1", "uncovered", "a"))
 	expectText(t, r.strictCheck().Gate.Summary, "not fit to release: 1 gap")
-	r.must(r.waive(none, "HAZ-1", "uncovered", ""))
-	expectError(t, r.waive(none, "HAZ-1", "uncovered", ""), "waived already")
+	r.must(r.waive("HAZ-1", "uncovered", ""))
+	expectError(t, r.waive("HAZ-1", "uncovered", ""), "waived already")
 	r.replace("a.md", "It may leak.", "It may\nleak.")
 	checked := r.commit().strictCheck()
 	if !checked.Passed || checked.Gate.Outcome != report.Fit || checked.Gate.Waived != 2 {
@@ -154,7 +153,7 @@ func TestASiblingsWaiverHoldsAcrossRepositories(t *testing.T) {
 	sibling := newRepo(t, files{
 		".tracemark.yaml": hazardConfig + "rules: [{type: hazard, needs: Verifies}]", "a.md": "## HAZ-1\n## HAZ-2\n",
 	}).commit()
-	sibling.must(sibling.waive(project.Options{}, "HAZ-1", "uncovered", ""))
+	sibling.must(sibling.waive("HAZ-1", "uncovered", ""))
 	content := files{}
 	for _, name := range []string{".tracemark.yaml", "a.md", project.ReviewsFile} {
 		text, err := os.ReadFile(sibling.path(name))
