@@ -106,7 +106,7 @@ func TestAWaiverLetsOneGapPassUntilItsItemChanges(t *testing.T) {
 	if !checked.Passed || checked.Gate.Outcome != report.Fit || checked.Gate.Waived != 2 {
 		t.Errorf("passed is %v, and the gate %+v", checked.Passed, checked.Gate)
 	}
-	p := r.open(none)
+	p := r.open(project.Options{})
 	change, err := p.Change(project.ChangeQuery{})
 	r.must(err)
 	for _, header := range []report.Header{checked.Header, change.Header, r.impact("HAZ-1").Header, p.Trace().Header, p.Matrix().Header} {
