@@ -114,6 +114,8 @@ type Link struct {
 	From       []string `yaml:"from"`
 	To         []string `yaml:"to"`
 	Assumption bool     `yaml:"assumption"`
+	// Reassess makes a suspect of the upstream end when the downstream end changes.
+	Reassess bool `yaml:"reassess"`
 	// Spellings write the link at its downstream end, as its name does.
 	Spellings []string `yaml:"spellings"`
 	// Upstream spellings write the link at its upstream end.
@@ -157,6 +159,8 @@ type Baseline struct {
 	Covers []string `yaml:"covers"`
 	// Required makes it a fault that no tag of the family freezes anything.
 	Required bool `yaml:"required"`
+	// Since is the tag at which change control began, or "" for the first.
+	Since string `yaml:"since"`
 }
 
 // ChangeRequests says where requests are kept and which of them count.
@@ -166,6 +170,10 @@ type ChangeRequests struct {
 	Accepted []string `yaml:"accepted"`
 	Required []string `yaml:"required"`
 	Template string   `yaml:"template"`
+	// Approvers holds the e-mail addresses that may accept and close a request. If it is empty, any may.
+	Approvers []string `yaml:"approvers"`
+	// Independent keeps whoever wrote an edit from accepting, closing or reviewing it.
+	Independent bool `yaml:"independent"`
 }
 
 // Site holds what only the site needs.

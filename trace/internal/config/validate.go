@@ -45,6 +45,7 @@ func (v validator) validate() {
 	for _, b := range v.Baselines {
 		v.checkBaseline(b)
 	}
+	v.checkApprovers()
 	v.checkOwnership()
 	v.checkRisk()
 }
@@ -190,6 +191,14 @@ func (v validator) checkBaseline(b Baseline) {
 		v.add(b.Line, "baselines.%s.tags: %v", b.Name, err)
 	}
 	v.checkTypeNames(b.Line, "baselines."+b.Name, b.Covers)
+}
+
+func (v validator) checkApprovers() {
+	for _, approver := range v.ChangeRequests.Approvers {
+		if !strings.Contains(approver, "@") || strings.ContainsAny(approver, " <>,;") {
+			v.add(v.ChangeRequests.Line, "change_requests.approvers: %q is no e-mail address; list each address alone", approver)
+		}
+	}
 }
 
 func (e Entry) name() string { return e.Name }

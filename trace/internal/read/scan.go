@@ -41,6 +41,8 @@ type Result struct {
 
 	byContent      map[tree.File]*extract.File
 	pytestSettings string
+	// scanner is kept for [Result.With].
+	scanner *scanner
 }
 
 type scanner struct {
@@ -77,7 +79,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	outcomes := make([]outcome, len(t.Files))
 	parallel.Each(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
 
-	result := &Result{Config: c, pytestSettings: python.Settings(), byContent: map[tree.File]*extract.File{}}
+	result := &Result{Config: c, pytestSettings: python.Settings(), byContent: map[tree.File]*extract.File{}, scanner: s}
 	for i, o := range outcomes {
 		file := t.Files[i].Path
 		switch {
@@ -95,6 +97,9 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	for _, skip := range t.Skipped {
 		s.addSkip(result, skip)
 	}
+	// A server keeps its last result, which must not keep all those before it.
+	s.Earlier = &Result{}
+	s.Unchanged = nil
 	return result, nil
 }
 
@@ -154,10 +159,10 @@ func (s *scanner) scanFile(file tree.File) outcome {
 
 // unchanged returns what the earlier scan found in a file that need not even be read, or nil.
 func (s *scanner) unchanged(file tree.File) *extract.File {
-	byPath := func(f *extract.File, path string) int { return strings.Compare(f.Path, path) }
-	i, found := slices.BinarySearchFunc(s.Earlier.Files, file.Path, byPath)
-	if found && s.Unchanged != nil && s.Unchanged(file.Path) && !s.Earlier.Files[i].RestsOnOthers {
-		return s.Earlier.Files[i]
+	if earlier := s.Earlier.File(file.Path); earlier != nil && s.Unchanged != nil {
+		if s.Unchanged(file.Path) && !earlier.RestsOnOthers {
+			return earlier
+		}
 	}
 	return s.Earlier.byContent[file]
 }

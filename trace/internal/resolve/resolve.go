@@ -37,6 +37,8 @@ type Result struct {
 	Needs map[string][]string
 	// Unverified counts, for each source by position, the IDs cited from it that could not be verified.
 	Unverified []int
+	// Targets lets the files of a nearby version be resolved without the rest.
+	Targets *Targets
 }
 
 // Build resolves the files of one repository. It does not modify them, but
@@ -67,6 +69,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 		Findings:   append(d.findings, l.findings...),
 		Needs:      d.needs,
 		Unverified: l.unverified,
+		Targets:    &Targets{declarations{config: c, catalog: d.catalog, scopes: d.scopes, scopeNames: d.scopeNames}, sources},
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -36,6 +37,8 @@ func (r *Repo) Head() (commit Hash, found bool, err error) {
 type Tag struct {
 	Name   string
 	Commit Hash
+	// When is the time of an annotated tag, and else that of its commit.
+	When time.Time
 }
 
 // Tags returns the tags of commits whose names are wanted, sorted by name.
@@ -57,12 +60,64 @@ func (r *Repo) Tags(wanted func(name string) bool) ([]Tag, error) {
 			return missing("the tag "+name, err)
 		}
 		if isCommit {
-			tags = append(tags, Tag{name, commit})
+			tags = append(tags, Tag{name, commit, r.timeOf(ref.Hash())})
 		}
 		return nil
 	})
 	slices.SortFunc(tags, func(a, b Tag) int { return strings.Compare(a.Name, b.Name) })
 	return tags, err
+}
+
+// timeOf returns the time of a tag or a commit that is known to be there.
+func (r *Repo) timeOf(hash Hash) time.Time {
+	switch found, _ := object.GetObject(r.storage, hash); found := found.(type) {
+	case *object.Tag:
+		return found.Tagger.When
+	case *object.Commit:
+		return found.Committer.When
+	}
+	return time.Time{}
+}
+
+// Tips returns the commits that HEAD, the branches, the tags and the stash are at.
+func (r *Repo) Tips() ([]Hash, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	refs, err := r.storage.IterReferences()
+	if err != nil {
+		return nil, missing("the list of branches", err)
+	}
+	var tips []Hash
+	err = refs.ForEach(func(ref *plumbing.Reference) error {
+		// A reference that leads to no commit holds no file.
+		if commit, isCommit, _ := r.peel(ref.Hash()); isCommit {
+			tips = append(tips, commit)
+		}
+		return nil
+	})
+	return tips, err
+}
+
+// AsOf returns the commits along first parents that a branch may have been at, at some time. Times are in whole seconds,
+// so those are the last commit before it, and then any of that very second. There is none if history starts later.
+func (r *Repo) AsOf(tip Hash, when time.Time) ([]Hash, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	var found []Hash
+	for at := tip; !at.IsZero(); {
+		commit, err := r.commit(at)
+		if err != nil {
+			return nil, err
+		}
+		if !commit.Committer.When.After(when) {
+			found = append([]Hash{at}, found...)
+		}
+		if commit.Committer.When.Before(when) || len(commit.ParentHashes) == 0 {
+			break
+		}
+		at = commit.ParentHashes[0]
+	}
+	return found, nil
 }
 
 // HasTags reports whether there is any tag. It reads no object.

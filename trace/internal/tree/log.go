@@ -40,6 +40,8 @@ type mainline struct {
 	parent *object.Commit
 	// folders holds the listing read last for each path: one step's old side is the next one's new side.
 	folders map[string]*object.Tree
+	// filesOnly takes symlinks and submodules as absent.
+	filesOnly bool
 }
 
 func (w *mainline) step() (step Step, err error) {
@@ -112,14 +114,16 @@ func (w *mainline) appendDeltas(deltas []Delta, folder string, oldHash, newHash 
 		case was.Mode == filemode.Dir || is.Mode == filemode.Dir:
 			deltas, err = w.appendDeltas(deltas, folder+name+"/", was.Hash, is.Hash)
 		case strings.HasPrefix(folder, w.prefix):
-			deltas = append(deltas, Delta{w.file(folder, was), w.file(folder, is)})
+			if delta := (Delta{w.file(folder, was), w.file(folder, is)}); delta.Path() != "" {
+				deltas = append(deltas, delta)
+			}
 		}
 	}
 	return deltas, err
 }
 
 func (w *mainline) file(folder string, e object.TreeEntry) File {
-	if e.Name == "" {
+	if e.Name == "" || (w.filesOnly && (e.Mode == filemode.Symlink || e.Mode == filemode.Submodule)) {
 		return File{}
 	}
 	return File{folder[len(w.prefix):] + e.Name, e.Hash}
@@ -166,38 +170,51 @@ func (r *Repo) MergeBase(a, b Hash) (Hash, error) {
 	}).Hash, nil
 }
 
+// FileFromTop finds a regular file of a commit by its path from the top of the repository. It is zero if there is none.
+func (r *Repo) FileFromTop(commit Hash, path string) (File, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	entry, err := r.entryFromTop(commit, path)
+	if err != nil || !entry.Mode.IsFile() || entry.Mode == filemode.Symlink {
+		return File{}, err
+	}
+	return File{path, entry.Hash}, nil
+}
+
 // ReadFromTop reads a file of a commit by its path from the top of the repository. A zero commit has none.
 func (r *Repo) ReadFromTop(commit Hash, path string) (string, error) {
 	if commit.IsZero() {
 		return "", fs.ErrNotExist
 	}
-	file, found, err := r.fileFromTop(commit, path)
-	if err != nil || !found {
+	file, err := r.FileFromTop(commit, path)
+	if err != nil || file.Path == "" {
 		return "", cmp.Or(err, fs.ErrNotExist)
 	}
 	return r.ReadText(file)
 }
 
-func (r *Repo) fileFromTop(hash Hash, path string) (file File, found bool, err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
+// entryFromTop is zero for a path that a commit lacks. "." is the top itself. The caller holds the mutex.
+func (r *Repo) entryFromTop(hash Hash, path string) (object.TreeEntry, error) {
 	commit, err := r.commit(hash)
 	if err != nil {
-		return file, false, err
+		return object.TreeEntry{}, err
 	}
 	at := object.TreeEntry{Mode: filemode.Dir, Hash: commit.TreeHash}
+	if path == "." {
+		return at, nil
+	}
 	for name := range strings.SplitSeq(path, "/") {
 		if at.Mode != filemode.Dir {
-			return file, false, nil
+			return object.TreeEntry{}, nil
 		}
 		listing, err := object.GetTree(r.storage, at.Hash)
 		if err != nil {
-			return file, false, missing("a folder of commit "+hash.String(), err)
+			return object.TreeEntry{}, missing("a folder of commit "+hash.String(), err)
 		}
 		at = object.TreeEntry{}
 		if i := slices.IndexFunc(listing.Entries, func(e object.TreeEntry) bool { return e.Name == name }); i >= 0 {
 			at = listing.Entries[i]
 		}
 	}
-	return File{path, at.Hash}, at.Mode.IsFile() && at.Mode != filemode.Symlink, nil
+	return at, nil
 }

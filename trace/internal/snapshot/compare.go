@@ -1,0 +1,98 @@
+package snapshot
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/wording"
+)
+
+// SameItem reports whether an item says the same in two snapshots, or is in neither.
+func SameItem(a, b *Snapshot, id string) bool {
+	old, now := a.Local(id), b.Local(id)
+	switch {
+	case old == now:
+		return true
+	case old == nil || now == nil:
+		return false
+	case !old.IsCode():
+		return wording.Same(old, now)
+	}
+	return a.sameFile(b, old.Path) || wording.Of(old, a) == wording.Of(now, b)
+}
+
+// sameFile is a shortcut: two scans share what they found in a file whose text is the same.
+func (s *Snapshot) sameFile(other *Snapshot, path string) bool {
+	return s.scan.File(path) == other.scan.File(path)
+}
+
+// ChangedItems returns the IDs of the items that differ between two snapshots, in no order.
+func ChangedItems(before, after *Snapshot, withCode bool) []string {
+	var ids []string
+	consider := func(id string, isCode bool) {
+		if (withCode || !isCode) && !SameItem(before, after, id) {
+			ids = append(ids, id)
+		}
+	}
+	if before.patch != nil && before.patch.later == after {
+		for id, item := range before.patch.items {
+			if item == nil {
+				item = after.Local(id)
+			}
+			consider(id, item != nil && item.IsCode())
+		}
+		return ids
+	}
+	for item := range before.Locals() {
+		consider(item.StableID(), item.IsCode())
+	}
+	for item := range after.Locals() {
+		if (withCode || !item.IsCode()) && before.Local(item.StableID()) == nil {
+			ids = append(ids, item.StableID())
+		}
+	}
+	return ids
+}
+
+// ChangedDocuments returns the sorted paths of the documents whose text or figures differ between two snapshots.
+func ChangedDocuments(before, after *Snapshot) []string {
+	paths := map[string]bool{}
+	if before.patch != nil && before.patch.later == after {
+		paths = before.patch.reread
+	} else {
+		for _, file := range slices.Concat(before.scan.Files, after.scan.Files) {
+			if len(file.Figures) > 0 || (read.IsDocument(file.Path) && !before.sameFile(after, file.Path)) {
+				paths[file.Path] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(paths)), func(path string) bool {
+		return !read.IsDocument(path) || sameDocument(before, after, path)
+	})
+}
+
+func sameDocument(a, b *Snapshot, path string) bool {
+	old, now := a.scan.File(path), b.scan.File(path)
+	if old == nil && now == nil {
+		return true
+	}
+	if old != nil && slices.ContainsFunc(old.Figures, func(figure string) bool { return a.Digest(figure) != b.Digest(figure) }) {
+		return false
+	}
+	if old == now {
+		return true
+	}
+	oldText, oldErr := a.ReadText(path)
+	text, err := b.ReadText(path)
+	return oldErr == nil && err == nil && oldText == text
+}
+
+// Rest returns what a document says outside its items. It is zero if there is no such document.
+func (s *Snapshot) Rest(path string) wording.Rest {
+	text, err := s.ReadText(path)
+	if err != nil {
+		return wording.Rest{}
+	}
+	return wording.RestOf(path, text, s.ItemsIn(path), s)
+}
