@@ -66,6 +66,8 @@ type Item struct {
 	Text string `json:"-"`
 	// TitleFromText is set when the item has no title of its own, so that Title repeats the start of Text.
 	TitleFromText bool `json:"-"`
+	// TextColumn names the column whose cell became a row's Text for being the longest, or is "".
+	TextColumn string `json:"-"`
 	// FirstLine and LastLine bound a document item, or a test with its decorators.
 	// They are 0 for an item that is a whole source file.
 	FirstLine int `json:"-"`
@@ -74,7 +76,11 @@ type Item struct {
 	Runs []Run `json:"-"`
 	// Rows holds the rows that other tables have about a document item, such as a hazard's residual risk.
 	Rows []Row `json:"-"`
-	// Files holds the figures that a document item shows. It is nil where they cannot be read.
+	// Repeats holds the rows that start with its ID and say nothing of their own, as those of an index do.
+	Repeats []Row `json:"-"`
+	// Figures holds the images that a document item shows, in order.
+	Figures []Figure `json:"-"`
+	// Files holds the content of its figures. It is nil where they cannot be read.
 	Files Files `json:"-"`
 	// Shared is set when an item of another repository has the same ID.
 	Shared bool `json:"-"`
@@ -83,8 +89,32 @@ type Item struct {
 }
 
 // Row is what one row of a table says about an item that is declared elsewhere.
+// Its path is from the root of the item's own repository.
 type Row struct {
 	Place
+	// LastLine is that of the last row that carries this one on.
+	LastLine int
+	// Cells leaves out the ID, what a run writes, citations of requests, and empty cells.
+	Cells []Cell
+	// Change is the text of the cells that cite requests.
+	Change  string
+	Figures []Figure
+}
+
+// Cell is one cell of a table, as it is written.
+type Cell struct {
+	// Row is 0 in the row that has the ID, and counts on in those that carry it on.
+	Row          int
+	Column, Text string
+}
+
+// Figure is an image that a document shows from a file.
+type Figure struct {
+	// Path is from the root of the document's own repository.
+	Path string
+	// Written is the path as the document has it.
+	Written string
+	Line    int
 }
 
 // Files is the files of one version of a repository.

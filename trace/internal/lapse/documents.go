@@ -27,6 +27,8 @@ type documents struct {
 	formats  read.Formats
 	// whole keeps each document in one piece.
 	whole bool
+	// figures holds the files of the version, for the figures that its items show.
+	figures trace.Files
 
 	files map[string][]*piece
 	// holders counts, for each bare ID, the pieces that declare it or log a run of it.
@@ -169,9 +171,9 @@ func (d *documents) items(wanted []*trace.Item) map[string]*trace.Item {
 			lines += strings.Count(p.Head+p.Body, "\n") + 1
 		}
 	}
-	found := declared(d.config, files)
+	found := d.declared(d.config, files)
 	if slices.ContainsFunc(wanted, func(item *trace.Item) bool { return found[item.StableID()] == nil }) {
-		elsewhere := declared(d.anywhere, files)
+		elsewhere := d.declared(d.anywhere, files)
 		maps.Copy(elsewhere, found)
 		return elsewhere
 	}
@@ -195,6 +197,10 @@ func (p *piece) below(lines int) *extract.File {
 		for n := range item.Fields {
 			item.Fields[n].Line += lines
 		}
+		item.Figures = slices.Clone(item.Figures)
+		for n := range item.Figures {
+			item.Figures[n].Line += lines
+		}
 	}
 	return file
 }
@@ -203,8 +209,8 @@ func comparePieces(a, b *piece) int {
 	return cmp.Or(strings.Compare(a.path, b.path), strings.Compare(a.Head, b.Head), strings.Compare(a.Body, b.Body))
 }
 
-func declared(c *config.Config, files []*extract.File) map[string]*trace.Item {
-	catalog, _ := resolve.Declared(c, files, func(*trace.Item) {})
+func (d *documents) declared(c *config.Config, files []*extract.File) map[string]*trace.Item {
+	catalog, _ := resolve.Declared(c, files, func(item *trace.Item) { item.Files = d.figures })
 	items := map[string]*trace.Item{}
 	for _, item := range catalog.Documents() {
 		items[item.StableID()] = item

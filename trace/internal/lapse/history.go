@@ -244,7 +244,9 @@ func (w *walk) moveTo(v version) (idSet, error) {
 	touched := idSet{}
 	from := w.at
 	w.at = v
+	w.documents.figures = w.Git.FilesOf(v.Commit)
 	if v.isNow {
+		w.documents.figures = w.Files
 		if from.isNow {
 			return touched, nil
 		}

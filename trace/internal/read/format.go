@@ -22,6 +22,10 @@ type Format interface {
 	Canonical(itemText string) string
 	// WithoutRuns returns an item's text without what a run of it writes. Reviews hold digests of this too.
 	WithoutRuns(itemText string) string
+	// CellPlaces returns what Canonical loses of where the cells of tables stand, or "". Reviews hold digests of this too.
+	CellPlaces(itemText string) string
+	// Remainder returns what is left of a document without the lines that belong to items.
+	Remainder(path, text string, isTaken func(line int) bool) extract.Remainder
 	// Pieces cuts a document cheaply, so that history parses only what a commit changed. One piece is always right.
 	Pieces(text string) []extract.Piece
 	// Displayable returns a document as Markdown for the site, with each item on the lines that Extract gave it.

@@ -129,6 +129,11 @@ func (s *Scan) link(c context) *Repo {
 		catalogs[i] = source.Source
 	}
 	resolved := resolve.Build(s.Config, s.Scanned.Files, catalogs)
+	for _, item := range resolved.Graph.Items() {
+		if item.IsLocal() && !item.IsCode() {
+			item.Files = s.Files
+		}
+	}
 	for i, count := range resolved.Unverified {
 		sources[i].Unverified = count > 0
 	}

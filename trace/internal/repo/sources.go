@@ -78,6 +78,9 @@ func (s *Scan) Declarations(relabel func(*trace.Item)) (*resolve.Catalog, []trac
 	documents := slices.DeleteFunc(slices.Clone(s.Scanned.Files), func(f *extract.File) bool {
 		return !read.IsDocument(f.Path) || !read.Traces(s.Config, f.Path)
 	})
-	catalog, faults := resolve.Declared(s.Config, documents, relabel)
+	catalog, faults := resolve.Declared(s.Config, documents, func(item *trace.Item) {
+		item.Files = s.Files
+		relabel(item)
+	})
 	return catalog, append(faults, s.Scanned.Findings()...)
 }

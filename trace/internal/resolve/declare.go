@@ -83,6 +83,7 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 		d.settle(&candidates[i], primaries)
 	}
 	cutNestedItems(candidates)
+	d.addRows(candidates, primaries)
 	d.addRuns(files)
 	return d
 }
@@ -191,7 +192,7 @@ func (d *declarations) passOn(c *candidate) {
 	}
 }
 
-// cutNestedItems takes out of each item's text the lines of the items that are declared inside it.
+// cutNestedItems takes out of each item the lines and the figures of the items that are declared inside it.
 func cutNestedItems(candidates []candidate) {
 	nested := map[*candidate][]*trace.Item{}
 	for i := range candidates {
@@ -204,6 +205,7 @@ func cutNestedItems(candidates []candidate) {
 		}
 	}
 	for parent, children := range nested {
+		parent.item.Figures = figuresOutside(parent.item.Figures, children)
 		var text strings.Builder
 		number := parent.TextLine
 		for line := range strings.Lines(parent.item.Text) {
@@ -217,4 +219,18 @@ func cutNestedItems(candidates []candidate) {
 		}
 		parent.item.Text = text.String()
 	}
+}
+
+// figuresOutside returns the figures that stand in none of some items. Both are in the order of their file.
+func figuresOutside(figures []trace.Figure, items []*trace.Item) []trace.Figure {
+	var outside []trace.Figure
+	for _, figure := range figures {
+		for len(items) > 0 && items[0].LastLine < figure.Line {
+			items = items[1:]
+		}
+		if len(items) == 0 || figure.Line < items[0].FirstLine {
+			outside = append(outside, figure)
+		}
+	}
+	return outside
 }

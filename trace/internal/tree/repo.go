@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
@@ -36,6 +37,11 @@ type Repo struct {
 	// A linked worktree has its own gitDir, and shares commonDir.
 	gitDir, commonDir string
 	settings          settings
+
+	// working is the working tree, once it has been listed.
+	working atomic.Pointer[Tree]
+	// digests holds the digest of each content that has been read, by its blob and by the name that Git LFS gives it.
+	digests sync.Map
 
 	// One go-git handle cannot serve two reads at once.
 	mutex   sync.Mutex

@@ -40,13 +40,16 @@ func (r *Repo) Revision(commit Hash) (*Tree, error) {
 }
 
 func (r *Repo) treeOf(entries []entry) *Tree {
-	t := &Tree{sites: siteFolders(entries), open: r.openBlob}
+	links := map[string]Hash{}
+	t := &Tree{sites: siteFolders(entries), open: r.openBlob, repo: r}
+	t.readLink = func(path string) string { return r.linkTarget(links[path]) }
 	for _, e := range entries {
 		switch {
 		case t.inSite(e.path):
 		case e.mode == filemode.Submodule:
 			t.Skipped = append(t.Skipped, Skip{Path: e.path, Reason: Repository})
 		case e.mode == filemode.Symlink:
+			links[e.path] = e.blob
 			t.Skipped = append(t.Skipped, Skip{Path: e.path, Reason: Symlink})
 		default:
 			t.Files = append(t.Files, File{Path: e.path, Blob: e.blob})

@@ -31,6 +31,12 @@ type Tree struct {
 	sites     []string
 	open      func(File) (io.ReadCloser, int64, error)
 	scratches sync.Pool
+	// readLink returns where the symlink at a path leads, or "" if there is none.
+	readLink func(path string) string
+	// repo is nil in a plain folder.
+	repo *Repo
+	// digests holds, by path, a function that works a digest out once.
+	digests sync.Map
 }
 
 // File is a regular file. Its path is relative to the root, with slashes.

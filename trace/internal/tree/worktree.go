@@ -56,7 +56,12 @@ func (t *Tree) paths() []string {
 
 func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
 	open := func(file File) (io.ReadCloser, int64, error) { return d.open(Join(root, file.Path)) }
-	w := &walker{disk: d, root: root, Tree: &Tree{open: open}}
+	w := &walker{disk: d, root: root, Tree: &Tree{open: open, repo: repo}}
+	w.readLink = func(file string) string {
+		d.Record.mark(w.osPath(file))
+		target, _ := os.Readlink(w.osPath(file)) // It is "" for what is no symlink.
+		return filepath.ToSlash(target)
+	}
 	if _, err := os.ReadDir(root); err != nil {
 		return nil, fmt.Errorf("cannot list the root folder: %w", cause(err))
 	}
@@ -74,6 +79,9 @@ func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
 	w.sort()
 	w.skipSymlinks()
 	w.sort()
+	if repo != nil {
+		repo.working.Store(w.Tree)
+	}
 	return w.Tree, nil
 }
 

@@ -30,20 +30,14 @@ var (
 	requestIDs      = lazy.Regexp(requestID)
 )
 
-// Digest covers an item's ID, title, text, fields and links, less its Change field and its runs.
-// Its place and the way it is wrapped are no part of it. It knows no configuration,
-// so that a digest recorded in a review stays true when one changes.
+// Digest covers an item's ID, title, text, fields and links, the places of its cells, its figures and its rows
+// in other tables, less its Change field and its runs. Its place and the way it is wrapped are no part of it.
+// It knows no configuration, so that a digest recorded in a review stays true when one changes.
 //
 // Implements: DSN-BASELINE
-func Digest(item *trace.Item) string {
-	if hasRuns(item) {
-		item = withoutRuns(item)
-	}
-	return digestAsWritten(item)
-}
+func Digest(item *trace.Item) string { return withParts(counted(item)) }
 
 // DigestWithRuns returns the digest that earlier releases gave an item that has runs, and "" for any other.
-// A review that holds it is still good.
 func DigestWithRuns(item *trace.Item) string {
 	if item == nil || !hasRuns(item) {
 		return ""
@@ -51,26 +45,36 @@ func DigestWithRuns(item *trace.Item) string {
 	return digestAsWritten(item)
 }
 
+// Released returns the digests besides [Digest] that earlier releases gave an item, and that still count.
+// None does if the item has a part that they did not cover, other than the name of its text's column.
+func Released(item *trace.Item) []string {
+	if item == nil {
+		return nil
+	}
+	bare := counted(item)
+	// Taking out runs both empties cells and drops rows, so places count only if they are there either way.
+	if len(item.Rows) > 0 || len(figureDigests(bare.Figures, bare.Files)) > 0 ||
+		(cellPlaces(bare) != "" && cellPlaces(item) != "") {
+		return nil
+	}
+	var digests []string
+	if bare.TextColumn != "" {
+		digests = append(digests, digestAsWritten(bare))
+	}
+	if hasRuns(item) {
+		digests = append(digests, digestAsWritten(item))
+	}
+	return digests
+}
+
 // Fits reports whether a digest that a record holds is of the item as it is.
 func Fits(item *trace.Item, digest string) bool {
-	return digest != "" && (digest == Digest(item) || digest == DigestWithRuns(item))
+	return digest != "" && (digest == Digest(item) || slices.Contains(Released(item), digest))
 }
 
-// ChangedPart names a part outside its text in which two versions of an item differ, or is "".
-func ChangedPart(_, _ *trace.Item) string { return "" }
-
-// Rest is what a document says outside its items.
-type Rest struct {
-	Digest string
-	// HasProse is false if there is nothing but headings.
-	HasProse bool
-}
-
-// RestOf takes the items that are declared in a document, or have a row in it.
-func RestOf(_, _ string, _ []*trace.Item, _ trace.Files) Rest { return Rest{} }
-
+// digestAsWritten is the whole digest of an item that has none of the parts that withParts adds.
 func digestAsWritten(item *trace.Item) string {
-	parts := []string{item.ID, strings.TrimSpace(changeCitation().ReplaceAllString(canonical(item), ""))}
+	parts := []string{item.ID, uncited(canonical(item.Path, item.Text))}
 	if !item.TitleFromText {
 		parts = append(parts, item.Title)
 	}
@@ -88,8 +92,11 @@ func digestAsWritten(item *trace.Item) string {
 	return OfText(strings.Join(append(parts, fields...), "\x00"))
 }
 
-func canonical(item *trace.Item) string {
-	return read.FormatOf(item.Path).Canonical(ident.Clean(item.Text))
+func canonical(path, text string) string { return read.FormatOf(path).Canonical(ident.Clean(text)) }
+
+// uncited takes the citations of requests out of a canonical text.
+func uncited(text string) string {
+	return strings.TrimSpace(changeCitation().ReplaceAllString(text, ""))
 }
 
 // OfText is the digest of a text as it stands.
@@ -97,14 +104,23 @@ func OfText(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(
 
 // Same reports whether two items differ in nothing that a digest covers, mostly without working one out.
 func Same(a, b *trace.Item) bool {
-	sameField := func(x, y trace.Field) bool { return x.Name == y.Name && x.Value == y.Value }
-	if a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && slices.EqualFunc(a.Fields, b.Fields, sameField) {
+	if isWrittenAlike(a, b) {
 		return true
 	}
-	if hasRuns(a) || hasRuns(b) {
-		return digestAsWritten(withoutRuns(a)) == digestAsWritten(withoutRuns(b))
+	a, b = countedAlike(a, b)
+	return withParts(a) == withParts(b)
+}
+
+// isWrittenAlike reports whether two items have the very same text and parts.
+func isWrittenAlike(a, b *trace.Item) bool {
+	sameField := func(x, y trace.Field) bool { return x.Name == y.Name && x.Value == y.Value }
+	sameFigures := func(x, y []trace.Figure) bool {
+		return slices.Equal(figureDigests(x, a.Files), figureDigests(y, b.Files))
 	}
-	return Digest(a) == Digest(b)
+	sameRow := func(x, y trace.Row) bool { return slices.Equal(x.Cells, y.Cells) && sameFigures(x.Figures, y.Figures) }
+	return a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && a.TextColumn == b.TextColumn &&
+		slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Rows, b.Rows, sameRow) &&
+		sameFigures(a.Figures, b.Figures)
 }
 
 // CitedRequests returns the change requests that an item cites, in order. A nil item cites none.
@@ -118,7 +134,15 @@ func CitedRequests(item *trace.Item) []string {
 			lists = append(lists, field.Value)
 		}
 	}
-	for _, match := range changeCitation().FindAllStringSubmatch(canonical(item), -1) {
+	text := canonical(item.Path, item.Text)
+	for _, row := range item.Repeats {
+		lists = append(lists, row.Change)
+	}
+	for _, row := range item.Rows {
+		lists = append(lists, row.Change)
+		text += " | " + strings.Join(canonicalCells(row), " | ")
+	}
+	for _, match := range changeCitation().FindAllStringSubmatch(text, -1) {
 		lists = append(lists, linkDestination().ReplaceAllString(match[1], ""))
 	}
 	ids := requestIDs().FindAllString(strings.Join(lists, ","), -1)

@@ -18,6 +18,22 @@ func hasRuns(item *trace.Item) bool {
 	return slices.ContainsFunc(item.Fields, isResult) || slices.ContainsFunc(item.Runs, isInside)
 }
 
+// counted returns what counts of an item.
+func counted(item *trace.Item) *trace.Item {
+	if hasRuns(item) {
+		return withoutRuns(item)
+	}
+	return item
+}
+
+// countedAlike is counted for two versions of an item, of which only one may have been run.
+func countedAlike(a, b *trace.Item) (_, _ *trace.Item) {
+	if hasRuns(a) || hasRuns(b) {
+		return withoutRuns(a), withoutRuns(b)
+	}
+	return a, b
+}
+
 // withoutRuns returns a copy of an item that has none of what a run writes.
 func withoutRuns(item *trace.Item) *trace.Item {
 	bare := *item
@@ -29,11 +45,16 @@ func withoutRuns(item *trace.Item) *trace.Item {
 		if isRow && isCell(field) && field.InText {
 			_, bare.Text, _ = strings.Cut(item.Text, "\n")
 			field.InText = false
+			bare.TextColumn = ""
 		}
 		if !typed.IsRunDetail(field.Name) && (!typed.IsResultField(field.Name) || !typed.IsResult(field.Value)) {
 			bare.Fields = append(bare.Fields, field)
 		}
 	}
-	bare.Text = read.FormatOf(item.Path).WithoutRuns(bare.Text)
+	written := bare.Text
+	bare.Text = read.FormatOf(item.Path).WithoutRuns(written)
+	bare.Figures = slices.DeleteFunc(slices.Clone(item.Figures), func(figure trace.Figure) bool {
+		return strings.Contains(written, figure.Written) && !strings.Contains(bare.Text, figure.Written)
+	})
 	return &bare
 }

@@ -65,9 +65,38 @@ type Declaration struct {
 	Group int
 	// Columns is the header of a row's table.
 	Columns string
+	// Row is set for a row of a table.
+	Row *TableRow
 	// Needs holds the OpenFastTrace artifact types that must cover the item.
 	Needs []string
 	Markers
+}
+
+// TableRow is what a row would say about its item, if that is declared elsewhere.
+type TableRow struct {
+	Cells []Cell
+	// Change is the text of the cells that cite requests.
+	Change string
+	// Continued counts the rows below that carry this one on.
+	Continued int
+}
+
+// Cell is a cell that is not empty, and no part of a run.
+type Cell struct {
+	trace.Cell
+	// Plain is the text that a reader sees.
+	Plain string
+	// OnlyPoints is set if the cell holds nothing but IDs, paths and the names of tests.
+	OnlyPoints bool
+}
+
+// Remainder is a document without some of its lines, and without its runs.
+type Remainder struct {
+	// Metadata is its front matter, in a form that is fit for a digest.
+	Metadata string
+	// Text is in the document's own format, and so is Prose, which lacks the headings.
+	Text, Prose string
+	Figures     []trace.Figure
 }
 
 var normative = lazy.Regexp(`(?i)\b(shall|must|should)\b`)

@@ -52,8 +52,12 @@ type line struct {
 // row holds the cells of a table row, as text and as Markdown.
 type row struct {
 	cells, rawCells []string
+	// written is rawCells with the cells that show no text, as an image does not, and in the order of the file.
+	written []string
 	// columns is the table's header, and nil in the header itself.
 	columns []string
+	// isNumbered is set if the first column only numbers the rows. It has then changed places with the second.
+	isNumbered bool
 }
 
 // flattener walks goldmark's tree and appends to the document's lines.
@@ -143,6 +147,7 @@ func (f *flattener) opaqueBlock(node ast.Node, in nesting) {
 	// The first line of HTML is kept, since it may be a switch such as "oft:off".
 	if node.Kind() == ast.KindHTMLBlock {
 		l.raw = f.rawLine(first)
+		f.noteHTMLFigures(f.span(first, l.lastLine), first)
 	}
 	f.noteHidden(node, hiddenBlock{first: first, last: l.lastLine})
 	f.add(l, in)
@@ -219,9 +224,14 @@ func (f *flattener) table(table *tableast.Table, in nesting) {
 		l.raw = f.rawLine(l.Number)
 		for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
 			var content line
+			shown := len(f.figures)
 			if lines := f.inlineLines(cell); len(lines) > 0 {
 				content = lines[0]
 			}
+			if len(f.figures) > shown && isEvidenceColumn(columns, swapped(len(l.cells), idColumn)) {
+				f.figures = f.figures[:shown]
+			}
+			l.written = append(l.written, f.writtenCell(cell))
 			l.linked = l.linked || (content.linked && cell == node.FirstChild())
 			l.cells = append(l.cells, strings.ReplaceAll(content.Text, `\|`, "|"))
 			l.rawCells = append(l.rawCells, content.raw)
@@ -230,9 +240,29 @@ func (f *flattener) table(table *tableast.Table, in nesting) {
 			columns = l.cells
 			idColumn = idColumnOf(columns)
 		}
+		l.isNumbered = idColumn > 0
 		l.cells[0], l.cells[idColumn] = l.cells[idColumn], l.cells[0]
 		l.rawCells[0], l.rawCells[idColumn] = l.rawCells[idColumn], l.rawCells[0]
 		f.add(l, in)
 		in.opensEntry = false
 	}
+}
+
+func (f *flattener) writtenCell(cell ast.Node) string {
+	if cell.Lines().Len() == 0 {
+		return ""
+	}
+	segment := cell.Lines().At(0)
+	return strings.TrimSpace(f.text[segment.Start:segment.Stop])
+}
+
+// swapped turns the position of a column in the file into that in a row's cells, and back.
+func swapped(column, idColumn int) int {
+	switch column {
+	case 0:
+		return idColumn
+	case idColumn:
+		return 0
+	}
+	return column
 }

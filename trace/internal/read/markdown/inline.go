@@ -69,8 +69,12 @@ func (in *inliner) node(node ast.Node) {
 	case *ast.AutoLink:
 		in.parts = append(in.parts, string(node.Label(in.bytes)))
 	case *ast.RawHTML:
-		in.parts = append(in.parts, in.html(string(node.Segments.Value(in.bytes))))
+		tag := string(node.Segments.Value(in.bytes))
+		in.noteHTMLFigures(tag, in.out[in.at].Number)
+		in.parts = append(in.parts, in.html(tag))
 	case *ast.Image:
+		written := string(node.Destination)
+		in.noteFigure(written, unescaped(written), in.out[in.at].Number)
 	case *ast.Link:
 		in.out[in.at].linked = in.out[in.at].linked || in.atLineStart()
 		in.children(node)
@@ -95,6 +99,10 @@ func (in *inliner) literal(node *ast.Text) string {
 	if node.IsRaw() || (!strings.Contains(value, `\`) && !strings.Contains(value, "&")) {
 		return value
 	}
+	return unescaped(value)
+}
+
+func unescaped(value string) string {
 	return string(util.UnescapePunctuations(util.ResolveNumericReferences(util.ResolveEntityNames([]byte(value)))))
 }
 

@@ -63,6 +63,8 @@ type document struct {
 	lines    []line
 	// hidden holds the blocks that keep their content from being read as Markdown.
 	hidden []hiddenBlock
+	// figures holds the images that it shows, by line, less those that a log has as evidence of a run.
+	figures []trace.Figure
 	// traced is set when some type's files include this one.
 	traced bool
 	kiro   *config.Type

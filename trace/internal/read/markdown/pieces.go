@@ -41,6 +41,9 @@ type cutter struct {
 	// start is the offset of the open piece, and head is that of its table, or "".
 	start int
 	head  string
+	// index is the heading of the open contents list or matrix, or "", and indexLevel is its level.
+	index      string
+	indexLevel int
 	// previous is the line before.
 	previous string
 	// level is that of the heading of the open item, or 0.
@@ -53,7 +56,7 @@ type cutter struct {
 
 func (c *cutter) cut(at int, nextHead string) {
 	if at > c.start {
-		c.pieces = append(c.pieces, extract.Piece{Head: c.head, Body: c.whole[c.start:at]})
+		c.pieces = append(c.pieces, extract.Piece{Head: c.index + c.head, Body: c.whole[c.start:at]})
 	}
 	c.start = at
 	c.head = nextHead
@@ -93,9 +96,16 @@ func (c *cutter) takeHeading(written string, at int) {
 	}
 	c.cut(at, "")
 	c.level = 0
+	if level <= c.indexLevel {
+		c.index = ""
+		c.indexLevel = 0
+	}
 	if c.ids.First(title) != "" {
 		c.level = level
 		c.headed++
+	} else if c.index == "" && indexTitle().MatchString(title) {
+		c.index = strings.TrimSuffix(written, "\n") + "\n"
+		c.indexLevel = level
 	}
 }
 

@@ -158,7 +158,9 @@ func (d *document) finish(s *section, lastLine int) {
 	}
 	s.Item.LastLine = max(lastLine, s.Item.Line)
 	s.Item.Text = d.withDefinitions(d.textOf(s), &s.Item)
+	s.Item.Figures = d.figuresIn(s.Item.FirstLine, s.Item.LastLine)
 	d.readFields(s)
+	d.continueRow(s)
 	s.Item.Withdrawn = s.Item.Withdrawn || isWithdrawn(&s.Item)
 	completeKiroTitle(s)
 	readNeeds(s)

@@ -31,11 +31,16 @@ func (d *document) rowItem(i int, open []*section) *section {
 	s.Group = l.group
 	s.Columns = words.Key(strings.Join(l.columns, "|"))
 	s.Listed = l.linked
-	title, statement := d.proseColumns(l)
+	s.Row = &extract.TableRow{}
+	d.addCells(s.Row, l)
+	title, statement, isGuess := d.proseColumns(l)
 	text := ""
 	if statement > 0 {
 		text = strings.ReplaceAll(l.rawCells[statement], `\|`, "|")
 		s.titleFrom(l.cells[statement])
+	}
+	if isGuess && text != "" {
+		s.Item.TextColumn = plain(l.columns[statement])
 	}
 	if title > 0 && l.cells[title] != "" {
 		s.Item.Title = plain(l.cells[title])
@@ -93,7 +98,8 @@ func idColumnOf(header []string) int {
 }
 
 // proseColumns returns the columns that hold a row's title and its statement, or 0.
-func (d *document) proseColumns(l *line) (title, statement int) {
+// isGuess is set if the statement was picked for its length.
+func (d *document) proseColumns(l *line) (title, statement int, isGuess bool) {
 	longest := 0
 	for column := 1; column < len(l.cells); column++ {
 		name := words.Key(plain(l.columns[column]))
@@ -105,14 +111,15 @@ func (d *document) proseColumns(l *line) (title, statement int) {
 			func(prose string) bool { return strings.HasSuffix(name, prose) }):
 			statement = column
 		case d.vocabulary.IsField(name) || d.leadingID(l.cells[column]).id != "":
+		case isChange(name) && requestList().MatchString(l.cells[column]):
 		case longest == 0 || len(l.cells[column]) > len(l.cells[longest]):
 			longest = column
 		}
 	}
 	if title == 0 && statement == 0 {
-		return 0, longest
+		return 0, longest, true
 	}
-	return title, statement
+	return title, statement, false
 }
 
 // countCells counts the cells that a row is written with, less empty ones at its end.

@@ -1,0 +1,72 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+)
+
+// addRows gives each item the rows that other tables have about it. A row within an item is part of that one's text.
+func (d *declarations) addRows(candidates []candidate, primaries map[string]*candidate) {
+	for i := range candidates {
+		c := &candidates[i]
+		if c.role != mentions || c.Row == nil || c.standsInItem() {
+			continue
+		}
+		item := primaries[c.qualify(c.Item.StableID())].item
+		// Without files, any report or plan in the repository could add to the item.
+		if item == nil || (c.Listed && c.file.Path != item.Path && len(d.config.Type(item.Type).Files) == 0) {
+			continue
+		}
+		saysMore := func(cell extract.Cell) bool { return !cell.OnlyPoints && !repeats(cell, item) }
+		if slices.ContainsFunc(c.Row.Cells, saysMore) {
+			item.Rows = append(item.Rows, c.asRow())
+		} else {
+			item.Repeats = append(item.Repeats, c.asRow())
+		}
+	}
+}
+
+func (c *candidate) standsInItem() bool {
+	return c.parent != nil && (c.parent.item != nil || c.parent.standsInItem())
+}
+
+func (c *candidate) asRow() trace.Row {
+	row := trace.Row{Place: c.Item.Place(), LastLine: c.Item.Line + c.Row.Continued, Change: c.Row.Change}
+	for _, cell := range c.Row.Cells {
+		row.Cells = append(row.Cells, cell.Cell)
+	}
+	for _, figure := range c.Item.Figures {
+		if figure.Line <= row.LastLine {
+			row.Figures = append(row.Figures, figure)
+		}
+	}
+	return row
+}
+
+// repeats reports whether a cell is an item's title, or the start of its text up to the end of a sentence or a line.
+// Less will not do: "no" and "5" are part of many a text.
+func repeats(cell extract.Cell, item *trace.Item) bool {
+	if cell.Plain == "" {
+		return false
+	}
+	if folded(cell.Plain) == folded(item.Title) {
+		return true
+	}
+	said := folded(cell.Text)
+	text := ""
+	for line := range strings.Lines(item.Text) {
+		text += line
+		if start := folded(text); len(start) >= len(said) {
+			return start == said || strings.HasPrefix(start, said+". ")
+		}
+	}
+	return false
+}
+
+// folded evens out letter case, spaces and a final full stop.
+func folded(text string) string {
+	return strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(text), " ")), ".")
+}
