@@ -55,12 +55,13 @@ func repeats(cell extract.Cell, item *trace.Item) bool {
 	if folded(cell.Plain) == folded(item.Title) {
 		return true
 	}
-	said := folded(cell.Text)
-	text := ""
+	said := strings.Fields(folded(cell.Text))
+	var start []string
 	for line := range strings.Lines(item.Text) {
-		text += line
-		if start := folded(text); len(start) >= len(said) {
-			return start == said || strings.HasPrefix(start, said+". ")
+		start = append(start, strings.Fields(line)...)
+		if len(start) >= len(said) {
+			isWhole := len(start) == len(said) || strings.HasSuffix(start[max(len(said)-1, 0)], ".")
+			return isWhole && folded(strings.Join(start[:len(said)], " ")) == folded(cell.Text)
 		}
 	}
 	return false

@@ -123,13 +123,13 @@ func nameContent(open func(File) (io.ReadCloser, int64, error), file File) (cont
 
 // followLinks returns the path that a path leads to, or "" if it leads out of the root or in a circle.
 func followLinks(file string, readLink func(path string) string) string {
-	const mostLinks = 40
+	const mostLinks, longestPath = 40, 4096
 	reached := ""
 	for links := 0; file != ""; {
 		var name string
 		name, file, _ = strings.Cut(file, "/")
 		next := path.Join(reached, name)
-		if next == ".." {
+		if next == ".." || len(next)+len(file) > longestPath {
 			return ""
 		}
 		switch target := readLink(next); {

@@ -107,7 +107,7 @@ func (d *Disk) openRepo(r *Repo) *Repo {
 		return nil
 	}
 	r.disk = d
-	r.settings = readSettings(r.commonDir, r.gitDir)
+	r.settings = r.readSettings()
 	files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
 	r.storage = &storage{
 		Storage: filesystem.NewStorage(noPipes{files}, cache.NewObjectLRU(0)),
@@ -185,7 +185,7 @@ func (r *Repo) mayHideFiles() bool {
 	return err == nil || r.sparse()
 }
 
-func (r *Repo) sparse() bool { return r.settings.value("core", "sparsecheckout") == "true" }
+func (r *Repo) sparse() bool { return isTrue(r.settings.value("core", "sparsecheckout")) }
 
 // inheritedIgnoreRules returns the rules that come from outside the root.
 func (r *Repo) inheritedIgnoreRules() ignoreRules {

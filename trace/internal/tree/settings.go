@@ -6,60 +6,34 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	format "github.com/go-git/go-git/v5/plumbing/format/config"
 )
 
-// settings is git's configuration files, least important first.
-type settings []*format.Config
+// settings is git's configuration, least important first.
+type settings []setting
 
-func readSettings(commonDir, gitDir string) settings {
-	paths := []string{filepath.Join(configHome(), "git", "config"), expandHome("~/.gitconfig")}
-	if global := os.Getenv("GIT_CONFIG_GLOBAL"); global != "" {
-		paths = []string{global}
-	}
-	var all settings
-	for _, path := range append(paths, filepath.Join(commonDir, "config"), filepath.Join(gitDir, "config.worktree")) {
-		all = all.withFile(path, 0)
-	}
-	return all
-}
-
-// withFile adds a file and those that it includes without a condition. A file that does not parse gives what came before the fault.
-func (s settings) withFile(path string, depth int) settings {
-	const maxIncludeDepth = 10
-	text, err := readGitFile(path)
-	if err != nil || depth > maxIncludeDepth {
-		return s
-	}
-	file := format.New()
-	_ = format.NewDecoder(strings.NewReader(text)).Decode(file)
-	s = append(s, file)
-	for _, included := range file.Section("include").OptionAll("path") {
-		s = s.withFile(Join(filepath.Dir(path), expandHome(included)), depth+1)
-	}
-	return s
-}
+// setting is one variable. Its section and key are in lower case.
+type setting struct{ section, subsection, key, value string }
 
 func (s settings) value(section, key string) string { return s.subvalue(section, "", key) }
 
 func (s settings) subvalue(section, subsection, key string) string {
-	for _, file := range slices.Backward(s) {
-		if !file.HasSection(section) {
-			continue
-		}
-		options := file.Section(section).Options
-		if subsection != "" {
-			if !file.Section(section).HasSubsection(subsection) {
-				continue
-			}
-			options = file.Section(section).Subsection(subsection).Options
-		}
-		if options.Has(key) {
-			return options.Get(key)
+	for _, v := range slices.Backward(s) {
+		if v.section == section && v.subsection == subsection && v.key == key {
+			return v.value
 		}
 	}
 	return ""
+}
+
+// ofRemotes returns every value that some remote has for a key.
+func (s settings) ofRemotes(key string) settings {
+	return slices.DeleteFunc(slices.Clone(s), func(v setting) bool {
+		return v.section != "remote" || v.subsection == "" || v.key != key
+	})
+}
+
+func isTrue(value string) bool {
+	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
 }
 
 func (s settings) excludesFile() string {
@@ -68,19 +42,53 @@ func (s settings) excludesFile() string {
 
 func configHome() string { return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config")) }
 
+func home() string {
+	profile, _ := os.UserHomeDir() // It is "" if there is none.
+	return cmp.Or(os.Getenv("HOME"), profile)
+}
+
 func expandHome(path string) string {
-	rest, found := strings.CutPrefix(path, "~/")
-	if home, err := os.UserHomeDir(); found && err == nil {
-		return filepath.Join(home, rest)
+	if rest, found := strings.CutPrefix(path, "~/"); found && home() != "" {
+		return filepath.Join(home(), rest)
 	}
 	return path
 }
 
 // User returns the name and address that git would record as a commit's author.
+// Where git would guess one from the machine's accounts, it is "".
 func (r *Repo) User() (name, email string) {
-	return cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), r.settings.value("user", "name")),
-		cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), r.settings.value("user", "email"))
+	s := r.settings
+	name = cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), s.value("author", "name"), s.value("user", "name"))
+	email = cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), s.value("author", "email"), s.value("user", "email"))
+	if email == "" && !isTrue(s.value("user", "useconfigonly")) {
+		email = os.Getenv("EMAIL")
+	}
+	return asInCommit(name), asInCommit(email)
+}
+
+// asInCommit drops what git does from a name or an address: its delimiters, and signs at either end.
+func asInCommit(text string) string {
+	text = strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`,:;<>"\'`, r) })
+	return strings.NewReplacer("\n", "", "<", "", ">", "").Replace(text)
 }
 
 // Remote returns the address of the remote named origin, which may hold credentials, or "".
 func (r *Repo) Remote() string { return r.settings.subvalue("remote", "origin", "url") }
+
+// FetchesNoTags reports whether the repository has remotes, and "git fetch" takes tags from none of them.
+func (r *Repo) FetchesNoTags() bool {
+	followsTags := func(url setting) bool {
+		return r.settings.subvalue("remote", url.subsection, "tagopt") != "--no-tags"
+	}
+	urls := r.settings.ofRemotes("url")
+	return len(urls) > 0 && !slices.ContainsFunc(urls, followsTags) &&
+		!slices.ContainsFunc(r.settings.ofRemotes("fetch"), takesTags)
+}
+
+// takesTags reports whether a refspec takes anything below refs/tags.
+func takesTags(refspec setting) bool {
+	const tags = "refs/tags/"
+	source, _, _ := strings.Cut(strings.TrimPrefix(refspec.value, "+"), ":")
+	start, _, isPattern := strings.Cut(source, "*")
+	return strings.HasPrefix(source, tags) || (isPattern && strings.HasPrefix(tags, start))
+}

@@ -45,6 +45,11 @@ links: {Refines: {from: [r], to: [r, k], upstream: [Refined by]}}`)
 		if e.Canonical(text) == e.Canonical(text+"\n\nmore") && !strings.Contains(text, "<") {
 			t.Errorf("adding a word is no change")
 		}
+		e.CellPlaces(text)
+		if rest := e.Remainder("a.md", text, func(int) bool { return true }); strings.TrimSpace(rest.Text) != "" {
+			t.Errorf("%q is left of a document whose lines are all taken", rest.Text)
+		}
+		e.Remainder("a.md", text, func(line int) bool { return line%3 == 0 })
 		if _, err := e.Preamble(text); err != nil {
 			t.Error(err)
 		}

@@ -21,6 +21,7 @@ func TestWhereADocumentIsCut(t *testing.T) {
 		"## MT-1\n```\n## MT-2\n```\n## MT-3\n":          "## MT-1\n```\n## MT-2\n```\n/## MT-3\n",
 		"---\na: b\n---\n## MT-1\n## MT-2\n":             "## MT-1\n/## MT-2\n",
 		"---\na: b\n---\n## MT-1\n":                      "---\na: b\n---\n## MT-1\n",
+		"# Index\n## A\n# B\n":                           "# Index\n# Index\n/# Index\n## A\n/# B\n",
 		"## MT-1\n[a]\n## MT-2\n[a]: b\n":                "## MT-1\n[a]\n## MT-2\n[a]: b\n",
 		head + "|MT-1|ok|\n| |more|\n|MT-2|ok|\n\nEnd\n": head + "/" + head + "|MT-1|ok|\n| |more|\n/" + head +
 			"|MT-2|ok|\n/\nEnd\n",
