@@ -54,10 +54,15 @@ func openSuspects(t *testing.T, dir, flags string) []releasedSuspect {
 	return suspects
 }
 
+// showsFigure is the one item of pump with a part that the released digests did not cover, so its review lapses.
+const showsFigure = "DSN-2"
+
 func expectAllSettled(t *testing.T, dir, flags string) {
 	t.Helper()
 	for _, suspect := range openSuspects(t, dir, flags) {
-		t.Errorf("the released review no longer settles %+v", suspect)
+		if suspect.Item != showsFigure {
+			t.Errorf("the released review no longer settles %+v", suspect)
+		}
 	}
 }
 
@@ -87,6 +92,9 @@ func TestReleasedReviewsOutliveANewOne(t *testing.T) {
 	dir := releasedRepos(t, "pump")
 	addReleased(t, dir, "pump")
 	pump := filepath.Join(dir, "pump")
+	run(t, pump, 1, "check --fail-on-suspect")
+	run(t, pump, 0, "review "+showsFigure+" --decision no-impact --reason Seen")
+	run(t, pump, 0, "check --fail-on-suspect")
 	replaceIn(t, filepath.Join(pump, "src/stop.py"), "3", "4")
 	run(t, pump, 1, "check --fail-on-suspect")
 	run(t, pump, 0, "review src/stop.py --decision updated --reason Raised")

@@ -73,7 +73,8 @@ func TestInference(t *testing.T) {
 			r.must(err)
 			expectText(t, strings.Join(proposal.LeftOut, "\n"), "CWE-287", "testdata/**: test fixtures", "vendor/**: vendored code")
 			r.write(files{proposal.File: proposal.Config})
-			if saved := r.trace(); !reflect.DeepEqual(saved.Items, inferred.Items) || !reflect.DeepEqual(saved.Links, inferred.Links) {
+			saved := asData(r.trace())
+			if !reflect.DeepEqual(saved.Items, asData(inferred).Items) || !reflect.DeepEqual(saved.Links, inferred.Links) {
 				t.Errorf("the saved configuration reads another graph:\n%s", proposal.Config)
 			}
 		})

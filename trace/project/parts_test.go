@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/project"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // tagged returns a repository with one document and more files, whose only commit is tagged v1.
@@ -36,6 +37,14 @@ func (r repo) itemOf(id string) *trace.Item {
 	}
 	r.t.Fatalf("there is no %s", id)
 	return nil
+}
+
+// asData lets go of the files that a trace was read from, so that it can be compared with another.
+func asData(t *report.Trace) *report.Trace {
+	for _, item := range t.Items {
+		item.Files = nil
+	}
+	return t
 }
 
 // Verifies: REQ-FROZEN
@@ -141,18 +150,20 @@ const (
 func TestARowElsewhereIsPartOfItsItem(t *testing.T) {
 	t.Parallel()
 	for what, c := range map[string]struct{ table, want string }{
-		"a cell":       {strings.Replace(evaluation, "improbable", "frequent", 1), "REQ-1"},
-		"a column":     {strings.Replace(evaluation, "Residual", "Initial", 1), "REQ-1 | REQ-2"},
-		"a row less":   {strings.Replace(evaluation, "| REQ-2 | rare | yes |\n", "", 1), "REQ-2"},
-		"carried on":   {evaluation + "| | unless wet | |\n", "REQ-2"},
-		"a short word": {evaluation + "\n|ID|Safe|\n|-|-|\n|REQ-1|no|\n", "REQ-1"},
-		"a unit":       {evaluation + "\n|ID|Unit|\n|-|-|\n|REQ-1|mL/h|\n|REQ-2|2.5|\n", "REQ-1 | REQ-2"},
-		"no result":    {evaluation + "\n|ID|Verdict|\n|-|-|\n|REQ-1|intolerable|\n", "REQ-1"},
-		"reordered":    {"|#|ID|Accepted|Residual|\n|-|-|-|-|\n|1|REQ-2|yes|rare|\n|2|REQ-1|yes|improbable|\n", ""},
+		"a cell":          {strings.Replace(evaluation, "improbable", "frequent", 1), "REQ-1"},
+		"a column":        {strings.Replace(evaluation, "Residual", "Initial", 1), "REQ-1 | REQ-2"},
+		"a row less":      {strings.Replace(evaluation, "| REQ-2 | rare | yes |\n", "", 1), "REQ-2"},
+		"carried on":      {evaluation + "| | unless wet | |\n", "REQ-2"},
+		"a short word":    {evaluation + "\n|ID|Safe|\n|-|-|\n|REQ-1|no|\n", "REQ-1"},
+		"a unit":          {evaluation + "\n|ID|Unit|\n|-|-|\n|REQ-1|mL/h|\n|REQ-2|2.5|\n", "REQ-1 | REQ-2"},
+		"no result":       {evaluation + "\n|ID|Verdict|\n|-|-|\n|REQ-1|intolerable|\n", "REQ-1"},
+		"beside a result": {evaluation + "\n|ID|Result|Verdict|\n|-|-|-|\n|REQ-1|ok|intolerable|\n", "REQ-1"},
+		"reordered":       {"|#|ID|Accepted|Residual|\n|-|-|-|-|\n|1|REQ-2|yes|rare|\n|2|REQ-1|yes|improbable|\n", ""},
 		"cited and run": {"|ID|Residual|Accepted|Change|Result|Date|\n|-|-|-|-|-|-|\n" +
 			"|REQ-1|improbable|yes|CR-9|passed|today|\n|REQ-2|rare|yes||||\n", ""},
 		"an index": {evaluation + "\n|ID|Title|Text|Design|Code|\n|-|-|-|-|-|\n" +
-			"|REQ-1|overdose|It shall not exceed 5 mL|DSN-1 to DSN-3, ui:DSN-4|`src/a.py`, tests/t.py::test_a<br>TestB|\n", ""},
+			"|REQ-1|overdose|It shall not exceed 5 mL|" +
+			"DSN-1 to DSN-3, ui:DSN-4|`src/a.py`, tests/t.py::test_a<br>TestB|\n", ""},
 		"a log": {evaluation + "\n|ID|Result|Tester|Notes|\n|-|-|-|-|\n|REQ-1|passed|qa|on the rig|\n", ""},
 	} {
 		r := tagged(t, hazard+evaluation, nil)
@@ -201,7 +212,8 @@ func TestAPassLapsesWithAFigureOrARow(t *testing.T) {
 	} {
 		r := manualRepo(t, files{
 			"docs/req.md": alarm + "![x](a.svg)\n", "docs/a.svg": "1 m", "docs/other.svg": "1 m",
-			"docs/limits.md": table, "docs/report.md": "# Summary\n## Alarms\n" + strings.Replace(table, "Distance", "Seen", 1),
+			"docs/limits.md": table,
+			"docs/report.md": "# Summary\n## Alarms\n" + strings.Replace(table, "Distance", "Seen", 1),
 		}).commit()
 		r.replace(file, "1 m", "3 m")
 		r.expectJudged(file+", uncommitted", "REQ-1", want)
@@ -234,6 +246,20 @@ func TestAReleasedDigestFitsUnlessItMissesAPart(t *testing.T) {
 		if got := wording.Fits(item, wording.OfText("REQ-1\x00"+c.covered)); got != c.fits {
 			t.Errorf("%q: fits is %v", text, got)
 		}
+	}
+}
+
+// The released review of this item, which has every kind of markup, lapses for its figure and nothing else.
+func TestAReleasedDigestOfMarkupIsStillThatOfItsText(t *testing.T) {
+	t.Parallel()
+	const reviewed = "sha256:c87764a98ade1f0e715900a31990ce288df39811474dccbb336b06e2129783af"
+	text, err := os.ReadFile("../../testdata/released/repos/pump/baseline/docs/design/headings.md")
+	r := newRepo(t, files{".tracemark.yaml": basicConfig, "docs/a.md": string(text)})
+	r.must(err)
+	item := r.itemOf("DSN-2")
+	item.Figures = nil
+	if got := wording.Digest(item); got != reviewed {
+		t.Errorf("the digest is %s", got)
 	}
 }
 

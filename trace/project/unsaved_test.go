@@ -56,7 +56,7 @@ func TestMemoryNeverChangesAnAnswer(t *testing.T) {
 		func() { r.replace(".tracemark.yaml", `"Codes_"`, `"@satisfies"`) },
 	} {
 		edit()
-		if got, want := r.open(remembering).Trace(), r.trace(); !reflect.DeepEqual(got, want) {
+		if got, want := asData(r.open(remembering).Trace()), asData(r.trace()); !reflect.DeepEqual(got, want) {
 			t.Errorf("with memory the links are %q, and without %q", linksOf(got), linksOf(want))
 		}
 	}

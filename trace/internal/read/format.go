@@ -22,7 +22,8 @@ type Format interface {
 	Canonical(itemText string) string
 	// WithoutRuns returns an item's text without what a run of it writes. Reviews hold digests of this too.
 	WithoutRuns(itemText string) string
-	// CellPlaces returns what Canonical loses of where the cells of tables stand, or "". Reviews hold digests of this too.
+	// CellPlaces returns what Canonical loses of where the cells of tables stand, or "".
+	// Reviews hold digests of this too.
 	CellPlaces(itemText string) string
 	// Remainder returns what is left of a document without the lines that belong to items.
 	Remainder(path, text string, isTaken func(line int) bool) extract.Remainder

@@ -66,7 +66,8 @@ func (s *settingsReader) readEnvironment() {
 		}
 		section, rest, _ := strings.Cut(name, ".")
 		dot := strings.LastIndex(rest, ".")
-		s.add(setting{section, rest[:max(dot, 0)], rest[dot+1:], os.Getenv("GIT_CONFIG_VALUE_" + strconv.Itoa(i))}, "", 0)
+		value := os.Getenv("GIT_CONFIG_VALUE_" + strconv.Itoa(i))
+		s.add(setting{section, rest[:max(dot, 0)], rest[dot+1:], value}, "", 0)
 	}
 }
 

@@ -73,7 +73,8 @@ func canonicalCells(row trace.Row) []string {
 	return cells
 }
 
-// ChangedPart names a row, a figure or a cell in which two versions of an item differ. It is "" if their texts differ too.
+// ChangedPart names a row, a figure or a cell in which two versions of an item differ.
+// It is "" if their texts differ too.
 func ChangedPart(before, after *trace.Item) string {
 	if before == nil || after == nil {
 		return ""

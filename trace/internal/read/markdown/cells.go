@@ -50,10 +50,27 @@ var (
 
 func isChange(name string) bool { return words.Same(plain(name), "Change") }
 
-// isEvidenceColumn reports whether a column of a table holds results, or their details.
-func isEvidenceColumn(head []string, column int) bool {
-	isResult := func(name string) bool { return typed.IsResultColumn(plain(name)) }
-	return slices.ContainsFunc(head, isResult) && (isResult(head[column]) || typed.IsRunDetail(plain(head[column])))
+// column is what the head of a table says of one of its columns.
+type column struct {
+	name     string
+	isChange bool
+	isResult bool
+	// In a table with results, isDetail is set for a detail of runs, and fitsLog for any column that a log may have.
+	isDetail, fitsLog bool
+}
+
+func columnsOf(head []string) []column {
+	hasResults := slices.ContainsFunc(head, func(name string) bool { return typed.IsResultColumn(plain(name)) })
+	columns := make([]column, len(head))
+	for i, name := range head {
+		name = plain(name)
+		columns[i] = column{
+			name: name, isChange: isChange(name), isResult: typed.IsResultColumn(name),
+			isDetail: hasResults && typed.IsRunDetail(name),
+			fitsLog:  hasResults && isOwnLog([]string{"Run", "Result", name}),
+		}
+	}
+	return columns
 }
 
 // continueRow adds the rows without an ID that carry a row on.
@@ -69,35 +86,33 @@ func (d *document) continueRow(s *section) {
 
 // addCells adds what a line of a table says besides its ID, its number and its run.
 func (d *document) addCells(to *extract.TableRow, l *line) {
-	result := slices.IndexFunc(l.columns, func(name string) bool { return typed.IsResultColumn(plain(name)) })
+	result := slices.IndexFunc(l.head, func(c column) bool { return c.isResult })
 	isRun := result >= 0 && typed.IsResult(plain(l.cells[result]))
 	first := 1
 	if l.isNumbered {
 		first = 2
 	}
-	for column := first; column < len(l.cells); column++ {
-		name := plain(l.columns[column])
-		text := plain(l.cells[column])
+	to.Cells = slices.Grow(to.Cells, len(l.cells)-first)
+	for i := first; i < len(l.cells); i++ {
+		column := l.head[i]
+		text := plain(l.cells[i])
 		label, cited, hasLabel := strings.Cut(text, ":")
 		switch {
-		case l.written[column] == "":
-		case isChange(name):
+		case l.written[i] == "", column.isDetail:
+		case column.isResult && typed.IsResult(text):
+		case isRun && !column.isResult && (column.fitsLog || (text != "" && typed.DateIn(text) == text)):
+		case column.isChange:
 			to.Change += text + " "
 		case hasLabel && isChange(label) && requestList().MatchString(cited):
 			to.Change += cited + " "
-		case result >= 0 && typed.IsRunDetail(name):
-		case isRun && (isLogColumn(name) || (text != "" && typed.DateIn(text) == text)):
 		default:
 			to.Cells = append(to.Cells, extract.Cell{
-				Cell:  trace.Cell{Row: to.Continued, Column: name, Text: l.written[column]},
-				Plain: text, OnlyPoints: !strings.Contains(l.written[column], "![") && d.onlyPoints(text),
+				Cell:  trace.Cell{Row: to.Continued, Column: column.name, Text: l.written[i]},
+				Plain: text, OnlyPoints: !strings.Contains(l.written[i], "![") && d.onlyPoints(text),
 			})
 		}
 	}
 }
-
-// isLogColumn reports whether a table that holds nothing but runs may have a column of that name.
-func isLogColumn(name string) bool { return isOwnLog([]string{"Run", "Result", name}) }
 
 // onlyPoints reports whether a cell holds nothing but IDs, ranges of them, paths and the names of tests.
 func (d *document) onlyPoints(text string) bool {
@@ -106,11 +121,16 @@ func (d *document) onlyPoints(text string) bool {
 	for word := range strings.FieldsFuncSeq(text, isGap) {
 		joins := word == "-" || (followsName && (word == "to" || word == "and"))
 		followsName = !joins
-		if !joins && !d.isID(word) && !codeName().MatchString(word) {
+		if !joins && !d.isID(word) && !isCodeName(word) {
 			return false
 		}
 	}
 	return true
+}
+
+func isCodeName(word string) bool {
+	// Most words of prose are ruled out without the pattern, which is slow.
+	return (strings.ContainsAny(word, "./:") || strings.Contains(word, "est")) && codeName().MatchString(word)
 }
 
 // isID reports whether a word is an ID, after any sibling or folder. A bare number may as well be a value.

@@ -56,6 +56,8 @@ type row struct {
 	written []string
 	// columns is the table's header, and nil in the header itself.
 	columns []string
+	// head describes the columns, in the order of the file.
+	head []column
 	// isNumbered is set if the first column only numbers the rows. It has then changed places with the second.
 	isNumbered bool
 }
@@ -216,6 +218,7 @@ func (f *flattener) readsAsText(lines []line) bool {
 
 func (f *flattener) table(table *tableast.Table, in nesting) {
 	var columns []string
+	var head []column
 	idColumn := 0
 	in.intro = f.lastText()
 	for node := table.FirstChild(); node != nil; node = node.NextSibling() {
@@ -228,7 +231,7 @@ func (f *flattener) table(table *tableast.Table, in nesting) {
 			if lines := f.inlineLines(cell); len(lines) > 0 {
 				content = lines[0]
 			}
-			if len(f.figures) > shown && isEvidenceColumn(columns, swapped(len(l.cells), idColumn)) {
+			if columns != nil && (head[len(l.cells)].isResult || head[len(l.cells)].isDetail) {
 				f.figures = f.figures[:shown]
 			}
 			l.written = append(l.written, f.writtenCell(cell))
@@ -238,8 +241,10 @@ func (f *flattener) table(table *tableast.Table, in nesting) {
 		}
 		if columns == nil {
 			columns = l.cells
+			head = columnsOf(columns)
 			idColumn = idColumnOf(columns)
 		}
+		l.head = head
 		l.isNumbered = idColumn > 0
 		l.cells[0], l.cells[idColumn] = l.cells[idColumn], l.cells[0]
 		l.rawCells[0], l.rawCells[idColumn] = l.rawCells[idColumn], l.rawCells[0]
@@ -254,15 +259,4 @@ func (f *flattener) writtenCell(cell ast.Node) string {
 	}
 	segment := cell.Lines().At(0)
 	return strings.TrimSpace(f.text[segment.Start:segment.Stop])
-}
-
-// swapped turns the position of a column in the file into that in a row's cells, and back.
-func swapped(column, idColumn int) int {
-	switch column {
-	case 0:
-		return idColumn
-	case idColumn:
-		return 0
-	}
-	return column
 }
