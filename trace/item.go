@@ -82,6 +82,8 @@ type Item struct {
 	Figures []Figure `json:"-"`
 	// Files holds the content of its figures. It is nil where they cannot be read.
 	Files Files `json:"-"`
+	// Digests is set for an item of an export, which has no text: its digest, and then those of earlier releases.
+	Digests []string `json:"-"`
 	// Shared is set when an item of another repository has the same ID.
 	Shared bool `json:"-"`
 	// Naming is set for a test whose ID does not say all of how reports name it.

@@ -31,6 +31,7 @@ const (
 	RequestOmitsItem   Code = "request-omits-item"
 	RequestMalformed   Code = "request-malformed"
 	RequestIncomplete  Code = "request-incomplete"
+	RequestDeleted     Code = "request-deleted"
 	FrozenDeleted      Code = "frozen-deleted"
 	BaselineWeakened   Code = "baseline-weakened"
 	ReviewsMalformed   Code = "reviews-malformed"
@@ -47,6 +48,8 @@ const (
 	SourceFaulty       Code = "source-faulty"
 	GitUnread          Code = "git-unread"
 	BaselinePartial    Code = "baseline-partial"
+	RequestOpen        Code = "request-open"
+	RequestAmended     Code = "request-amended"
 	TestSkipped        Code = "test-skipped"
 	UnrunFunction      Code = "unrun-function"
 	IndentedBlock      Code = "indented-block"
@@ -97,17 +100,20 @@ func findings() []Entry {
 			"A document's front matter is not valid, so it is not read"},
 		{BrokenTableRow, Violation, DropsLinks | HidesItems,
 			"A row's cells do not fit its table's columns, so part of it is not read"},
-		{ChangeMissing, Violation, none, "A frozen item was changed or added, and cites no change request"},
-		{ChangeReused, Violation, none, "A changed frozen item cites only the requests that it cited at the baseline"},
+		{ChangeMissing, Violation, none,
+			"A frozen item was changed or added, and cites no change request. For code: no accepted request lists it"},
+		{ChangeReused, Violation, none,
+			"A changed frozen item cites only requests that it cited at the baseline, or that were closed with another wording"},
 		{RequestUnknown, Violation, none, "A changed frozen item cites a request that does not exist"},
-		{RequestNotAccepted, Violation, none, "A changed frozen item cites a request that is not accepted"},
+		{RequestNotAccepted, Violation, none,
+			"A changed frozen item cites a request that is not accepted as it now reads, by someone who may"},
 		{RequestOmitsItem, Violation, none, "A changed frozen item cites a request that does not list it"},
 		{RequestMalformed, Violation, none, "A request lacks its `State` or `Impacts`, or shares its ID"},
 		{RequestIncomplete, Violation, none, "An accepted request lacks a required field"},
+		{RequestDeleted, Violation, none, "A request that is cited, or that allowed a change, is gone"},
 		{FrozenDeleted, Violation, none, "A frozen item is gone. The place is where it stood"},
 		{BaselineWeakened, Violation, none,
-			"The configuration freezes less, or asks less of a request, than the baseline's did. Coverage rules are " +
-				"not frozen"},
+			"The configuration asks for less than a baseline's did, and no accepted request lists `.tracemark.yaml`"},
 		{ReviewsMalformed, Violation, none, "The reviews file cannot be read, so no review counts"},
 		{TestFailed, Violation, FromResults, "A test failed, linked or not, or a `Result` says failed"},
 		{UnmatchedFailure, Violation, none,
@@ -130,6 +136,8 @@ func findings() []Entry {
 		{GitUnread, Gap, LimitsWalks,
 			"The git repository cannot be read, so tracked files that git would ignore are not scanned"},
 		{BaselinePartial, Gap, LimitsWalks, "Some documents cannot be read at a tag, so it freezes nothing in them"},
+		{RequestOpen, Gap, none, "An accepted request is not closed"},
+		{RequestAmended, Gap, none, "A request was changed after it was accepted, and has not been accepted again"},
 		{TestSkipped, Gap, FromResults,
 			"A linked test was skipped or is expected to fail, or a `Result` says skipped"},
 		{UnrunFunction, Gap, DropsLinks,
@@ -143,6 +151,6 @@ func findings() []Entry {
 			"A manual test, or an item that it verifies, was changed after its pass, or history cannot tell"},
 		{StaleReport, Gap, FromResults, "A test report is not of the code as it is now, so its passes do not count"},
 		{SuspectItem, Suspect, none,
-			"An item is downstream of the changed frozen item in `cause`, and no review holds"},
+			"An item or a frozen document is affected by the change to `cause`, and no review holds"},
 	}
 }

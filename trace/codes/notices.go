@@ -30,6 +30,10 @@ const (
 	BaselinePrevious     Code = "baseline-previous"
 	BaselineUnconfigured Code = "baseline-unconfigured"
 	BaselineUnverified   Code = "baseline-unverified"
+	BaselineSince        Code = "baseline-since"
+	TagsLacking          Code = "tags-lacking"
+	SourceUndated        Code = "source-undated"
+	SelfApproved         Code = "self-approved"
 	RequestsRead         Code = "requests-read"
 	RequestsUnread       Code = "requests-unread"
 	RequestsUnconfigured Code = "requests-unconfigured"
@@ -100,11 +104,18 @@ func notices() []Entry {
 		{BaselineUnconfigured, Notice, none,
 			"The configuration under a tag is missing or has none of the covered types, so the tag freezes nothing"},
 		{BaselineUnverified, Notice, none, "The baselines cannot be judged, or are left out of a golden copy"},
+		{BaselineSince, Notice, none, "The tag at which change control began. Nothing before it is judged"},
+		{TagsLacking, Notice, none,
+			"The clone fetches no tags, or lacks one that the configuration or a record names. `--strict` exits 2"},
+		{SourceUndated, Notice, none,
+			"What an external or a sibling said at the baseline is not known, and no review says. `--strict` exits 2"},
+		{SelfApproved, Notice, none, "Someone accepted, closed or reviewed an edit that they wrote"},
 		{RequestsRead, Notice, none, "How many change requests were read, and from where"},
 		{RequestsUnread, Notice, none, "The folder of change requests cannot be read"},
 		{RequestsUnconfigured, Notice, none, "No folder of change requests is configured, so none can be verified"},
 		{RequestsMoved, Notice, none, "The baseline's configuration kept the requests in another folder"},
-		{ChangesUnverified, Notice, none, "Changed frozen items cite requests that could not be read"},
+		{ChangesUnverified, Notice, none,
+			"The requests of some changes, or their history, could not be read. `--strict` exits 2"},
 		{UnmatchedCases, Notice, none,
 			"How many cases of a test report match no test or several, and how many of them failed"},
 		{ReportUntied, Notice, none, "A test report gives no commit, and no time that can be held against history"},

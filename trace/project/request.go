@@ -42,12 +42,12 @@ func (p *Project) Draft(query DraftQuery) (*report.Draft, error) {
 	if draft.Impact, draft.Change, err = p.draftSubject(query); err != nil {
 		return nil, err
 	}
-	if draft.Template, err = p.readTemplate(policy); err != nil {
+	if draft.Template, err = p.readTemplate(policy.ChangeRequests); err != nil {
 		return nil, err
 	}
 	draft.TemplatePath = policy.Template
-	draft.Series = p.nextRequest()
-	return draft, nil
+	draft.Series, err = p.nextRequest()
+	return draft, err
 }
 
 // draftSubject returns the impact of the IDs, with the candidate, origins and limits of any change joined in.
@@ -55,10 +55,7 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 	if query.Against == "" && len(query.IDs) == 0 {
 		return nil, nil, errors.New("give at least one ID, or --against REF")
 	}
-	impact = &report.Impact{}
-	if len(query.IDs) > 0 {
-		impact, err = p.Impact(ImpactQuery{IDs: query.IDs})
-	}
+	impact, err = p.impactOfDraft(query.IDs)
 	if err != nil || query.Against == "" {
 		return impact, nil, err
 	}
@@ -82,6 +79,21 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 	return impact, change, nil
 }
 
+// impactOfDraft also takes the configuration's file, which a request lists in order to weaken it.
+func (p *Project) impactOfDraft(ids []string) (impact *report.Impact, err error) {
+	isConfig := func(id string) bool { return id == config.FileName || p.product.FromRoot(id) == config.FileName }
+	impact = &report.Impact{}
+	if items := slices.DeleteFunc(slices.Clone(ids), isConfig); len(items) > 0 {
+		impact, err = p.Impact(ImpactQuery{IDs: items})
+	} else if len(ids) > 0 {
+		impact.Header = p.product.WalkHeader("impact", nil)
+	}
+	if err == nil && slices.ContainsFunc(ids, isConfig) {
+		impact.Candidate = append(impact.Candidate, config.FileName)
+	}
+	return impact, err
+}
+
 func joinIDs(a, b []string) []string {
 	return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(a, b)), trace.CompareIDs))
 }
@@ -100,17 +112,22 @@ func (p *Project) readTemplate(policy config.ChangeRequests) (string, error) {
 	return text, nil
 }
 
-// nextRequest follows the last request of the longest series in the folder.
-func (p *Project) nextRequest() report.Series {
+// nextRequest follows the last request of the longest series that the folder has, or had on any branch.
+func (p *Project) nextRequest() (report.Series, error) {
 	next := report.Series{Prefix: "CR-", Width: 3, Number: 1}
+	ids, err := p.own.Control().Requests.EverUsed()
+	if err != nil {
+		return next, fmt.Errorf("cannot tell which numbers were given out: %w", err)
+	}
+	slices.SortFunc(ids, trace.CompareIDs)
 	lengths := map[string]int{}
-	for _, request := range p.own.Control().Requests.All {
-		prefix, digits, _ := ident.Numbered(request.ID)
+	for _, id := range ids {
+		prefix, digits, _ := ident.Numbered(id)
 		number, _ := strconv.Atoi(digits)
 		lengths[prefix]++
 		if lengths[prefix] >= lengths[next.Prefix] {
 			next = report.Series{Prefix: prefix, Width: len(digits), Number: number + 1}
 		}
 	}
-	return next
+	return next, nil
 }

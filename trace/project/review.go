@@ -9,6 +9,8 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -54,38 +56,77 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\nnothing was recorded", err)
 	}
-	by, err := p.reviewer()
+	by, err := p.signer("review")
 	for i := range reviews {
 		r := &reviews[i]
 		r.Decision = query.Decision
 		r.Reason = reason
 		r.By = by
-		r.Date = query.When.UTC().Format(time.RFC3339)
+		r.Date = request.Date(query.When)
 	}
 	return reviews, err
 }
 
-// suspectsOf returns a record for each cause of each ID. It fails unless all are suspects.
+// suspectsOf returns a record for each cause of each ID. It fails unless all are suspects that the signer may settle so.
 func (p *Project) suspectsOf(query ReviewQuery) ([]report.Review, error) {
-	items, err := p.find(query.IDs)
-	if err != nil {
-		return nil, err
+	byName := map[string][]baseline.Suspect{}
+	for _, suspect := range p.product.Suspects() {
+		byName[suspect.Name] = append(byName[suspect.Name], suspect)
 	}
-	var reviews []report.Review
+	var names, ids []string
+	for _, typed := range query.IDs {
+		// A frozen document may be a suspect, and is no item.
+		spellings := []string{p.product.FromRoot(typed), typed}
+		if i := slices.IndexFunc(spellings, func(name string) bool { return read.IsDocument(name) && byName[name] != nil }); i >= 0 {
+			names = append(names, spellings[i])
+		} else {
+			ids = append(ids, typed)
+		}
+	}
 	var refused []error
-	suspects := p.product.Suspects()
-	for _, item := range items {
-		before := len(reviews)
-		for _, suspect := range suspects {
-			if suspect.Item.Ref() == item.Ref() {
-				reviews = append(reviews, suspect.Review)
+	if len(ids) > 0 || len(names) == 0 {
+		items, err := p.find(ids)
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range items {
+			if item.IsLocal() && byName[item.ID] != nil {
+				names = append(names, item.ID)
+			} else {
+				refused = append(refused, p.notSuspect(item))
 			}
 		}
-		if len(reviews) == before {
-			refused = append(refused, p.notSuspect(item))
+	}
+	var reviews []report.Review
+	for _, name := range names {
+		refused = append(refused, p.refuseReview(byName[name], query.Decision))
+		for _, suspect := range byName[name] {
+			review := suspect.Review()
+			isSame := func(r report.Review) bool {
+				return r.Item == review.Item && r.Cause == review.Cause && r.CauseRepo == review.CauseRepo
+			}
+			// With siblings read, one cause may be found both here and there.
+			if review.CauseRepo == "" || !slices.ContainsFunc(reviews, isSame) {
+				reviews = append(reviews, review)
+			}
 		}
 	}
 	return reviews, errors.Join(refused...)
+}
+
+// refuseReview says why git's user may not record a decision about one suspect, which has a value for each cause.
+func (p *Project) refuseReview(causes []baseline.Suspect, decision string) error {
+	name := causes[0].Name
+	if decision == "updated" && !slices.ContainsFunc(causes, func(s baseline.Suspect) bool { return !s.IsUnchanged() }) {
+		return fmt.Errorf("%s has not changed, so it was not updated; change it, or give reverified or no-impact", name)
+	}
+	signer := request.Person(p.own.Git)
+	isOwnChange := func(s baseline.Suspect) bool { return request.IsAmong(signer, s.Authors()) }
+	mustBeOther := p.own.Control().Requests.Policy.Independent || p.own.Config.ChangeRequests.Independent
+	if mustBeOther && slices.ContainsFunc(causes, isOwnChange) {
+		return fmt.Errorf("%s wrote the change behind %s, and so may not review it; have someone else do it", signer, name)
+	}
+	return nil
 }
 
 func (p *Project) notSuspect(item *trace.Item) error {
@@ -94,8 +135,8 @@ func (p *Project) notSuspect(item *trace.Item) error {
 	}
 	var caused []string
 	for _, suspect := range p.own.Control().Suspects {
-		if suspect.Review.Cause == item.StableID() {
-			caused = append(caused, suspect.Item.ID)
+		if suspect.Review().Cause == item.StableID() {
+			caused = append(caused, suspect.Name)
 		}
 	}
 	if len(caused) > 0 {
@@ -107,15 +148,15 @@ func (p *Project) notSuspect(item *trace.Item) error {
 	return fmt.Errorf(`%s is not a suspect; "tracemark check" lists those that are`, item.Name())
 }
 
-func (p *Project) reviewer() (string, error) {
+// signer returns git's user. what names the thing that is signed.
+func (p *Project) signer(what string) (string, error) {
 	if p.own.Git == nil {
-		return "", errors.New("a review is signed with git's user, and this folder is in no git repository")
+		return "", fmt.Errorf("a %s is signed with git's user, and this folder is in no git repository", what)
 	}
-	name, email := p.own.Git.User()
-	if name == "" || email == "" {
-		return "", errors.New(`a review is signed with git's user; set it with "git config user.name" and "git config user.email"`)
+	if person := request.Person(p.own.Git); person != "" {
+		return person, nil
 	}
-	return fmt.Sprintf("%s <%s>", name, email), nil
+	return "", fmt.Errorf(`a %s is signed with git's user; set it with "git config user.name" and "git config user.email"`, what)
 }
 
 // AddReviews returns the content of ReviewsFile with more reviews in it. old is nil if there is no such file yet.

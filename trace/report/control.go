@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -44,25 +46,55 @@ type Request struct {
 	Title string `json:"title"`
 	Path  string `json:"path"`
 	State string `json:"state"`
-	// Accepted is set when State is one that counts.
+	// Accepted is set when it was accepted as it now reads, by someone who may. It stays set once the request is closed.
 	Accepted bool `json:"accepted"`
+	// Void says why a State that would count does not.
+	Void string `json:"void,omitempty"`
+	// Acceptance and Closing are nil where there is none, or nothing says who signed.
+	Acceptance *Signature `json:"acceptance,omitempty"`
+	Closing    *Signature `json:"closing,omitempty"`
 	// Impacts holds the IDs and ranges that the request lists, as written.
 	Impacts []string      `json:"impacts"`
 	Fields  []trace.Field `json:"fields"`
 }
 
-// FrozenEdit is a frozen item that has changed since its baseline.
+// Signature says who accepted or closed a request, as "Name <address>", and when.
+type Signature struct {
+	By string `json:"by"`
+	// Date is "" for a state that was typed, and is not committed yet.
+	Date string `json:"date,omitempty"`
+	// Typed is set if git's history says this, and not the request.
+	Typed bool `json:"typed,omitempty"`
+	// SelfApproved is set if the signer wrote an edit under the request.
+	SelfApproved bool `json:"self_approved,omitempty"`
+}
+
+// String gives the form that reports print.
+func (s Signature) String() string {
+	text := fmt.Sprintf("by %s on %.10s", s.By, s.Date)
+	if s.Date == "" {
+		text = fmt.Sprintf("by %s, not committed yet", s.By)
+	}
+	if s.SelfApproved {
+		text += ", SELF-APPROVED"
+	}
+	return text
+}
+
+// FrozenEdit is a frozen item that has changed since change control began.
 type FrozenEdit struct {
 	ID       string `json:"id"`
 	Baseline string `json:"baseline"`
 	Digest   string `json:"digest"`
-	// DigestWithRuns is what earlier releases recorded for an item that holds results, or "".
-	DigestWithRuns string `json:"digest_with_runs,omitempty"`
+	// EarlierDigests holds those that earlier releases recorded for the item as it is.
+	EarlierDigests []string `json:"earlier_digests,omitempty"`
+	// Tagged is the time of the baseline that first had the edit. It is zero for one since the latest.
+	Tagged time.Time `json:"tagged,omitzero"`
 }
 
 // IsCauseOf reports whether a review was made of the item as it is.
 func (e FrozenEdit) IsCauseOf(r Review) bool {
-	return r.CauseDigest == e.Digest || r.CauseDigest == e.DigestWithRuns
+	return r.CauseDigest == e.Digest || slices.Contains(e.EarlierDigests, r.CauseDigest)
 }
 
 // Review is one recorded decision that a suspect was looked at after its cause changed, or that a gap is waived.

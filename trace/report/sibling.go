@@ -84,6 +84,8 @@ type Handover struct {
 	Edits   []FrozenEdit `json:"edits,omitempty"`
 	Reviews []Review     `json:"reviews,omitempty"`
 	Waivers []Review     `json:"waivers,omitempty"`
+	// Digests holds, by ID, the digest of each document item, and then any that earlier releases gave it.
+	Digests map[string][]string `json:"digests,omitzero"`
 	// Keys holds, by fingerprint, the key of each finding whose message differs from it. See [trace.Finding].
 	Keys map[string]string `json:"keys,omitempty"`
 	// Needs holds the OpenFastTrace artifact types that must cover an item, by its ID.

@@ -1,55 +1,47 @@
-// Package baseline is change control: which tag freezes which items, whether
-// each change to one is under an accepted request, and what is left to review.
+// Package baseline is change control. It goes through a repository's baseline tags from the first to the files in
+// hand, and carries along whatever no request or review has settled: edits, suspects and weakened settings.
 package baseline
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/request"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
-	"github.com/tracemark/tracemark/trace/words"
 )
-
-// Version is one tree as one configuration reads it.
-type Version struct {
-	Config *config.Config
-	Graph  *trace.Graph
-	// Unread holds the traced documents that could not be read.
-	Unread []string
-}
 
 // Reader gives the files that a judgement needs.
 type Reader interface {
+	request.Files
 	// Revision scans a commit.
-	Revision(commit tree.Hash, c *config.Config) (Version, error)
-	// Reread scans the subject's documents under another configuration.
-	Reread(c *config.Config) (Version, error)
-	// ReadText and ListFolder take a path from the subject's root, which may leave it.
-	ReadText(path string) (string, error)
-	ListFolder(path string) ([]string, error)
+	Revision(commit tree.Hash, c *config.Config) (snapshot.Whole, error)
+	// Reread scans the documents of a commit under another configuration. The zero commit is the subject.
+	Reread(commit tree.Hash, c *config.Config) (snapshot.Whole, error)
+	// HomeOf finds the git repository that holds a folder of requests.
+	HomeOf(dir string) request.Home
+	// Sources starts reading what the externals and siblings declared in the past.
+	Sources() Sources
 }
 
 // Subject is what is judged: the working tree, or a revision.
 type Subject struct {
-	Version
+	snapshot.Whole
 	Reader
+	Config *config.Config
 	// Repo is nil outside git.
 	Repo *tree.Repo
 	// Commit is the revision, or zero for the working tree.
 	Commit tree.Hash
-	// Tag, if set, governs its baseline instead of the latest tag.
+	// Tag, if set, is the baseline that changes are shown against, instead of the latest.
 	Tag string
-	// NoTags leaves out every baseline but that of Tag.
-	NoTags bool
+	// FilesOnly leaves out all history, and every tag but Tag.
+	FilesOnly bool
 }
 
 // Judgement is the state of change control.
@@ -60,21 +52,23 @@ type Judgement struct {
 	Requests *Requests
 	// Reviews holds those of suspects, and Waivers those of gaps.
 	Reviews, Waivers []report.Review
-	// Suspects holds those that are reviewed too.
+	// Suspects holds those that are reviewed too, unless a tag has settled them.
 	Suspects []Suspect
-	// Unverified names the changed items whose requests could not be read.
-	Unverified []string
-	Findings   []trace.Finding
-	Notices    []trace.Notice
+	// Doubts names what could not be judged, although the outcome depends on it.
+	Doubts   []string
+	Findings []trace.Finding
+	Notices  []trace.Notice
+
+	// edited holds the last edit of each frozen document item, by stable ID.
+	edited map[string]report.FrozenEdit
+	today  *snapshot.Snapshot
 }
 
-// Freeze is a governing tag, and how the items that it freezes have changed.
+// Freeze is a governing tag.
 type Freeze struct {
 	report.Baseline
-	Frozen Version
-	edits  []edit
-	// unread holds the frozen items that today's configuration no longer reads as covered.
-	unread []*trace.Item
+	// Graph reads the trace graph under the tag.
+	Graph func() (*trace.Graph, error)
 }
 
 // Covers reports whether some governing tag freezes a type.
@@ -82,18 +76,18 @@ func (j *Judgement) Covers(typeName string) bool {
 	return slices.ContainsFunc(j.Freezes, func(f *Freeze) bool { return slices.Contains(f.Covers, typeName) })
 }
 
-// Changed returns the frozen items that are still there and have changed.
+// Changed returns the frozen document items that are still there, and have changed since control began.
 func (j *Judgement) Changed() []report.FrozenEdit {
 	var edits []report.FrozenEdit
-	for _, f := range j.Freezes {
-		for _, e := range f.edits {
-			if e.before != nil && e.after != nil {
-				edits = append(edits, report.FrozenEdit{
-					ID: e.after.ID, Baseline: f.Tag, Digest: wording.Digest(e.after), DigestWithRuns: wording.DigestWithRuns(e.after),
-				})
-			}
+	for id, edit := range j.edited {
+		if item := j.today.Local(id); item != nil {
+			edit.ID = item.ID
+			edit.Digest = wording.Digest(item)
+			edit.EarlierDigests = wording.Released(item)
+			edits = append(edits, edit)
 		}
 	}
+	slices.SortFunc(edits, func(a, b report.FrozenEdit) int { return trace.CompareIDs(a.ID, b.ID) })
 	return edits
 }
 
@@ -101,173 +95,102 @@ func (j *Judgement) Changed() []report.FrozenEdit {
 type judge struct {
 	Subject
 	*Judgement
+	// history is nil where there is none to judge by.
+	history  *history
+	lineages []*lineage
+	ledgers  map[string]*request.Ledger
+	// uses holds what was done under each request, by its key.
+	uses    map[string][]*use
+	reviews *reviewIndex
+	authors *authors
+	sources Sources
+	// cited and foreign are filled on first use.
+	foreign map[Source][]*trace.Item
+	cited   map[string]citation
+	// unverified holds the changed items whose requests could not be read.
+	unverified []string
+	// selfReviewed holds the suspects whose reviewer wrote their cause.
+	selfReviewed []string
+	digests      map[*snapshot.Snapshot]digests
+	// lacksTags is set if the clone may lack a baseline.
+	lacksTags bool
+	// reported holds the weakenings and the suspects that some baseline has reported.
+	reported map[pair]bool
 }
 
-// Judge compares the subject with the tags that govern it.
+// Judge holds the subject against its baselines.
 //
 // Implements: DSN-BASELINE
 func Judge(s Subject) *Judgement {
-	j := &judge{s, &Judgement{}}
-	j.Err = j.findFreezes()
-	if j.Err != nil {
-		cause, _, _ := strings.Cut(j.Err.Error(), "\n")
-		j.Freezes, j.Notices, j.Findings = nil, nil, nil
+	j := newJudge(s)
+	if err := j.judgeBaselines(); err != nil {
+		j = newJudge(s)
+		j.Err = err
+		cause, _, _ := strings.Cut(err.Error(), "\n")
 		j.note(codes.BaselineUnverified, "baselines: NOT VERIFIED — %s", cause)
+		j.readRequests()
+	}
+	j.checkRequests()
+	if j.history != nil && !j.FilesOnly {
+		j.checkRecordedTags()
+	}
+	j.markLapsed()
+	j.takeWaivers()
+	return j.Judgement
+}
+
+func newJudge(s Subject) *judge {
+	j := &judge{
+		Subject: s, Judgement: &Judgement{edited: map[string]report.FrozenEdit{}, today: snapshot.Of(s.Whole)},
+		ledgers: map[string]*request.Ledger{}, uses: map[string][]*use{}, reported: map[pair]bool{}, sources: s.Sources(),
+		digests: map[*snapshot.Snapshot]digests{},
+	}
+	j.readReviews()
+	return j
+}
+
+func (j *judge) judgeBaselines() error {
+	if err := j.findLineages(); err != nil {
+		return err
+	}
+	for _, l := range j.lineages {
+		if err := j.read(l); err != nil {
+			return err
+		}
+		for _, r := range l.tagged {
+			if _, err := j.take(l, r, j.policyAfter(r.Config, r.governing())); err != nil {
+				return err
+			}
+		}
+	}
+	// One policy holds for the subject, whichever baseline it is held against.
+	policy := j.todaysPolicy()
+	for _, l := range j.lineages {
+		last, err := j.take(l, l.subject, policy)
+		if err != nil {
+			return err
+		}
+		j.addFreezes(l, last)
 	}
 	j.readRequests()
-	for _, f := range j.Freezes {
-		j.checkWeakening(f)
-		j.checkEdits(f)
-	}
-	j.noteUnverified()
-	j.readReviews()
-	j.takeWaivers()
-	j.findSuspects()
-	return j.Judgement
+	return nil
 }
 
 func (j *judge) note(code codes.Code, format string, args ...any) {
 	j.Notices = append(j.Notices, trace.Noticef(code, format, args...))
 }
 
-// openHistory returns nil where there is none to judge by, and that is no fault.
-func (j *judge) openHistory() (h *history, head tree.Hash, err error) {
-	wanted := len(j.Config.Baselines) > 0 || j.Tag != ""
-	switch {
-	case j.Repo == nil:
-		err = errors.New(`this folder is in no git repository; run "git init", or remove baselines from the configuration`)
-	case j.Repo.Unsupported() != nil:
-		err = j.Repo.Unsupported()
-	case j.Repo.Shallow():
-		err = errors.New(`this is a shallow clone, in which a tag may be missing; run "git fetch --unshallow --tags", or check out with fetch-depth: 0`)
+// doubt is a notice that keeps a strict check from passing.
+func (j *judge) doubt(code codes.Code, format string, args ...any) {
+	if notice := trace.Noticef(code, format, args...); !slices.Contains(j.Notices, notice) {
+		j.Notices = append(j.Notices, notice)
+		j.Doubts = append(j.Doubts, notice.Message)
+		j.lacksTags = j.lacksTags || code == codes.TagsLacking
 	}
-	if err != nil && !wanted {
-		return nil, head, nil
-	}
-	head = j.Commit
-	if err == nil && head.IsZero() {
-		head, _, err = j.Repo.Head()
-	}
-	if err != nil {
-		return nil, head, err
-	}
-	if head.IsZero() {
-		return &history{}, head, nil
-	}
-	h, err = readHistory(j.Repo)
-	return h, head, err
 }
 
-func (j *judge) findFreezes() error {
-	if j.NoTags && j.Tag == "" {
-		if len(j.Config.Baselines) > 0 {
-			j.note(codes.BaselineUnverified, "baselines: NOT VERIFIED — a golden copy depends on the files alone, so no tag is read")
-		}
-		return nil
-	}
-	h, head, err := j.openHistory()
-	if h == nil {
-		return err
-	}
-	names, err := h.names(head, j.Config)
-	if err != nil {
-		return err
-	}
-	var named *tag
-	if j.Tag != "" {
-		if named, err = h.named(head, j.Tag); err != nil {
-			return err
-		}
-		if !slices.ContainsFunc(names, func(name string) bool { return j.belongs(named, name) }) {
-			return fmt.Errorf("the tag %s matches the tags of no baseline; name one that does", j.Tag)
-		}
-	}
-	if len(names) > 0 {
-		j.note(codes.BaselineLocal, "baselines: read from local tags; tags on the remote are NOT VERIFIED")
-	}
-	for _, name := range names {
-		if named != nil && j.belongs(named, name) {
-			err = j.govern(name, named)
-		} else if !j.NoTags {
-			err = j.governByLatest(h, head, name)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (j *judge) belongs(t *tag, name string) bool {
-	today := j.Config.Baseline(name)
-	return t.declares(name) || (today != nil && today.Freezes(t.Name))
-}
-
-// governByLatest keeps a tag from laundering the edits under it: while nothing
-// that it freezes has changed since, its commit is judged against the baseline before.
-func (j *judge) governByLatest(h *history, head tree.Hash, name string) error {
-	today := j.Config.Baseline(name)
-	latest, err := h.governing([]tree.Hash{head}, name, today)
-	if err != nil || latest == nil {
-		if err == nil && today != nil {
-			err = j.withoutTag(h, today)
-		}
-		return err
-	}
-	if latest.stored == nil && today != nil && today.Required {
-		return cmp.Or(j.checkRootStayed(latest), unmet(today, fmt.Sprintf("%s is from before there was a %s", latest.Name, config.FileName)))
-	}
-	if latest.Commit != head || latest.stored == nil {
-		return j.govern(name, latest)
-	}
-	own, err := j.freeze(name, latest)
-	if err != nil {
-		return err
-	}
-	if len(own.edits) > 0 {
-		j.add(own)
-		return nil
-	}
-	parents, err := j.Repo.Parents(head)
-	if err != nil {
-		return err
-	}
-	earlier, err := h.governing(parents, name, today)
-	if err != nil || earlier == nil {
-		j.add(own)
-		return err
-	}
-	j.checkWeakening(own)
-	j.note(codes.BaselinePrevious, "baselines: %s marks this commit, which is judged against the baseline before it", latest.Name)
-	return j.govern(name, earlier)
-}
-
-func (j *judge) govern(name string, t *tag) error {
-	if t.stored == nil {
-		if err := j.checkRootStayed(t); err != nil {
-			return err
-		}
-		j.note(codes.BaselineUnconfigured, "baselines: %s is from before there was a %s, so it freezes nothing", t.Name, config.FileName)
-		return nil
-	}
-	f, err := j.freeze(name, t)
-	if err == nil {
-		j.add(f)
-	}
-	return err
-}
-
-func (j *judge) add(f *Freeze) {
-	j.Freezes = append(j.Freezes, f)
-	if unread := f.Frozen.Unread; len(unread) > 0 {
-		j.report(f, finding.At(codes.BaselinePartial, config.FileName, 1, f.Tag,
-			finding.Say("baselines: partly NOT VERIFIED — %s freezes nothing in %s, which cannot be read there",
-				f.Tag, words.Some(unread)),
-			"compare those files by hand, and waive this until the next baseline is tagged"))
-	}
-	if len(f.Covers) == 0 {
-		j.note(codes.BaselineUnconfigured, "baselines: the configuration under %s has none of the covered types, so it freezes nothing", f.Tag)
-		return
-	}
-	j.note(codes.BaselineFrozen, "baselines: %s freezes %s", f.Tag, strings.Join(f.Covers, ", "))
+// report adds a finding that was judged against a release.
+func (j *judge) report(since *release, found trace.Finding) {
+	found.Baseline = since.Name
+	j.Findings = append(j.Findings, found)
 }

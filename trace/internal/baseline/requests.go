@@ -1,9 +1,9 @@
 package baseline
 
 import (
-	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,209 +11,275 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/markdown"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// Requests is the folder of change requests.
+// Requests is today's change requests, each with what it allows filled in.
 type Requests struct {
-	Policy config.ChangeRequests
-	// Readable is false if no folder is configured, or it cannot be listed.
-	Readable bool
-	// All is sorted by ID.
-	All []*Request
+	Policy request.Policy
+	// Ledger holds no request if no folder is configured.
+	*request.Ledger
+	// standings is in the order of All.
+	standings []request.Standing
+	judge     *judge
 }
 
-// Request is one change request.
-type Request struct {
-	report.Request
-	// listed holds the stable IDs that it lists one by one.
-	listed map[string]bool
-	ranges []extract.Target
-}
-
-// Find returns the request with that ID, in any letter case, or nil.
-func (rs *Requests) Find(id string) *Request {
-	if i := slices.IndexFunc(rs.All, func(r *Request) bool { return strings.EqualFold(r.ID, id) }); i >= 0 {
-		return rs.All[i]
+// Named returns the request that a user names, or says why there is none.
+func (rs *Requests) Named(id string) (*request.Request, error) {
+	found := rs.Find(id)
+	switch {
+	case rs.Dir == "":
+		return nil, fmt.Errorf("cannot find %s: no folder for requests is configured; set change_requests.dir", id)
+	case rs.Err != nil:
+		return nil, fmt.Errorf("cannot find %s: the folder %s cannot be read", id, rs.Dir)
+	case found == nil:
+		return nil, fmt.Errorf("there is no request %s in %s", id, rs.Dir)
 	}
-	return nil
-}
-
-// Lists reports whether the request's Impacts holds an ID, in any revision.
-func (r *Request) Lists(id string) bool {
-	if r.listed[ident.Stable(id)] {
-		return true
-	}
-	stem, _, _ := ident.Numbered(id)
-	return slices.ContainsFunc(r.ranges, func(t extract.Target) bool {
-		first, last := path.Join(t.Folder, t.ID), path.Join(t.Folder, t.Through)
-		firstStem, _, _ := ident.Numbered(first)
-		lastStem, _, _ := ident.Numbered(last)
-		return firstStem == lastStem && stem == firstStem && trace.CompareIDs(first, id) <= 0 && trace.CompareIDs(id, last) <= 0
-	})
-}
-
-// requestReader parses requests for one repository.
-type requestReader struct {
-	*judge
-	vocabulary *marker.Vocabulary
-	// markdown knows no types, since a request declares no item.
-	markdown *markdown.Extractor
+	return found, nil
 }
 
 func (j *judge) readRequests() {
-	j.Requests = &Requests{Policy: j.policy()}
-	dir := j.Requests.Policy.Dir
-	if dir == "" {
+	policy := j.todaysPolicy()
+	j.Requests = &Requests{Policy: policy, Ledger: j.ledgerIn(policy.Dir), judge: j}
+	switch ledger := j.Requests.Ledger; {
+	case ledger == nil:
+		j.Requests.Ledger = &request.Ledger{}
 		if len(j.Freezes) > 0 {
 			j.note(codes.RequestsUnconfigured, "change requests: no folder is configured, so none can be verified")
 		}
-		return
-	}
-	names, err := j.ListFolder(dir)
-	if err != nil {
-		j.note(codes.RequestsUnread, "change requests: NOT VERIFIED — cannot read %s%s", dir, tree.Because(err))
-		return
-	}
-	none := &config.Config{}
-	reader := requestReader{j, marker.NewVocabulary(j.Config), markdown.NewExtractor(none, marker.NewVocabulary(none))}
-	slices.SortFunc(names, trace.CompareIDs)
-	for _, name := range names {
-		if id := config.RequestID(name); id != "" {
-			reader.read(id, path.Join(dir, name))
-		}
-	}
-	j.Requests.Readable = true
-	j.note(codes.RequestsRead, "change requests: %d read from %s", len(j.Requests.All), dir)
-}
-
-func (rr requestReader) read(id, file string) {
-	malformed := func(line int, text finding.Text, fix string) {
-		rr.Findings = append(rr.Findings, finding.At(codes.RequestMalformed, file, line, id, text, fix))
-	}
-	if twin := rr.Requests.Find(id); twin != nil {
-		twin.Accepted = false
-		malformed(1, finding.KeyRequestTwin.Say("%s is also the ID of %s", id, twin.Path),
-			"give one of them the next free number")
-		return
-	}
-	r := &Request{Request: report.Request{ID: id, Path: file, Impacts: []string{}, Fields: []trace.Field{}}, listed: map[string]bool{}}
-	rr.Requests.All = append(rr.Requests.All, r)
-	text, err := rr.ReadText(file)
-	if err != nil {
-		malformed(1, finding.KeyRequestUnread.Say("%s cannot be read: %v", id, err),
-			"make it a readable UTF-8 file")
-		return
-	}
-	top, err := rr.markdown.Preamble(text)
-	if err != nil {
-		malformed(1, finding.KeyRequestUnread.Say("%s cannot be read: %v", id, err),
-			"keep a request to its fields and a short text")
-		return
-	}
-	r.Title = strings.TrimLeft(strings.TrimPrefix(top.Title, id), " :—–-.")
-	r.Fields = append(r.Fields, top.Fields...)
-	states, lists := fieldsNamed(top.Fields, "State"), fieldsNamed(top.Fields, "Impacts")
-	if len(states) == 0 {
-		states = fieldsNamed(top.Fields, "Status")
-	}
-	unclear := ""
-	for _, field := range lists {
-		unclear = cmp.Or(rr.addImpacts(r, field.Value), unclear)
-	}
-	titled := config.RequestID(top.Title + ".md")
-	switch {
-	case top.Fault.Message != "":
-		malformed(top.FaultLine, finding.KeyRequestFrontMatter.Say("%s has front matter that is not read: %s", id, top.Fault),
-			`make it valid YAML between two "---" lines`)
-	case titled != id && sameSeries(titled, id):
-		malformed(1, finding.KeyRequestHeading.Say("%s is headed %s", id, titled),
-			"make the heading and the file's name agree")
-	case unclear != "":
-		malformed(lists[0].Line, finding.KeyImpactsProse.Say("%s has %s in prose in its Impacts", id, unclear),
-			"list only IDs there, with any remark in parentheses")
-	case len(states) == 0 || states[0].Value == "":
-		malformed(1, finding.KeyNoState.Say("%s has no State", id),
-			`add "State: draft" before the first sub-heading`)
-	case slices.ContainsFunc(states, func(f trace.Field) bool { return !words.Same(f.Value, states[0].Value) }):
-		malformed(states[1].Line, finding.KeyTwoStates.Say("%s has more than one State", id),
-			"keep one")
-	case len(lists) == 0:
-		malformed(1, finding.KeyNoImpacts.Say("%s has no Impacts", id),
-			`add "Impacts:" and its IDs before the first sub-heading`)
+	case ledger.Err != nil:
+		j.note(codes.RequestsUnread, "change requests: NOT VERIFIED — cannot read %s%s", policy.Dir, tree.Because(ledger.Err))
 	default:
-		rr.settle(r, states[0])
-		if r.Accepted && len(r.Impacts) == 0 {
-			malformed(lists[0].Line, finding.KeyImpactsEmpty.Say("%s is accepted, but its Impacts lists nothing", id),
-				"list the IDs that it allows to change")
-		}
+		j.note(codes.RequestsRead, "change requests: %d read from %s", len(ledger.All), policy.Dir)
 	}
-}
-
-func sameSeries(a, b string) bool {
-	stemA, _, _ := ident.Numbered(a)
-	stemB, _, _ := ident.Numbered(b)
-	return stemA == stemB
-}
-
-func fieldsNamed(fields []trace.Field, name string) []trace.Field {
-	return slices.DeleteFunc(slices.Clone(fields), func(f trace.Field) bool { return !words.Same(f.Name, name) })
-}
-
-var (
-	note = lazy.Regexp(`\([^)]*\)|~~.*?~~`)
-	// signature is the one remark that leaves a state as it is. Any other may be a condition.
-	signature   = lazy.Regexp(`(?i)\((by |on |\d)[^)]*\)`)
-	placeholder = lazy.Regexp(`(?i)^([-–—_.?\s]*|tbd|tbc|todo|none|n/?a|pending|<.*>)$`)
-)
-
-// settle decides whether a sound request counts.
-func (rr requestReader) settle(r *Request, state trace.Field) {
-	policy := rr.Requests.Policy
-	r.State = strings.Trim(signature().ReplaceAllString(state.Value, ""), " .")
-	r.Accepted = len(without([]string{r.State}, policy.Accepted)) == 0
-	if !r.Accepted {
-		return
+	for _, r := range j.Requests.All {
+		j.Requests.standings = append(j.Requests.standings, j.Requests.Judge(r, policy))
 	}
-	for _, name := range policy.Required {
-		if field, _ := markdown.Field(r.Fields, name); placeholder().MatchString(field.Value) {
-			rr.Findings = append(rr.Findings, finding.At(codes.RequestIncomplete, r.Path, max(field.Line, state.Line), r.ID,
-				finding.KeyRequestLacks.Say("%s is %s, but has no %s", r.ID, r.State, name), fmt.Sprintf(`fill in "%s:" before the first sub-heading`, name)))
-		}
-	}
-}
-
-// addImpacts reads a list of IDs, and returns any that stands in prose, where it may as well be excluded as listed.
-// An ID after another repository's name, in a folder that several share, lists nothing here.
-func (rr requestReader) addImpacts(r *Request, value string) (unclear string) {
-	for entry := range strings.FieldsFuncSeq(note().ReplaceAllString(value, ""), func(c rune) bool { return c == ',' || c == ';' }) {
-		entry = strings.Trim(entry, " .")
-		if covered, isRange := rr.vocabulary.Range(strings.TrimPrefix(entry, rr.Config.Name+":")); isRange {
-			r.Impacts = append(r.Impacts, entry)
-			r.ranges = append(r.ranges, covered)
-			continue
-		}
-		inProse := false
-		for word := range strings.FieldsSeq(entry) {
-			id := strings.ReplaceAll(strings.Trim(word, "[].:"), "–", "-")
-			switch isID := ident.Resembles(ident.Word(id)) || strings.ContainsAny(id, "/:"); {
-			case isID && !inProse:
-				r.Impacts = append(r.Impacts, id)
-				r.listed[ident.Stable(strings.TrimPrefix(id, rr.Config.Name+":"))] = true
-				inProse = strings.HasSuffix(word, ".")
-			case isID && rr.vocabulary.IDs().First(id) != "":
-				unclear = id
-			case word != "and":
-				inProse = true
+	for _, l := range j.lineages {
+		for _, r := range l.shown {
+			if was := r.stored.ChangeRequests.Dir; was != "" && was != j.Config.ChangeRequests.Dir {
+				j.note(codes.RequestsMoved, "change requests: the configuration under %s kept them in %s", r.Name, was)
 			}
 		}
 	}
-	return unclear
+}
+
+// checkRequests gives the findings that are about a request, and not about an edit under it.
+func (j *judge) checkRequests() {
+	for _, s := range j.Requests.standings {
+		j.Findings = append(j.Findings, s.Faults...)
+		if j.Requests.Policy.Accepts(s.State) {
+			j.Findings = append(j.Findings, s.Lacks(j.Requests.Policy.ChangeRequests)...)
+		}
+		j.describe(s)
+		if len(j.lineages) > 0 {
+			j.checkSigned(s)
+		}
+	}
+	j.checkDeleted()
+	slices.SortFunc(j.unverified, trace.CompareIDs)
+	if ids := slices.Compact(j.unverified); len(ids) > 0 {
+		j.note(codes.ChangesUnverified, "change requests: NOT VERIFIED for the changes to %s", words.Some(ids))
+		j.Doubts = append(j.Doubts, j.Notices[len(j.Notices)-1].Message+"; make change_requests.dir readable")
+	}
+}
+
+func (j *judge) doubtRequest(r request.Standing) {
+	j.doubt(codes.ChangesUnverified, "change requests: NOT VERIFIED — cannot tell what %s said when it was accepted: %v", r.ID, r.Doubt)
+}
+
+// describe fills in what reports show of a request, and gives a notice if it was self-approved.
+func (j *judge) describe(s request.Standing) {
+	s.Accepted = s.IsOpen || s.Closed != nil
+	s.Request.Void = s.Void
+	uses := j.uses[request.Key(s.ID)]
+	var authors []string
+	for _, final := range finalsOf(s, uses) {
+		authors = append(authors, final.Authors...)
+	}
+	isShown := s.Closed == nil || slices.ContainsFunc(uses, j.isInShownStep)
+	sign := func(verb string, signed *request.Signed) *report.Signature {
+		signature := signed.Signature
+		signature.SelfApproved = request.IsAmong(signed.By, authors)
+		if signature.SelfApproved && isShown {
+			j.note(codes.SelfApproved, "self-approved: %s was %s by %s, who wrote an edit under it", s.ID, verb, signed.By)
+		}
+		return &signature
+	}
+	if s.Signer != nil {
+		s.Acceptance = sign("accepted", s.Signer)
+	}
+	if s.Closed != nil {
+		s.Closing = sign("closed", &s.Closed.Signed)
+	}
+}
+
+// isInShownStep reports whether a use is among the changes that reports show.
+func (j *judge) isInShownStep(u *use) bool {
+	return slices.ContainsFunc(j.lineages, func(l *lineage) bool {
+		return slices.ContainsFunc(l.shown, func(shown *release) bool { return u.at.ancestors[shown] })
+	})
+}
+
+// finalsOf returns the wordings that a request was closed with, or would be now. An accepted one asks history who wrote them.
+func finalsOf(s request.Standing, uses []*use) []request.Final {
+	if s.Closed != nil {
+		return s.Closed.Finals
+	}
+	if s.Signer == nil {
+		return nil
+	}
+	return wordings(uses)
+}
+
+// wordings gives each item's last wording, with the authors of them all. Each weakened setting is its own.
+func wordings(uses []*use) []request.Final {
+	var finals []request.Final
+	position := map[[2]string]int{}
+	for _, u := range uses {
+		key := [2]string{u.Item}
+		if u.Item == config.FileName {
+			key[1] = u.Digest
+		}
+		if _, known := position[key]; !known {
+			position[key] = len(finals)
+			finals = append(finals, request.Final{})
+		}
+		final := &finals[position[key]]
+		authors := slices.Concat(final.Authors, u.authors())
+		*final = u.Final
+		final.Authors = slices.Compact(slices.Sorted(slices.Values(authors)))
+	}
+	return finals
+}
+
+// checkSigned gives a gap for a request that lacks one of its two signatures.
+func (j *judge) checkSigned(s request.Standing) {
+	gap := func(code codes.Code, fix, format string, facts ...any) {
+		j.Findings = append(j.Findings, finding.At(code, s.Path, s.StateLine(), s.ID, finding.Say(format, facts...), fix))
+	}
+	isUsed := slices.ContainsFunc(j.uses[request.Key(s.ID)], func(u *use) bool { return u.isAllowed })
+	isAwaited := j.Requests.Policy.Accepts(s.State) && s.Closed == nil && !isUsed && j.isAwaited(s)
+	switch {
+	case !isUsed && !isAwaited:
+	case s.IsAmended:
+		gap(codes.RequestAmended, fmt.Sprintf(`restore it from git, or have an approver run "tracemark request accept %s"`, s.ID),
+			"%s was changed after it was accepted", s.ID)
+	case s.Closed != nil || j.isClosedByHand(s):
+	case isUsed:
+		gap(codes.RequestOpen, fmt.Sprintf(`review its suspects, and have an approver run "tracemark request close %s"`, s.ID),
+			"%s is not closed, so nobody has signed what was done under it", s.ID)
+	default:
+		gap(codes.RequestOpen, fmt.Sprintf(`make the change and run "tracemark request close %s", or set its State to withdrawn`, s.ID),
+			"%s is accepted, but nothing has been changed under it", s.ID)
+	}
+}
+
+// isClosedByHand holds if tags have fixed every wording under a request, and an approver has then typed that it is closed.
+func (j *judge) isClosedByHand(s request.Standing) bool {
+	uses := j.uses[request.Key(s.ID)]
+	signed := j.Requests.TypedClosed(s.Request)
+	if signed == nil || slices.ContainsFunc(uses, func(u *use) bool { return u.at.isSubject() }) {
+		return false
+	}
+	policy := j.Requests.Policy
+	isAuthor := func(u *use) bool { return policy.Independent && request.IsAmong(signed.By, u.authors()) }
+	if !policy.Admits(signed.By) || slices.ContainsFunc(uses, isAuthor) {
+		return false
+	}
+	s.Accepted = true
+	if signed.By != "" {
+		s.Closing = &signed.Signature
+	}
+	return true
+}
+
+// isAwaited reports whether a request is about this repository, and was accepted after control began.
+func (j *judge) isAwaited(s request.Standing) bool {
+	if !slices.ContainsFunc(s.Impacts, j.isOwn) {
+		return false
+	}
+	for _, l := range j.lineages {
+		first := l.tagged[0]
+		then := j.requestsAt(first, j.policyAfter(first.Config, nil))
+		if then.then == nil {
+			// Without the ledger's history, only a citation shows that it is of work that was done before.
+			if _, isCited := j.citedToday()[request.Key(s.ID)]; isCited {
+				return false
+			}
+		} else if old := then.find(s.ID); old != nil && j.Requests.Policy.Accepts(old.State) {
+			return false
+		}
+	}
+	return true
+}
+
+// isOwn reports whether an entry of a request's Impacts names something of this repository, declared or not.
+func (j *judge) isOwn(entry string) bool {
+	id, isNamed := strings.CutPrefix(entry, j.Config.Name+":")
+	id, _, _ = strings.Cut(id, "::")
+	if _, isFile := j.Files.Find(id); isNamed || j.today.Local(id) != nil || (isFile && filepath.IsLocal(j.Requests.Dir)) {
+		return true
+	}
+	first, _, _ := strings.Cut(strings.ReplaceAll(path.Base(id), "..", " "), " ")
+	return slices.ContainsFunc(j.Config.Types, func(t config.Type) bool { return t.ID != nil && t.ID.Matches(first) })
+}
+
+// citation is a request's ID as an item has it.
+type citation struct {
+	id string
+	by *trace.Item
+}
+
+// citedToday returns the first citation of each request, by its key.
+func (j *judge) citedToday() map[string]citation {
+	if j.cited != nil {
+		return j.cited
+	}
+	j.cited = map[string]citation{}
+	for _, item := range slices.Backward(j.Graph.Items()) {
+		if item.IsLocal() && wording.MayCite(item) {
+			for _, id := range wording.CitedRequests(item) {
+				j.cited[request.Key(id)] = citation{id, item}
+			}
+		}
+	}
+	return j.cited
+}
+
+// checkDeleted reports each request that a baseline had, that is cited or was used, and that is gone.
+func (j *judge) checkDeleted() {
+	requests := j.Requests
+	if len(j.lineages) == 0 || requests.Dir == "" || (requests.Err != nil && !filepath.IsLocal(requests.Dir)) {
+		return
+	}
+	gone := func(id string, at trace.Place, text finding.Text) {
+		j.Findings = append(j.Findings, finding.At(codes.RequestDeleted, at.Path, at.Line, id, text,
+			"restore it from git; a request stays for good, as the record of the change"))
+	}
+	for key, cited := range j.citedToday() {
+		if requests.Find(key) == nil && (j.uses[key] != nil || j.wasAtBaseline(key)) {
+			gone(cited.id, cited.by.Place(), finding.KeyRequestDeleted.Say("%s was deleted from %s", cited.id, requests.Dir))
+		}
+	}
+	for key, uses := range j.uses {
+		if _, isCited := j.cited[key]; !isCited && requests.Find(key) == nil {
+			id := uses[0].requestID
+			at := trace.Place{Path: config.FileName, Line: max(j.Config.ChangeRequests.Line, 1)}
+			gone(id, at, finding.KeyRequestDeleted.Say("%s was deleted from %s", id, requests.Dir))
+		}
+	}
+}
+
+// wasAtBaseline looks at the first release and the latest. Any request in between was used, or is cited in vain.
+func (j *judge) wasAtBaseline(id string) bool {
+	return slices.ContainsFunc(j.lineages, func(l *lineage) bool {
+		return slices.ContainsFunc(append(l.tagged[:1:1], l.subject.parents...), func(r *release) bool {
+			return j.requestsAt(r, j.policyAfter(r.Config, nil)).find(id) != nil
+		})
+	})
 }

@@ -3,14 +3,11 @@ package baseline
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/report"
@@ -37,24 +34,6 @@ type lineError struct {
 
 func (e *lineError) Error() string {
 	return fmt.Sprintf("%s:%d: %s; %s", ReviewsFile, e.line, e.text.Message, e.fix)
-}
-
-func (j *judge) readReviews() {
-	text, err := j.ReadText(ReviewsFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return
-	}
-	var fault *lineError
-	if err != nil {
-		fault = &lineError{1, finding.KeyReviewsUnread.Say("it cannot be read: %v", err),
-			"restore it from git"}
-	} else {
-		j.Reviews, fault = parseReviews(text)
-	}
-	if fault != nil {
-		j.Findings = append(j.Findings, finding.At(codes.ReviewsMalformed, ReviewsFile, fault.line, "",
-			finding.KeyNoReviewCounts.Say("%s, so no review counts", fault.text), fault.fix))
-	}
 }
 
 func parseReviews(text string) ([]report.Review, *lineError) {

@@ -1,174 +1,187 @@
 package baseline
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/codes"
-	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/internal/wording"
-	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 )
 
-// Suspect is an item downstream of a frozen one that was changed or removed.
-type Suspect struct {
-	Item *trace.Item
-	// Review has all but the decision, the reason, the reviewer and the date.
-	Review report.Review
+// This file finds what each change makes a suspect of.
+
+// pair is a suspect's stable ID, or a document's path, and its cause.
+type pair struct {
+	item  string
+	cause trace.Ref
 }
 
-// These stand for the digest of an item that is gone, and of a file that cannot be read.
+func comparePairs(a, b pair) int {
+	return cmp.Or(trace.CompareIDs(a.item, b.item), trace.CompareIDs(a.cause.ID, b.cause.ID), cmp.Compare(a.cause.Repo, b.cause.Repo))
+}
+
+// suspicion is why a pair needs a review.
+type suspicion struct {
+	way way
+	// since is the last release that had the cause unchanged.
+	since *release
+}
+
+// way is how a change reaches a suspect.
+type way int
+
 const (
-	removed    = "removed"
-	unreadable = "unreadable"
+	// downstream of a changed frozen item.
+	downstream way = iota
+	// crowded is downstream of so many that they count as one cause, AllUpstream.
+	crowded
+	// reassessed is the upstream end of a link that says so.
+	reassessed
+	// citing a changed item of an external or a sibling.
+	citing
+	// ownText is a frozen document whose text outside items has changed. It is its own cause.
+	ownText
 )
 
-// findSuspects lists one suspect for each item and cause, and gives a finding for each that no review covers.
-//
+// AllUpstream is the cause of a suspect that has too many to list.
+const AllUpstream = "all upstream"
+
 // Implements: DSN-BASELINE
-func (j *judge) findSuspects() {
-	if len(j.Reviews) == 0 && !j.hasEdits() {
+func (s *step) findSuspects() {
+	for _, parent := range s.to.parents {
+		for _, p := range slices.SortedFunc(maps.Keys(parent.suspects), comparePairs) {
+			s.carry(p, parent)
+		}
+	}
+	s.suspectDownstream()
+	s.suspectUpstream()
+	s.suspectDocuments()
+	s.suspectCiting()
+	for _, p := range slices.SortedFunc(maps.Keys(s.to.suspects), comparePairs) {
+		s.settle(p)
+	}
+}
+
+// suspect keeps the oldest suspicion of a pair.
+func (s *step) suspect(p pair, how suspicion) {
+	_, isKnown := s.to.suspects[p]
+	if !isKnown && (how.way == ownText || s.to.Local(p.item) != nil) {
+		s.to.suspects[p] = how
+	}
+}
+
+// carry takes over an open suspect. If that is gone, as a renamed file is, what is new below its cause takes its place.
+func (s *step) carry(p pair, parent *release) {
+	how := parent.suspects[p]
+	if how.way == ownText || how.way == reassessed || s.to.Local(p.item) != nil {
+		s.suspect(p, how)
 		return
 	}
-	d := &digests{judge: j, items: map[string]*trace.Item{}, known: map[string]string{}}
-	for _, item := range j.Graph.Items() {
-		if item.IsLocal() {
-			d.items[item.StableID()] = item
-		}
-	}
-	type pair struct{ item, cause string }
-	holds, lapsed, listed := map[pair]bool{}, map[pair]bool{}, map[pair]bool{}
-	for i := range j.Reviews {
-		r := &j.Reviews[i]
-		// A cause across repositories is compared by whoever reads them all.
-		r.Lapsed = !d.fits(r.Item, r.ItemDigest) || (r.CauseRepo == "" && !d.fits(r.Cause, r.CauseDigest))
-		switch {
-		case r.CauseRepo != "":
-		case r.Lapsed:
-			lapsed[pair{r.Item, r.Cause}] = true
-		default:
-			holds[pair{r.Item, r.Cause}] = true
-		}
-	}
-	for _, f := range j.Freezes {
-		for _, e := range f.edits {
-			for _, item := range d.downstreamOf(f, e) {
-				p := pair{item.StableID(), e.before.StableID()}
-				if listed[p] {
-					continue
-				}
-				listed[p] = true
-				j.Suspects = append(j.Suspects, Suspect{item, report.Review{
-					Item: p.item, Cause: p.cause, Baseline: f.Tag, ItemDigest: d.of(p.item), CauseDigest: d.of(p.cause),
-				}})
-				if !holds[p] {
-					j.report(f, suspicion(item, e, f.Tag, lapsed[p]))
-				}
+	for _, above := range parent.Above(trace.Ref{ID: p.item}) {
+		for _, below := range s.to.Below(above.Other) {
+			if below.Other.Repo == "" && parent.Local(below.Other.ID) == nil {
+				s.suspect(pair{below.Other.ID, p.cause}, how)
 			}
 		}
 	}
 }
 
-func (j *judge) hasEdits() bool {
-	for _, f := range j.Freezes {
-		if len(f.edits) > 0 {
-			return true
+// suspectDownstream follows each edit in the graph before it and in the one after. An added item makes no suspects.
+func (s *step) suspectDownstream() {
+	causes := map[string][]version{}
+	for _, parent := range s.to.parents {
+		var edited []version
+		for _, c := range s.changes {
+			if c.isFrozen && c.before.Item != nil && c.before.in == parent {
+				edited = append(edited, c.before)
+			}
+		}
+		for _, graph := range []*snapshot.Snapshot{parent.Snapshot, s.to.Snapshot} {
+			for id, nearest := range spread(graph, edited, s.reviews.mostCauses+1) {
+				causes[id] = addCauses(causes[id], nearest)
+			}
 		}
 	}
-	return false
-}
-
-func suspicion(item *trace.Item, e edit, tag string, lapsed bool) trace.Finding {
-	cause, verb := e.before.ID, "was removed"
-	if e.after != nil {
-		cause, verb = e.after.ID, "has changed"
-	}
-	found := finding.On(codes.SuspectItem, item, downstream(item.ID, cause, verb, tag, lapsed), howToReview(item.ID, ""))
-	found.Cause = cause
-	return found
-}
-
-// SuspicionAcross is the finding for an item of a product's graph that a cause reaches only across repositories.
-func SuspicionAcross(item, cause *trace.Item, tag string, lapsed bool) trace.Finding {
-	found := finding.On(codes.SuspectItem, item, downstream(item.Name(), cause.Name(), "has changed", tag, lapsed), howToReview(item.ID, " --across-repos"))
-	found.Repo = item.Repo
-	found.Cause = cause.Ref().String()
-	found.Baseline = tag
-	return found
-}
-
-func downstream(item, cause, verb, tag string, lapsed bool) finding.Text {
-	message := fmt.Sprintf("%s is downstream of %s, which %s since %s", item, cause, verb, tag)
-	if lapsed {
-		message += "; its review has lapsed"
-	}
-	return finding.Say("%s", message)
-}
-
-func howToReview(id, flags string) string {
-	return fmt.Sprintf("look at it, then run: tracemark review %s%s --decision updated|reverified|no-impact --reason TEXT", shellWord(id), flags)
-}
-
-func shellWord(text string) string {
-	if !strings.ContainsAny(text, " '\"$`\\()[]{}<>|&;*?!#") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
-// digests works out the digests of today's items, by stable ID, as they are needed.
-type digests struct {
-	*judge
-	items map[string]*trace.Item
-	known map[string]string
-}
-
-// downstreamOf returns today's items that an edit reaches, in the frozen graph or in today's. An added item makes no suspects.
-func (d *digests) downstreamOf(f *Freeze, e edit) []*trace.Item {
-	if e.before == nil {
-		return nil
-	}
-	reached := f.Frozen.Graph.Downstream(e.before.Ref())
-	if e.after != nil {
-		reached = append(reached, d.Graph.Downstream(e.after.Ref())...)
-	}
-	var items []*trace.Item
-	for _, r := range reached {
-		if item := d.items[r.StableID()]; item != nil && r.IsLocal() {
-			items = append(items, item)
+	for id, nearest := range causes {
+		if len(nearest) > s.reviews.mostCauses {
+			s.suspect(pair{id, trace.Ref{ID: AllUpstream}}, suspicion{crowded, nearest[0].in})
+			continue
+		}
+		for _, cause := range nearest {
+			s.suspect(pair{id, snapshot.Ref(cause.Item)}, suspicion{downstream, cause.in})
 		}
 	}
-	return items
 }
 
-// fits reports whether a digest that a review holds is of the item as it is today.
-func (d *digests) fits(id, digest string) bool {
-	return digest == d.of(id) || digest == wording.DigestWithRuns(d.items[id])
+func addCauses(known, more []version) []version {
+	for _, cause := range more {
+		if !slices.ContainsFunc(known, func(other version) bool { return other.StableID() == cause.StableID() }) {
+			known = append(known, cause)
+		}
+	}
+	return known
 }
 
-func (d *digests) of(id string) string {
-	if digest, done := d.known[id]; done {
-		return digest
+// spread returns, for each local item downstream of some causes, the nearest few. Its cost grows with the links,
+// and not with the pairs: an item that has enough causes passes no more on, since all below it have enough too.
+func spread(graph *snapshot.Snapshot, causes []version, enough int) map[string][]version {
+	type arrival struct {
+		at    trace.Ref
+		cause version
 	}
-	d.known[id] = removed
-	if d.items[id] != nil {
-		d.known[id] = Reviewed(d.items[id], d.Reader)
+	var queue []arrival
+	reached := map[trace.Ref][]version{}
+	for _, cause := range causes {
+		queue = append(queue, arrival{snapshot.Ref(cause.Item), cause})
 	}
-	return d.known[id]
+	below := map[trace.Ref][]snapshot.Edge{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		if _, known := below[from.at]; !known {
+			below[from.at] = graph.Below(from.at)
+		}
+		for _, edge := range below[from.at] {
+			known := reached[edge.Other]
+			if len(known) < enough && edge.Other != snapshot.Ref(from.cause.Item) && !slices.Contains(known, from.cause) {
+				reached[edge.Other] = append(known, from.cause)
+				queue = append(queue, arrival{edge.Other, from.cause})
+			}
+		}
+	}
+	local := map[string][]version{}
+	for ref, nearest := range reached {
+		if ref.Repo == "" {
+			local[ref.ID] = nearest
+		}
+	}
+	return local
 }
 
-// Reviewed returns the digest that a review records: for a component that of its file, and for a test that of its own lines.
-func Reviewed(item *trace.Item, files Reader) string {
-	if !item.IsCode() {
-		return wording.Digest(item)
+// suspectUpstream is for the links that have an item assessed again when what lies below it changes.
+func (s *step) suspectUpstream() {
+	configs := []*config.Config{s.to.Config}
+	for _, r := range s.to.governing() {
+		configs = append(configs, r.stored)
 	}
-	text, err := files.ReadText(item.Path)
-	if err != nil {
-		return unreadable
+	kinds := map[string]bool{}
+	for _, c := range configs {
+		for _, link := range c.Links {
+			if link.Reassess {
+				kinds[link.Name] = true
+			}
+		}
 	}
-	if lines := strings.Split(text, "\n"); item.LastLine > 0 && item.LastLine <= len(lines) {
-		text = strings.Join(lines[item.FirstLine-1:item.LastLine], "\n")
+	for _, c := range s.changes {
+		if len(kinds) == 0 || c.before.Item == nil {
+			continue
+		}
+		ref := trace.Ref{ID: c.id}
+		for _, edge := range slices.Concat(c.before.in.Above(ref), s.to.Above(ref)) {
+			if kinds[edge.Kind] && edge.Other.Repo == "" {
+				s.suspect(pair{edge.Other.ID, ref}, suspicion{reassessed, c.before.in})
+			}
+		}
 	}
-	return wording.OfText(strings.TrimRight(text, "\n"))
 }

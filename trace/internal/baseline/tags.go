@@ -1,8 +1,8 @@
 package baseline
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
@@ -18,30 +18,44 @@ type tag struct {
 	err    error
 }
 
-// declares reports whether the tag's own configuration makes it a baseline of that name.
-func (t *tag) declares(name string) bool {
-	b := t.stored.Baseline(name)
-	return b != nil && b.Freezes(t.Name)
+// declared returns the baseline that the tag's own configuration makes it one of, if that goes by a name today.
+// A baseline that was renamed is known by its tags.
+func (t *tag) declared(name string, today *config.Config) *config.Baseline {
+	if t.stored == nil {
+		return nil
+	}
+	if then := t.stored.Baseline(name); then != nil && then.Freezes(t.Name) {
+		return then
+	}
+	if now := today.Baseline(name); now == nil || !now.Freezes(t.Name) {
+		return nil
+	}
+	for i, then := range t.stored.Baselines {
+		if then.Freezes(t.Name) && today.Baseline(then.Name) == nil {
+			return &t.stored.Baselines[i]
+		}
+	}
+	return nil
 }
 
 func (t *tag) declaresAny() bool {
 	return t.stored != nil && slices.ContainsFunc(t.stored.Baselines, func(b config.Baseline) bool { return b.Freezes(t.Name) })
 }
 
-// history finds the tags that govern a commit.
+// history is the tags of a repository, and the commits that lead to the subject.
 type history struct {
-	repo *tree.Repo
+	commits *commits
 	// tags is sorted so that of two on one commit the later name comes last.
 	tags []*tag
 }
 
-func readHistory(repo *tree.Repo) (*history, error) {
+func readTags(repo *tree.Repo) ([]*tag, error) {
 	all, err := repo.Tags(func(string) bool { return true })
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(all, func(a, b tree.Tag) int { return trace.CompareIDs(a.Name, b.Name) })
-	h := &history{repo: repo}
+	var tags []*tag
 	parsed := map[tree.File]*tag{}
 	for _, found := range all {
 		t := &tag{Tag: found}
@@ -55,9 +69,52 @@ func readHistory(repo *tree.Repo) (*history, error) {
 			t.stored, t.err = StoredConfig(repo, file, t.Name)
 			parsed[file] = t
 		}
-		h.tags = append(h.tags, t)
+		tags = append(tags, t)
 	}
-	return h, nil
+	return tags, nil
+}
+
+// openHistory leaves the history nil where there is none to judge by, and that is no fault.
+func (j *judge) openHistory() (err error) {
+	switch {
+	case j.Repo == nil:
+		err = errors.New(`this folder is in no git repository; run "git init", or remove baselines from the configuration`)
+	case j.Repo.Unsupported() != nil:
+		err = j.Repo.Unsupported()
+	case j.Repo.Shallow():
+		err = errors.New(`this is a shallow clone, in which a tag may be missing; ` +
+			`run "git fetch --unshallow --tags", or check out with fetch-depth: 0`)
+	}
+	if err != nil && len(j.Config.Baselines) == 0 && j.Tag == "" {
+		return nil
+	}
+	head := j.Commit
+	if err == nil && head.IsZero() {
+		head, _, err = j.Repo.Head()
+	}
+	if err != nil {
+		return err
+	}
+	j.history = &history{commits: newCommits(j.Repo, head)}
+	if head.IsZero() {
+		return nil
+	}
+	if j.history.tags, err = readTags(j.Repo); err != nil {
+		return err
+	}
+	return j.history.commits.load(j.commitsOfInterest())
+}
+
+// commitsOfInterest returns the commits of the tags that a judgement may need.
+func (j *judge) commitsOfInterest() map[tree.Hash]bool {
+	wanted := map[tree.Hash]bool{}
+	for _, t := range j.history.tags {
+		isNamed := func(b config.Baseline) bool { return b.Freezes(t.Name) || b.Since == t.Name }
+		if t.declaresAny() || t.Name == j.Tag || slices.ContainsFunc(j.Config.Baselines, isNamed) {
+			wanted[t.Commit] = true
+		}
+	}
+	return wanted
 }
 
 // StoredConfig reads the configuration file of a revision.
@@ -67,66 +124,6 @@ func StoredConfig(repo *tree.Repo, file tree.File, revision string) (*config.Con
 		return nil, err
 	}
 	return config.Parse(revision+":"+config.FileName, text)
-}
-
-// latest returns the wanted tags at or before starts that no other such tag descends from.
-func (h *history) latest(starts []tree.Hash, wanted func(*tag) bool) ([]*tag, error) {
-	byCommit := map[tree.Hash]*tag{}
-	for _, t := range h.tags {
-		if wanted(t) {
-			byCommit[t.Commit] = t
-		}
-	}
-	if len(byCommit) == 0 {
-		return nil, nil
-	}
-	nearest := map[tree.Hash]*tag{}
-	err := h.repo.Walk(starts, func(commit tree.Hash) bool {
-		if t := byCommit[commit]; t != nil {
-			nearest[commit] = t
-		}
-		return nearest[commit] == nil
-	})
-	if err == nil && len(nearest) > 1 {
-		err = h.dropAncestors(nearest)
-	}
-	return slices.SortedFunc(maps.Values(nearest), func(a, b *tag) int { return trace.CompareIDs(a.Name, b.Name) }), err
-}
-
-// dropAncestors is needed when a merge gives a way round a later tag to an earlier one.
-func (h *history) dropAncestors(tags map[tree.Hash]*tag) error {
-	var parents []tree.Hash
-	for commit := range tags {
-		some, err := h.repo.Parents(commit)
-		if err != nil {
-			return err
-		}
-		parents = append(parents, some...)
-	}
-	return h.repo.Walk(parents, func(commit tree.Hash) bool {
-		delete(tags, commit)
-		return len(tags) > 1
-	})
-}
-
-// governing returns the tag that governs the baseline of that name at starts, or nil.
-//
-// A tag that was a baseline when it was made goes before one that only today's
-// pattern matches, so that changing the pattern cannot pick a more convenient tag.
-func (h *history) governing(starts []tree.Hash, name string, today *config.Baseline) (*tag, error) {
-	matchesToday := func(t *tag) bool { return today != nil && today.Freezes(t.Name) }
-	found, err := h.latest(starts, func(t *tag) bool { return t.declares(name) || (t.err != nil && matchesToday(t)) })
-	if err == nil && len(found) == 0 {
-		found, err = h.latest(starts, matchesToday)
-	}
-	switch {
-	case err != nil || len(found) == 0:
-		return nil, err
-	case len(found) > 1:
-		return nil, fmt.Errorf("neither of the tags %s and %s is an ancestor of the other; choose one with --baseline, or tag the merge",
-			found[0].Name, found[1].Name)
-	}
-	return found[0], found[0].usable()
 }
 
 func (t *tag) usable() error {
@@ -150,48 +147,25 @@ func (j *judge) checkRootStayed(t *tag) error {
 	return err
 }
 
-// names returns the baselines in force: today's, and those of the latest baseline tags, which today's configuration may have dropped.
-func (h *history) names(head tree.Hash, today *config.Config) ([]string, error) {
-	var names []string
-	add := func(c *config.Config) {
-		for _, b := range c.Baselines {
-			if !slices.Contains(names, b.Name) {
-				names = append(names, b.Name)
-			}
-		}
+// find returns the tag of that name, or nil.
+func (h *history) find(name string) *tag {
+	if i := slices.IndexFunc(h.tags, func(t *tag) bool { return t.Name == name }); i >= 0 {
+		return h.tags[i]
 	}
-	add(today)
-	latest, err := h.latest([]tree.Hash{head}, (*tag).declaresAny)
-	if err == nil && len(latest) == 1 && latest[0].Commit == head {
-		add(latest[0].stored)
-		latest, err = h.before(head, (*tag).declaresAny)
-	}
-	for _, t := range latest {
-		add(t.stored)
-	}
-	return names, err
-}
-
-func (h *history) before(commit tree.Hash, wanted func(*tag) bool) ([]*tag, error) {
-	parents, err := h.repo.Parents(commit)
-	if err != nil {
-		return nil, err
-	}
-	return h.latest(parents, wanted)
+	return nil
 }
 
 // named returns the tag that --baseline names.
-func (h *history) named(head tree.Hash, name string) (*tag, error) {
-	i := slices.IndexFunc(h.tags, func(t *tag) bool { return t.Name == name })
-	if i < 0 {
+func (h *history) named(name string) (*tag, error) {
+	t := h.find(name)
+	switch {
+	case t == nil:
 		return nil, fmt.Errorf(`there is no tag %q here; check the name, or run "git fetch --tags"`, name)
-	}
-	reached, err := h.latest([]tree.Hash{head}, func(t *tag) bool { return t == h.tags[i] })
-	if err != nil {
-		return nil, err
-	}
-	if len(reached) == 0 {
+	case !h.reaches(t):
 		return nil, fmt.Errorf("the tag %s is not reachable from HEAD; name one that is", name)
 	}
-	return reached[0], reached[0].usable()
+	return t, t.usable()
 }
+
+// reaches reports whether a tag, which may be nil, is at or before HEAD.
+func (h *history) reaches(t *tag) bool { return t != nil && h.commits.has(t.Commit) }

@@ -2,76 +2,173 @@ package baseline
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/request"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// checkWeakening reports each way in which today's configuration asks for less than the tag's did.
-func (j *judge) checkWeakening(f *Freeze) {
-	weakened := func(line int, how finding.Text) {
-		j.report(f, finding.At(codes.BaselineWeakened, config.FileName, max(line, 1), "",
-			finding.KeyWeakened.Say("%s; the configuration under %s still holds", how, f.Tag),
-			"restore the setting; a weaker one takes effect only after the next baseline is tagged"))
-	}
-	then, today := f.Frozen.Config.Baseline(f.Name), j.Config.Baseline(f.Name)
-	if then == nil || !then.Freezes(f.Tag) {
-		return
-	}
-	if today == nil {
-		weakened(1, finding.KeyBaselineGone.Say("baselines.%s is gone", f.Name))
-	} else {
-		if !today.Freezes(f.Tag) {
-			weakened(today.Line, finding.KeyTagsNarrowed.Say("baselines.%s.tags no longer matches %s", f.Name, f.Tag))
-		}
-		if then.Required && !today.Required {
-			weakened(today.Line, finding.KeyNotRequired.Say("baselines.%s is no longer required", f.Name))
-		}
-		if dropped := without(then.Covers, today.Covers); len(dropped) > 0 {
-			weakened(today.Line, finding.KeyCoversLess.Say("baselines.%s no longer covers %s", f.Name, strings.Join(dropped, ", ")))
-		}
-	}
-	if len(f.unread) > 0 {
-		ids := make([]string, len(f.unread))
-		for i, item := range f.unread {
-			ids[i] = item.ID
-		}
-		line := 1
-		if t := j.Config.Type(f.unread[0].Type); t != nil {
-			line = t.Line
-		}
-		weakened(line, finding.KeyReadsLess.Say("types or exclude no longer take in %s", words.Some(ids)))
-	}
-	was, is := f.Frozen.Config.ChangeRequests, j.Config.ChangeRequests
-	if added := without(is.Accepted, was.Accepted); len(added) > 0 && was.Dir != "" {
-		weakened(is.Line, finding.KeyAcceptsMore.Say("change_requests.accepted now also holds %s", strings.Join(added, ", ")))
-	}
-	if dropped := without(was.Required, is.Required); len(dropped) > 0 {
-		weakened(is.Line, finding.KeyRequiresLess.Say("change_requests.required no longer holds %s", strings.Join(dropped, ", ")))
-	}
-	if was.Dir != "" && is.Dir != was.Dir {
-		j.note(codes.RequestsMoved, "change requests: the configuration under %s kept them in %s", f.Tag, was.Dir)
+// weakening is one way in which a configuration asks for less than an earlier one.
+type weakening struct {
+	line int
+	how  finding.Text
+}
+
+func baselineGone(name string) weakening {
+	return weakening{1, finding.KeyBaselineGone.Say("baselines.%s is gone", name)}
+}
+
+func (w weakening) finding(tag string) trace.Finding {
+	return finding.At(codes.BaselineWeakened, config.FileName, max(w.line, 1), "",
+		finding.KeyWeakened.Say("%s; the configuration under %s still holds", w.how, tag),
+		fmt.Sprintf("restore the setting, or %s and have it accepted", draftFor(config.FileName)))
+}
+
+func (s *step) claimOf(w weakening, since *release) claim {
+	return claim{
+		Final: request.Final{Item: config.FileName, Note: w.how.Message, Digest: wording.OfText(w.how.Key)},
+		at:    s.to, authors: s.authors.ofFile(config.FileName, since, s.to),
 	}
 }
 
-// policy returns the strictest of today's rules for requests and those of the governing tags.
-func (j *judge) policy() config.ChangeRequests {
-	policy := j.Config.ChangeRequests
-	for _, f := range j.Freezes {
-		if then := f.Frozen.Config.ChangeRequests; then.Dir != "" {
-			policy.Dir = cmp.Or(policy.Dir, then.Dir)
-			policy.Accepted = without(policy.Accepted, without(policy.Accepted, then.Accepted))
-			policy.Required = slices.Concat(policy.Required, without(then.Required, policy.Required))
-			if len(policy.Accepted) == 0 {
-				policy.Accepted = then.Accepted
+// checkWeakening holds the release's configuration against each that governs it.
+func (s *step) checkWeakening(name string) {
+	isAllowed := map[string]bool{}
+	for _, earlier := range s.to.governing() {
+		if earlier.baseline == nil || earlier.stored.Digest == s.to.Config.Digest {
+			continue
+		}
+		all := slices.Concat(baselineWeakenings(name, earlier, s.to.baseline), s.readsLess(earlier),
+			settingWeakenings(earlier.stored, s.to.Config))
+		for _, w := range all {
+			c := s.claimOf(w, earlier)
+			if _, isJudged := isAllowed[c.Digest]; !isJudged {
+				isAllowed[c.Digest] = s.allowWeakening(w, c, earlier)
+			}
+			if !isAllowed[c.Digest] && !slices.Contains(s.to.held, earlier) {
+				s.to.held = append(s.to.held, earlier)
 			}
 		}
 	}
+}
+
+func (s *step) allowWeakening(w weakening, c claim, earlier *release) bool {
+	// A request may have allowed it at a tag since then, or on another release line.
+	for _, uses := range s.uses {
+		if slices.ContainsFunc(uses, func(u *use) bool {
+			return s.to.ancestors[u.at] && !earlier.descendsFrom(u.at) && c.matches(u.Final)
+		}) {
+			return true
+		}
+	}
+	isAllowed, _ := s.allowListed(c)
+	if key := (pair{item: c.Digest}); !isAllowed && s.to.isSubject() && !s.reported[key] {
+		s.reported[key] = true
+		s.report(earlier, w.finding(earlier.Name))
+	}
+	return isAllowed
+}
+
+// allowsToday reports whether one of today's requests allows a weakening that decides what is judged at all.
+func (j *judge) allowsToday(l *lineage, w weakening) bool {
+	if len(l.subject.parents) == 0 {
+		return false
+	}
+	latest := readable(l.subject.parents)
+	s := &step{judge: j, to: l.subject, requestsThen: j.requestsAt(l.subject, j.policyAfter(j.Config, latest))}
+	isAllowed, _ := s.allowListed(s.claimOf(w, l.subject.parents[0]))
+	return isAllowed
+}
+
+// readsLess names the items that an earlier configuration still finds, and the release's own leaves out.
+func (s *step) readsLess(earlier *release) []weakening {
+	var lost []*trace.Item
+	for item := range s.rereads[earlier.stored.Digest].Locals() {
+		now := s.to.Local(item.StableID())
+		wasCovered := earlier.stored.Covered(item.Type) && s.to.Config.Covered(item.Type)
+		if now == nil || (wasCovered && !s.to.Config.Covered(now.Type)) {
+			lost = append(lost, item)
+		}
+	}
+	for item := range earlier.Locals() {
+		if item.IsCode() && s.to.Config.Skips(item.Path) {
+			lost = append(lost, item)
+		}
+	}
+	if len(lost) == 0 {
+		return nil
+	}
+	slices.SortFunc(lost, trace.CompareItems)
+	ids := make([]string, len(lost))
+	for i, item := range lost {
+		ids[i] = item.ID
+	}
+	line := 1
+	if t := s.to.Config.Type(lost[0].Type); t != nil {
+		line = t.Line
+	}
+	return []weakening{{line, finding.KeyReadsLess.Say("types or exclude no longer take in %s", words.Some(ids))}}
+}
+
+// todaysPolicy is what holds for today's requests.
+func (j *judge) todaysPolicy() request.Policy {
+	var governing []*release
+	for _, l := range j.lineages {
+		governing = append(governing, l.subject.governing()...)
+	}
+	return j.policyAfter(j.Config, governing)
+}
+
+// policyAfter returns the strictest of a configuration's rules for requests and those of some earlier releases.
+// Who may sign is for those releases alone to say.
+func (j *judge) policyAfter(c *config.Config, governing []*release) request.Policy {
+	policy := request.Policy{ChangeRequests: c.ChangeRequests, Names: j.names(), FilesOnly: j.FilesOnly}
+	if len(governing) > 0 {
+		policy.Approvers = nil
+		policy.Independent = false
+	}
+	for _, r := range governing {
+		then := r.stored.ChangeRequests
+		policy.Approvers = inBoth(policy.Approvers, then.Approvers)
+		policy.Independent = policy.Independent || then.Independent
+		if then.Dir != "" {
+			policy.Dir = cmp.Or(policy.Dir, then.Dir)
+			policy.Accepted = inBoth(then.Accepted, policy.Accepted)
+			policy.Required = slices.Concat(policy.Required, without(then.Required, policy.Required))
+		}
+	}
 	return policy
+}
+
+// names returns each name that the repository has had.
+func (j *judge) names() []string {
+	names := []string{j.Config.Name}
+	if j.history == nil || j.FilesOnly {
+		return names
+	}
+	for _, t := range j.history.tags {
+		if t.stored != nil && j.history.reaches(t) && !slices.Contains(names, t.stored.Name) {
+			names = append(names, t.stored.Name)
+		}
+	}
+	return names
+}
+
+// inBoth returns the names that two lists share or, if there are none, the first list that has any.
+func inBoth(first, second []string) []string {
+	if shared := without(first, without(first, second)); len(shared) > 0 {
+		return shared
+	}
+	if len(first) > 0 {
+		return first
+	}
+	return second
 }
 
 // without returns the names in all that are not in some.

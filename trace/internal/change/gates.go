@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,21 +55,21 @@ func (c *Comparison) gateRequest(r *report.Change, diff *Diff) error {
 		return nil
 	}
 	control := c.After.Control()
-	request := control.Requests.Find(c.query.Request)
-	switch dir := control.Requests.Policy.Dir; {
-	case dir == "":
-		return fmt.Errorf("cannot find %s: no folder for requests is configured; set change_requests.dir", c.query.Request)
-	case !control.Requests.Readable:
-		return fmt.Errorf("cannot find %s: the folder %s cannot be read", c.query.Request, dir)
-	case request == nil:
-		return fmt.Errorf("there is no request %s in %s", c.query.Request, dir)
-	case !r.Traced:
+	request, err := control.Requests.Named(c.query.Request)
+	if err != nil {
+		return err
+	}
+	if !r.Traced {
 		return fmt.Errorf("cannot hold %s against the change: no item was found on either side", request.ID)
 	}
 	// With no baseline every document item counts, or the gate could never fail.
 	r.Request = diff.Hold(request, &r.TraceImpact, control.Reviews, func(item *trace.Item) bool {
 		return c.isCovered(item) || (!c.hasBaselines() && item.IsLocal() && !item.IsCode())
 	})
+	if !request.Accepted {
+		why := cmp.Or(request.Void, fmt.Sprintf("is %s, and not accepted", cmp.Or(request.State, "malformed")))
+		r.Failures = append(r.Failures, request.ID+" "+why)
+	}
 	if len(r.Request.Unlisted) > 0 {
 		r.Failures = append(r.Failures, fmt.Sprintf("%s does not list %s", request.ID, words.Some(r.Request.Unlisted)))
 	} else if unread := c.unreadDocuments(); len(unread) > 0 {

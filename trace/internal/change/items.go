@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -132,12 +133,29 @@ func (t *tracer) addChangedDocuments() (moved []report.ItemChange) {
 		found.Change = &c
 		found.Redline = c.Redline()
 	}
+	t.addChangedExternals()
 	for _, item := range t.After.Trace.Items() {
 		if f := t.byNew[item.Path]; f != nil && f.Status == report.StatusAssumed && item.IsLocal() && !item.IsCode() {
 			t.add(item, report.Changed, "taken as changed")
 		}
 	}
 	return moved
+}
+
+// addChangedExternals adds the reworded items of the externals whose source is among the changed files.
+func (t *tracer) addChangedExternals() {
+	for _, old := range t.Before.Trace.Items() {
+		now := t.current[stableRef(old)]
+		if !old.External || now == nil || !now.External || t.byNew[now.Path] == nil || wording.Same(old, now) {
+			continue
+		}
+		c := report.ItemChange{
+			Before: old, After: now, Reworded: true, Linked: []*trace.Link{}, Unlinked: []*trace.Link{}, Requests: []string{},
+		}
+		found := t.add(now, report.Changed, strings.Join(c.Ways(), ", "))
+		found.Change = &c
+		found.Redline = c.Redline()
+	}
 }
 
 // accountsFor is false for an item outside the named files, and for one that only a sparse checkout hides.

@@ -8,12 +8,13 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // Hold compares a request with what a diff touches. controlled says which items a request has to list.
-func (d *Diff) Hold(request *baseline.Request, impact *report.TraceImpact, reviews []report.Review, controlled func(*trace.Item) bool) *report.RequestCheck {
-	c := &report.RequestCheck{Request: request.Request, Unlisted: []string{}, ThroughCode: []string{}}
+func (d *Diff) Hold(held *request.Request, impact *report.TraceImpact, reviews []report.Review, controlled func(*trace.Item) bool) *report.RequestCheck {
+	c := &report.RequestCheck{Request: held.Request, Unlisted: []string{}, ThroughCode: []string{}}
 	touched := map[trace.Ref]bool{}
 	var causes []*report.ItemChange
 	for _, item := range slices.Concat(impact.Items, impact.Tests) {
@@ -22,7 +23,7 @@ func (d *Diff) Hold(request *baseline.Request, impact *report.TraceImpact, revie
 		}
 		touched[stableRef(item.Item)] = true
 		switch {
-		case !controlled(item.Item) || lists(request, item.Item):
+		case !controlled(item.Item) || lists(held, item.Item):
 		case item.Relation == report.Changed:
 			c.Unlisted = append(c.Unlisted, item.Name())
 		case item.Relation == report.Upstream:
@@ -32,29 +33,29 @@ func (d *Diff) Hold(request *baseline.Request, impact *report.TraceImpact, revie
 			causes = append(causes, item.Change)
 		}
 	}
-	c.Untouched = d.untouched(request, touched)
+	c.Untouched = d.untouched(held, touched)
 	c.Unreviewed = d.unreviewed(causes, reviews)
 	return c
 }
 
-func lists(request *baseline.Request, item *trace.Item) bool {
-	return request.Lists(item.ID) || (item.Repo != "" && request.Lists(item.Ref().String()))
+func lists(held *request.Request, item *trace.Item) bool {
+	return held.Lists(item.ID) || (item.Repo != "" && held.Lists(item.Ref().String()))
 }
 
 // untouched returns the listed items that the diff does not touch, those of a range one by one, and the listed IDs that name no item.
-func (d *Diff) untouched(request *baseline.Request, touched map[trace.Ref]bool) []string {
+func (d *Diff) untouched(held *request.Request, touched map[trace.Ref]bool) []string {
 	names, known := []string{}, map[string]bool{}
 	for _, v := range d.views() {
 		for _, item := range v.Trace.Items() {
 			ref := stableRef(item)
-			if !known[ref.String()] && !touched[ref] && lists(request, item) {
+			if !known[ref.String()] && !touched[ref] && lists(held, item) {
 				names = append(names, item.Name())
 			}
 			known[ref.String()], known[ref.ID] = true, true
 		}
 	}
 	vocabulary := marker.NewVocabulary(d.After.Config)
-	for _, entry := range request.Impacts {
+	for _, entry := range held.Impacts {
 		id := strings.TrimPrefix(entry, d.After.Config.Name+":")
 		if _, isRange := vocabulary.Range(id); !isRange && !known[ident.Stable(id)] {
 			names = append(names, entry)
@@ -73,6 +74,9 @@ func (d *Diff) unreviewed(causes []*report.ItemChange, reviews []report.Review) 
 			holds[pair{r.Item, r.Cause}] = true
 		}
 	}
+	isReviewed := func(item *trace.Item, cause string) bool {
+		return holds[pair{item.StableID(), cause}] || holds[pair{item.StableID(), baseline.AllUpstream}]
+	}
 	t, names := newTracer(d), []string{}
 	for _, cause := range causes {
 		reached := d.Before.Trace.Downstream(cause.Before.Ref())
@@ -80,7 +84,7 @@ func (d *Diff) unreviewed(causes []*report.ItemChange, reviews []report.Review) 
 			reached = append(reached, d.After.Trace.Downstream(cause.After.Ref())...)
 		}
 		for _, r := range reached {
-			if item := t.today(r.Item); item != nil && item.IsLocal() && !holds[pair{item.StableID(), cause.Before.StableID()}] {
+			if item := t.today(r.Item); item != nil && item.IsLocal() && !isReviewed(item, cause.Before.StableID()) {
 				names = append(names, item.Name())
 			}
 		}

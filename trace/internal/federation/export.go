@@ -67,9 +67,22 @@ func ParseExport(text string) (*Export, error) {
 	if !e.HasHandover() {
 		e.Config = &config.Config{Siblings: e.siblingsBeside()}
 	}
+	for _, item := range e.Items {
+		if item.IsLocal() {
+			item.Digests = e.Handover.Digests[item.ID]
+		}
+	}
 	finding.Restore(e.Findings, e.Handover.Keys)
 	e.Graph = trace.NewGraph(e.Items, e.Links)
 	return e, nil
+}
+
+// Uncomparable says why the wording of its items cannot be compared with any other, or is nil.
+func (e *Export) Uncomparable() error {
+	if e.Handover.Digests == nil {
+		return errors.New("its export holds no digests; export it again, without --no-provenance")
+	}
+	return nil
 }
 
 func (e *Export) siblingsBeside() []config.Sibling {

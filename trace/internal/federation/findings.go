@@ -27,7 +27,9 @@ func (m *Member) Adopt(findings []trace.Finding) []trace.Finding {
 		f.Repo = m.Name
 		f.Path = m.Locate(f.Path)
 		f.Rule = m.Qualify(f.Rule)
-		f.Cause = m.Qualify(f.Cause)
+		if f.Cause != "" {
+			f.Cause = m.adoptCandidates([]string{f.Cause})[0]
+		}
 	}
 	return adopted
 }

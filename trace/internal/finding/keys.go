@@ -134,8 +134,16 @@ const (
 	KeyNotRequired        Key = "baselines.%s is no longer required"
 	KeyCoversLess         Key = "baselines.%s no longer covers %s"
 	KeyReadsLess          Key = "types or exclude no longer take in %s"
-	KeyAcceptsMore        Key = "change_requests.accepted now also holds %s"
-	KeyRequiresLess       Key = "change_requests.required no longer holds %s"
+	KeyHoldsMore          Key = "%s now also holds %s"
+	KeyHoldsLess          Key = "%s no longer holds %s"
+	KeySettingGone        Key = "%s is gone"
+	KeyRuleAsksLess       Key = "rule-asks-less %s %s"
+	KeySinceMoved         Key = "since-moved %s %s"
+	KeyRemoved            Key = "removed %s %s"
+	KeyNotListed          Key = "not-listed %s"
+	KeyRequestVoid        Key = "void %s %s %s"
+	KeyRequestSpent       Key = "spent %s %s"
+	KeyRequestDeleted     Key = "deleted %s %s"
 )
 
 // Test results.

@@ -35,6 +35,9 @@ const (
 // Lines holds for Markdown, each line of which costs up to a kilobyte of memory.
 const Lines = 500_000
 
+// Causes is how many changed items one suspect is listed with, before they count as one.
+const Causes = 32
+
 // The limits on what a short text may stand for, in one file.
 const (
 	AliasValues = 1_000_000

@@ -33,7 +33,7 @@ func (p *Product) findAll() []trace.Finding {
 			whole[i].Key = p.Member(f.Repo).Joined.Say(f.Key)
 		}
 	}
-	all := finding.Gather(whole, gaps, own, p.Evidence.Skips, p.unreviewedAcross())
+	all := finding.Gather(whole, gaps, own, p.Evidence.Skips, p.unreviewedAcross(own))
 	p.applyWaivers(all)
 	return all
 }

@@ -62,9 +62,10 @@ type Product struct {
 	Evidence Evidence
 
 	// isPast is set for another version than the one that was opened.
-	isPast   bool
-	findings func() []trace.Finding
-	verdicts func() map[trace.Ref]trace.Verdict
+	isPast      bool
+	findings    func() []trace.Finding
+	farSuspects func() []farSuspect
+	verdicts    func() map[trace.Ref]trace.Verdict
 }
 
 // Open reads the product that holds dir. The caller closes it.
@@ -131,6 +132,7 @@ func New(dir string, scan *repo.Scan, options Options) (*Product, error) {
 func newProduct(dir string, members []*Member, graph *trace.Graph, options Options) *Product {
 	p := &Product{Options: options, Dir: dir, Own: members[0].Repo, Members: members, Graph: graph}
 	p.findings = sync.OnceValue(p.findAll)
+	p.farSuspects = sync.OnceValue(p.findFarSuspects)
 	p.verdicts = sync.OnceValue(p.indexVerdicts)
 	return p
 }

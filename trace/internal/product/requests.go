@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -18,26 +18,26 @@ type Requests struct {
 	product *Product
 	members []*Member
 	// ids holds the ID that each member's request has in All.
-	ids map[*baseline.Request]string
+	ids map[*request.Request]string
 }
 
 // Requests gathers the change requests.
 func (p *Product) Requests() *Requests {
-	requests := &Requests{All: []report.Request{}, product: p, members: p.Checkouts(), ids: map[*baseline.Request]string{}}
+	requests := &Requests{All: []report.Request{}, product: p, members: p.Checkouts(), ids: map[*request.Request]string{}}
 	idByFile := map[string]string{}
 	holders := map[string]*Member{}
 	for _, m := range requests.members {
 		for _, own := range m.Repo.Control().Requests.All {
 			file := path.Join(tree.RealPath(m.OnDisk(path.Dir(own.Path))), path.Base(own.Path))
 			if idByFile[file] == "" {
-				request := own.Request
-				request.Path = m.Shown(own.Path)
+				found := own.Request
+				found.Path = m.Shown(own.Path)
 				if holder := holders[own.ID]; holder != nil && holder != m {
-					request.ID = m.Qualify(own.ID)
+					found.ID = m.Qualify(own.ID)
 				}
-				requests.All = append(requests.All, request)
-				idByFile[file] = request.ID
-				holders[request.ID] = m
+				requests.All = append(requests.All, found)
+				idByFile[file] = found.ID
+				holders[found.ID] = m
 			}
 			requests.ids[own] = idByFile[file]
 		}
@@ -47,12 +47,12 @@ func (p *Product) Requests() *Requests {
 
 // IDOf returns the ID in All of a request that a member cites.
 func (r *Requests) IDOf(m *Member, cited string) string {
-	request := m.Repo.Control().Requests.Find(cited)
+	found := m.Repo.Control().Requests.Find(cited)
 	switch {
-	case request == nil:
+	case found == nil:
 		return m.Qualify(cited)
-	case r.ids[request] != request.ID:
-		return r.ids[request]
+	case r.ids[found] != found.ID:
+		return r.ids[found]
 	}
 	return cited
 }
@@ -63,10 +63,10 @@ func (r *Requests) Listing(item *trace.Item) []string {
 	var ids []string
 	for _, m := range r.members {
 		isPlain := !r.product.AcrossRepos || m.Name == item.Repo || (item.Name() == item.ID && !item.Shared)
-		for _, request := range m.Repo.Control().Requests.All {
-			isListed := (isPlain && request.Lists(item.ID)) || (item.Repo != "" && request.Lists(item.Ref().String()))
-			if isListed && !slices.Contains(ids, r.ids[request]) {
-				ids = append(ids, r.ids[request])
+		for _, found := range m.Repo.Control().Requests.All {
+			isListed := (isPlain && found.Lists(item.ID)) || (item.Repo != "" && found.Lists(item.Ref().String()))
+			if isListed && !slices.Contains(ids, r.ids[found]) {
+				ids = append(ids, r.ids[found])
 			}
 		}
 	}

@@ -80,6 +80,9 @@ func (r *reading) asSource(entry config.Sibling) repo.Source {
 		item.Pin = r.Pin
 	})
 	source.Catalog = catalog
+	if exported, isExport := r.medium.(*export); isExport {
+		source.Uncomparable = exported.export.Uncomparable()
+	}
 	source.NoteFaults("sibling", entry.Entry, entry.Path, faults)
 	return source
 }

@@ -6,47 +6,36 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// farSuspect is an item that a changed frozen one reaches only through another
-// repository, so that no member's own check sees it.
+// farSuspect is an item that a changed frozen one reaches only through another repository.
 type farSuspect struct {
-	// item and cause are of the product's graph.
-	item, cause *trace.Item
-	edit        report.FrozenEdit
+	// Reached and cause are of the product's graph.
+	trace.Reached
+	cause *trace.Item
+	edit  report.FrozenEdit
+	// reviews holds those of the pair, lapsed or not.
+	reviews []report.Review
 }
 
-// farSuspects returns one for each item and cause, reviewed or not.
+// isReviewed lets a review outlast a change to the suspect, once a tag has the edit that it was about.
+func (s farSuspect) isReviewed() bool {
+	return slices.ContainsFunc(s.reviews, func(r report.Review) bool {
+		return s.edit.IsCauseOf(r) && (!r.Lapsed || !s.edit.Tagged.IsZero())
+	})
+}
+
+// findFarSuspects returns one for each item and cause, reviewed or not.
+// Repositories have several names, so a review's cause is known by its ID and its digest.
 //
 // Implements: DSN-FEDERATION
-func (p *Product) farSuspects() []farSuspect {
+func (p *Product) findFarSuspects() []farSuspect {
 	if !p.AcrossRepos {
 		return nil
 	}
-	var suspects []farSuspect
-	for _, m := range p.Members {
-		for _, edit := range m.FrozenEdits() {
-			cause := trace.Ref{Repo: m.Name, ID: edit.ID}
-			near := map[trace.Ref]bool{}
-			for _, reached := range m.Subject().Graph.Downstream(trace.Ref{ID: edit.ID}) {
-				if reached.IsLocal() {
-					near[trace.Ref{Repo: m.Name, ID: reached.ID}] = true
-				}
-			}
-			for _, reached := range p.Graph.Downstream(cause) {
-				if !near[reached.Ref()] && p.Follows(reached.Item) {
-					suspects = append(suspects, farSuspect{reached.Item, p.Graph.Item(cause), edit})
-				}
-			}
-		}
-	}
-	return suspects
-}
-
-// unreviewedAcross gives a finding for each far suspect that no review in its own repository covers.
-// Repositories have several names, so a review's cause is known by its ID and its digest.
-func (p *Product) unreviewedAcross() []trace.Finding {
 	type pair struct{ repo, item, cause string }
 	reviews := map[pair][]report.Review{}
 	for _, m := range p.Members {
@@ -55,13 +44,78 @@ func (p *Product) unreviewedAcross() []trace.Finding {
 			reviews[key] = append(reviews[key], r)
 		}
 	}
+	var suspects []farSuspect
+	graphs := pastGraphs{}
+	for _, m := range p.Members {
+		for _, edit := range m.FrozenEdits() {
+			cause := p.Graph.Item(trace.Ref{Repo: m.Name, ID: edit.ID})
+			for _, reached := range p.reachedAcross(m, edit.ID) {
+				s := farSuspect{reached, cause, edit, reviews[pair{reached.Repo, reached.StableID(), cause.StableID()}]}
+				if s.isReviewed() || graphs.wasLinked(p.Member(reached.Repo), s) {
+					suspects = append(suspects, s)
+				}
+			}
+		}
+	}
+	return suspects
+}
+
+// reachedAcross returns what is downstream of a member's item in the product, and not in the member alone.
+func (p *Product) reachedAcross(m *Member, id string) []trace.Reached {
+	near := map[trace.Ref]bool{}
+	for _, reached := range m.Subject().Graph.Downstream(trace.Ref{ID: id}) {
+		if reached.IsLocal() {
+			near[trace.Ref{Repo: m.Name, ID: reached.ID}] = true
+		}
+	}
+	return slices.DeleteFunc(p.Graph.Downstream(trace.Ref{Repo: m.Name, ID: id}), func(reached trace.Reached) bool {
+		return near[reached.Ref()] || !p.Follows(reached.Item)
+	})
+}
+
+// pastGraphs holds the graphs that members had when a baseline was tagged.
+type pastGraphs map[memberAt]*trace.Graph
+
+type memberAt struct {
+	*Member
+	seconds int64
+}
+
+// wasLinked is false for an item that is known to have got its link only after the edit was released.
+func (graphs pastGraphs) wasLinked(m *Member, s farSuspect) bool {
+	if s.edit.Tagged.IsZero() || m.Repo == nil {
+		return true
+	}
+	key := memberAt{m, s.edit.Tagged.Unix()}
+	if _, known := graphs[key]; !known {
+		graphs[key] = m.Repo.GraphAt(s.edit.Tagged)
+	}
+	if graphs[key] == nil {
+		return true
+	}
+	for _, to := range graphs[key].LinksFrom(trace.Ref{ID: s.ID}) {
+		if to.StableID() == ident.Stable(s.Via.To) {
+			return true
+		}
+	}
+	return false
+}
+
+// unreviewedAcross gives a finding for each far suspect that no review covers, and that its own repository has not listed.
+func (p *Product) unreviewedAcross(listed []trace.Finding) []trace.Finding {
+	type pair struct {
+		item  trace.Ref
+		cause string
+	}
+	isListed := map[pair]bool{}
+	for _, f := range listed {
+		isListed[pair{f.Ref(), f.Cause}] = true
+	}
 	var findings []trace.Finding
 	for _, s := range p.farSuspects() {
-		made := reviews[pair{s.item.Repo, s.item.StableID(), s.cause.StableID()}]
-		holds := func(r report.Review) bool { return !r.Lapsed && s.edit.IsCauseOf(r) }
-		if !slices.ContainsFunc(made, holds) {
-			found := baseline.SuspicionAcross(s.item, s.cause, s.edit.Baseline, len(made) > 0)
-			found.Fix = p.Member(s.item.Repo).Joined.Say(found.Fix)
+		if !s.isReviewed() && !isListed[pair{s.Ref(), s.cause.Ref().String()}] {
+			found := baseline.SuspicionAcross(s.Item, s.cause, s.edit.Baseline, len(s.reviews) > 0)
+			found.Fix = p.Member(s.Repo).Joined.Say(found.Fix)
 			findings = append(findings, found)
 		}
 	}
@@ -75,14 +129,32 @@ const thisRepo = "."
 func (p *Product) Suspects() []baseline.Suspect {
 	suspects := slices.Clone(p.Own.Control().Suspects)
 	for _, s := range p.farSuspects() {
-		if item := p.Own.Graph.Item(s.item.Ref()); item != nil && item.IsLocal() {
-			suspects = append(suspects, baseline.Suspect{Item: item, Review: report.Review{
-				Item: item.StableID(), ItemDigest: baseline.Reviewed(item, p.Own), Baseline: s.edit.Baseline,
-				Cause: s.cause.StableID(), CauseRepo: cmp.Or(s.cause.Repo, thisRepo), CauseDigest: s.edit.Digest,
-			}})
+		item := p.Own.Graph.Item(s.Ref())
+		if item == nil || !item.IsLocal() {
+			continue
 		}
+		suspect := p.Own.Control().Beyond(item)
+		suspect.IsOpen = !s.isReviewed()
+		suspect.Review = func() report.Review {
+			return report.Review{
+				Item: item.StableID(), ItemDigest: wording.Of(item, p.Own), Baseline: s.edit.Baseline,
+				Cause: s.cause.StableID(), CauseRepo: cmp.Or(s.cause.Repo, thisRepo), CauseDigest: s.edit.Digest,
+			}
+		}
+		suspects = append(suspects, suspect)
 	}
 	return suspects
+}
+
+// OpenSuspects returns the unreviewed ones of the own repository, and those that its edits make elsewhere.
+func (p *Product) OpenSuspects() []baseline.Suspect {
+	open := slices.DeleteFunc(slices.Clone(p.Own.Control().Suspects), func(s baseline.Suspect) bool { return !s.IsOpen })
+	for _, s := range p.farSuspects() {
+		if s.cause.IsLocal() && !s.isReviewed() {
+			open = append(open, baseline.Suspect{Name: s.Ref().String(), Causes: func() []string { return []string{s.cause.StableID()} }})
+		}
+	}
+	return open
 }
 
 // Reviews returns those of every member, with qualified IDs. One whose far cause has changed again has lapsed.

@@ -1,11 +1,16 @@
 package repo
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/request"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -15,36 +20,71 @@ func (r *Repo) Control() *baseline.Judgement { return r.control() }
 
 func (r *Repo) judge() *baseline.Judgement {
 	return baseline.Judge(baseline.Subject{
-		Version: r.version(), Reader: r, Repo: r.Git, Commit: r.Commit, Tag: r.tags.Named, NoTags: r.tags.None,
+		Whole: r.whole(), Reader: r, Config: r.Config, Repo: r.Git, Commit: r.Commit, Tag: r.tags.Named, FilesOnly: r.tags.None,
 	})
 }
 
-func (r *Repo) version() baseline.Version {
-	v := baseline.Version{Config: r.Config, Graph: r.Graph}
-	for _, u := range r.Scanned.Unread {
-		if u.Traced && !u.Deliberate && read.IsDocument(u.Path) {
-			v.Unread = append(v.Unread, u.Path)
-		}
-	}
-	return v
+func (r *Repo) whole() snapshot.Whole {
+	return snapshot.Whole{Scan: r.Scanned, Graph: r.Graph, Targets: r.targets, Files: r.Files}
 }
 
 // Revision scans a commit for change control.
-func (r *Repo) Revision(commit tree.Hash, c *config.Config) (baseline.Version, error) {
+func (r *Repo) Revision(commit tree.Hash, c *config.Config) (snapshot.Whole, error) {
 	then, err := r.atCommit(commit, c)
 	if err != nil {
-		return baseline.Version{}, err
+		return snapshot.Whole{}, err
 	}
-	return then.version(), nil
+	return then.whole(), nil
 }
 
-// Reread scans the documents under another configuration, for change control.
-func (r *Repo) Reread(c *config.Config) (baseline.Version, error) {
-	again, err := r.other(Version{Files: r.Files, Commit: r.Commit, Config: c}, read.Options{DocumentsOnly: true}, context{})
-	if err != nil {
-		return baseline.Version{}, err
+// Reread scans the documents of a commit under another configuration, for change control. The zero commit is r itself.
+func (r *Repo) Reread(commit tree.Hash, c *config.Config) (snapshot.Whole, error) {
+	v := Version{Files: r.Files, Commit: cmp.Or(commit, r.Commit), Config: c}
+	var err error
+	if !commit.IsZero() {
+		if v.Files, err = r.Git.Revision(commit); err != nil {
+			return snapshot.Whole{}, err
+		}
 	}
-	return again.version(), nil
+	again, err := r.other(v, read.Options{DocumentsOnly: true}, context{})
+	if err != nil {
+		return snapshot.Whole{}, err
+	}
+	return again.whole(), nil
+}
+
+// HomeOf finds the git repository that holds a folder of requests.
+func (r *Repo) HomeOf(dir string) request.Home {
+	git, folder := r.Disk.Holding(r.OnDisk(dir))
+	if git == nil {
+		return request.Home{}
+	}
+	home := request.Home{Git: git, Folder: folder, Head: r.Commit, Traced: r.Git}
+	if !r.inRevision(dir) {
+		home.Head, _, _ = git.Head() // Without one, nothing is committed.
+	}
+	return home
+}
+
+// GraphAt returns the graph as it was at some time, or nil if history cannot tell.
+func (r *Repo) GraphAt(when time.Time) *trace.Graph {
+	if r.Git == nil {
+		return nil
+	}
+	head, _, _ := r.Git.Head() // Without one, there is no history.
+	commits := r.Git.Timeline(cmp.Or(r.Commit, head)).At(when)
+	if len(commits) == 0 {
+		// A history that starts later had nothing then, unless it is cut off.
+		if r.Git.Shallow() || head.IsZero() {
+			return nil
+		}
+		return trace.NewGraph(nil, nil)
+	}
+	then, err := r.Named(commits[len(commits)-1].String())
+	if err != nil {
+		return nil
+	}
+	return then.Graph
 }
 
 // Covers also holds for a type that a tag still freezes and today's configuration has dropped.

@@ -101,9 +101,5 @@ func (r *Repo) Unread() []string {
 			unread = append(unread, glob.String())
 		}
 	}
-	if ids := r.Control().Unverified; len(ids) > 0 {
-		unread = append(unread, fmt.Sprintf(
-			"change requests: NOT VERIFIED for the changes to %s; make change_requests.dir readable", words.Some(ids)))
-	}
-	return unread
+	return append(unread, r.Control().Doubts...)
 }

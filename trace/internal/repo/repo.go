@@ -90,6 +90,7 @@ type Repo struct {
 	// faults and remarks are the findings and notices of scanning and resolving.
 	faults  []trace.Finding
 	remarks []trace.Notice
+	targets *resolve.Targets
 	context
 
 	// These are worked out on first use.
@@ -139,7 +140,7 @@ func (s *Scan) link(c context) *Repo {
 	}
 	externals := len(s.Config.Externals)
 	r := &Repo{
-		Scan: s, Graph: resolved.Graph, Needs: resolved.Needs, context: c,
+		Scan: s, Graph: resolved.Graph, Needs: resolved.Needs, targets: resolved.Targets, context: c,
 		Externals: sources[:externals], Siblings: sources[externals:],
 		faults:  append(resolved.Findings, s.Scanned.Findings()...),
 		remarks: append(s.Scanned.Notices(), resolved.Notices...),

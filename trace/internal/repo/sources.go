@@ -26,6 +26,8 @@ type Source struct {
 	Stale bool
 	// Unverified is set if it could not be read, and is cited.
 	Unverified bool
+	// Uncomparable says why the wording of its items is not known.
+	Uncomparable error
 }
 
 // ReadSiblings returns a source for each sibling that a configuration names.
@@ -55,21 +57,29 @@ func (s *Scan) readExternals() []Source {
 
 func (s *Scan) readExternal(e config.External) Source {
 	source := Source{Source: resolve.Source{Owns: e.ID}}
-	c := &config.Config{Types: []config.Type{{Entry: e.Entry, ID: e.ID, Label: e.Label, Origin: true}}}
-	var file *extract.File
+	var faults []trace.Finding
 	text, err := s.ReadNamed(e.Source)
 	if err == nil {
-		file, err = read.NewFormats(c, marker.NewVocabulary(c)).Of(e.Source).Extract(e.Source, text)
+		source.Catalog, faults, err = declareExternal(e, text)
 	}
 	if err != nil {
 		source.Notices = []trace.Notice{trace.Noticef(codes.ExternalUnread,
 			"external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, tree.Because(err))}
 		return source
 	}
-	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
-	source.Catalog = catalog
-	source.NoteFaults("external", e.Entry, "", slices.Concat(file.Findings, faults))
+	source.NoteFaults("external", e.Entry, "", faults)
 	return source
+}
+
+// declareExternal returns the items in the text of an external, and the faults among them.
+func declareExternal(e config.External, text string) (*resolve.Catalog, []trace.Finding, error) {
+	c := &config.Config{Types: []config.Type{{Entry: e.Entry, ID: e.ID, Label: e.Label, Origin: true}}}
+	file, err := read.NewFormats(c, marker.NewVocabulary(c)).Of(e.Source).Extract(e.Source, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
+	return catalog, slices.Concat(file.Findings, faults), nil
 }
 
 // Declarations returns the document items, for a repository that cites them, and the faults among them.

@@ -38,7 +38,10 @@ func changesSince(p *product.Product, revision string, requests *product.Request
 			then = named.Graph
 			since = append(since, revision)
 		case len(freezes) > 0:
-			then = freezes[0].Frozen.Graph
+			var err error
+			if then, err = freezes[0].Graph(); err != nil {
+				return nil, err
+			}
 			since = append(since, m.Qualify(freezes[0].Tag))
 		default:
 			continue

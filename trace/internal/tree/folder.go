@@ -25,9 +25,6 @@ func (d *Disk) Holding(onDisk string) (repo *Repo, fromTop string) {
 	return repo, filepath.ToSlash(fromTop)
 }
 
-// IsSame reports whether two handles are of one checkout. Either may be nil.
-func (r *Repo) IsSame(other *Repo) bool { return r != nil && other != nil && r.top == other.top }
-
 // FolderHistory follows the files of one folder through commits, and through moves of the folder.
 // Its repository's root must be the top. It is not safe for concurrent use.
 type FolderHistory struct {
@@ -48,6 +45,8 @@ type FolderVersion struct {
 	// Files holds those directly in the folder. Their paths are their names.
 	Files []File
 	at    folderAt
+	// before is nil until it is asked for.
+	before []*FolderVersion
 }
 
 // FolderHistory starts an empty history, which reads commits as it is asked.
@@ -84,6 +83,15 @@ func (h *FolderHistory) At(commit Hash, folder string) (*FolderVersion, error) {
 	return h.versions[at], nil
 }
 
+// FilesAt is the Files of [FolderHistory.At], at the cost of one commit.
+func (h *FolderHistory) FilesAt(commit Hash, folder string) ([]File, error) {
+	listing, err := h.listingAt(folderAt{commit, folder})
+	if err != nil {
+		return nil, err
+	}
+	return h.filesIn(listing)
+}
+
 // parentWith returns the first parent in which a folder has the same listing, or zero.
 func (h *FolderHistory) parentWith(commit Commit, folder string, listing Hash) Hash {
 	for _, parent := range commit.Parents {
@@ -97,7 +105,10 @@ func (h *FolderHistory) parentWith(commit Commit, folder string, listing Hash) H
 
 // Before returns the folder as each parent of a version's commit has it. It fails at the edge of a shallow clone.
 func (h *FolderHistory) Before(v *FolderVersion) ([]*FolderVersion, error) {
-	var earlier []*FolderVersion
+	if v.before != nil {
+		return v.before, nil
+	}
+	earlier := []*FolderVersion{}
 	for _, parent := range v.Commit.Parents {
 		folder, err := h.placeIn(parent, v)
 		if err != nil {
@@ -109,6 +120,7 @@ func (h *FolderHistory) Before(v *FolderVersion) ([]*FolderVersion, error) {
 		}
 		earlier = append(earlier, version)
 	}
+	v.before = earlier
 	return earlier, nil
 }
 

@@ -98,28 +98,6 @@ func (r *Repo) Tips() ([]Hash, error) {
 	return tips, err
 }
 
-// AsOf returns the commits along first parents that a branch may have been at, at some time. Times are in whole seconds,
-// so those are the last commit before it, and then any of that very second. There is none if history starts later.
-func (r *Repo) AsOf(tip Hash, when time.Time) ([]Hash, error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	var found []Hash
-	for at := tip; !at.IsZero(); {
-		commit, err := r.commit(at)
-		if err != nil {
-			return nil, err
-		}
-		if !commit.Committer.When.After(when) {
-			found = append([]Hash{at}, found...)
-		}
-		if commit.Committer.When.Before(when) || len(commit.ParentHashes) == 0 {
-			break
-		}
-		at = commit.ParentHashes[0]
-	}
-	return found, nil
-}
-
 // HasTags reports whether there is any tag. It reads no object.
 func (r *Repo) HasTags() bool {
 	found := false

@@ -17,6 +17,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // entry is a path that a commit or the index holds, relative to the root.
@@ -102,6 +103,16 @@ func (r *Repo) GoneSince(commit Hash, name string) ([]File, error) {
 
 // ReadText reads a file that FileAt found.
 func (r *Repo) ReadText(file File) (string, error) { return (&Tree{open: r.openBlob}).ReadText(file) }
+
+// ReadUpTo is ReadText with another limit.
+func (r *Repo) ReadUpTo(file File, most limit.Size) (string, error) {
+	content, size, err := r.openBlob(file)
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	return new(scratch).readText(content, size, most)
+}
 
 func siteFolders(entries []entry) []string {
 	var folders []string

@@ -26,6 +26,7 @@ var (
 	// changeCitation matches a Change field in canonical text. Any words after its IDs stay in the digest.
 	changeCitation = lazy.Regexp(`(?i)(?:^| )(?:` + markdown.EntrySign + `+ )?(?:[*_]*change[*_]* ?:|` + markdown.HeadingSign + ` change:?)` +
 		`((?:` + between + requestID + `[*_\x60\]]*(?:\([^) ]*\))?)+)\.?`)
+	changeLabel     = lazy.Regexp(`(?:hange|HANGE)[*_]* ?(?::|\||\n)`)
 	linkDestination = lazy.Regexp(`\]\([^) ]*\)`)
 	requestIDs      = lazy.Regexp(requestID)
 )
@@ -35,7 +36,12 @@ var (
 // It knows no configuration, so that a digest recorded in a review stays true when one changes.
 //
 // Implements: DSN-BASELINE
-func Digest(item *trace.Item) string { return withParts(counted(item)) }
+func Digest(item *trace.Item) string {
+	if len(item.Digests) > 0 {
+		return item.Digests[0]
+	}
+	return withParts(counted(item))
+}
 
 // DigestWithRuns returns the digest that earlier releases gave an item that has runs, and "" for any other.
 func DigestWithRuns(item *trace.Item) string {
@@ -50,6 +56,9 @@ func DigestWithRuns(item *trace.Item) string {
 func Released(item *trace.Item) []string {
 	if item == nil {
 		return nil
+	}
+	if len(item.Digests) > 0 {
+		return item.Digests[1:]
 	}
 	bare := counted(item)
 	// Taking out runs both empties cells and drops rows, so places count only if they are there either way.
@@ -104,6 +113,9 @@ func OfText(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(
 
 // Same reports whether two items differ in nothing that a digest covers, mostly without working one out.
 func Same(a, b *trace.Item) bool {
+	if len(a.Digests)+len(b.Digests) > 0 {
+		return Digest(a) == Digest(b)
+	}
 	if isWrittenAlike(a, b) {
 		return true
 	}
@@ -121,6 +133,12 @@ func isWrittenAlike(a, b *trace.Item) bool {
 	return a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && a.TextColumn == b.TextColumn &&
 		slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Rows, b.Rows, sameRow) &&
 		sameFigures(a.Figures, b.Figures)
+}
+
+// MayCite is a quick way to rule out that an item cites a request.
+func MayCite(item *trace.Item) bool {
+	isChange := func(f trace.Field) bool { return strings.EqualFold(f.Name, changeField) }
+	return len(item.Rows)+len(item.Repeats) > 0 || slices.ContainsFunc(item.Fields, isChange) || changeLabel().MatchString(item.Text)
 }
 
 // CitedRequests returns the change requests that an item cites, in order. A nil item cites none.

@@ -38,7 +38,7 @@ type command func(app *kingpin.Application) (name string, run func(*session) err
 func commands() []command {
 	return []command{
 		initCommand, impactCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand,
-		requestCommand, reviewCommand, serveCommand, mcpCommand,
+		newRequestCommand, acceptCommand, closeCommand, reviewCommand, serveCommand, mcpCommand,
 	}
 }
 

@@ -1,68 +1,12 @@
 package baseline
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
-
-// edit is a frozen item that differs. before is nil if it was added, and after if it was removed.
-type edit struct {
-	before, after *trace.Item
-}
-
-// freeze reads a tag, and finds the edits to what it covers.
-func (j *judge) freeze(name string, t *tag) (*Freeze, error) {
-	frozen, err := j.Revision(t.Commit, t.stored)
-	if err != nil {
-		return nil, fmt.Errorf("the tag %s cannot be read: %w", t.Name, err)
-	}
-	f := &Freeze{Baseline: report.Baseline{Name: name, Tag: t.Name, Covers: j.coveredTypes(name, t)}, Frozen: frozen}
-	now := Documents(j.Graph)
-	// What the tag's configuration reads today is judged too, so that reading less unfreezes nothing.
-	asFrozen := now
-	if t.stored.Digest != j.Config.Digest {
-		reread, err := j.Reread(t.stored)
-		if err != nil {
-			return nil, err
-		}
-		asFrozen = Documents(reread.Graph)
-	}
-	before := Documents(frozen.Graph)
-	for _, id := range sortedIDs(before, now, asFrozen) {
-		if item := asFrozen[id]; f.covers(item) && (now[id] == nil || !j.Config.Covered(now[id].Type)) && j.Config.Covered(item.Type) {
-			f.unread = append(f.unread, item)
-		}
-		e := edit{before[id], asFrozen[id]}
-		if e.after == nil {
-			e.after = now[id]
-		}
-		covered := f.covers(e.before) || f.covers(e.after)
-		if covered && (e.before == nil || e.after == nil || !wording.Same(e.before, e.after)) {
-			f.edits = append(f.edits, e)
-		}
-	}
-	return f, nil
-}
-
-func (f *Freeze) covers(item *trace.Item) bool {
-	return item != nil && slices.Contains(f.Covers, item.Type)
-}
-
-// coveredTypes returns the types that the tag's configuration has, and that it or today's covers.
-func (j *judge) coveredTypes(name string, t *tag) []string {
-	covers := []string{}
-	then, today := t.stored.Baseline(name), j.Config.Baseline(name)
-	for _, known := range t.stored.Types {
-		if (then != nil && slices.Contains(then.Covers, known.Name)) || (today != nil && slices.Contains(today.Covers, known.Name)) {
-			covers = append(covers, known.Name)
-		}
-	}
-	return covers
-}
 
 // Documents returns a graph's own document items, by stable ID.
 func Documents(g *trace.Graph) map[string]*trace.Item {

@@ -1,0 +1,224 @@
+package repo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/federation"
+	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/resolve"
+	"github.com/tracemark/tracemark/trace/internal/tree"
+)
+
+// pastSources reads what the externals and siblings declared at a baseline, each in its own history.
+type pastSources struct {
+	*Repo
+	byMoment map[sourceAt]*baseline.Declared
+	// byVersion holds what was read, by the source's name and the objects that it was read from.
+	byVersion map[string]*baseline.Declared
+	homes     map[[2]string]*home
+}
+
+type sourceAt struct {
+	baseline.Source
+	tag string
+}
+
+// home is the git repository that holds a source.
+type home struct {
+	Folder
+	// file is the path from the top, for a source that is one file.
+	file     string
+	timeline *tree.Timeline
+	// pinned is set for a ref that does not move.
+	pinned tree.Hash
+	// last saves extracting again what two commits share.
+	last *read.Result
+}
+
+// Sources starts reading the past of the externals and siblings.
+func (r *Repo) Sources() baseline.Sources {
+	return &pastSources{r, map[sourceAt]*baseline.Declared{}, map[string]*baseline.Declared{}, map[[2]string]*home{}}
+}
+
+func (p *pastSources) Uncomparable(source baseline.Source) error {
+	if i := slices.IndexFunc(p.Siblings, func(s Source) bool { return s.Sibling == source.Name }); source.IsSibling && i >= 0 {
+		return p.Siblings[i].Uncomparable
+	}
+	return nil
+}
+
+func (p *pastSources) At(source baseline.Source, moment baseline.Moment) *baseline.Declared {
+	key := sourceAt{source, moment.Name}
+	if p.byMoment[key] != nil {
+		return p.byMoment[key]
+	}
+	// A source that the baseline does not name may have been renamed since, so today's entry stands in.
+	var declared *baseline.Declared
+	var wasNamed bool
+	if source.IsSibling {
+		var entry config.Sibling
+		entry, wasNamed = entryOf(moment.Config.Siblings, p.Config.Siblings, func(s config.Sibling) bool { return s.Name == source.Name })
+		declared = p.siblingAt(entry, moment)
+	} else {
+		var entry config.External
+		entry, wasNamed = entryOf(moment.Config.Externals, p.Config.Externals, func(e config.External) bool { return e.Name == source.Name })
+		declared = p.fileAt(entry.Name, entry.Source, moment, func(text string) ([]*trace.Item, error) {
+			catalog, _, err := declareExternal(entry, text)
+			return catalog.Documents(), err
+		})
+	}
+	if declared.Unknown != nil && !wasNamed {
+		declared = &baseline.Declared{}
+	}
+	p.byMoment[key] = declared
+	return declared
+}
+
+// entryOf finds an entry in a baseline's configuration, or else in today's.
+func entryOf[T any](then, today []T, isIt func(T) bool) (entry T, wasNamed bool) {
+	all := slices.Concat(then, today)
+	i := slices.IndexFunc(all, isIt)
+	if i < 0 {
+		return entry, false
+	}
+	return all[i], i < len(then)
+}
+
+func (p *pastSources) siblingAt(entry config.Sibling, moment baseline.Moment) *baseline.Declared {
+	if entry.Export != "" {
+		declared := p.fileAt(entry.Name, entry.Export, moment, exportedItems)
+		if declared.Unknown == nil || entry.Path == "" {
+			return declared
+		}
+	}
+	h := p.checkoutOf(entry)
+	return p.merged(entry.Name, entry.Path, h, moment, func(commit tree.Hash) (tree.Hash, func() ([]*trace.Item, error)) {
+		return commit, func() ([]*trace.Item, error) { return h.itemsAt(commit) }
+	})
+}
+
+func exportedItems(text string) ([]*trace.Item, error) {
+	export, err := federation.ParseExport(text)
+	if err != nil {
+		return nil, err
+	}
+	return resolve.Listed(export.Config, export.Items, func(*trace.Item) {}).Documents(), export.Uncomparable()
+}
+
+func (h *home) itemsAt(commit tree.Hash) ([]*trace.Item, error) {
+	c, err := h.ConfigAt(commit, commit.String())
+	if err == nil && c == nil {
+		c, err = h.ReadConfig(config.FileName)
+	}
+	if err != nil {
+		return nil, err
+	}
+	files, err := h.Git.Revision(commit)
+	if err != nil {
+		return nil, err
+	}
+	options := read.Options{DocumentsOnly: true, Reusable: true, Earlier: h.last}
+	scan, err := h.Scan(Version{Files: files, Commit: commit, Config: c}, options)
+	if err != nil {
+		return nil, err
+	}
+	h.last = scan.Scanned
+	catalog, _ := scan.Declarations(func(*trace.Item) {})
+	return catalog.Documents(), nil
+}
+
+// fileAt is for a source that is one file.
+func (p *pastSources) fileAt(name, path string, moment baseline.Moment, declare func(text string) ([]*trace.Item, error)) *baseline.Declared {
+	key := [2]string{path}
+	if p.homes[key] == nil {
+		git, file := p.Disk.Holding(p.OnDisk(path))
+		p.homes[key] = &home{Folder: Folder{Git: git}, file: file}
+		p.homes[key].follow("")
+	}
+	h := p.homes[key]
+	return p.merged(name, path, h, moment, func(commit tree.Hash) (tree.Hash, func() ([]*trace.Item, error)) {
+		file, err := h.Git.FileFromTop(commit, h.file)
+		return file.Blob, func() ([]*trace.Item, error) {
+			if file.Path == "" {
+				return nil, cmp.Or(err, errors.New("it was not committed"))
+			}
+			text, err := h.Git.ReadUpTo(file, limit.Export)
+			if err != nil {
+				return nil, err
+			}
+			return declare(text)
+		}
+	})
+}
+
+func (p *pastSources) checkoutOf(entry config.Sibling) *home {
+	key := [2]string{entry.Path, "@" + entry.Ref}
+	if p.homes[key] == nil {
+		h := &home{Folder: Folder{Disk: p.Disk, Root: tree.RealPath(p.OnDisk(entry.Path))}}
+		if h.Git = p.Disk.OpenBare(h.Root); h.Git == nil && p.Disk.Exists(h.Root) {
+			h.Git, _ = p.Disk.OpenRepo(h.Root) // One that cannot be opened has no history.
+		}
+		h.follow(entry.Ref)
+		p.homes[key] = h
+	}
+	return p.homes[key]
+}
+
+// follow starts at a ref or, given "", at what is checked out.
+func (h *home) follow(ref string) {
+	if h.Git == nil {
+		return
+	}
+	tip, _ := h.Git.Resolve(cmp.Or(ref, "HEAD")) // One that is not there has no history.
+	h.timeline = h.Git.Timeline(tip)
+	tags, _ := h.Git.Tags(func(name string) bool { return name == ref || "refs/tags/"+name == ref })
+	if len(tags) > 0 || tree.IsHash(ref) {
+		h.pinned = tip
+	}
+}
+
+// readAt names the object that holds a source in a commit, and gives a way to read its items.
+type readAt func(commit tree.Hash) (object tree.Hash, items func() ([]*trace.Item, error))
+
+// merged reads a source at each commit that it may have been at. Of two wordings, it keeps the older.
+func (p *pastSources) merged(name, path string, h *home, moment baseline.Moment, at readAt) *baseline.Declared {
+	if h.Git == nil {
+		return &baseline.Declared{Unknown: fmt.Errorf("%s is in no git repository", path)}
+	}
+	commits := []tree.Hash{h.pinned}
+	if h.pinned.IsZero() {
+		commits = h.timeline.Beside(p.Git, moment.Tag)
+	}
+	key := name
+	var readers []func() ([]*trace.Item, error)
+	for _, commit := range commits {
+		object, items := at(commit)
+		key += " " + object.String()
+		readers = append(readers, items)
+	}
+	if p.byVersion[key] != nil {
+		return p.byVersion[key]
+	}
+	declared := &baseline.Declared{Unknown: fmt.Errorf("the history of %s does not go back so far", path)}
+	for _, read := range slices.Backward(readers) {
+		items, err := read()
+		switch {
+		case err == nil && declared.Items == nil:
+			declared = &baseline.Declared{Items: map[string]*trace.Item{}}
+		case err != nil && declared.Items == nil:
+			declared.Unknown = fmt.Errorf("%s cannot be read as it was then: %w", path, err)
+		}
+		for i := 0; err == nil && i < len(items); i++ {
+			declared.Items[items[i].StableID()] = items[i]
+		}
+	}
+	p.byVersion[key] = declared
+	return declared
+}
