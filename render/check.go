@@ -125,6 +125,7 @@ func checkTotals(r *report.Check) string {
 }
 
 // outcomeOf says "passed" alone only of what is also fit to release.
+// A run that asked for that is also told what the answer does not rest on.
 func outcomeOf(r *report.Check) string {
 	switch {
 	case !r.Passed:
@@ -133,6 +134,8 @@ func outcomeOf(r *report.Check) string {
 		return "passed, but not fit to release"
 	case r.Gate.Outcome == report.Unjudged:
 		return "passed, but cannot tell whether fit to release"
+	case slices.Contains(r.FailOn, codes.Gap):
+		return strings.Join(append([]string{"passed"}, r.Gate.Reservations...), "; ")
 	}
 	return "passed"
 }

@@ -136,3 +136,17 @@ func TestAMatchingGoldenCopyPassesNoFailedGate(t *testing.T) {
 		t.Errorf("the copy should match, but differs:\n%s", difference)
 	}
 }
+
+// Verifies: REQ-GATE
+func TestAStrictPassGivesItsReservations(t *testing.T) {
+	t.Parallel()
+	dir := pump(t)
+	for flags, isReserved := range map[string]bool{"--strict": true, "--strict --results junit.xml": false, "": false} {
+		for _, format := range []string{"text", "markdown", "github"} {
+			out := string(run(t, dir, 0, "check --format "+format+" "+flags))
+			if strings.Contains(out, "— passed; no test report was given") != isReserved {
+				t.Errorf("%s, %s:\n%s", flags, format, out)
+			}
+		}
+	}
+}

@@ -6,6 +6,8 @@ type Gate struct {
 	Outcome Outcome `json:"outcome"`
 	// Summary gives the outcome and its reasons in words, as in "not fit to release: 2 gaps, 1 suspect".
 	Summary string `json:"summary"`
+	// Reservations says what a fit outcome does not rest on. Summary ends with them.
+	Reservations []string `json:"-"`
 	// These count findings. A waived gap counts only as waived.
 	Violations int `json:"violations"`
 	Gaps       int `json:"gaps"`

@@ -37,7 +37,8 @@ func (p *Product) Gate() *report.Gate {
 		g.Summary = "cannot tell whether fit to release: " + strings.Join(g.Unread, "; ")
 	default:
 		g.Outcome = report.Fit
-		g.Summary = strings.Join(append([]string{"fit to release"}, reservations(g)...), "; ")
+		g.Reservations = reservations(g)
+		g.Summary = strings.Join(append([]string{"fit to release"}, g.Reservations...), "; ")
 	}
 	return g
 }
