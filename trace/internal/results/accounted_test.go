@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/results"
 )
 
 type example struct {
@@ -219,5 +220,51 @@ func TestAnUnmatchedFailureIsPlacedInItsReport(t *testing.T) {
 		if !slices.ContainsFunc(findings, isWanted) {
 			t.Errorf("%s gives %+v, want a::b at report1:3", report, findings)
 		}
+	}
+}
+
+// Verifies: REQ-EVIDENCE
+func TestAnUnmatchedSkipCountsAgainstTheLinksOfItsClassOrFile(t *testing.T) {
+	const requirements = "## REQ-1 A\n## REQ-2 B\n"
+	const base = "class TestSim:\n    # Verifies: REQ-1\n    def test_a(self): pass\n"
+	const derived = "class TestRig(TestSim):\n    \"\"\"Verifies: REQ-2\"\"\"\n"
+	cases := pass("test_a.TestSim", "test_a") + skip("test_a.TestRig", "test_a")
+	const either = `
+		passed REQ-1
+		skipped REQ-2
+		passed test_a.py::TestSim::test_a
+		unmatched skipped test_a.TestRig::test_a []
+		`
+	try(t, []example{
+		{
+			"a class that only inherits", files{"a.md": requirements, "test_a.py": base + derived},
+			suite(cases), either + "skipped test_a.py",
+		},
+		{
+			"a class with a test of its own",
+			files{"a.md": requirements, "test_a.py": base + derived + "    def test_b(self): pass\n"},
+			suite(cases, pass("test_a.TestRig", "test_b")), either + "skipped test_a.py::TestRig::test_b",
+		},
+		{
+			"a test with a link of its own", files{"a.md": "## REQ-1 A\n", "test_a.py": base},
+			suite(pass("test_a.TestSim", "test_a"), skip("test_a.TestSim", "test_made")), `
+			passed REQ-1
+			passed test_a.py::TestSim::test_a
+			unmatched skipped test_a.TestSim::test_made []`,
+		},
+	})
+}
+
+// Verifies: REQ-EVIDENCE
+func TestATodoThatThrowsIsAnExpectedFailure(t *testing.T) {
+	one := files{"a.test.js": `describe("s", () => { it("x", () => {}) })`}
+	const report = `<testsuites><testsuite name="s" failures="1"><testcase name="x" classname="test">
+		<skipped type="%s"/><failure/></testcase></testsuite><!-- fail %d --></testsuites>`
+	try(t, []example{
+		{"a todo", one, fmt.Sprintf(report, "todo", 0), "skipped a.test.js::s::x"},
+		{"another skip", one, fmt.Sprintf(report, "skipped", 1), "failed a.test.js::s::x"},
+	})
+	if _, err := results.Parse("report", fmt.Sprintf(report, "todo", 1)); err == nil {
+		t.Error("a todo hides a failure that only the totals show")
 	}
 }

@@ -21,6 +21,8 @@ type junitElement struct {
 	within int
 	// holdsFailure is set once a failure has been read in it, at any depth.
 	holdsFailure bool
+	// holdsTodo is the same for a test that "node --test" allows to fail.
+	holdsTodo bool
 }
 
 func (e *junitElement) attribute(name string) string { return attribute(e.StartElement, name) }
@@ -40,6 +42,12 @@ func (f xmlFile) readJUnit(root xml.StartElement) error {
 			inner := open[last]
 			inner.StartElement = token
 			inner.holdsFailure = false
+			inner.holdsTodo = false
+			// Node writes the skip of a todo test first, and then its failure, which is expected.
+			if token.Name.Local == "failure" && open[last].Name.Local == "testcase" && open[last].holdsTodo {
+				open = append(open, inner)
+				break
+			}
 			err = f.enter(&inner)
 			open = append(open, inner)
 		case xml.EndElement:
@@ -69,6 +77,7 @@ func (f xmlFile) enter(e *junitElement) error {
 	case "testcase":
 		return f.enterCase(e)
 	case "skipped":
+		e.holdsTodo = e.attribute("type") == "todo"
 		if e.within >= 0 {
 			f.cases[e.within].verdict = trace.Worse(f.cases[e.within].verdict, trace.Skipped)
 		}
@@ -111,6 +120,7 @@ func (f xmlFile) enterCase(e *junitElement) error {
 
 func (f xmlFile) leave(e, outer *junitElement) error {
 	outer.holdsFailure = outer.holdsFailure || e.holdsFailure
+	outer.holdsTodo = outer.holdsTodo || e.holdsTodo
 	if e.isSuite() {
 		f.groups[e.group].end = len(f.cases)
 	}
@@ -144,7 +154,9 @@ func (f xmlFile) checkTotals(e *junitElement) error {
 		n, err := strconv.Atoi(e.attribute(name))
 		return err == nil && n > 0
 	}
-	if !e.holdsFailure && (counts("failures") || (e.Name.Local == "testsuite" && counts("errors"))) {
+	// Node counts the failure of a todo test here, though not in its own totals.
+	countsFailures := counts("failures") && !e.holdsTodo
+	if !e.holdsFailure && (countsFailures || (e.Name.Local == "testsuite" && counts("errors"))) {
 		return f.errorAt(lineOf(e.StartElement),
 			fmt.Sprintf("<%s> counts failures or errors, but none of its cases failed", e.Name.Local), fixTheRun)
 	}

@@ -29,6 +29,7 @@ func (r runs) record(test *trace.Item, worse run) {
 
 // measurement is what the reports say of the automated tests.
 type measurement struct {
+	graph *trace.Graph
 	// indexes holds the tests of each repository that has some.
 	indexes map[string]*index
 	// certain holds the cases that match one test, and possible those that may be any of several.
@@ -40,7 +41,9 @@ type measurement struct {
 }
 
 func (j *judgement) measure(reports []*Report) *measurement {
-	m := &measurement{indexes: map[string]*index{}, certain: runs{}, possible: runs{}, unmatched: []report.Case{}}
+	m := &measurement{
+		graph: j.graph, indexes: map[string]*index{}, certain: runs{}, possible: runs{}, unmatched: []report.Case{},
+	}
 	tests := map[string][]*trace.Item{}
 	for _, item := range j.graph.Items() {
 		if j.isTest(item) {
@@ -162,12 +165,12 @@ func (m *measurement) list(c leftOverCase) {
 	switch {
 	case len(c.candidates) > 0:
 		shared.reason += ", which may be any of " + words.Count(len(c.candidates), "test")
-	case c.verdict == trace.Failed:
+	default:
 		shared.reason += ", which matches no test and is of this one's class, suite or file"
 		against = c.around
-	default:
-		shared.reason += ", which matches no test and may be a row of this one"
-		against = only(c.around, func(test *trace.Item) bool { return namingOf(test).TakesArguments })
+		if c.verdict != trace.Failed {
+			against = m.standingFor(c.around)
+		}
 	}
 	for _, test := range against {
 		m.possible.record(test, shared)
@@ -182,6 +185,30 @@ func (m *measurement) list(c leftOverCase) {
 	if c.verdict == trace.Failed {
 		m.findings = append(m.findings, unmatchedFailure(c, names))
 	}
+}
+
+// standingFor returns what stands for a case that matches none of the tests around it: each test of which
+// it may be a row, each that has the link of its class or suite, and their files where those are linked as a whole.
+func (m *measurement) standingFor(around []*trace.Item) (tests []*trace.Item) {
+	for _, test := range around {
+		if namingOf(test).TakesArguments || m.inheritsLink(test) {
+			tests = append(tests, test)
+		}
+		if file := m.graph.Item(trace.Ref{Repo: test.Repo, ID: fileOf(test)}); file != nil {
+			tests = append(tests, file)
+		}
+	}
+	return tests
+}
+
+// inheritsLink reports whether a test has a link whose marker stands elsewhere in its file.
+func (m *measurement) inheritsLink(test *trace.Item) bool {
+	for link := range m.graph.LinksFrom(test.Ref()) {
+		if link.Path == test.Path && (link.Line < test.FirstLine || link.Line > test.LastLine) {
+			return true
+		}
+	}
+	return false
 }
 
 func unmatchedFailure(c leftOverCase, candidates []string) trace.Finding {
