@@ -50,6 +50,34 @@ func TestARuleCanForbidValues(t *testing.T) {
 }
 
 // Verifies: REQ-GATE
+func TestAValueWithARemarkOrAPlaceholderEscapesNoRule(t *testing.T) {
+	t.Parallel()
+	const forbids = "forbids: {Kind: [draft, in work]}"
+	const where = "needs: Verifies, where: {Kind: [test, A]}"
+	const listed = "fields: {Kind: [test, A, no test, TBD]}, "
+	for _, c := range []struct{ hazard, rule, values, want string }{
+		{"", forbids, `Draft - awaiting QA|draft v2|[draft]|"draft"|still in-work`, "forbidden-value"},
+		{"", forbids, "drafted|final|work", ""},
+		{"", where, "Test - HIL|unit test|A (by analysis)|Class A", "uncovered"},
+		{"", where, "attest|B (a guess)", ""},
+		{"", where, "TBD|-|?|tbd, ask Jo", "field-unset"},
+		{"", forbids, "TBC|–", "field-unset"},
+		{"defaults: {Kind: B}, ", where, "-", ""},
+		{"defaults: {Kind: B}, ", where, "TBD", "field-unset"},
+		{listed, where, "no test|TBD", ""},
+	} {
+		text := strings.Replace(hazardConfig, "hazard: {", "hazard: {"+c.hazard, 1)
+		r := newRepo(t, files{".tracemark.yaml": text + "rules: [{type: hazard, " + c.rule + "}]"})
+		for value := range strings.SplitSeq(c.values, "|") {
+			r.write(files{"a.md": "## HAZ-1\nKind: " + value + "\n"})
+			if got := strings.ReplaceAll(judged(r.open(project.Options{}), ""), "rule-idle", ""); got != c.want {
+				t.Errorf("%s%s, with %s: got %q, want %q", c.hazard, c.rule, value, got, c.want)
+			}
+		}
+	}
+}
+
+// Verifies: REQ-GATE
 func TestARuleCanAskForAPass(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, files{

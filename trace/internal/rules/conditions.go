@@ -78,7 +78,11 @@ func (u usage) misspeltValues(rule config.Rule, condition config.FieldValues) []
 			continue
 		}
 		wanted := condition.Values[meant]
-		missed := slices.DeleteFunc(slices.Clone(u.holders[key]), func(item *trace.Item) bool { return meets(item, condition) })
+		missed := slices.DeleteFunc(slices.Clone(u.holders[key]), func(item *trace.Item) bool {
+			return slices.ContainsFunc(valuesOf(item, condition.Name), func(value string) bool {
+				return isAmong(value, condition.Values)
+			})
+		})
 		if len(missed) > 0 && u.holders[words.Key(wanted)] == nil {
 			findings = append(findings, finding.At(codes.MisspeltRule, config.FileName, condition.Line, "",
 				finding.KeyRuleValue.Say("rule %s goes by %s %q, which no %s has; %s has %q", rule.Name, condition.Name, wanted, rule.Type, missed[0].ID, key), fix))

@@ -11,7 +11,6 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
-	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Coverage is how far one rule is met.
@@ -63,13 +62,19 @@ func (s Subject) gapIn(item *trace.Item, rule config.Rule) (_ trace.Finding, fou
 		return finding.On(code, item, finding.Say("%s %s (rule %s)", item.ID, what, rule.Name), fix), true
 	}
 	for _, forbidden := range rule.Forbids {
-		if value, has := oneOf(s.valuesOf(item, forbidden.Name), forbidden); has {
+		if value, has := s.matching(item, forbidden); has {
 			return gap(codes.ForbiddenValue, fmt.Sprintf("has %s %q, which is forbidden", forbidden.Name, value),
 				"settle what the value stands for, and then change it")
 		}
 	}
 	for _, condition := range rule.Conditions() {
-		if len(s.valuesOf(item, condition.Name)) == 0 {
+		switch values := s.valuesOf(item, condition); {
+		case !s.isUnset(item, condition):
+		case len(values) > 0:
+			return gap(codes.FieldUnset,
+				fmt.Sprintf("has only a placeholder for %s, which the rule goes by", condition.Name),
+				fmt.Sprintf("settle it, or list it as a value under types.%s.fields.%s", rule.Type, condition.Name))
+		default:
 			return gap(codes.FieldUnset, fmt.Sprintf("has no %s, which the rule goes by", condition.Name),
 				fmt.Sprintf(`add "%s: ..." to it, or say what a missing one means under types.%s.defaults`, condition.Name, rule.Type))
 		}
@@ -130,39 +135,9 @@ func (s Subject) applies(rule config.Rule, item *trace.Item) bool {
 		return false
 	}
 	return !slices.ContainsFunc(rule.Where, func(condition config.FieldValues) bool {
-		values := s.valuesOf(item, condition.Name)
-		_, meets := oneOf(values, condition)
-		return len(values) > 0 && !meets
+		_, meets := s.matching(item, condition)
+		return !meets && !s.isUnset(item, condition)
 	})
-}
-
-// valuesOf returns those that an item's fields of one name hold, or else its type's default.
-func (s Subject) valuesOf(item *trace.Item, name string) []string {
-	values := valuesOf(item, name)
-	t := s.Config.Type(item.Type)
-	if len(values) > 0 || t == nil {
-		return values
-	}
-	for _, field := range t.Defaults {
-		if words.Same(field.Name, name) {
-			return field.Values
-		}
-	}
-	return nil
-}
-
-// oneOf returns the first of some values that a condition lists.
-func oneOf(values []string, condition config.FieldValues) (value string, found bool) {
-	i := slices.IndexFunc(values, func(value string) bool { return isAmong(value, condition.Values) })
-	if i < 0 {
-		return "", false
-	}
-	return values[i], true
-}
-
-func meets(item *trace.Item, condition config.FieldValues) bool {
-	_, found := oneOf(valuesOf(item, condition.Name), condition)
-	return found
 }
 
 func isCovered(g Links, rule config.Rule, item *trace.Item) bool {
