@@ -74,6 +74,8 @@ type Item struct {
 	LastLine  int `json:"-"`
 	// Runs holds the rows that execution logs have for a document item, by path and line.
 	Runs []Run `json:"-"`
+	// Hints holds the other cells of its rows that read as results. They can fail a test, and never pass it.
+	Hints []Run `json:"-"`
 	// Rows holds the rows that other tables have about a document item, such as a hazard's residual risk.
 	Rows []Row `json:"-"`
 	// Repeats holds the rows that start with its ID and say nothing of their own, as those of an index do.

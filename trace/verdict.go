@@ -41,8 +41,17 @@ func Worse(a, b Verdict) Verdict {
 type Run struct {
 	Place
 	Result string
-	// Text is what tells the run from another: its result, its date and its build.
-	Text string
-	// Table is shared by the rows of a file that are the steps of one run, and is 0 elsewhere.
-	Table int
+	// Column is the head of the result's column.
+	Column string
+	// Date and Builds are as written beside the result. Its remark may give more.
+	Date   string
+	Builds []string
+	Tester string
+	// Parts holds the cells that say which part of the test was run, such as a step or a platform.
+	// Others holds those that are not understood.
+	Parts, Others []Field
+	// IsStep is set for a step of the test itself, which belongs to its own Result and is no run apart.
+	IsStep bool
+	// NewestFirst is set if the dates of the run's log go backwards.
+	NewestFirst bool
 }

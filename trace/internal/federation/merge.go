@@ -77,8 +77,11 @@ func (g *merger) add(m *Member, item *trace.Item, repo string) *trace.Item {
 	joined.Path = m.Locate(item.Path)
 	joined.Shared = false
 	joined.Runs = slices.Clone(item.Runs)
-	for i, run := range item.Runs {
-		joined.Runs[i].Path = m.Locate(run.Path)
+	joined.Hints = slices.Clone(item.Hints)
+	for _, runs := range [][]trace.Run{joined.Runs, joined.Hints} {
+		for i := range runs {
+			runs[i].Path = m.Locate(runs[i].Path)
+		}
 	}
 	g.items = append(g.items, &joined)
 	g.byRef[joined.Ref()] = &joined

@@ -32,11 +32,8 @@ func (h History) Date(tests []Test) {
 	var items []*trace.Item
 	for i, test := range tests {
 		items = append(append(items, test.Item), test.Verifies...)
-		seen := map[string]int{}
-		for n, run := range test.Runs {
-			words := runWords(run)
-			seen[words]++
-			open.add(sought{Run: &test.Runs[n], test: &tests[i], wording: words, nth: seen[words]})
+		for n := range test.Runs {
+			open.add(sought{Run: &test.Runs[n], test: &tests[i], rank: rankOf(test.Runs, n)})
 		}
 	}
 	head, err := h.head()
@@ -66,12 +63,12 @@ func (h History) head() (tree.Hash, error) {
 	return head, err
 }
 
-// sought is a run whose commit has not been found yet. It is the nth of its test with that wording.
+// sought is a run whose commit has not been found yet.
 type sought struct {
 	*Run
-	test    *Test
-	wording string
-	nth     int
+	test *Test
+	// rank is as [rankOf] gives it.
+	rank int
 }
 
 // runSet holds runs by the bare ID of their test.
@@ -126,24 +123,13 @@ func (w *walk) readNow(wanted []*trace.Item) error {
 		found := w.documents.items(wanted)
 		differs := func(item *trace.Item) bool {
 			other := found[item.StableID()]
-			return other == nil || !wording.Same(item, other) || !maps.Equal(wordings(item), wordings(other))
+			return other == nil || !wording.Same(item, other) || !haveTheSameRuns(item, other)
 		}
 		if !slices.ContainsFunc(wanted, differs) {
 			break
 		}
 	}
 	return nil
-}
-
-// wordings counts the runs of an item, which may be nil, by their wording.
-func wordings(item *trace.Item) map[string]int {
-	counts := map[string]int{}
-	if item != nil {
-		for _, run := range RunsOf(item) {
-			counts[runWords(run)]++
-		}
-	}
-	return counts
 }
 
 // step hands each run of a branch to the first parent that has it, and settles the others.
@@ -198,13 +184,13 @@ func (w *walk) takeAbsent(child version, parent branch) (runSet, error) {
 		delete(parent.runs, id)
 	}
 	then := w.documents.items(tests)
-	counts := map[*Test]map[string]int{}
+	old := map[*Test][]Run{}
 	absent := runSet{}
 	for _, run := range doubtful {
-		if counts[run.test] == nil {
-			counts[run.test] = wordings(then[run.test.Item.StableID()])
+		if old[run.test] == nil {
+			old[run.test] = RunsOf(then[run.test.Item.StableID()])
 		}
-		if counts[run.test][run.wording] >= run.nth {
+		if run.isAmong(old[run.test]) {
 			parent.runs.add(run)
 		} else {
 			absent.add(run)

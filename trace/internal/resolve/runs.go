@@ -15,7 +15,7 @@ func isLogRow(c *candidate) bool {
 	return c.Form == extract.Row && len(c.Citations) == 0 && slices.ContainsFunc(c.Item.Fields, isResult)
 }
 
-// addRuns gives each item the rows that execution logs have for it. The row that declares an item is none.
+// addRuns gives each item the results that tables have for it.
 func (d *declarations) addRuns(files []*extract.File) {
 	for _, file := range files {
 		for _, run := range file.Runs {
@@ -23,9 +23,21 @@ func (d *declarations) addRuns(files []*extract.File) {
 			if len(items) == 0 {
 				items = d.catalog.find(run.ID)
 			}
-			if len(items) == 1 && items[0].Place() != run.Place {
-				items[0].Runs = append(items[0].Runs, run.Run)
+			if len(items) == 1 {
+				addRun(items[0], run)
 			}
 		}
+	}
+}
+
+func addRun(item *trace.Item, run extract.Run) {
+	// The row that declares an item is no run of it, nor are the rows that carry it on.
+	if item.Place() == (trace.Place{Path: run.Path, Line: run.Line - run.Above}) {
+		run.IsStep = true
+	}
+	if run.IsHint || run.IsStep {
+		item.Hints = append(item.Hints, run.Run)
+	} else {
+		item.Runs = append(item.Runs, run.Run)
 	}
 }

@@ -26,28 +26,38 @@ func runGaps(test *trace.Item, r run) []trace.Finding {
 	}
 }
 
-// resultGaps returns what is wrong with the result of the run that decides.
-func resultGaps(item *trace.Item, run lapse.Run) []trace.Finding {
+// resultGap says what is wrong with a run that decides, and has failed or not run. doubt may add to the fix.
+func resultGap(item *trace.Item, run *lapse.Run, doubt string) trace.Finding {
 	var gaps []trace.Finding
-	v, understood := typed.Read(run.Result)
 	switch {
-	case !understood:
-		gaps = gap(codes.UnknownResult, item, fmt.Sprintf("has the Result %q, which is not understood", run.Result),
-			"write passed, failed, skipped or not run; after passed, only a date, a build and a name may follow")
-	case v == trace.Failed:
+	case run.IsHint && !typed.IsResultColumn(run.Column):
+		gaps = gap(codes.TestFailed, item, fmt.Sprintf("failed, as %q says here", run.Result),
+			`fix the cause, carry it out again and record the new run under Result; `+
+				`if that is what should happen, put "Expected" in the name of its column`)
+	case run.Verdict == trace.Failed:
 		gaps = gap(codes.TestFailed, item, "failed, as its Result says",
 			"fix the cause, carry it out again and update its Result")
-	case v == trace.NotRun:
+	case isOpen(run):
 		gaps = gap(codes.TestNotRun, item, fmt.Sprintf("has no run: its Result is %q", run.Result), recordResult)
+	default:
+		gaps = gap(codes.UnknownResult, item, fmt.Sprintf("has the Result %q, which is not understood", run.Result),
+			"write passed, failed, skipped or not run; after passed, only a date, a build and a name may follow")
 	}
-	for i := range gaps {
-		gaps[i] = atRun(gaps[i], run)
+	if doubt != "" {
+		gaps[0].Fix += "; " + doubt
 	}
-	return gaps
+	return atRun(gaps[0], run)
+}
+
+// strangerGap is for a pass whose remark may be a name or a reservation.
+func strangerGap(item *trace.Item, run *lapse.Run, name string) trace.Finding {
+	text := finding.Say("%s passed with the remark %q, which is not known to be a name", item.Name(), name)
+	fix := fmt.Sprintf(`if it is one, write "by %s"; after passed, only a date, a build and a name may follow`, name)
+	return atRun(findingOn(codes.UnknownResult, item, 0, text, fix), run)
 }
 
 // lapseGap says why a pass does not count.
-func lapseGap(item *trace.Item, run lapse.Run) trace.Finding {
+func lapseGap(item *trace.Item, run *lapse.Run) trace.Finding {
 	text := finding.Say("the pass of %s has lapsed: %s was changed after it was written", item.Name(), run.Changed)
 	fix := "carry it out again, and record the new run with its date or build"
 	if run.Unknown != nil {
@@ -58,7 +68,7 @@ func lapseGap(item *trace.Item, run lapse.Run) trace.Finding {
 }
 
 // atRun moves a finding to where a run is written. An export does not say on which line that is.
-func atRun(found trace.Finding, run lapse.Run) trace.Finding {
+func atRun(found trace.Finding, run *lapse.Run) trace.Finding {
 	if run.Line > 0 {
 		found.Place = run.Place
 	}

@@ -14,7 +14,7 @@ func (j *judgement) runsOf(items []*trace.Item) map[*trace.Item][]lapse.Run {
 	passed := map[string][]*trace.Item{}
 	for _, item := range items {
 		runs[item] = lapse.RunsOf(item)
-		if j.hasHistory(item) && slices.ContainsFunc(runs[item], isPass) {
+		if j.hasHistory(item) && needsHistory(runs[item]) {
 			passed[item.Repo] = append(passed[item.Repo], item)
 		}
 	}
@@ -49,7 +49,11 @@ func (j *judgement) runsOf(items []*trace.Item) map[*trace.Item][]lapse.Run {
 	return runs
 }
 
-func isPass(run lapse.Run) bool { return verdictOf(run) == trace.Passed }
+// needsHistory passes over hints that are all passes, since those count for nothing.
+func needsHistory(runs []lapse.Run) bool {
+	return slices.ContainsFunc(runs, func(run lapse.Run) bool { return run.Verdict == trace.Passed }) &&
+		slices.ContainsFunc(runs, func(run lapse.Run) bool { return !run.IsHint || run.Verdict == trace.Failed })
+}
 
 // hasHistory reports whether an item is in the documents of a member whose history may be read.
 func (j *judgement) hasHistory(item *trace.Item) bool {

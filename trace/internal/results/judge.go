@@ -73,7 +73,7 @@ func Judge(subject Subject) Evidence {
 	for _, r := range reports {
 		j.findings = append(j.findings, j.staleGaps(r)...)
 	}
-	j.addTyped(typed.run)
+	j.addTyped(typed.run, typed.logs)
 	j.addUnrun(unrun, typed.others, typed.hasResults)
 
 	e := Evidence{

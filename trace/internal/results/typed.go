@@ -12,13 +12,15 @@ import (
 type typedTests struct {
 	// run holds those with runs, and unrun the manual tests without.
 	run, unrun []*trace.Item
+	logs       map[*trace.Item]runLog
 	// others holds the rest, and hasResults the types of which some item has a Result.
 	others     []*trace.Item
 	hasResults map[family]bool
 }
 
 func (j *judgement) findTyped() typedTests {
-	found := typedTests{hasResults: map[family]bool{}}
+	found := typedTests{hasResults: map[family]bool{}, logs: map[*trace.Item]runLog{}}
+	var tests []*trace.Item
 	for _, item := range j.graph.Items() {
 		if !j.follows(item) || item.External || item.IsCode() {
 			continue
@@ -27,31 +29,46 @@ func (j *judgement) findTyped() typedTests {
 		if hasResult {
 			found.hasResults[familyOf(item)] = true
 		}
-		if item.Withdrawn {
-			continue
-		}
-		isManual := j.isManual(item)
 		switch {
-		case hasResult, j.isTypedInExport(item) && isManual:
+		case item.Withdrawn:
+		case hasResult || j.isManual(item):
+			tests = append(tests, item)
+		case hasFailedRow(item):
 			found.run = append(found.run, item)
-		// A matrix gives a requirement's row a result too. That is no run of it, but a failure is never passed over.
-		case len(item.Runs) > 0 && (isManual || verdictOf(decide(lapse.RunsOf(item))) == trace.Failed):
-			found.run = append(found.run, item)
-		case isManual:
-			found.unrun = append(found.unrun, item)
+			found.logs[item] = loggedRuns(item)
 		default:
 			found.others = append(found.others, item)
 		}
 	}
+	runs := j.runsOf(tests)
+	for _, item := range tests {
+		found.logs[item] = runLog(runs[item]).counted()
+		if len(found.logs[item]) > 0 || j.isTypedInExport(item) {
+			found.run = append(found.run, item)
+		} else {
+			found.unrun = append(found.unrun, item)
+		}
+	}
 	return found
+}
+
+// hasFailedRow is for an item that is no test. A matrix gives a requirement's row
+// a result too. That is no run of it, but a failure is never passed over.
+func hasFailedRow(item *trace.Item) bool {
+	return len(item.Runs) > 0 && loggedRuns(item).deciding()[0].Verdict == trace.Failed
+}
+
+// loggedRuns leaves out hints: in an item that is no test, "failed" is rather the name of a state.
+func loggedRuns(item *trace.Item) runLog {
+	return slices.DeleteFunc(lapse.RunsOf(item), func(run lapse.Run) bool { return run.IsHint })
 }
 
 // isTypedInExport reports whether an export has judged the item, with a history and logs that only it had.
 func (j *judgement) isTypedInExport(item *trace.Item) bool { return j.recorded[item.Ref()].Typed }
 
 // addTyped judges the items that have runs.
-func (j *judgement) addTyped(items []*trace.Item) {
-	runs := j.runsOf(items)
+func (j *judgement) addTyped(items []*trace.Item, logs map[*trace.Item]runLog) {
+	people := j.newPeople()
 	for _, item := range items {
 		if j.isTypedInExport(item) {
 			j.tests[item] = outcome{j.recorded[item.Ref()].Verdict, true}
@@ -60,18 +77,34 @@ func (j *judgement) addTyped(items []*trace.Item) {
 			}
 			continue
 		}
-		run := decide(runs[item])
-		v := verdictOf(run)
-		j.findings = append(j.findings, resultGaps(item, run)...)
-		if v == trace.Passed && (run.Changed != "" || run.Unknown != nil) {
-			v = trace.NotRun
-			j.findings = append(j.findings, lapseGap(item, run))
-		}
-		if v == trace.Skipped {
-			j.skips = append(j.skips, atRun(skip(item, 0), run))
-		}
-		j.tests[item] = outcome{v, true}
+		j.tests[item] = outcome{j.judgeRuns(item, logs[item], people), true}
 	}
+}
+
+// judgeRuns returns the verdict that some runs give an item, and notes what is wrong with them.
+func (j *judgement) judgeRuns(item *trace.Item, log runLog, people *people) trace.Verdict {
+	runs := log.deciding()
+	first := runs[0]
+	switch first.Verdict {
+	case trace.Passed:
+	case trace.Skipped:
+		j.skips = append(j.skips, atRun(skip(item, 0), first))
+		return trace.Skipped
+	default:
+		j.findings = append(j.findings, resultGap(item, first, log.doubtAbout(first)))
+		return first.Verdict
+	}
+	for _, run := range runs {
+		if name := people.strangerIn(item, run); name != "" {
+			j.findings = append(j.findings, strangerGap(item, run, name))
+			return trace.NotRun
+		}
+		if run.Changed != "" || run.Unknown != nil {
+			j.findings = append(j.findings, lapseGap(item, run))
+			return trace.NotRun
+		}
+	}
+	return trace.Passed
 }
 
 // addUnrun makes not-run each manual test without a run, unless other tests carry it out.

@@ -1,7 +1,9 @@
 package typed
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
@@ -33,7 +35,7 @@ var (
 		`waive|retest|rerun|repeat|retr[yi]|incomplet|unverif|unconfirm|untest|assum|simulat|workaround|anomal|` +
 		`defect|issue|error|observ|concession|limit|restrict|margin|flaky|intermit|skip|block|expire|obsolet|outdat|` +
 		`mostly|probabl|remark|comment|caveat|reserv)|` +
-		`\b(?:not|no|nok|but|with|without|only|see|to|if|open|draft|bugs?|notes?|minor|stale|` +
+		`\b(?:not|no|nok|ng|nio|ko|bad|but|with|without|only|see|to|if|open|draft|bugs?|notes?|minor|stale|` +
 		`tbd|tbc|todo|wip|default)\b`)
 )
 
@@ -48,7 +50,27 @@ func isPlain(remark string) bool {
 	return plainRemark().MatchString(remark) && !reservation().MatchString(remark)
 }
 
-var isoDate = lazy.Regexp(`\b\d{4}-\d\d-\d\d`)
+var (
+	fact = lazy.Regexp(`\b(?:` + date + `|` + build + `)\b`)
+	// anyName takes the longest, so that "Jane" is not read as the initial "J".
+	anyName = sync.OnceValue(func() *regexp.Regexp {
+		pattern := regexp.MustCompile(name)
+		pattern.Longest()
+		return pattern
+	})
+	// sureName is written as only a name is: after "by", as an address, or with initials.
+	sureName = lazy.Regexp(`^(?:` + byWord + `|\p{Lu}\.)|@|^\p{Lu}{1,3}$`)
+	byPrefix = lazy.Regexp(`^` + byWord)
+)
 
-// DateIn returns the first date of the form 2026-03-01 in a text, or "". Such dates sort as text.
-func DateIn(text string) string { return isoDate().FindString(text) }
+// Names returns what the remark of a pass gives as names. "Jane Doe" is doubtful, since "Buzzer Broken" looks the same.
+func Names(value string) (sure, doubtful []string) {
+	for _, found := range anyName().FindAllString(fact().ReplaceAllString(remarkOf(value), ","), -1) {
+		if sureName().MatchString(found) {
+			sure = append(sure, byPrefix().ReplaceAllString(found, ""))
+		} else {
+			doubtful = append(doubtful, found)
+		}
+	}
+	return sure, doubtful
+}

@@ -13,23 +13,6 @@ import (
 // IsResultField reports whether a field of that name holds a result.
 func IsResultField(name string) bool { return words.Same(name, "Result") }
 
-// IsResultColumn is IsResultField for a column of an execution log, which has more names.
-func IsResultColumn(name string) bool {
-	return slices.Contains([]string{"result", "test result", "outcome", "verdict", "pass/fail"}, words.Key(name))
-}
-
-// NamesRun reports whether a field or column of that name tells one run from another.
-func NamesRun(name string) bool {
-	return slices.Contains([]string{"date", "test date", "run date", "tested on", "executed on", "run", "build"},
-		words.Key(name))
-}
-
-// IsRunDetail reports whether a field or column of that name, beside a result, belongs to the run.
-func IsRunDetail(name string) bool {
-	details := []string{"tester", "tested by", "executed by", "run by", "actual", "actual result", "evidence"}
-	return NamesRun(name) || slices.Contains(details, words.Key(name))
-}
-
 // Fields returns an item's Result fields.
 func Fields(item *trace.Item) []trace.Field {
 	var fields []trace.Field
@@ -47,14 +30,18 @@ const signs = " *_`.✅✓✔\ufe0f"
 // remarkStart starts what may follow a result: "Passed (JS)", "pass, build 12", "passed on 2026-03-01".
 var remarkStart = lazy.Regexp(`(?i)[(,;]| [-–—] | (on |by |build |\d{4}-)`)
 
+func remarkOf(value string) string {
+	if at := remarkStart().FindStringIndex(value); at != nil {
+		return value[at[0]:]
+	}
+	return ""
+}
+
 // Read returns the verdict that a result gives. That is not-run if it is not understood.
 func Read(value string) (v trace.Verdict, understood bool) {
-	result := value
-	if at := remarkStart().FindStringIndex(value); at != nil {
-		result = value[:at[0]]
-	}
-	v = verdictOf(result)
-	if v == trace.NoVerdict || (v == trace.Passed && !isPlain(value[len(result):])) {
+	remark := remarkOf(value)
+	v = verdictOf(strings.TrimSuffix(value, remark))
+	if v == trace.NoVerdict || (v == trace.Passed && !isPlain(remark)) {
 		return trace.NotRun, false
 	}
 	return v, true
@@ -68,6 +55,40 @@ func IsResult(value string) bool {
 	starts := []string{"pass", "passed", "ok", "failed", "skipped"}
 	return understood || slices.Contains(starts, words.Fold(strings.Trim(first, ",;:")))
 }
+
+// Fails reports whether a value is a failure or starts as one, as "Fail: no sound" does.
+func Fails(value string) bool {
+	v, _ := Read(value)
+	return v == trace.Failed || failureStart().MatchString(value)
+}
+
+// IsFailureField reports whether a field that is no Result says that its item failed, as "Status: failed" does.
+func IsFailureField(field trace.Field) bool {
+	v, isSure := Hint(field.Value)
+	return v == trace.Failed && (IsResultColumn(field.Name) || (isSure && words.Same(field.Name, "Status")))
+}
+
+var failureStart = lazy.Regexp(`(?i)^\W*(?:fail|failed|nok)(?:$|[^\w-])`)
+
+// Hint reads a cell whose column is not known to hold results. It gives passed, failed or no verdict.
+// isSure is false for what is often something else: "error", a cross, or "Failed login".
+func Hint(cell string) (v trace.Verdict, isSure bool) {
+	if !hintStart().MatchString(cell) {
+		return trace.NoVerdict, false
+	}
+	if Fails(cell) {
+		return trace.Failed, sureFailure().MatchString(cell)
+	}
+	if v, _ := Read(cell); v == trace.Passed {
+		return v, true
+	}
+	return trace.NoVerdict, false
+}
+
+var (
+	hintStart   = lazy.Regexp(`(?i)^\W*?(?:pass|ok|success|fail|nok|not |error|[❌✗✘])`)
+	sureFailure = lazy.Regexp(`(?i)^\W*(?:fail|failed|nok|not ok|not passed)(?:\W*$| ?[(:,;]| [-–—] )`)
+)
 
 func verdictOf(result string) trace.Verdict {
 	if strings.ContainsAny(result, "❌✗✘") {

@@ -33,6 +33,10 @@ type File struct {
 type Run struct {
 	ID string
 	trace.Run
+	// IsHint is set if the cell only reads as a result: see [trace.Item].
+	IsHint bool
+	// Above counts the lines up to the row that gives the ID, for a row that carries that one on.
+	Above int
 }
 
 // Piece is a part of a document that can be extracted alone, as Head followed by Body.

@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/typed"
 	"github.com/tracemark/tracemark/trace/words"
@@ -17,76 +15,26 @@ func resultColumn(head []string) int {
 	return slices.IndexFunc(head, func(name string) bool { return typed.IsResultColumn(plain(name)) })
 }
 
-// listsSteps reports whether the rows of a table are the parts of one run.
-func listsSteps(head []string) bool {
-	return slices.ContainsFunc(head, func(name string) bool { return strings.HasPrefix(words.Key(plain(name)), "step") })
-}
-
-// isOwnLog reports whether a table without IDs lists the runs of the item that it stands in.
+// isOwnLog reports whether a table without IDs lists the runs of the item that it stands in, and
+// none of its protocol. With a column that is not understood, it must start with the date to be taken for one.
 func isOwnLog(head []string) bool {
-	isOfRun := func(name string) bool {
-		name = words.Key(plain(name))
-		return typed.IsResultColumn(name) || typed.IsRunDetail(name) ||
-			slices.Contains([]string{"version", "by", "notes", "remarks", "comment", "comments"}, name)
+	roles := rolesOf(head)
+	result := slices.Index(roles, typed.Result)
+	switch {
+	case result < 0, !isStamped(roles), slices.Contains(roles, typed.Step), slices.Contains(roles, typed.Expected):
+		return false
+	case slices.Contains(roles, typed.Other), slices.Contains(roles, typed.Status):
+		return roles[0] == typed.Date && typed.IsResultField(plain(head[result]))
 	}
-	isOther := func(name string) bool { return !isOfRun(name) }
-	namesRun := func(name string) bool { return typed.NamesRun(plain(name)) }
-	return resultColumn(head) >= 0 && slices.ContainsFunc(head, namesRun) && !slices.ContainsFunc(head, isOther)
+	return true
 }
 
-// noteRun notes a row of an execution log. open holds the items around it.
-func (d *document) noteRun(l *line, open []*section) {
-	if l.kind != rowLine {
-		return
+func rolesOf(head []string) []typed.Role {
+	roles := make([]typed.Role, len(head))
+	for i, name := range head {
+		roles[i] = typed.RoleOf(plain(name))
 	}
-	column := resultColumn(l.columns)
-	if column < 0 {
-		return
-	}
-	ids := d.testsOfRow(l)
-	if len(ids) == 0 && len(open) > 0 && isOwnLog(l.columns) {
-		ids = []string{open[len(open)-1].Item.ID}
-	}
-	run := trace.Run{
-		Place: trace.Place{Path: d.file.Path, Line: l.Number}, Result: plain(l.cells[column]),
-	}
-	// A title or a note that is corrected makes no new run.
-	for i, cell := range l.cells {
-		if i == column || typed.NamesRun(plain(l.columns[i])) || (cell != "" && typed.DateIn(cell) == cell) {
-			run.Text += plain(cell) + " "
-		}
-	}
-	if listsSteps(l.columns) {
-		run.Table = l.group
-	}
-	for _, id := range ids {
-		d.file.Runs = append(d.file.Runs, extract.Run{ID: id, Run: run})
-	}
-}
-
-// testsOfRow returns the IDs in the column that is named for tests, or else in the first that has any.
-func (d *document) testsOfRow(l *line) []string {
-	names := []string{"test", "tests", "test id", "test case", "test case id", "protocol", "manual test"}
-	var first []string
-	for column, cell := range l.cells {
-		ids := d.listedIDs(cell)
-		if len(ids) > 0 && slices.Contains(names, words.Key(plain(l.columns[column]))) {
-			return ids
-		}
-		if first == nil {
-			first = ids
-		}
-	}
-	return first
-}
-
-// listedIDs returns the IDs that a text starts with, as in "MT-1, MT-2".
-func (d *document) listedIDs(text string) []string {
-	var ids []string
-	for lead := d.leadingID(text); lead.id != ""; lead = d.cutID(strings.TrimLeft(lead.rest, ", ")) {
-		ids = append(ids, lead.id)
-	}
-	return ids
+	return roles
 }
 
 // cutOut stands for a line that is left out. No line holds a line end.
