@@ -121,6 +121,11 @@ type Review struct {
 	Lapsed bool `json:"lapsed,omitempty"`
 }
 
+// IsOfResult reports whether a waiver is for the result of a test, and so also lapses with what that verifies.
+func (r Review) IsOfResult() bool {
+	return r.Finding.Has(codes.FromResults) || r.Finding == codes.ResultLapsed
+}
+
 // Gap names what a waiver is for: "uncovered (rule tested)".
 func (r Review) Gap() string {
 	if r.Rule == "" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -20,6 +21,10 @@ func WaivedAs(gap trace.Finding) string { return cmp.Or(gap.ID, gap.Path) }
 // Waive returns the record that waives a gap, with all but the reason, the reviewer and the date.
 func Waive(gap trace.Finding, g *trace.Graph, files wording.Texts) (report.Review, error) {
 	w := report.Review{Item: WaivedAs(gap), Decision: Waived, Finding: gap.Code, Rule: gap.Rule}
+	if gap.Code == codes.StaleReport {
+		return w, fmt.Errorf("%s cannot be waived, since nothing shows that this code passes; "+
+			"run the tests again", gap.Code)
+	}
 	if g.Item(trace.Ref{ID: w.Item}) == nil {
 		w.Path = gap.Path
 	}
@@ -35,11 +40,31 @@ func waivedDigest(w report.Review, g *trace.Graph, files wording.Texts) string {
 	if w.Path != "" {
 		return wording.Of(&trace.Item{Type: trace.TypeComponent, Path: w.Path}, files)
 	}
-	if item := g.Item(trace.Ref{ID: w.Item}); item != nil {
-		// A new result is a change too, since the gap may be about it.
-		return cmp.Or(wording.DigestWithRuns(item), wording.Of(item, files))
+	item := g.Item(trace.Ref{ID: w.Item})
+	if item == nil {
+		return wording.Removed
 	}
-	return wording.Removed
+	// A new result is a change too, since the gap may be about it.
+	own := cmp.Or(wording.DigestWithRuns(item), wording.Of(item, files))
+	if own == wording.Unreadable || !w.IsOfResult() {
+		return own
+	}
+	return wording.OfText(strings.Join(append(behindResult(item, g, files), own), "\x00"))
+}
+
+// behindResult describes what else the gap of a test is about: the items that it links to, and its logged runs.
+func behindResult(test *trace.Item, g *trace.Graph, files wording.Texts) []string {
+	var parts []string
+	for link, above := range g.LinksFrom(test.Ref()) {
+		if !link.Assumption {
+			parts = append(parts, wording.Of(above, files))
+		}
+	}
+	for _, run := range test.Runs {
+		parts = append(parts, strings.Join(slices.Concat([]string{run.Result, run.Date}, run.Builds), " "))
+	}
+	slices.Sort(parts)
+	return parts
 }
 
 // takeWaivers moves the waivers out of the reviews, and gives a notice for each that holds.
@@ -48,7 +73,7 @@ func (j *judge) takeWaivers() {
 		if w.Decision != Waived {
 			continue
 		}
-		w.Lapsed = w.ItemDigest != waivedDigest(w, j.Graph, j.Reader)
+		w.Lapsed = w.Finding == codes.StaleReport || w.ItemDigest != waivedDigest(w, j.Graph, j.Reader)
 		j.Waivers = append(j.Waivers, w)
 		if !w.Lapsed {
 			j.note(codes.Waived, "waived: %s of %s, by %s on %.10s: %s", w.Gap(), w.Item, w.By, w.Date, w.Reason)

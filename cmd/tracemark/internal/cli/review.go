@@ -41,7 +41,11 @@ func reviewCommand(app *kingpin.Application) (string, func(*session) error) {
 			var message strings.Builder
 			for _, r := range reviews {
 				if r.Finding != "" {
-					fmt.Fprintf(&message, "%s: %s is waived until %s changes\n", r.Item, r.Gap(), cmp.Or(r.Path, r.Item))
+					followed := cmp.Or(r.Path, r.Item)
+					if r.IsOfResult() {
+						followed += ", or what it verifies,"
+					}
+					fmt.Fprintf(&message, "%s: %s is waived until %s changes\n", r.Item, r.Gap(), followed)
 				} else {
 					fmt.Fprintf(&message, "%s: %s, after the change to %s since %s\n", r.Item, r.Decision, r.Cause, r.Baseline)
 				}
