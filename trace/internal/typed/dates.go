@@ -61,14 +61,6 @@ func DayIn(text string) (_ Day, found bool) {
 	return d, true
 }
 
-// Latest returns the start of the last day that d may mean, in UTC. It is zero if d is not understood.
-func (d Day) Latest() time.Time {
-	if len(d.readings) == 0 {
-		return time.Time{}
-	}
-	return slices.MaxFunc(d.readings, time.Time.Compare)
-}
-
 // mayRestate reports whether d may say no more than old does, in another form.
 func (d Day) mayRestate(old Day) bool {
 	isShared := slices.ContainsFunc(d.readings, func(t time.Time) bool {
