@@ -234,6 +234,32 @@ func TestAWaiverOfAResultLapsesWithWhatTheTestVerifies(t *testing.T) {
 }
 
 // Verifies: REQ-WAIVERS
+func TestAWaiverOfAVerdictLapsesWithWhatIsBeneath(t *testing.T) {
+	t.Parallel()
+	r := manualRepo(t, files{
+		".tracemark.yaml": manualConfig + "rules: [{type: hazard, verdict: passed}]\n",
+		"docs/risk.md":    "## HAZ-1 Unheard\n## REQ-2 Light\n- Mitigates: HAZ-1\n",
+	}).commit()
+	r.must(r.waive("HAZ-1", "unproven", ""))
+	expectText(t, r.strictCheck().Gate.Summary, "1 gap waived")
+	r.write(files{"docs/design.md": "## DSN-1 Lamp\n- Satisfies: REQ-2\n"})
+	expectText(t, r.strictCheck().Gate.Summary, "not fit to release: 1 gap")
+}
+
+// Verifies: REQ-WAIVERS, REQ-ACROSS
+func TestAWaiverOfAResultFollowsTheItemOfASibling(t *testing.T) {
+	t.Parallel()
+	p := newProduct(t)
+	a := p.add("a", "A", "## A-1 Test\nRefines: B-1\nResult: skipped\n", names("b"))
+	b := p.add("b", "B", "## B-1 Alarm\nIt shall ring.\n", "")
+	b.commit()
+	a.must(a.commit().waive("A-1", "test-skipped", ""))
+	expectNotice(t, a.across().Trace().Header, "waived", "test-skipped of A-1")
+	b.replace("docs/a.md", "ring", "flash")
+	expectNotice(t, a.across().Trace().Header, "waived", "")
+}
+
+// Verifies: REQ-WAIVERS
 func TestAStaleReportCannotBeWaived(t *testing.T) {
 	t.Parallel()
 	r := manualRepo(t, files{

@@ -46,10 +46,34 @@ func waivedDigest(w report.Review, g *trace.Graph, files wording.Texts) string {
 	}
 	// A new result is a change too, since the gap may be about it.
 	own := cmp.Or(wording.DigestWithRuns(item), wording.Of(item, files))
-	if own == wording.Unreadable || !w.IsOfResult() {
+	parts := []string{own}
+	switch {
+	case own == wording.Unreadable:
+		return own
+	case w.IsOfResult():
+		parts = append(parts, behindResult(item, g, files)...)
+	case w.Finding == codes.Unproven:
+		parts = append(parts, beneath(item, g)...)
+	default:
 		return own
 	}
-	return wording.OfText(strings.Join(append(behindResult(item, g, files), own), "\x00"))
+	slices.Sort(parts)
+	return wording.OfText(strings.Join(parts, "\x00"))
+}
+
+// beneath returns the digests of the document items on which the verdict of an item rests.
+func beneath(top *trace.Item, g *trace.Graph) (digests []string) {
+	seen := map[*trace.Item]bool{top: true}
+	for todo := []*trace.Item{top}; len(todo) > 0; todo = todo[1:] {
+		for link, below := range g.LinksTo(todo[0].Ref()) {
+			if !link.Assumption && !below.IsCode() && !seen[below] {
+				seen[below] = true
+				todo = append(todo, below)
+				digests = append(digests, wording.Digest(below))
+			}
+		}
+	}
+	return digests
 }
 
 // behindResult describes what else the gap of a test is about: the items that it links to, and its logged runs.
@@ -63,7 +87,6 @@ func behindResult(test *trace.Item, g *trace.Graph, files wording.Texts) []strin
 	for _, run := range test.Runs {
 		parts = append(parts, strings.Join(slices.Concat([]string{run.Result, run.Date}, run.Builds), " "))
 	}
-	slices.Sort(parts)
 	return parts
 }
 
