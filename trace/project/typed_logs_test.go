@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -271,4 +272,48 @@ func TestAStaleReportCannotBeWaived(t *testing.T) {
 		IDs: []string{"junit.xml"}, Decision: "waived", Finding: "stale-report", Reason: "Only a comment changed",
 	})
 	expectError(t, err, "stale-report cannot be waived")
+}
+
+// Verifies: REQ-EVIDENCE
+func TestTheNameOfAnAuthorIsKnown(t *testing.T) {
+	t.Parallel()
+	r := manualRepo(t, files{"docs/mt.md": protocol + "- Result: passed (2026-03-01, Jane Doe)\n"}).commit()
+	r.expectJudged("a stranger", "REQ-1", "not-run unknown-result")
+	if got := judged(r.open(project.Options{FilesOnly: true}), "REQ-1"); got != "passed" {
+		t.Errorf("by the files alone: %s", got)
+	}
+	r.commitWith("--author=Jane Doe <jane@example.invalid>")
+	r.commit().expectJudged("an author", "REQ-1", "passed")
+}
+
+func (r repo) commitWith(option string) {
+	r.t.Helper()
+	r.git("init -q -b main", "add -A")
+	cmd := exec.Command("git", "commit", "-q", "--allow-empty", "-m", "more", option)
+	cmd.Dir = r.dir
+	r.must(cmd.Run())
+}
+
+// Verifies: REQ-EVIDENCE
+func TestARebaseHidesNoEdit(t *testing.T) {
+	t.Parallel()
+	for what, c := range map[string]struct{ edited, authored, dated, want string }{
+		"a later edit":        {"45", "2020-03-10", "2020-03-03", hasLapsed},
+		"an earlier edit":     {"45", "2020-03-02", "2020-03-03", "passed"},
+		"an edit of no item":  {"Preface", "2020-03-10", "2020-03-03", "passed"},
+		"an amended-in rerun": {"45", "2020-03-10", "2020-03-11", "passed"},
+	} {
+		r := manualRepo(t, files{"docs/mt.md": protocol, "docs/req.md": "Preface\n\n" + alarm})
+		r.commitWith("--date=2020-03-01T12:00:00Z")
+		r.git("checkout -q -b side")
+		r.replace("docs/mt.md", "1 m", "3 m")
+		r.commitWith("--date=2020-03-03T11:00:00Z")
+		r.replace("docs/mt.md", "REQ-1\n", "REQ-1\n- Result: passed ("+c.dated+")\n")
+		r.commitWith("--date=2020-03-03T12:00:00Z")
+		r.git("checkout -q main")
+		r.replace("docs/req.md", c.edited, "65")
+		r.commitWith("--date=" + c.authored + "T12:00:00Z")
+		r.git("checkout -q side", "rebase -q main")
+		r.expectJudged(what, "REQ-1", c.want)
+	}
 }

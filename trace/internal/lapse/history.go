@@ -41,7 +41,7 @@ func (h History) Date(tests []Test) {
 		open.giveUp(err)
 		return
 	}
-	w := &walk{History: h, ancestry: h.Git.Ancestry()}
+	w := &walk{History: h, ancestry: h.Git.Ancestry(), commits: map[tree.Hash]tree.Commit{}}
 	err = w.readNow(items)
 	todo := []branch{{version{isNow: true, Commit: tree.Commit{Parents: []tree.Hash{head}}}, open}}
 	for len(todo) > 0 && err == nil {
@@ -107,6 +107,7 @@ type branch struct {
 type walk struct {
 	History
 	ancestry *tree.Ancestry
+	commits  map[tree.Hash]tree.Commit
 	// documents are those of the version at.
 	documents *documents
 	at        version
@@ -222,7 +223,7 @@ func (w *walk) settle(writer version, written runSet) error {
 			}
 		}
 	}
-	return nil
+	return w.lapseRebased(writer.Commit, runs)
 }
 
 // moveTo makes the documents those of a version, and returns the bare IDs that may differ from before.

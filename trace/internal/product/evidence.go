@@ -67,6 +67,7 @@ func (p *Product) readEvidence() (e Evidence, err error) {
 	p.judgeAges(reports, onDisk)
 	e.Evidence = results.Judge(results.Subject{
 		Graph: p.Graph, Reports: reports, Across: p.AcrossRepos, Recorded: exported, Members: p.judgedMembers(),
+		FilesOnly: p.FilesOnly,
 	})
 	return e, nil
 }
@@ -76,7 +77,7 @@ func (p *Product) readEvidence() (e Evidence, err error) {
 func (p *Product) FindingsAt(version *repo.Repo) []trace.Finding {
 	then := p.At(version)
 	then.FilesOnly = p.FilesOnly
-	typed := results.Judge(results.Subject{Graph: then.Graph, Members: then.judgedMembers()})
+	typed := results.Judge(results.Subject{Graph: then.Graph, Members: then.judgedMembers(), FilesOnly: p.FilesOnly})
 	isFailure := func(f trace.Finding) bool { return f.Code == codes.TestFailed }
 	then.Evidence.Findings = slices.DeleteFunc(typed.Findings, isFailure)
 	return then.Findings()

@@ -36,6 +36,8 @@ type Subject struct {
 	Recorded []report.Verdict
 	// Members holds each repository by the name that its items have.
 	Members map[string]Member
+	// FilesOnly is set where history is left out on purpose. Names are then taken on trust.
+	FilesOnly bool
 }
 
 // Member is one repository, in its own terms.

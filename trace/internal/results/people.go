@@ -15,9 +15,13 @@ type people struct {
 	*judgement
 	// testers holds the names that the documents give as those of testers, and the first word of each.
 	testers map[string]bool
+	// authors holds the same for the commits of each repository.
+	authors map[string]map[string]bool
 }
 
-func (j *judgement) newPeople() *people { return &people{judgement: j} }
+func (j *judgement) newPeople() *people {
+	return &people{judgement: j, authors: map[string]map[string]bool{}}
+}
 
 // strangerIn returns what a pass gives as a name though nobody is known by it, or "".
 func (p *people) strangerIn(item *trace.Item, pass *lapse.Run) string {
@@ -32,7 +36,7 @@ func (p *people) strangerIn(item *trace.Item, pass *lapse.Run) string {
 	for _, result := range results {
 		_, doubtful := typed.Names(result)
 		for _, name := range doubtful {
-			if !p.isTester(name) {
+			if !p.FilesOnly && !p.isTester(name) && !p.isAuthor(item.Repo, name) {
 				return name
 			}
 		}
@@ -44,14 +48,26 @@ func (p *people) isTester(name string) bool {
 	if p.testers == nil {
 		p.testers = map[string]bool{}
 		for _, item := range p.graph.Items() {
-			for _, tester := range testersOf(item) {
-				first, _, _ := strings.Cut(tester, " ")
-				p.testers[words.Key(tester)] = true
-				p.testers[words.Key(first)] = true
-			}
+			addNames(p.testers, testersOf(item))
 		}
 	}
 	return p.testers[words.Key(name)]
+}
+
+func (p *people) isAuthor(repo, name string) bool {
+	if history := p.Members[repo].History; history != nil && p.authors[repo] == nil {
+		p.authors[repo] = map[string]bool{}
+		addNames(p.authors[repo], history.Authors())
+	}
+	return p.authors[repo][words.Key(name)]
+}
+
+func addNames(known map[string]bool, names []string) {
+	for _, name := range names {
+		first, _, _ := strings.Cut(name, " ")
+		known[words.Key(name)] = true
+		known[words.Key(first)] = true
+	}
 }
 
 func testersOf(item *trace.Item) (names []string) {

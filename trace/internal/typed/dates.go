@@ -61,6 +61,11 @@ func DayIn(text string) (_ Day, found bool) {
 	return d, true
 }
 
+// IsAfter reports whether d is after a day, given by its start in UTC, however d is read.
+func (d Day) IsAfter(start time.Time) bool {
+	return len(d.readings) > 0 && slices.MinFunc(d.readings, time.Time.Compare).After(start)
+}
+
 // mayRestate reports whether d may say no more than old does, in another form.
 func (d Day) mayRestate(old Day) bool {
 	isShared := slices.ContainsFunc(d.readings, func(t time.Time) bool {
