@@ -36,7 +36,7 @@ func (p *Project) waivers(query ReviewQuery) ([]report.Review, error) {
 			refused = append(refused, err)
 			continue
 		}
-		waiver, err := baseline.Waive(gap, p.own.Graph, p.own)
+		waiver, err := p.own.Control().Waive(gap)
 		waivers = append(waivers, waiver)
 		refused = append(refused, err)
 	}

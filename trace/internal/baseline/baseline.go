@@ -62,6 +62,8 @@ type Judgement struct {
 	// edited holds the last edit of each frozen document item, by stable ID.
 	edited map[string]report.FrozenEdit
 	today  *snapshot.Snapshot
+	// judge lets a command go on to ask what a signature needs.
+	judge *judge
 }
 
 // Freeze is a governing tag.
@@ -145,6 +147,7 @@ func newJudge(s Subject) *judge {
 		ledgers: map[string]*request.Ledger{}, uses: map[string][]*use{}, reported: map[pair]bool{}, sources: s.Sources(),
 		digests: map[*snapshot.Snapshot]digests{},
 	}
+	j.judge = j
 	j.readReviews()
 	return j
 }

@@ -37,7 +37,7 @@ type Suspect struct {
 func (j *Judgement) Beyond(item *trace.Item) Suspect {
 	none := func() []string { return nil }
 	return Suspect{Name: item.ID, Causes: none, Authors: none, IsUnchanged: func() bool {
-		lineages := j.Requests.judge.lineages
+		lineages := j.judge.lineages
 		return len(lineages) > 0 && snapshot.SameItem(lineages[0].tagged[0].Snapshot, j.today, item.StableID())
 	}}
 }

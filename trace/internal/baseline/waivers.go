@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -19,16 +20,16 @@ const Waived = "waived"
 func WaivedAs(gap trace.Finding) string { return cmp.Or(gap.ID, gap.Path) }
 
 // Waive returns the record that waives a gap, with all but the reason, the reviewer and the date.
-func Waive(gap trace.Finding, g *trace.Graph, files wording.Texts) (report.Review, error) {
+func (j *Judgement) Waive(gap trace.Finding) (report.Review, error) {
 	w := report.Review{Item: WaivedAs(gap), Decision: Waived, Finding: gap.Code, Rule: gap.Rule}
 	if gap.Code == codes.StaleReport {
 		return w, fmt.Errorf("%s cannot be waived, since nothing shows that this code passes; "+
 			"run the tests again", gap.Code)
 	}
-	if g.Item(trace.Ref{ID: w.Item}) == nil {
+	if j.judge.Graph.Item(trace.Ref{ID: w.Item}) == nil {
 		w.Path = gap.Path
 	}
-	w.ItemDigest = waivedDigest(w, g, files)
+	w.ItemDigest = j.judge.waivedDigest(w)
 	if w.ItemDigest == wording.Unreadable {
 		return w, fmt.Errorf("%s cannot be waived, since %s is no file here whose change would end the waiver", w.Item, gap.Path)
 	}
@@ -36,29 +37,28 @@ func Waive(gap trace.Finding, g *trace.Graph, files wording.Texts) (report.Revie
 }
 
 // waivedDigest covers the item that a waiver is for or, where the gap is of no item, the whole file that has it.
-func waivedDigest(w report.Review, g *trace.Graph, files wording.Texts) string {
+func (j *judge) waivedDigest(w report.Review) string {
+	item := j.Graph.Item(trace.Ref{ID: w.Item})
 	if w.Path != "" {
-		return wording.Of(&trace.Item{Type: trace.TypeComponent, Path: w.Path}, files)
+		item = &trace.Item{Type: trace.TypeComponent, Path: w.Path}
 	}
-	item := g.Item(trace.Ref{ID: w.Item})
-	if item == nil {
-		return wording.Removed
+	own := wording.Of(item, j.Reader)
+	if own == wording.Unreadable || own == wording.Removed {
+		return own
 	}
 	// A new result is a change too, since the gap may be about it.
-	own := cmp.Or(wording.DigestWithRuns(item), wording.Of(item, files))
-	parts := []string{own}
+	parts := []string{own, wording.DigestWithRuns(item)}
 	switch {
-	case own == wording.Unreadable:
-		return own
 	case w.IsOfResult():
-		parts = append(parts, behindResult(item, g, files)...)
+		parts = append(parts, behindResult(item, j.Graph, j.Reader)...)
 	case w.Finding == codes.Unproven:
-		parts = append(parts, beneath(item, g)...)
-	default:
-		return own
+		parts = append(parts, beneath(item, j.Graph)...)
+	case w.Finding == codes.RequestOpen:
+		for _, u := range j.uses[request.Key(w.Item)] {
+			parts = append(parts, u.Item+" "+u.Digest)
+		}
 	}
-	slices.Sort(parts)
-	return wording.OfText(strings.Join(parts, "\x00"))
+	return digestOfSet(parts)
 }
 
 // beneath returns the digests of the document items on which the verdict of an item rests.
@@ -96,7 +96,7 @@ func (j *judge) takeWaivers() {
 		if w.Decision != Waived {
 			continue
 		}
-		w.Lapsed = w.Finding == codes.StaleReport || w.ItemDigest != waivedDigest(w, j.Graph, j.Reader)
+		w.Lapsed = w.Finding == codes.StaleReport || w.ItemDigest != j.waivedDigest(w)
 		j.Waivers = append(j.Waivers, w)
 		if !w.Lapsed {
 			j.note(codes.Waived, "waived: %s of %s, by %s on %.10s: %s", w.Gap(), w.Item, w.By, w.Date, w.Reason)

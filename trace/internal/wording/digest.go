@@ -43,7 +43,7 @@ func Digest(item *trace.Item) string {
 	return withParts(counted(item))
 }
 
-// DigestWithRuns returns the digest that earlier releases gave an item that has runs, and "" for any other.
+// DigestWithRuns covers the text of an item that has runs, and those too. It is "" for any other.
 func DigestWithRuns(item *trace.Item) string {
 	if item == nil || !hasRuns(item) {
 		return ""

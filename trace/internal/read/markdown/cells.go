@@ -100,7 +100,7 @@ func (d *document) addCells(to *extract.TableRow, l *line) {
 		switch {
 		case l.written[i] == "", column.isDetail:
 		case column.isResult && typed.IsResult(text):
-		case isRun && !column.isResult && (column.fitsLog || (text != "" && typed.DateIn(text) == text)):
+		case isRun && !column.isResult && (column.fitsLog || typed.IsDay(text)):
 		case column.isChange:
 			to.Change += text + " "
 		case hasLabel && isChange(label) && requestList().MatchString(cited):
