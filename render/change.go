@@ -53,6 +53,9 @@ func requestState(c *report.RequestCheck) string {
 	if !c.Accepted {
 		state += ", NOT ACCEPTED"
 	}
+	if c.IsSelfApproved() {
+		state += ", SELF-APPROVED"
+	}
 	return state
 }
 

@@ -150,7 +150,7 @@ type edgeRecord struct {
 
 func (b *builder) graphRecord() graphRecord {
 	r := graphRecord{
-		Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Matrix.Notices,
+		Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Matrix.OfWalks(),
 		Provenance: b.Matrix.Provenance, Reach: render.Reach(b.Matrix.Scope), Followed: render.Followed(b.Matrix.Scope),
 	}
 	r.Types = each(b.Types, func(t report.Type) typeRecord {

@@ -21,16 +21,23 @@ type requestPage struct {
 	// Impacts is the list as it was written, with its ranges and the IDs that are no items now.
 	Impacts template.HTML
 	Fields  some[field]
+	// Signed says who accepted and closed it, or why its state does not count.
+	Signed []string
 	// Builder is "" if the items are none, or too many for an address.
 	Builder string
 	part[listedRow]
 }
 
 func requestState(r report.Request) template.HTML {
-	if r.Accepted {
-		return badge("accepted", r.State)
+	switch {
+	case r.Void != "":
+		return badge("pending", r.State+", but void")
+	case !r.Accepted:
+		return badge("pending", cmp.Or(r.State, "no state"))
+	case r.IsSelfApproved():
+		return badge("accepted", r.State) + " " + badge("pending", "self-approved")
 	}
-	return badge("pending", cmp.Or(r.State, "no state"))
+	return badge("accepted", r.State)
 }
 
 // describeRequest says so if there is no request with that ID.
@@ -76,7 +83,7 @@ func (b *builder) publishRequest(r report.Request) error {
 	fields := where(r.Fields, func(f trace.Field) bool { return !strings.EqualFold(f.Name, "Impacts") })
 	whole := requestPage{
 		ID: escaped(r.ID), Title: escaped(r.Title), State: requestState(r), Place: v.place(r.Path, 0),
-		Impacts: v.impactsOf(r, partRows), Fields: fieldsOf(fields, resolver{view: v}),
+		Impacts: v.impactsOf(r, partRows), Fields: fieldsOf(fields, resolver{view: v}), Signed: r.Signed(),
 	}
 	if len(items) > 0 && len(items) <= mostInAddress {
 		whole.Builder = v.builderURL(items...)

@@ -116,6 +116,8 @@ func TestARequestDraftedFromADiffHoldsAgainstIt(t *testing.T) {
 	must(t, err)
 	draft = regexp.MustCompile("(?m)^- Made by .*$").ReplaceAll(draft, nil)
 	goldie.New(t, goldie.WithFixtureDir("../../testdata/golden"), goldie.WithNameSuffix("")).Assert(t, "change-request.md", draft)
+	run(t, dir, 1, "change --request CR-008")
+	replaceIn(t, filepath.Join(dir, file), "State: draft", "State: accepted")
 	if held := run(t, dir, 0, "change --request CR-008"); !bytes.Contains(held, []byte("listed but untouched: none")) {
 		t.Errorf("the draft lists too much:\n%s", held)
 	}

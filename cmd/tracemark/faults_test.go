@@ -118,7 +118,7 @@ func finish(cmd *exec.Cmd) outcome {
 // Verifies: REQ-FAULTS
 func TestAPipeAmongGitsFilesOrAsOutputIsNotWaitedFor(t *testing.T) {
 	t.Parallel()
-	const review = "review DSN-SVC-01 --decision updated --reason Reason"
+	const review = "review DSN-SVC-01 --decision reverified --reason Reason"
 	for _, in := range [][3]string{
 		{".git/HEAD", "check", "HEAD is damaged"},
 		{".git/index", "change", "index is damaged"},
@@ -151,7 +151,7 @@ func TestAClosedPipeFailsTheRun(t *testing.T) {
 	dir := changedService(t)
 	for _, line := range []string{
 		"check", "export", "init --print", "--help", "check --golden .tracemark.yaml", "request new REQ-SVC-01 --title Title",
-		"review DSN-SVC-01 --decision updated --reason Reason", "mcp",
+		"review DSN-SVC-01 --decision reverified --reason Reason", "mcp",
 	} {
 		reader, writer, err := os.Pipe()
 		must(t, errors.Join(err, reader.Close()))

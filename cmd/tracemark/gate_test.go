@@ -26,7 +26,7 @@ rules: [{type: req, needs: Verifies}]
 baselines: {release: {tags: "v*", covers: req}}
 change_requests: {dir: .}
 `,
-		".gitignore": "junit.xml\nlaw.txt\ngolden*\n",
+		".gitignore": "junit.xml\ngolden*\n",
 		"law.txt":    "## LAW-1 Safety\n",
 		"CR-1.md":    "# CR-1\n\n- State: accepted\n- Impacts: R-1, R-2\n",
 		"a.md":       "## R-1 Stop\n\nIt shall stop.\n\n- Origin: LAW-1\n",
@@ -52,14 +52,14 @@ func TestEveryFormatGivesTheSameOutcome(t *testing.T) {
 	}{
 		"nothing":   {"a.md", "Stop", "Stop", "", 0, 0, "fit to release"},
 		"a typo":    {"test_a.py", "R-1", "R-1, R-9", "", 1, 1, "not fit to release: 1 violation"},
-		"a gap":     {"a.md", "## R-1", uncovered, "", 0, 1, "not fit to release: 1 gap"},
+		"a gap":     {"a.md", "## R-1", uncovered, "request close CR-1", 0, 1, "not fit to release: 1 gap"},
 		"a skip":    {"junit.xml", "</testcase>", "<skipped/></testcase>", "", 0, 1, "not fit to release: 1 gap"},
-		"a suspect": {"a.md", "stop.\n", "halt.\n\n- Change: CR-1", "", 0, 1, "not fit to release: 1 suspect"},
+		"a suspect": {"a.md", "stop.\n", "halt.\n\n- Change: CR-1", "", 0, 1, "not fit to release: 1 gap, 1 suspect"},
 		"an unread external": {
 			"law.txt", "Safety", "\x00", "", 0, 2, "cannot tell whether fit to release: external law: NOT VERIFIED",
 		},
 		"a waiver": {
-			"a.md", "## R-1", uncovered, "review R-2 --decision waived --finding uncovered --reason Later",
+			"a.md", "## R-1", uncovered, "request close CR-1; review R-2 --decision waived --finding uncovered --reason Later",
 			0, 0, "fit to release; 1 gap waived",
 		},
 	} {
@@ -67,8 +67,8 @@ func TestEveryFormatGivesTheSameOutcome(t *testing.T) {
 			t.Parallel()
 			dir := pump(t)
 			replaceIn(t, filepath.Join(dir, c.file), c.old, c.replacement)
-			if c.command != "" {
-				run(t, dir, 0, c.command)
+			for command := range strings.FieldsFuncSeq(c.command, func(r rune) bool { return r == ';' }) {
+				run(t, dir, 0, command)
 			}
 			run(t, dir, c.strict, "check --strict"+results)
 			var checked report.Check

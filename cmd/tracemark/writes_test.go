@@ -37,7 +37,7 @@ func TestWritersThatRunAtOnceLoseNothing(t *testing.T) {
 	for i := range writers {
 		running = append(running,
 			start(t, dir, fmt.Sprintf("request new REQ-SVC-01 --title title-%d", i)),
-			start(t, dir, fmt.Sprintf("review DSN-SVC-01 --decision updated --reason reason-%d", i)))
+			start(t, dir, fmt.Sprintf("review DSN-SVC-01 --decision reverified --reason reason-%d", i)))
 	}
 	for _, cmd := range running {
 		must(t, cmd.Wait())
@@ -65,16 +65,16 @@ func TestReviewsSurviveACrash(t *testing.T) {
 	t.Parallel()
 	dir := changedService(t)
 	began := time.Now()
-	must(t, start(t, dir, "review DSN-SVC-01 --decision updated --reason first").Wait())
+	must(t, start(t, dir, "review DSN-SVC-01 --decision reverified --reason first").Wait())
 	whole := time.Since(began)
 	// The kills are spread over a whole run, however fast the machine is.
 	const kills = 30
 	for i := range kills {
-		cmd := start(t, dir, fmt.Sprintf("review DSN-SVC-02 --decision updated --reason try-%d", i))
+		cmd := start(t, dir, fmt.Sprintf("review DSN-SVC-02 --decision reverified --reason try-%d", i))
 		time.Sleep(whole * time.Duration(i+1) / kills)
 		_, _ = cmd.Process.Kill(), cmd.Wait() // It may have finished, or not.
 	}
-	run(t, dir, 0, "review DSN-SVC-02 --decision updated --reason last")
+	run(t, dir, 0, "review DSN-SVC-02 --decision reverified --reason last")
 	if report := string(run(t, dir, 1, "check")); strings.Contains(report, "reviews-malformed") || strings.Contains(report, "suspect: DSN") {
 		t.Errorf("a review is lost:\n%s", report)
 	}

@@ -108,7 +108,7 @@ func notices() []Entry {
 		{TagsLacking, Notice, none,
 			"The clone fetches no tags, or lacks one that the configuration or a record names. `--strict` exits 2"},
 		{SourceUndated, Notice, none,
-			"What an external or a sibling said at the baseline is not known, and no review says. `--strict` exits 2"},
+			"What an external or a sibling said at the baseline is not known, and no review says. `--strict` cannot pass"},
 		{SelfApproved, Notice, none, "Someone accepted, closed or reviewed an edit that they wrote"},
 		{RequestsRead, Notice, none, "How many change requests were read, and from where"},
 		{RequestsUnread, Notice, none, "The folder of change requests cannot be read"},

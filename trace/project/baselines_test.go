@@ -233,9 +233,9 @@ func TestTaggingDoesNotLaunderAnEdit(t *testing.T) {
 	expect(t, "with an unrelated file", r.violations(), "change-missing REQ-2")
 
 	r.replace("docs/a.md", "Queue", "Stack")
-	expect(t, "edited after the tag", r.violations(), "change-missing DSN-1")
+	expect(t, "edited after the tag", r.violations(), "change-missing DSN-1 | change-missing REQ-2")
 	r.git("checkout -q -- docs", "commit -q --allow-empty -m next")
-	expect(t, "on the next commit", r.violations(), "")
+	expect(t, "on the next commit", r.violations(), "change-missing REQ-2")
 
 	checked, err := r.open(project.Options{Baseline: "v1"}).Check(project.CheckQuery{})
 	r.must(err)
@@ -291,9 +291,7 @@ func TestTheLatestTagByAncestryGoverns(t *testing.T) {
 	expectError(t, err, "v7 is not reachable")
 
 	r.git("merge -q --no-edit away")
-	_, err = r.check(project.CheckQuery{})
-	expectError(t, err, "neither of the tags v0.9 and v7", "--baseline")
-	expectText(t, noticesOf(r.impact("REQ-1").Header), "baselines: NOT VERIFIED")
+	expectText(t, noticesOf(r.impact("REQ-1").Header), "v0.9 freezes requirement, design", "v7 freezes requirement, design")
 }
 
 func (r repo) review(ids ...string) error {

@@ -153,9 +153,10 @@ func TestARequestIsHeldAgainstTheDiff(t *testing.T) {
 	expect(t, "untouched", c.Request.Untouched, "DSN-3 | REQ-99")
 	expect(t, "unreviewed", c.Request.Unreviewed, "src/store.py")
 	expect(t, "through code", c.Request.ThroughCode, "REQ-2")
-	expect(t, "failures", c.Failures, "CR-007 does not list REQ-3")
+	expect(t, "failures", c.Failures, "CR-007 does not list REQ-3 | CR-007 is draft, and not accepted")
 
 	r.replace("requests/CR-007.md", "REQ-99", "REQ-3")
+	r.replace("requests/CR-007.md", "draft", "accepted")
 	r.must(r.review("src/store.py"))
 	c = r.change(query)
 	expect(t, "once listed and reviewed", append(c.Failures, c.Request.Unreviewed...), "")

@@ -69,6 +69,9 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 		p.addColumns(r.Findings)
 	}
 	r.Passed = !slices.ContainsFunc(r.Findings, r.Fails)
+	if undated := p.product.Undated(); query.Strict && r.Passed && len(undated) > 0 {
+		return nil, errors.New("cannot judge strictly:\n  " + strings.Join(undated, "\n  "))
+	}
 	return r, nil
 }
 

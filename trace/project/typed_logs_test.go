@@ -75,11 +75,13 @@ func TestALaterFailedRowIsNeverDropped(t *testing.T) {
 		later("ID|Date|Status; MT-1|2026-03-05|failed at step 3"):               hasFailed,
 		later("ID|Windows|Linux; MT-1|failed|passed"):                           hasFailed,
 		later("ID|Date|Status; MT-1|2026-03-05|failed; MT-1|2026-03-06|passed"): "passed",
-		later("ID|Date|Status; MT-1|2026-03-05|withdrawn"):                      "passed",
-		later("ID|Date|Expected; MT-1|2026-03-05|failed"):                       "passed",
-		later("ID|Title|Date; MT-1|Failed login is logged|2026-03-05"):          "passed",
-		tableOf(first + "; |and the rest of a note|"):                           "passed",
-		tableOf("ID|Date|Review; MT-1|2026-03-05|OK"):                           "not-run test-not-run",
+		later("ID|Date|Device|Result; MT-1|2026-03-05|SN 7|passed"):             "passed",
+		// These are no runs, but say something new of the test.
+		later("ID|Date|Status; MT-1|2026-03-05|withdrawn"):             "not-run result-lapsed",
+		later("ID|Date|Expected; MT-1|2026-03-05|failed"):              "not-run result-lapsed",
+		later("ID|Title|Date; MT-1|Failed login is logged|2026-03-05"): "not-run result-lapsed",
+		tableOf(first + "; |and the rest of a note|"):                  "passed",
+		tableOf("ID|Date|Review; MT-1|2026-03-05|OK"):                  "not-run test-not-run",
 	} {
 		r.write(files{"docs/log.md": log})
 		r.expectJudged(log, "REQ-1", want)

@@ -58,6 +58,26 @@ type Request struct {
 	Fields  []trace.Field `json:"fields"`
 }
 
+// IsSelfApproved reports whether one of its signers wrote an edit under it.
+func (r Request) IsSelfApproved() bool {
+	return (r.Acceptance != nil && r.Acceptance.SelfApproved) || (r.Closing != nil && r.Closing.SelfApproved)
+}
+
+// Signed says in words who accepted and closed it, and why that does not count if it does not.
+func (r Request) Signed() []string {
+	var lines []string
+	if r.Acceptance != nil {
+		lines = append(lines, fmt.Sprintf("Accepted %s", r.Acceptance))
+	}
+	if r.Closing != nil {
+		lines = append(lines, fmt.Sprintf("Closed %s", r.Closing))
+	}
+	if r.Void != "" {
+		lines = append(lines, "It allows nothing, because it "+r.Void)
+	}
+	return lines
+}
+
 // Signature says who accepted or closed a request, as "Name <address>", and when.
 type Signature struct {
 	By string `json:"by"`

@@ -2,7 +2,12 @@
 // is the public schema, described in docs/schema. Lists are never nil.
 package report
 
-import "github.com/tracemark/tracemark/trace"
+import (
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
+)
 
 // Header is what every report starts with.
 type Header struct {
@@ -55,3 +60,8 @@ type Verdict struct {
 
 // Ref returns the identity of the item judged.
 func (v Verdict) Ref() trace.Ref { return trace.Ref{Repo: v.Repo, ID: v.ID} }
+
+// OfWalks returns the notices for a report that follows links. It lists no suspects, so it need not say that some may be missing.
+func (h Header) OfWalks() []trace.Notice {
+	return slices.DeleteFunc(slices.Clone(h.Notices), func(n trace.Notice) bool { return n.Code == codes.SourceUndated })
+}

@@ -3,6 +3,7 @@
 package baseline
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -114,8 +115,6 @@ type judge struct {
 	// selfReviewed holds the suspects whose reviewer wrote their cause.
 	selfReviewed []string
 	digests      map[*snapshot.Snapshot]digests
-	// lacksTags is set if the clone may lack a baseline.
-	lacksTags bool
 	// reported holds the weakenings and the suspects that some baseline has reported.
 	reported map[pair]bool
 }
@@ -183,12 +182,19 @@ func (j *judge) note(code codes.Code, format string, args ...any) {
 	j.Notices = append(j.Notices, trace.Noticef(code, format, args...))
 }
 
-// doubt is a notice that keeps a strict check from passing.
+// noteOnce is for a notice that several baselines may give. It reports whether the notice is new.
+func (j *judge) noteOnce(code codes.Code, format string, args ...any) bool {
+	isNew := !slices.Contains(j.Notices, trace.Noticef(code, format, args...))
+	if isNew {
+		j.note(code, format, args...)
+	}
+	return isNew
+}
+
+// doubt is a notice that keeps a strict check from judging.
 func (j *judge) doubt(code codes.Code, format string, args ...any) {
-	if notice := trace.Noticef(code, format, args...); !slices.Contains(j.Notices, notice) {
-		j.Notices = append(j.Notices, notice)
-		j.Doubts = append(j.Doubts, notice.Message)
-		j.lacksTags = j.lacksTags || code == codes.TagsLacking
+	if j.noteOnce(code, format, args...) {
+		j.Doubts = append(j.Doubts, fmt.Sprintf(format, args...))
 	}
 }
 

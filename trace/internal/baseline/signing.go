@@ -47,8 +47,8 @@ func (rs *Requests) Close(r *request.Request, by report.Signature, open []Suspec
 		return nil, err
 	}
 	// Wordings that could not be judged would be left out for good.
-	if rs.judge.lacksTags {
-		return nil, fmt.Errorf("cannot tell what was done under %s:\n  %s", r.ID, strings.Join(rs.judge.Doubts, "\n  "))
+	if doubts := rs.judge.Doubts; len(doubts) > 0 {
+		return nil, fmt.Errorf("cannot tell what was done under %s:\n  %s", r.ID, strings.Join(doubts, "\n  "))
 	}
 	by.SelfApproved = rs.wroteUnder(r, by.By) != nil
 	closing := request.Closing{

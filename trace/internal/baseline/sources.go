@@ -110,7 +110,7 @@ func (s *step) suspectCiting() {
 	byName := func(a, b Source) int { return trace.CompareIDs(a.String(), b.String()) }
 	for _, source := range slices.SortedFunc(maps.Keys(cited), byName) {
 		if err := s.sources.Uncomparable(source); err != nil {
-			s.doubt(codes.SourceUndated, "%s: NOT VERIFIED — cannot tell whether what is cited from it has changed: %v", source, err)
+			s.noteOnce(codes.SourceUndated, "%s: NOT VERIFIED — cannot tell whether what is cited from it has changed: %v", source, err)
 			continue
 		}
 		// Of merged release lines, the one that was tagged last saw the source last.
@@ -157,7 +157,7 @@ func (s *step) suspectUndated(source Source, parent *release, why error) {
 	}
 	slices.SortFunc(unseen, trace.CompareIDs)
 	if len(unseen) > 0 {
-		s.doubt(codes.SourceUndated, "%s: NOT VERIFIED — cannot tell whether it has changed since %s, as %v; "+
+		s.noteOnce(codes.SourceUndated, "%s: NOT VERIFIED — cannot tell whether it has changed since %s, as %v; "+
 			"compare it with %s, and review those", source, parent.Name, why, words.Some(slices.Compact(unseen)))
 	}
 }

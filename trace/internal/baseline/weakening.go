@@ -88,29 +88,36 @@ func (j *judge) allowsToday(l *lineage, w weakening) bool {
 
 // readsLess names the items that an earlier configuration still finds, and the release's own leaves out.
 func (s *step) readsLess(earlier *release) []weakening {
-	var lost []*trace.Item
+	var frozen, others []*trace.Item
 	for item := range s.rereads[earlier.stored.Digest].Locals() {
 		now := s.to.Local(item.StableID())
-		wasCovered := earlier.stored.Covered(item.Type) && s.to.Config.Covered(item.Type)
-		if now == nil || (wasCovered && !s.to.Config.Covered(now.Type)) {
-			lost = append(lost, item)
+		isFrozen := s.freezes(item) && s.to.Config.Covered(item.Type)
+		switch {
+		case isFrozen && (now == nil || !s.to.Config.Covered(now.Type)):
+			frozen = append(frozen, item)
+		case now == nil:
+			others = append(others, item)
 		}
 	}
 	for item := range earlier.Locals() {
 		if item.IsCode() && s.to.Config.Skips(item.Path) {
-			lost = append(lost, item)
+			others = append(others, item)
 		}
 	}
-	if len(lost) == 0 {
+	return append(s.leftOut(frozen), s.leftOut(others)...)
+}
+
+func (s *step) leftOut(items []*trace.Item) []weakening {
+	if len(items) == 0 {
 		return nil
 	}
-	slices.SortFunc(lost, trace.CompareItems)
-	ids := make([]string, len(lost))
-	for i, item := range lost {
+	slices.SortFunc(items, trace.CompareItems)
+	ids := make([]string, len(items))
+	for i, item := range items {
 		ids[i] = item.ID
 	}
 	line := 1
-	if t := s.to.Config.Type(lost[0].Type); t != nil {
+	if t := s.to.Config.Type(items[0].Type); t != nil {
 		line = t.Line
 	}
 	return []weakening{{line, finding.KeyReadsLess.Say("types or exclude no longer take in %s", words.Some(ids))}}

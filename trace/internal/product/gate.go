@@ -70,7 +70,7 @@ func reservations(g *report.Gate) []string {
 
 // allUnread holds each reason for which "check --strict" refuses to judge. It is never nil.
 func (p *Product) allUnread() []string {
-	unread := append([]string{}, slices.Concat(p.Unjudged(), p.Unread())...)
+	unread := append([]string{}, slices.Concat(p.Unjudged(), p.Unread(), p.Undated())...)
 	if p.Own.Control().Err != nil {
 		unread = append(unread, "the baselines could not be judged")
 	}
@@ -82,6 +82,19 @@ func (p *Product) allUnread() []string {
 		unread = append(unread, "a golden copy leaves out what git's tags and history say")
 	}
 	return unread
+}
+
+// Undated names the externals and siblings that may have changed unseen. They keep a strict check from passing.
+func (p *Product) Undated() []string {
+	var causes []string
+	for _, m := range p.Members {
+		for _, notice := range m.Notices() {
+			if notice.Code == codes.SourceUndated {
+				causes = append(causes, m.Joined.Say(notice.Message))
+			}
+		}
+	}
+	return causes
 }
 
 // IsEmpty reports whether so little was read that a pass would mean nothing.

@@ -23,6 +23,7 @@ func (p *Product) Header(kind string) report.Header {
 // So it gives as notices the findings that say why the graph may lack something.
 func (p *Product) WalkHeader(kind string, shown report.Paths) report.Header {
 	h := p.Header(kind)
+	h.Notices = h.OfWalks()
 	for _, f := range finding.Sorted(p.adopt(func(m *Member) []trace.Finding { return m.Limits() })) {
 		h.Notices = append(h.Notices, trace.Notice{Code: f.Code, Message: f.Message})
 	}

@@ -83,8 +83,8 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 		d.settle(&candidates[i], primaries)
 	}
 	cutNestedItems(candidates)
-	d.addRows(candidates, primaries)
 	d.addRuns(files)
+	d.addRows(candidates, primaries)
 	return d
 }
 

@@ -21,12 +21,23 @@ func (d *declarations) addRows(candidates []candidate, primaries map[string]*can
 			continue
 		}
 		saysMore := func(cell extract.Cell) bool { return !cell.OnlyPoints && !repeats(cell, item) }
-		if slices.ContainsFunc(c.Row.Cells, saysMore) {
-			item.Rows = append(item.Rows, c.asRow())
-		} else {
-			item.Repeats = append(item.Repeats, c.asRow())
+		switch row := c.asRow(); {
+		case d.logsRun(row, item):
+			// A new run needs no request, whatever else its row notes.
+			row.Cells = nil
+			item.Repeats = append(item.Repeats, row)
+		case slices.ContainsFunc(c.Row.Cells, saysMore):
+			item.Rows = append(item.Rows, row)
+		default:
+			item.Repeats = append(item.Repeats, row)
 		}
 	}
+}
+
+// logsRun reports whether a row gives a result of a manual test.
+func (d *declarations) logsRun(row trace.Row, item *trace.Item) bool {
+	isHere := func(run trace.Run) bool { return run.Place == row.Place }
+	return (slices.ContainsFunc(item.Runs, isHere) || slices.ContainsFunc(item.Hints, isHere)) && d.config.IsTestType(item.Type)
 }
 
 func (c *candidate) standsInItem() bool {

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/words"
 )
 
 // carries reports whether a verdict climbs a link from an item.
@@ -15,31 +13,7 @@ func carries(from *trace.Item, link *trace.Link) bool {
 
 // verifies reports whether a document item uses a link as a test does.
 func (j *judgement) verifies(from *trace.Item, link *trace.Link) bool {
-	if link.Assumption {
-		return false
-	}
-	if slices.Contains([]string{"verifies", "verify", "validates", "tests"}, words.Key(link.Kind)) {
-		return true
-	}
-	c := j.Members[from.Repo].Config
-	if c == nil {
-		return false
-	}
-	isOfTests := false
-	for _, kind := range c.Links {
-		if kind.Name == link.Kind {
-			isOfTests = slices.Contains(kind.From, trace.TypeTest) && !isCatchAll(c, kind, from.Type)
-		}
-	}
-	return isOfTests
-}
-
-// isCatchAll reports whether a kind of link that tests may write says nothing of what a type is. That is
-// so if components write it too, as with OpenFastTrace's Covers, or if code may cover the type itself.
-func isCatchAll(c *config.Config, kind config.Link, itemType string) bool {
-	implements := func(other config.Link) bool { return other.Joins(trace.TypeComponent, itemType) }
-	return slices.Contains(kind.From, trace.TypeComponent) || slices.Contains(kind.To, itemType) ||
-		slices.ContainsFunc(c.Links, implements)
+	return !link.Assumption && j.Members[from.Repo].Config.Verifies(link.Kind, from.Type)
 }
 
 // isManual reports whether a document item verifies others as a test does.
