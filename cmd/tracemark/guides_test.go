@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,20 +28,44 @@ func unpack(t *testing.T, page, dir string) (text string, paths []string) {
 	return string(content), paths
 }
 
-// follow runs each "$ " line of a page in the example's service, and looks for
+// failure is in the output of a command that must fail: a gate that is not passed, or a refusal.
+var failure = regexp.MustCompile("(?m)FAILED|^tracemark: ")
+
+// settingOf returns a copy of the example that a page works in, and the environment of its commands.
+func settingOf(t *testing.T, page string) (dir string, env []string) {
+	t.Helper()
+	dir = t.TempDir()
+	if page != "release-guide.md" {
+		must(t, os.CopyFS(dir, os.DirFS("../../testdata/mini")))
+		return filepath.Join(dir, "service"), os.Environ()
+	}
+	must(t, os.CopyFS(dir, os.DirFS("../../testdata/pump")))
+	// This guide runs Go's tests, which need the cache folder that TestMain hides.
+	ask := exec.Command("go", "env", "GOCACHE")
+	ask.Env = append(os.Environ(), "XDG_CACHE_HOME=")
+	cache, err := ask.Output()
+	must(t, err)
+	// It also says for itself who is at work.
+	env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return strings.HasPrefix(setting, "GIT_AUTHOR_") || strings.HasPrefix(setting, "GIT_COMMITTER_")
+	})
+	return dir, append(env, "GOCACHE="+strings.TrimSpace(string(cache)))
+}
+
+// follow runs each "$ " line of a page in its example, and looks for
 // the lines below it, in order, in what it prints. It returns how many it ran.
 func follow(t *testing.T, page string) (steps int) {
 	t.Helper()
-	dir := filepath.Join(t.TempDir(), "mini")
-	must(t, os.CopyFS(dir, os.DirFS("../../testdata/mini")))
-	guide, _ := unpack(t, page, filepath.Join(dir, "service"))
+	dir, env := settingOf(t, page)
+	guide, _ := unpack(t, page, dir)
 	for _, block := range consoleBlock.FindAllStringSubmatch(guide, -1) {
 		for _, step := range strings.Split("\n"+block[1], "\n$ ")[1:] {
 			command, want, _ := strings.Cut(strings.ReplaceAll(step, "\\\n", ""), "\n")
 			cmd := exec.Command("bash", "-c", command)
-			cmd.Dir = filepath.Join(dir, "service")
+			cmd.Dir = dir
+			cmd.Env = env
 			output, err := cmd.CombinedOutput()
-			if (err != nil) != strings.Contains(want, "FAILED") {
+			if (err != nil) != failure.MatchString(want) {
 				t.Fatalf("%s: %v\n%s", command, err, output)
 			}
 			rest := string(output)

@@ -24,7 +24,7 @@ func manual(t *testing.T) map[string]string {
 	return pages
 }
 
-// Verifies: REQ-FROZEN, REQ-SUSPECTS, REQ-CODE-GRAPH, REQ-CONTRACTS, REQ-RISK, REQ-ACROSS
+// Verifies: REQ-FROZEN, REQ-SIGNED, REQ-SUSPECTS, REQ-CODE-GRAPH, REQ-CONTRACTS, REQ-RISK, REQ-ACROSS
 func TestEverySessionInTheManualWorksAsTyped(t *testing.T) {
 	t.Parallel()
 	for path, text := range manual(t) {
