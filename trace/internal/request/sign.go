@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -24,7 +27,7 @@ func (l *Ledger) Sign(r *Request, state string, added Signatures) *Signing {
 	return &Signing{Request: r, State: state, Signatures: added, parser: l.parser}
 }
 
-// Apply returns the file's new content, with its line ends as they were.
+// Apply returns the file's new content, with its encoding and line ends as they were.
 // It fails unless that reads back as the request that was judged, and signed.
 func (s *Signing) Apply(old []byte) ([]byte, error) {
 	text, err := tree.Decode(old)
@@ -45,10 +48,32 @@ func (s *Signing) Apply(old []byte) ([]byte, error) {
 	if after.Meaning != before.Meaning || after.State != state || !s.isIn(after, before) {
 		return nil, fmt.Errorf(`%s cannot be signed as it is laid out; write its state plainly, as in "State: %s"`, before.ID, before.State)
 	}
-	if bytes.ContainsRune(old, '\r') {
+	return savedLike(old, text), nil
+}
+
+// savedLike gives text the byte order mark, the encoding and the line ends of a file.
+func savedLike(old []byte, text string) []byte {
+	const mark = "\ufeff"
+	form := encoding.Nop
+	for _, marked := range []encoding.Encoding{
+		encoding.Nop,
+		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+		unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	} {
+		if bytes.HasPrefix(old, encoded(marked, mark)) {
+			form = marked
+			text = mark + text
+		}
+	}
+	if bytes.Contains(old, encoded(form, "\r\n")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	return []byte(text), nil
+	return encoded(form, text)
+}
+
+func encoded(form encoding.Encoding, text string) []byte {
+	content, _ := form.NewEncoder().Bytes([]byte(text)) // Unicode's encodings take any text.
+	return content
 }
 
 func (s *Signing) isIn(after, before *Request) bool {

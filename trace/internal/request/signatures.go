@@ -2,6 +2,7 @@ package request
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,10 +52,11 @@ type Final struct {
 func (f Final) Is(id string) bool { return label(f.Item) == label(id) }
 
 const (
-	heading = "## Signed with tracemark"
+	title   = "Signed with tracemark"
+	heading = "## " + title
 
 	// A space in a pattern stands for any white space, since formatters wrap lines.
-	entryStart = `(?m)^[-*+] `
+	entryStart = `(?m)^\x20{0,3}[-*+] `
 	quoted     = "`([^`]*)`"
 	person     = `[^<>\x60]*<[^<>]*>`
 	signer     = `by (` + person + `) on (\d{4}-\d\d-\d\dT[\d:]{8}Z)`
@@ -62,10 +64,10 @@ const (
 	repository = `(?: in ` + quoted + `)?`
 )
 
-func spaced(pattern string) string { return strings.ReplaceAll(pattern, " ", `\s+`) }
+func spaced(pattern string) string { return strings.ReplaceAll(pattern, " ", `[\s\p{Zs}]+`) }
 
 var (
-	headingLine   = lazy.Regexp(`(?m)^#+ Signed with tracemark *$`)
+	headingLine   = lazy.Regexp(spaced(`(?m)^(?:#+ ` + title + `[\x20#]*|` + title + `\x20*\n[-=]+\x20*)$`))
 	acceptedEntry = lazy.Regexp(spaced(entryStart + `Accepted ` + signer + ` ` + digest))
 	closedEntry   = lazy.Regexp(spaced(entryStart + `Closed` + repository + `(?: since ` + quoted + `)? ` + signer + ` ` + digest))
 	finalEntry    = lazy.Regexp(spaced(entryStart + `Final` + repository + `: ` + quoted + `(?: \(` + quoted + `\))? ` + digest +
@@ -172,11 +174,16 @@ func withState(text string, state trace.Field, value string) string {
 	for range state.Line - 1 {
 		start += strings.IndexByte(text[start:], '\n') + 1
 	}
-	// Emphasis or wrapping may stand within the value, and its first word is then all that can be found.
+	// Emphasis may stand within the value, and its first word is then all that can be found.
 	first, _, _ := strings.Cut(state.Value, " ")
 	for _, written := range []string{state.Value, first} {
-		if before, after, found := strings.Cut(text[start:], written); found {
-			return text[:start] + before + value + after
+		// As runes, bytes that are not UTF-8 match too.
+		pattern, err := regexp.Compile(spaced(regexp.QuoteMeta(string([]rune(written)))))
+		if err != nil {
+			continue // It is too long to be a state.
+		}
+		if at := pattern.FindStringIndex(text[start:]); at != nil {
+			return text[:start+at[0]] + value + text[start+at[1]:]
 		}
 	}
 	return text
