@@ -20,6 +20,7 @@ import (
 func writers() []string {
 	return []string{
 		"init", "request new REQ-SVC-01 --title Title", "review DSN-SVC-02 --decision reverified --reason Reason",
+		"request accept CR-001", "request close CR-001",
 		"export --no-provenance --out ../out/trace.json", "export --golden ../out/trace.json --update-golden",
 		"site --no-provenance --out ../out/site", "site --golden ../out/site --update-golden",
 	}
@@ -32,13 +33,22 @@ func readyToWrite(t *testing.T, commandLine string) string {
 	run(t, dir, 0, "review DSN-SVC-01 --decision reverified --reason Earlier")
 	run(t, dir, 0, "site --out ../out/site")
 	writeFiles(t, dir, map[string]string{"../out/trace.json": "earlier", "../out/site/CNAME": "the user's own"})
-	if commandLine == "init" {
+	switch commandLine {
+	case "init":
 		must(t, os.Remove(filepath.Join(dir, ".tracemark.yaml")))
+	case "request accept CR-001":
+		run(t, dir, 0, "request new REQ-SVC-01 --title Title")
+	case "request close CR-001":
+		readyToClose(t, dir)
 	}
 	return dir
 }
 
-var unfinished = regexp.MustCompile(`\.tracemark-[A-Z2-7]{26}`)
+var (
+	unfinished  = regexp.MustCompile(`\.tracemark-[A-Z2-7]{26}`)
+	alreadyDone = regexp.MustCompile(`never overwritten|CR-001 is closed already`)
+	timeOfDay   = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:]{8}Z`)
+)
 
 // filesAround returns the files of the whole example, and apart from them those that a run was still writing.
 func filesAround(t *testing.T, service string) (finished, temporary folder) {
@@ -97,7 +107,7 @@ func TestAKilledWriterLeavesTheOldOrTheNew(t *testing.T) {
 				if !maps.Equal(withoutDates(got), withoutDates(before)) && !maps.Equal(withoutDates(got), withoutDates(after)) {
 					t.Fatalf("the files are neither as before nor as after: %q differ from after", differing(got, after))
 				}
-				if again := attempt(dir, line); again.exit != 0 && !strings.Contains(again.stderr, "never overwritten") {
+				if again := attempt(dir, line); again.exit != 0 && !alreadyDone.MatchString(again.stderr) {
 					t.Fatalf("the next run fails: %s", again)
 				}
 				if got, _ := filesAround(t, dir); got[own] != before[own] {
@@ -109,9 +119,10 @@ func TestAKilledWriterLeavesTheOldOrTheNew(t *testing.T) {
 }
 
 func withoutDates(files folder) folder {
-	const reviews = "service/.tracemark/reviews.jsonl"
 	files = maps.Clone(files)
-	files[reviews] = regexp.MustCompile(`"date":"[^"]*"`).ReplaceAllString(files[reviews], "")
+	for _, record := range []string{"service/.tracemark/reviews.jsonl", "ledger/change-requests/CR-001.md"} {
+		files[record] = timeOfDay.ReplaceAllString(files[record], "")
+	}
 	return files
 }
 

@@ -109,7 +109,7 @@ func everyReport() []string {
 func everyWrite() []string {
 	return []string{
 		"site --out public", "export matrix --format csv --out matrix.csv", "request new REQ-SVC-01 --title Title",
-		"review DSN-SVC-01 --decision reverified --reason Reason",
+		"review DSN-SVC-01 --decision reverified --reason Reason", "request accept CR-001", "request close CR-001",
 	}
 }
 

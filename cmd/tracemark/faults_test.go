@@ -28,6 +28,8 @@ func inputs() []input {
 		{".tracemark/reviews.jsonl", "check", 1},
 		{"../ledger/agreement.md", "check --strict", 2},
 		{"../ledger/change-requests/CR-001.md", "check", 1},
+		{"../ledger/change-requests/CR-001.md", "request accept CR-001", 2},
+		{"../ledger/change-requests/CR-001.md", "request close CR-001", 2},
 		{"docs/request.txt", "request new REQ-SVC-01 --title Title", 2},
 		{"fragments/jobs.json", "export code", 2},
 		{"client.json", "check --across-repos", 2},
@@ -149,9 +151,10 @@ func TestAReportMayComeThroughAPipe(t *testing.T) {
 // Verifies: REQ-FAULTS
 func TestAClosedPipeFailsTheRun(t *testing.T) {
 	dir := changedService(t)
+	readyToClose(t, dir)
 	for _, line := range []string{
 		"check", "export", "init --print", "--help", "check --golden .tracemark.yaml", "request new REQ-SVC-01 --title Title",
-		"review DSN-SVC-01 --decision reverified --reason Reason", "mcp",
+		"review DSN-SVC-01 --decision reverified --reason Reason", "request accept CR-001", "request close CR-001", "mcp",
 	} {
 		reader, writer, err := os.Pipe()
 		must(t, errors.Join(err, reader.Close()))

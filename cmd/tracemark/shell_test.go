@@ -70,5 +70,5 @@ func TestTheManualPageFormatsWithoutAWarning(t *testing.T) {
 		t.Errorf("%v\n%s", err, &warnings)
 	}
 	folder{"page": page.String()}.shows(t, "page", "impact ID...", "--[no-]strict", "EXIT STATUS",
-		`Example: tracemark request new REQ-1 --title "Longer timeout"`)
+		`Example: tracemark request new REQ-1 --title "Longer timeout"`, "request accept ID", "request close ID")
 }

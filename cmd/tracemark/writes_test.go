@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -26,6 +27,50 @@ func changedService(t *testing.T) string {
 	must(t, git(dir, "tag v1"))
 	replaceIn(t, filepath.Join(dir, "docs/req/service-srs.md"), "401", "403")
 	return dir
+}
+
+// readyToClose puts the edit of a changed service under CR-001, which is accepted, and reviews its suspects.
+func readyToClose(t *testing.T, dir string) {
+	t.Helper()
+	run(t, dir, 0, "request new REQ-SVC-01 --title Title")
+	run(t, dir, 0, "request accept CR-001")
+	replaceIn(t, filepath.Join(dir, "docs/req/service-srs.md"), "- Category:", "- Change: CR-001\n- Category:")
+	suspects := regexp.MustCompile(`: suspect: (\S+)`).FindAllStringSubmatch(attempt(dir, "check").stdout, -1)
+	line := "review --decision reverified --reason Reason"
+	for _, suspect := range suspects {
+		line += " " + suspect[1]
+	}
+	run(t, dir, 0, line)
+}
+
+// Verifies: REQ-WRITES, REQ-SIGNED
+func TestSignersThatRunAtOnceLoseNothingAndCloseOnce(t *testing.T) {
+	t.Parallel()
+	const signers = 8
+	dir := changedService(t)
+	readyToClose(t, dir)
+	succeeding := func(line string) (count int) {
+		var running []*exec.Cmd
+		for range signers {
+			running = append(running, start(t, dir, line))
+		}
+		for _, cmd := range running {
+			if cmd.Wait() == nil {
+				count++
+			}
+		}
+		return count
+	}
+	accepted := succeeding("request accept CR-001")
+	closed := succeeding("request close CR-001")
+	request := readFolder(t, filepath.Join(dir, "../ledger/change-requests"))["CR-001.md"]
+	// It was accepted once before.
+	if accepted != signers || strings.Count(request, "- Accepted") != signers+1 {
+		t.Errorf("%d of %d accepted it:\n%s", accepted, signers, request)
+	}
+	if closed != 1 || strings.Count(request, "- Closed") != 1 {
+		t.Errorf("%d closed it:\n%s", closed, request)
+	}
 }
 
 // Verifies: REQ-WRITES
