@@ -275,10 +275,10 @@ func (j *judge) checkDeleted() {
 	}
 }
 
-// wasAtBaseline looks at the first release and the latest. Any request in between was used, or is cited in vain.
+// wasAtBaseline reports whether some release had a request.
 func (j *judge) wasAtBaseline(id string) bool {
 	return slices.ContainsFunc(j.lineages, func(l *lineage) bool {
-		return slices.ContainsFunc(append(l.tagged[:1:1], l.subject.parents...), func(r *release) bool {
+		return slices.ContainsFunc(l.tagged, func(r *release) bool {
 			return j.requestsAt(r, j.policyAfter(r.Config, nil)).find(id) != nil
 		})
 	})
