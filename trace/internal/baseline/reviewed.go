@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -17,14 +16,10 @@ import (
 // reviewIndex is today's reviews, ready to be looked up.
 type reviewIndex struct {
 	byPair map[pair][]report.Review
-	// lines holds those of the file.
-	lines map[string]bool
 	// mostCauses is how many causes one suspect is listed with, before they count as one.
 	// It is never fewer than some item has reviews for, so that those go on holding.
 	mostCauses int
 }
-
-func (x *reviewIndex) today() map[pair][]report.Review { return x.byPair }
 
 func pairOf(r report.Review) pair { return pair{r.Item, trace.Ref{Repo: r.CauseRepo, ID: r.Cause}} }
 
@@ -46,14 +41,11 @@ func (j *judge) readReviews() {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		fault = &lineError{1, finding.KeyReviewsUnread.Say("it cannot be read: %v", err), "restore it from git"}
 	}
-	j.reviews = &reviewIndex{byPair: byPair(j.Reviews), lines: map[string]bool{}, mostCauses: limit.Causes}
+	j.reviews = &reviewIndex{byPair: byPair(j.Reviews), mostCauses: limit.Causes}
 	if fault != nil {
 		j.Findings = append(j.Findings, finding.At(codes.ReviewsMalformed, ReviewsFile, fault.line, "",
 			finding.KeyNoReviewCounts.Say("%s, so no review counts", fault.text), fault.fix))
 		return
-	}
-	for line := range strings.Lines(text) {
-		j.reviews.lines[line] = true
 	}
 	causes := map[string]int{}
 	for p := range j.reviews.byPair {
@@ -64,21 +56,17 @@ func (j *judge) readReviews() {
 	}
 }
 
-// deletedReviews returns those that a tag has, and today's file has not.
-func (s *step) deletedReviews() map[pair][]report.Review {
-	if s.deleted != nil || s.to.isSubject() {
-		return s.deleted
+// reviewsThen returns the reviews that the release holds. One that was made after a tag is not settled by that tag.
+func (s *step) reviewsThen() map[pair][]report.Review {
+	if s.to.isSubject() {
+		return s.reviews.byPair
 	}
-	text, _ := s.to.ReadText(ReviewsFile) // Most tags have none.
-	only := []string{reviewsHeader + "\n"}
-	for line := range strings.Lines(text) {
-		if !s.reviews.lines[line] {
-			only = append(only, line)
-		}
+	if s.tagReviews == nil {
+		text, _ := s.to.ReadText(ReviewsFile) // Most tags have none.
+		reviews, _ := parseReviews(text)      // In a faulty file no review counted.
+		s.tagReviews = byPair(reviews)
 	}
-	reviews, _ := parseReviews(strings.Join(only, "")) // In a faulty file no review counted.
-	s.deleted = byPair(reviews)
-	return s.deleted
+	return s.tagReviews
 }
 
 // markLapsed says of each review whether it is of today's wordings. A cause that lies beyond

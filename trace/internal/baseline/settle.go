@@ -82,7 +82,7 @@ func (s *step) isUndone(p pair, how suspicion) bool {
 	return s.isAsIn(how.since, p.cause.ID)
 }
 
-// reviewOf looks for a review of a pair as the release has it. At a tag, one that was since deleted counts too.
+// reviewOf looks for a review of a pair as the release has it.
 func (s *step) reviewOf(p pair, how suspicion) (report.Review, bool) {
 	pairs := []pair{p}
 	if how.way == downstream {

@@ -27,7 +27,7 @@ type step struct {
 	// changes is sorted by ID.
 	changes []change
 	// These are filled as they are needed.
-	deleted      map[pair][]report.Review
+	tagReviews   map[pair][]report.Review
 	causeAuthors map[causeSince]func() []string
 }
 
