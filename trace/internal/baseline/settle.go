@@ -49,6 +49,9 @@ func (s *step) settle(p pair) {
 		delete(s.to.suspects, p)
 		return
 	}
+	if how.way != ownText && s.to.Local(p.item) == nil {
+		return
+	}
 	review, isReviewed := s.reviewOf(p, how)
 	if isReviewed {
 		delete(s.to.suspects, p)
@@ -91,12 +94,10 @@ func (s *step) reviewOf(p pair, how suspicion) (report.Review, bool) {
 	holds := func(r report.Review) bool {
 		return s.fits(r, s.to) && !(s.policy.Independent && request.IsAmong(r.By, s.describe(p, how).Authors()))
 	}
-	for _, index := range []func() map[pair][]report.Review{s.reviews.today, s.deletedReviews} {
-		for _, reviewed := range pairs {
-			reviews := index()[reviewed]
-			if i := slices.IndexFunc(reviews, holds); i >= 0 {
-				return reviews[i], true
-			}
+	for _, reviewed := range pairs {
+		reviews := s.reviewsThen()[reviewed]
+		if i := slices.IndexFunc(reviews, holds); i >= 0 {
+			return reviews[i], true
 		}
 	}
 	return report.Review{}, false

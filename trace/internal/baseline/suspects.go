@@ -64,10 +64,10 @@ func (s *step) findSuspects() {
 	}
 }
 
-// suspect keeps the oldest suspicion of a pair.
+// suspect keeps the oldest suspicion of a pair. A frozen item that is gone has to come back, so it keeps its own too.
 func (s *step) suspect(p pair, how suspicion) {
 	_, isKnown := s.to.suspects[p]
-	if !isKnown && (how.way == ownText || s.to.Local(p.item) != nil) {
+	if !isKnown && (how.way == ownText || s.to.Local(p.item) != nil || s.to.unapproved[p.item] != nil) {
 		s.to.suspects[p] = how
 	}
 }
@@ -75,8 +75,8 @@ func (s *step) suspect(p pair, how suspicion) {
 // carry takes over an open suspect. If that is gone, as a renamed file is, what is new below its cause takes its place.
 func (s *step) carry(p pair, parent *release) {
 	how := parent.suspects[p]
+	s.suspect(p, how)
 	if how.way == ownText || how.way == reassessed || s.to.Local(p.item) != nil {
-		s.suspect(p, how)
 		return
 	}
 	for _, above := range parent.Above(trace.Ref{ID: p.item}) {
