@@ -48,6 +48,9 @@ func (s *step) checkWeakening(name string) {
 			settingWeakenings(earlier.stored, s.to.Config))
 		for _, w := range all {
 			c := s.claimOf(w, earlier)
+			if s.wasAllowedSince(earlier, c) {
+				continue
+			}
 			if _, isJudged := isAllowed[c.Digest]; !isJudged {
 				isAllowed[c.Digest] = s.allowWeakening(w, c, earlier)
 			}
@@ -58,8 +61,8 @@ func (s *step) checkWeakening(name string) {
 	}
 }
 
-func (s *step) allowWeakening(w weakening, c claim, earlier *release) bool {
-	// A request may have allowed it at a tag since then, or on another release line.
+// wasAllowedSince reports whether a request allowed a weakening at a later tag, or on another release line.
+func (s *step) wasAllowedSince(earlier *release, c claim) bool {
 	for _, uses := range s.uses {
 		if slices.ContainsFunc(uses, func(u *use) bool {
 			return s.to.ancestors[u.at] && !earlier.descendsFrom(u.at) && c.matches(u.Final)
@@ -67,6 +70,10 @@ func (s *step) allowWeakening(w weakening, c claim, earlier *release) bool {
 			return true
 		}
 	}
+	return false
+}
+
+func (s *step) allowWeakening(w weakening, c claim, earlier *release) bool {
 	isAllowed, _ := s.allowListed(c)
 	if key := (pair{item: c.Digest}); !isAllowed && s.to.isSubject() && !s.reported[key] {
 		s.reported[key] = true
