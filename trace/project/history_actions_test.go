@@ -23,7 +23,7 @@ func historyActions() []action {
 		{"edit under a request", 14, (*history).editUnderRequest},
 		{"edit", 2, (*history).editFreely},
 		{"edit a suspect", 3, (*history).editSuspect},
-		{"revert", 2, (*history).revert},
+		{"revert", 4, (*history).revert},
 		{"repair", 8, (*history).repair},
 		{"delete an item", 1, (*history).deleteItem},
 		{"drop or restore the rule", 2, (*history).toggleRule},
@@ -60,7 +60,7 @@ func (h *history) next() int {
 }
 
 func (h *history) pickID(ids []string, fits func(string) bool) string {
-	return pick(h, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !fits(id) }))
+	return pick(h, where(ids, fits))
 }
 
 // pickRequest returns a copy of a request that is there and fits, or no name.
@@ -80,10 +80,6 @@ func (h *history) pickMostly(fits func(*modelRequest) bool) (string, modelReques
 	return h.pickRequest(func(r *modelRequest) bool { return isCareless || fits(r) })
 }
 
-func isInWork(r *modelRequest) bool { return r.isAccepted() && !r.isClosed() }
-
-func isWaiting(r *modelRequest) bool { return !r.isAccepted() && !r.isClosed() }
-
 func (h *history) edit(id string, v version) bool {
 	if id == "" || v.equal(h.items[id]) {
 		return false
@@ -101,7 +97,7 @@ func (h *history) someWording(id string) int {
 }
 
 func (h *history) editUnderRequest() bool {
-	name, r := h.pickMostly(isInWork)
+	name, r := h.pickMostly((*modelRequest).isInWork)
 	id := pick(h, r.impacts)
 	if h.oneIn(10) {
 		id = pick(h, frozenIDs)
@@ -138,8 +134,8 @@ func (h *history) revert() bool {
 
 // repair takes back an edit that is not approved.
 func (h *history) repair() bool {
-	id := h.pickID(append(slices.Clone(frozenIDs), rulesFile), h.isUnapproved)
-	return h.edit(id, h.approved[id])
+	id := h.pickID(controlledIDs, h.isUnapproved)
+	return h.edit(id, pick(h, h.approved(id)))
 }
 
 func (h *history) deleteItem() bool { return h.edit(pick(h, frozenIDs), version{}) }
@@ -153,25 +149,28 @@ func (r *modelRequest) setField(field, value string) {
 	r.file = regexp.MustCompile(`(?m)^- `+field+`:.*`).ReplaceAllLiteralString(r.file, "- "+field+": "+value)
 }
 
-func (r *modelRequest) list(id string) {
+// addImpact has a request list one more thing.
+func (h *history) addImpact(r *modelRequest) {
+	id := pick(h, slices.Concat(controlledIDs, frozenIDs[:3]))
 	r.impacts = append(without(r.impacts, []string{id}), id)
-	r.setField("Impacts", strings.Join(r.impacts, ", "))
-}
-
-func (h *history) someImpact() string {
-	return pick(h, slices.Concat(frozenIDs, frozenIDs[:3], []string{rulesFile}))
+	list := strings.Join(r.impacts, ", ")
+	if h.hasLedger() {
+		// A ledger may be shared, so a path says whose it is.
+		list = strings.ReplaceAll(list, rulesFile, "shop:"+rulesFile)
+	}
+	r.setField("Impacts", list)
 }
 
 func (h *history) draft() bool {
-	if waiting, _ := h.pickRequest(isWaiting); waiting != "" && !h.oneIn(3) {
+	if waiting, _ := h.pickRequest((*modelRequest).isWaiting); waiting != "" && !h.oneIn(3) {
 		return false
 	}
 	h.lastRequest++
 	name := fmt.Sprintf("CR-%03d", h.lastRequest)
 	r := modelRequest{state: "draft", text: h.next(), isComplete: !h.oneIn(8)}
 	r.file = "# " + name + " A change\n\n- State: draft\n- Impacts:\n- Risk:\n"
-	r.list(h.someImpact())
-	r.list(h.someImpact())
+	h.addImpact(&r)
+	h.addImpact(&r)
 	if r.isComplete {
 		r.setField("Risk", "low")
 	}
@@ -187,7 +186,7 @@ func (h *history) amend() bool {
 	r.text = h.next()
 	r.isComplete = true
 	r.setField("Risk", fmt.Sprint("level ", r.text))
-	r.list(h.someImpact())
+	h.addImpact(&r)
 	h.setRequest(name, r)
 	return h.step(h.ledger, "amend %s for %v", name, r.impacts)
 }
@@ -212,9 +211,9 @@ func (h *history) sign(command, name string, r modelRequest, isAllowed bool) boo
 }
 
 func (h *history) accept() bool {
-	name, r := h.pickMostly(isWaiting)
+	name, r := h.pickMostly((*modelRequest).isWaiting)
 	// The manual does not say what accepting twice does.
-	if name == "" || r.isRecorded && isInWork(&r) {
+	if name == "" || r.isRecorded && r.isInWork() {
 		return false
 	}
 	r.state = "accepted"
@@ -224,7 +223,7 @@ func (h *history) accept() bool {
 }
 
 func (h *history) acceptByHand() bool {
-	name, r := h.pickRequest(func(r *modelRequest) bool { return isWaiting(r) && r.isComplete })
+	name, r := h.pickRequest(func(r *modelRequest) bool { return r.isWaiting() && r.isComplete })
 	if name == "" {
 		return false
 	}
@@ -239,11 +238,12 @@ func (h *history) acceptByHand() bool {
 }
 
 func (h *history) closeRequest() bool {
-	name, r := h.pickMostly(isInWork)
+	name, r := h.pickMostly((*modelRequest).isInWork)
 	if name == "" {
 		return false
 	}
 	r.state = "closed"
+	r.closedAt = h.next()
 	r.finals = h.editsUnder(name)
 	if len(r.finals) == 0 && !h.oneIn(5) {
 		return false
@@ -292,6 +292,10 @@ func (h *history) reviewOne() bool {
 	p := h.opened()
 	defer p.Close()
 	decision := pick(h, []string{"no-impact", "no-impact", "reverified", "updated"})
+	if changes, followed := h.followed(id); len(h.lines) > 1 && 0 < followed && followed < changes {
+		// The manual does not say from which of two lines a suspect must differ to count as updated.
+		decision = "reverified"
+	}
 	reviews, err := p.Review(project.ReviewQuery{IDs: []string{id}, Decision: decision, Reason: "read", When: h.tick()})
 	if !h.agree("review", id+" as "+decision, h.mayReview(id, decision), err) {
 		return true

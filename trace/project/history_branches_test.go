@@ -41,7 +41,7 @@ func (h *history) fork() bool {
 	}
 	start := "HEAD"
 	h.base = h.model.clone()
-	if h.oneIn(3) {
+	if h.oneIn(2) {
 		start = pick(h, h.tags)
 		h.base = h.releases[start]
 	}

@@ -13,6 +13,8 @@ const rulesFile = ".tracemark.yaml"
 var (
 	// frozenIDs are the items that a baseline freezes. The last two are not there at first.
 	frozenIDs = []string{"REQ-1", "REQ-2", "DSN-1", "DSN-2", "REQ-3", "DSN-3"}
+	// controlledIDs is all that may need a request.
+	controlledIDs = append(slices.Clone(frozenIDs), rulesFile)
 	// modelIDs adds the components, which can only be suspects.
 	modelIDs = append(slices.Clone(frozenIDs), "src/a.py", "src/b.py")
 	// upstreamOf gives the item that each one links to.
@@ -40,22 +42,26 @@ type modelRequest struct {
 	// remark tells one typed acceptance from the next.
 	remark                            int
 	isComplete, isRecorded, isDeleted bool
-	// finals holds the wordings that it was closed with.
-	finals map[string]int
+	// finals holds the wordings that it was closed with, and closedAt orders the closings.
+	finals   map[string]int
+	closedAt int
 	// file is the content on disk, which the model never reads.
 	file string
 }
 
 func (r *modelRequest) isClosed() bool { return r.state == "closed" }
 
-func (r *modelRequest) isSigned() bool { return !r.isDeleted && (r.state == "accepted" || r.isClosed()) }
+func (r *modelRequest) isSigned() bool {
+	return !r.isDeleted && (r.state == "accepted" || r.isClosed())
+}
 
 func (r *modelRequest) isAccepted() bool { return r.isSigned() && r.acceptedText == r.text }
 
-func (r *modelRequest) allows(id string, wording int) bool {
-	final, isFinal := r.finals[id]
-	return r.isAccepted() && slices.Contains(r.impacts, id) && (!r.isClosed() || isFinal && final == wording)
-}
+func (r *modelRequest) isInWork() bool { return r.isAccepted() && !r.isClosed() }
+
+func (r *modelRequest) isWaiting() bool { return !r.isAccepted() && !r.isClosed() }
+
+func (r *modelRequest) lists(id string) bool { return r.isAccepted() && slices.Contains(r.impacts, id) }
 
 // pair is an item and something upstream of it.
 type pair struct{ item, cause string }
@@ -68,18 +74,20 @@ type modelReview struct {
 	sight
 }
 
-// use is an edit under a request.
-type use struct{ request, item string }
+// use is a wording that a request allowed.
+type use struct {
+	request, item string
+	wording       int
+}
 
-// settled is what the tags so far have settled. Only a tag, or a merge that brings one, makes a new value.
-type settled struct {
-	tags []string
-	// approved is the last version of each item that needed no further request.
-	approved map[string]version
+// line is what the latest tag of a release line has settled. It never changes.
+type line struct {
+	tag   string
+	items map[string]version
+	// approved holds the last version of each item that was in order, or one for each line that was merged since.
+	approved map[string][]version
 	// seen is how each pair read when its item was last no suspect.
 	seen map[pair]sight
-	// used holds the wording that each request allowed.
-	used map[use]int
 }
 
 // model is the state of one branch.
@@ -87,16 +95,31 @@ type model struct {
 	items    map[string]version
 	requests map[string]*modelRequest
 	reviews  map[modelReview]bool
-	settled
+	// lines has several entries from a merge of release lines until the next tag. atMerge is what that merge took.
+	lines   []*line
+	atMerge map[string]version
+	// These hold what any tag so far has had: its name, the edits under requests, and the requests.
+	tags  []string
+	used  []use
+	known []string
 }
 
 func (m *model) clone() *model {
-	return &model{maps.Clone(m.items), maps.Clone(m.requests), maps.Clone(m.reviews), m.settled}
+	return &model{
+		maps.Clone(m.items), maps.Clone(m.requests), maps.Clone(m.reviews), m.lines, m.atMerge,
+		slices.Clone(m.tags), slices.Clone(m.used), slices.Clone(m.known),
+	}
+}
+
+func where[T any](all []T, fits func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return !fits(each) })
 }
 
 func (m *model) has(id string) bool { return m.items[id].wording != 0 }
 
-func (m *model) sightOf(p pair) sight { return sight{m.items[p.item].wording, m.items[p.cause].wording} }
+func (m *model) sightOf(p pair) sight {
+	return sight{m.items[p.item].wording, m.items[p.cause].wording}
+}
 
 func pairsOf(ids ...string) []pair {
 	var pairs []pair
@@ -108,128 +131,212 @@ func pairsOf(ids ...string) []pair {
 	return pairs
 }
 
-// isAffected reports whether the cause has changed under the item.
-func (m *model) isAffected(p pair) bool { return m.seen[p].cause != m.items[p.cause].wording }
+// isLinked reports whether both ends of a pair are there, and all between them.
+func isLinked(p pair, items map[string]version) bool {
+	return items[p.item].wording != 0 && (p.item == p.cause || isLinked(pair{upstreamOf[p.item], p.cause}, items))
+}
+
+// preferring returns the lines on which an item had a wording, or all if none did.
+func preferring(lines []*line, id string, v version) []*line {
+	if same := where(lines, func(l *line) bool { return l.items[id].wording == v.wording }); len(same) > 0 {
+		return same
+	}
+	return lines
+}
+
+// linesOf returns those that an item is judged from.
+func (m *model) linesOf(id string) []*line { return preferring(m.lines, id, m.atMerge[id]) }
+
+func (m *model) approved(id string) []version {
+	var versions []version
+	for _, l := range m.linesOf(id) {
+		versions = append(versions, l.approved[id]...)
+	}
+	return versions
+}
+
+// unseen returns how a pair read before its cause changed, once for each line on which it has. A new cause is none.
+func (m *model) unseen(p pair) []sight {
+	var sights []sight
+	now := m.items[p.cause]
+	from := preferring(m.linesOf(p.cause), p.cause, now)
+	for _, l := range m.lines {
+		seen := l.seen[p]
+		wasOpen := seen.cause != l.items[p.cause].wording
+		isReached := slices.Contains(from, l) && (isLinked(p, l.items) || isLinked(p, m.items))
+		if (wasOpen || isReached) && seen.cause != 0 && seen.cause != now.wording {
+			sights = append(sights, seen)
+		}
+	}
+	return sights
+}
+
+func (m *model) isAffected(p pair) bool { return m.has(p.item) && len(m.unseen(p)) > 0 }
 
 func (m *model) isSuspect(p pair) bool {
-	return m.has(p.item) && m.isAffected(p) && !m.reviews[modelReview{p, m.sightOf(p)}]
+	return m.isAffected(p) && !m.reviews[modelReview{p, m.sightOf(p)}]
 }
 
 // isChanged reports whether an item needs a request. Putting a rule back needs none.
 func (m *model) isChanged(id string) bool {
+	now := m.items[id].wording
 	if id == rulesFile {
-		return m.items[id].wording < m.approved[id].wording
+		return slices.ContainsFunc(m.approved(id), func(v version) bool { return now < v.wording })
 	}
-	return m.items[id].wording != m.approved[id].wording
+	return len(m.lines) > 0 && !slices.ContainsFunc(m.approved(id), func(v version) bool { return now == v.wording })
 }
 
-// claimed returns the requests that a change is said to be under.
+// isFinal reports whether a request was closed with an item's wording, and no tag has used that up.
+func (m *model) isFinal(name, id string) bool {
+	final, isThere := m.requests[name].finals[id]
+	return isThere && final == m.items[id].wording && !slices.Contains(m.used, use{name, id, final})
+}
+
+// claimed returns the requests that a change is under: those that the item newly cites, or that list the rules.
 func (m *model) claimed(id string) []string {
 	if !m.isChanged(id) {
 		return nil
 	}
-	if id != rulesFile {
-		isOld := func(name string) bool { return slices.Contains(m.approved[id].cites, name) }
-		return slices.DeleteFunc(slices.Clone(m.items[id].cites), isOld)
+	if id == rulesFile {
+		listing := where(slices.Sorted(maps.Keys(m.requests)), func(name string) bool { return m.requests[name].lists(id) })
+		if closed := where(listing, func(name string) bool { return m.isFinal(name, id) }); len(closed) > 0 {
+			return closed[:1]
+		}
+		return where(listing, func(name string) bool { return !m.requests[name].isClosed() })
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.requests)), func(name string) bool {
-		_, isUsed := m.used[use{name, id}]
-		return !m.requests[name].allows(id, 0) || isUsed && m.requests[name].isClosed()
-	})
+	cites := m.items[id].cites
+	for _, old := range m.approved(id) {
+		cites = without(cites, old.cites)
+	}
+	return cites
 }
 
+// isUnapproved holds unless every request of a change lists the item, and one is open or the last closed on this wording.
 func (m *model) isUnapproved(id string) bool {
-	refuses := func(name string) bool { return !m.requests[name].allows(id, m.items[id].wording) }
-	claimed := m.claimed(id)
-	return m.isChanged(id) && (len(claimed) == 0 || slices.ContainsFunc(claimed, refuses))
+	isOpen, isFinal, lastClosed := false, false, 0
+	for _, name := range m.claimed(id) {
+		r := m.requests[name]
+		if !r.lists(id) {
+			return true
+		}
+		isOpen = isOpen || !r.isClosed()
+		if _, isThere := r.finals[id]; isThere && r.closedAt > lastClosed {
+			lastClosed = r.closedAt
+			isFinal = m.isFinal(name, id)
+		}
+	}
+	return m.isChanged(id) && !isOpen && !isFinal
 }
 
-// editsUnder returns the wording of each item that was changed under a request.
+// uses returns the edits that requests have allowed, the latest last.
+func (m *model) uses() []use {
+	uses := slices.Clone(m.used)
+	for _, id := range where(controlledIDs, func(id string) bool { return !m.isUnapproved(id) }) {
+		for _, name := range m.claimed(id) {
+			uses = append(uses, use{name, id, m.items[id].wording})
+		}
+	}
+	return uses
+}
+
+// editsUnder returns the last wording of each item that was changed under a request.
 func (m *model) editsUnder(name string) map[string]int {
 	edits := map[string]int{}
-	for id, now := range m.items {
-		if wording, isUsed := m.used[use{name, id}]; isUsed {
-			edits[id] = wording
-		}
-		if slices.Contains(m.claimed(id), name) && m.requests[name].allows(id, now.wording) {
-			edits[id] = now.wording
+	for _, u := range m.uses() {
+		if u.request == name {
+			edits[u.item] = u.wording
 		}
 	}
 	return edits
 }
 
 func (m *model) mayAccept(name string) bool {
-	r := m.requests[name]
-	return !r.isDeleted && r.isComplete && !r.isClosed()
+	return m.requests[name].isComplete && !m.requests[name].isClosed()
 }
 
 func (m *model) mayClose(name string) bool {
 	edits := m.editsUnder(name)
-	isInTheWay := func(p pair) bool {
+	isUnreviewed := func(p pair) bool {
 		_, isEdited := edits[p.cause]
 		return isEdited && m.isSuspect(p)
 	}
-	r := m.requests[name]
-	return r.isAccepted() && !r.isClosed() && !slices.ContainsFunc(pairsOf(modelIDs...), isInTheWay)
+	citesInVain := func(id string) bool { return slices.Contains(m.claimed(id), name) && m.isUnapproved(id) }
+	return m.requests[name].isInWork() &&
+		!slices.ContainsFunc(pairsOf(modelIDs...), isUnreviewed) && !slices.ContainsFunc(frozenIDs, citesInVain)
+}
+
+// followed counts the changes upstream of an item, and those since which it has changed too.
+func (m *model) followed(id string) (changes, followed int) {
+	for _, p := range where(pairsOf(id), m.isAffected) {
+		for _, seen := range m.unseen(p) {
+			changes++
+			if seen.item != m.items[id].wording {
+				followed++
+			}
+		}
+	}
+	return changes, followed
 }
 
 func (m *model) mayReview(id, decision string) bool {
-	return slices.ContainsFunc(pairsOf(id), func(p pair) bool {
-		return m.has(id) && m.isAffected(p) && (decision != "updated" || m.seen[p].item != m.items[id].wording)
-	})
+	changes, followed := m.followed(id)
+	return changes > 0 && (decision != "updated" || followed > 0)
 }
 
 func (m *model) review(id string) {
-	for _, p := range pairsOf(id) {
-		if m.isAffected(p) {
-			m.reviews[modelReview{p, m.sightOf(p)}] = true
-		}
+	for _, p := range where(pairsOf(id), m.isAffected) {
+		m.reviews[modelReview{p, m.sightOf(p)}] = true
 	}
 }
 
 // tag settles all that is not open.
 func (m *model) tag(name string) {
-	next := settled{append(slices.Clone(m.tags), name), maps.Clone(m.approved), maps.Clone(m.seen), maps.Clone(m.used)}
-	for id, now := range m.items {
+	next := &line{name, maps.Clone(m.items), map[string][]version{}, map[pair]sight{}}
+	for _, id := range controlledIDs {
+		next.approved[id] = []version{m.items[id]}
 		if m.isUnapproved(id) {
-			continue
-		}
-		next.approved[id] = now
-		for _, request := range m.claimed(id) {
-			next.used[use{request, id}] = now.wording
+			next.approved[id] = m.approved(id)
 		}
 	}
 	for _, p := range pairsOf(modelIDs...) {
-		if !m.isSuspect(p) {
-			next.seen[p] = m.sightOf(p)
+		next.seen[p] = m.sightOf(p)
+		// A suspect that was deleted has to come back, and is then a suspect still.
+		isAwaited := !m.has(p.item) && m.isUnapproved(p.item)
+		if unseen := m.unseen(p); len(unseen) > 0 && (m.isSuspect(p) || isAwaited) {
+			next.seen[p] = unseen[0]
 		}
 	}
-	m.settled = next
+	for request, r := range m.requests {
+		if !r.isDeleted {
+			m.known = append(m.known, request)
+		}
+	}
+	m.used = m.uses()
+	m.tags = append(m.tags, name)
+	m.lines = []*line{next}
 }
 
 // open lists all that stands in the way of a release, each as a kind and an ID.
 func (m *model) open() []string {
 	var open []string
-	for _, id := range frozenIDs {
-		if m.isUnapproved(id) && m.has(id) {
+	for _, id := range where(controlledIDs, m.isUnapproved) {
+		switch {
+		case id == rulesFile:
+			open = append(open, "weakened rules")
+		case m.has(id):
 			open = append(open, "unapproved "+id)
-		} else if m.isUnapproved(id) {
+		default:
 			open = append(open, "deleted "+id)
 		}
 	}
-	if m.isUnapproved(rulesFile) {
-		open = append(open, "weakened rules")
-	}
-	for _, p := range pairsOf(modelIDs...) {
-		if m.isSuspect(p) {
-			open = append(open, "suspect "+p.item+" after "+p.cause)
-		}
+	for _, p := range where(pairsOf(modelIDs...), m.isSuspect) {
+		open = append(open, "suspect "+p.item+" after "+p.cause)
 	}
 	for name, r := range m.requests {
 		isUsed := len(m.editsUnder(name)) > 0
 		isCited := slices.ContainsFunc(frozenIDs, func(id string) bool { return slices.Contains(m.items[id].cites, name) })
 		switch {
-		case r.isDeleted && (isUsed || isCited):
+		case r.isDeleted && (isUsed || isCited && slices.Contains(m.known, name)):
 			open = append(open, "lost "+name)
 		case !r.isDeleted && !r.isClosed() && (isUsed || r.isSigned()):
 			open = append(open, "unclosed "+name)
@@ -240,16 +347,12 @@ func (m *model) open() []string {
 }
 
 // hasTagsBeyond reports whether a branch has a tag that another lacks.
-func (m *model) hasTagsBeyond(other *model) bool {
-	return slices.ContainsFunc(m.tags, func(tag string) bool { return !slices.Contains(other.tags, tag) })
-}
+func (m *model) hasTagsBeyond(other *model) bool { return len(without(m.tags, other.tags)) > 0 }
 
 // join merges another branch into this one. Where both changed an item, theirsWins decides.
 func (m *model) join(base, theirs *model, theirsWins func() bool) {
-	ours := m.clone()
 	for _, id := range append(slices.Clone(modelIDs), rulesFile) {
-		isTheirs := !theirs.items[id].equal(base.items[id])
-		if isTheirs && (ours.items[id].equal(base.items[id]) || theirsWins()) {
+		if !theirs.items[id].equal(base.items[id]) && (m.items[id].equal(base.items[id]) || theirsWins()) {
 			m.items[id] = theirs.items[id]
 		}
 	}
@@ -260,31 +363,20 @@ func (m *model) join(base, theirs *model, theirsWins func() bool) {
 	}
 	maps.Copy(m.reviews, theirs.reviews)
 	switch {
-	case !ours.hasTagsBeyond(theirs):
-		m.settled = theirs.settled
-	case theirs.hasTagsBeyond(ours):
-		m.joinLines(base, ours, theirs)
+	case !theirs.hasTagsBeyond(m):
+	case !m.hasTagsBeyond(theirs):
+		m.lines, m.atMerge = theirs.lines, theirs.atMerge
+	default:
+		// A line ends where the other branch has gone on from it.
+		ours := where(m.lines, func(l *line) bool { return !slices.Contains(theirs.tags, l.tag) || slices.Contains(theirs.lines, l) })
+		m.lines = append(ours, where(theirs.lines, func(l *line) bool { return !slices.Contains(m.tags, l.tag) })...)
+		m.atMerge = maps.Clone(m.items)
 	}
+	m.tags = append(m.tags, without(theirs.tags, m.tags)...)
+	m.used = append(m.used, without(theirs.used, m.used)...)
+	m.known = append(m.known, without(theirs.known, m.known)...)
 }
 
-// joinLines joins what two release lines have settled. Each item is judged from the line whose wording was taken.
-func (m *model) joinLines(base, ours, theirs *model) {
-	tags := slices.Compact(slices.Sorted(slices.Values(slices.Concat(ours.tags, theirs.tags))))
-	m.settled = settled{tags, maps.Clone(ours.approved), maps.Clone(ours.seen), maps.Clone(theirs.used)}
-	maps.Copy(m.used, ours.used)
-	for id, now := range m.items {
-		isTheirs := !now.equal(ours.items[id])
-		if ours.items[id].equal(theirs.items[id]) {
-			isTheirs = ours.approved[id].equal(base.approved[id])
-		}
-		if !isTheirs {
-			continue
-		}
-		m.approved[id] = theirs.approved[id]
-		for p, seen := range theirs.seen {
-			if p.cause == id {
-				m.seen[p] = seen
-			}
-		}
-	}
+func without[T comparable](all, some []T) []T {
+	return where(all, func(each T) bool { return !slices.Contains(some, each) })
 }

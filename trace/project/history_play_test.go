@@ -102,16 +102,9 @@ func newHistory(t *testing.T, seed uint64, counts map[string]int) *history {
 	h.ledger.write(files{"requests/README.md": "Change requests.\n"})
 	h.run(h.repo, "init -q -b main")
 	h.run(h.ledger, "init -q -b main")
-	h.model = &model{
-		items: map[string]version{}, requests: map[string]*modelRequest{}, reviews: map[modelReview]bool{},
-		settled: settled{approved: map[string]version{}, seen: map[pair]sight{}, used: map[use]int{}},
-	}
+	h.model = &model{items: map[string]version{}, requests: map[string]*modelRequest{}, reviews: map[modelReview]bool{}}
 	for _, id := range []string{"REQ-1", "REQ-2", "DSN-1", "DSN-2", "src/a.py", "src/b.py", rulesFile} {
 		h.set(id, version{wording: 1})
-		h.approved[id] = h.items[id]
-	}
-	for _, p := range pairsOf(modelIDs...) {
-		h.seen[p] = h.sightOf(p)
 	}
 	h.save(h.ledger, "start")
 	counts["histories"]++
@@ -126,8 +119,14 @@ func (h *history) play() {
 	for _, a := range historyActions() {
 		weighted = append(weighted, slices.Repeat([]action{a}, a.weight)...)
 	}
+	// A careful team mostly settles what is open before it goes on, and so gets to a release that passes.
+	isCareful := h.oneIn(2)
 	for done := 0; done < actionsPerHistory; {
 		a := pick(h, weighted)
+		settles := slices.Contains([]string{"repair", "review", "close"}, a.name)
+		if isCareful && !settles && len(h.uses()) > 0 && len(h.model.open()) > 0 && !h.oneIn(5) {
+			continue
+		}
 		if a.do(h) {
 			h.counts[a.name]++
 			done++
@@ -135,7 +134,9 @@ func (h *history) play() {
 	}
 }
 
-func (h *history) note(format string, args ...any) { h.log = append(h.log, fmt.Sprintf(format, args...)) }
+func (h *history) note(format string, args ...any) {
+	h.log = append(h.log, fmt.Sprintf(format, args...))
+}
 
 func (h *history) fail(format string, args ...any) {
 	h.t.Helper()
@@ -276,7 +277,7 @@ func (h *history) compare() {
 		h.counts["gate: fails"]++
 	case len(want) > 0:
 		h.counts["gate: passes unless strict"]++
-	case len(h.used) > 0 || slices.ContainsFunc(frozenIDs, h.isChanged):
+	case len(h.uses()) > 0:
 		h.counts["gate: passes after a change"]++
 	default:
 		h.counts["gate: passes"]++
@@ -294,8 +295,4 @@ func (h *history) agree(command, what string, isAllowed bool, err error) bool {
 	}
 	h.counts["done: "+command]++
 	return true
-}
-
-func without(all, some []string) []string {
-	return slices.DeleteFunc(slices.Clone(all), func(each string) bool { return slices.Contains(some, each) })
 }
