@@ -180,10 +180,8 @@ func (m *model) isSuspect(p pair) bool {
 // isChanged reports whether an item needs a request. Putting a rule back needs none.
 func (m *model) isChanged(id string) bool {
 	now := m.items[id].wording
-	if id == rulesFile {
-		return slices.ContainsFunc(m.approved(id), func(v version) bool { return now < v.wording })
-	}
-	return len(m.lines) > 0 && !slices.ContainsFunc(m.approved(id), func(v version) bool { return now == v.wording })
+	covers := func(v version) bool { return now == v.wording || id == rulesFile && now > v.wording }
+	return len(m.lines) > 0 && !slices.ContainsFunc(m.approved(id), covers)
 }
 
 // isFinal reports whether a request was closed with an item's wording, and no tag has used that up.
@@ -198,7 +196,8 @@ func (m *model) claimed(id string) []string {
 		return nil
 	}
 	if id == rulesFile {
-		listing := where(slices.Sorted(maps.Keys(m.requests)), func(name string) bool { return m.requests[name].lists(id) })
+		names := slices.Sorted(maps.Keys(m.requests))
+		listing := where(names, func(name string) bool { return m.requests[name].lists(id) })
 		if closed := where(listing, func(name string) bool { return m.isFinal(name, id) }); len(closed) > 0 {
 			return closed[:1]
 		}
@@ -211,7 +210,7 @@ func (m *model) claimed(id string) []string {
 	return cites
 }
 
-// isUnapproved holds unless every request of a change lists the item, and one is open or the last closed on this wording.
+// isUnapproved holds unless each request of a change lists the item, and one is open or the last was closed on it.
 func (m *model) isUnapproved(id string) bool {
 	isOpen, isFinal, lastClosed := false, false, 0
 	for _, name := range m.claimed(id) {
@@ -334,7 +333,8 @@ func (m *model) open() []string {
 	}
 	for name, r := range m.requests {
 		isUsed := len(m.editsUnder(name)) > 0
-		isCited := slices.ContainsFunc(frozenIDs, func(id string) bool { return slices.Contains(m.items[id].cites, name) })
+		cites := func(id string) bool { return slices.Contains(m.items[id].cites, name) }
+		isCited := slices.ContainsFunc(frozenIDs, cites)
 		switch {
 		case r.isDeleted && (isUsed || isCited && slices.Contains(m.known, name)):
 			open = append(open, "lost "+name)
@@ -348,6 +348,11 @@ func (m *model) open() []string {
 
 // hasTagsBeyond reports whether a branch has a tag that another lacks.
 func (m *model) hasTagsBeyond(other *model) bool { return len(without(m.tags, other.tags)) > 0 }
+
+// isNotPast reports whether a branch has no tag that follows a line's.
+func (m *model) isNotPast(l *line) bool {
+	return !slices.Contains(m.tags, l.tag) || slices.Contains(m.lines, l)
+}
 
 // join merges another branch into this one. Where both changed an item, theirsWins decides.
 func (m *model) join(base, theirs *model, theirsWins func() bool) {
@@ -367,9 +372,7 @@ func (m *model) join(base, theirs *model, theirsWins func() bool) {
 	case !m.hasTagsBeyond(theirs):
 		m.lines, m.atMerge = theirs.lines, theirs.atMerge
 	default:
-		// A line ends where the other branch has gone on from it.
-		ours := where(m.lines, func(l *line) bool { return !slices.Contains(theirs.tags, l.tag) || slices.Contains(theirs.lines, l) })
-		m.lines = append(ours, where(theirs.lines, func(l *line) bool { return !slices.Contains(m.tags, l.tag) })...)
+		m.lines = slices.Concat(where(m.lines, theirs.isNotPast), where(without(theirs.lines, m.lines), m.isNotPast))
 		m.atMerge = maps.Clone(m.items)
 	}
 	m.tags = append(m.tags, without(theirs.tags, m.tags)...)

@@ -39,7 +39,7 @@ change_requests: {dir: %s, required: [Risk]}
 // historyRule is one that every item meets.
 const historyRule = "rules: [{name: settled, type: requirement, forbids: {Maturity: [draft]}}]\n"
 
-// Each history is named for its seed, so "-seed N -depth 1" plays it again. Even seeds keep requests in a ledger.
+// Each history is named for its seed, so "-seed N" plays it first. Even seeds keep requests in a ledger.
 //
 // Verifies: REQ-FROZEN, REQ-SUSPECTS, REQ-VALIDATION
 func TestTheGateAgreesWithAModelOfWhatIsApproved(t *testing.T) {
@@ -59,7 +59,8 @@ func TestTheGateAgreesWithAModelOfWhatIsApproved(t *testing.T) {
 	wanted := []string{
 		"open: unapproved", "open: deleted", "open: weakened", "open: suspect", "open: unclosed", "open: lost",
 		"refused: accept", "refused: close", "refused: review", "done: accept", "done: close", "done: review",
-		"gate: fails", "gate: passes unless strict", "gate: passes", "gate: passes after a change", "merge of release lines",
+		"gate: fails", "gate: passes unless strict", "gate: passes", "gate: passes after a change",
+		"merge of release lines",
 	}
 	for _, name := range append(wanted, describe(historyActions(), func(a action) string { return a.name })...) {
 		if counts[name] == 0 {
@@ -159,7 +160,8 @@ func (h *history) run(in repo, command string) string {
 	cmd.Env = append(os.Environ(), "GIT_AUTHOR_DATE="+date, "GIT_COMMITTER_DATE="+date)
 	output, err := cmd.CombinedOutput()
 	// The caller of a merge resolves its conflicts.
-	if err != nil && !(strings.HasPrefix(command, "merge ") && strings.Contains(string(output), "CONFLICT")) {
+	isConflict := strings.HasPrefix(command, "merge ") && strings.Contains(string(output), "CONFLICT")
+	if err != nil && !isConflict {
 		h.fail("git %s: %v\n%s", command, err, output)
 	}
 	return string(output)
@@ -264,7 +266,7 @@ func (h *history) compare() {
 		}
 		got := slices.Compact(slices.Sorted(slices.Values(describe(checked.Findings, inModelTerms))))
 		if !slices.Equal(got, want) {
-			messages := describe(checked.Findings, func(f trace.Finding) string { return string(f.Code) + ": " + f.Message })
+			messages := describe(checked.Findings, func(f trace.Finding) string { return f.Message })
 			h.fail("only check has %q, only the model has %q; check says:\n  %s",
 				without(got, want), without(want, got), strings.Join(messages, "\n  "))
 		}
