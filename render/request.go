@@ -79,10 +79,11 @@ func partsOf(draft *report.Draft) requestParts {
 		s := Section{Rows: slices.Concat(rows...), IfEmpty: ifEmpty, Untitled: Markdown}
 		return part(func(p markdownPage) { p.sections(s) })
 	}
-	tests := where(r.Downstream, func(reached trace.Reached) bool { return reached.Type == trace.TypeTest })
-	others := where(r.Downstream, func(reached trace.Reached) bool { return reached.Type != trace.TypeTest })
+	tests := where(r.Downstream, draft.IsTest)
+	others := where(r.Downstream, func(reached trace.Reached) bool { return !draft.IsTest(reached) })
 	paths := r.Paths()
 	starts := each(r.Starts, func(start *trace.Item) Row { return itemRow(start, nil, line("is to change")) })
+	reassessed := each(draft.Reassessed, func(item *trace.Item) Row { return itemRow(item, nil, line("is to be assessed again")) })
 	return requestParts{
 		ID: draft.ID(), Title: Printable(escape(draft.Title)), Impacts: Printable(impactsList(r)),
 		Fields: part(func(p markdownPage) {
@@ -94,7 +95,7 @@ func partsOf(draft *report.Draft) requestParts {
 				}
 			}
 		}),
-		Affected: list("", starts, withPaths(others, paths, nil), notInImpact(change.Items, paths)),
+		Affected: list("", starts, reassessed, withPaths(others, paths, nil), notInImpact(change.Items, paths)),
 		Origins:  list(noneObserved, itemRows(r.Origins, nil)),
 		Tests:    list(noneObserved, withPaths(tests, paths, nil), notInImpact(change.Tests, paths)),
 		Limits: part(func(p markdownPage) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
@@ -75,9 +74,9 @@ func (p *Project) suspectsOf(query ReviewQuery) ([]report.Review, error) {
 	}
 	var names, ids []string
 	for _, typed := range query.IDs {
-		// A frozen document may be a suspect, and is no item.
+		// A frozen file may be a suspect, and be no item.
 		spellings := []string{p.product.FromRoot(typed), typed}
-		if i := slices.IndexFunc(spellings, func(name string) bool { return read.IsDocument(name) && byName[name] != nil }); i >= 0 {
+		if i := slices.IndexFunc(spellings, func(name string) bool { return byName[name] != nil }); i >= 0 {
 			names = append(names, spellings[i])
 		} else {
 			ids = append(ids, typed)
@@ -98,7 +97,7 @@ func (p *Project) suspectsOf(query ReviewQuery) ([]report.Review, error) {
 		}
 	}
 	var reviews []report.Review
-	for _, name := range names {
+	for _, name := range slices.Compact(slices.SortedFunc(slices.Values(names), trace.CompareIDs)) {
 		refused = append(refused, p.refuseReview(byName[name], query.Decision))
 		for _, suspect := range byName[name] {
 			review := suspect.Review()

@@ -47,14 +47,15 @@ func (e edit) what() finding.Text {
 	return what
 }
 
-// newRequests returns the requests that the item cites, and did not cite when it was last in order.
-func (e edit) newRequests() []string {
-	cited := wording.CitedRequests(e.after)
+// newRequests returns those of the item's requests that it did not cite when it was last in order.
+func (e edit) newRequests(cited []string) []string {
+	fresh := slices.Clone(cited)
 	for _, v := range e.inOrder {
-		fresh := wording.NewRequests(v.Item, e.after)
-		cited = slices.DeleteFunc(cited, func(id string) bool { return !slices.Contains(fresh, id) })
+		for _, old := range wording.CitedRequests(v.Item) {
+			fresh = slices.DeleteFunc(fresh, func(id string) bool { return request.Key(id) == request.Key(old) })
+		}
 	}
-	return cited
+	return fresh
 }
 
 // objection is a reason for which an edit is not approved.
@@ -69,7 +70,7 @@ func (s *step) approve(e edit) bool {
 	item := e.item()
 	c := claim{
 		Final: request.Final{Item: e.id, Note: item.Title, Digest: s.digestOf(e.after)},
-		at:    s.to, authors: s.authors.ofItem(e.before(), e.after, s.to),
+		since: e.before().in, at: s.to, authors: s.authors.ofItem(e.before(), e.after, s.to),
 	}
 	var objections []objection
 	switch {
@@ -101,17 +102,18 @@ func draftFor(id string) string {
 }
 
 // checkCited holds an edit to a document item against the requests that it newly cites. Each must be in force and
-// list it. Unless one is still open, the wording must be the one that the last of them was closed with.
+// list it. Unless one is still open, one must have been closed with this wording.
 func (s *step) checkCited(e edit, c claim) []objection {
 	what := e.what()
-	cited, all := e.newRequests(), wording.CitedRequests(e.after)
-	draft := draftFor(e.after.ID) + `, have it accepted, and cite it in the item as "Change: ID"`
+	all := wording.CitedRequests(e.after)
+	cited := e.newRequests(all)
 	switch {
 	case len(all) == 0:
-		return []objection{{codes.ChangeMissing, finding.KeyNoRequest.Say("%s, and cites no change request", what), draft}}
+		text := finding.KeyNoRequest.Say("%s, and cites no change request", what)
+		return []objection{{codes.ChangeMissing, text, s.howToCite(e.after.ID, all)}}
 	case len(cited) == 0:
 		text := finding.KeyReused.Say("%s, and cites only %s, as it did then", what, strings.Join(all, ", "))
-		return []objection{{codes.ChangeReused, text, draft}}
+		return []objection{{codes.ChangeReused, text, s.howToCite(e.after.ID, all)}}
 	case !s.areReadable():
 		return []objection{{code: codes.ChangesUnverified}}
 	}
@@ -127,29 +129,29 @@ func (s *step) checkCited(e edit, c claim) []objection {
 		standings = append(standings, standing)
 		objections = append(objections, s.objectTo(standing, what, c)...)
 	}
-	if len(objections) == 0 && !slices.ContainsFunc(standings, isOpen) {
-		last := lastClosed(standings, c.Item)
-		if !slices.ContainsFunc(last, func(closed request.Standing) bool { return s.hasFinal(closed, c) }) {
-			text := finding.KeyRequestSpent.Say("%s under %s, which was closed without this wording", what, last[0].ID)
-			objections = append(objections, objection{codes.ChangeReused, text, draft})
-		}
+	covers := func(r request.Standing) bool { return r.IsOpen || s.hasFinal(r, c) }
+	if len(objections) == 0 && !slices.ContainsFunc(standings, covers) {
+		objections = append(objections, spent(what, cited[len(cited)-1], e.after.ID))
 	}
 	s.record(standings, c, len(objections) == 0)
 	return objections
 }
 
-func isOpen(s request.Standing) bool { return s.IsOpen }
-
-// lastClosed returns those of some closed requests that settled an item's wording last. It is all of them if none did.
-func lastClosed(standings []request.Standing, id string) []request.Standing {
-	date := func(s request.Standing) string {
-		if slices.ContainsFunc(s.Closed.Finals, func(f request.Final) bool { return f.Is(id) }) {
-			return s.Closed.Date
+// howToCite names an open request that lists an item, if there is one. Only the subject's fixes are shown.
+func (s *step) howToCite(id string, cited []string) string {
+	if s.to.isSubject() {
+		for _, r := range slices.Backward(s.listing(id)) {
+			if r.IsOpen && !slices.Contains(cited, r.ID) {
+				return fmt.Sprintf(`if this is the work of %s, cite that in the item as "Change: %[1]s"; otherwise %s`, r.ID, draftFor(id))
+			}
 		}
-		return ""
 	}
-	last := slices.MaxFunc(standings, func(a, b request.Standing) int { return strings.Compare(date(a), date(b)) })
-	return slices.DeleteFunc(slices.Clone(standings), func(s request.Standing) bool { return date(s) != date(last) })
+	return draftFor(id) + `, have it accepted, and cite it in the item as "Change: ID"`
+}
+
+func spent(what finding.Text, requestID, id string) objection {
+	text := finding.KeyRequestSpent.Say("%s under %s, which is closed and does not cover this wording", what, requestID)
+	return objection{codes.ChangeReused, text, "restore the wording that was signed, or " + draftFor(id)}
 }
 
 // objectTo says why a request does not allow an edit to an item, whatever its wording.
@@ -174,8 +176,8 @@ func (s *step) objectTo(r request.Standing, what finding.Text, c claim) []object
 }
 
 func (s *step) howToAccept(r request.Standing) string {
-	if len(r.Closings) > 0 && !r.IsOpen {
-		return "draft another request, or restore this one from git"
+	if words.Same(r.State, request.Closed) {
+		return "cite another request"
 	}
 	who := "an approver"
 	if len(s.policy.Approvers) > 0 {
@@ -199,8 +201,8 @@ func (s *step) dependence(r request.Standing, c claim) string {
 	var authors []string
 	if r.Closed == nil {
 		authors = c.authors()
-	} else if i := slices.IndexFunc(r.Closed.Finals, c.matches); i >= 0 {
-		authors = r.Closed.Finals[i].Authors
+	} else if final, found := c.finalIn(r.Closed); found {
+		authors = final.Authors
 	}
 	switch {
 	case request.IsAmong(r.Signer.By, authors):

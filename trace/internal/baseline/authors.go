@@ -75,11 +75,12 @@ func (a *authors) ofItem(before version, after *trace.Item, to *release) func() 
 	})
 }
 
-// ofRest names those who changed a document outside its items.
+// ofRest names those who changed a document outside its items, or a source file at all.
 func (a *authors) ofRest(document string, from, to *release) []string {
 	var names []string
 	for _, t := range a.touching(document, from, to) {
-		if restOf(document, t.old(), to.Format(document)) != restOf(document, t.now(), to.Format(document)) {
+		format := to.Format(document)
+		if !read.IsDocument(document) || restOf(document, t.old(), format) != restOf(document, t.now(), format) {
 			names = append(names, t.authors...)
 		}
 	}
@@ -192,12 +193,8 @@ func (a *authors) touching(file string, from, to *release) []*touch {
 
 func (a *authors) readCommits(from, to *release) map[string][]*touch {
 	commits := a.history.commits
-	last := commits.head
-	if !to.isSubject() {
-		last = to.Commit
-	}
 	touches := map[string][]*touch{}
-	for _, at := range commits.between(from.Commit, last) {
+	for _, at := range commits.between(from.Commit, a.commitOf(to)) {
 		if len(at.Parents) != 1 {
 			continue
 		}
@@ -205,12 +202,22 @@ func (a *authors) readCommits(from, to *release) map[string][]*touch {
 		if err != nil {
 			a.doubtAuthors(err)
 		}
+		// A squash also credits those who only signed on the branch.
+		writers := at.Authors
+		if slices.ContainsFunc(deltas, a.isRecord) {
+			writers = writers[:1]
+		}
 		for _, delta := range deltas {
-			t := &touch{commit: at.hash, authors: at.Authors, old: a.textOf(delta.Old), now: a.textOf(delta.New)}
+			t := &touch{commit: at.hash, authors: writers, old: a.textOf(delta.Old), now: a.textOf(delta.New)}
 			touches[delta.Path()] = append(touches[delta.Path()], t)
 		}
 	}
 	return touches
+}
+
+// isRecord reports whether a change is to the reviews or to a request.
+func (a *authors) isRecord(delta tree.Delta) bool {
+	return delta.Path() == ReviewsFile || path.Dir(delta.Path()) == a.Config.ChangeRequests.Dir
 }
 
 func (a *authors) textOf(file tree.File) func() string {

@@ -102,11 +102,12 @@ type judge struct {
 	history  *history
 	lineages []*lineage
 	ledgers  map[string]*request.Ledger
-	// uses holds what was done under each request, by its key.
-	uses    map[string][]*use
-	reviews *reviewIndex
-	authors *authors
-	sources Sources
+	// uses holds what was done under requests, by the request's key. usesOf holds the same by item.
+	uses, usesOf  map[string][]*use
+	reviews       *reviewIndex
+	parsedReviews reviewLines
+	authors       *authors
+	sources       Sources
 	// cited and foreign are filled on first use.
 	foreign map[Source][]*trace.Item
 	cited   map[string]citation
@@ -144,7 +145,7 @@ func newJudge(s Subject) *judge {
 	j := &judge{
 		Subject: s, Judgement: &Judgement{edited: map[string]report.FrozenEdit{}, today: snapshot.Of(s.Whole)},
 		ledgers: map[string]*request.Ledger{}, uses: map[string][]*use{}, reported: map[pair]bool{}, sources: s.Sources(),
-		digests: map[*snapshot.Snapshot]digests{},
+		parsedReviews: reviewLines{}, usesOf: map[string][]*use{}, digests: map[*snapshot.Snapshot]digests{},
 	}
 	j.judge = j
 	j.readReviews()

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -27,9 +26,8 @@ func (j *judge) digestsOf(r *release) digests {
 	return j.digests[r.Snapshot]
 }
 
-// fits reports whether a review was made of its suspect and its cause as a release has them.
-func (j *judge) fits(review report.Review, r *release) bool {
-	p := pairOf(review)
+// fits reports whether a review was made of a suspect and its cause as a release has them.
+func (j *judge) fits(review report.Review, p pair, r *release) bool {
 	item := trace.Ref{ID: p.item}
 	return (review.ItemDigest == j.digestAt(item, r) || j.wasReleasedAs(review.ItemDigest, item, r)) &&
 		(review.CauseDigest == j.causeDigestAt(p, r) || j.wasReleasedAs(review.CauseDigest, p.cause, r))
@@ -47,13 +45,13 @@ func (j *judge) itemAt(ref trace.Ref, r *release) *trace.Item {
 	return j.foreignAt(ref, r)
 }
 
-// digestAt takes an item's identity, or a document's path.
+// digestAt takes an item's identity, or a file's path.
 func (j *judge) digestAt(ref trace.Ref, r *release) string {
 	known := j.digestsOf(r).own
 	if known[ref] == "" {
 		item := j.itemAt(ref, r)
 		known[ref] = wording.Of(item, r.Snapshot)
-		if item == nil && ref.Repo == "" && read.IsDocument(ref.ID) {
+		if item == nil && ref.Repo == "" {
 			known[ref] = cmp.Or(r.Rest(ref.ID).Digest, wording.Removed)
 		}
 	}

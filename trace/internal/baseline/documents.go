@@ -5,52 +5,63 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
 
-// suspectDocuments makes a suspect of each frozen document whose text outside items has changed.
+// suspectDocuments makes a suspect of each frozen file whose text outside items has changed.
 // One that comes or goes counts only if it says more than headings, and was not just renamed.
 func (s *step) suspectDocuments() {
-	parent := s.to.parents[0]
-	type rests struct {
+	type changedRest struct {
 		path     string
+		since    *release
 		old, now wording.Rest
 	}
-	var changed []rests
-	// came and went count the texts of the documents that only one side has.
-	came, went := map[string]int{}, map[string]int{}
-	for _, path := range snapshot.ChangedDocuments(parent.Snapshot, s.to.Snapshot) {
-		if !s.freezesDocument(path) {
-			continue
-		}
-		r := rests{path, parent.Rest(path), s.to.Rest(path)}
-		if r.old == r.now || s.isFromOtherLine(path, r.now) {
+	var changed []changedRest
+	// came and went hold, by their text, the files that only one side has.
+	came, went := map[string]string{}, map[string]string{}
+	for _, path := range s.changedFiles() {
+		lines := s.linesOf(func(a, b *snapshot.Snapshot) bool { return a.Rest(path) == b.Rest(path) })
+		r := changedRest{path, lines[0], lines[0].Rest(path), s.to.Rest(path)}
+		if r.old == r.now || slices.ContainsFunc(lines[1:], func(other *release) bool { return other.Rest(path) == r.now }) {
 			continue
 		}
 		changed = append(changed, r)
 		if r.old.Digest == "" {
-			came[r.now.Digest]++
+			came[r.now.Digest] = path
 		}
 		if r.now.Digest == "" {
-			went[r.old.Digest]++
+			went[r.old.Digest] = path
 		}
 	}
 	for _, r := range changed {
-		isNew := r.old.Digest == "" && (!r.now.HasProse || went[r.now.Digest] > 0)
-		isGone := r.now.Digest == "" && (!r.old.HasProse || came[r.old.Digest] > 0)
-		if !isNew && !isGone {
-			s.suspect(documentPair(r.path), suspicion{ownText, parent})
+		renamed := came[r.old.Digest]
+		switch how, isOpen := s.to.suspects[documentPair(r.path)]; {
+		case r.now.Digest == "" && renamed != "" && isOpen:
+			delete(s.to.suspects, documentPair(r.path))
+			s.suspect(documentPair(renamed), how)
+		case r.now.Digest == "" && (renamed != "" || !r.old.HasProse):
+		case r.old.Digest == "" && (went[r.now.Digest] != "" || !r.now.HasProse):
+		default:
+			s.suspect(documentPair(r.path), suspicion{ownText, r.since})
 		}
 	}
 }
 
 func documentPair(path string) pair { return pair{path, trace.Ref{ID: path}} }
 
-// isFromOtherLine reports whether a document reads as a merge took it from another release line.
-func (s *step) isFromOtherLine(path string, now wording.Rest) bool {
-	return s.atMerge != nil && s.atMerge.Rest(path) == now &&
-		slices.ContainsFunc(s.to.parents[1:], func(r *release) bool { return r.Rest(path) == now })
+// changedFiles returns the frozen documents, and the files of frozen tests, that differ from a release before.
+func (s *step) changedFiles() []string {
+	var paths []string
+	for _, parent := range s.to.parents {
+		for _, path := range snapshot.ChangedFiles(parent.Snapshot, s.to.Snapshot, slices.Contains(s.covers, trace.TypeTest)) {
+			if !read.IsDocument(path) || s.freezesDocument(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return distinct(paths)
 }
 
 // freezesDocument holds for one that has a frozen item, or has no item and is among the files of a frozen type.

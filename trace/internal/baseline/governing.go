@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -101,10 +102,10 @@ func (j *judge) fromStart(name string) *lineage {
 	}
 	l := j.trace(name, since)
 	// Naming a later start would clear whatever is open, as no tag may.
-	if earlier, namedBy := j.earlierStart(name, since); earlier != nil {
+	if earlier := j.earlierStart(name, since); earlier != nil {
 		moved := weakening{today.Line, finding.KeySinceMoved.Say("baselines.%s.since was moved on to %s", name, since.Name)}
 		if !j.allowsToday(l, moved) {
-			j.report(&release{tag: namedBy}, moved.finding(namedBy.Name))
+			j.report(&release{tag: earlier}, moved.finding(earlier.Name))
 			since = earlier
 			l = j.trace(name, since)
 		}
@@ -113,21 +114,49 @@ func (j *judge) fromStart(name string) *lineage {
 	return l
 }
 
-// earlierStart returns the earliest tag before since at which some release said that control began, and that release.
-func (j *judge) earlierStart(name string, since *tag) (earliest, namedBy *tag) {
-	before := j.history.commits.before(since.Commit)
+// earlierStart returns the earliest tag before since at which control is known to have begun, or nil. That is so
+// if a configuration said it, or said who may sign, or if a request was closed after it.
+func (j *judge) earlierStart(name string, since *tag) (earliest *tag) {
+	var starts []string
 	for _, t := range j.history.tags {
 		then := t.declared(name, j.Config)
 		if then == nil || !j.history.reaches(t) {
 			continue
 		}
-		if start := j.history.find(then.Since); start != nil && before[start.Commit] {
-			earliest = start
-			namedBy = t
-			before = j.history.commits.before(start.Commit)
+		starts = append(starts, then.Since)
+		if policy := t.stored.ChangeRequests; then.Since == "" && (policy.Independent || len(policy.Approvers) > 0) {
+			starts = append(starts, t.Name)
 		}
 	}
-	return earliest, namedBy
+	if ledger := j.ledgerIn(j.Config.ChangeRequests.Dir); ledger != nil {
+		names := j.names()
+		for _, r := range ledger.All {
+			if closing := r.ClosingBy(names); closing != nil {
+				starts = append(starts, closing.Baseline)
+			}
+		}
+	}
+	before := j.history.commits.before(since.Commit)
+	for _, start := range starts {
+		if t := j.history.find(start); t != nil && before[t.Commit] && j.belongs(t, name) {
+			earliest = t
+			before = j.history.commits.before(t.Commit)
+		}
+	}
+	return earliest
+}
+
+// checkRootMoved is for the baselines before a move of the root, which cannot be read. Only a request may let them go.
+func (j *judge) checkRootMoved(l *lineage) {
+	for _, earlier := range latest(slices.Collect(maps.Keys(l.tagged[0].ancestors))) {
+		if earlier.stored != nil || j.checkRootStayed(earlier.tag) == nil {
+			continue
+		}
+		moved := weakening{1, finding.KeyRootMoved.Say("the root has moved since %s, so what was open there is not judged", earlier.Name)}
+		if !j.allowsToday(l, moved) {
+			j.report(earlier, moved.finding(earlier.Name))
+		}
+	}
 }
 
 // through traces a baseline so that it takes in a named tag. A golden copy knows that tag alone.
@@ -171,6 +200,7 @@ func (j *judge) addLineage(l *lineage) error {
 	}
 	if l.subject.parents = readable(l.subject.parents); len(l.subject.parents) > 0 {
 		j.lineages = append(j.lineages, l)
+		j.checkRootMoved(l)
 	}
 	return nil
 }

@@ -33,11 +33,20 @@ type release struct {
 type frontier struct {
 	// parents is sorted by name. It has several where release lines were merged.
 	parents []*release
-	// merge is the commit that joined them.
+	// merge is the commit that joined them, and own holds those that its first parent had.
 	merge tree.Hash
+	own   []*release
 }
 
 func (r *release) isSubject() bool { return r.tag == nil }
+
+// commitOf returns that of a tag, and for the subject the one that is checked out.
+func (j *judge) commitOf(r *release) tree.Hash {
+	if r.isSubject() {
+		return j.history.commits.head
+	}
+	return r.Commit
+}
 
 // descendsFrom also holds for the release itself.
 func (r *release) descendsFrom(other *release) bool { return r == other || r.ancestors[other] }
@@ -114,7 +123,10 @@ func (j *judge) tagsOf(name string, since *tag) map[tree.Hash]*release {
 
 // joined returns the latest of the releases that a commit's parents have.
 func joined(at commit, frontiers map[tree.Hash]frontier) frontier {
-	if len(at.Parents) == 1 {
+	switch len(at.Parents) {
+	case 0:
+		return frontier{}
+	case 1:
 		return frontiers[at.Parents[0]]
 	}
 	var all []*release
@@ -127,7 +139,7 @@ func joined(at commit, frontiers map[tree.Hash]frontier) frontier {
 			return frontiers[parent]
 		}
 	}
-	return frontier{all, at.hash}
+	return frontier{all, at.hash, frontiers[at.Parents[0]].parents}
 }
 
 // latest returns the releases that no other descends from, sorted by name.

@@ -78,6 +78,7 @@ func (j *judge) checkRequests() {
 		j.describe(s)
 		if len(j.lineages) > 0 {
 			j.checkSigned(s)
+			j.checkFinals(s)
 		}
 	}
 	j.checkDeleted()
@@ -163,7 +164,7 @@ func (j *judge) checkSigned(s request.Standing) {
 		j.Findings = append(j.Findings, finding.At(code, s.Path, s.StateLine(), s.ID, finding.Say(format, facts...), fix))
 	}
 	isUsed := slices.ContainsFunc(j.uses[request.Key(s.ID)], func(u *use) bool { return u.isAllowed })
-	isAwaited := j.Requests.Policy.Accepts(s.State) && s.Closed == nil && !isUsed && j.isAwaited(s)
+	isAwaited := j.Requests.Policy.Accepts(s.State) && s.Closed == nil && j.uses[request.Key(s.ID)] == nil && j.isAwaited(s)
 	switch {
 	case !isUsed && !isAwaited:
 	case s.IsAmended:
@@ -175,7 +176,31 @@ func (j *judge) checkSigned(s request.Standing) {
 			"%s is not closed, so nobody has signed what was done under it", s.ID)
 	default:
 		gap(codes.RequestOpen, fmt.Sprintf(`make the change and run "tracemark request close %s", or set its State to withdrawn`, s.ID),
-			"%s is accepted, but nothing has been changed under it", s.ID)
+			"%s is accepted, and no change has used it yet", s.ID)
+	}
+}
+
+// checkFinals reports an item that stands as a tag had it while a request was open, if that was closed with another wording.
+func (j *judge) checkFinals(s request.Standing) {
+	if s.Closed == nil {
+		return
+	}
+	last := map[string]*use{}
+	for _, u := range j.uses[request.Key(s.ID)] {
+		last[u.Item] = u
+	}
+	for id, u := range last {
+		_, isSigned := u.finalIn(s.Closed)
+		item := j.today.Local(id)
+		if !u.wasOpen || isSigned || item == nil || wording.Of(item, j.today) != u.Digest {
+			continue
+		}
+		// Another request may have allowed the same wording.
+		if slices.ContainsFunc(j.usesOf[id], func(other *use) bool { return other.requestID != s.ID && other.Digest == u.Digest }) {
+			continue
+		}
+		o := spent(finding.KeyChanged.Say("%s has changed since %s", item.ID, u.since.Name), s.ID, item.ID)
+		j.report(u.since, finding.On(o.code, item, o.text, o.fix))
 	}
 }
 
@@ -242,7 +267,7 @@ func (j *judge) citedToday() map[string]citation {
 	}
 	j.cited = map[string]citation{}
 	for _, item := range slices.Backward(j.Graph.Items()) {
-		if item.IsLocal() && wording.MayCite(item) {
+		if item.IsLocal() {
 			for _, id := range wording.CitedRequests(item) {
 				j.cited[request.Key(id)] = citation{id, item}
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -35,17 +36,22 @@ func unmet(b *config.Baseline, cause string) error {
 // checkRecordedTags notes the baselines that the configuration or a record names, and that the clone lacks.
 func (j *judge) checkRecordedTags() {
 	var named []string
+	// A record from before control began may name a tag that is long gone.
+	began := ""
 	for _, b := range j.Config.Baselines {
 		named = append(named, b.Since)
+		if since := j.history.find(b.Since); since != nil {
+			began = max(began, request.Date(since.When))
+		}
 	}
 	for _, review := range j.Reviews {
 		// That of a cause in a sibling may be a tag of the sibling.
-		if review.CauseRepo == "" {
+		if review.CauseRepo == "" && review.Date > began {
 			named = append(named, review.Baseline)
 		}
 	}
 	for _, s := range j.Requests.standings {
-		if s.Closed != nil {
+		if s.Closed != nil && s.Closed.Date > began {
 			named = append(named, s.Closed.Baseline)
 		}
 	}
@@ -53,7 +59,7 @@ func (j *judge) checkRecordedTags() {
 	lacking := slices.DeleteFunc(slices.Compact(named), func(name string) bool { return name == "" || j.history.find(name) != nil })
 	if len(lacking) > 0 {
 		j.doubt(codes.TagsLacking, `baselines: NOT VERIFIED — this clone lacks %s, which the configuration or a record names; `+
-			`run "git fetch --tags", or tag that commit again`, words.Some(lacking))
+			`run "git fetch --tags", tag that commit again, or set since to a later baseline`, words.Some(lacking))
 	}
 }
 

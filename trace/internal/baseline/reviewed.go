@@ -21,13 +21,25 @@ type reviewIndex struct {
 	mostCauses int
 }
 
+// of returns today's reviews of a pair.
+func (x *reviewIndex) of(p pair) []report.Review { return x.byPair[p.unnamed()] }
+
+// unnamed leaves out which sibling has the cause. A repository has several names, and the digest tells causes apart.
+func (p pair) unnamed() pair {
+	if p.cause.Repo != "" {
+		p.cause.Repo = "*"
+	}
+	return p
+}
+
 func pairOf(r report.Review) pair { return pair{r.Item, trace.Ref{Repo: r.CauseRepo, ID: r.Cause}} }
 
 func byPair(reviews []report.Review) map[pair][]report.Review {
 	index := map[pair][]report.Review{}
 	for _, r := range reviews {
 		if r.Decision != Waived {
-			index[pairOf(r)] = append(index[pairOf(r)], r)
+			key := pairOf(r).unnamed()
+			index[key] = append(index[key], r)
 		}
 	}
 	return index
@@ -37,7 +49,7 @@ func (j *judge) readReviews() {
 	text, err := j.ReadText(ReviewsFile)
 	var fault *lineError
 	if err == nil {
-		j.Reviews, fault = parseReviews(text)
+		j.Reviews, fault = j.parsedReviews.parse(text)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		fault = &lineError{1, finding.KeyReviewsUnread.Say("it cannot be read: %v", err), "restore it from git"}
 	}
@@ -62,8 +74,8 @@ func (s *step) reviewsThen() map[pair][]report.Review {
 		return s.reviews.byPair
 	}
 	if s.tagReviews == nil {
-		text, _ := s.to.ReadText(ReviewsFile) // Most tags have none.
-		reviews, _ := parseReviews(text)      // In a faulty file no review counted.
+		text, _ := s.to.ReadText(ReviewsFile)     // Most tags have none.
+		reviews, _ := s.parsedReviews.parse(text) // In a faulty file no review counted.
 		s.tagReviews = byPair(reviews)
 	}
 	return s.tagReviews
@@ -79,10 +91,11 @@ func (j *judge) markLapsed() {
 			continue
 		}
 		known := *r
-		if p := pairOf(known); r.CauseRepo != "" && j.foreignAt(p.cause, today) == nil {
+		p := pairOf(known)
+		if r.CauseRepo != "" && j.foreignAt(p.cause, today) == nil {
 			known.CauseDigest = j.causeDigestAt(p, today)
 		}
-		r.Lapsed = !j.fits(known, today)
+		r.Lapsed = !j.fits(known, p, today)
 	}
 	slices.SortFunc(j.selfReviewed, trace.CompareIDs)
 	if names := slices.Compact(j.selfReviewed); len(names) > 0 {

@@ -36,10 +36,19 @@ func (e *lineError) Error() string {
 	return fmt.Sprintf("%s:%d: %s; %s", ReviewsFile, e.line, e.text.Message, e.fix)
 }
 
-func parseReviews(text string) ([]report.Review, *lineError) {
+// reviewLines holds the lines that were read as reviews, since each baseline's file repeats most of the last one's.
+type reviewLines map[string]report.Review
+
+func parseReviews(text string) ([]report.Review, *lineError) { return reviewLines{}.parse(text) }
+
+func (known reviewLines) parse(text string) ([]report.Review, *lineError) {
 	var reviews []report.Review
 	versioned := false
 	for i, line := range strings.Split(text, "\n") {
+		if review, isKnown := known[line]; isKnown {
+			reviews = append(reviews, review)
+			continue
+		}
 		var record struct {
 			Schema string `json:"schema"`
 			report.Review
@@ -61,6 +70,7 @@ func parseReviews(text string) ([]report.Review, *lineError) {
 				"restore the line from git, or delete it and review again"}
 		default:
 			record.Lapsed = false
+			known[line] = record.Review
 			reviews = append(reviews, record.Review)
 		}
 	}

@@ -25,8 +25,8 @@ type Suspect struct {
 	IsOpen bool
 	// Review returns all but the decision, the reason, the reviewer and the date.
 	Review func() report.Review
-	// Causes returns the stable IDs of this repository's items whose edits made it a suspect.
-	Causes func() []string
+	// IsCausedBy reports whether an edit to one of some local items, which go by stable ID, made it a suspect.
+	IsCausedBy func(isWanted func(id string) bool) bool
 	// Authors names those who wrote these edits.
 	Authors func() []string
 	// IsUnchanged reports whether it is known to be as it was before its cause changed.
@@ -35,8 +35,7 @@ type Suspect struct {
 
 // Beyond describes an item whose cause lies beyond what this repository cites. The caller gives it its Review.
 func (j *Judgement) Beyond(item *trace.Item) Suspect {
-	none := func() []string { return nil }
-	return Suspect{Name: item.ID, Causes: none, Authors: none, IsUnchanged: func() bool {
+	return Suspect{Name: item.ID, Authors: func() []string { return nil }, IsUnchanged: func() bool {
 		lineages := j.judge.lineages
 		return len(lineages) > 0 && snapshot.SameItem(lineages[0].tagged[0].Snapshot, j.today, item.StableID())
 	}}
@@ -91,92 +90,101 @@ func (s *step) reviewOf(p pair, how suspicion) (report.Review, bool) {
 	if how.way == downstream {
 		pairs = append(pairs, pair{p.item, trace.Ref{ID: AllUpstream}})
 	}
-	holds := func(r report.Review) bool {
-		return s.fits(r, s.to) && !(s.policy.Independent && request.IsAmong(r.By, s.describe(p, how).Authors()))
-	}
 	for _, reviewed := range pairs {
-		reviews := s.reviewsThen()[reviewed]
-		if i := slices.IndexFunc(reviews, holds); i >= 0 {
-			return reviews[i], true
+		for _, r := range s.reviewsThen()[reviewed.unnamed()] {
+			if s.fits(r, reviewed, s.to) && (!s.policy.Independent || !request.IsAmong(r.By, s.authorsBehind(p, how))) {
+				return r, true
+			}
 		}
 	}
 	return report.Review{}, false
 }
 
-// describe is for a pair of the subject, or one that may be settled by who reviewed it.
 func (s *step) describe(p pair, how suspicion) Suspect {
 	name := p.item
 	if how.way != ownText {
 		name = s.to.Local(p.item).ID
 	}
-	causes := func() []string { return s.causesOf(p, how) }
 	return Suspect{
-		Name: name, Causes: causes,
+		Name: name,
 		Review: func() report.Review {
 			return report.Review{
 				Item: p.item, Cause: p.cause.ID, CauseRepo: p.cause.Repo, Baseline: how.since.Name,
 				ItemDigest: s.digestAt(trace.Ref{ID: p.item}, s.to), CauseDigest: s.causeDigestAt(p, s.to),
 			}
 		},
-		Authors: func() []string {
-			if how.way == ownText {
-				return s.authors.ofRest(p.item, how.since, s.to)
+		IsCausedBy: func(isWanted func(string) bool) bool {
+			if how.way == crowded {
+				return hasUpstream(p.item, how.since.Snapshot, isWanted) || hasUpstream(p.item, s.to.Snapshot, isWanted)
 			}
-			var names []string
-			for _, id := range causes() {
-				names = append(names, s.authorsOfCause(id, how.since)...)
-			}
-			return names
+			return (how.way == downstream || how.way == reassessed) && isWanted(p.cause.ID)
 		},
+		Authors:     func() []string { return s.authorsBehind(p, how) },
 		IsUnchanged: func() bool { return how.way != ownText && s.isAsIn(how.since, p.item) },
 	}
 }
 
-func (s *step) authorsOfCause(id string, since *release) []string {
-	key := causeSince{id, since}
-	if s.causeAuthors[key] == nil {
-		s.causeAuthors[key] = s.authors.ofItem(version{since.Local(id), since}, s.to.Local(id), s.to)
-	}
-	return s.causeAuthors[key]()
-}
-
-// causeSince is a changed item, and the release that it is compared with.
-type causeSince struct {
-	id    string
-	since *release
-}
-
-func (s *step) causesOf(p pair, how suspicion) []string {
+// authorsBehind names those who wrote the change that made a suspect.
+func (s *step) authorsBehind(p pair, how suspicion) []string {
 	switch how.way {
+	case ownText:
+		return s.authors.ofRest(p.item, how.since, s.to)
 	case downstream, reassessed:
-		return []string{p.cause.ID}
+		return s.authorsOfCause(p.cause.ID, how.since)
 	case crowded:
-		ids := slices.Concat(upstreamOf(p.item, how.since.Snapshot), upstreamOf(p.item, s.to.Snapshot))
-		return slices.DeleteFunc(distinct(ids), func(id string) bool { return s.isAsIn(how.since, id) })
-	case citing, ownText:
+		return s.authorsAbove(how.since)[p.item]
+	case citing:
 	}
 	return nil
 }
 
-// upstreamOf returns the stable IDs of the local items above one, through assumptions too.
-func upstreamOf(id string, graph *snapshot.Snapshot) []string {
-	seen := map[string]bool{id: true}
-	ids := []string{id}
-	for next := 0; next < len(ids); next++ {
-		for _, edge := range graph.Above(trace.Ref{ID: ids[next]}) {
-			if above := edge.Other.ID; !seen[above] && edge.Other.Repo == "" && graph.Local(above) != nil {
-				seen[above] = true
-				ids = append(ids, above)
+// authorsOfCause believes a closed request before history, since a squash may give an edit another author.
+func (s *step) authorsOfCause(id string, since *release) []string {
+	key := itemSince{id, since}
+	if names, known := s.causeAuthors[key]; known {
+		return names
+	}
+	after := s.to.Local(id)
+	for _, r := range s.closedWith(id) {
+		written := claim{Final: request.Final{Item: id, Digest: s.digestOf(after)}}
+		if final, found := written.finalIn(r.Closed); found {
+			s.causeAuthors[key] = final.Authors
+			return final.Authors
+		}
+	}
+	s.causeAuthors[key] = s.authors.ofItem(version{since.Local(id), since}, after, s.to)()
+	return s.causeAuthors[key]
+}
+
+// authorsAbove names, for each item, those who have edited something upstream of it since a release.
+func (s *step) authorsAbove(since *release) map[string][]string {
+	if s.crowdAuthors[since] != nil {
+		return s.crowdAuthors[since]
+	}
+	edits := map[string][]version{}
+	for _, id := range snapshot.ChangedItems(since.Snapshot, s.to.Snapshot, false) {
+		if old := since.Local(id); s.freezes(old) {
+			for _, author := range s.authorsOfCause(id, since) {
+				edits[author] = append(edits[author], version{old, since})
 			}
 		}
 	}
-	return ids[1:]
+	above := map[string][]string{}
+	for author, edited := range edits {
+		for _, graph := range []*snapshot.Snapshot{since.Snapshot, s.to.Snapshot} {
+			for id := range spread(graph, edited, 1) {
+				above[id] = append(above[id], author)
+			}
+		}
+	}
+	s.crowdAuthors[since] = above
+	return above
 }
 
 func (s *step) suspicionOf(p pair, how suspicion) trace.Finding {
 	tag := how.since.Name
 	lapsed := ""
-	if reviews := s.reviews.byPair[p]; slices.ContainsFunc(reviews, func(r report.Review) bool { return s.fits(r, s.to) }) {
+	if reviews := s.reviews.of(p); slices.ContainsFunc(reviews, func(r report.Review) bool { return s.fits(r, p, s.to) }) {
 		lapsed = "; it was reviewed only by someone who wrote the change"
 	} else if len(reviews) > 0 {
 		lapsed = lapsedReview

@@ -76,7 +76,7 @@ func (rs *Requests) Close(r *request.Request, by report.Signature, open []Suspec
 }
 
 func (rs *Requests) isDone(entry string, closing request.Closing) bool {
-	return rs.judge.isOwn(entry) || slices.ContainsFunc(closing.Finals, func(f request.Final) bool { return f.Is(entry) })
+	return rs.judge.isOwn(entry) || slices.ContainsFunc(closing.Finals, func(f request.Final) bool { return f.Item == entry })
 }
 
 // refuse says why someone may not sign a request.
@@ -117,6 +117,8 @@ func refuseUnfinished(s request.Standing, uses []*use, open []Suspect) error {
 		return fmt.Errorf("%s is closed already", s.ID)
 	case s.Void != "":
 		return fmt.Errorf(`%s %s; run "tracemark request accept %s" first`, s.ID, s.Void, s.ID)
+	case words.Same(s.State, request.Closed) && !s.IsOpen:
+		return fmt.Errorf("the State of %s is closed already; for further work, draft another request", s.ID)
 	case !s.IsOpen:
 		return fmt.Errorf(`%s is %q; run "tracemark request accept %s" first`, s.ID, s.State, s.ID)
 	case s.Doubt != nil:
@@ -131,7 +133,7 @@ func refuseUnfinished(s request.Standing, uses []*use, open []Suspect) error {
 	}
 	var names []string
 	for _, suspect := range open {
-		if slices.ContainsFunc(suspect.Causes(), func(cause string) bool { return edited[cause] }) {
+		if suspect.IsCausedBy(func(id string) bool { return edited[id] }) {
 			names = append(names, suspect.Name)
 		}
 	}

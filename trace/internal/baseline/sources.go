@@ -1,8 +1,10 @@
 package baseline
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -58,7 +60,7 @@ func (j *judge) citedFromSources() map[Source][]*trace.Item {
 	}
 	j.foreign = map[Source][]*trace.Item{}
 	for _, item := range j.Graph.Items() {
-		if !item.IsLocal() && item.Type != trace.TypeUnknown && len(citers(j.today, item)) > 0 {
+		if !item.IsLocal() && item.Type != trace.TypeUnknown && len(j.citers(&release{Snapshot: j.today}, snapshot.Ref(item))) > 0 {
 			j.foreign[sourceOf(item)] = append(j.foreign[sourceOf(item)], item)
 		}
 	}
@@ -72,10 +74,14 @@ func sourceOf(item *trace.Item) Source {
 	return Source{Name: item.Type}
 }
 
-func citers(graph *snapshot.Snapshot, item *trace.Item) []string {
+// citers returns the items of a release that cite one of a source, which goes by today's name.
+func (j *judge) citers(r *release, ref trace.Ref) []string {
+	if ref.Repo != "" {
+		ref.Repo = cmp.Or(r.Config.SiblingAs(ref.Repo, j.Config).Name, ref.Repo)
+	}
 	var ids []string
-	for _, edge := range graph.Below(snapshot.Ref(item)) {
-		if edge.Other.Repo == "" && graph.Local(edge.Other.ID) != nil {
+	for _, edge := range r.Below(ref) {
+		if edge.Other.Repo == "" && r.Local(edge.Other.ID) != nil {
 			ids = append(ids, edge.Other.ID)
 		}
 	}
@@ -116,40 +122,57 @@ func (s *step) suspectCiting() {
 		// Of merged release lines, the one that was tagged last saw the source last.
 		parent := slices.MaxFunc(s.to.parents, func(a, b *release) int { return a.When.Compare(b.When) })
 		before := s.declaredAt(source, parent)
-		switch {
-		case before.Unknown != nil && s.to.isSubject():
-			s.suspectUndated(source, parent, before.Unknown)
-		case before != s.declaredAt(source, s.to):
-			s.suspectCitingChanged(cited[source], parent)
+		if before.Unknown == nil && before != s.declaredAt(source, s.to) {
+			s.suspectCitingChanged(source, parent)
+		}
+		if s.to.isSubject() {
+			s.suspectByReviews(source, parent, before.Unknown)
 		}
 	}
 }
 
-func (s *step) suspectCitingChanged(items []*trace.Item, parent *release) {
-	for _, item := range items {
+func (s *step) suspectCitingChanged(source Source, parent *release) {
+	for _, item := range s.citedFromSources()[source] {
 		ref := snapshot.Ref(item)
 		old, now := s.foreignAt(ref, parent), s.foreignAt(ref, s.to)
+		if old == nil && now != nil {
+			old = s.firstSeen(source, ref.ID, parent)
+		}
 		if old == nil || now == nil || wording.Same(old, now) {
 			continue
 		}
-		for _, id := range citers(s.to.Snapshot, item) {
+		for _, id := range s.citers(s.to, ref) {
 			s.suspect(pair{id, ref}, suspicion{citing, parent})
 		}
 	}
 }
 
-// suspectUndated is for a source without a history. Only a review says what this repository last saw of it.
-func (s *step) suspectUndated(source Source, parent *release, why error) {
+// firstSeen returns an item that a source gained after a release, as it read at the first commit here after that.
+func (s *step) firstSeen(source Source, id string, since *release) *trace.Item {
+	commits := s.history.commits.between(since.Commit, s.commitOf(s.to))
+	slices.Reverse(commits)
+	itemAt := func(i int) *trace.Item {
+		at := tree.Tag{Name: commits[i].hash.String(), Commit: commits[i].hash, When: commits[i].Committed}
+		return s.sources.At(source, Moment{at, s.to.Config}).Items[id]
+	}
+	if first := sort.Search(len(commits), func(i int) bool { return itemAt(i) != nil }); first < len(commits) {
+		return itemAt(first)
+	}
+	return nil
+}
+
+// suspectByReviews goes by the wording that a review saw. For a source whose past is unknown, nothing else tells.
+func (s *step) suspectByReviews(source Source, parent *release, unknown error) {
 	var unseen []string
 	for _, item := range s.citedFromSources()[source] {
 		isSeen := func(r report.Review) bool { return wording.Fits(item, r.CauseDigest) }
-		for _, id := range citers(s.today, item) {
+		for _, id := range s.citers(s.to, snapshot.Ref(item)) {
 			p := pair{id, snapshot.Ref(item)}
-			switch reviews := s.reviews.byPair[p]; {
+			switch reviews := s.reviews.of(p); {
 			case slices.ContainsFunc(reviews, isSeen):
 			case len(reviews) > 0:
 				s.suspect(p, suspicion{citing, parent})
-			default:
+			case unknown != nil:
 				unseen = append(unseen, s.today.Local(id).ID)
 				s.Suspects = append(s.Suspects, s.describe(p, suspicion{citing, parent}))
 			}
@@ -158,6 +181,6 @@ func (s *step) suspectUndated(source Source, parent *release, why error) {
 	slices.SortFunc(unseen, trace.CompareIDs)
 	if len(unseen) > 0 {
 		s.noteOnce(codes.SourceUndated, "%s: NOT VERIFIED — cannot tell whether it has changed since %s, as %v; "+
-			"compare it with %s, and review those", source, parent.Name, why, words.Some(slices.Compact(unseen)))
+			"compare it with %s, and review those", source, parent.Name, unknown, words.Some(slices.Compact(unseen)))
 	}
 }

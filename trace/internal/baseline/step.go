@@ -28,7 +28,16 @@ type step struct {
 	changes []change
 	// These are filled as they are needed.
 	tagReviews   map[pair][]report.Review
-	causeAuthors map[causeSince]func() []string
+	unchanged    map[itemSince]bool
+	causeAuthors map[itemSince][]string
+	crowdAuthors map[*release]map[string][]string
+	newBelow     map[trace.Ref][]string
+}
+
+// itemSince is an item's stable ID, and the release that it is compared with.
+type itemSince struct {
+	id    string
+	since *release
 }
 
 // version is an item as a release has it. The item is nil if that lacks it.
@@ -49,7 +58,10 @@ func (c change) isFrozenEdit() bool { return c.isFrozen }
 
 // take works out what is open at a release.
 func (j *judge) take(l *lineage, to *release, policy request.Policy) (*step, error) {
-	s := &step{judge: j, to: to, rereads: map[string]*snapshot.Snapshot{}, causeAuthors: map[causeSince]func() []string{}}
+	s := &step{
+		judge: j, to: to, rereads: map[string]*snapshot.Snapshot{}, unchanged: map[itemSince]bool{},
+		causeAuthors: map[itemSince][]string{}, crowdAuthors: map[*release]map[string][]string{}, newBelow: map[trace.Ref][]string{},
+	}
 	to.unapproved = map[string][]version{}
 	to.suspects = map[pair]suspicion{}
 	if len(to.parents) == 0 {
@@ -104,7 +116,11 @@ func (s *step) asReadBy(earlier *release, id string) *snapshot.Snapshot {
 }
 
 func (s *step) isAsIn(earlier *release, id string) bool {
-	return snapshot.SameItem(earlier.Snapshot, s.asReadBy(earlier, id), id)
+	key := itemSince{id, earlier}
+	if _, known := s.unchanged[key]; !known {
+		s.unchanged[key] = snapshot.SameItem(earlier.Snapshot, s.asReadBy(earlier, id), id)
+	}
+	return s.unchanged[key]
 }
 
 // itemsInQuestion returns the sorted IDs of the items that may have changed, or were not in order.
@@ -125,22 +141,45 @@ func (s *step) itemsInQuestion() []string {
 	return slices.Compact(ids)
 }
 
-// parentsOf returns the releases that an item is judged from. Where release lines were merged, those are the ones
+// linesOf returns the releases that something is judged from. Where release lines were merged, those are the ones
 // whose wording the merge took. So going back to the other line's wording afterwards is an edit like any other.
-func (s *step) parentsOf(id string) []*release {
-	parents := s.to.parents
+// So is a merge that brings in a wording which is only older, and thereby undoes what this line released.
+func (s *step) linesOf(isSame func(a, b *snapshot.Snapshot) bool) []*release {
 	if s.atMerge == nil {
-		return parents
+		return s.to.parents
 	}
-	taken := slices.DeleteFunc(slices.Clone(parents), func(r *release) bool { return !snapshot.SameItem(r.Snapshot, s.atMerge, id) })
-	if len(taken) > 0 {
+	var taken, passed []*release
+	for _, r := range s.to.parents {
+		if isSame(r.Snapshot, s.atMerge) {
+			taken = append(taken, r)
+		} else {
+			passed = append(passed, r)
+		}
+	}
+	isOnlyOlder := func(r *release) bool {
+		return !slices.Contains(s.to.own, r) && slices.ContainsFunc(passed, func(other *release) bool {
+			return slices.ContainsFunc(forks(r, other), func(fork *release) bool { return isSame(fork.Snapshot, r.Snapshot) })
+		})
+	}
+	if taken = slices.DeleteFunc(taken, isOnlyOlder); len(taken) > 0 {
 		return taken
 	}
-	return parents
+	return passed
+}
+
+// forks returns the latest releases that two lines share.
+func forks(a, b *release) []*release {
+	var shared []*release
+	for r := range a.ancestors {
+		if b.ancestors[r] && r.Snapshot != nil {
+			shared = append(shared, r)
+		}
+	}
+	return latest(shared)
 }
 
 func (s *step) judgeItem(id string) {
-	parents := s.parentsOf(id)
+	parents := s.linesOf(func(a, b *snapshot.Snapshot) bool { return snapshot.SameItem(a, b, id) })
 	after := s.asReadBy(parents[0], id).Local(id)
 	isFrozen := s.freezes(after)
 	var inOrder []version

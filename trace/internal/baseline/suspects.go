@@ -79,13 +79,33 @@ func (s *step) carry(p pair, parent *release) {
 	if how.way == ownText || how.way == reassessed || s.to.Local(p.item) != nil {
 		return
 	}
-	for _, above := range parent.Above(trace.Ref{ID: p.item}) {
-		for _, below := range s.to.Below(above.Other) {
-			if below.Other.Repo == "" && parent.Local(below.Other.ID) == nil {
-				s.suspect(pair{below.Other.ID, p.cause}, how)
-			}
+	causes := []trace.Ref{p.cause}
+	if how.way == crowded {
+		causes = nil
+		for _, id := range upstreamOf(p.item, parent.Snapshot) {
+			causes = append(causes, trace.Ref{ID: id})
 		}
 	}
+	for _, cause := range causes {
+		for _, id := range s.addedBelow(cause, parent) {
+			s.suspect(pair{id, p.cause}, how)
+		}
+	}
+}
+
+// addedBelow returns the items that a release lacked, downstream of a local item or citing one of a source.
+func (s *step) addedBelow(cause trace.Ref, parent *release) []string {
+	if ids, known := s.newBelow[cause]; known {
+		return ids
+	}
+	var ids []string
+	if item := s.to.Item(cause); item != nil && item.IsLocal() {
+		ids = slices.Collect(maps.Keys(spread(s.to.Snapshot, []version{{item, s.to}}, 1)))
+	} else {
+		ids = s.citers(s.to, cause)
+	}
+	s.newBelow[cause] = slices.DeleteFunc(ids, func(id string) bool { return parent.Local(id) != nil })
+	return s.newBelow[cause]
 }
 
 // suspectDownstream follows each edit in the graph before it and in the one after. An added item makes no suspects.
@@ -184,4 +204,33 @@ func (s *step) suspectUpstream() {
 			}
 		}
 	}
+}
+
+// upstreamOf returns the stable IDs of the local items above one, through assumptions too.
+func upstreamOf(id string, graph *snapshot.Snapshot) []string {
+	var ids []string
+	hasUpstream(id, graph, func(above string) bool {
+		ids = append(ids, above)
+		return false
+	})
+	return ids
+}
+
+// hasUpstream goes through the same items, nearest first, until it finds a wanted one.
+func hasUpstream(id string, graph *snapshot.Snapshot, isWanted func(id string) bool) bool {
+	seen := map[string]bool{id: true}
+	for todo := []string{id}; len(todo) > 0; todo = todo[1:] {
+		for _, edge := range graph.Above(trace.Ref{ID: todo[0]}) {
+			above := edge.Other.ID
+			if seen[above] || edge.Other.Repo != "" || graph.Local(above) == nil {
+				continue
+			}
+			if isWanted(above) {
+				return true
+			}
+			seen[above] = true
+			todo = append(todo, above)
+		}
+	}
+	return false
 }

@@ -141,7 +141,8 @@ func (j *judge) checkRootStayed(t *tag) error {
 		stored, _ := StoredConfig(j.Repo, file, t.Name) // One that cannot be read declares nothing.
 		if moved := (&tag{Tag: t.Tag, stored: stored}); moved.declaresAny() && stored.Name == j.Config.Name {
 			return fmt.Errorf("under the tag %s the configuration was at /%s, so the root has moved; "+
-				"check the commit before the move, and tag the one after it as a new baseline", t.Name, file.Path)
+				"check the commit before the move, tag the one after it, and have a request accepted that lists %s",
+				t.Name, file.Path, config.FileName)
 		}
 	}
 	return err

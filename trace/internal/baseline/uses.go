@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -14,12 +16,21 @@ import (
 // claim is a wording that needs a request: that of an item, or a weakened setting.
 type claim struct {
 	request.Final
-	at *release
+	// since is the release that it differs from, and at the one that has it.
+	since, at *release
 	// authors asks history who wrote it.
 	authors func() []string
 }
 
-func (c claim) matches(f request.Final) bool { return f.Is(c.Item) && f.Digest == c.Digest }
+// finalIn returns the record of the wording in a closing.
+func (c claim) finalIn(closing *request.Closing) (request.Final, bool) {
+	for _, final := range closing.Of(c.Item) {
+		if final.Digest == c.Digest {
+			return final, true
+		}
+	}
+	return request.Final{}, false
+}
 
 // use is a claim that was made under a request.
 type use struct {
@@ -28,6 +39,8 @@ type use struct {
 	requestID string
 	// isAllowed is false for an edit of the subject that cites the request in vain.
 	isAllowed bool
+	// wasOpen is false if the request was closed by then.
+	wasOpen bool
 }
 
 // requestsThen is the requests as they were at a release.
@@ -37,6 +50,8 @@ type requestsThen struct {
 	ledger *request.Ledger
 	// then is nil for the subject, and where history cannot tell. Today's requests are then used.
 	then *request.Then
+	// all is filled on first use.
+	all []*request.Request
 }
 
 func (j *judge) requestsAt(r *release, policy request.Policy) requestsThen {
@@ -98,30 +113,69 @@ func (s *step) standingOf(r *request.Request) request.Standing {
 
 // listing returns the requests that list an item, or were closed with a wording of it.
 func (s *step) listing(id string) []request.Standing {
-	var all []*request.Request
+	return s.standingsOf(func(r *request.Request) bool { return r.Lists(id) || hasWording(r, id) })
+}
+
+func hasWording(r *request.Request, id string) bool {
+	return slices.ContainsFunc(r.Closings, func(c request.Closing) bool { return len(c.Of(id)) > 0 })
+}
+
+// closedWith returns the requests that this repository closed with a wording of an item.
+func (s *step) closedWith(id string) []request.Standing {
+	standings := s.standingsOf(func(r *request.Request) bool { return hasWording(r, id) })
+	return slices.DeleteFunc(standings, func(r request.Standing) bool { return r.Closed == nil || len(r.Closed.Of(id)) == 0 })
+}
+
+func (s *step) standingsOf(isWanted func(*request.Request) bool) []request.Standing {
 	switch {
+	case s.all != nil:
 	case s.then != nil:
-		all = s.then.All()
+		s.all = s.then.All()
 	case s.ledger != nil:
-		all = s.ledger.All
-	}
-	hasWording := func(c request.Closing) bool {
-		return slices.ContainsFunc(c.Finals, func(f request.Final) bool { return f.Is(id) })
+		s.all = s.ledger.All
 	}
 	var standings []request.Standing
-	for _, r := range all {
-		if r.Lists(id) || slices.ContainsFunc(r.Closings, hasWording) {
+	for _, r := range s.all {
+		if isWanted(r) {
 			standings = append(standings, s.standingOf(r))
 		}
 	}
 	return standings
 }
 
-// hasFinal reports whether a request was closed with a wording, and no earlier release has used that up.
+// hasFinal reports whether a request was closed with a wording, and nothing has come after that.
 func (s *step) hasFinal(r request.Standing, c claim) bool {
-	isSpent := func(u *use) bool { return u.isAllowed && s.to.ancestors[u.at] && c.matches(u.Final) }
-	return r.Closed != nil && slices.ContainsFunc(r.Closed.Finals, c.matches) &&
-		!slices.ContainsFunc(s.uses[request.Key(r.ID)], isSpent)
+	if r.Closed == nil {
+		return false
+	}
+	isSpent := func(u *use) bool { return u.Digest == c.Digest && s.wasAllowedBefore(u, r) }
+	_, found := c.finalIn(r.Closed)
+	return found && !slices.ContainsFunc(s.usesOf[c.Item], isSpent) && !s.isSuperseded(r, c)
+}
+
+func (s *step) wasAllowedBefore(u *use, under request.Standing) bool {
+	return u.isAllowed && u.requestID == under.ID && s.to.ancestors[u.at]
+}
+
+// isSuperseded reports whether a later request was closed with another wording of an item, with no tag in between.
+// One that names another baseline, or that a tag has used, is of other work.
+func (s *step) isSuperseded(r request.Standing, c claim) bool {
+	if c.Item == config.FileName || s.FilesOnly {
+		return false
+	}
+	return slices.ContainsFunc(s.closedWith(c.Item), func(other request.Standing) bool {
+		named := s.history.find(other.Closed.Baseline)
+		_, isSame := c.finalIn(other.Closed)
+		isUsed := func(u *use) bool { return s.wasAllowedBefore(u, other) }
+		isLater := cmp.Or(cmp.Compare(other.Closed.Date, r.Closed.Date), trace.CompareIDs(other.ID, r.ID)) > 0
+		return isLater && !isSame && named != nil && named.Commit == c.since.Commit &&
+			!slices.ContainsFunc(s.usesOf[c.Item], isUsed)
+	})
+}
+
+// isAllowed reports whether some request has allowed a wording at one of some releases.
+func (j *judge) isAllowed(c claim, isWanted func(*release) bool) bool {
+	return slices.ContainsFunc(j.usesOf[c.Item], func(u *use) bool { return u.isAllowed && u.Digest == c.Digest && isWanted(u.at) })
 }
 
 // record notes a claim under some requests. What a tag leaves unapproved is judged again, and so is not noted.
@@ -131,7 +185,9 @@ func (s *step) record(standings []request.Standing, c claim, isAllowed bool) {
 	}
 	for _, r := range standings {
 		key := request.Key(r.ID)
-		s.uses[key] = append(s.uses[key], &use{c, r.ID, isAllowed})
+		u := &use{c, r.ID, isAllowed, r.IsOpen}
+		s.uses[key] = append(s.uses[key], u)
+		s.usesOf[c.Item] = append(s.usesOf[c.Item], u)
 		if r.Doubt != nil {
 			s.doubtRequest(r)
 		}

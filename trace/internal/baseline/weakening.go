@@ -33,7 +33,7 @@ func (w weakening) finding(tag string) trace.Finding {
 func (s *step) claimOf(w weakening, since *release) claim {
 	return claim{
 		Final: request.Final{Item: config.FileName, Note: w.how.Message, Digest: wording.OfText(w.how.Key)},
-		at:    s.to, authors: s.authors.ofFile(config.FileName, since, s.to),
+		since: since, at: s.to, authors: s.authors.ofFile(config.FileName, since, s.to),
 	}
 }
 
@@ -63,14 +63,7 @@ func (s *step) checkWeakening(name string) {
 
 // wasAllowedSince reports whether a request allowed a weakening at a later tag, or on another release line.
 func (s *step) wasAllowedSince(earlier *release, c claim) bool {
-	for _, uses := range s.uses {
-		if slices.ContainsFunc(uses, func(u *use) bool {
-			return s.to.ancestors[u.at] && !earlier.descendsFrom(u.at) && c.matches(u.Final)
-		}) {
-			return true
-		}
-	}
-	return false
+	return s.isAllowed(c, func(at *release) bool { return s.to.ancestors[at] && !earlier.descendsFrom(at) })
 }
 
 func (s *step) allowWeakening(w weakening, c claim, earlier *release) bool {

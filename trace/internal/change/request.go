@@ -74,21 +74,59 @@ func (d *Diff) unreviewed(causes []*report.ItemChange, reviews []report.Review) 
 			holds[pair{r.Item, r.Cause}] = true
 		}
 	}
-	isReviewed := func(item *trace.Item, cause string) bool {
-		return holds[pair{item.StableID(), cause}] || holds[pair{item.StableID(), baseline.AllUpstream}]
+	isCause := map[trace.Ref]bool{}
+	for _, cause := range causes {
+		isCause[stableRef(cause.Before)] = true
 	}
 	t, names := newTracer(d), []string{}
-	for _, cause := range causes {
-		reached := d.Before.Trace.Downstream(cause.Before.Ref())
-		if cause.After != nil {
-			reached = append(reached, d.After.Trace.Downstream(cause.After.Ref())...)
-		}
-		for _, r := range reached {
-			if item := t.today(r.Item); item != nil && item.IsLocal() && !isReviewed(item, cause.Before.StableID()) {
+	for _, v := range d.views() {
+		affected := affectedBy(v.Trace, isCause)
+		for old := range affected {
+			item := t.today(old)
+			if item == nil || !item.IsLocal() || holds[pair{item.StableID(), baseline.AllUpstream}] {
+				continue
+			}
+			isOpen := func(above *trace.Item) bool {
+				return above != old && isCause[stableRef(above)] && !holds[pair{item.StableID(), above.StableID()}]
+			}
+			if hasAbove(v.Trace, old, affected, isOpen) {
 				names = append(names, item.Name())
 			}
 		}
 	}
 	slices.SortFunc(names, trace.CompareIDs)
 	return slices.Compact(names)
+}
+
+// affectedBy returns some causes, and all that is downstream of them.
+func affectedBy(g *trace.Graph, isCause map[trace.Ref]bool) map[*trace.Item]bool {
+	affected := map[*trace.Item]bool{}
+	var starts []trace.Ref
+	for _, item := range g.Items() {
+		if isCause[stableRef(item)] {
+			affected[item] = true
+			starts = append(starts, item.Ref())
+		}
+	}
+	for _, reached := range g.Downstream(starts...) {
+		affected[reached.Item] = true
+	}
+	return affected
+}
+
+// hasAbove walks upstream among some items, through assumptions too, until it finds a wanted one.
+func hasAbove(g *trace.Graph, start *trace.Item, among map[*trace.Item]bool, isWanted func(*trace.Item) bool) bool {
+	seen := map[*trace.Item]bool{start: true}
+	for todo := []*trace.Item{start}; len(todo) > 0; todo = todo[1:] {
+		for _, above := range g.LinksFrom(todo[0].Ref()) {
+			if isWanted(above) {
+				return true
+			}
+			if among[above] && !seen[above] {
+				seen[above] = true
+				todo = append(todo, above)
+			}
+		}
+	}
+	return false
 }

@@ -35,6 +35,23 @@ func (v validator) checkSibling(s Sibling) {
 	}
 }
 
+// SiblingAs returns the entry for a sibling that goes by some name in a later configuration, where it may have been renamed.
+// It is zero if there is none.
+func (c *Config) SiblingAs(name string, later *Config) Sibling {
+	isNamed := func(s Sibling) bool { return s.Name == name }
+	i := slices.IndexFunc(c.Siblings, isNamed)
+	if at := slices.IndexFunc(later.Siblings, isNamed); i < 0 && at >= 0 {
+		now := later.Siblings[at]
+		i = slices.IndexFunc(c.Siblings, func(s Sibling) bool {
+			return (s.Path != "" && s.Path == now.Path) || (s.Export != "" && s.Export == now.Export)
+		})
+	}
+	if i < 0 {
+		return Sibling{}
+	}
+	return c.Siblings[i]
+}
+
 // IsExport reports whether a file stands for a sibling.
 func (c *Config) IsExport(file string) bool {
 	return slices.ContainsFunc(c.Siblings, func(s Sibling) bool { return file == s.Export || file == s.ExportCode })

@@ -139,6 +139,7 @@ const (
 	KeySettingGone        Key = "%s is gone"
 	KeyRuleAsksLess       Key = "rule-asks-less %s %s"
 	KeySinceMoved         Key = "since-moved %s %s"
+	KeyRootMoved          Key = "root-moved %s"
 	KeyRemoved            Key = "removed %s %s"
 	KeyNotListed          Key = "not-listed %s"
 	KeyRequestVoid        Key = "void %s %s %s"

@@ -151,7 +151,8 @@ func (p *Product) OpenSuspects() []baseline.Suspect {
 	open := slices.DeleteFunc(slices.Clone(p.Own.Control().Suspects), func(s baseline.Suspect) bool { return !s.IsOpen })
 	for _, s := range p.farSuspects() {
 		if s.cause.IsLocal() && !s.isReviewed() {
-			open = append(open, baseline.Suspect{Name: s.Ref().String(), Causes: func() []string { return []string{s.cause.StableID()} }})
+			isCausedBy := func(isWanted func(string) bool) bool { return isWanted(s.cause.StableID()) }
+			open = append(open, baseline.Suspect{Name: s.Ref().String(), IsCausedBy: isCausedBy})
 		}
 	}
 	return open

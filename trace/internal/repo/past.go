@@ -59,18 +59,19 @@ func (p *pastSources) At(source baseline.Source, moment baseline.Moment) *baseli
 	if p.byMoment[key] != nil {
 		return p.byMoment[key]
 	}
-	// A source that the baseline does not name may have been renamed since, so today's entry stands in.
+	// For a source that the baseline does not name, today's entry stands in.
 	var declared *baseline.Declared
 	var wasNamed bool
 	if source.IsSibling {
-		var entry config.Sibling
-		entry, wasNamed = entryOf(moment.Config.Siblings, p.Config.Siblings, func(s config.Sibling) bool { return s.Name == source.Name })
-		declared = p.siblingAt(entry, moment)
+		then := moment.Config.SiblingAs(source.Name, p.Config)
+		wasNamed = then.Name != ""
+		declared = p.siblingAt(cmp.Or(then, p.Config.SiblingAs(source.Name, p.Config)), moment)
 	} else {
-		var entry config.External
-		entry, wasNamed = entryOf(moment.Config.Externals, p.Config.Externals, func(e config.External) bool { return e.Name == source.Name })
-		declared = p.fileAt(entry.Name, entry.Source, moment, func(text string) ([]*trace.Item, error) {
-			catalog, _, err := declareExternal(entry, text)
+		entries := slices.Concat(moment.Config.Externals, p.Config.Externals)
+		i := slices.IndexFunc(entries, func(e config.External) bool { return e.Name == source.Name })
+		wasNamed = i < len(moment.Config.Externals)
+		declared = p.fileAt(source.Name, entries[i].Source, moment, func(text string) ([]*trace.Item, error) {
+			catalog, _, err := declareExternal(entries[i], text)
 			return catalog.Documents(), err
 		})
 	}
@@ -79,16 +80,6 @@ func (p *pastSources) At(source baseline.Source, moment baseline.Moment) *baseli
 	}
 	p.byMoment[key] = declared
 	return declared
-}
-
-// entryOf finds an entry in a baseline's configuration, or else in today's.
-func entryOf[T any](then, today []T, isIt func(T) bool) (entry T, wasNamed bool) {
-	all := slices.Concat(then, today)
-	i := slices.IndexFunc(all, isIt)
-	if i < 0 {
-		return entry, false
-	}
-	return all[i], i < len(then)
 }
 
 func (p *pastSources) siblingAt(entry config.Sibling, moment baseline.Moment) *baseline.Declared {

@@ -35,7 +35,12 @@ type Closing struct {
 	// Repo is the repository's name, and Baseline its latest tag then. Either may be "".
 	Repo, Baseline string
 	Finals         []Final
+	// byItem holds the Finals of a closing that was read.
+	byItem map[string][]Final
 }
+
+// Of returns the wordings of one item, or the weakened settings.
+func (c *Closing) Of(id string) []Final { return c.byItem[label(id)] }
 
 // Final is the wording that came of a request.
 type Final struct {
@@ -47,9 +52,6 @@ type Final struct {
 	// Authors wrote the edit.
 	Authors []string
 }
-
-// Is reports whether the wording is that of an item.
-func (f Final) Is(id string) bool { return label(f.Item) == label(id) }
 
 const (
 	title   = "Signed with tracemark"
@@ -82,27 +84,32 @@ func cutSignatures(text string) (rest string, s Signatures) {
 		return text, s
 	}
 	rest = text[at[1]:]
-	cut := func(entry string) {
-		rest = strings.Replace(rest, entry, strings.Repeat("\n", strings.Count(entry, "\n")), 1)
+	cut := func(entry *regexp.Regexp) (matches [][]string) {
+		rest = entry.ReplaceAllStringFunc(rest, func(written string) string {
+			matches = append(matches, entry.FindStringSubmatch(written))
+			return strings.Repeat("\n", strings.Count(written, "\n"))
+		})
+		return matches
 	}
-	for _, m := range acceptedEntry().FindAllStringSubmatch(rest, -1) {
-		cut(m[0])
+	for _, m := range cut(acceptedEntry()) {
 		s.Acceptances = append(s.Acceptances, signedAs(m[1:]))
 	}
 	slices.SortStableFunc(s.Acceptances, func(a, b Signed) int { return strings.Compare(a.Date, b.Date) })
 	finals := map[string][]Final{}
-	for _, m := range finalEntry().FindAllStringSubmatch(rest, -1) {
-		cut(m[0])
+	for _, m := range cut(finalEntry()) {
 		final := Final{Item: label(m[2]), Note: label(m[3]), Digest: m[4]}
 		for _, author := range finalAuthor().FindAllStringSubmatch(m[5], -1) {
 			final.Authors = append(final.Authors, unescaped(author[1]))
 		}
 		finals[label(m[1])] = append(finals[label(m[1])], final)
 	}
-	for _, m := range closedEntry().FindAllStringSubmatch(rest, -1) {
-		cut(m[0])
+	for _, m := range cut(closedEntry()) {
 		repo := label(m[1])
-		s.Closings = append(s.Closings, Closing{Signed: signedAs(m[3:]), Repo: repo, Baseline: m[2], Finals: finals[repo]})
+		closing := Closing{Signed: signedAs(m[3:]), Repo: repo, Baseline: m[2], Finals: finals[repo], byItem: map[string][]Final{}}
+		for _, final := range closing.Finals {
+			closing.byItem[final.Item] = append(closing.byItem[final.Item], final)
+		}
+		s.Closings = append(s.Closings, closing)
 	}
 	return text[:at[0]] + rest, s
 }

@@ -54,7 +54,7 @@ type Standing struct {
 // Implements: DSN-REQUESTS
 func (l *Ledger) Judge(r *Request, policy Policy) Standing {
 	s := Standing{Request: r}
-	closing := r.closingBy(policy.Names)
+	closing := r.ClosingBy(policy.Names)
 	if closing == nil && (len(r.Faults) > 0 || !policy.Accepts(r.State)) {
 		return s
 	}
@@ -97,8 +97,8 @@ func (l *Ledger) findSigner(s *Standing, policy Policy) {
 	}
 }
 
-// closingBy returns the last closing under one of some names, or nil.
-func (r *Request) closingBy(names []string) *Closing {
+// ClosingBy returns the last closing under one of some names, or nil.
+func (r *Request) ClosingBy(names []string) *Closing {
 	var last *Closing
 	for i, closing := range r.Closings {
 		isNamed := slices.ContainsFunc(names, func(name string) bool { return label(name) == closing.Repo })

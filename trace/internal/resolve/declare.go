@@ -22,6 +22,8 @@ type candidate struct {
 	// folder qualifies the ID, for a type that is scoped.
 	folder string
 	role   role
+	// itemType is nil for code.
+	itemType *config.Type
 	// item is what the candidate declares, or repeats if it is a duplicate.
 	item *trace.Item
 }
@@ -101,7 +103,8 @@ func (d *declarations) candidatesIn(files []*extract.File) []candidate {
 			if c.Parent >= 0 {
 				c.parent = &candidates[first+c.Parent]
 			}
-			switch t := d.config.Type(c.Item.Type); {
+			c.itemType = d.config.Type(c.Item.Type)
+			switch t := c.itemType; {
 			case t == nil:
 			case !t.Holds(file.Path):
 				c.role = misplaced

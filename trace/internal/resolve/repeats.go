@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // assignRoles decides the role of each candidate that is in its type's files, and
@@ -47,8 +48,24 @@ func bySureness(a, b *candidate) int {
 	if order := slices.Compare(doubtsAbout(a), doubtsAbout(b)); order != 0 || a.Form != extract.Row || a.Columns == b.Columns {
 		return order
 	}
-	// Of two tables with different columns, the one that says more declares.
-	return cmp.Or(oneIf(b.Normative())-oneIf(a.Normative()), len(b.Item.Text+b.Item.Title)-len(a.Item.Text+a.Item.Title))
+	// Of two tables with different columns, one declares if it demands, is laid out for the type, or says more.
+	return cmp.Or(
+		oneIf(b.Normative())-oneIf(a.Normative()),
+		b.columnsOfType()-a.columnsOfType(),
+		len(b.Item.Text+b.Item.Title)-len(a.Item.Text+a.Item.Title),
+	)
+}
+
+// columnsOfType counts the fields of a row that its type requires. One that is named for the type, as "Hazard" is, counts too.
+func (c *candidate) columnsOfType() (count int) {
+	if c.itemType == nil {
+		return 0
+	}
+	names := append([]string{c.itemType.Name, c.itemType.Label}, c.itemType.Required...)
+	for _, field := range c.Item.Fields {
+		count += oneIf(slices.ContainsFunc(names, func(name string) bool { return words.Same(name, field.Name) }))
+	}
+	return count
 }
 
 // doubtsAbout lists what speaks against a candidate, the weightiest first.

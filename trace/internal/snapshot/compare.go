@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
@@ -55,21 +56,40 @@ func ChangedItems(before, after *Snapshot, withCode bool) []string {
 	return ids
 }
 
-// ChangedDocuments returns the sorted paths of the documents whose text or figures differ between two snapshots.
-func ChangedDocuments(before, after *Snapshot) []string {
+// ChangedFiles returns the sorted paths of the documents whose text or figures differ between two snapshots
+// and, if asked, those of the files that list tests in both.
+func ChangedFiles(before, after *Snapshot, withTests bool) []string {
+	isWanted := func(path string) bool {
+		return read.IsDocument(path) || (withTests && before.testsIn(path) != nil && after.testsIn(path) != nil)
+	}
 	paths := map[string]bool{}
 	if before.patch != nil && before.patch.later == after {
 		paths = before.patch.reread
 	} else {
 		for _, file := range slices.Concat(before.scan.Files, after.scan.Files) {
-			if len(file.Figures) > 0 || (read.IsDocument(file.Path) && !before.sameFile(after, file.Path)) {
+			if len(file.Figures) > 0 || ((withTests || read.IsDocument(file.Path)) && !before.sameFile(after, file.Path)) {
 				paths[file.Path] = true
 			}
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(paths)), func(path string) bool {
-		return !read.IsDocument(path) || sameDocument(before, after, path)
+		return !isWanted(path) || sameDocument(before, after, path)
 	})
+}
+
+// testsIn returns the tests of a source file. It is nil if the file is an item as a whole.
+func (s *Snapshot) testsIn(path string) []*trace.Item {
+	file := s.scan.File(path)
+	if file == nil || s.Local(path) != nil {
+		return nil
+	}
+	var tests []*trace.Item
+	for i := range file.Declarations {
+		if item := &file.Declarations[i].Item; item.Type == trace.TypeTest && item.LastLine > 0 {
+			tests = append(tests, item)
+		}
+	}
+	return tests
 }
 
 func sameDocument(a, b *Snapshot, path string) bool {
@@ -88,11 +108,18 @@ func sameDocument(a, b *Snapshot, path string) bool {
 	return oldErr == nil && err == nil && oldText == text
 }
 
-// Rest returns what a document says outside its items. It is zero if there is no such document.
+// Rest returns what a document says outside its items, or a source file outside its tests. It is zero for any other path.
 func (s *Snapshot) Rest(path string) wording.Rest {
-	text, err := s.ReadText(path)
-	if err != nil {
+	isDocument := read.IsDocument(path)
+	if !isDocument && s.testsIn(path) == nil {
 		return wording.Rest{}
 	}
-	return wording.RestOf(path, text, s.ItemsIn(path), s)
+	text, err := s.ReadText(path)
+	switch {
+	case err != nil:
+		return wording.Rest{}
+	case isDocument:
+		return wording.RestOf(path, text, s.ItemsIn(path), s)
+	}
+	return wording.RestOfCode(path, text, s.testsIn(path))
 }

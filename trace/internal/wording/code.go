@@ -35,3 +35,18 @@ func Of(item *trace.Item, files Texts) string {
 	}
 	return OfText(strings.TrimRight(text, "\n"))
 }
+
+// RestOfCode is what a source file holds outside its tests, such as their limits and helpers. Blank lines do not count.
+func RestOfCode(path, text string, tests []*trace.Item) Rest {
+	taken := linesOf(tests, path)
+	var left []string
+	for i, line := range strings.Split(text, "\n") {
+		if !taken[i+1] && strings.TrimSpace(line) != "" {
+			left = append(left, line)
+		}
+	}
+	if len(left) == 0 {
+		return Rest{}
+	}
+	return Rest{Digest: OfText(strings.Join(left, "\n")), HasProse: true}
+}

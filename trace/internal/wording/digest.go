@@ -26,7 +26,6 @@ var (
 	// changeCitation matches a Change field in canonical text. Any words after its IDs stay in the digest.
 	changeCitation = lazy.Regexp(`(?i)(?:^| )(?:` + markdown.EntrySign + `+ )?(?:[*_]*change[*_]* ?:|` + markdown.HeadingSign + ` change:?)` +
 		`((?:` + between + requestID + `[*_\x60\]]*(?:\([^) ]*\))?)+)\.?`)
-	changeLabel     = lazy.Regexp(`(?:hange|HANGE)[*_]* ?(?::|\||\n)`)
 	linkDestination = lazy.Regexp(`\]\([^) ]*\)`)
 	requestIDs      = lazy.Regexp(requestID)
 )
@@ -135,15 +134,16 @@ func isWrittenAlike(a, b *trace.Item) bool {
 		sameFigures(a.Figures, b.Figures)
 }
 
-// MayCite is a quick way to rule out that an item cites a request.
-func MayCite(item *trace.Item) bool {
-	isChange := func(f trace.Field) bool { return strings.EqualFold(f.Name, changeField) }
-	return len(item.Rows)+len(item.Repeats) > 0 || slices.ContainsFunc(item.Fields, isChange) || changeLabel().MatchString(item.Text)
+// mayCite is a quick way to rule out that an item cites a request.
+func mayCite(item *trace.Item) bool {
+	isChange := func(f trace.Field) bool { return words.Same(f.Name, changeField) }
+	return len(item.Rows)+len(item.Repeats) > 0 || slices.ContainsFunc(item.Fields, isChange) ||
+		strings.Contains(item.Text, "hange") || strings.Contains(item.Text, "HANGE")
 }
 
 // CitedRequests returns the change requests that an item cites, in order. A nil item cites none.
 func CitedRequests(item *trace.Item) []string {
-	if item == nil {
+	if item == nil || !mayCite(item) {
 		return nil
 	}
 	var lists []string

@@ -1,6 +1,10 @@
 package markdown
 
 import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
@@ -42,10 +46,27 @@ func (e *Extractor) Preamble(text string) (Preamble, error) {
 	}
 	lines := d.fieldLines(body)
 	for i := range lines {
-		p.Fields = append(p.Fields, d.fieldsAt(lines[i:])...)
+		p.Fields = append(p.Fields, d.fieldsAt(withCondition(lines[i:]))...)
 	}
 	if title, found := Field(p.Fields, "title"); found {
 		p.Title = title.Value
 	}
 	return p, d.limitErr
+}
+
+// withCondition joins to a state of one word the line that carries it on, as in "accepted" above "if the supplier agrees".
+// A line that starts a sentence is prose.
+func withCondition(lines []marker.Line) []marker.Line {
+	name, value, _ := marker.CutField(lines[0].Text)
+	if len(lines) < 2 || value == "" || strings.Contains(value, " ") || (!words.Same(name, "State") && !words.Same(name, "Status")) {
+		return lines
+	}
+	next := lines[1]
+	first, _ := utf8.DecodeRuneInString(next.Text)
+	if next.Bullet || next.Break || marker.IsFieldLine(next.Text) || (!unicode.IsLower(first) && first != '(') {
+		return lines
+	}
+	joined := lines[0]
+	joined.Text += " " + next.Text
+	return append([]marker.Line{joined}, lines[2:]...)
 }
