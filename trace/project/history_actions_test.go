@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/project"
 )
 
@@ -244,7 +245,11 @@ func (h *history) closeRequest() bool {
 	}
 	r.state = "closed"
 	r.closedAt = h.next()
-	r.finals = h.editsUnder(name)
+	r.finals = append(slices.Clone(r.finals), h.toSign(name)...)
+	// Of several latest tags, the record names the first.
+	if len(h.lines) > 0 {
+		r.closedAfter = slices.MinFunc(h.lines, func(a, b *line) int { return trace.CompareIDs(a.tag, b.tag) }).tag
+	}
 	if len(r.finals) == 0 && !h.oneIn(5) {
 		return false
 	}

@@ -43,8 +43,10 @@ type modelRequest struct {
 	remark                            int
 	isComplete, isRecorded, isDeleted bool
 	// finals holds the wordings that it was closed with, and closedAt orders the closings.
-	finals   map[string]int
+	finals   []use
 	closedAt int
+	// closedAfter is the latest tag at its closing.
+	closedAfter string
 	// file is the content on disk, which the model never reads.
 	file string
 }
@@ -88,6 +90,8 @@ type line struct {
 	approved map[string][]version
 	// seen is how each pair read when its item was last no suspect.
 	seen map[pair]sight
+	// earlier holds the tags before it.
+	earlier []*line
 }
 
 // model is the state of one branch.
@@ -96,18 +100,21 @@ type model struct {
 	requests map[string]*modelRequest
 	reviews  map[modelReview]bool
 	// lines has several entries from a merge of release lines until the next tag. atMerge is what that merge took.
-	lines   []*line
-	atMerge map[string]version
+	// own holds those that the branch had before that merge.
+	lines, own []*line
+	atMerge    map[string]version
 	// These hold what any tag so far has had: its name, the edits under requests, and the requests.
-	tags  []string
-	used  []use
-	known []string
+	tags []string
+	used []use
+	// unsigned holds those of the edits whose request was open then.
+	unsigned []use
+	known    []string
 }
 
 func (m *model) clone() *model {
 	return &model{
-		maps.Clone(m.items), maps.Clone(m.requests), maps.Clone(m.reviews), m.lines, m.atMerge,
-		slices.Clone(m.tags), slices.Clone(m.used), slices.Clone(m.known),
+		maps.Clone(m.items), maps.Clone(m.requests), maps.Clone(m.reviews), m.lines, m.own, m.atMerge,
+		slices.Clone(m.tags), slices.Clone(m.used), slices.Clone(m.unsigned), slices.Clone(m.known),
 	}
 }
 
@@ -145,7 +152,31 @@ func preferring(lines []*line, id string, v version) []*line {
 }
 
 // linesOf returns those that an item is judged from.
-func (m *model) linesOf(id string) []*line { return preferring(m.lines, id, m.atMerge[id]) }
+// A merge that takes from the other line a wording which is only older undoes a change, and is an edit.
+func (m *model) linesOf(id string) []*line {
+	if len(m.lines) < 2 {
+		return m.lines
+	}
+	taken := where(m.lines, func(l *line) bool { return l.items[id].wording == m.atMerge[id].wording })
+	passed := without(m.lines, taken)
+	isNewer := func(l *line) bool {
+		return slices.Contains(m.own, l) || !slices.ContainsFunc(passed, func(other *line) bool {
+			return slices.ContainsFunc(forksOf(l, other), func(fork *line) bool { return fork.items[id].wording == l.items[id].wording })
+		})
+	}
+	if taken = where(taken, isNewer); len(taken) > 0 {
+		return taken
+	}
+	return passed
+}
+
+// forksOf returns the latest tags that two lines share.
+func forksOf(a, b *line) []*line {
+	shared := where(a.earlier, func(l *line) bool { return slices.Contains(b.earlier, l) })
+	return where(shared, func(l *line) bool {
+		return !slices.ContainsFunc(shared, func(later *line) bool { return slices.Contains(later.earlier, l) })
+	})
+}
 
 func (m *model) approved(id string) []version {
 	var versions []version
@@ -184,10 +215,20 @@ func (m *model) isChanged(id string) bool {
 	return len(m.lines) > 0 && !slices.ContainsFunc(m.approved(id), covers)
 }
 
-// isFinal reports whether a request was closed with an item's wording, and no tag has used that up.
+// isFinal reports whether a request was closed with an item's wording, no tag has used that up,
+// and no later request was closed with another since the latest tag.
 func (m *model) isFinal(name, id string) bool {
-	final, isThere := m.requests[name].finals[id]
-	return isThere && final == m.items[id].wording && !slices.Contains(m.used, use{name, id, final})
+	final := use{name, id, m.items[id].wording}
+	for other, r := range m.requests {
+		isOfItem := func(u use) bool { return u.request == other && u.item == id }
+		isLater := !r.isDeleted && r.closedAt > m.requests[name].closedAt &&
+			slices.ContainsFunc(m.lines, func(l *line) bool { return l.tag == r.closedAfter })
+		isOther := slices.ContainsFunc(r.finals, isOfItem) && !slices.Contains(r.finals, use{other, id, final.wording})
+		if id != rulesFile && isLater && isOther && !slices.ContainsFunc(m.used, isOfItem) {
+			return false
+		}
+	}
+	return slices.Contains(m.requests[name].finals, final) && !slices.Contains(m.used, final)
 }
 
 // claimed returns the requests that a change is under: those that the item newly cites, or that list the rules.
@@ -210,21 +251,17 @@ func (m *model) claimed(id string) []string {
 	return cites
 }
 
-// isUnapproved holds unless each request of a change lists the item, and one is open or the last was closed on it.
+// isUnapproved holds unless each request of a change lists the item, and one is open or was closed on it.
 func (m *model) isUnapproved(id string) bool {
-	isOpen, isFinal, lastClosed := false, false, 0
+	isCovered := false
 	for _, name := range m.claimed(id) {
 		r := m.requests[name]
 		if !r.lists(id) {
 			return true
 		}
-		isOpen = isOpen || !r.isClosed()
-		if _, isThere := r.finals[id]; isThere && r.closedAt > lastClosed {
-			lastClosed = r.closedAt
-			isFinal = m.isFinal(name, id)
-		}
+		isCovered = isCovered || !r.isClosed() || m.isFinal(name, id)
 	}
-	return m.isChanged(id) && !isOpen && !isFinal
+	return m.isChanged(id) && !isCovered
 }
 
 // uses returns the edits that requests have allowed, the latest last.
@@ -249,15 +286,41 @@ func (m *model) editsUnder(name string) map[string]int {
 	return edits
 }
 
+// lacking returns the tagged edits that still stand, and that a closed request has no final wording for.
+func (m *model) lacking(name string) []use {
+	return where(m.unsigned, func(u use) bool {
+		isElsewhere := func(other use) bool {
+			return other.request != name && other.item == u.item && other.wording == u.wording
+		}
+		isStanding := u.item == rulesFile || m.items[u.item].wording == u.wording
+		return u.request == name && m.requests[name].isClosed() && !slices.Contains(m.requests[name].finals, u) &&
+			isStanding && !slices.ContainsFunc(m.uses(), isElsewhere)
+	})
+}
+
+// toSign returns the wordings that closing a request would record.
+func (m *model) toSign(name string) []use {
+	if m.requests[name].isClosed() {
+		return m.lacking(name)
+	}
+	var uses []use
+	for id, wording := range m.editsUnder(name) {
+		uses = append(uses, use{name, id, wording})
+	}
+	return uses
+}
+
 func (m *model) mayAccept(name string) bool {
 	return m.requests[name].isComplete && !m.requests[name].isClosed()
 }
 
 func (m *model) mayClose(name string) bool {
-	edits := m.editsUnder(name)
+	edits := m.toSign(name)
 	isUnreviewed := func(p pair) bool {
-		_, isEdited := edits[p.cause]
-		return isEdited && m.isSuspect(p)
+		return m.isSuspect(p) && slices.ContainsFunc(edits, func(u use) bool { return u.item == p.cause })
+	}
+	if m.requests[name].isClosed() {
+		return m.requests[name].isAccepted() && len(edits) > 0 && !slices.ContainsFunc(pairsOf(modelIDs...), isUnreviewed)
 	}
 	citesInVain := func(id string) bool { return slices.Contains(m.claimed(id), name) && m.isUnapproved(id) }
 	return m.requests[name].isInWork() &&
@@ -290,7 +353,10 @@ func (m *model) review(id string) {
 
 // tag settles all that is not open.
 func (m *model) tag(name string) {
-	next := &line{name, maps.Clone(m.items), map[string][]version{}, map[pair]sight{}}
+	next := &line{name, maps.Clone(m.items), map[string][]version{}, map[pair]sight{}, nil}
+	for _, l := range m.lines {
+		next.earlier = append(next.earlier, without(append(slices.Clone(l.earlier), l), next.earlier)...)
+	}
 	for _, id := range controlledIDs {
 		next.approved[id] = []version{m.items[id]}
 		if m.isUnapproved(id) {
@@ -310,6 +376,7 @@ func (m *model) tag(name string) {
 			m.known = append(m.known, request)
 		}
 	}
+	m.unsigned = append(m.unsigned, where(m.uses()[len(m.used):], func(u use) bool { return !m.requests[u.request].isClosed() })...)
 	m.used = m.uses()
 	m.tags = append(m.tags, name)
 	m.lines = []*line{next}
@@ -338,7 +405,7 @@ func (m *model) open() []string {
 		switch {
 		case r.isDeleted && (isUsed || isCited && slices.Contains(m.known, name)):
 			open = append(open, "lost "+name)
-		case !r.isDeleted && !r.isClosed() && (isUsed || r.isSigned()):
+		case !r.isDeleted && !r.isClosed() && (isUsed || r.isSigned()), !r.isDeleted && len(m.lacking(name)) > 0:
 			open = append(open, "unclosed "+name)
 		}
 	}
@@ -370,13 +437,15 @@ func (m *model) join(base, theirs *model, theirsWins func() bool) {
 	switch {
 	case !theirs.hasTagsBeyond(m):
 	case !m.hasTagsBeyond(theirs):
-		m.lines, m.atMerge = theirs.lines, theirs.atMerge
+		m.lines, m.own, m.atMerge = theirs.lines, theirs.own, theirs.atMerge
 	default:
+		m.own = m.lines
 		m.lines = slices.Concat(where(m.lines, theirs.isNotPast), where(without(theirs.lines, m.lines), m.isNotPast))
 		m.atMerge = maps.Clone(m.items)
 	}
 	m.tags = append(m.tags, without(theirs.tags, m.tags)...)
 	m.used = append(m.used, without(theirs.used, m.used)...)
+	m.unsigned = append(m.unsigned, without(theirs.unsigned, m.unsigned)...)
 	m.known = append(m.known, without(theirs.known, m.known)...)
 }
 

@@ -70,7 +70,7 @@ func (s *step) approve(e edit) bool {
 	item := e.item()
 	c := claim{
 		Final: request.Final{Item: e.id, Note: item.Title, Digest: s.digestOf(e.after)},
-		since: e.before().in, at: s.to, authors: s.authors.ofItem(e.before(), e.after, s.to),
+		at:    s.to, authors: s.authors.ofItem(e.before(), e.after, s.to),
 	}
 	var objections []objection
 	switch {

@@ -78,7 +78,6 @@ func (j *judge) checkRequests() {
 		j.describe(s)
 		if len(j.lineages) > 0 {
 			j.checkSigned(s)
-			j.checkFinals(s)
 		}
 	}
 	j.checkDeleted()
@@ -164,14 +163,19 @@ func (j *judge) checkSigned(s request.Standing) {
 		j.Findings = append(j.Findings, finding.At(code, s.Path, s.StateLine(), s.ID, finding.Say(format, facts...), fix))
 	}
 	isUsed := slices.ContainsFunc(j.uses[request.Key(s.ID)], func(u *use) bool { return u.isAllowed })
-	isAwaited := j.Requests.Policy.Accepts(s.State) && s.Closed == nil && j.uses[request.Key(s.ID)] == nil && j.isAwaited(s)
+	isAwaited := j.Requests.Policy.Accepts(s.State) && s.Closed == nil && !isUsed && j.isAwaited(s)
 	switch {
 	case !isUsed && !isAwaited:
 	case s.IsAmended:
 		gap(codes.RequestAmended, fmt.Sprintf(`restore it from git, or have an approver run "tracemark request accept %s"`, s.ID),
 			"%s was changed after it was accepted", s.ID)
-	case s.Closed != nil || j.isClosedByHand(s):
-	case isUsed:
+	case s.Closed != nil:
+		if unsigned := j.unsigned(s); len(unsigned) > 0 {
+			gap(codes.RequestOpen, fmt.Sprintf(`have an approver run "tracemark request close %s" again`, s.ID),
+				"%s was closed without the wording that %s has", s.ID, unsigned[0].Item)
+		}
+	case j.isClosedByHand(s):
+	case j.uses[request.Key(s.ID)] != nil:
 		gap(codes.RequestOpen, fmt.Sprintf(`review its suspects, and have an approver run "tracemark request close %s"`, s.ID),
 			"%s is not closed, so nobody has signed what was done under it", s.ID)
 	default:
@@ -180,28 +184,18 @@ func (j *judge) checkSigned(s request.Standing) {
 	}
 }
 
-// checkFinals reports an item that stands as a tag had it while a request was open, if that was closed with another wording.
-func (j *judge) checkFinals(s request.Standing) {
-	if s.Closed == nil {
-		return
-	}
-	last := map[string]*use{}
-	for _, u := range j.uses[request.Key(s.ID)] {
-		last[u.Item] = u
-	}
-	for id, u := range last {
+// unsigned returns what a tag has of a request's work, that still stands, and that its closing lacks.
+// That happens if it was closed on another release line, or with a wording that was taken back.
+func (j *judge) unsigned(s request.Standing) []*use {
+	return slices.DeleteFunc(slices.Clone(j.uses[request.Key(s.ID)]), func(u *use) bool {
 		_, isSigned := u.finalIn(s.Closed)
-		item := j.today.Local(id)
-		if !u.wasOpen || isSigned || item == nil || wording.Of(item, j.today) != u.Digest {
-			continue
+		if !u.isAllowed || !u.wasOpen || isSigned {
+			return true
 		}
-		// Another request may have allowed the same wording.
-		if slices.ContainsFunc(j.usesOf[id], func(other *use) bool { return other.requestID != s.ID && other.Digest == u.Digest }) {
-			continue
-		}
-		o := spent(finding.KeyChanged.Say("%s has changed since %s", item.ID, u.since.Name), s.ID, item.ID)
-		j.report(u.since, finding.On(o.code, item, o.text, o.fix))
-	}
+		isElsewhere := func(other *use) bool { return other.isAllowed && other.requestID != s.ID && other.Digest == u.Digest }
+		isStanding := u.Item == config.FileName || wording.Of(j.today.Local(u.Item), j.today) == u.Digest
+		return !isStanding || slices.ContainsFunc(j.usesOf[u.Item], isElsewhere)
+	})
 }
 
 // isClosedByHand holds if tags have fixed every wording under a request, and an approver has then typed that it is closed.

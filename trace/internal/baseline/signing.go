@@ -43,6 +43,9 @@ func (rs *Requests) Accept(r *request.Request, by report.Signature) (*request.Si
 func (rs *Requests) Close(r *request.Request, by report.Signature, open []Suspect) (*request.Signing, error) {
 	s := rs.Judge(r, rs.Policy)
 	uses := rs.judge.uses[request.Key(r.ID)]
+	if s.Closed != nil {
+		uses = rs.judge.unsigned(s)
+	}
 	if err := cmp.Or(rs.refuse(r, by, "close"), refuseUnfinished(s, uses, open)); err != nil {
 		return nil, err
 	}
@@ -54,8 +57,8 @@ func (rs *Requests) Close(r *request.Request, by report.Signature, open []Suspec
 	closing := request.Closing{
 		Signed: request.Signed{Signature: by, Meaning: r.Meaning}, Repo: rs.judge.Config.Name, Finals: wordings(uses),
 	}
-	if freezes := rs.judge.Freezes; len(freezes) > 0 {
-		closing.Baseline = freezes[0].Tag
+	if lineages := rs.judge.lineages; len(lineages) > 0 {
+		closing.Baseline = lineages[0].subject.parents[0].Name
 	}
 	added := request.Signatures{Closings: []request.Closing{closing}}
 	// What history says of a typed acceptance is written down, so that it outlasts a squash.
@@ -113,8 +116,11 @@ func (rs *Requests) wroteUnder(r *request.Request, person string) *use {
 
 func refuseUnfinished(s request.Standing, uses []*use, open []Suspect) error {
 	switch {
-	case s.Closed != nil:
+	case s.Closed != nil && len(uses) == 0:
 		return fmt.Errorf("%s is closed already", s.ID)
+	case s.IsAmended:
+		return fmt.Errorf(`%s was changed after it was accepted; run "tracemark request accept %[1]s" first`, s.ID)
+	case s.Closed != nil:
 	case s.Void != "":
 		return fmt.Errorf(`%s %s; run "tracemark request accept %s" first`, s.ID, s.Void, s.ID)
 	case words.Same(s.State, request.Closed) && !s.IsOpen:

@@ -16,8 +16,7 @@ import (
 // claim is a wording that needs a request: that of an item, or a weakened setting.
 type claim struct {
 	request.Final
-	// since is the release that it differs from, and at the one that has it.
-	since, at *release
+	at *release
 	// authors asks history who wrote it.
 	authors func() []string
 }
@@ -167,8 +166,9 @@ func (s *step) isSuperseded(r request.Standing, c claim) bool {
 		named := s.history.find(other.Closed.Baseline)
 		_, isSame := c.finalIn(other.Closed)
 		isUsed := func(u *use) bool { return s.wasAllowedBefore(u, other) }
+		isNamed := func(parent *release) bool { return named != nil && named.Commit == parent.Commit }
 		isLater := cmp.Or(cmp.Compare(other.Closed.Date, r.Closed.Date), trace.CompareIDs(other.ID, r.ID)) > 0
-		return isLater && !isSame && named != nil && named.Commit == c.since.Commit &&
+		return isLater && !isSame && slices.ContainsFunc(s.to.parents, isNamed) &&
 			!slices.ContainsFunc(s.usesOf[c.Item], isUsed)
 	})
 }

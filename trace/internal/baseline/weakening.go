@@ -33,7 +33,7 @@ func (w weakening) finding(tag string) trace.Finding {
 func (s *step) claimOf(w weakening, since *release) claim {
 	return claim{
 		Final: request.Final{Item: config.FileName, Note: w.how.Message, Digest: wording.OfText(w.how.Key)},
-		since: since, at: s.to, authors: s.authors.ofFile(config.FileName, since, s.to),
+		at:    s.to, authors: s.authors.ofFile(config.FileName, since, s.to),
 	}
 }
 
