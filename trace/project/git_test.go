@@ -48,7 +48,7 @@ func TestBaselinesAreJudgedInEveryLayout(t *testing.T) {
 		"root in a subfolder": func(r repo) repo {
 			r.write(files{"product/README": "inner"})
 			r.git("mv .tracemark.yaml .gitignore docs src tests requests product")
-			r.commit().git("tag v2", "commit -q --allow-empty -m next")
+			r.commit().git("tag -d v1", "tag v2", "commit -q --allow-empty -m next")
 			return r.at("product/docs").at("..")
 		},
 	} {

@@ -189,30 +189,6 @@ func (s *step) howToAccept(r request.Standing) string {
 	return fmt.Sprintf(`have %s read %s and run "tracemark request accept %s"`, who, r.Path, r.ID)
 }
 
-// dependence says that a request's signer wrote an edit, where the policy forbids that.
-func (s *step) dependence(r request.Standing, c claim) string {
-	switch {
-	case !s.policy.Independent || s.policy.FilesOnly || (r.Closed == nil && !r.IsOpen):
-		return ""
-	case r.Signer == nil:
-		return "does not say who accepted it"
-	}
-	// A squash or a rebase may give an edit another author, so a closing is believed before history.
-	var authors []string
-	if r.Closed == nil {
-		authors = c.authors()
-	} else if final, found := c.finalIn(r.Closed); found {
-		authors = final.Authors
-	}
-	switch {
-	case request.IsAmong(r.Signer.By, authors):
-		return fmt.Sprintf("was accepted by %s, who wrote the edit", r.Signer.By)
-	case r.Closed != nil && request.IsAmong(r.Closed.By, authors):
-		return fmt.Sprintf("was closed by %s, who wrote the edit", r.Closed.By)
-	}
-	return ""
-}
-
 // checkListed is for a component or a test, which cites no request. It is enough that one lists it.
 func (s *step) checkListed(e edit, c claim) []objection {
 	if s.policy.Dir != "" && !s.areReadable() && !s.isFolderLocal() {

@@ -208,3 +208,28 @@ func (j *judge) readBefore(r, later *release) error {
 	}
 	return err
 }
+
+// coveredTypes returns the types that a tag's configuration has, and that it or a later baseline covers.
+func (r *release) coveredTypes(later *config.Baseline) []string {
+	covers := []string{}
+	for _, name := range r.stored.TypeNames()[len(r.stored.Externals):] {
+		isCovered := func(b *config.Baseline) bool { return b != nil && slices.Contains(b.Covers, name) }
+		if isCovered(r.baseline) || isCovered(later) {
+			covers = append(covers, name)
+		}
+	}
+	return covers
+}
+
+// governing returns the releases whose configurations hold for the step to this one, the oldest first.
+func (r *release) governing() []*release {
+	var all []*release
+	for _, parent := range r.parents {
+		for _, other := range append(slices.Clone(parent.held), parent) {
+			if !slices.Contains(all, other) {
+				all = append(all, other)
+			}
+		}
+	}
+	return all
+}

@@ -1,14 +1,9 @@
 package baseline
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/codes"
-	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/wording"
@@ -122,119 +117,4 @@ func (s *step) describe(p pair, how suspicion) Suspect {
 		Authors:     func() []string { return s.authorsBehind(p, how) },
 		IsUnchanged: func() bool { return how.way != ownText && s.isAsIn(how.since, p.item) },
 	}
-}
-
-// authorsBehind names those who wrote the change that made a suspect.
-func (s *step) authorsBehind(p pair, how suspicion) []string {
-	switch how.way {
-	case ownText:
-		return s.authors.ofRest(p.item, how.since, s.to)
-	case downstream, reassessed:
-		return s.authorsOfCause(p.cause.ID, how.since)
-	case crowded:
-		return s.authorsAbove(how.since)[p.item]
-	case citing:
-	}
-	return nil
-}
-
-// authorsOfCause believes a closed request before history, since a squash may give an edit another author.
-func (s *step) authorsOfCause(id string, since *release) []string {
-	key := itemSince{id, since}
-	if names, known := s.causeAuthors[key]; known {
-		return names
-	}
-	after := s.to.Local(id)
-	for _, r := range s.closedWith(id) {
-		written := claim{Final: request.Final{Item: id, Digest: s.digestOf(after)}}
-		if final, found := written.finalIn(r.Closed); found {
-			s.causeAuthors[key] = final.Authors
-			return final.Authors
-		}
-	}
-	s.causeAuthors[key] = s.authors.ofItem(version{since.Local(id), since}, after, s.to)()
-	return s.causeAuthors[key]
-}
-
-// authorsAbove names, for each item, those who have edited something upstream of it since a release.
-func (s *step) authorsAbove(since *release) map[string][]string {
-	if s.crowdAuthors[since] != nil {
-		return s.crowdAuthors[since]
-	}
-	edits := map[string][]version{}
-	for _, id := range snapshot.ChangedItems(since.Snapshot, s.to.Snapshot, false) {
-		if old := since.Local(id); s.freezes(old) {
-			for _, author := range s.authorsOfCause(id, since) {
-				edits[author] = append(edits[author], version{old, since})
-			}
-		}
-	}
-	above := map[string][]string{}
-	for author, edited := range edits {
-		for _, graph := range []*snapshot.Snapshot{since.Snapshot, s.to.Snapshot} {
-			for id := range spread(graph, edited, 1) {
-				above[id] = append(above[id], author)
-			}
-		}
-	}
-	s.crowdAuthors[since] = above
-	return above
-}
-
-func (s *step) suspicionOf(p pair, how suspicion) trace.Finding {
-	tag := how.since.Name
-	lapsed := ""
-	if reviews := s.reviews.of(p); slices.ContainsFunc(reviews, func(r report.Review) bool { return s.fits(r, p, s.to) }) {
-		lapsed = "; it was reviewed only by someone who wrote the change"
-	} else if len(reviews) > 0 {
-		lapsed = lapsedReview
-	}
-	if how.way == ownText {
-		found := finding.At(codes.SuspectItem, p.item, 1, p.item,
-			finding.Say("%s has changed outside its items since %s%s", p.item, tag, lapsed), howToReview(p.item, ""))
-		found.Cause = p.item
-		return found
-	}
-	item := s.to.Local(p.item)
-	cause, verb := s.to.Item(p.cause), "has changed"
-	if cause == nil {
-		cause = cmp.Or(how.since.Item(p.cause), &trace.Item{ID: p.cause.ID, Repo: p.cause.Repo})
-		verb = "was removed"
-	}
-	text := finding.Say("%s is downstream of %s, which %s since %s%s", item.ID, cause.Name(), verb, tag, lapsed)
-	if how.way == reassessed {
-		text = finding.Say("%s rests on %s, which %s since %s%s", item.ID, cause.Name(), verb, tag, lapsed)
-	}
-	if how.way == crowded {
-		text = finding.Say("%s is downstream of more than %d items that have changed since %s%s", item.ID, s.reviews.mostCauses, tag, lapsed)
-	}
-	found := finding.On(codes.SuspectItem, item, text, howToReview(item.ID, ""))
-	found.Cause = cause.Ref().String()
-	return found
-}
-
-const lapsedReview = "; its review has lapsed"
-
-// SuspicionAcross is the finding for an item of a product's graph that a cause reaches only across repositories.
-func SuspicionAcross(item, cause *trace.Item, tag string, lapsed bool) trace.Finding {
-	text := finding.Say("%s is downstream of %s, which has changed since %s", item.Name(), cause.Name(), tag)
-	if lapsed {
-		text.Message += lapsedReview
-	}
-	found := finding.On(codes.SuspectItem, item, text, howToReview(item.ID, " --across-repos"))
-	found.Repo = item.Repo
-	found.Cause = cause.Ref().String()
-	found.Baseline = tag
-	return found
-}
-
-func howToReview(id, flags string) string {
-	return fmt.Sprintf("look at it, then run: tracemark review %s%s --decision updated|reverified|no-impact --reason TEXT", shellWord(id), flags)
-}
-
-func shellWord(text string) string {
-	if !strings.ContainsAny(text, " '\"$`\\()[]{}<>|&;*?!#") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

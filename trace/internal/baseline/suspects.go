@@ -79,6 +79,10 @@ func (s *step) carry(p pair, parent *release) {
 	if how.way == ownText || how.way == reassessed || s.to.Local(p.item) != nil {
 		return
 	}
+	// A frozen document item has to come back, so nothing takes its place.
+	if old := parent.Local(p.item); s.to.unapproved[p.item] != nil && (old == nil || !old.IsCode()) {
+		return
+	}
 	causes := []trace.Ref{p.cause}
 	if how.way == crowded {
 		causes = nil
