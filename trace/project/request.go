@@ -27,7 +27,11 @@ type DraftQuery struct {
 // Draft returns what a new change request is written from.
 func (p *Project) Draft(query DraftQuery) (*report.Draft, error) {
 	policy := p.own.Control().Requests.Policy
-	draft := &report.Draft{Title: strings.Join(strings.Fields(query.Title), " "), Folder: policy.Dir, Required: policy.Required}
+	draft := &report.Draft{
+		Title:    strings.Join(strings.Fields(query.Title), " "),
+		Folder:   policy.Dir,
+		Required: policy.Required,
+	}
 	switch {
 	case draft.Title == "":
 		return nil, errors.New("a request needs a title")
@@ -68,7 +72,9 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 	}
 	if len(query.IDs)+len(change.Items)+len(change.Tests) == 0 {
 		return nil, nil, fmt.Errorf(
-			"the changes since %s touch no item, so a request would list nothing; give the IDs that are to change", query.Against)
+			"the changes since %s touch no item, so a request would list nothing; give the IDs that are to change",
+			query.Against,
+		)
 	}
 	starts := slices.Clone(impact.Starts)
 	for _, item := range change.Items {

@@ -66,7 +66,8 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 	return reviews, err
 }
 
-// suspectsOf returns a record for each cause of each ID. It fails unless all are suspects that the signer may settle so.
+// suspectsOf returns a record for each cause of each ID. It fails unless all are suspects that the signer may
+// settle so.
 func (p *Project) suspectsOf(query ReviewQuery) ([]report.Review, error) {
 	byName := map[string][]baseline.Suspect{}
 	for _, suspect := range p.product.Suspects() {
@@ -142,7 +143,10 @@ func (p *Project) notSuspect(item *trace.Item) error {
 		return fmt.Errorf("%s is not a suspect but a cause; its suspects are %s", item.Name(), words.Some(caused))
 	}
 	if len(p.own.Config.Siblings) > 0 && !p.product.AcrossRepos {
-		return fmt.Errorf("%s is not a suspect within this repository; if its cause is in a sibling, give --across-repos", item.Name())
+		return fmt.Errorf(
+			"%s is not a suspect within this repository; if its cause is in a sibling, give --across-repos",
+			item.Name(),
+		)
 	}
 	return fmt.Errorf(`%s is not a suspect; "tracemark check" lists those that are`, item.Name())
 }
@@ -155,7 +159,10 @@ func (p *Project) signer(what string) (string, error) {
 	if person := request.Person(p.own.Git); person != "" {
 		return person, nil
 	}
-	return "", fmt.Errorf(`a %s is signed with git's user; set it with "git config user.name" and "git config user.email"`, what)
+	return "", fmt.Errorf(
+		`a %s is signed with git's user; set it with "git config user.name" and "git config user.email"`,
+		what,
+	)
 }
 
 // AddReviews returns the content of ReviewsFile with more reviews in it. old is nil if there is no such file yet.

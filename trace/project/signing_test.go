@@ -106,7 +106,8 @@ func TestWhoeverWroteAnEditDoesNotSignIt(t *testing.T) {
 	expectError(t, tm.close("CR-1"), "wrote the edit to REQ-1")
 
 	// Editing another item of the document, or moving this one, writes nothing.
-	tm.typed(dev, "CR-2", "accepted", "REQ-2").replace("docs/req.md", "ring.", "beep.\n- Change: CR-2")
+	tm.typed(dev, "CR-2", "draft", "REQ-2").must(tm.accept("CR-2"))
+	tm.replace("docs/req.md", "ring.", "beep.\n- Change: CR-2")
 	tm.save(qa).git("mv docs/req.md docs/srs.md")
 	expect(t, "another item", tm.save(qa).violations(), "")
 	tm.replace("docs/srs.md", "500", "400")

@@ -142,7 +142,11 @@ func (s *step) howToCite(id string, cited []string) string {
 	if s.to.isSubject() {
 		for _, r := range slices.Backward(s.listing(id)) {
 			if r.IsOpen && !slices.Contains(cited, r.ID) {
-				return fmt.Sprintf(`if this is the work of %s, cite that in the item as "Change: %[1]s"; otherwise %s`, r.ID, draftFor(id))
+				return fmt.Sprintf(
+					`if this is the work of %s, cite that in the item as "Change: %[1]s"; otherwise %s`,
+					r.ID,
+					draftFor(id),
+				)
 			}
 		}
 	}
@@ -169,8 +173,10 @@ func (s *step) objectTo(r request.Standing, what finding.Text, c claim) []object
 		text := finding.KeyRequestState.Say("%s under %s, which is %s", what, r.ID, state)
 		return []objection{{codes.RequestNotAccepted, text, s.howToAccept(r)}}
 	case !r.Lists(c.Item) && !s.hasFinal(r, c):
-		return []objection{{codes.RequestOmitsItem, finding.KeyRequestOmits.Say("%s under %s, which does not list it", what, r.ID),
-			fmt.Sprintf("have %s added to the Impacts of %s and that accepted again, or cite another request", c.Item, r.Path)}}
+		return []objection{
+			{codes.RequestOmitsItem, finding.KeyRequestOmits.Say("%s under %s, which does not list it", what, r.ID),
+				fmt.Sprintf("have %s added to the Impacts of %s and that accepted again, or cite another request", c.Item, r.Path)},
+		}
 	}
 	return nil
 }
@@ -205,7 +211,8 @@ func (s *step) checkListed(e edit, c claim) []objection {
 	return []objection{{codes.ChangeMissing, text, draftFor(e.item().ID) + ", and have it accepted"}}
 }
 
-// allowListed looks for requests that allow a claim by listing it. refused holds the unclosed ones that list it in vain.
+// allowListed looks for requests that allow a claim by listing it. refused holds the unclosed ones that list it in
+// vain.
 func (s *step) allowListed(c claim) (isAllowed bool, refused []request.Standing) {
 	var open []request.Standing
 	for _, r := range s.listing(c.Item) {

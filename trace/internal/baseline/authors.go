@@ -97,7 +97,10 @@ func figuresOf(item *trace.Item) []string {
 }
 
 func distinct(names []string) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+	return slices.DeleteFunc(
+		slices.Compact(slices.Sorted(slices.Values(names))),
+		func(name string) bool { return name == "" },
+	)
 }
 
 // ofDeclarations adds up each commit's changes over some documents, so that moving an item among them writes nothing.

@@ -19,7 +19,10 @@ import (
 func (j *judge) findLineages() error {
 	if j.FilesOnly && j.Tag == "" {
 		if len(j.Config.Baselines) > 0 {
-			j.note(codes.BaselineUnverified, "baselines: NOT VERIFIED — a golden copy depends on the files alone, so no tag is read")
+			j.note(
+				codes.BaselineUnverified,
+				"baselines: NOT VERIFIED — a golden copy depends on the files alone, so no tag is read",
+			)
 		}
 		return nil
 	}
@@ -64,7 +67,10 @@ func (j *judge) belongs(t *tag, name string) bool {
 // namesInForce returns today's baselines, and those that were dropped from the configuration since control began.
 func (j *judge) namesInForce() []string {
 	var names []string
-	tags := slices.DeleteFunc(slices.Clone(j.history.tags), func(t *tag) bool { return !t.declaresAny() || !j.history.reaches(t) })
+	tags := slices.DeleteFunc(
+		slices.Clone(j.history.tags),
+		func(t *tag) bool { return !t.declaresAny() || !j.history.reaches(t) },
+	)
 	for _, b := range j.Config.Baselines {
 		names = append(names, b.Name)
 		if since := j.history.find(b.Since); j.history.reaches(since) {
@@ -104,7 +110,12 @@ func (j *judge) addLineage(l *lineage) error {
 		if today != nil && today.Required && j.Tag == "" {
 			return unmet(today, fmt.Sprintf("%s is from before there was a %s", r.Name, config.FileName))
 		}
-		j.note(codes.BaselineUnconfigured, "baselines: %s is from before there was a %s, so it freezes nothing", r.Name, config.FileName)
+		j.note(
+			codes.BaselineUnconfigured,
+			"baselines: %s is from before there was a %s, so it freezes nothing",
+			r.Name,
+			config.FileName,
+		)
 	}
 	if l.subject.parents = readable(l.subject.parents); len(l.subject.parents) > 0 {
 		j.lineages = append(j.lineages, l)
@@ -113,7 +124,8 @@ func (j *judge) addLineage(l *lineage) error {
 	return nil
 }
 
-// addFreezes names the tags that changes are shown against. For a commit that is itself tagged, those are the ones before.
+// addFreezes names the tags that changes are shown against. For a commit that is itself tagged, those are the ones
+// before.
 func (j *judge) addFreezes(l *lineage, last *step) {
 	shown := l.subject.parents
 	named := j.history.find(j.Tag)
@@ -122,7 +134,11 @@ func (j *judge) addFreezes(l *lineage, last *step) {
 	case at >= 0:
 		shown = l.tagged[at : at+1]
 	case own.Commit == j.history.commits.head && len(own.parents) > 0 && !slices.ContainsFunc(last.changes, change.isFrozenEdit):
-		j.note(codes.BaselinePrevious, "baselines: %s marks this commit, which is judged against the baseline before it", own.Name)
+		j.note(
+			codes.BaselinePrevious,
+			"baselines: %s marks this commit, which is judged against the baseline before it",
+			own.Name,
+		)
 		shown = own.parents
 	}
 	l.shown = shown
@@ -151,7 +167,11 @@ func (j *judge) addFreeze(f *Freeze, r *release) {
 			"compare those files by hand, and waive this until the next baseline is tagged"))
 	}
 	if len(f.Covers) == 0 {
-		j.note(codes.BaselineUnconfigured, "baselines: the configuration under %s has none of the covered types, so it freezes nothing", f.Tag)
+		j.note(
+			codes.BaselineUnconfigured,
+			"baselines: the configuration under %s has none of the covered types, so it freezes nothing",
+			f.Tag,
+		)
 		return
 	}
 	j.note(codes.BaselineFrozen, "baselines: %s freezes %s", f.Tag, strings.Join(f.Covers, ", "))

@@ -82,7 +82,8 @@ func (j *judge) trace(name string, since *tag) *lineage {
 	frontiers := map[tree.Hash]frontier{}
 	for _, at := range j.history.commits.all {
 		f := joined(at, frontiers)
-		if r := byCommit[at.hash]; r != nil && (r.isOwnBaseline() || !slices.ContainsFunc(f.parents, (*release).isOwnBaseline)) {
+		if r := byCommit[at.hash]; r != nil &&
+			(r.isOwnBaseline() || !slices.ContainsFunc(f.parents, (*release).isOwnBaseline)) {
 			r.follow(f)
 			r.parents = nil
 			if r.isOwnBaseline() {

@@ -84,7 +84,12 @@ func (j *judge) checkRequests() {
 }
 
 func (j *judge) doubtRequest(r request.Standing) {
-	j.doubt(codes.ChangesUnverified, "change requests: NOT VERIFIED — cannot tell what %s said when it was accepted: %v", r.ID, r.Doubt)
+	j.doubt(
+		codes.ChangesUnverified,
+		"change requests: NOT VERIFIED — cannot tell what %s said when it was accepted: %v",
+		r.ID,
+		r.Doubt,
+	)
 }
 
 // describe fills in what reports show of a request, and gives a notice if it was self-approved.
@@ -120,7 +125,8 @@ func (j *judge) isInShownStep(u *use) bool {
 	})
 }
 
-// finalsOf returns the wordings that a request was closed with, or would be now. An accepted one asks history who wrote them.
+// finalsOf returns the wordings that a request was closed with, or would be now. An accepted one asks history who
+// wrote them.
 func finalsOf(s request.Standing, uses []*use) []request.Final {
 	if s.Closed != nil {
 		return s.Closed.Finals

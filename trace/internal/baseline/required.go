@@ -30,7 +30,11 @@ func (j *judge) withoutTag(b *config.Baseline) error {
 }
 
 func unmet(b *config.Baseline, cause string) error {
-	return fmt.Errorf(`baselines.%s is required, but %s; run "git fetch --tags", check out with fetch-depth: 0, or tag a baseline`, b.Name, cause)
+	return fmt.Errorf(
+		`baselines.%s is required, but %s; run "git fetch --tags", check out with fetch-depth: 0, or tag a baseline`,
+		b.Name,
+		cause,
+	)
 }
 
 // checkRecordedTags notes the baselines that the configuration or a record names, and that the clone lacks.
@@ -56,10 +60,17 @@ func (j *judge) checkRecordedTags() {
 		}
 	}
 	slices.SortFunc(named, trace.CompareIDs)
-	lacking := slices.DeleteFunc(slices.Compact(named), func(name string) bool { return name == "" || j.history.find(name) != nil })
+	lacking := slices.DeleteFunc(
+		slices.Compact(named),
+		func(name string) bool { return name == "" || j.history.find(name) != nil },
+	)
 	if len(lacking) > 0 {
-		j.doubt(codes.TagsLacking, `baselines: NOT VERIFIED — this clone lacks %s, which the configuration or a record names; `+
-			`run "git fetch --tags", tag that commit again, or set since to a later baseline`, words.Some(lacking))
+		j.doubt(
+			codes.TagsLacking,
+			`baselines: NOT VERIFIED — this clone lacks %s, which the configuration or a record names; `+
+				`run "git fetch --tags", tag that commit again, or set since to a later baseline`,
+			words.Some(lacking),
+		)
 	}
 }
 

@@ -63,8 +63,11 @@ func (known reviewLines) parse(text string) ([]report.Review, *lineError) {
 		case record.Schema == reviewsFormat+"1":
 			versioned = true
 		case strings.HasPrefix(record.Schema, reviewsFormat):
-			return nil, &lineError{i + 1, finding.KeyReviewsNewer.Say("its format, %s, is newer than this tracemark reads", record.Schema),
-				"upgrade tracemark"}
+			return nil, &lineError{
+				i + 1,
+				finding.KeyReviewsNewer.Say("its format, %s, is newer than this tracemark reads", record.Schema),
+				"upgrade tracemark",
+			}
 		case err != nil || decoder.More() || !isComplete(record.Review):
 			return nil, &lineError{i + 1, finding.KeyReviewPartial.Say("this line is not a whole review"),
 				"restore the line from git, or delete it and review again"}

@@ -159,7 +159,10 @@ func (c *comparison) compareType(then, now config.Type) {
 	}
 	// A default can take items out of a rule, or stand in for a field that was asked for.
 	for _, field := range now.Defaults {
-		isAsked := slices.ContainsFunc(c.was.FieldNames(&then), func(name string) bool { return words.Same(name, field.Name) })
+		isAsked := slices.ContainsFunc(
+			c.was.FieldNames(&then),
+			func(name string) bool { return words.Same(name, field.Name) },
+		)
 		if isAsked {
 			c.gained(field.Line, key+".defaults."+field.Name, valuesOf(then.Defaults, field.Name), field.Values)
 		}

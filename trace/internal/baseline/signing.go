@@ -39,7 +39,8 @@ func (rs *Requests) Accept(r *request.Request, by report.Signature) (*request.Si
 	return rs.Sign(r, state, request.Signatures{Acceptances: []request.Signed{signed}}), nil
 }
 
-// Close returns what records the final wording of all that was done under a request. open holds the unreviewed suspects.
+// Close returns what records the final wording of all that was done under a request. open holds the unreviewed
+// suspects.
 func (rs *Requests) Close(r *request.Request, by report.Signature, open []Suspect) (*request.Signing, error) {
 	s := rs.Judge(r, rs.Policy)
 	uses := rs.judge.uses[request.Key(r.ID)]
@@ -79,7 +80,8 @@ func (rs *Requests) Close(r *request.Request, by report.Signature, open []Suspec
 }
 
 func (rs *Requests) isDone(entry string, closing request.Closing) bool {
-	return rs.judge.isOwn(entry) || slices.ContainsFunc(closing.Finals, func(f request.Final) bool { return f.Item == entry })
+	return rs.judge.isOwn(entry) ||
+		slices.ContainsFunc(closing.Finals, func(f request.Final) bool { return f.Item == entry })
 }
 
 // refuse says why someone may not sign a request.

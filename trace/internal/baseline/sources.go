@@ -60,7 +60,8 @@ func (j *judge) citedFromSources() map[Source][]*trace.Item {
 	}
 	j.foreign = map[Source][]*trace.Item{}
 	for _, item := range j.Graph.Items() {
-		if !item.IsLocal() && item.Type != trace.TypeUnknown && len(j.citers(&release{Snapshot: j.today}, snapshot.Ref(item))) > 0 {
+		if !item.IsLocal() && item.Type != trace.TypeUnknown &&
+			len(j.citers(&release{Snapshot: j.today}, snapshot.Ref(item))) > 0 {
 			j.foreign[sourceOf(item)] = append(j.foreign[sourceOf(item)], item)
 		}
 	}
@@ -116,7 +117,12 @@ func (s *step) suspectCiting() {
 	byName := func(a, b Source) int { return trace.CompareIDs(a.String(), b.String()) }
 	for _, source := range slices.SortedFunc(maps.Keys(cited), byName) {
 		if err := s.sources.Uncomparable(source); err != nil {
-			s.noteOnce(codes.SourceUndated, "%s: NOT VERIFIED — cannot tell whether what is cited from it has changed: %v", source, err)
+			s.noteOnce(
+				codes.SourceUndated,
+				"%s: NOT VERIFIED — cannot tell whether what is cited from it has changed: %v",
+				source,
+				err,
+			)
 			continue
 		}
 		// Of merged release lines, the one that was tagged last saw the source last.

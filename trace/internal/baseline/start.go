@@ -76,7 +76,10 @@ func (j *judge) checkRootMoved(l *lineage) {
 		if earlier.stored != nil || j.checkRootStayed(earlier.tag) == nil {
 			continue
 		}
-		moved := weakening{1, finding.KeyRootMoved.Say("the root has moved since %s, so what was open there is not judged", earlier.Name)}
+		moved := weakening{
+			1,
+			finding.KeyRootMoved.Say("the root has moved since %s, so what was open there is not judged", earlier.Name),
+		}
 		if !j.allowsToday(l, moved) {
 			j.report(earlier, moved.finding(earlier.Name))
 		}

@@ -59,8 +59,13 @@ func (c change) isFrozenEdit() bool { return c.isFrozen }
 // take works out what is open at a release.
 func (j *judge) take(l *lineage, to *release, policy request.Policy) (*step, error) {
 	s := &step{
-		judge: j, to: to, rereads: map[string]*snapshot.Snapshot{}, unchanged: map[itemSince]bool{},
-		causeAuthors: map[itemSince][]string{}, crowdAuthors: map[*release]map[string][]string{}, newBelow: map[trace.Ref][]string{},
+		judge:        j,
+		to:           to,
+		rereads:      map[string]*snapshot.Snapshot{},
+		unchanged:    map[itemSince]bool{},
+		causeAuthors: map[itemSince][]string{},
+		crowdAuthors: map[*release]map[string][]string{},
+		newBelow:     map[trace.Ref][]string{},
 	}
 	to.unapproved = map[string][]version{}
 	to.suspects = map[pair]suspicion{}
@@ -126,9 +131,10 @@ func (s *step) isAsIn(earlier *release, id string) bool {
 // itemsInQuestion returns the sorted IDs of the items that may have changed, or were not in order.
 func (s *step) itemsInQuestion() []string {
 	isCode := func(name string) bool { return name == trace.TypeComponent || name == trace.TypeTest }
-	watchesCode := slices.ContainsFunc(s.covers, isCode) || slices.ContainsFunc(s.to.Config.Links, func(l config.Link) bool {
-		return l.Reassess && slices.ContainsFunc(l.From, isCode)
-	})
+	watchesCode := slices.ContainsFunc(s.covers, isCode) ||
+		slices.ContainsFunc(s.to.Config.Links, func(l config.Link) bool {
+			return l.Reassess && slices.ContainsFunc(l.From, isCode)
+		})
 	var ids []string
 	for _, parent := range s.to.parents {
 		ids = slices.AppendSeq(ids, maps.Keys(parent.unapproved))

@@ -19,7 +19,11 @@ type pair struct {
 }
 
 func comparePairs(a, b pair) int {
-	return cmp.Or(trace.CompareIDs(a.item, b.item), trace.CompareIDs(a.cause.ID, b.cause.ID), cmp.Compare(a.cause.Repo, b.cause.Repo))
+	return cmp.Or(
+		trace.CompareIDs(a.item, b.item),
+		trace.CompareIDs(a.cause.ID, b.cause.ID),
+		cmp.Compare(a.cause.Repo, b.cause.Repo),
+	)
 }
 
 // suspicion is why a pair needs a review.

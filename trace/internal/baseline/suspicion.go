@@ -39,7 +39,13 @@ func (s *step) suspicionOf(p pair, how suspicion) trace.Finding {
 		text = finding.Say("%s rests on %s, which %s since %s%s", item.ID, cause.Name(), verb, tag, lapsed)
 	}
 	if how.way == crowded {
-		text = finding.Say("%s is downstream of more than %d items that have changed since %s%s", item.ID, s.reviews.mostCauses, tag, lapsed)
+		text = finding.Say(
+			"%s is downstream of more than %d items that have changed since %s%s",
+			item.ID,
+			s.reviews.mostCauses,
+			tag,
+			lapsed,
+		)
 	}
 	found := finding.On(codes.SuspectItem, item, text, howToReview(item.ID, ""))
 	found.Cause = cause.Ref().String()
@@ -62,7 +68,11 @@ func SuspicionAcross(item, cause *trace.Item, tag string, lapsed bool) trace.Fin
 }
 
 func howToReview(id, flags string) string {
-	return fmt.Sprintf("look at it, then run: tracemark review %s%s --decision updated|reverified|no-impact --reason TEXT", shellWord(id), flags)
+	return fmt.Sprintf(
+		"look at it, then run: tracemark review %s%s --decision updated|reverified|no-impact --reason TEXT",
+		shellWord(id),
+		flags,
+	)
 }
 
 func shellWord(text string) string {

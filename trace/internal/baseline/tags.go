@@ -39,7 +39,8 @@ func (t *tag) declared(name string, today *config.Config) *config.Baseline {
 }
 
 func (t *tag) declaresAny() bool {
-	return t.stored != nil && slices.ContainsFunc(t.stored.Baselines, func(b config.Baseline) bool { return b.Freezes(t.Name) })
+	return t.stored != nil &&
+		slices.ContainsFunc(t.stored.Baselines, func(b config.Baseline) bool { return b.Freezes(t.Name) })
 }
 
 // history is the tags of a repository, and the commits that lead to the subject.

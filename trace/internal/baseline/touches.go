@@ -21,7 +21,8 @@ type touch struct {
 	commit   tree.Hash
 	authors  []string
 	old, now func() string
-	// balance counts, by bare ID and digest, the declarations that it adds less those that it removes. It is filled on first use.
+	// balance counts, by bare ID and digest, the declarations that it adds less those that it removes. It is filled on
+	// first use.
 	balance map[string]map[string]int
 }
 

@@ -26,8 +26,12 @@ func (j *judge) checkSigned(s request.Standing) {
 	switch {
 	case !isUsed && !isAwaited:
 	case s.IsAmended:
-		gap(codes.RequestAmended, fmt.Sprintf(`restore it from git, or have an approver run "tracemark request accept %s"`, s.ID),
-			"%s was changed after it was accepted", s.ID)
+		gap(
+			codes.RequestAmended,
+			fmt.Sprintf(`restore it from git, or have an approver run "tracemark request accept %s"`, s.ID),
+			"%s was changed after it was accepted",
+			s.ID,
+		)
 	case s.Closed != nil:
 		if unsigned := j.unsigned(s); len(unsigned) > 0 {
 			gap(codes.RequestOpen, fmt.Sprintf(`have an approver run "tracemark request close %s" again`, s.ID),
@@ -35,11 +39,19 @@ func (j *judge) checkSigned(s request.Standing) {
 		}
 	case j.isClosedByHand(s):
 	case j.uses[request.Key(s.ID)] != nil:
-		gap(codes.RequestOpen, fmt.Sprintf(`review its suspects, and have an approver run "tracemark request close %s"`, s.ID),
-			"%s is not closed, so nobody has signed what was done under it", s.ID)
+		gap(
+			codes.RequestOpen,
+			fmt.Sprintf(`review its suspects, and have an approver run "tracemark request close %s"`, s.ID),
+			"%s is not closed, so nobody has signed what was done under it",
+			s.ID,
+		)
 	default:
-		gap(codes.RequestOpen, fmt.Sprintf(`make the change and run "tracemark request close %s", or set its State to withdrawn`, s.ID),
-			"%s is accepted, and no change has used it yet", s.ID)
+		gap(
+			codes.RequestOpen,
+			fmt.Sprintf(`make the change and run "tracemark request close %s", or set its State to withdrawn`, s.ID),
+			"%s is accepted, and no change has used it yet",
+			s.ID,
+		)
 	}
 }
 
@@ -57,7 +69,8 @@ func (j *judge) unsigned(s request.Standing) []*use {
 	})
 }
 
-// isClosedByHand holds if tags have fixed every wording under a request, and an approver has then typed that it is closed.
+// isClosedByHand holds if tags have fixed every wording under a request, and an approver has then typed that it is
+// closed.
 func (j *judge) isClosedByHand(s request.Standing) bool {
 	uses := j.uses[request.Key(s.ID)]
 	signed := j.Requests.TypedClosed(s.Request)

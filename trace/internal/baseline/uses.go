@@ -122,7 +122,10 @@ func hasWording(r *request.Request, id string) bool {
 // closedWith returns the requests that this repository closed with a wording of an item.
 func (s *step) closedWith(id string) []request.Standing {
 	standings := s.standingsOf(func(r *request.Request) bool { return hasWording(r, id) })
-	return slices.DeleteFunc(standings, func(r request.Standing) bool { return r.Closed == nil || len(r.Closed.Of(id)) == 0 })
+	return slices.DeleteFunc(
+		standings,
+		func(r request.Standing) bool { return r.Closed == nil || len(r.Closed.Of(id)) == 0 },
+	)
 }
 
 func (s *step) standingsOf(isWanted func(*request.Request) bool) []request.Standing {
@@ -175,7 +178,10 @@ func (s *step) isSuperseded(r request.Standing, c claim) bool {
 
 // isAllowed reports whether some request has allowed a wording at one of some releases.
 func (j *judge) isAllowed(c claim, isWanted func(*release) bool) bool {
-	return slices.ContainsFunc(j.usesOf[c.Item], func(u *use) bool { return u.isAllowed && u.Digest == c.Digest && isWanted(u.at) })
+	return slices.ContainsFunc(
+		j.usesOf[c.Item],
+		func(u *use) bool { return u.isAllowed && u.Digest == c.Digest && isWanted(u.at) },
+	)
 }
 
 // record notes a claim under some requests. What a tag leaves unapproved is judged again, and so is not noted.

@@ -31,7 +31,11 @@ func (j *Judgement) Waive(gap trace.Finding) (report.Review, error) {
 	}
 	w.ItemDigest = j.judge.waivedDigest(w)
 	if w.ItemDigest == wording.Unreadable {
-		return w, fmt.Errorf("%s cannot be waived, since %s is no file here whose change would end the waiver", w.Item, gap.Path)
+		return w, fmt.Errorf(
+			"%s cannot be waived, since %s is no file here whose change would end the waiver",
+			w.Item,
+			gap.Path,
+		)
 	}
 	return w, nil
 }

@@ -101,7 +101,8 @@ func (graphs pastGraphs) wasLinked(m *Member, s farSuspect) bool {
 	return false
 }
 
-// unreviewedAcross gives a finding for each far suspect that no review covers, and that its own repository has not listed.
+// unreviewedAcross gives a finding for each far suspect that no review covers, and that its own repository has not
+// listed.
 func (p *Product) unreviewedAcross(listed []trace.Finding) []trace.Finding {
 	type pair struct {
 		item  trace.Ref

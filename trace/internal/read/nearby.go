@@ -19,7 +19,11 @@ func (r *Result) File(path string) *extract.File {
 }
 
 func (r *Result) search(path string) (int, bool) {
-	return slices.BinarySearchFunc(r.Files, path, func(f *extract.File, path string) int { return strings.Compare(f.Path, path) })
+	return slices.BinarySearchFunc(
+		r.Files,
+		path,
+		func(f *extract.File, path string) int { return strings.Compare(f.Path, path) },
+	)
 }
 
 // With returns the scan of a commit that differs from r's by some files, at the cost of those alone.

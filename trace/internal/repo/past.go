@@ -48,7 +48,11 @@ func (r *Repo) Sources() baseline.Sources {
 }
 
 func (p *pastSources) Uncomparable(source baseline.Source) error {
-	if i := slices.IndexFunc(p.Siblings, func(s Source) bool { return s.Sibling == source.Name }); source.IsSibling && i >= 0 {
+	if i := slices.IndexFunc(
+		p.Siblings,
+		func(s Source) bool { return s.Sibling == source.Name },
+	); source.IsSibling &&
+		i >= 0 {
 		return p.Siblings[i].Uncomparable
 	}
 	return nil
@@ -126,7 +130,11 @@ func (h *home) itemsAt(commit tree.Hash) ([]*trace.Item, error) {
 }
 
 // fileAt is for a source that is one file.
-func (p *pastSources) fileAt(name, path string, moment baseline.Moment, declare func(text string) ([]*trace.Item, error)) *baseline.Declared {
+func (p *pastSources) fileAt(
+	name, path string,
+	moment baseline.Moment,
+	declare func(text string) ([]*trace.Item, error),
+) *baseline.Declared {
 	key := [2]string{path}
 	if p.homes[key] == nil {
 		git, file := p.Disk.Holding(p.OnDisk(path))

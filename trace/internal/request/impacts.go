@@ -31,7 +31,8 @@ func (r *Request) Lists(id string) bool {
 		first, last := path.Join(t.Folder, t.ID), path.Join(t.Folder, t.Through)
 		firstStem, _, _ := ident.Numbered(first)
 		lastStem, _, _ := ident.Numbered(last)
-		return firstStem == lastStem && stem == firstStem && trace.CompareIDs(first, id) <= 0 && trace.CompareIDs(id, last) <= 0
+		return firstStem == lastStem && stem == firstStem && trace.CompareIDs(first, id) <= 0 &&
+			trace.CompareIDs(id, last) <= 0
 	})
 }
 

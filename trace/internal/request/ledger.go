@@ -47,7 +47,11 @@ func Open(c *config.Config, dir string, files Files, home Home) *Ledger {
 func (l *Ledger) read(id, file string, files Files) {
 	if twin := l.Find(id); twin != nil {
 		second := newRequest(id, file)
-		second.malformed(1, finding.KeyRequestTwin.Say("%s is also the ID of %s", id, twin.Path), "give one of them the next free number")
+		second.malformed(
+			1,
+			finding.KeyRequestTwin.Say("%s is also the ID of %s", id, twin.Path),
+			"give one of them the next free number",
+		)
 		twin.Faults = append(twin.Faults, second.Faults...)
 		return
 	}

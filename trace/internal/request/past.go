@@ -103,7 +103,8 @@ func (p *past) idOf(file tree.File) string {
 func (l *Ledger) findIn(files []tree.File, id string) *Request {
 	var found []tree.File
 	for _, file := range files {
-		if len(file.Path) > len(id) && strings.EqualFold(file.Path[:len(id)], id) && strings.EqualFold(l.past.idOf(file), id) {
+		if len(file.Path) > len(id) && strings.EqualFold(file.Path[:len(id)], id) &&
+			strings.EqualFold(l.past.idOf(file), id) {
 			found = append(found, file)
 		}
 	}
@@ -155,7 +156,11 @@ func (l *Ledger) whoTyped(r *Request, counts func(state string) bool) (Signed, e
 
 // stillCounting picks the earlier version from which a request has its state, if there is one.
 // Of a merge's parents, that is one in which it reads the same.
-func (l *Ledger) stillCounting(earlier []*tree.FolderVersion, r *Request, counts func(string) bool) (*tree.FolderVersion, *Request) {
+func (l *Ledger) stillCounting(
+	earlier []*tree.FolderVersion,
+	r *Request,
+	counts func(string) bool,
+) (*tree.FolderVersion, *Request) {
 	var version *tree.FolderVersion
 	var picked *Request
 	said := stateRemark().FindString(r.state.Value)

@@ -96,8 +96,11 @@ func (p parser) readFields(r *Request, top markdown.Preamble) {
 	titled := config.RequestID(top.Title + ".md")
 	switch {
 	case top.Fault.Message != "":
-		r.malformed(top.FaultLine, finding.KeyRequestFrontMatter.Say("%s has front matter that is not read: %s", r.ID, top.Fault),
-			`make it valid YAML between two "---" lines`)
+		r.malformed(
+			top.FaultLine,
+			finding.KeyRequestFrontMatter.Say("%s has front matter that is not read: %s", r.ID, top.Fault),
+			`make it valid YAML between two "---" lines`,
+		)
 	case titled != r.ID && sameSeries(titled, r.ID):
 		r.malformed(1, finding.KeyRequestHeading.Say("%s is headed %s", r.ID, titled),
 			"make the heading and the file's name agree")

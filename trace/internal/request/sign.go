@@ -46,7 +46,11 @@ func (s *Signing) Apply(old []byte) ([]byte, error) {
 	text = withSignatures(text, s.Signatures)
 	after := s.parser.parse(before.ID, before.Path, text)
 	if after.Meaning != before.Meaning || after.State != state || !s.isIn(after, before) {
-		return nil, fmt.Errorf(`%s cannot be signed as it is laid out; write its state plainly, as in "State: %s"`, before.ID, before.State)
+		return nil, fmt.Errorf(
+			`%s cannot be signed as it is laid out; write its state plainly, as in "State: %s"`,
+			before.ID,
+			before.State,
+		)
 	}
 	return savedLike(old, text), nil
 }
@@ -85,10 +89,22 @@ func (s *Signing) isIn(after, before *Request) bool {
 func (s *Signing) Summary() string {
 	var text strings.Builder
 	for _, accepted := range s.Acceptances {
-		fmt.Fprintf(&text, "%s: accepted %s, for %s\n", s.Request.ID, accepted.Signature, strings.Join(s.Request.Impacts, ", "))
+		fmt.Fprintf(
+			&text,
+			"%s: accepted %s, for %s\n",
+			s.Request.ID,
+			accepted.Signature,
+			strings.Join(s.Request.Impacts, ", "),
+		)
 	}
 	for _, closing := range s.Closings {
-		fmt.Fprintf(&text, "%s: closed %s, with %s\n", s.Request.ID, closing.Signature, words.Count(len(closing.Finals), "final wording"))
+		fmt.Fprintf(
+			&text,
+			"%s: closed %s, with %s\n",
+			s.Request.ID,
+			closing.Signature,
+			words.Count(len(closing.Finals), "final wording"),
+		)
 		for _, final := range closing.Finals {
 			fmt.Fprintln(&text, strings.TrimRight("  "+final.Item+" "+final.Note, " "))
 		}

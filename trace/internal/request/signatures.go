@@ -71,9 +71,13 @@ func spaced(pattern string) string { return strings.ReplaceAll(pattern, " ", `[\
 var (
 	headingLine   = lazy.Regexp(spaced(`(?m)^(?:#+ ` + title + `[\x20#]*|` + title + `\x20*\n[-=]+\x20*)$`))
 	acceptedEntry = lazy.Regexp(spaced(entryStart + `Accepted ` + signer + ` ` + digest))
-	closedEntry   = lazy.Regexp(spaced(entryStart + `Closed` + repository + `(?: since ` + quoted + `)? ` + signer + ` ` + digest))
-	finalEntry    = lazy.Regexp(spaced(entryStart + `Final` + repository + `: ` + quoted + `(?: \(` + quoted + `\))? ` + digest +
-		`((?:, written by ` + person + `)*)`))
+	closedEntry   = lazy.Regexp(
+		spaced(entryStart + `Closed` + repository + `(?: since ` + quoted + `)? ` + signer + ` ` + digest),
+	)
+	finalEntry = lazy.Regexp(
+		spaced(entryStart + `Final` + repository + `: ` + quoted + `(?: \(` + quoted + `\))? ` + digest +
+			`((?:, written by ` + person + `)*)`),
+	)
 	finalAuthor = lazy.Regexp(spaced(`, written by (` + person + `)`))
 )
 
@@ -105,7 +109,13 @@ func cutSignatures(text string) (rest string, s Signatures) {
 	}
 	for _, m := range cut(closedEntry()) {
 		repo := label(m[1])
-		closing := Closing{Signed: signedAs(m[3:]), Repo: repo, Baseline: m[2], Finals: finals[repo], byItem: map[string][]Final{}}
+		closing := Closing{
+			Signed:   signedAs(m[3:]),
+			Repo:     repo,
+			Baseline: m[2],
+			Finals:   finals[repo],
+			byItem:   map[string][]Final{},
+		}
 		for _, final := range closing.Finals {
 			closing.byItem[final.Item] = append(closing.byItem[final.Item], final)
 		}

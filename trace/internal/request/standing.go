@@ -149,7 +149,10 @@ func Address(person string) string {
 
 // IsAmong reports whether one of some people has a person's address.
 func IsAmong(person string, people []string) bool {
-	return slices.ContainsFunc(people, func(other string) bool { return strings.EqualFold(Address(other), Address(person)) })
+	return slices.ContainsFunc(
+		people,
+		func(other string) bool { return strings.EqualFold(Address(other), Address(person)) },
+	)
 }
 
 // Date is a time as records hold it.

@@ -37,7 +37,8 @@ func (d *declarations) addRows(candidates []candidate, primaries map[string]*can
 // logsRun reports whether a row gives a result of a manual test.
 func (d *declarations) logsRun(row trace.Row, item *trace.Item) bool {
 	isHere := func(run trace.Run) bool { return run.Place == row.Place }
-	return (slices.ContainsFunc(item.Runs, isHere) || slices.ContainsFunc(item.Hints, isHere)) && d.config.IsTestType(item.Type)
+	return (slices.ContainsFunc(item.Runs, isHere) || slices.ContainsFunc(item.Hints, isHere)) &&
+		d.config.IsTestType(item.Type)
 }
 
 func (c *candidate) standsInItem() bool {

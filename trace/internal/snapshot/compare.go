@@ -97,7 +97,8 @@ func sameDocument(a, b *Snapshot, path string) bool {
 	if old == nil && now == nil {
 		return true
 	}
-	if old != nil && slices.ContainsFunc(old.Figures, func(figure string) bool { return a.Digest(figure) != b.Digest(figure) }) {
+	if old != nil &&
+		slices.ContainsFunc(old.Figures, func(figure string) bool { return a.Digest(figure) != b.Digest(figure) }) {
 		return false
 	}
 	if old == now {
@@ -108,7 +109,8 @@ func sameDocument(a, b *Snapshot, path string) bool {
 	return oldErr == nil && err == nil && oldText == text
 }
 
-// Rest returns what a document says outside its items, or a source file outside its tests. It is zero for any other path.
+// Rest returns what a document says outside its items, or a source file outside its tests. It is zero for any other
+// path.
 func (s *Snapshot) Rest(path string) wording.Rest {
 	isDocument := read.IsDocument(path)
 	if !isDocument && s.testsIn(path) == nil {
