@@ -87,7 +87,7 @@ func meaningOf(kind codes.Kind) string {
 	return map[codes.Kind]string{
 		codes.Violation: "Faults in the scanned files.",
 		codes.Gap:       "Coverage or evidence that is asked for and missing.",
-		codes.Suspect:   "Unreviewed items downstream of a frozen item that changed.",
+		codes.Suspect:   "What a change may have made wrong, and nobody has reviewed.",
 	}[kind]
 }
 

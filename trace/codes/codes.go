@@ -16,7 +16,7 @@ const (
 	Violation Kind = "violation"
 	// Gap is coverage or evidence that is asked for and missing.
 	Gap Kind = "gap"
-	// Suspect is an unreviewed item downstream of a changed frozen one.
+	// Suspect is something that a change may have made wrong, and that nobody has reviewed.
 	Suspect Kind = "suspect"
 	// Notice is no finding, but a limit of the run.
 	Notice Kind = "notice"

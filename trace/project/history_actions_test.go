@@ -309,6 +309,6 @@ func (h *history) reviewOne() bool {
 	content, err := project.AddReviews(old, reviews)
 	h.must(err)
 	h.write(files{project.ReviewsFile: string(content)})
-	h.model.review(id)
+	h.model.review(id, h.next())
 	return h.step(h.repo, "review %s as %s", id, decision)
 }

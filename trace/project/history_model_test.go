@@ -74,6 +74,14 @@ type sight struct{ item, cause int }
 type modelReview struct {
 	pair
 	sight
+	// serial tells one review from the next.
+	serial int
+}
+
+// sighting is how a pair read at a tag, with the reviews that there were.
+type sighting struct {
+	sight
+	reviews map[modelReview]bool
 }
 
 // use is a wording that a request allowed.
@@ -89,7 +97,7 @@ type line struct {
 	// approved holds the last version of each item that was in order, or one for each line that was merged since.
 	approved map[string][]version
 	// seen is how each pair read when its item was last no suspect.
-	seen map[pair]sight
+	seen map[pair]sighting
 	// earlier holds the tags before it.
 	earlier []*line
 }
@@ -108,13 +116,15 @@ type model struct {
 	used []use
 	// unsigned holds those of the edits whose request was open then.
 	unsigned []use
-	known    []string
+	// spent holds, without a wording, each request that was closed when a tag had a change to the item.
+	spent []use
+	known []string
 }
 
 func (m *model) clone() *model {
 	return &model{
 		maps.Clone(m.items), maps.Clone(m.requests), maps.Clone(m.reviews), m.lines, m.own, m.atMerge,
-		slices.Clone(m.tags), slices.Clone(m.used), slices.Clone(m.unsigned), slices.Clone(m.known),
+		slices.Clone(m.tags), slices.Clone(m.used), slices.Clone(m.unsigned), slices.Clone(m.spent), slices.Clone(m.known),
 	}
 }
 
@@ -187,8 +197,8 @@ func (m *model) approved(id string) []version {
 }
 
 // unseen returns how a pair read before its cause changed, once for each line on which it has. A new cause is none.
-func (m *model) unseen(p pair) []sight {
-	var sights []sight
+func (m *model) unseen(p pair) []sighting {
+	var sights []sighting
 	now := m.items[p.cause]
 	from := preferring(m.linesOf(p.cause), p.cause, now)
 	for _, l := range m.lines {
@@ -205,7 +215,15 @@ func (m *model) unseen(p pair) []sight {
 func (m *model) isAffected(p pair) bool { return m.has(p.item) && len(m.unseen(p)) > 0 }
 
 func (m *model) isSuspect(p pair) bool {
-	return m.isAffected(p) && !m.reviews[modelReview{p, m.sightOf(p)}]
+	if !m.isAffected(p) {
+		return false
+	}
+	for r := range m.reviews {
+		if r.pair == p && r.sight == m.sightOf(p) && !m.unseen(p)[0].reviews[r] {
+			return false
+		}
+	}
+	return true
 }
 
 // isChanged reports whether an item needs a request. Putting a rule back needs none.
@@ -228,7 +246,8 @@ func (m *model) isFinal(name, id string) bool {
 			return false
 		}
 	}
-	return slices.Contains(m.requests[name].finals, final) && !slices.Contains(m.used, final)
+	return slices.Contains(m.requests[name].finals, final) && !slices.Contains(m.used, final) &&
+		!slices.Contains(m.spent, use{name, id, 0})
 }
 
 // claimed returns the requests that a change is under: those that the item newly cites, or that list the rules.
@@ -345,15 +364,15 @@ func (m *model) mayReview(id, decision string) bool {
 	return changes > 0 && (decision != "updated" || followed > 0)
 }
 
-func (m *model) review(id string) {
+func (m *model) review(id string, serial int) {
 	for _, p := range where(pairsOf(id), m.isAffected) {
-		m.reviews[modelReview{p, m.sightOf(p)}] = true
+		m.reviews[modelReview{p, m.sightOf(p), serial}] = true
 	}
 }
 
 // tag settles all that is not open.
 func (m *model) tag(name string) {
-	next := &line{name, maps.Clone(m.items), map[string][]version{}, map[pair]sight{}, nil}
+	next := &line{name, maps.Clone(m.items), map[string][]version{}, map[pair]sighting{}, nil}
 	for _, l := range m.lines {
 		next.earlier = append(next.earlier, without(append(slices.Clone(l.earlier), l), next.earlier)...)
 	}
@@ -364,7 +383,7 @@ func (m *model) tag(name string) {
 		}
 	}
 	for _, p := range pairsOf(modelIDs...) {
-		next.seen[p] = m.sightOf(p)
+		next.seen[p] = sighting{m.sightOf(p), maps.Clone(m.reviews)}
 		// A suspect that was deleted has to come back, and is then a suspect still.
 		isAwaited := !m.has(p.item) && m.isUnapproved(p.item)
 		if unseen := m.unseen(p); len(unseen) > 0 && (m.isSuspect(p) || isAwaited) {
@@ -377,6 +396,13 @@ func (m *model) tag(name string) {
 		}
 	}
 	m.unsigned = append(m.unsigned, where(m.uses()[len(m.used):], func(u use) bool { return !m.requests[u.request].isClosed() })...)
+	for _, u := range m.uses()[len(m.used):] {
+		for request, r := range m.requests {
+			if r.isClosed() && !r.isDeleted && u.item != rulesFile {
+				m.spent = append(m.spent, use{request, u.item, 0})
+			}
+		}
+	}
 	m.used = m.uses()
 	m.tags = append(m.tags, name)
 	m.lines = []*line{next}
@@ -446,6 +472,7 @@ func (m *model) join(base, theirs *model, theirsWins func() bool) {
 	m.tags = append(m.tags, without(theirs.tags, m.tags)...)
 	m.used = append(m.used, without(theirs.used, m.used)...)
 	m.unsigned = append(m.unsigned, without(theirs.unsigned, m.unsigned)...)
+	m.spent = append(m.spent, without(theirs.spent, m.spent)...)
 	m.known = append(m.known, without(theirs.known, m.known)...)
 }
 

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -62,6 +63,7 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 		r.Reason = reason
 		r.By = by
 		r.Date = request.Date(query.When)
+		err = cmp.Or(err, p.own.Control().RefuseWaiver(*r))
 	}
 	return reviews, err
 }

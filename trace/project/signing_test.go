@@ -165,6 +165,11 @@ func TestANumberIsGivenOutOnce(t *testing.T) {
 	draft, err := tm.open(project.Options{}).Draft(project.DraftQuery{IDs: []string{".tracemark.yaml"}, Title: "Next"})
 	tm.must(err)
 	expect(t, "the draft", append(draft.Impact.Candidate, draft.ID()), ".tracemark.yaml | CR-003")
+	tm.git("worktree add -q ../linked other")
+	tm.write(files{"../linked/changes/CR-003.md": "Not committed yet."})
+	draft, err = tm.open(project.Options{}).Draft(project.DraftQuery{IDs: []string{"REQ-1"}, Title: "Next"})
+	tm.must(err)
+	expect(t, "beside another checkout", []string{draft.ID()}, "CR-004")
 }
 
 // Verifies: REQ-SIGNED
@@ -175,4 +180,29 @@ func TestAWaivedRequestIsOpenAgainAfterAnotherEdit(t *testing.T) {
 	expectText(t, tm.said(), "waived: request-open of CR-1")
 	tm.replace("docs/req.md", "ring.", "beep.\n- Change: CR-1")
 	expectText(t, tm.said(), "its waiver has lapsed")
+}
+
+// Verifies: REQ-SIGNED, REQ-SUSPECTS
+func TestGoingBackAfterAReleaseNeedsANewRequestAndReview(t *testing.T) {
+	t.Parallel()
+	tm := released(t, nil).complete("999", "500", "CR-1")
+	tm.git("branch first")
+	tm.replace("docs/req.md", "- Change: CR-1\n", "")
+	tm.complete("500", "400", "CR-2").tag("v2").git("checkout -q first -- docs")
+	tm.expectOpen("under the first request", "change-reused REQ-1 | suspect DSN-1 REQ-1")
+	tm.typed(qa, "CR-3", "accepted", "REQ-1").replace("docs/req.md", "CR-1", "CR-3")
+	tm.expectOpen("under a new one", "request-open CR-3 | suspect DSN-1 REQ-1")
+	expect(t, "a diff under the second", tm.change(project.ChangeQuery{Against: "v2", Request: "CR-2"}).Failures,
+		"CR-2 is closed, and does not cover this wording of REQ-1")
+	expect(t, "its own diff", tm.change(project.ChangeQuery{Against: "first", To: "v2", Request: "CR-2"}).Failures, "")
+	tm.must(tm.review("DSN-1"))
+	tm.must(tm.close("CR-3"))
+	tm.tag("v3").expectOpen("reviewed and closed", "")
+}
+
+// Verifies: REQ-SIGNED
+func TestOnlyAnApproverWaivesASignature(t *testing.T) {
+	t.Parallel()
+	tm := released(t, files{".tracemark.yaml": releaseConfig + "  approvers: [qa@example.invalid]\n"})
+	expectError(t, tm.typed(qa, "CR-1", "accepted", "REQ-2").waive("CR-1", "request-open", ""), "may not waive")
 }

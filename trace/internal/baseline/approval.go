@@ -183,7 +183,7 @@ func (s *step) objectTo(r request.Standing, what finding.Text, c claim) []object
 
 func (s *step) howToAccept(r request.Standing) string {
 	if words.Same(r.State, request.Closed) {
-		return "cite another request"
+		return fmt.Sprintf("cite another request or, if this is its work, have %s accepted and closed again", r.ID)
 	}
 	who := "an approver"
 	if len(s.policy.Approvers) > 0 {

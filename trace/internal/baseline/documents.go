@@ -44,6 +44,7 @@ func (s *step) suspectDocuments() {
 		case r.now.Digest == "" && (renamed != "" || !r.old.HasProse):
 		case r.old.Digest == "" && (went[r.now.Digest] != "" || !r.now.HasProse):
 		default:
+			s.hasChangedText = true
 			s.suspect(documentPair(r.path), suspicion{ownText, r.since})
 		}
 	}

@@ -133,7 +133,7 @@ func (j *judge) addFreezes(l *lineage, last *step) {
 	switch own := shown[0]; {
 	case at >= 0:
 		shown = l.tagged[at : at+1]
-	case own.Commit == j.history.commits.head && len(own.parents) > 0 && !slices.ContainsFunc(last.changes, change.isFrozenEdit):
+	case own.Commit == j.history.commits.head && len(own.parents) > 0 && !last.hasEdits():
 		j.note(
 			codes.BaselinePrevious,
 			"baselines: %s marks this commit, which is judged against the baseline before it",

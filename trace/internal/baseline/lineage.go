@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // release is a tag of one baseline, or the subject, with what was still open at it.
@@ -25,6 +26,9 @@ type release struct {
 	// unapproved holds, for each edit that no request covers, the versions of the item that were last in order.
 	unapproved map[string][]version
 	suspects   map[pair]suspicion
+	// requests and reviews are as it has them. The latter is filled on first use.
+	requests requestsThen
+	reviews  map[pair][]report.Review
 	// held holds the earlier releases whose configuration was weakened under no request, and so still holds.
 	held []*release
 }

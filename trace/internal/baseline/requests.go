@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -35,6 +36,21 @@ func (rs *Requests) Named(id string) (*request.Request, error) {
 		return nil, fmt.Errorf("there is no request %s in %s", id, rs.Dir)
 	}
 	return found, nil
+}
+
+// IsSpentOn reports whether a request is closed, and does not cover an item as it now reads.
+func (rs *Requests) IsSpentOn(r *request.Request, item *trace.Item) bool {
+	if !r.Accepted || (r.Closing == nil && rs.Policy.Accepts(r.State)) {
+		return false
+	}
+	now := claim{Final: request.Final{Item: item.StableID(), Digest: wording.Of(item, rs.judge.today)}}
+	if closing := r.ClosingBy(rs.Policy.Names); closing != nil {
+		_, isSigned := now.finalIn(closing)
+		return !isSigned
+	}
+	return !slices.ContainsFunc(rs.judge.uses[request.Key(r.ID)], func(u *use) bool {
+		return u.isAllowed && u.Item == now.Item && u.Digest == now.Digest
+	})
 }
 
 func (j *judge) readRequests() {

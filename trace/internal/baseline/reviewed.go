@@ -68,17 +68,17 @@ func (j *judge) readReviews() {
 	}
 }
 
-// reviewsThen returns the reviews that the release holds. One that was made after a tag is not settled by that tag.
-func (s *step) reviewsThen() map[pair][]report.Review {
-	if s.to.isSubject() {
-		return s.reviews.byPair
+// reviewsAt returns the reviews of a pair that a release holds. One that was made after a tag is not settled by it.
+func (j *judge) reviewsAt(r *release, p pair) []report.Review {
+	if r.isSubject() {
+		return j.reviews.of(p)
 	}
-	if s.tagReviews == nil {
-		text, _ := s.to.ReadText(ReviewsFile)     // Most tags have none.
-		reviews, _ := s.parsedReviews.parse(text) // In a faulty file no review counted.
-		s.tagReviews = byPair(reviews)
+	if r.reviews == nil {
+		text, _ := r.ReadText(ReviewsFile)        // Most tags have none.
+		reviews, _ := j.parsedReviews.parse(text) // In a faulty file no review counted.
+		r.reviews = byPair(reviews)
 	}
-	return s.tagReviews
+	return r.reviews[p.unnamed()]
 }
 
 // markLapsed says of each review whether it is of today's wordings. A cause that lies beyond

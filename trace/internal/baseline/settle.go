@@ -86,13 +86,19 @@ func (s *step) reviewOf(p pair, how suspicion) (report.Review, bool) {
 		pairs = append(pairs, pair{p.item, trace.Ref{ID: AllUpstream}})
 	}
 	for _, reviewed := range pairs {
-		for _, r := range s.reviewsThen()[reviewed.unnamed()] {
-			if s.fits(r, reviewed, s.to) && (!s.policy.Independent || !request.IsAmong(r.By, s.authorsBehind(p, how))) {
+		for _, r := range s.reviewsAt(s.to, reviewed) {
+			if s.holds(r, reviewed, how) && (!s.policy.Independent || !request.IsAmong(r.By, s.authorsBehind(p, how))) {
 				return r, true
 			}
 		}
 	}
 	return report.Review{}, false
+}
+
+// holds reports whether a review is of a pair as the release has it, and of this change. One that is older than
+// the change is of an earlier time at which the cause read so. A source's changes are not dated so surely.
+func (s *step) holds(r report.Review, p pair, how suspicion) bool {
+	return s.fits(r, p, s.to) && (how.way == citing || !slices.Contains(s.reviewsAt(how.since, p), r))
 }
 
 func (s *step) describe(p pair, how suspicion) Suspect {

@@ -26,8 +26,9 @@ type step struct {
 	atMerge *snapshot.Snapshot
 	// changes is sorted by ID.
 	changes []change
+	// hasChangedText is set if a frozen file differs outside its items.
+	hasChangedText bool
 	// These are filled as they are needed.
-	tagReviews   map[pair][]report.Review
 	unchanged    map[itemSince]bool
 	causeAuthors map[itemSince][]string
 	crowdAuthors map[*release]map[string][]string
@@ -54,7 +55,10 @@ type change struct {
 	isFrozen bool
 }
 
-func (c change) isFrozenEdit() bool { return c.isFrozen }
+// hasEdits reports whether something frozen differs from the release before.
+func (s *step) hasEdits() bool {
+	return s.hasChangedText || slices.ContainsFunc(s.changes, func(c change) bool { return c.isFrozen })
+}
 
 // take works out what is open at a release.
 func (j *judge) take(l *lineage, to *release, policy request.Policy) (*step, error) {
@@ -72,7 +76,8 @@ func (j *judge) take(l *lineage, to *release, policy request.Policy) (*step, err
 	if len(to.parents) == 0 {
 		return s, nil
 	}
-	s.requestsThen = j.requestsAt(to, policy)
+	to.requests = j.requestsAt(to, policy)
+	s.requestsThen = to.requests
 	for _, r := range to.governing() {
 		s.covers = append(s.covers, r.coveredTypes(to.baseline)...)
 	}

@@ -17,7 +17,7 @@ import (
 func (s *step) suspicionOf(p pair, how suspicion) trace.Finding {
 	tag := how.since.Name
 	lapsed := ""
-	if reviews := s.reviews.of(p); slices.ContainsFunc(reviews, func(r report.Review) bool { return s.fits(r, p, s.to) }) {
+	if reviews := s.reviews.of(p); slices.ContainsFunc(reviews, func(r report.Review) bool { return s.holds(r, p, how) }) {
 		lapsed = "; it was reviewed only by someone who wrote the change"
 	} else if len(reviews) > 0 {
 		lapsed = lapsedReview

@@ -150,9 +150,22 @@ func (s *step) hasFinal(r request.Standing, c claim) bool {
 	if r.Closed == nil {
 		return false
 	}
-	isSpent := func(u *use) bool { return u.Digest == c.Digest && s.wasAllowedBefore(u, r) }
+	// A tag uses a closed request up, for each item that it has a change to.
+	isSpent := func(u *use) bool {
+		isUsed := u.Digest == c.Digest && s.wasAllowedBefore(u, r)
+		return isUsed || (c.Item != config.FileName && s.to.ancestors[u.at] && wasClosedAt(u.at, r))
+	}
 	_, found := c.finalIn(r.Closed)
 	return found && !slices.ContainsFunc(s.usesOf[c.Item], isSpent) && !s.isSuperseded(r, c)
+}
+
+// wasClosedAt reports whether a request was closed when a tag was made.
+func wasClosedAt(tagged *release, r request.Standing) bool {
+	if tagged.requests.then == nil {
+		return r.Closed.Date < request.Date(tagged.When)
+	}
+	old := tagged.requests.find(r.ID)
+	return old != nil && old.ClosingBy(tagged.requests.policy.Names) != nil
 }
 
 func (s *step) wasAllowedBefore(u *use, under request.Standing) bool {

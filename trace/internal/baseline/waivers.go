@@ -40,6 +40,18 @@ func (j *Judgement) Waive(gap trace.Finding) (report.Review, error) {
 	return w, nil
 }
 
+// RefuseWaiver says why the one who signs a waiver may not.
+func (j *Judgement) RefuseWaiver(w report.Review) error { return j.judge.refuseWaiver(w) }
+
+// A request's missing signature may be waived only by someone who could give it.
+func (j *judge) refuseWaiver(w report.Review) error {
+	r := j.Requests.Find(w.Item)
+	if r == nil || (w.Finding != codes.RequestOpen && w.Finding != codes.RequestAmended) {
+		return nil
+	}
+	return j.Requests.refuse(r, report.Signature{By: w.By}, "waive")
+}
+
 // waivedDigest covers the item that a waiver is for or, where the gap is of no item, the whole file that has it.
 func (j *judge) waivedDigest(w report.Review) string {
 	item := j.Graph.Item(trace.Ref{ID: w.Item})
@@ -101,6 +113,7 @@ func (j *judge) takeWaivers() {
 			continue
 		}
 		w.Lapsed = w.Finding == codes.StaleReport || w.ItemDigest != j.waivedDigest(w)
+		w.Lapsed = w.Lapsed || j.refuseWaiver(w) != nil
 		j.Waivers = append(j.Waivers, w)
 		if !w.Lapsed {
 			j.note(codes.Waived, "waived: %s of %s, by %s on %.10s: %s", w.Gap(), w.Item, w.By, w.Date, w.Reason)

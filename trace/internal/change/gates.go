@@ -27,7 +27,10 @@ func (c *Comparison) gateContracts(r *report.Change) error {
 		case report.Breaking:
 			breaking = append(breaking, contract.Path)
 		case report.CompatibilityUnknown, report.Incomparable:
-			unjudged = append(unjudged, fmt.Sprintf("%s is %s: %s", contract.Path, contract.Verdict, contract.Findings[0].Message))
+			unjudged = append(
+				unjudged,
+				fmt.Sprintf("%s is %s: %s", contract.Path, contract.Verdict, contract.Findings[0].Message),
+			)
 		default:
 		}
 	}
@@ -69,6 +72,19 @@ func (c *Comparison) gateRequest(r *report.Change, diff *Diff) error {
 	if !request.Accepted {
 		why := cmp.Or(request.Void, fmt.Sprintf("is %s, and not accepted", cmp.Or(request.State, "malformed")))
 		r.Failures = append(r.Failures, request.ID+" "+why)
+	}
+	var uncovered []string
+	for _, item := range slices.Concat(r.Items, r.Tests) {
+		isEdited := item.Relation == report.Changed && !OnlyMoved(item) && item.IsLocal() && c.isCovered(item.Item)
+		if isEdited && request.Lists(item.ID) && control.Requests.IsSpentOn(request, item.Item) {
+			uncovered = append(uncovered, item.Name())
+		}
+	}
+	if len(uncovered) > 0 {
+		r.Failures = append(
+			r.Failures,
+			fmt.Sprintf("%s is closed, and does not cover this wording of %s", request.ID, words.Some(uncovered)),
+		)
 	}
 	if len(r.Request.Unlisted) > 0 {
 		r.Failures = append(r.Failures, fmt.Sprintf("%s does not list %s", request.ID, words.Some(r.Request.Unlisted)))

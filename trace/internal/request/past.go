@@ -177,7 +177,7 @@ func (l *Ledger) stillCounting(
 	return version, picked
 }
 
-// EverUsed returns the IDs of today's requests, and of all that any branch or tag of the clone has or had.
+// EverUsed returns the IDs of today's requests, and of all that any branch, tag or checkout of the clone has or had.
 func (l *Ledger) EverUsed() ([]string, error) {
 	var ids []string
 	for _, r := range l.All {
@@ -185,6 +185,11 @@ func (l *Ledger) EverUsed() ([]string, error) {
 	}
 	if l.past == nil {
 		return ids, nil
+	}
+	for _, name := range l.past.Git.ListInWorktrees(l.past.Folder) {
+		if id := config.RequestID(name); id != "" {
+			ids = append(ids, id)
+		}
 	}
 	tips, err := l.past.Git.Tips()
 	if err != nil {

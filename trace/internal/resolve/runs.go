@@ -25,8 +25,17 @@ func (d *declarations) addRuns(files []*extract.File) {
 			}
 			if len(items) == 1 {
 				addRun(items[0], run)
+				d.noteLogRow(items[0], run)
 			}
 		}
+	}
+}
+
+// noteLogRow keeps a run of a manual test, however its row names that, out of what its document says.
+func (d *declarations) noteLogRow(item *trace.Item, run extract.Run) {
+	isOwn := run.Path == item.Path && run.Line >= item.FirstLine && run.Line <= item.LastLine
+	if !isOwn && d.config.IsTestType(item.Type) {
+		item.Repeats = append(item.Repeats, trace.Row{Place: run.Place, LastLine: run.Line})
 	}
 }
 

@@ -77,6 +77,10 @@ func (p *patch) noteDeclared(file *extract.File) {
 	if file == nil {
 		return
 	}
+	for _, run := range file.Runs {
+		p.items[ident.Stable(run.ID)] = nil
+		p.items[path.Base(path.Dir(file.Path))+"/"+ident.Stable(run.ID)] = nil
+	}
 	for i := range file.Declarations {
 		item := &file.Declarations[i].Item
 		p.items[item.StableID()] = nil

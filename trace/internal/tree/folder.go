@@ -1,9 +1,11 @@
 package tree
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -23,6 +25,25 @@ func (d *Disk) Holding(onDisk string) (repo *Repo, fromTop string) {
 	}
 	fromTop, _ = filepath.Rel(top, onDisk) // Both are absolute.
 	return repo, filepath.ToSlash(fromTop)
+}
+
+// ListInWorktrees returns the names in a folder, given from the top, in every checkout of the repository.
+// A checkout that is gone, or lacks the folder, gives none.
+func (r *Repo) ListInWorktrees(folder string) []string {
+	tops := []string{filepath.Dir(r.commonDir)}
+	linked, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
+	for _, worktree := range linked {
+		home := filepath.Join(r.commonDir, "worktrees", worktree.Name())
+		if pointer, err := readGitFile(filepath.Join(home, "gitdir")); err == nil {
+			tops = append(tops, filepath.Dir(Join(home, strings.TrimSpace(pointer))))
+		}
+	}
+	var names []string
+	for _, top := range tops {
+		some, _ := r.disk.ListFolder(Join(top, folder))
+		names = append(names, some...)
+	}
+	return names
 }
 
 // FolderHistory follows the files of one folder through commits, and through moves of the folder.

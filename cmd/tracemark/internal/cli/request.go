@@ -28,13 +28,8 @@ func newRequestCommand(app *kingpin.Application) (string, func(*session) error) 
 		`Example: tracemark request new REQ-1 --title "Longer timeout"`)
 	var query project.DraftQuery
 	cmd.Arg("ID", "An item that is to change, or .tracemark.yaml.").StringsVar(&query.IDs)
-	textFlag(
-		cmd,
-		"against",
-		"REF",
-		"List what the working tree has changed since this revision, and all that it touches.",
-		&query.Against,
-	)
+	textFlag(cmd, "against", "REF",
+		"List what the working tree has changed since this revision, and all that it touches.", &query.Against)
 	cmd.Flag("title", "What the change is, in a few words.").PlaceHolder("TEXT").Required().StringVar(&query.Title)
 	options := project.Options{Provenance: true}
 	cmd.Flag("across-repos", "Also list the items of siblings that are affected.").BoolVar(&options.AcrossRepos)
@@ -83,13 +78,8 @@ func acceptCommand(app *kingpin.Application) (string, func(*session) error) {
 }
 
 func closeCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := requestGroup(
-		app,
-	).Command(
-		"close",
-		"Sign the wording that came of a change request, after the work and its reviews.\n\n"+
-			"Example: tracemark request close CR-001",
-	)
+	cmd := requestGroup(app).Command("close", "Sign the wording that came of a change request, after the work.\n\n"+
+		"Example: tracemark request close CR-001")
 	id := cmd.Arg("ID", "The request.").Required().String()
 	var options project.Options
 	cmd.Flag("across-repos", "Also refuse while its suspects in siblings are open.").BoolVar(&options.AcrossRepos)
