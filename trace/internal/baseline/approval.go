@@ -20,6 +20,8 @@ type edit struct {
 	// inOrder holds the versions that were last approved: one for each release line.
 	inOrder []version
 	after   *trace.Item
+	// isShown is set for the subject, whose findings are worded in full.
+	isShown bool
 }
 
 // before returns the version that the edit is told from.
@@ -39,7 +41,7 @@ func (e edit) what() finding.Text {
 		return finding.KeyAdded.Say("%s is new since %s", e.after.ID, before.in.Name)
 	}
 	what := finding.KeyChanged.Say("%s has changed since %s", e.after.ID, before.in.Name)
-	if !e.after.IsCode() {
+	if !e.after.IsCode() && e.isShown {
 		if part := wording.ChangedPart(before.Item, e.after); part != "" {
 			what.Message += " in " + part
 		}

@@ -116,6 +116,7 @@ type judge struct {
 	// selfReviewed holds the suspects whose reviewer wrote their cause.
 	selfReviewed []string
 	digests      map[*snapshot.Snapshot]digests
+	itemDigests  snapshot.Digests
 	// reported holds the weakenings and the suspects that some baseline has reported.
 	reported map[pair]bool
 }
@@ -148,6 +149,7 @@ func newJudge(s Subject) *judge {
 		parsedReviews: reviewLines{}, usesOf: map[string][]*use{}, digests: map[*snapshot.Snapshot]digests{},
 	}
 	j.judge = j
+	j.itemDigests = snapshot.Digests{}
 	j.readReviews()
 	return j
 }

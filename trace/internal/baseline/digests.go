@@ -50,7 +50,7 @@ func (j *judge) digestAt(ref trace.Ref, r *release) string {
 	known := j.digestsOf(r).own
 	if known[ref] == "" {
 		item := j.itemAt(ref, r)
-		known[ref] = wording.Of(item, r.Snapshot)
+		known[ref] = j.itemDigests.Of(item, r.Snapshot)
 		if item == nil && ref.Repo == "" {
 			known[ref] = cmp.Or(r.Rest(ref.ID).Digest, wording.Removed)
 		}

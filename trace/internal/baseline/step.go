@@ -9,7 +9,6 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -211,7 +210,7 @@ func (s *step) judgeItem(id string) {
 	if !isFrozen || slices.ContainsFunc(inOrder, func(v version) bool { return s.isAsIn(v.in, id) }) {
 		return
 	}
-	if !s.approve(edit{id, inOrder, after}) {
+	if !s.approve(edit{id, inOrder, after, s.to.isSubject()}) {
 		s.to.unapproved[id] = inOrder
 	}
 }
@@ -233,4 +232,4 @@ func (s *step) addChange(c change) {
 }
 
 // digestOf returns that of an item of the release, which may be nil.
-func (s *step) digestOf(item *trace.Item) string { return wording.Of(item, s.to.Snapshot) }
+func (s *step) digestOf(item *trace.Item) string { return s.itemDigests.Of(item, s.to.Snapshot) }

@@ -56,8 +56,8 @@ func ChangedItems(before, after *Snapshot, withCode bool) []string {
 	return ids
 }
 
-// ChangedFiles returns the sorted paths of the documents whose text or figures differ between two snapshots
-// and, if asked, those of the files that list tests in both.
+// ChangedFiles returns the sorted paths of the documents whose Rest may differ between two snapshots
+// and, if asked, those of such files that list tests in both.
 func ChangedFiles(before, after *Snapshot, withTests bool) []string {
 	isWanted := func(path string) bool {
 		return read.IsDocument(path) || (withTests && before.testsIn(path) != nil && after.testsIn(path) != nil)
@@ -73,7 +73,7 @@ func ChangedFiles(before, after *Snapshot, withTests bool) []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(paths)), func(path string) bool {
-		return !isWanted(path) || sameDocument(before, after, path)
+		return !isWanted(path) || isAlikeOutsideItems(before, after, path)
 	})
 }
 
@@ -92,7 +92,8 @@ func (s *Snapshot) testsIn(path string) []*trace.Item {
 	return tests
 }
 
-func sameDocument(a, b *Snapshot, path string) bool {
+// isAlikeOutsideItems is a shortcut, which parses nothing.
+func isAlikeOutsideItems(a, b *Snapshot, path string) bool {
 	old, now := a.scan.File(path), b.scan.File(path)
 	if old == nil && now == nil {
 		return true
@@ -106,7 +107,11 @@ func sameDocument(a, b *Snapshot, path string) bool {
 	}
 	oldText, oldErr := a.ReadText(path)
 	text, err := b.ReadText(path)
-	return oldErr == nil && err == nil && oldText == text
+	if oldErr != nil || err != nil {
+		return false
+	}
+	return oldText == text || (read.IsDocument(path) &&
+		wording.LinesOutside(path, oldText, a.ItemsIn(path)) == wording.LinesOutside(path, text, b.ItemsIn(path)))
 }
 
 // Rest returns what a document says outside its items, or a source file outside its tests. It is zero for any other

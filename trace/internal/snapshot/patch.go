@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 
@@ -92,25 +93,43 @@ func (p *patch) noteDeclared(file *extract.File) {
 
 // filesToResolve returns the files that differ, and the documents that name one of their items as a declaration does.
 func (p *patch) filesToResolve(scan *read.Result) []*extract.File {
+	whole := p.later.whole
+	if whole.naming == nil {
+		whole.naming = map[string][]string{}
+		for _, file := range whole.Scan.Files {
+			whole.noteNames(file)
+		}
+	}
+	paths := maps.Clone(p.reread)
+	for path := range p.files {
+		whole.noteNames(scan.File(path))
+	}
+	for id := range p.items {
+		for _, path := range whole.naming[id] {
+			paths[path] = true
+		}
+	}
 	var files []*extract.File
-	for _, file := range scan.Files {
-		if p.reread[file.Path] || p.isNamedIn(file) {
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		if file := scan.File(path); file != nil {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-func (p *patch) isNamedIn(file *extract.File) bool {
+// noteNames takes a version of a file, which may be nil.
+func (w *indexed) noteNames(file *extract.File) {
+	if file == nil {
+		return
+	}
 	for i := range file.Declarations {
-		if file.Declarations[i].Form == extract.Code {
-			return false
-		}
-		if _, found := p.items[file.Declarations[i].Item.StableID()]; found {
-			return true
+		declared := &file.Declarations[i]
+		id := declared.Item.StableID()
+		if declared.Form != extract.Code && !slices.Contains(w.naming[id], file.Path) {
+			w.naming[id] = append(w.naming[id], file.Path)
 		}
 	}
-	return false
 }
 
 func (p *patch) take(part *resolve.Part, files trace.Files) {

@@ -39,6 +39,8 @@ type indexed struct {
 	byKey map[trace.Ref]*trace.Item
 	// byDocument is filled on first use.
 	byDocument map[string][]*trace.Item
+	// naming holds, by ID, the documents that declare or repeat it in this version or in any patch on it.
+	naming map[string][]string
 }
 
 // Of returns the snapshot of a whole version.

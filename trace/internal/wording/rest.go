@@ -33,6 +33,23 @@ func RestOf(path, text string, items []*trace.Item, files trace.Files) Rest {
 	}
 }
 
+// LinesOutside returns a document with one mark in place of each run of lines that belong to some items.
+// Two versions for which it is the same have the same Rest, unless a figure differs.
+func LinesOutside(path, text string, items []*trace.Item) string {
+	taken := linesOf(items, path)
+	var left strings.Builder
+	number := 0
+	for line := range strings.Lines(text) {
+		number++
+		if !taken[number] {
+			left.WriteString(line)
+		} else if !taken[number-1] {
+			left.WriteString("\x00\n")
+		}
+	}
+	return left.String()
+}
+
 // linesOf returns the lines of a document that belong to some items.
 func linesOf(items []*trace.Item, path string) map[int]bool {
 	taken := map[int]bool{}
