@@ -207,3 +207,15 @@ func TestTheTableThatIsLaidOutForATypeDeclaresIt(t *testing.T) {
 	}).trace()
 	expect(t, "title", []string{got.Items[0].Title}, "Burn")
 }
+
+// Verifies: REQ-FROZEN, REQ-EVIDENCE
+func TestLoggingARunMakesNoSuspectOfAFrozenDocument(t *testing.T) {
+	t.Parallel()
+	const log = protocol + "\n## Log\n\n| ID | Date | Result |\n|-|-|-|\n| MT-1 | 2026-01-01 | passed |\n"
+	tm := released(t, files{
+		".tracemark.yaml": manualConfig + "baselines: {release: {tags: 'v*', covers: [manual]}}\n",
+		"docs/risk.md":    "", "docs/req.md": alarm, "docs/mt.md": log,
+	})
+	tm.write(files{"docs/mt.md": log + "| MT-1 Loudness | 2026-01-05 | passed |\n"})
+	tm.tag("v2").tag("v3").expectOpen("a row that also gives the title", "")
+}
