@@ -395,15 +395,18 @@ func (m *model) tag(name string) {
 			m.known = append(m.known, request)
 		}
 	}
-	m.unsigned = append(m.unsigned, where(m.uses()[len(m.used):], func(u use) bool { return !m.requests[u.request].isClosed() })...)
-	for _, u := range m.uses()[len(m.used):] {
+	fresh := m.uses()[len(m.used):]
+	for _, u := range fresh {
+		if !m.requests[u.request].isClosed() {
+			m.unsigned = append(m.unsigned, u)
+		}
 		for request, r := range m.requests {
 			if r.isClosed() && !r.isDeleted && u.item != rulesFile {
 				m.spent = append(m.spent, use{request, u.item, 0})
 			}
 		}
 	}
-	m.used = m.uses()
+	m.used = append(m.used, fresh...)
 	m.tags = append(m.tags, name)
 	m.lines = []*line{next}
 }
