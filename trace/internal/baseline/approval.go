@@ -51,13 +51,10 @@ func (e edit) what() finding.Text {
 
 // newRequests returns those of the item's requests that it did not cite when it was last in order.
 func (e edit) newRequests(cited []string) []string {
-	fresh := slices.Clone(cited)
 	for _, v := range e.inOrder {
-		for _, old := range wording.CitedRequests(v.Item) {
-			fresh = slices.DeleteFunc(fresh, func(id string) bool { return request.Key(id) == request.Key(old) })
-		}
+		cited = wording.NotCitedBy(v.Item, cited)
 	}
-	return fresh
+	return cited
 }
 
 // objection is a reason for which an edit is not approved.

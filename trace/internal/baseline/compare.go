@@ -44,7 +44,7 @@ func Compare(old, current *trace.Graph) []report.ItemChange {
 		c.Linked = linksOnlyIn(current, c.After, old, c.Before)
 		c.Unlinked = linksOnlyIn(old, c.Before, current, c.After)
 		if !both || c.Reworded || c.Moved || len(c.Linked)+len(c.Unlinked) > 0 {
-			c.Requests = append([]string{}, wording.NewRequests(c.Before, c.After)...)
+			c.Requests = append([]string{}, wording.NotCitedBy(c.Before, wording.CitedRequests(c.After))...)
 			changes = append(changes, c)
 		}
 	}

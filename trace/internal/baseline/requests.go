@@ -169,7 +169,7 @@ func wordings(uses []*use) []request.Final {
 		final := &finals[position[key]]
 		authors := slices.Concat(final.Authors, u.authors())
 		*final = u.Final
-		final.Authors = slices.Compact(slices.Sorted(slices.Values(authors)))
+		final.Authors = distinct(authors)
 	}
 	return finals
 }

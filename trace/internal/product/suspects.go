@@ -135,7 +135,6 @@ func (p *Product) Suspects() []baseline.Suspect {
 			continue
 		}
 		suspect := p.Own.Control().Beyond(item)
-		suspect.IsOpen = !s.isReviewed()
 		suspect.Review = func() report.Review {
 			return report.Review{
 				Item: item.StableID(), ItemDigest: wording.Of(item, p.Own), Baseline: s.edit.Baseline,

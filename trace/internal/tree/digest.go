@@ -12,7 +12,6 @@ import (
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -173,11 +172,7 @@ func (f commitFiles) Digest(path string) string {
 func (f commitFiles) blobAt(path string, kind filemode.FileMode) Hash {
 	f.repo.mutex.Lock()
 	defer f.repo.mutex.Unlock()
-	top, err := object.GetTree(f.repo.storage, f.commit.tree)
-	if err != nil {
-		return Hash{}
-	}
-	found, err := top.FindEntry(f.repo.prefix + path)
+	found, err := f.repo.entryIn(f.commit.tree, f.repo.prefix+path)
 	if err != nil || !found.Mode.IsFile() || (found.Mode == filemode.Symlink) != (kind == filemode.Symlink) {
 		return Hash{}
 	}

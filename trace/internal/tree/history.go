@@ -131,27 +131,6 @@ func (r *Repo) Parents(hash Hash) ([]Hash, error) {
 	return commit.ParentHashes, nil
 }
 
-// Walk visits the starts and their ancestors once each, and does not go past a commit for which visit returns false.
-func (r *Repo) Walk(starts []Hash, visit func(Hash) bool) error {
-	seen := map[Hash]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		commit := queue[0]
-		if seen[commit] {
-			continue
-		}
-		seen[commit] = true
-		if !visit(commit) {
-			continue
-		}
-		parents, err := r.Parents(commit)
-		if err != nil {
-			return err
-		}
-		queue = append(queue, parents...)
-	}
-	return nil
-}
-
 var (
 	revisionForm = lazy.Regexp(`^([^~^:{}\s]+)((?:[~^]\d*)*)(?:\^\{(?:commit)?\})?$`)
 	revisionStep = lazy.Regexp(`([~^])(\d*)`)

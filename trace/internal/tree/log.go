@@ -199,7 +199,16 @@ func (r *Repo) entryFromTop(hash Hash, path string) (object.TreeEntry, error) {
 	if err != nil {
 		return object.TreeEntry{}, err
 	}
-	at := object.TreeEntry{Mode: filemode.Dir, Hash: commit.TreeHash}
+	entry, err := r.entryIn(commit.TreeHash, path)
+	if err != nil {
+		return object.TreeEntry{}, missing("a folder of commit "+hash.String(), err)
+	}
+	return entry, nil
+}
+
+// entryIn is entryFromTop for the listing of a commit's top.
+func (r *Repo) entryIn(top Hash, path string) (object.TreeEntry, error) {
+	at := object.TreeEntry{Mode: filemode.Dir, Hash: top}
 	if path == "." {
 		return at, nil
 	}
@@ -209,7 +218,7 @@ func (r *Repo) entryFromTop(hash Hash, path string) (object.TreeEntry, error) {
 		}
 		listing, err := object.GetTree(r.storage, at.Hash)
 		if err != nil {
-			return object.TreeEntry{}, missing("a folder of commit "+hash.String(), err)
+			return object.TreeEntry{}, err
 		}
 		at = object.TreeEntry{}
 		if i := slices.IndexFunc(listing.Entries, func(e object.TreeEntry) bool { return e.Name == name }); i >= 0 {

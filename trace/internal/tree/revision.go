@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -64,25 +63,11 @@ func (r *Repo) treeOf(entries []entry) *Tree {
 func (r *Repo) FileAt(hash Hash, name string) (file File, found bool, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	commit, err := object.GetCommit(r.storage, hash)
-	if err != nil {
-		return file, false, missing("commit "+hash.String(), err)
+	entry, err := r.entryFromTop(hash, r.prefix+name)
+	if err != nil || !entry.Mode.IsFile() {
+		return file, false, err
 	}
-	at := commit.TreeHash
-	for part := range strings.SplitSeq(r.prefix+name, "/") {
-		listing, err := object.GetTree(r.storage, at)
-		if err != nil {
-			return file, false, missing("a folder of commit "+hash.String(), err)
-		}
-		i := slices.IndexFunc(listing.Entries, func(e object.TreeEntry) bool {
-			return e.Name == part && (e.Mode == filemode.Dir) == (part != name) && e.Mode != filemode.Submodule
-		})
-		if i < 0 {
-			return file, false, nil
-		}
-		at = listing.Entries[i].Hash
-	}
-	return File{Path: name, Blob: at}, true, nil
+	return File{Path: name, Blob: entry.Hash}, true, nil
 }
 
 // GoneSince returns the files of some name, anywhere in the repository, that a

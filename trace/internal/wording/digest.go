@@ -168,10 +168,11 @@ func CitedRequests(item *trace.Item) []string {
 	return slices.Compact(ids)
 }
 
-// NewRequests returns the requests that after cites and before did not.
-func NewRequests(before, after *trace.Item) []string {
-	old := CitedRequests(before)
-	return slices.DeleteFunc(CitedRequests(after), func(id string) bool { return slices.ContainsFunc(old, sameRequest(id)) })
+// NotCitedBy returns those of some requests that an item, which may be nil, does not cite.
+func NotCitedBy(item *trace.Item, requests []string) []string {
+	cited := CitedRequests(item)
+	isCited := func(id string) bool { return slices.ContainsFunc(cited, sameRequest(id)) }
+	return slices.DeleteFunc(slices.Clone(requests), isCited)
 }
 
 // sameRequest matches IDs as the request folder does, in any letter case.
