@@ -49,6 +49,16 @@ type Finding struct {
 	Related []Place `json:"-"`
 	// Key tells a violation from others of its code, item and file. It holds the message's facts in fixed words.
 	Key string `json:"-"`
+	// Setting is set where one line of configuration would settle this finding and others like it.
+	Setting Setting `json:"-"`
+}
+
+// Setting is what many findings have in common. Those with an equal Setting have one cause.
+type Setting struct {
+	// Cause is a clause such as "IDs like TC-001 fit no type".
+	Cause string
+	// Key is the place in the configuration, such as "types", and Line is the YAML to put there.
+	Key, Line string
 }
 
 // Waiver says who let a gap pass, when and why.

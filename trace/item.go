@@ -176,6 +176,17 @@ type Field struct {
 	// InText is set when the field is a line of the item's Text, rather than a
 	// table column or a front-matter key.
 	InText bool `json:"-"`
+	// AddedIn is the path of the file in which a second place about the item gives the field, or "" for one of its own.
+	AddedIn string `json:"-"`
+}
+
+// OwnFields returns the fields that are written in the item itself. The added ones follow them.
+func (it *Item) OwnFields() []Field {
+	own := len(it.Fields)
+	for own > 0 && it.Fields[own-1].AddedIn != "" {
+		own--
+	}
+	return it.Fields[:own]
 }
 
 // NamesakeID returns the ID of the nth test, from the second on, that has one name in one file.
