@@ -12,6 +12,7 @@ const (
 	Cycle              Code = "cycle"
 	OutsideFiles       Code = "outside-files"
 	UnreadDeclaration  Code = "unread-declaration"
+	MergeConflict      Code = "merge-conflict"
 	UnreadableMarker   Code = "unreadable-marker"
 	UnattachedMarker   Code = "unattached-marker"
 	MisspeltLink       Code = "misspelt-link"
@@ -43,6 +44,10 @@ const (
 	ForbiddenValue     Code = "forbidden-value"
 	Unproven           Code = "unproven"
 	RuleIdle           Code = "rule-idle"
+	UndeclaredID       Code = "undeclared-id"
+	UnknownTag         Code = "unknown-tag"
+	UnwrittenLink      Code = "unwritten-link"
+	UnwantedCoverage   Code = "unwanted-coverage"
 	FamilyUntyped      Code = "family-untyped"
 	GlobMistaken       Code = "glob-mistaken"
 	SourceFaulty       Code = "source-faulty"
@@ -76,7 +81,9 @@ func findings() []Entry {
 			"An item is declared outside its type's files, and is not read. Or marked code is outside its globs under" +
 				" `code`, and is read all the same"},
 		{UnreadDeclaration, Violation, DropsLinks | HidesItems,
-			"An ID stands as if declared, in a form or under an extension that is not read"},
+			"An ID opens a line as if declared, in a form or a kind of file that is not read, and is declared nowhere"},
+		{MergeConflict, Violation, DropsLinks | HidesItems | TaintsSource,
+			"A traced file holds the markers of a merge that was not finished"},
 		{UnreadableMarker, Violation, DropsLinks,
 			"A marker names no ID, lacks its colon, is unclear, stands outside a comment, or is hidden by a syntax " +
 				"error"},
@@ -92,7 +99,7 @@ func findings() []Entry {
 		{MisspeltRule, Violation, none,
 			"A rule's `where` names a field or value that no item of its type has, and nearly one that some do"},
 		{UnreadableFile, Violation, DropsLinks | HidesItems | TaintsSource,
-			"A traced file cannot be read, or is past a limit"},
+			"A traced file cannot be read, is of no format that is read, or is past a limit"},
 		{InvalidUTF8, Violation, HidesItems, "An item holds bytes of another encoding than UTF-8"},
 		{UnclosedBlock, Violation, DropsLinks | HidesItems | TaintsSource,
 			"A fence, a comment, HTML or a string in code is not closed, and hides a declaration or a link"},
@@ -125,6 +132,13 @@ func findings() []Entry {
 		{ForbiddenValue, Gap, none, "An item has a value that a rule `forbids`"},
 		{Unproven, Gap, none, "An item lacks the `verdict` that a rule asks for"},
 		{RuleIdle, Gap, none, "A rule applies to no item, so it checks nothing"},
+		{UndeclaredID, Gap, none,
+			"A word in a traced document, or in its name, fits a type's pattern, and is declared nowhere"},
+		{UnknownTag, Gap, none,
+			"A word in comments introduces declared IDs as a marker does, and spells no link. The `id` is that word"},
+		{UnwrittenLink, Gap, none,
+			"An index or a matrix gives a link that the items themselves do not, though they give others like it"},
+		{UnwantedCoverage, Gap, none, "An OpenFastTrace item is covered by a type that its `Needs` does not list"},
 		{FamilyUntyped, Gap, LimitsWalks,
 			"Two or more numbered IDs of one family head text that says \"shall\" (or \"must\", after a prefix " +
 				"such as `NFR`), and no type has them. Templates, fixtures, tasks and standards are passed over"},

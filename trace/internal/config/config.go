@@ -42,6 +42,8 @@ type Config struct {
 	Risk           Risk           `yaml:"risk"`
 	Site           Site           `yaml:"site"`
 
+	// IsSurvey is set for the first reading of inference, to which any label may be that of a link.
+	IsSurvey bool
 	// Digest identifies the text that the configuration was read from.
 	Digest string
 	text   string
@@ -55,8 +57,10 @@ type Entry struct {
 
 // The values of a type's style and scope.
 const (
-	StyleKiro   = "kiro"
-	ScopeFolder = "folder"
+	StyleKiro     = "kiro"
+	StyleTracey   = "tracey"
+	StyleOpenSpec = "openspec"
+	ScopeFolder   = "folder"
 )
 
 // Type is a type of document item.
@@ -72,6 +76,8 @@ type Type struct {
 	Origin   bool          `yaml:"origin"`
 	Style    string        `yaml:"style"`
 	Scope    string        `yaml:"scope"`
+	// DeclaredBy holds the patterns of lines that declare an item in a form that is not built in.
+	DeclaredBy []LinePattern `yaml:"declared_by"`
 }
 
 // Holds reports whether items of this type may be declared in the file at path.
@@ -233,6 +239,17 @@ func (c *Config) Type(name string) *Type {
 	return nil
 }
 
+// IDs returns the patterns of the types that have one.
+func (c *Config) IDs() ident.Set {
+	var ids ident.Set
+	for _, t := range c.Types {
+		if t.ID != nil {
+			ids = append(ids, t.ID)
+		}
+	}
+	return ids
+}
+
 // TypeNames returns every type in report order.
 func (c *Config) TypeNames() []string {
 	return slices.Concat(namesOf(c.Externals), namesOf(c.Types), []string{trace.TypeComponent, trace.TypeTest})
@@ -251,6 +268,16 @@ func (c *Config) TracesCode(path string) bool {
 // MayDeclareIn reports whether a file is among the files of some type.
 func (c *Config) MayDeclareIn(path string) bool {
 	return slices.ContainsFunc(c.Types, func(t Type) bool { return t.Holds(path) })
+}
+
+// HasPatternFor reports whether some type's declared_by applies to a file.
+func (c *Config) HasPatternFor(path string) bool {
+	return slices.ContainsFunc(c.Types, func(t Type) bool { return len(t.DeclaredBy) > 0 && t.Holds(path) })
+}
+
+// Names reports whether some type lists a file under its files.
+func (c *Config) Names(path string) bool {
+	return slices.ContainsFunc(c.Types, func(t Type) bool { return t.Files.Match(path) })
 }
 
 // TracesBelow reports whether the configuration may expect items somewhere below folder.

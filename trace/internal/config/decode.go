@@ -26,6 +26,8 @@ func (d decoder) value(node *yaml.Node, target reflect.Value, key string) {
 	case node.Tag == "!!null":
 	case target.Type() == reflect.TypeFor[*ident.Pattern]():
 		parsed(d, node, target, key, "regular expression", ident.Compile)
+	case target.Type() == reflect.TypeFor[LinePattern]():
+		parsed(d, node, target, key, "regular expression", ParseLinePattern)
 	case target.Type() == reflect.TypeFor[Glob]():
 		parsed(d, node, target, key, "glob", ParseGlob)
 	case target.Kind() == reflect.Struct:

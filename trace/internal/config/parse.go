@@ -14,6 +14,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -105,7 +106,7 @@ func (c *Config) fillDefaults() {
 	for i := range c.Types {
 		t := &c.Types[i]
 		t.Label = cmp.Or(t.Label, t.Name)
-		if t.Style == StyleKiro {
+		if t.Style == StyleKiro || t.Style == StyleOpenSpec {
 			t.Scope = ScopeFolder
 		}
 	}
@@ -134,22 +135,32 @@ const (
 	LinkCovers  = "Covers"
 	LinkDepends = "Depends"
 	LinkPartOf  = "Part-of"
+
+	LinkImplements = "Implements"
+	LinkVerifies   = "Verifies"
+	LinkRelates    = "Relates"
 )
 
 func (c *Config) addNotationLinks() {
-	var revisioned, kiro []string
+	var revisioned, kiro, tracey []string
 	for _, t := range c.Types {
 		switch {
 		case t.Style == StyleKiro:
 			kiro = append(kiro, t.Name)
+		case t.Style == StyleTracey:
+			tracey = append(tracey, t.Name)
 		case t.ID != nil && strings.Contains(t.ID.String(), "~"):
 			revisioned = append(revisioned, t.Name)
 		}
 	}
+	code := []string{trace.TypeComponent, trace.TypeTest}
 	for _, link := range []Link{
 		{Entry: Entry{Name: LinkCovers}, From: c.TypeNames(), To: revisioned},
 		{Entry: Entry{Name: LinkDepends}, From: revisioned, To: revisioned, Assumption: true},
 		{Entry: Entry{Name: LinkPartOf}, From: kiro, To: kiro},
+		{Entry: Entry{Name: LinkImplements}, From: code, To: tracey},
+		{Entry: Entry{Name: LinkVerifies}, From: []string{trace.TypeTest}, To: tracey},
+		{Entry: Entry{Name: LinkRelates}, From: code, To: tracey, Assumption: true},
 	} {
 		if len(link.To) > 0 && c.Link(link.Name) == nil {
 			c.Links = append(c.Links, link)

@@ -59,10 +59,13 @@ func (v validator) checkNewType(e Entry, section string) {
 func (v validator) checkType(t Type) {
 	v.checkNewType(t.Entry, "types")
 	switch {
-	case t.Style != "" && t.Style != StyleKiro:
-		v.add(t.Line, "types.%s.style can only be %q; every other style is always read", t.Name, StyleKiro)
-	case t.Style == StyleKiro && (t.ID != nil || len(t.Files) == 0):
-		v.add(t.Line, "types.%s: the kiro style takes files and no id", t.Name)
+	case !slices.Contains([]string{"", StyleKiro, StyleTracey, StyleOpenSpec}, t.Style):
+		v.add(t.Line, "types.%s.style can only be %q, %q or %q; every other style is always read",
+			t.Name, StyleKiro, StyleTracey, StyleOpenSpec)
+	case t.Style != "" && (t.ID != nil || len(t.Files) == 0):
+		v.add(t.Line, "types.%s: the %s style takes files and no id", t.Name, t.Style)
+	case t.Style != "" && len(t.DeclaredBy) > 0:
+		v.add(t.Line, "types.%s: declared_by goes with an id, and not with a style", t.Name)
 	case t.Style == "" && t.ID == nil:
 		v.add(t.Line, `types.%s has no id; add a regular expression such as id: 'REQ-\d+'`, t.Name)
 	}

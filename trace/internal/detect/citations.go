@@ -2,33 +2,42 @@ package detect
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// citation is the first ID on a line, with the words before it.
+// citation is the IDs on a line, with the words before the first.
 type citation struct {
-	id string
+	ids []string
 	// spelling is as a configuration writes it, or "" for an ID in prose.
 	spelling string
-	// others holds the further IDs on the line.
-	others []string
-	// inComment is set where the line is plainly a comment.
+	// inComment is set where the line is plainly a comment or the title of a test.
 	inComment bool
 }
 
+// isMarker reports whether the words before the IDs are plainly there to trace them.
+func (c citation) isMarker() bool {
+	return isLinkWord(c.spelling) || (isMarked(c.spelling) && !isMentionWord(c.spelling))
+}
+
+// isMarked reports whether a spelling has a form that prose does not: "@llr" or "Codes_".
+func isMarked(spelling string) bool {
+	return strings.HasPrefix(spelling, "@") || strings.HasSuffix(spelling, "_") || strings.HasSuffix(spelling, "(")
+}
+
 var (
-	commentStart = lazy.Regexp(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s)`)
+	commentStart = lazy.Regexp(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s|(it|test|describe)\()`)
 	// Each of these takes the text before an ID.
-	colonBefore = lazy.Regexp(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ -]\pL+){0,2})[*_]*\s*:[\s*_\x60\["'(]*(?:[Rr]equirements?\s+)?$`)
-	sigilBefore = lazy.Regexp(`(?:^|[\s*/#{])([@\\]\pL+)[\s{\[]+$`)
-	callBefore  = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
-	wordBefore  = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
-	gluedWord   = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
-	kiroNumber  = lazy.Regexp(`\b\d+\.\d+\b`)
+	callBefore = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
+	wordBefore = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
+	gluedWord  = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
+	kiroNumber = lazy.Regexp(`\b\d+\.\d+\b`)
 	// qualifier is the "3c-" of "3c-FR-001".
 	qualifier = lazy.Regexp(`\b\d+\pL?-(\p{Lu}+-\d)`)
 )
@@ -41,6 +50,9 @@ func mayHoldID(line string) bool {
 		if '0' <= c && c <= '9' && (isCapital(before) || before >= utf8.RuneSelf || strings.IndexByte("-_~.", before) >= 0) {
 			return true
 		}
+		if '0' <= c && c <= '9' && i > 1 && line[i-2] == '-' {
+			return true
+		}
 		if before == '-' && isCapital(c) && i > 1 && isCapital(line[i-2]) {
 			return true
 		}
@@ -48,43 +60,62 @@ func mayHoldID(line string) bool {
 	return false
 }
 
-// citationsIn reads text by the line and knows no language, which is enough to count spellings.
-func (s *survey) citationsIn(text string, isSource bool) []citation {
-	var citations []citation
+// lineSigns are what may open a line of a comment or a list.
+const lineSigns = " \t/*#;%\"'<!_`-"
+
+// readCitations reads text by the line and knows no language, which is enough to count spellings.
+func (s *survey) readCitations(f *surveyed, text string) {
+	const longestLine, longestLabel = 1000, 40
+	f.labels = map[string]int{}
+	// heading is the label on a line of its own, above the lines of its list.
+	heading := ""
 	for line := range strings.Lines(text) {
-		const longestLine = 1000
-		if len(line) > longestLine || !mayHoldID(line) {
-			continue
-		}
-		line = qualifier().ReplaceAllString(ident.Clean(line), "$1")
-		c := citation{inComment: isSource && commentStart().MatchString(line)}
-		for at, id := range s.ids.All(line) {
-			if c.id != "" {
-				c.others = append(c.others, id)
-			} else if glued := gluedWord().FindStringSubmatch(id); glued != nil {
-				c.id, c.spelling = id[len(glued[1]):], glued[1]
-			} else {
-				c.id, c.spelling = id, spellingBefore(line[:at])
+		if len(line) <= longestLine && mayHoldID(line) {
+			if c := s.citationIn(line, heading); c.ids != nil {
+				c.inComment = !read.IsDocument(f.path) && commentStart().MatchString(line)
+				f.citations = append(f.citations, c)
+				continue
 			}
 		}
-		if at := kiroNumber().FindStringIndex(line); at != nil && c.spelling == "" && strings.Contains(strings.ToLower(line[:at[0]]), "req") {
-			if spelling := spellingBefore(line[:at[0]]); isLinkWord(spelling) {
-				c.id, c.spelling = line[at[0]:at[1]], spelling
-			}
-		}
-		if c.id != "" {
-			citations = append(citations, c)
+		heading = ""
+		label, value, found := strings.Cut(strings.TrimLeft(line, lineSigns), ":")
+		switch {
+		case !found || len(label) > longestLabel || strings.ContainsAny(label, "(=."):
+		case strings.Trim(value, lineSigns+"\n") == "":
+			heading = marker.TagBefore(label + ":")
+		case unicode.IsUpper(rune(line[len(line)-len(strings.TrimLeft(line, lineSigns))])):
+			f.labels[strings.Clone(strings.TrimRight(label, "*_"))+":"]++
 		}
 	}
-	return citations
+}
+
+func (s *survey) citationIn(line, heading string) (c citation) {
+	line = qualifier().ReplaceAllString(ident.Clean(line), "$1")
+	for at, id := range s.ids.All(line) {
+		switch glued := gluedWord().FindString(id); {
+		case c.ids != nil:
+		case glued != "":
+			c.spelling = id[:strings.IndexByte(id, '_')+1]
+			id = id[len(c.spelling):]
+		case strings.Trim(line[:at], lineSigns) == "":
+			c.spelling = heading
+		default:
+			c.spelling = spellingBefore(line[:at])
+		}
+		c.ids = append(c.ids, strings.Clone(id))
+	}
+	at := kiroNumber().FindStringIndex(line)
+	if at != nil && c.spelling == "" && strings.Contains(strings.ToLower(line[:at[0]]), "req") {
+		if spelling := spellingBefore(line[:at[0]]); isLinkWord(spelling) {
+			return citation{ids: []string{line[at[0]:at[1]]}, spelling: spelling}
+		}
+	}
+	return c
 }
 
 func spellingBefore(text string) string {
-	if match := colonBefore().FindStringSubmatch(text); match != nil {
-		return match[1] + ":"
-	}
-	if match := sigilBefore().FindStringSubmatch(text); match != nil {
-		return match[1]
+	if tag := marker.TagBefore(text); tag != "" {
+		return tag
 	}
 	if match := callBefore().FindStringSubmatch(text); match != nil && (isLinkWord(match[2]) || strings.HasPrefix(strings.TrimSpace(text), "@")) {
 		return match[2] + "("
@@ -95,19 +126,15 @@ func spellingBefore(text string) string {
 	return ""
 }
 
-var (
-	linkWord = lazy.Regexp(`^(implement(s|ed)?|impl|satisf(y|ies)|verif(y|ies)|validates?|tests?|covers?|traces?|traces to|trace to|codes?|` +
-		`fulfil+s?|realis?z?es|mitigates?|addresses|refines?|derive[sd] from|parents?|origin|[lh]lr|srs|req|reqs|req id|` +
-		`requirements?|requirement ids?|requirements? (covered|tested|verified|implemented)|(implements|validates|verifies|tests|covers) requirements?)$`)
-	mentionWord = lazy.Regexp(`^(see|see also|note|notes|todo|fixme|xxx|hack|ref|refs|(cross )?references?|traceability|related|relates to|related \w+|example|examples|` +
-		`e g|id|task|tasks|per|cf|supersede[sd]( by)?|replace[sd]( by)?|conflicts( with)?|blocks|rationale|description|comment|title|name|` +
-		`link|param|returns?|throws|raises|deprecated|since|brief|warning|security|issue|bug|fixes|parametrize|skip|skipif|xfail|given|when|then)$`)
-)
+var linkWord = lazy.Regexp(`^(implement(s|ed)?|impl|satisf(y|ies)|verif(y|ies)|validates?|tests?|covers?|traces?|` +
+	`traces? (to|up)|codes?|fulfil+s?|reali[sz]es|mitigates?|addresses|refines?|derive[sd] from|parents?|origin|` +
+	`[lh]lr|srs|req|reqs|req id|requirements?|requirement ids?|requirements? (covered|tested|verified|implemented)|` +
+	`(implements|validates|verifies|tests|covers) requirements?)$`)
 
 // isLinkWord reports whether a spelling is one that people trace with.
 func isLinkWord(spelling string) bool { return linkWord().MatchString(keyOf(spelling)) }
 
 // isMentionWord reports whether a spelling is one that points at an ID without claiming anything.
-func isMentionWord(spelling string) bool { return mentionWord().MatchString(keyOf(spelling)) }
+func isMentionWord(spelling string) bool { return marker.OnlyMentions(keyOf(spelling)) }
 
 func keyOf(spelling string) string { return words.Key(strings.TrimSuffix(spelling, "(")) }

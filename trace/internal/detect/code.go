@@ -88,19 +88,32 @@ func (p *plan) addLevel(file string) {
 	}
 }
 
-// addPlans counts as components the task lists and designs that cite the specification beside them.
+// addPlans counts as components the documents that cite items by markers and declare none, such as task lists.
 func (p *plan) addPlans(s *survey) {
+	others := slices.DeleteFunc(slices.Clone(s.documents), func(file *surveyed) bool { return p.declaresIn(file.path) })
+	uses, _ := p.spellingsIn(others)
+	for _, file := range others {
+		isMarker := func(c citation) bool {
+			return c.spelling != "" && strings.HasSuffix(c.spelling, ":") && uses[c.spelling].isMarker(c.spelling) &&
+				(isLinkWord(c.spelling) || uses[c.spelling].cites >= 20)
+		}
+		if !globsOf(p.components...).Match(file.path) && slices.ContainsFunc(p.ownCitations(file), isMarker) {
+			p.components = append(p.components, p.planGlob(file.path))
+		}
+	}
+}
+
+// planGlob matches a plan and those like it: the same file beside each specification, or all in its top folder.
+func (p *plan) planGlob(file string) string {
 	for _, t := range p.types {
 		for _, glob := range t.files {
-			for _, name := range []string{"design.md", "plan.md", "tasks.md"} {
-				plans := path.Join(path.Dir(glob), name)
-				cites := func(file *surveyed) bool {
-					return globsOf(plans).Match(file.path) && !p.declaresIn(file.path) && len(p.ownCitations(file)) > 0
-				}
-				if t.scoped && slices.ContainsFunc(s.documents, cites) {
-					p.components = appendNew(p.components, plans)
-				}
+			if beside := path.Join(path.Dir(glob), literal(path.Base(file))); t.scoped && globsOf(beside).Match(file) {
+				return beside
 			}
 		}
 	}
+	if top, _, inFolder := strings.Cut(file, "/"); inFolder {
+		return literal(top) + "/**/*.md"
+	}
+	return "*.md"
 }

@@ -20,6 +20,8 @@ type Proposal struct {
 	Starter bool
 	// LeftOut says what was passed over, and why.
 	LeftOut []string
+	// OtherIDs counts the IDs that stand as if declared, in the families that were passed over.
+	OtherIDs int
 }
 
 // plan is a configuration while it is being worked out.
@@ -34,6 +36,8 @@ type plan struct {
 	// withBaseline is false where git's history cannot be judged.
 	withBaseline bool
 	leftOut      []string
+	otherIDs     int
+	evidence     evidence
 }
 
 // Infer reads the tree. withBaseline asks for a baseline in force rather than in a comment.
@@ -48,8 +52,9 @@ func Infer(t *tree.Tree, withBaseline bool) (*Proposal, error) {
 	p.chooseTypes(s)
 	p.chooseExcludes(s)
 	p.chooseCode(s)
-	p.chooseLinks(s)
-	proposal := &Proposal{Starter: len(p.types) == 0, LeftOut: p.leftOut}
+	p.chooseFieldLinks()
+	p.chooseCodeLinks(s)
+	proposal := &Proposal{Starter: len(p.types) == 0, LeftOut: p.leftOut, OtherIDs: p.otherIDs}
 	if proposal.Starter {
 		p.addStarter()
 	}

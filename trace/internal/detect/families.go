@@ -6,30 +6,40 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // family is the IDs that start alike, wherever they stand as if declared.
 type family struct {
-	// prefix is the first word with what joins it to the rest: "REQ-", "dsn~" or "R".
+	// prefix is the first word with what joins it to the rest: "REQ-", "dsn~" or "R". For a style it is that's name.
 	prefix string
+	// style is set for a notation whose IDs have no pattern.
+	style string
 	// homes holds the files that really declare them, and members those declarations.
 	homes   []*surveyed
 	members []*extract.Declaration
 	// rivals holds the other files in which one would be read as a new item or a duplicate.
 	rivals []*surveyed
 	scoped bool
-	form   extract.Form
+	habit  habit
 }
 
-// kiroPrefix stands for the prefix that Kiro's numbers do not have.
-const kiroPrefix = "Requirement N"
+// habit is a way of writing items.
+type habit struct {
+	form      extract.Form
+	tentative bool
+}
+
+func habitOf(d *extract.Declaration) habit { return habit{d.Form, d.Tentative} }
 
 var firstWord = lazy.Regexp(`^(\d+\pL*-|\pL[\pL\d]*[-_~]|\pL+\.|\pL+)`)
 
-func prefixOf(id string) string { return cmp.Or(firstWord().FindString(id), kiroPrefix) }
+// prefixOf gives Kiro's numbers, which have none, the name of their style.
+func prefixOf(id string) string { return cmp.Or(firstWord().FindString(id), config.StyleKiro) }
 
 func (f *family) word() string { return strings.TrimRight(f.prefix, "-_~.") }
 
@@ -40,39 +50,138 @@ type sighting struct {
 	normative    int
 }
 
+// place is a file with a way in which items are written there.
+type place struct {
+	file *surveyed
+	habit
+}
+
+// findFamilies returns the families, those that are seen most often first.
 func findFamilies(documents []*surveyed) []*family {
-	sightings := map[string][]*sighting{}
-	for _, file := range documents {
-		for i := range file.declarations {
-			d := &file.declarations[i]
-			prefix := prefixOf(d.Item.ID)
-			if d.Item.Type == "kiro" {
-				prefix = kiroPrefix
-			}
-			if all := sightings[prefix]; len(all) == 0 || all[len(all)-1].file != file {
-				sightings[prefix] = append(all, &sighting{file: file})
-			}
-			s := sightings[prefix][len(sightings[prefix])-1]
-			if s.declarations = append(s.declarations, d); d.Normative() {
-				s.normative++
-			}
+	sightings := sightingsIn(documents)
+	size := func(prefix string) (count int) {
+		for _, s := range sightings[prefix] {
+			count += len(s.declarations)
 		}
+		return count
 	}
+	prefixes := slices.Sorted(maps.Keys(sightings))
+	slices.SortStableFunc(prefixes, func(a, b string) int { return size(b) - size(a) })
 	var families []*family
-	for _, prefix := range slices.Sorted(maps.Keys(sightings)) {
+	established := map[place]bool{}
+	for _, prefix := range prefixes {
 		f := &family{prefix: prefix}
-		if f.findHomes(sightings[prefix]); len(f.members) > 0 {
+		if isStyle(prefix) {
+			f.style = prefix
+		}
+		f.habit = usualHabit(sightings[prefix], established)
+		f.findHomes(sightings[prefix])
+		if len(f.members) > 0 {
 			families = append(families, f)
+		}
+		if len(f.homes) > 0 && len(f.members) >= 10*len(f.homes) {
+			established[place{f.homes[0], f.habit}] = true
 		}
 	}
 	return families
 }
 
+func isStyle(name string) bool {
+	return name == config.StyleKiro || name == config.StyleTracey || name == config.StyleOpenSpec
+}
+
+func sightingsIn(documents []*surveyed) map[string][]*sighting {
+	sightings := map[string][]*sighting{}
+	for _, file := range documents {
+		for i := range file.declarations {
+			d := &file.declarations[i]
+			prefix := prefixOf(d.Item.ID)
+			if isStyle(d.Item.Type) {
+				prefix = d.Item.Type
+			}
+			if d.Form == extract.Code || isPartOfText(d, file) {
+				continue
+			}
+			if all := sightings[prefix]; len(all) == 0 || all[len(all)-1].file != file {
+				sightings[prefix] = append(all, &sighting{file: file})
+			}
+			s := sightings[prefix][len(sightings[prefix])-1]
+			s.declarations = append(s.declarations, d)
+			if d.Normative() {
+				s.normative++
+			}
+		}
+	}
+	return sightings
+}
+
+// isPartOfText reports whether a tentative declaration more likely cites its ID, from within an item of another family.
+func isPartOfText(d *extract.Declaration, file *surveyed) bool {
+	if !d.Tentative || d.Parent < 0 {
+		return d.Tentative && d.Points
+	}
+	around := &file.declarations[d.Parent]
+	return d.Points || (!around.Tentative && prefixOf(around.Item.ID) != prefixOf(d.Item.ID) &&
+		isNumbered(around.Item.ID) && around.Normative() && !extract.Demands(d.Item.Title))
+}
+
+func isNumbered(id string) bool { return strings.ContainsFunc(id, unicode.IsDigit) }
+
+// usualHabit returns the form in which most is said of a family's IDs, with each of them standing once.
+func usualHabit(sightings []*sighting, established map[place]bool) habit {
+	type use struct {
+		habit
+		folder, id string
+	}
+	weights, counts := map[use]int{}, map[use]int{}
+	for _, s := range sightings {
+		for _, d := range s.declarations {
+			u := use{habitOf(d), path.Dir(s.file.path), d.Item.StableID()}
+			weight := weightOf(d)
+			if established[place{s.file, u.habit}] {
+				weight *= 10
+			}
+			weights[u] = max(weights[u], weight)
+			counts[u]++
+		}
+	}
+	totals := map[habit]int{}
+	for u, weight := range weights {
+		totals[u.habit] += weight / counts[u]
+	}
+	best := habit{form: extract.Row, tentative: true}
+	for _, tentative := range []bool{true, false} {
+		for form := extract.Row; form > extract.Code; form-- {
+			if h := (habit{form, tentative}); totals[h] > 0 && totals[h] >= totals[best] {
+				best = h
+			}
+		}
+	}
+	return best
+}
+
+// weightOf says how much a declaration looks like an item's own.
+func weightOf(d *extract.Declaration) int {
+	const enough = 200
+	weight := 20 + min(len(d.Item.Title)+len(d.Item.Text), enough)
+	switch {
+	case d.CitesOnly:
+		return weight / 10
+	case d.Normative():
+		weight += 3 * enough
+	case d.Listed():
+		weight /= 5
+	}
+	if d.Tentative && !d.WholeFile && d.Form != extract.Row {
+		return weight / 2
+	}
+	return weight
+}
+
 // findHomes takes files, the most demanding first, for as long as each brings mostly new IDs.
 func (f *family) findHomes(sightings []*sighting) {
-	f.form = usualForm(sightings)
 	slices.SortStableFunc(sightings, func(a, b *sighting) int {
-		return cmp.Or(b.normative-a.normative, len(f.ofForm(b))-len(f.ofForm(a)))
+		return cmp.Or(f.weight(b)-f.weight(a), b.normative-a.normative)
 	})
 	var scopeFile string
 	f.scoped, scopeFile = f.findScope(sightings)
@@ -82,60 +191,60 @@ func (f *family) findHomes(sightings []*sighting) {
 		if f.scoped {
 			scope = path.Dir(s.file.path) + "/"
 		}
-		fresh := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
-			return known[scope+d.Item.StableID()] || (d.Listed && !d.Normative() && d.Form != f.form)
+		own := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
+			return habitOf(d) != f.habit && f.style == "" && (d.Tentative || d.Listed()) && (d.CitesOnly || !d.Normative())
 		})
+		fresh := slices.DeleteFunc(slices.Clone(own), func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] })
 		declares := len(f.ofForm(s)) > 0 || 2*s.normative > len(s.declarations)
 		switch {
-		case declares && 2*len(fresh) >= len(s.declarations) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
+		case declares && len(fresh) > 0 && 2*len(fresh) >= len(own) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
 			f.homes = append(f.homes, s.file)
-			for _, d := range fresh {
+			for _, d := range slices.Concat(f.ofForm(s), fresh) {
 				if !known[scope+d.Item.StableID()] {
-					f.members, known[scope+d.Item.StableID()] = append(f.members, d), true
+					f.members = append(f.members, d)
+					known[scope+d.Item.StableID()] = true
 				}
 			}
 		case f.duplicatesAtHome(s):
-		case len(f.ofForm(s)) > 0 || f.scoped || slices.ContainsFunc(fresh, func(d *extract.Declaration) bool { return !d.Listed }):
+		case len(f.ofForm(s)) > 0 || f.scoped || len(fresh) > 0 || s.normative > 0:
 			f.rivals = append(f.rivals, s.file)
 		}
 	}
 }
 
-// duplicatesAtHome reports whether a file beside a home declares its IDs again, which is for check to report.
-func (f *family) duplicatesAtHome(s *sighting) bool {
-	return !f.scoped && s.normative > 0 &&
-		slices.ContainsFunc(f.homes, func(home *surveyed) bool { return path.Dir(home.path) == path.Dir(s.file.path) })
+// weight says how much a file looks like a home.
+func (f *family) weight(s *sighting) (weight int) {
+	seen := map[string]bool{}
+	for _, d := range f.ofForm(s) {
+		if !seen[d.Item.ID] {
+			weight += weightOf(d)
+		}
+		seen[d.Item.ID] = true
+	}
+	return weight
 }
 
-// usualForm returns the form that most of a family's demands are written in, or else its surest.
-func usualForm(sightings []*sighting) extract.Form {
-	var weights [extract.Row + 1]int
-	for _, s := range sightings {
-		for _, d := range s.declarations {
-			switch {
-			case d.Normative():
-				weights[d.Form] += 20
-			case !d.Listed:
-				weights[d.Form] += 1 + 2*int(extract.Row-d.Form)
-			}
-		}
-	}
-	if slices.Max(weights[:]) == 0 {
-		return extract.Row
-	}
-	return extract.Form(slices.Index(weights[:], slices.Max(weights[:])))
+// duplicatesAtHome reports whether a file beside a home declares its IDs again, which is for check to report.
+func (f *family) duplicatesAtHome(s *sighting) bool {
+	return !f.scoped && s.normative > 0 && len(f.ofForm(s)) > 0 &&
+		slices.ContainsFunc(f.homes, func(home *surveyed) bool { return path.Dir(home.path) == path.Dir(s.file.path) })
 }
 
 func (f *family) ofForm(s *sighting) []*extract.Declaration {
 	return slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
-		return d.Form != f.form && f.prefix != kiroPrefix
+		return habitOf(d) != f.habit && f.style == ""
 	})
 }
 
 // findScope reports whether the numbers start again in each folder, and the name of the file that holds them there, if it is always one.
 func (f *family) findScope(sightings []*sighting) (scoped bool, fileName string) {
-	if f.prefix == kiroPrefix {
+	switch f.style {
+	case config.StyleKiro:
 		return true, "requirements.md"
+	case config.StyleOpenSpec:
+		return true, "spec.md"
+	case config.StyleTracey:
+		return false, ""
 	}
 	lead := sightings[0].file.path
 	if path.Base(lead) == "spec.md" && path.Base(path.Dir(path.Dir(lead))) == "specs" {
@@ -146,7 +255,7 @@ func (f *family) findScope(sightings []*sighting) (scoped bool, fileName string)
 	for _, s := range sightings {
 		folder := path.Dir(s.file.path)
 		for _, d := range f.ofForm(s) {
-			if d.Listed || d.Normative() != (sightings[0].normative > 0) {
+			if d.Listed() || d.Normative() != (sightings[0].normative > 0) {
 				continue
 			}
 			total++
@@ -159,7 +268,8 @@ func (f *family) findScope(sightings []*sighting) (scoped bool, fileName string)
 			}
 		}
 	}
-	if scoped = reused >= 2 && 5*reused >= total; scoped && sameName {
+	scoped = reused >= 2 && 5*reused >= total && len(folders) > 1
+	if scoped && sameName {
 		fileName = path.Base(lead)
 	}
 	return scoped, fileName

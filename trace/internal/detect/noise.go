@@ -70,7 +70,7 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 
 var (
 	instructionFile = lazy.Regexp(`^(?:AGENTS?|CLAUDE|GEMINI|SKILL|WARP|QWEN|copilot-instructions)\.md$|^\.\w+rules$`)
-	templateFile    = lazy.Regexp(`(?i)^template\.|[-_.]template\.|^template[-_]`)
+	templateFile    = lazy.Regexp(`(?i)^template\.|[-_.]template\.|^template[-_]|[-_](nnn+|xxx+)\.`)
 	generatedNote   = lazy.Regexp(`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`)
 )
 
@@ -118,7 +118,7 @@ func (p *plan) chooseExcludes(s *survey) {
 			continue
 		}
 		if n.isSource || n.demands() || p.declaresIn(n.path) || slices.ContainsFunc(n.citations, func(c citation) bool {
-			return slices.ContainsFunc(append(c.others, c.id), ids.Matches)
+			return slices.ContainsFunc(c.ids, ids.Matches)
 		}) {
 			p.excludes = append(p.excludes, n.exclusion)
 		}

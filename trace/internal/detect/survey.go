@@ -21,13 +21,26 @@ const surveyConfig = `
 version: 1
 types:
   any:
-    id: '\pL[\pL\d]*([-_][\pL\d]+)*[-_.]\p{Lu}{0,2}\d+(\.\d+)*[a-z]?|\p{Lu}{1,6}\d+(\.\d+)*[a-z]?|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+'
+    id: '` + anyID + `'
   revisioned:
     id: '[a-zA-Z]+` + revisionedTail + `'
   kiro:
     style: kiro
     files: "**/requirements.md"
+  tracey:
+    style: tracey
+    files: "**/*.md"
+  openspec:
+    style: openspec
+    files: "**/specs/*/spec.md"
 `
+
+// anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals that hyphens join.
+const anyID = `\pL[\pL\d]*([-_][\pL\d]+)*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` + anyNumber +
+	`|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+`
+
+// anyNumber matches 7, 4.2a and 5d2h.
+const anyNumber = `\d+(\.\d+)*([a-z]\d+)*[a-z]?`
 
 // revisionedTail is an OpenFastTrace ID after its artifact type.
 const revisionedTail = `~\pL[\pL\d_.-]*~\d+`
@@ -49,7 +62,9 @@ type surveyed struct {
 	listsImpacts bool
 	declarations []extract.Declaration
 	citations    []citation
-	isSource     bool
+	// labels counts the lines that start with each label, such as "Requirements:", and hold no ID.
+	labels   map[string]int
+	isSource bool
 	exclusion
 }
 
@@ -65,6 +80,7 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.IsSurvey = true
 	vocabulary := marker.NewVocabulary(c)
 	documents := read.NewFormats(c, vocabulary)
 	s := &survey{ids: vocabulary.IDs()}
@@ -97,10 +113,10 @@ func (s *survey) read(f *surveyed, text string, documents read.Formats) {
 		if !f.isSource && len(text) > largestOther {
 			return
 		}
-		f.citations = s.citationsIn(text, f.isSource)
+		s.readCitations(f, text)
 		return
 	}
-	f.citations = s.citationsIn(text, false)
+	s.readCitations(f, text)
 	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
 	// A document past a limit is reported by the scan.
 	if file, err := documents.Of(f.path).Extract(f.path, text); err == nil {
@@ -114,6 +130,7 @@ func (s *survey) read(f *surveyed, text string, documents read.Formats) {
 var requestFields = lazy.Regexp(`(?im)^\W*impacts\W*:`)
 
 func (s *survey) sortOut(files []*surveyed) {
+	rescueCited(files)
 	hasOwnItems := slices.ContainsFunc(files, func(f *surveyed) bool { return f.reason == "" && f.demands() })
 	for _, f := range files {
 		switch {
@@ -125,6 +142,38 @@ func (s *survey) sortOut(files []*surveyed) {
 			s.requestFolder = path.Dir(f.path)
 		default:
 			s.documents = append(s.documents, f)
+		}
+	}
+}
+
+// rescueCited keeps the documents that look like noise, if they alone declare items that markers in the code cite.
+func rescueCited(files []*surveyed) {
+	cited, declared := map[string]bool{}, map[string]bool{}
+	for _, f := range files {
+		for _, c := range f.citations {
+			for _, id := range c.ids {
+				cited[id] = cited[id] || (f.reason == "" && !read.IsDocument(f.path) && c.isMarker())
+			}
+		}
+		for i := range f.declarations {
+			d := &f.declarations[i]
+			declared[d.Item.ID] = declared[d.Item.ID] || (f.reason == "" && !d.Listed() && !d.CitesOnly)
+		}
+	}
+	isNeeded := func(d extract.Declaration) bool {
+		return cited[d.Item.ID] && !declared[d.Item.ID] && !d.Listed() && !d.CitesOnly && (d.Form != extract.Row || d.Normative())
+	}
+	// A folder is kept as a whole, since the items beside the cited ones are as real.
+	rescued := map[string]bool{}
+	for _, f := range files {
+		if f.reason != "" && f.reason != fixtures && f.reason != vendored && slices.ContainsFunc(f.declarations, isNeeded) {
+			rescued[f.reason+path.Dir(f.path)] = true
+			rescued[f.glob] = true
+		}
+	}
+	for _, f := range files {
+		if rescued[f.glob] || rescued[f.reason+path.Dir(f.path)] {
+			f.exclusion = exclusion{}
 		}
 	}
 }

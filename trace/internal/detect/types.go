@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
@@ -19,12 +17,12 @@ import (
 // itemType is a type of the configuration, with the families that it is made of.
 type itemType struct {
 	name, label string
-	// pattern is "" for a Kiro specification.
-	pattern  string
-	ids      ident.Set
-	files    []string
-	scoped   bool
-	families []*family
+	// A type has a pattern or else a style.
+	pattern, style string
+	ids            ident.Set
+	files          []string
+	scoped         bool
+	families       []*family
 }
 
 func (t *itemType) members() []*extract.Declaration {
@@ -38,9 +36,10 @@ func (t *itemType) members() []*extract.Declaration {
 func (t *itemType) firstFolder() string { return path.Base(path.Dir(t.families[0].homes[0].path)) }
 
 func (p *plan) chooseTypes(s *survey) {
-	for _, whole := range p.tracedFamilies(s) {
+	traced := p.tracedFamilies(s)
+	for _, whole := range traced {
 		for _, f := range whole.levels(s.ids) {
-			p.addFamily(f, f != whole)
+			p.addFamily(f, f != whole, isCrowded(f, traced))
 		}
 	}
 	// Within a notation the smaller levels are nearly always the upper ones.
@@ -60,25 +59,49 @@ func (p *plan) chooseTypes(s *survey) {
 	}
 }
 
-// addFamily gives a family a type, which it shares with others that mean the same.
-func (p *plan) addFamily(f *family, isLevel bool) {
+// isCrowded reports whether a family is one of so many in its file that their prefixes only name topics.
+func isCrowded(f *family, traced []*family) bool {
+	const most = 8
+	neighbours := slices.DeleteFunc(slices.Clone(traced), func(other *family) bool {
+		return other.habit != f.habit || other.homes[0] != f.homes[0]
+	})
+	return len(neighbours) > most
+}
+
+// addFamily gives a family a type, which it shares with others that mean the same and that it does not cite.
+func (p *plan) addFamily(f *family, isLevel, isCrowded bool) {
 	name, label := f.typeName(isLevel)
+	if isCrowded && strings.HasSuffix(label, " item") && !strings.HasSuffix(f.prefix, "~") {
+		name, label = "requirement", ""
+	}
 	for _, t := range p.types {
-		if t.name == name && t.scoped == f.scoped && !isLevel && f.prefix != kiroPrefix && t.families[0].prefix != kiroPrefix {
+		if t.name == name && t.scoped == f.scoped && !isLevel && f.style == "" && t.style == "" &&
+			!f.isLevelBeside(t.families, p.evidence) {
 			t.families = append(t.families, f)
 			return
 		}
 	}
 	taken := func(name string) bool {
-		return name == "test" || name == "component" || name == "unknown" || slices.ContainsFunc(p.types, func(t *itemType) bool { return t.name == name })
+		return name == trace.TypeTest || name == trace.TypeComponent || name == trace.TypeUnknown ||
+			slices.ContainsFunc(p.types, func(t *itemType) bool { return t.name == name })
 	}
 	for n, base := 2, name; taken(name); n++ {
-		if name = base + "-" + strings.ToLower(f.word()); f.prefix == kiroPrefix || taken(name) {
+		name = base + "-" + strings.ToLower(f.word())
+		if f.style != "" || taken(name) {
 			name = fmt.Sprintf("%s-%d", base, n)
+		}
+		if n == 2 && f.style == "" {
+			label = f.word() + " " + cmp.Or(label, base)
 		}
 		label = cmp.Or(label, base)
 	}
-	p.types = append(p.types, &itemType{name: name, label: label, scoped: f.scoped, families: []*family{f}})
+	p.types = append(p.types, &itemType{name: name, label: label, style: f.style, scoped: f.scoped, families: []*family{f}})
+}
+
+// isLevelBeside reports whether fields join a family to one of some others, so that one of them is upstream.
+func (f *family) isLevelBeside(others []*family, e evidence) bool {
+	return f.isTiedTo(others, e) ||
+		slices.ContainsFunc(others, func(other *family) bool { return other.isTiedTo([]*family{f}, e) })
 }
 
 func (f *family) typeName(isLevel bool) (name, label string) {
@@ -91,19 +114,19 @@ func (f *family) typeName(isLevel bool) (name, label string) {
 		return word, word + " item"
 	}
 	switch word {
-	case "fr":
+	case "fr", "rf":
 		return "functional", "functional requirement"
-	case "nfr":
+	case "nfr", "rnf":
 		return "non-functional", "non-functional requirement"
 	case "sc":
 		return "success", "success criterion"
-	case "sys", "sysreq":
+	case "sys", "sysreq", "syrs":
 		return "system", "system requirement"
 	case "urs", "ur", "un":
 		return "user", "user requirement"
 	case "dsn", "des", "sdd", "dd", "sds", "arch":
 		return "design", "design element"
-	case "tc", "tst", "test", "ver":
+	case "tc", "ct", "tst", "test", "ver":
 		return "test-case", "test case"
 	case "haz", "hz", "hazard":
 		return "hazard", ""
@@ -113,22 +136,16 @@ func (f *family) typeName(isLevel bool) (name, label string) {
 		return word, strings.ToUpper(word)
 	}
 	normative := f.count((*extract.Declaration).Normative)
-	if 2*normative >= len(f.members) || requirementPrefix().MatchString(word) || f.prefix == kiroPrefix {
+	if 2*normative >= len(f.members) || f.hasRequirementPrefix() || f.style != "" {
 		return "requirement", ""
 	}
 	return word, f.word() + " item"
 }
 
-var dottedTail = lazy.Regexp(`(\d+\.)+$`)
+var numberAtEnd = lazy.Regexp(anyNumber + `$`)
 
 // stemOf returns an ID less its number: "REQ-SYS-" for REQ-SYS-4.2a.
-func stemOf(id string) string {
-	stem, digits, _ := ident.Numbered(id)
-	if digits == "" {
-		return id
-	}
-	return dottedTail().ReplaceAllString(stem, "")
-}
+func stemOf(id string) string { return strings.TrimSuffix(id, numberAtEnd().FindString(id)) }
 
 // levels splits a family such as REQ-SYS and REQ-SW into one for each stem, if a few stems mostly cite each other.
 func (f *family) levels(ids ident.Set) []*family {
@@ -144,7 +161,7 @@ func (f *family) levels(ids ident.Set) []*family {
 			across++
 		}
 	}
-	if len(byStem) > 4 || 3*across < len(f.members) || !strings.ContainsFunc(f.members[0].Item.ID, unicode.IsDigit) || strings.HasSuffix(f.prefix, "~") {
+	if len(byStem) > 4 || 3*across < len(f.members) || !f.numbered() || strings.HasSuffix(f.prefix, "~") || f.style != "" {
 		return []*family{f}
 	}
 	var levels []*family
@@ -158,128 +175,6 @@ func (f *family) levels(ids ident.Set) []*family {
 	}
 	slices.SortStableFunc(levels, func(a, b *family) int { return len(a.members) - len(b.members) })
 	return levels
-}
-
-// pattern returns a regular expression for the family's IDs and their likely successors.
-func (f *family) pattern() string {
-	switch {
-	case f.prefix == kiroPrefix:
-		return ""
-	case strings.HasSuffix(f.prefix, "~"):
-		return f.word() + revisionedTail
-	}
-	var stems []string
-	var dotted, lettered, named bool
-	for _, d := range f.members {
-		stem, digits, suffix := ident.Numbered(d.Item.ID)
-		stems = appendNew(stems, stemOf(d.Item.ID))
-		dotted, lettered, named = dotted || dottedTail().MatchString(stem), lettered || (digits != "" && suffix != ""), named || digits == ""
-	}
-	pattern := regexp.QuoteMeta(stems[0])
-	if len(stems) > 1 || named {
-		middles := strings.ReplaceAll(strings.Join(stems, ""), f.prefix, "")
-		joiner := class("", middles+f.prefix, "-_.")
-		if named {
-			return regexp.QuoteMeta(f.prefix) + letterClass(middles) + "+(" + joiner + letterClass(middles) + "+)*"
-		}
-		pattern = regexp.QuoteMeta(f.prefix) + "(" + letterClass(middles) + "+" + joiner + ")*"
-		if slices.ContainsFunc(stems, func(stem string) bool { return ident.IsWordRune(rune(stem[len(stem)-1])) }) {
-			pattern += "[A-Z]*"
-		}
-	}
-	pattern += `\d+`
-	if dotted {
-		pattern += `(\.\d+)*`
-	}
-	if lettered {
-		pattern += `[a-z]?`
-	}
-	return pattern
-}
-
-// class returns a character class of start and those options that occur in text.
-func class(start, text, options string) string {
-	for _, option := range options {
-		if strings.ContainsRune(text, option) {
-			start += string(option)
-		}
-	}
-	if len(start) == 1 {
-		return regexp.QuoteMeta(start)
-	}
-	return "[" + start + "]"
-}
-
-func letterClass(text string) string {
-	switch {
-	case strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }):
-		return `[\pL\d]`
-	case strings.ContainsFunc(text, unicode.IsLower):
-		return "[A-Za-z0-9]"
-	}
-	return "[A-Z0-9]"
-}
-
-// joinPatterns writes A-\d+ and B-\d+ as (A|B)-\d+.
-func joinPatterns(patterns []string) string {
-	var tails []string
-	heads := map[string][]string{}
-	for _, pattern := range patterns {
-		head, tail := "", pattern
-		if at := strings.Index(pattern, `-\d+`); at > 0 && len(patterns) > 1 {
-			head, tail = pattern[:at], pattern[at:]
-		}
-		tails, heads[tail] = appendNew(tails, tail), append(heads[tail], head)
-	}
-	for i, tail := range tails {
-		if tails[i] = strings.Join(heads[tail], "|") + tail; len(heads[tail]) > 1 {
-			tails[i] = "(" + strings.Join(heads[tail], "|") + ")" + tail
-		}
-	}
-	return strings.Join(tails, "|")
-}
-
-// globsFor returns a few globs that take in the homes and their future neighbours, and none of the rivals.
-func globsFor(homes, rivals []*surveyed, scoped bool) []string {
-	rivals = slices.DeleteFunc(slices.Clone(rivals), func(file *surveyed) bool { return slices.Contains(homes, file) })
-	slices.SortFunc(homes, func(a, b *surveyed) int { return strings.Compare(a.path, b.path) })
-	count := func(glob string, files []*surveyed) int {
-		globs := globsOf(glob)
-		return len(slices.DeleteFunc(slices.Clone(files), func(file *surveyed) bool { return !globs.Match(file.path) }))
-	}
-	var chosen []string
-	for _, home := range homes {
-		if globsOf(chosen...).Match(home.path) {
-			continue
-		}
-		best := literal(home.path)
-		for i, glob := range widerGlobs(literal(home.path), scoped) {
-			if count(glob, rivals) == 0 && (i == 0 || count(glob, homes) > count(best, homes)) {
-				best = glob
-			}
-		}
-		chosen = append(chosen, best)
-	}
-	return chosen
-}
-
-// widerGlobs returns globs that match a file, the narrowest first.
-func widerGlobs(file string, scoped bool) []string {
-	folder, name := path.Dir(file), path.Base(file)
-	if folder == "." {
-		return nil
-	}
-	if scoped {
-		return []string{path.Join(path.Dir(folder), "*", name), path.Join(path.Dir(folder), "*", "*.md"), path.Join(path.Dir(path.Dir(folder)), "**", name)}
-	}
-	globs := []string{folder + "/*.md"}
-	for above := folder; above != "."; above = path.Dir(above) {
-		globs = append(globs, above+"/**/*.md")
-	}
-	for part := range strings.SplitSeq(folder, "/") {
-		globs = append(globs, "**/"+part+"/**/*.md")
-	}
-	return globs
 }
 
 // ids returns the patterns of the chosen types.

@@ -1,12 +1,14 @@
 package detect
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
@@ -18,52 +20,70 @@ import (
 var (
 	foreignPrefix = lazy.Regexp(`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
 		`http|tls|ssl|ipv|x|h|v|gpt|base|crc|step|phase|week|day|q|p)$`)
-	requirementPrefix = lazy.Regexp(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr)$`)
+	requirementPrefix = lazy.Regexp(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr|rf|rnf|syrs|strs)$`)
 	plannedPrefix     = lazy.Regexp(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
 	removedPrefix     = lazy.Regexp(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
-	tracedFileName    = lazy.Regexp(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?))([^a-z]|$)`)
+	tracedFileName    = lazy.Regexp(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?)|requisitos|anforderungen|exigences)([^a-z]|$)`)
 )
 
-// evidence counts, for each ID, the markers and link fields that cite it.
-type evidence map[string]int
+// evidence is who cites each ID.
+type evidence struct {
+	// marked holds the IDs that markers in code cite, and mentioned those that its comments or titles hold at all.
+	marked, mentioned map[string]bool
+	// linked holds the IDs at both ends of a field that is named as links are.
+	linked map[string]bool
+	// neighbours holds, for each ID, the prefixes of the other families that a field of any name joins it to.
+	neighbours map[string][]string
+	// cited counts the IDs of each prefix that are cited.
+	cited map[string]int
+}
 
 func gatherEvidence(s *survey, families []*family) evidence {
-	cited := evidence{}
+	e := evidence{
+		marked: map[string]bool{}, mentioned: map[string]bool{}, linked: map[string]bool{},
+		neighbours: map[string][]string{}, cited: map[string]int{},
+	}
 	for _, file := range s.others {
 		for _, c := range file.citations {
-			if isLinkWord(c.spelling) || (isMarked(c.spelling) && !isMentionWord(c.spelling)) {
-				for _, id := range append(c.others, c.id) {
-					cited[id]++
-				}
+			isMarker := c.isMarker()
+			for _, id := range c.ids {
+				e.marked[id] = e.marked[id] || isMarker
+				e.mentioned[id] = e.mentioned[id] || isMarker || c.inComment
 			}
 		}
 	}
 	for _, f := range families {
 		for _, d := range f.members {
 			for _, field := range d.Item.Fields {
-				if _, upstream := upstreamLink(field.Name); isLinkWord(field.Name) || upstream {
-					cited.addField(s.ids, d.Item.ID, field.Value)
-				}
+				e.addField(d.Item.ID, field.Name, listedIDs(s.ids, field.Value))
 			}
 		}
 	}
-	return cited
+	for id, isMarked := range e.marked {
+		if isMarked && !e.linked[id] {
+			e.cited[prefixOf(id)]++
+		}
+	}
+	for id := range e.linked {
+		e.cited[prefixOf(id)]++
+	}
+	return e
 }
 
 // addField counts a link for the items at both of its ends.
-func (e evidence) addField(ids ident.Set, from, value string) {
-	if _, _, isList := ids.Cut(strings.TrimLeft(value, "[`")); !isList {
+func (e evidence) addField(from, name string, targets []string) {
+	if len(targets) == 0 || isMentionWord(name) {
 		return
 	}
-	for _, id := range ids.All(value) {
-		e[id]++
-		e[from]++
+	for _, id := range targets {
+		if wayOf(name) != unknownWay || isLinkWord(name) {
+			e.linked[id], e.linked[from] = true, true
+		}
+		if prefixOf(id) != prefixOf(from) {
+			e.neighbours[id] = appendNew(e.neighbours[id], prefixOf(from))
+			e.neighbours[from] = appendNew(e.neighbours[from], prefixOf(id))
+		}
 	}
-}
-
-// isMarked reports whether a spelling has a form that prose does not: "@llr" or "Codes_".
-func isMarked(spelling string) bool {
-	return strings.HasPrefix(spelling, "@") || strings.HasSuffix(spelling, "_")
 }
 
 // standing is how sure it is that a family is traced.
@@ -72,101 +92,160 @@ type standing int
 const (
 	// refused families are never items.
 	refused standing = iota
-	// unproven ones are items only beside a sure one.
+	// unproven ones are items only beside a traced one, or where there is none.
 	unproven
 	// plausible ones are items unless they are a footnote to the sure ones.
 	plausible
 	sure
 )
 
-// weigh returns a family's standing, and what speaks against it.
-func (f *family) weigh(cited evidence) (standing, string) {
-	linked := f.count(func(d *extract.Declaration) bool { return cited[d.Item.ID] > 0 })
+// weigh returns a family's standing, and what speaks against it. What cites it goes before what its name suggests.
+func (f *family) weigh(e evidence) (standing, string) {
+	linked := f.count(func(d *extract.Declaration) bool { return e.marked[d.Item.ID] || e.linked[d.Item.ID] })
+	mentioned := f.count(func(d *extract.Declaration) bool { return e.mentioned[d.Item.ID] })
 	normative := f.count((*extract.Declaration).Normative)
 	size, word := len(f.members), f.word()
 	letters := strings.TrimRight(word, "0123456789")
+	isPlanned := plannedPrefix().MatchString(letters)
+	isJoined := word != f.prefix
 	switch {
-	case f.prefix == kiroPrefix && size > len(f.homes), strings.HasSuffix(f.prefix, "~"):
+	case f.style != "":
+		return f.weighStyle()
+	case strings.HasSuffix(f.prefix, "~"):
 		return sure, ""
-	case f.count(func(d *extract.Declaration) bool { return !d.Listed || d.Normative() }) == 0 && !requirementPrefix().MatchString(word):
-		return refused, "they stand only in summaries and indexes"
 	case removedPrefix().MatchString(word):
 		return refused, "they mark items that were removed"
-	case foreignPrefix().MatchString(letters) && 2*normative <= size:
-		return refused, "they name standards, algorithms or steps"
+	case isPlanned && (2*linked < size || f.scoped || len(letters) == 1):
+		return refused, "they number tasks, stories or decisions that are not traced"
+	case f.count(isItemsOwn) == 0 && !requirementPrefix().MatchString(word) && 2*linked < size:
+		return refused, "they stand only in summaries and indexes"
 	case letters == "" && (linked == 0 || 2*normative < size):
 		return unproven, "they look like dates or numbers"
-	case requirementPrefix().MatchString(word) && (f.numbered() || size > 1):
+	case 2*linked >= size && 4*linked >= e.cited[f.prefix] && !isPlanned &&
+		(size > 1 || (isJoined && (f.habit == habit{form: extract.Section} || normative > 0))):
 		return sure, ""
-	case plannedPrefix().MatchString(letters) && (2*linked < size || f.scoped || len(letters) == 1):
-		return refused, "they number tasks, stories or decisions that are not traced"
-	case 2*linked >= size && 4*linked >= cited.distinct(f.prefix) && !plannedPrefix().MatchString(letters) &&
-		(size > 1 || (word != f.prefix && (f.form == extract.Section || normative > 0))):
+	case foreignPrefix().MatchString(letters) && 2*normative <= size:
+		return refused, "they name standards, algorithms or steps"
+	case f.hasRequirementPrefix() && (size > 1 || (f.numbered() && (!f.habit.tentative || normative > 0))):
 		return sure, ""
-	case 2*linked >= size && size > 1,
+	case size > 2 && f.numbered() && word == strings.ToUpper(word) && 2*normative >= size &&
+		(4*normative >= 3*size || size >= 20) && f.habit.form != extract.Section:
+		return sure, ""
+	case 2*linked >= size && size > 1, 2*mentioned >= size && size > 2 && isJoined,
 		f.numbered() && size > 1 && word == strings.ToUpper(word) && (f.inTracedFiles() || (size > 2 && 4*normative >= 3*size)):
 		return plausible, "they are few, and stand apart from the traced documents"
 	}
 	return unproven, "they demand nothing, and few markers cite them"
 }
 
-func (f *family) count(holds func(*extract.Declaration) bool) int {
-	return len(slices.DeleteFunc(slices.Clone(f.members), func(d *extract.Declaration) bool { return !holds(d) }))
+func (f *family) weighStyle() (standing, string) {
+	switch {
+	case f.style == config.StyleKiro && len(f.members) <= len(f.homes):
+		return unproven, "they have no acceptance criteria"
+	case f.style == config.StyleTracey && len(f.members) < 3 && !strings.Contains(f.members[0].Item.ID, "."):
+		return refused, "they look like code"
+	}
+	return sure, ""
 }
 
-func (f *family) numbered() bool { return strings.ContainsFunc(f.members[0].Item.ID, unicode.IsDigit) }
+func isItemsOwn(d *extract.Declaration) bool { return (!d.Listed() || d.Normative()) && !d.CitesOnly }
 
-func (f *family) inTracedFiles() bool {
-	return !slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !tracedFileName().MatchString(path.Base(file.path)) })
+// hasRequirementPrefix also looks past a product's name, as in PUMP-REQ-1.
+func (f *family) hasRequirementPrefix() bool {
+	return 2*f.count(func(d *extract.Declaration) bool {
+		parts := strings.FieldsFunc(stemOf(d.Item.ID), func(r rune) bool { return !ident.IsWordRune(r) })
+		return requirementPrefix().MatchString(f.word()) || (len(parts) > 1 && requirementPrefix().MatchString(parts[1]) &&
+			len(f.members) > 2)
+	}) > len(f.members)
 }
 
-// distinct counts the cited IDs with a prefix. Where few of them are declared, the family lives somewhere else.
-func (e evidence) distinct(prefix string) int {
-	count := 0
-	for id := range e {
-		if strings.HasPrefix(id, prefix) && prefixOf(id) == prefix {
+func (f *family) count(holds func(*extract.Declaration) bool) (count int) {
+	for _, d := range f.members {
+		if holds(d) {
 			count++
 		}
 	}
 	return count
 }
 
+func (f *family) numbered() bool {
+	return 2*f.count(func(d *extract.Declaration) bool { return isNumbered(d.Item.ID) }) > len(f.members)
+}
+
+func (f *family) inTracedFiles() bool {
+	return !slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !tracedFileName().MatchString(path.Base(file.path)) })
+}
+
 // standsBeside reports whether a family is written like a traced one, in the same files.
-func (f *family) standsBeside(traced []*family) bool {
-	if f.word() == f.prefix || !f.numbered() {
-		return false
-	}
+func (f *family) standsBeside(other *family) bool {
 	_, digits, _ := ident.Numbered(f.members[0].Item.ID)
-	return slices.ContainsFunc(traced, func(other *family) bool {
-		_, otherDigits, _ := ident.Numbered(other.members[0].Item.ID)
-		return other.form == f.form && len(digits) == len(otherDigits) && (len(f.members) > 1 || f.members[0].Normative()) &&
-			!slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !slices.Contains(other.homes, file) })
+	_, otherDigits, _ := ident.Numbered(other.members[0].Item.ID)
+	isJoined := f.word() != f.prefix
+	isAlike := isJoined == (other.word() != other.prefix) && (len(digits) == len(otherDigits) || !isJoined)
+	return f.numbered() && isAlike && other.habit == f.habit && (len(f.members) > 1 || f.members[0].Normative()) &&
+		!slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !slices.Contains(other.homes, file) })
+}
+
+// isTiedTo reports whether fields join half of a family's items or more to those of some families.
+func (f *family) isTiedTo(others []*family, e evidence) bool {
+	tied := f.count(func(d *extract.Declaration) bool {
+		return slices.ContainsFunc(others, func(other *family) bool { return slices.Contains(e.neighbours[d.Item.ID], other.prefix) })
 	})
+	return tied > 1 && 2*tied >= len(f.members) && f.numbered() && f.word() != f.prefix
+}
+
+// looksTraced reports whether a family has the shape of traced items, for a repository in which nothing says more.
+func (f *family) looksTraced() bool {
+	const sentence = 15
+	saysSomething := f.count(func(d *extract.Declaration) bool { return len(d.Item.Title) >= sentence && isItemsOwn(d) })
+	return len(f.members) > 2 && f.numbered() && len(f.word()) > 1 && f.word() != f.prefix &&
+		unicode.IsUpper(rune(f.prefix[0])) && 2*saysSomething > len(f.members)
 }
 
 // tracedFamilies returns the families that are items, the largest first, and notes the others.
 func (p *plan) tracedFamilies(s *survey) []*family {
 	families := findFamilies(s.documents)
-	slices.SortStableFunc(families, func(a, b *family) int { return len(b.members) - len(a.members) })
-	cited := gatherEvidence(s, families)
-	var anchors, traced []*family
-	anchored := 0
+	slices.SortStableFunc(families, func(a, b *family) int {
+		return cmp.Or(len(b.members)-len(a.members), strings.Compare(a.prefix, b.prefix))
+	})
+	p.evidence = gatherEvidence(s, families)
+	standings, against := map[*family]standing{}, map[*family]string{}
 	for _, f := range families {
-		if standing, _ := f.weigh(cited); standing == sure {
-			anchors, anchored = append(anchors, f), anchored+len(f.members)
+		standings[f], against[f] = f.weigh(p.evidence)
+	}
+	var traced []*family
+	take := func(isTraced func(*family) bool) (took bool) {
+		for _, f := range families {
+			if standings[f] != refused && !slices.Contains(traced, f) && isTraced(f) {
+				traced, took = append(traced, f), true
+			}
 		}
+		return took
+	}
+	take(func(f *family) bool { return standings[f] == sure })
+	anchors := slices.Clone(traced)
+	anchored := 0
+	for _, f := range anchors {
+		anchored += len(f.members)
+	}
+	take(func(f *family) bool {
+		return (standings[f] == plausible && 20*len(f.members) >= anchored) || slices.ContainsFunc(anchors, f.standsBeside)
+	})
+	if len(traced) == 0 {
+		take((*family).looksTraced)
+	}
+	for take(func(f *family) bool { return f.isTiedTo(traced, p.evidence) }) {
+		continue
 	}
 	passed := map[string][]string{}
 	for _, f := range families {
-		standing, against := f.weigh(cited)
-		if standing == sure || (standing == plausible && 20*len(f.members) >= anchored) || (standing != refused && f.standsBeside(anchors)) {
-			traced = append(traced, f)
-		} else {
-			passed[against] = append(passed[against], f.members[0].Item.ID)
+		if !slices.Contains(traced, f) {
+			passed[against[f]] = append(passed[against[f]], f.members[0].Item.ID)
+			p.otherIDs += len(f.members)
 		}
 	}
-	for _, against := range slices.Sorted(maps.Keys(passed)) {
-		p.leaveOut("IDs like %s: %s", words.Some(passed[against]), against)
+	for _, reason := range slices.Sorted(maps.Keys(passed)) {
+		p.leaveOut("IDs like %s: %s", words.Some(passed[reason]), reason)
 	}
-	return traced
+	return slices.DeleteFunc(families, func(f *family) bool { return !slices.Contains(traced, f) })
 }

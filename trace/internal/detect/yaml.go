@@ -47,6 +47,9 @@ func (p *plan) yaml() string {
 		line("links:")
 	}
 	for _, l := range p.links {
+		if l.doubt != "" {
+			line("  # %s", l.doubt)
+		}
 		line("  %s: {%s}", scalar(l.name), l.settings())
 	}
 	p.writeControl(line)
@@ -61,7 +64,7 @@ func (t *itemType) write(line lineWriter) {
 		line("    label: %s", scalar(t.label))
 	}
 	if t.pattern == "" {
-		line("    style: kiro")
+		line("    style: %s", t.style)
 	} else {
 		line("    id: '%s'", t.pattern)
 	}

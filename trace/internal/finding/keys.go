@@ -10,6 +10,7 @@ type Key string
 // Files.
 const (
 	KeyFileUnread Key = "this is not read: %s"
+	KeyConflict   Key = "merge-conflict"
 )
 
 // Markdown.
@@ -40,6 +41,7 @@ const (
 	KeyNoColon       Key = "this line reads like a link to %s, but lacks the colon"
 	KeyUnclearTarget Key = "cannot tell whether %s is a target of %q or only mentioned"
 	KeyTagForwards   Key = `the coverage that this tag asks for after ">>" is not checked`
+	KeyInSentence    Key = "in-sentence %s"
 	KeyTagUnread     Key = "this tag for %s cannot be read"
 )
 

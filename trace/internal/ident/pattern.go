@@ -21,6 +21,8 @@ type Pattern struct {
 	ascii *automaton
 	// Every ID starts with one of the stems, which are in lower case. Nil means unknown.
 	stems []string
+	// writtenStems are the stems in their own letter case.
+	writtenStems []string
 }
 
 // Compile takes a regular expression for a whole ID. Anchors are ignored, and
@@ -40,11 +42,14 @@ func Compile(expr string) (*Pattern, error) {
 	if prefix.MatchString("") {
 		return nil, errors.New("it matches the empty string")
 	}
-	stems, _ := stemsOf(tree)
-	if len(stems) == 1 && stems[0] == "" {
-		stems = nil
+	p := &Pattern{source: expr, prefix: prefix, ascii: newAutomaton(tree)}
+	if stems, _ := stemsOf(tree); len(stems) != 1 || stems[0] != "" {
+		p.writtenStems = stems
 	}
-	return &Pattern{source: expr, prefix: prefix, ascii: newAutomaton(tree), stems: stems}, nil
+	for _, stem := range p.writtenStems {
+		p.stems = append(p.stems, strings.ToLower(stem))
+	}
+	return p, nil
 }
 
 // String returns the expression as it was written.
@@ -130,7 +135,7 @@ func stemsOf(re *syntax.Regexp) (stems []string, complete bool) {
 	case syntax.OpLiteral:
 		literal := string(re.Rune)
 		if lower := strings.ToLower(literal); len(lower) == len(literal) && utf8.ValidString(lower) {
-			return []string{lower}, true
+			return []string{literal}, true
 		}
 	case syntax.OpCapture:
 		return stemsOf(re.Sub[0])

@@ -2,7 +2,6 @@ package ident
 
 import (
 	"encoding/binary"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -106,29 +105,3 @@ func Numbered(id string) (stem, digits, suffix string) {
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
-// Revisioned is an ID in OpenFastTrace's form, artifact~name~revision.
-type Revisioned struct {
-	Artifact string
-	// Key is the ID without its revision.
-	Key      string
-	Revision int
-}
-
-// Stable returns an ID without its revision, if it has one.
-func Stable(id string) string {
-	if revisioned, ok := ParseRevisioned(id); ok {
-		return revisioned.Key
-	}
-	return id
-}
-
-// ParseRevisioned reports false for an ID of any other form.
-func ParseRevisioned(id string) (Revisioned, bool) {
-	first, last := strings.IndexByte(id, '~'), strings.LastIndexByte(id, '~')
-	if first <= 0 || first == last {
-		return Revisioned{}, false
-	}
-	revision, err := strconv.Atoi(id[last+1:])
-	return Revisioned{Artifact: id[:first], Key: id[:last], Revision: revision}, err == nil
-}

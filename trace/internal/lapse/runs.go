@@ -118,7 +118,7 @@ func OwnFields(item *trace.Item) []trace.Field {
 	for _, row := range slices.Concat(item.Runs, item.Hints) {
 		logged[row.Place] = !row.IsStep
 	}
-	return slices.DeleteFunc(slices.Clone(item.Fields), func(field trace.Field) bool {
+	return slices.DeleteFunc(slices.Clone(item.OwnFields()), func(field trace.Field) bool {
 		return logged[trace.Place{Path: item.Path, Line: field.Line}]
 	})
 }

@@ -23,7 +23,7 @@ func withoutSelectors(c *config.Config, item *trace.Item) *trace.Item {
 	bare := *item
 	bare.Fields = nil
 	lines := strings.Split(item.Text, "\n")
-	for _, field := range item.Fields {
+	for _, field := range item.OwnFields() {
 		if !selects(c, item.Type, field.Name) {
 			bare.Fields = append(bare.Fields, field)
 			continue

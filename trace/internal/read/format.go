@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
@@ -61,7 +62,11 @@ func FormatOf(path string) Format { return unconfigured().Of(path) }
 // IsDocument reports whether some format claims a file. All other text is read as code.
 func IsDocument(path string) bool { return unconfigured().claimant(path) >= 0 }
 
-// Traces reports whether a configuration expects items in a file.
-func Traces(c *config.Config, path string) bool {
-	return c.TracesCode(path) || (IsDocument(path) && c.MayDeclareIn(path))
+// HoldsItems reports whether a configuration expects document items in a file.
+func HoldsItems(c *config.Config, path string) bool {
+	return (IsDocument(path) && c.MayDeclareIn(path)) ||
+		(c.HasPatternFor(path) && (c.Names(path) || lang.IsSource(path)))
 }
+
+// Traces reports whether a configuration expects items of any kind in a file.
+func Traces(c *config.Config, path string) bool { return c.TracesCode(path) || HoldsItems(c, path) }

@@ -4,11 +4,12 @@ package read
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lang/pytest"
 	"github.com/tracemark/tracemark/trace/internal/read/code"
@@ -47,9 +48,12 @@ type Result struct {
 
 type scanner struct {
 	Options
-	tree    *tree.Tree
-	config  *config.Config
-	formats Formats
+	tree       *tree.Tree
+	config     *config.Config
+	formats    Formats
+	vocabulary *marker.Vocabulary
+	// ownIDs holds the patterns of the types.
+	ownIDs ident.Set
 	// markdown also looks into files that may have been meant as documents.
 	markdown *markdown.Extractor
 	code     *code.Extractor
@@ -73,7 +77,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 		options.Earlier = &Result{}
 	}
 	s := &scanner{
-		Options: options, tree: t, config: c, formats: NewFormats(c, vocabulary),
+		Options: options, tree: t, config: c, formats: NewFormats(c, vocabulary), vocabulary: vocabulary, ownIDs: c.IDs(),
 		markdown: markdown.NewExtractor(c, vocabulary), code: code.NewExtractor(c, vocabulary, python),
 	}
 	outcomes := make([]outcome, len(t.Files))
@@ -86,7 +90,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 		case errors.Is(o.err, tree.ErrObject):
 			return nil, o.err
 		case o.err != nil:
-			result.addUnreadFile(file, o.err, s.isTraced(file))
+			result.addUnreadFile(file, o.err, s.isTraced(file) || (c.Names(file) && !isMedia(file)))
 		case o.file != nil:
 			result.Files = append(result.Files, o.file)
 			if options.Reusable && !o.blob.IsZero() && !o.file.RestsOnOthers {
@@ -120,15 +124,14 @@ func openPython(t *tree.Tree, options Options) *pytest.Project {
 
 // isTraced reports whether the configuration expects items in a file.
 func (s *scanner) isTraced(file string) bool {
-	return Traces(s.config, file) && (IsDocument(file) || (!s.DocumentsOnly && lang.IsSource(file)))
+	return HoldsItems(s.config, file) ||
+		(s.config.TracesCode(file) && (IsDocument(file) || (!s.DocumentsOnly && lang.IsSource(file))))
 }
 
-// isOtherDocument reports whether a type's files take in a document that no format reads.
-func (s *scanner) isOtherDocument(file string) bool {
-	extensions := []string{".rst", ".adoc", ".asciidoc", ".txt", ".org", ".tex", ".csv"}
-	isDocument := slices.Contains(extensions, strings.ToLower(path.Ext(file)))
-	return isDocument && !IsDocument(file) &&
-		slices.ContainsFunc(s.config.Types, func(t config.Type) bool { return t.Files.Match(file) })
+// isAccounted reports whether every ID in a file must be declared. A type without files names all but code.
+func (s *scanner) isAccounted(file string) bool {
+	isCode := lang.IsSource(file) || (s.config.TracesCode(file) && !IsDocument(file))
+	return s.config.Names(file) || (!isCode && s.config.MayDeclareIn(file))
 }
 
 func (s *scanner) scanFile(file tree.File) outcome {
@@ -144,7 +147,7 @@ func (s *scanner) scanFile(file tree.File) outcome {
 	}
 	// A PDF may start as text, and the first look then takes it for that. A file that is expected is read anyway.
 	isExpected := s.config.TracesCode(file.Path) || IsDocument(file.Path) || lang.IsSource(file.Path)
-	if !isExpected && strings.Contains(text, "\x00") {
+	if !isExpected && (strings.Contains(text, "\x00") || strings.HasPrefix(text, "%PDF-")) {
 		return outcome{err: tree.ErrBinary}
 	}
 	if s.Reusable {
@@ -167,19 +170,56 @@ func (s *scanner) unchanged(file tree.File) *extract.File {
 	return s.Earlier.byContent[file]
 }
 
-func (s *scanner) extract(path, text string) (*extract.File, error) {
-	if IsDocument(path) {
-		return s.formats.Of(path).Extract(path, text)
+func (s *scanner) extract(path, text string) (file *extract.File, err error) {
+	switch {
+	case isPointer(text) && (s.isTraced(path) || s.config.Names(path)):
+		return nil, errPointer
+	case IsDocument(path):
+		file, err = s.formats.Of(path).Extract(path, text)
+	default:
+		file, err = s.extractOther(path, text)
 	}
+	if err != nil {
+		return nil, err
+	}
+	isAccounted := s.isAccounted(path)
+	if isAccounted {
+		s.noteWords(file, text)
+	}
+	if s.isTraced(path) || s.config.Names(path) {
+		checkConflicts(file, text)
+	}
+	return file, nil
+}
+
+// extractOther reads a file that no format claims.
+func (s *scanner) extractOther(path, text string) (*extract.File, error) {
 	file, err := s.code.Extract(path, text)
 	if err != nil {
 		return nil, err
 	}
-	if s.isOtherDocument(path) {
-		file.Unread = s.markdown.UnreadIn(text)
+	if s.config.HasPatternFor(path) {
+		addDeclared(file, s.markdown.Declared(path, text))
 	}
 	if meant := s.meantDocument(path); meant != "" {
 		s.markdown.CheckMisnamed(file, meant, text)
 	}
 	return file, nil
+}
+
+// addDeclared adds what declared_by finds in code. The markers within those items are theirs, and not the file's.
+func addDeclared(file, declared *extract.File) {
+	var taken []extract.Lines
+	for _, d := range declared.Declarations {
+		taken = append(taken, extract.Lines{First: d.Item.FirstLine, Last: d.Item.LastLine})
+	}
+	for i := range file.Declarations {
+		file.Declarations[i].Markers = file.Declarations[i].Outside(taken...)
+	}
+	file.Findings = slices.DeleteFunc(file.Findings, func(f trace.Finding) bool { return extract.Within(taken, f.Line) })
+	for _, d := range declared.Declarations {
+		d.Parent = -1
+		file.Declarations = append(file.Declarations, d)
+	}
+	file.NearIDs = declared.NearIDs
 }

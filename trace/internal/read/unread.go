@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/words"
@@ -34,6 +35,15 @@ func (r *Result) addUnreadFile(path string, err error, traced bool) {
 			return
 		}
 		unread.Fix = "save it as UTF-8, or exclude it"
+		if !IsDocument(path) && !lang.IsSource(path) {
+			unread.Cause, unread.Fix = "it is of no format that is read", "save it as Markdown, or exclude it"
+		}
+	}
+	if errors.Is(err, errPointer) {
+		if isMedia(path) {
+			return
+		}
+		unread.Fix = `run "git lfs pull", or exclude it`
 	}
 	r.Unread = append(r.Unread, unread)
 }

@@ -86,7 +86,7 @@ func declareExternal(e config.External, text string) (*resolve.Catalog, []trace.
 // relabel makes each item, a copy, fit for that repository's graph.
 func (s *Scan) Declarations(relabel func(*trace.Item)) (*resolve.Catalog, []trace.Finding) {
 	documents := slices.DeleteFunc(slices.Clone(s.Scanned.Files), func(f *extract.File) bool {
-		return !read.IsDocument(f.Path) || !read.Traces(s.Config, f.Path)
+		return !read.HoldsItems(s.Config, f.Path)
 	})
 	catalog, faults := resolve.Declared(s.Config, documents, func(item *trace.Item) {
 		item.Files = s.Files

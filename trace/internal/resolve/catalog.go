@@ -20,6 +20,8 @@ type Catalog struct {
 	// series and identifiers are built when the first range or test name needs them.
 	series      func() map[string][]*trace.Item
 	identifiers func() *identifierIndex
+	// short holds the document items by their IDs less the first word. It too is built on first use.
+	short func() map[string][]*trace.Item
 }
 
 func newCatalog(size int) *Catalog {
@@ -29,7 +31,17 @@ func newCatalog(size int) *Catalog {
 	}
 	c.series = sync.OnceValue(c.indexSeries)
 	c.identifiers = sync.OnceValue(c.indexIdentifiers)
+	c.short = sync.OnceValue(c.indexShort)
 	return c
+}
+
+func (c *Catalog) indexShort() map[string][]*trace.Item {
+	short := map[string][]*trace.Item{}
+	for _, item := range c.documents {
+		rest := ident.SkipSigns(strings.TrimLeftFunc(c.bareID(item), ident.IsWordRune))
+		short[rest] = append(short[rest], item)
+	}
+	return short
 }
 
 // Documents returns the document items. A nil Catalog has none.

@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 )
 
 // candidate is a declaration on its way to being an item, or not.
@@ -26,6 +24,10 @@ type candidate struct {
 	itemType *config.Type
 	// item is what the candidate declares, or repeats if it is a duplicate.
 	item *trace.Item
+	// primary is the candidate that declares the ID, for one that does not itself. It may be nil.
+	primary *candidate
+	// inner holds the lines of the tentative candidates within this one that turned out to be items.
+	inner []extract.Lines
 }
 
 type role int
@@ -38,6 +40,8 @@ const (
 	// onlyListed is in an index, and declared nowhere.
 	onlyListed
 	misplaced
+	// prose has a tentative form, and is part of the text around it.
+	prose
 )
 
 func (c *candidate) qualify(id string) string {
@@ -52,13 +56,21 @@ type owner struct {
 	item    *trace.Item
 	file    *extract.File
 	markers *extract.Markers
+	// isIndex is set if the markers stand in an index or a matrix, and not in the item.
+	isIndex bool
 }
 
 // declarations is the items of one repository.
 type declarations struct {
-	config   *config.Config
-	catalog  *Catalog
-	owners   []owner
+	config  *config.Config
+	catalog *Catalog
+	owners  []owner
+	// seconds holds the markers of the second places about items.
+	seconds []owner
+	// prefixes holds the prefixes of the items in tracey's notation.
+	prefixes map[string]bool
+	// tables holds the tables that declare some item.
+	tables   map[group]bool
 	needs    map[string][]string
 	findings []trace.Finding
 	// misplaced holds where an ID is declared outside its type's files.
@@ -71,22 +83,24 @@ type declarations struct {
 func declare(c *config.Config, files []*extract.File) *declarations {
 	d := &declarations{
 		config: c, needs: map[string][]string{}, misplaced: map[string]*candidate{},
-		scopes: map[string]string{}, scopeNames: map[string]bool{},
+		scopes: map[string]string{}, scopeNames: map[string]bool{}, prefixes: map[string]bool{}, tables: map[group]bool{},
 	}
 	candidates := d.candidatesIn(files)
 	d.catalog = newCatalog(len(candidates))
-	primaries := assignRoles(candidates)
+	habits := assignRoles(candidates)
+	taken := takeTentativeLines(candidates)
 	for i := range candidates {
 		if c := &candidates[i]; c.role == declares {
 			d.addItem(c)
 		}
 	}
 	for i := range candidates {
-		d.settle(&candidates[i], primaries)
+		d.settle(&candidates[i], habits)
 	}
+	d.reportLoose(files, taken)
 	cutNestedItems(candidates)
 	d.addRuns(files)
-	d.addRows(candidates, primaries)
+	d.addSecondPlaces(candidates, habits)
 	return d
 }
 
@@ -105,7 +119,7 @@ func (d *declarations) candidatesIn(files []*extract.File) []candidate {
 			}
 			c.itemType = d.config.Type(c.Item.Type)
 			switch t := c.itemType; {
-			case t == nil:
+			case t == nil, c.IsTag:
 			case !t.Holds(file.Path):
 				c.role = misplaced
 			case t.Scope == config.ScopeFolder && path.Dir(file.Path) != ".":
@@ -120,6 +134,16 @@ func (d *declarations) candidatesIn(files []*extract.File) []candidate {
 
 func (d *declarations) addItem(c *candidate) {
 	item := c.Item
+	if len(c.inner) > 0 {
+		isInner := func(f trace.Field) bool { return extract.Within(c.inner, f.Line) }
+		item.Fields = slices.DeleteFunc(slices.Clone(item.Fields), isInner)
+	}
+	if c.Prefix != "" {
+		d.prefixes[c.Prefix] = true
+	}
+	if c.Form == extract.Row {
+		d.tables[c.group()] = true
+	}
 	item.ID = c.qualify(item.ID)
 	item.Key = c.qualify(item.Key)
 	switch t := d.config.Type(item.Type); {
@@ -138,40 +162,64 @@ func (d *declarations) addItem(c *candidate) {
 }
 
 // settle reports what is wrong with a candidate, and finds an owner for its markers.
-func (d *declarations) settle(c *candidate, primaries map[string]*candidate) {
+func (d *declarations) settle(c *candidate, h *habits) {
 	id := c.qualify(c.Item.ID)
-	report := func(code codes.Code, text finding.Text, fix string) {
-		d.findings = append(d.findings, finding.At(code, c.file.Path, c.Item.Line, id, text, fix))
-	}
 	switch c.role {
 	case declares:
 		d.own(c.item, c)
 	case duplicates:
-		first := primaries[c.qualify(c.Item.StableID())].item
-		report(codes.DuplicateID, finding.KeyDuplicate.Say("%s is also declared at %s", id, first.Place()),
+		d.reportOn(c, codes.DuplicateID, finding.KeyDuplicate.Say("%s is also declared at %s", id, c.primary.item.Place()),
 			"give one of them a new ID, or reword this one as a mention")
-		d.own(first, c)
+		d.own(c.primary.item, c)
 	case onlyListed:
-		report(codes.UnknownID, finding.KeyOnlyListed.Say("%s is listed here, but declared nowhere", id), "declare it, or remove it from here")
+		d.reportOn(c, codes.UnknownID, finding.KeyOnlyListed.Say("%s is listed here, but declared nowhere", id),
+			"declare it, or remove it from here")
 	case misplaced:
-		if declared := len(d.catalog.find(id)) > 0; c.Listed || (declared && c.Form != extract.Section) {
-			d.passOn(c)
-			return
-		}
-		t := d.config.Type(c.Item.Type)
-		d.misplaced[id] = c
-		report(codes.OutsideFiles, finding.KeyDeclaredOutside.Say("%s is declared outside the files of its type (%s), so it is not read", id, t.Files),
-			fmt.Sprintf("move it, add this file to types.%s.files, or exclude the file", t.Name))
+		d.settleMisplaced(c, h)
 	case mentions:
 		d.passOn(c)
+	case prose:
 	}
 }
 
-func (d *declarations) own(item *trace.Item, c *candidate) {
-	if len(c.Citations) > 0 {
-		d.owners = append(d.owners, owner{item, c.file, &c.Markers})
+func (d *declarations) reportOn(c *candidate, code codes.Code, text finding.Text, fix string) *trace.Finding {
+	d.findings = append(d.findings, finding.At(code, c.file.Path, c.Item.Line, c.qualify(c.Item.ID), text, fix))
+	return &d.findings[len(d.findings)-1]
+}
+
+// settleMisplaced reports a candidate outside its type's files, unless it only speaks of an item that is in them.
+func (d *declarations) settleMisplaced(c *candidate, h *habits) {
+	isDeclared := len(d.catalog.find(c.Item.ID)) > 0
+	switch {
+	case c.Tentative && (isDeclared || c.Listed() || !h.isUsual(c)):
+	case c.Listed(), isDeclared && !c.isAnotherItem():
+		d.passOn(c)
+	default:
+		t := c.itemType
+		d.misplaced[c.Item.ID] = c
+		found := d.reportOn(c, codes.OutsideFiles,
+			finding.KeyDeclaredOutside.Say("%s is declared outside the files of its type (%s), so it is not read",
+				c.Item.ID, t.Files),
+			fmt.Sprintf("move it, add this file to types.%s.files, or exclude the file", t.Name))
+		found.Setting = finding.MoreFiles("types."+t.Name+".files", c.file.Path)
 	}
-	for _, fault := range c.Faults {
+}
+
+// isAnotherItem reports whether a heading outside its type's files is written as the item of its ID is, on another subject.
+func (c *candidate) isAnotherItem() bool {
+	return c.Form == extract.Section &&
+		(c.primary == nil || (c.primary.Form == extract.Section && !isAlike(c.Item.Title, c.primary)))
+}
+
+func (d *declarations) own(item *trace.Item, c *candidate) {
+	markers := &c.Markers
+	if len(c.inner) > 0 {
+		markers = new(c.Outside(c.inner...))
+	}
+	if len(markers.Citations) > 0 {
+		d.owners = append(d.owners, owner{item: item, file: c.file, markers: markers})
+	}
+	for _, fault := range markers.Faults {
 		fault.Path = c.file.Path
 		if fault.ID == "" {
 			fault.ID = item.ID
@@ -181,59 +229,23 @@ func (d *declarations) own(item *trace.Item, c *candidate) {
 }
 
 // passOn gives the fields and markers below a mention back to the item that it interrupted.
-// Those of a row or an index entry only repeat what is written elsewhere.
+// Those of a row or an index entry are about the item that it names.
 func (d *declarations) passOn(c *candidate) {
+	around := c.parent
+	for around != nil && around.Tentative && around.item == nil {
+		around = around.parent
+	}
 	switch {
-	case c.Form == extract.Row:
-	case c.parent != nil && c.parent.item != nil && c.Group == 0:
-		c.parent.item.Fields = slices.Concat(c.parent.item.Fields, c.Item.Fields)
-		d.own(c.parent.item, c)
-	case !c.Listed:
+	case c.Tentative && (c.Form != extract.Row || c.standsInItem()):
+	case c.Form != extract.Row && around != nil && around.item != nil && c.Group == 0:
+		around.item.Fields = slices.Concat(around.item.Fields, c.Item.Fields)
+		d.own(around.item, c)
+	case c.primary != nil && c.primary.item != nil && len(c.Citations) > 0:
+		isIndex := c.Listed() || c.role == misplaced
+		d.seconds = append(d.seconds, owner{c.primary.item, c.file, &c.Markers, isIndex})
+	case c.Form != extract.Row && !c.Listed():
 		for _, citation := range c.Citations {
-			d.findings = append(d.findings, markdown.Unattached(c.file.Path, citation))
+			d.findings = append(d.findings, unattached(c.file.Path, extract.Loose{Citation: citation}))
 		}
 	}
-}
-
-// cutNestedItems takes out of each item the lines and the figures of the items that are declared inside it.
-func cutNestedItems(candidates []candidate) {
-	nested := map[*candidate][]*trace.Item{}
-	for i := range candidates {
-		c := &candidates[i]
-		for parent := c.parent; parent != nil && c.item != nil; parent = parent.parent {
-			if parent.item != nil {
-				nested[parent] = append(nested[parent], c.item)
-				break
-			}
-		}
-	}
-	for parent, children := range nested {
-		parent.item.Figures = figuresOutside(parent.item.Figures, children)
-		var text strings.Builder
-		number := parent.TextLine
-		for line := range strings.Lines(parent.item.Text) {
-			for len(children) > 0 && children[0].LastLine < number {
-				children = children[1:]
-			}
-			if len(children) == 0 || number < children[0].FirstLine {
-				text.WriteString(line)
-			}
-			number++
-		}
-		parent.item.Text = text.String()
-	}
-}
-
-// figuresOutside returns the figures that stand in none of some items. Both are in the order of their file.
-func figuresOutside(figures []trace.Figure, items []*trace.Item) []trace.Figure {
-	var outside []trace.Figure
-	for _, figure := range figures {
-		for len(items) > 0 && items[0].LastLine < figure.Line {
-			items = items[1:]
-		}
-		if len(items) == 0 || figure.Line < items[0].FirstLine {
-			outside = append(outside, figure)
-		}
-	}
-	return outside
 }

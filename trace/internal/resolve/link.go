@@ -3,6 +3,7 @@ package resolve
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -30,6 +31,8 @@ type linker struct {
 	ranged map[string]int
 	// unrevisioned holds the places that cite a key rather than a revision.
 	unrevisioned []string
+	// hasSeconds is set if a second place about an item gave a link.
+	hasSeconds bool
 }
 
 // use is a kind of link, and the end at which a spelling writes it.
@@ -70,16 +73,21 @@ type citing struct {
 }
 
 // report adds a finding about a citation, unless the ID was only mentioned and is not ambiguous.
-func (l *linker) report(at citing, code codes.Code, text finding.Text, fix string, candidates ...string) {
-	if at.Manner != extract.Mentioned || code == codes.AmbiguousID {
-		found := finding.At(code, at.file.Path, at.Line, at.String(), text, fix)
-		found.Candidates = candidates
-		l.findings = append(l.findings, found)
+// The result is for adding to the finding, until the next is made.
+func (l *linker) report(at citing, code codes.Code, text finding.Text, fix string) *trace.Finding {
+	found := finding.At(code, at.file.Path, at.Line, at.String(), text, fix)
+	if at.Manner == extract.Mentioned && code != codes.AmbiguousID {
+		return &found
 	}
+	l.findings = append(l.findings, found)
+	return &l.findings[len(l.findings)-1]
 }
 
 func (l *linker) linkAll(o owner) {
 	for _, citation := range o.markers.Citations {
+		if citation.Prefix != "" && !l.prefixes[citation.Prefix] {
+			continue
+		}
 		if citation.Manner != extract.InTestName {
 			l.link(citing{o, citation})
 			continue
@@ -110,7 +118,22 @@ func (l *linker) link(at citing) {
 		if cited.Key != "" && at.Through == "" && !l.checkRevision(at, cited, link) {
 			continue
 		}
+		l.checkWanted(at, cited, link)
 		l.links = append(l.links, link)
+	}
+}
+
+// checkWanted reports, as OpenFastTrace does, coverage that neither an item's Needs nor a rule asks for.
+func (l *linker) checkWanted(at citing, cited *trace.Item, link *trace.Link) {
+	if link.Artifact == "" || link.Assumption || !strings.Contains(cited.Key, "~") || !cited.IsLocal() ||
+		cited.Withdrawn || at.item.Withdrawn || link.To != cited.ID || slices.Contains(l.needs[cited.ID], link.Artifact) {
+		return
+	}
+	asks := func(rule config.Rule) bool { return rule.Type == cited.Type && words.Same(rule.Needs, link.Kind) }
+	if !slices.ContainsFunc(l.config.Rules, asks) {
+		l.report(at, codes.UnwantedCoverage,
+			finding.Say("%s is covered by %s, which it does not need", cited.ID, link.Artifact),
+			fmt.Sprintf("add %s to its Needs, or remove this link", link.Artifact))
 	}
 }
 
@@ -155,15 +178,27 @@ func (l *linker) reportWrongTypes(at citing, cited *trace.Item, uses []use) {
 	if from.Type == trace.TypeComponent && slices.Contains(u.From, trace.TypeTest) {
 		fix = "move the marker to a test, or add this file to code.tests"
 	}
-	l.report(at, codes.WrongTypes,
+	found := l.report(at, codes.WrongTypes,
 		finding.KeyWrongEnds.Say("%s goes from %s to %s, but here from %s (%s) to %s (%s)",
 			u.Name, words.Either(u.From), words.Either(u.To), from.ID, from.Type, to.ID, to.Type), fix)
+	end, types, missing := "to", u.To, to.Type
+	if !slices.Contains(u.From, from.Type) {
+		end, types, missing = "from", u.From, from.Type
+	}
+	found.Setting = trace.Setting{
+		Cause: fmt.Sprintf("%s does not go %s %s", u.Name, end, missing),
+		Key:   "links." + u.Name, Line: fmt.Sprintf("%s: [%s, %s]", end, strings.Join(types, ", "), missing),
+	}
 }
 
 // checkRevision reports whether the link stands. One to an older revision does, as outdated.
 func (l *linker) checkRevision(at citing, cited *trace.Item, link *trace.Link) bool {
 	written, hasRevision := ident.ParseRevisioned(at.ID)
 	current, _ := ident.ParseRevisioned(cited.ID)
+	// To tracey, an ID without a revision is the first.
+	if !strings.Contains(cited.Key, "~") {
+		written.Revision, current.Revision, hasRevision = max(written.Revision, 1), max(current.Revision, 1), true
+	}
 	switch {
 	case !hasRevision:
 		l.unrevisioned = append(l.unrevisioned, fmt.Sprintf("%s:%d", at.file.Path, at.Line))

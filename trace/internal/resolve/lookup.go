@@ -10,12 +10,16 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
 // targetsOf returns the items that a citation refers to. Where it cannot be
 // sure of them it reports why and returns none: it never guesses.
 func (l *linker) targetsOf(at citing) []*trace.Item {
+	if at.IsShort {
+		return l.completed(at)
+	}
 	found := l.lookup(at, at.ID)
 	if at.Through != "" {
 		return l.expand(at, found, l.lookup(at, at.Through))
@@ -28,6 +32,18 @@ func (l *linker) targetsOf(at citing) []*trace.Item {
 	default:
 		return found
 	}
+	return nil
+}
+
+// completed returns the one item whose ID, less its first word, a citation gives.
+func (l *linker) completed(at citing) []*trace.Item {
+	found := l.inScope(at, l.catalog, l.catalog.short()[at.ID])
+	if len(found) == 1 {
+		return found
+	}
+	fault := marker.Malformed(at.Line, at.ID)
+	fault.Path = at.file.Path
+	l.findings = append(l.findings, fault)
 	return nil
 }
 
@@ -195,7 +211,10 @@ func (l *linker) reportUnknown(at citing) {
 	} else if meant := l.catalog.identifiers().lookalike(at.ID); meant != "" {
 		fix = fmt.Sprintf("write %s if that is meant, or declare the item", meant)
 	}
-	l.report(at, codes.UnknownID, message, fix)
+	found := l.report(at, codes.UnknownID, message, fix)
+	if c := l.misplaced[at.ID]; c != nil {
+		found.Setting = finding.MoreFiles("types."+c.Item.Type+".files", c.file.Path)
+	}
 }
 
 func (l *linker) reportAmbiguous(at citing, found []*trace.Item) {
@@ -208,7 +227,14 @@ func (l *linker) reportAmbiguous(at citing, found []*trace.Item) {
 	if l.namesLostFeature(at, found[0]) {
 		message += fmt.Sprintf("; this file names the feature %s, which has no folder", at.file.Features[0])
 	}
-	l.report(at, codes.AmbiguousID, finding.Text{Message: message}, fix, candidates...)
+	reported := l.report(at, codes.AmbiguousID, finding.Text{Message: message}, fix)
+	reported.Candidates = candidates
+	if folder := l.catalog.folderOf[found[0]]; folder != "" {
+		reported.Setting = trace.Setting{
+			Cause: "several folders declare the IDs that are cited, and no folder is tied to the code that cites them",
+			Key:   "folders", Line: `FOLDER: ["PATH/OF/ITS/CODE/**"]`,
+		}
+	}
 }
 
 func names(items []*trace.Item) []string {

@@ -11,7 +11,8 @@ import (
 // Targets is all that can be cited in one version of a repository.
 type Targets struct {
 	declarations
-	sources []Source
+	sources    []Source
+	hasSeconds bool
 }
 
 // Part is some files of another version, resolved.
@@ -37,7 +38,8 @@ func (t *Targets) Resolve(files []*extract.File, isWanted func(path string) bool
 			l.linkAll(owner)
 		}
 	}
-	if slices.ContainsFunc(l.findings, func(f trace.Finding) bool { return f.Code == codes.AmbiguousID }) {
+	// Whether a second place adds a link depends on all the others.
+	if len(d.seconds) > 0 || t.hasSeconds || slices.ContainsFunc(l.findings, func(f trace.Finding) bool { return f.Code == codes.AmbiguousID }) {
 		return nil
 	}
 	return &Part{Items: d.catalog.all, Links: l.links}

@@ -54,8 +54,10 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 		for _, owner := range d.owners {
 			l.linkAll(owner)
 		}
+		l.linkSeconds(d.seconds)
 	})
-	d.checkUnread(files)
+	l.account(files)
+	d.checkNearIDs(files)
 	var notices []trace.Notice
 	if len(l.unrevisioned) > 0 {
 		notices = append(notices, trace.Notice{
@@ -69,7 +71,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 		Findings:   append(d.findings, l.findings...),
 		Needs:      d.needs,
 		Unverified: l.unverified,
-		Targets:    &Targets{declarations{config: c, catalog: d.catalog, scopes: d.scopes, scopeNames: d.scopeNames}, sources},
+		Targets:    &Targets{declarations{config: c, catalog: d.catalog, scopes: d.scopes, scopeNames: d.scopeNames, prefixes: d.prefixes}, sources, l.hasSeconds},
 	}
 }
 

@@ -1,36 +1,58 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// addRows gives each item the rows that other tables have about it. A row within an item is part of that one's text.
-func (d *declarations) addRows(candidates []candidate, primaries map[string]*candidate) {
+// addSecondPlaces gives each item what other places say about it. A place within an item is part of that one's text.
+func (d *declarations) addSecondPlaces(candidates []candidate, h *habits) {
 	for i := range candidates {
 		c := &candidates[i]
-		if c.role != mentions || c.Row == nil || c.standsInItem() {
-			continue
+		switch {
+		case c.role != mentions || c.primary.item == nil || c.CitesOnly || c.standsInItem():
+		case c.Row != nil:
+			d.addRow(c, c.primary.item)
+		case !c.Points && (!c.Tentative || h.isAtHome(c)) && !restates(c, c.primary):
+			addField(c.primary.item, c, cmp.Or(c.Heading, "Note"), c.gist())
 		}
-		item := primaries[c.qualify(c.Item.StableID())].item
-		// Without files, any report or plan in the repository could add to the item.
-		if item == nil || (c.Listed && c.file.Path != item.Path && len(d.config.Type(item.Type).Files) == 0) {
-			continue
+	}
+}
+
+func (d *declarations) addRow(c *candidate, item *trace.Item) {
+	row := c.asRow()
+	saysMore := false
+	if d.logsRun(row, item) {
+		// A new run needs no request, whatever else its row notes.
+		row.Cells = nil
+	}
+	for _, cell := range c.Row.Cells[:len(row.Cells)] {
+		if !cell.OnlyPoints && !repeats(cell, item) {
+			saysMore = true
+			addField(item, c, cell.Column, cell.Plain)
 		}
-		saysMore := func(cell extract.Cell) bool { return !cell.OnlyPoints && !repeats(cell, item) }
-		switch row := c.asRow(); {
-		case d.logsRun(row, item):
-			// A new run needs no request, whatever else its row notes.
-			row.Cells = nil
-			item.Repeats = append(item.Repeats, row)
-		case slices.ContainsFunc(c.Row.Cells, saysMore):
-			item.Rows = append(item.Rows, row)
-		default:
-			item.Repeats = append(item.Repeats, row)
-		}
+	}
+	switch {
+	case c.Listed() && c.file.Path != item.Path && len(c.itemType.Files) == 0:
+		// Without files, any report or plan in the repository could change a frozen item.
+	case saysMore:
+		item.Rows = append(item.Rows, row)
+	default:
+		item.Repeats = append(item.Repeats, row)
+	}
+}
+
+// addField adds what a second place says, unless the item has that already.
+func addField(item *trace.Item, from *candidate, name, value string) {
+	isThere := func(f trace.Field) bool { return words.Same(f.Name, name) && folded(f.Value) == folded(value) }
+	if value != "" && !slices.ContainsFunc(item.Fields, isThere) {
+		added := trace.Field{Name: name, Value: value, Line: from.Item.Line, AddedIn: from.file.Path}
+		item.Fields = append(slices.Clip(item.Fields), added)
 	}
 }
 
@@ -82,4 +104,14 @@ func repeats(cell extract.Cell, item *trace.Item) bool {
 // folded evens out letter case, spaces and a final full stop.
 func folded(text string) string {
 	return strings.TrimSuffix(strings.ToLower(strings.Join(strings.Fields(text), " ")), ".")
+}
+
+// gist returns the start of what a candidate says, on one line.
+func (c *candidate) gist() string {
+	const longest = 400
+	said := c.Item.Text
+	if !c.Item.TitleFromText {
+		said = c.Item.Title + " " + said
+	}
+	return words.Shorten(strings.Join(strings.Fields(said), " "), longest)
 }

@@ -72,7 +72,7 @@ func addNames(known map[string]bool, names []string) {
 
 func testersOf(item *trace.Item) (names []string) {
 	runs := slices.Clone(item.Runs)
-	for _, field := range item.Fields {
+	for _, field := range item.OwnFields() {
 		if typed.IsResultField(field.Name) {
 			runs = append(runs, trace.Run{Result: field.Value})
 		} else if typed.RoleOf(field.Name) == typed.Tester {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -55,10 +57,16 @@ func linksBy(g *trace.Graph, item *trace.Item, kind string) bool {
 func badFields(t *config.Type, known []string, item *trace.Item) []trace.Finding {
 	var findings []trace.Finding
 	for _, field := range item.Fields {
+		// A table elsewhere may use the name of one of the item's own fields for something else.
+		_, isOwn := markdown.Field(item.OwnFields(), field.Name)
+		if field.AddedIn != "" && isOwn {
+			continue
+		}
+		file := cmp.Or(field.AddedIn, item.Path)
 		// A slip in a name would take the item out of the rules that go by that field.
 		meant := slices.IndexFunc(known, func(name string) bool { return words.IsTypo(words.Key(field.Name), words.Key(name)) })
 		if meant >= 0 && !isAmong(field.Name, known) && len(valuesOf(item, known[meant])) == 0 && !isAmong(known[meant], t.Required) {
-			findings = append(findings, finding.At(codes.MisspeltField, item.Path, field.Line, item.ID,
+			findings = append(findings, finding.At(codes.MisspeltField, file, field.Line, item.ID,
 				finding.KeyNearlyField.Say("%s has the field %q, but not %q", item.ID, field.Name, known[meant]), fmt.Sprintf("write %q", known[meant])))
 		}
 		for _, allowed := range t.Fields {
@@ -67,7 +75,7 @@ func badFields(t *config.Type, known []string, item *trace.Item) []trace.Finding
 			}
 			for _, value := range split(field.Value) {
 				if !isAmong(value, allowed.Values) {
-					findings = append(findings, finding.At(codes.DisallowedValue, item.Path, field.Line, item.ID,
+					findings = append(findings, finding.At(codes.DisallowedValue, file, field.Line, item.ID,
 						finding.KeyValueRefused.Say("%s has %s %q, which is not allowed", item.ID, allowed.Name, value), "write "+words.Either(allowed.Values)))
 				}
 			}

@@ -16,7 +16,7 @@ func IsResultField(name string) bool { return words.Same(name, "Result") }
 // Fields returns an item's Result fields.
 func Fields(item *trace.Item) []trace.Field {
 	var fields []trace.Field
-	for _, field := range item.Fields {
+	for _, field := range item.OwnFields() {
 		if IsResultField(field.Name) {
 			fields = append(fields, field)
 		}

@@ -87,7 +87,7 @@ func digestAsWritten(item *trace.Item) string {
 		parts = append(parts, item.Title)
 	}
 	var fields []string
-	for _, field := range item.Fields {
+	for _, field := range item.OwnFields() {
 		value := field.Value
 		if words.Same(field.Name, changeField) {
 			value = strings.Trim(requestIDs().ReplaceAllString(value, ""), " ,;-–—")
@@ -130,14 +130,14 @@ func isWrittenAlike(a, b *trace.Item) bool {
 	}
 	sameRow := func(x, y trace.Row) bool { return slices.Equal(x.Cells, y.Cells) && sameFigures(x.Figures, y.Figures) }
 	return a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && a.TextColumn == b.TextColumn &&
-		slices.EqualFunc(a.Fields, b.Fields, sameField) && slices.EqualFunc(a.Rows, b.Rows, sameRow) &&
+		slices.EqualFunc(a.OwnFields(), b.OwnFields(), sameField) && slices.EqualFunc(a.Rows, b.Rows, sameRow) &&
 		sameFigures(a.Figures, b.Figures)
 }
 
 // mayCite is a quick way to rule out that an item cites a request.
 func mayCite(item *trace.Item) bool {
 	isChange := func(f trace.Field) bool { return words.Same(f.Name, changeField) }
-	return len(item.Rows)+len(item.Repeats) > 0 || slices.ContainsFunc(item.Fields, isChange) ||
+	return len(item.Rows)+len(item.Repeats) > 0 || slices.ContainsFunc(item.OwnFields(), isChange) ||
 		strings.Contains(item.Text, "hange") || strings.Contains(item.Text, "HANGE")
 }
 
@@ -147,7 +147,7 @@ func CitedRequests(item *trace.Item) []string {
 		return nil
 	}
 	var lists []string
-	for _, field := range item.Fields {
+	for _, field := range item.OwnFields() {
 		if words.Same(field.Name, changeField) && !field.InText {
 			lists = append(lists, field.Value)
 		}

@@ -60,7 +60,7 @@ func linesOf(items []*trace.Item, path string) map[int]bool {
 	}
 	for _, item := range items {
 		take(item.Path, item.FirstLine, item.LastLine)
-		for _, field := range item.Fields {
+		for _, field := range item.OwnFields() {
 			take(item.Path, field.Line, field.Line) // It may stand in the front matter.
 		}
 		for _, row := range item.Rows {

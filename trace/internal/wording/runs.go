@@ -15,7 +15,7 @@ func hasRuns(item *trace.Item) bool {
 	isInside := func(run trace.Run) bool {
 		return run.Path == item.Path && run.Line >= item.FirstLine && run.Line <= item.LastLine
 	}
-	return slices.ContainsFunc(item.Fields, isResult) || slices.ContainsFunc(item.Runs, isInside)
+	return slices.ContainsFunc(item.OwnFields(), isResult) || slices.ContainsFunc(item.Runs, isInside)
 }
 
 // counted returns what counts of an item.
@@ -38,9 +38,9 @@ func countedAlike(a, b *trace.Item) (_, _ *trace.Item) {
 func withoutRuns(item *trace.Item) *trace.Item {
 	bare := *item
 	isCell := func(f trace.Field) bool { return f.Line == item.Line }
-	isRow := slices.ContainsFunc(item.Fields, func(f trace.Field) bool { return isCell(f) && !f.InText })
+	isRow := slices.ContainsFunc(item.OwnFields(), func(f trace.Field) bool { return isCell(f) && !f.InText })
 	bare.Fields = nil
-	for _, field := range item.Fields {
+	for _, field := range item.OwnFields() {
 		// A row's text may be its longest cell, which a result can become. So every cell counts as a field.
 		if isRow && isCell(field) && field.InText {
 			_, bare.Text, _ = strings.Cut(item.Text, "\n")

@@ -55,6 +55,7 @@ func (f *file) anchor(c syntax.Comment) int {
 }
 
 func (f *file) readComments() {
+	f.findIgnored()
 	for first := 0; first < len(f.Comments); {
 		owner := f.ownerAt(f.anchor(f.Comments[first]), f.Comments[first].Docstring)
 		last := first
@@ -79,7 +80,9 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 	for _, c := range run {
 		lines = commentLines(lines, c.In(f.Text), f.LineAt(c.Start))
 	}
+	lines = f.withoutExamples(lines)
 	markers := f.vocabulary.Comment(lines)
+	f.takeTags(&markers)
 	if len(markers.Citations) > 0 && f.inTests && !run[0].Docstring &&
 		holdsDisabledTest(lines, markers.Citations[0].Line) {
 		f.refuse(markers, finding.KeyCommentedOut.Say("stands above a test that is commented out"),
@@ -97,7 +100,7 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 		if name := featureNamed(line); name != "" && !slices.Contains(f.result.Features, name) {
 			f.result.Features = append(f.result.Features, name)
 		}
-		if f.code.LinkMentions {
+		if f.code.LinkMentions && f.vocabulary.Claims(line) {
 			markers.Citations = append(markers.Citations, f.vocabulary.Mentions(line, extract.Mentioned)...)
 		}
 	}

@@ -21,13 +21,14 @@ import (
 // Extractor reads code under one configuration. It is safe for concurrent use.
 type Extractor struct {
 	code       *config.Code
+	types      []config.Type
 	vocabulary *marker.Vocabulary
 	pytest     *pytest.Project
 }
 
 // NewExtractor returns an extractor for the code that c describes.
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary, python *pytest.Project) *Extractor {
-	return &Extractor{code: &c.Code, vocabulary: vocabulary, pytest: python}
+	return &Extractor{code: &c.Code, types: c.Types, vocabulary: vocabulary, pytest: python}
 }
 
 // Extract reads one file that is not Markdown, whose lines end in "\n".
@@ -56,6 +57,7 @@ func (e *Extractor) extract(language *lang.Language, path, text string) (*extrac
 		}
 	}
 	f.declare(isSource)
+	f.declareNamedTags()
 	return f.result, nil
 }
 
@@ -73,6 +75,9 @@ type file struct {
 	ofScope []extract.Markers
 	// ofEveryTest holds the marks of a whole module.
 	ofEveryTest extract.Markers
+	// named holds the tags that declare items, and ignored the lines that tracey is told to pass over.
+	named   []extract.NamedTag
+	ignored []extract.Lines
 	// These are filled in on first use.
 	cachedLookalikes []syntax.Scope
 	cachedStrings    []syntax.Span
@@ -95,6 +100,7 @@ func (f *file) read(text string, wantTests bool) (err error) {
 	f.result.Damaged = f.Damaged && f.inTests && !f.language.Text.Macros
 	f.ofScope = make([]extract.Markers, len(f.Scopes))
 	f.readComments()
+	f.readTagsInData()
 	f.readCalls()
 	f.readNames()
 	if isGherkin(f.result.Path) {
@@ -143,6 +149,7 @@ func (f *file) keepOnlyMarked(whole *extract.Declaration) {
 			text := finding.KeyCodeOutside.Say("this file links to %s, but is outside code.%s (%s)", first, key, globs)
 			d.Faults = append(d.Faults, finding.At(codes.OutsideFiles, "", first.Line, d.Item.ID, text,
 				"add it to code.components or code.tests, or exclude it"))
+			d.Faults[len(d.Faults)-1].Setting = finding.MoreFiles("code."+key, f.result.Path)
 		}
 		return d.Empty()
 	}
@@ -229,7 +236,7 @@ func (f *file) addTest(d extract.Declaration, positions map[string]int) {
 	first.Item.LastLine = d.Item.LastLine
 }
 
-func isMarked(c extract.Citation) bool { return c.Manner == extract.Marked }
+func isMarked(c extract.Citation) bool { return c.Manner == extract.Marked && c.Prefix == "" }
 
 func onlyMarked(citations []extract.Citation) []extract.Citation {
 	return slices.DeleteFunc(citations, func(c extract.Citation) bool { return !isMarked(c) })

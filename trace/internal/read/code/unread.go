@@ -132,7 +132,8 @@ func (f *file) unquotedMarker(line syntax.Span) string {
 			code.WriteByte(text[at])
 		}
 	}
-	for _, c := range f.vocabulary.Comment(commentLines(nil, code.String(), 0)).Citations {
+	lines := commentLines(nil, code.String(), 0)
+	for _, c := range slices.Concat(f.vocabulary.Fields(lines).Citations, onlyMarked(f.vocabulary.Tags(lines).Citations)) {
 		// A whole number is more likely the value of a property than the ID of a requirement.
 		if strings.Trim(c.ID, "0123456789") == "" || isIdentifier(c.ID, text) {
 			continue

@@ -4,6 +4,8 @@
 package extract
 
 import (
+	"slices"
+	"sort"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -15,10 +17,19 @@ type File struct {
 	Path         string
 	Declarations []Declaration
 	Runs         []Run
-	Unread       []UnreadDeclaration
-	Findings     []trace.Finding
-	NonTests     []NonTest
-	Untyped      []UntypedRequirement
+	// Words holds the IDs that the file names and does not surely declare, each where it stands out most.
+	Words []Word
+	// NearIDs holds the words that stand where a declaration could, and fit no pattern.
+	NearIDs []NearID
+	// Examples holds the lines of code blocks and comments, and Off those that the document switches off.
+	Examples, Off []Lines
+	// Loose holds the links that stand in no item, unless a tentative declaration makes one.
+	Loose []Loose
+	// Tags holds the words in comments that introduce an ID, and spell no link.
+	Tags     []Tag
+	Findings []trace.Finding
+	NonTests []NonTest
+	Untyped  []UntypedRequirement
 	// Figures holds the paths, from the root, of the images that a document shows.
 	Figures []string
 	// Features are the specification folders that the file's comments name.
@@ -27,6 +38,51 @@ type File struct {
 	RestsOnOthers bool
 	// Damaged is set when the parser met syntax errors, so tests may be missing.
 	Damaged bool
+}
+
+// Lines is a stretch of a file, with both its ends.
+type Lines struct{ First, Last int }
+
+// Holds reports whether a line is one of them.
+func (l Lines) Holds(number int) bool { return l.First <= number && number <= l.Last }
+
+// Within reports whether a line lies in one of some stretches, which are in order and do not overlap.
+func Within(stretches []Lines, number int) bool {
+	at := sort.Search(len(stretches), func(i int) bool { return stretches[i].Last >= number })
+	return at < len(stretches) && stretches[at].Holds(number)
+}
+
+// Word is an ID in a file's text or name.
+type Word struct {
+	Target
+	Line int
+	// Leads is set if it stands as a declaration would: in a heading, after "ID:", or opening a paragraph or a row.
+	Leads  bool
+	InName bool
+}
+
+// NearID is a word that was perhaps meant to declare an item.
+type NearID struct {
+	Word string
+	Line int
+	// Group is that of its table, as in a [Declaration].
+	Group int
+	// Tentative is set where a mention could stand as well.
+	Tentative bool
+}
+
+// Loose is a link that stands in no item.
+type Loose struct {
+	Citation
+	InFrontMatter bool
+}
+
+// Tag is a word that introduces an ID in a comment, as "@safety" does.
+type Tag struct {
+	// Spelling is as a configuration would have it.
+	Spelling string
+	Target
+	Line int
 }
 
 // Run is a row of an execution log, with the ID of its test as written.
@@ -59,12 +115,26 @@ type Declaration struct {
 	// Item has its ID as written, without a folder.
 	Item trace.Item
 	Form Form
+	// Tentative is set for a form that a mention often has too, such as an ID at the end of a heading. It declares
+	// only what nothing surer does. Its fields and markers are also among those of the item that it stands in.
+	Tentative bool
+	// WholeFile is set on an item that is its whole file, and IsTag on one that a tag in code declares.
+	WholeFile, IsTag bool
 	// Parent is the position in File.Declarations of the item that this one stands in, or -1.
 	Parent int
 	// TextLine is the line on which Item.Text starts. The text still holds nested declarations.
 	TextLine int
-	// Listed is set in a contents list, an index or a matrix.
-	Listed bool
+	// Points is set where the ID leads elsewhere: it is a Markdown link, a field's value, or the subject of a sentence.
+	Points bool
+	// CitesOnly is set on a row whose ID stands in a later column that is not named for IDs. If it declares
+	// nothing, the row is about something else.
+	CitesOnly bool
+	// InIndex is set below a heading such as "Summary". It only ranks the places that could declare an item.
+	InIndex bool
+	// Heading is the text of the heading above.
+	Heading string
+	// Prefix is the letters before the brackets, in tracey's notation.
+	Prefix string
 	// Group is shared by the rows of one table or the entries of one list, and 0 elsewhere.
 	Group int
 	// Columns is the header of a row's table.
@@ -103,25 +173,54 @@ type Remainder struct {
 	Figures     []trace.Figure
 }
 
-var normative = lazy.Regexp(`(?i)\b(shall|must|should)\b`)
+// demand matches the words with which requirements are written, in some languages. They only ever rank a guess.
+var demand = lazy.Regexp(`(?i)(^|\PL)(shall|must|should|muss|müssen|soll|sollen|doit|doivent|devra|` +
+	`deve|devem|deverá|debe|deben|deberá|dovrà|moet|moeten|skall|musi|долж(ен|на|но|ны))(\PL|$)|` +
+	`应|應|必须|必須|なければ|すること|해야`)
+
+// Demands reports whether text has the wording of a requirement.
+func Demands(text string) bool { return demand().MatchString(text) }
 
 // Normative reports whether the declaration demands something, as a requirement does and an index entry does not.
 func (d *Declaration) Normative() bool {
 	isQuestion := strings.HasSuffix(d.Item.Text, "?")
-	return !isQuestion && (normative().MatchString(d.Item.Text) || normative().MatchString(d.Item.Title))
+	return !isQuestion && (Demands(d.Item.Text) || Demands(d.Item.Title))
 }
+
+// Listed reports whether the declaration looks like an entry of a contents list, an index or a matrix.
+func (d *Declaration) Listed() bool { return d.Points || d.InIndex }
 
 // Markers is what was read from the markers in some text.
 type Markers struct {
 	Citations []Citation
 	// Faults are findings that lack their path.
 	Faults []trace.Finding
+	Tags   []Tag
+	Named  []NamedTag
+}
+
+// NamedTag is an OpenFastTrace tag that declares an item, as [dsn~key~2->req~a~1] does.
+type NamedTag struct {
+	ID     string
+	Line   int
+	Covers []Citation
+	Needs  []string
 }
 
 // Add appends other to m.
 func (m *Markers) Add(other Markers) {
 	m.Citations = append(m.Citations, other.Citations...)
 	m.Faults = append(m.Faults, other.Faults...)
+	m.Tags = append(m.Tags, other.Tags...)
+	m.Named = append(m.Named, other.Named...)
+}
+
+// Outside returns a copy without what stands in some stretches, which are in order.
+func (m *Markers) Outside(stretches ...Lines) Markers {
+	return Markers{
+		Citations: slices.DeleteFunc(slices.Clone(m.Citations), func(c Citation) bool { return Within(stretches, c.Line) }),
+		Faults:    slices.DeleteFunc(slices.Clone(m.Faults), func(f trace.Finding) bool { return Within(stretches, f.Line) }),
+	}
 }
 
 // AddFault records something that is wrong with a marker.
@@ -140,6 +239,10 @@ type Citation struct {
 	Manner   Manner
 	// Artifact is the type named in an OpenFastTrace tag.
 	Artifact string
+	// Prefix is set for a reference in tracey's notation without a verb. It counts only if some item has that prefix.
+	Prefix string
+	// IsShort is set if the ID lacks its first word.
+	IsShort bool
 }
 
 // Manner says how deliberately an ID was cited.
@@ -180,14 +283,6 @@ func (t Target) String() string {
 	return trace.Ref{Repo: t.Repo, ID: text}.String()
 }
 
-// UnreadDeclaration is a word that was probably meant to declare an item, and does not.
-type UnreadDeclaration struct {
-	Word string
-	Line int
-	// IsID is set when Word fits an ID pattern, so that only the way it is written down is wrong.
-	IsID bool
-}
-
 // NonTest is code that is not read as a test. Its finding is reported if its name holds a declared ID.
 type NonTest struct {
 	Name    string
@@ -198,6 +293,6 @@ type NonTest struct {
 type UntypedRequirement struct {
 	ID   string
 	Line int
-	// SaysShall is set if it says "shall", which unlike "must" is rare outside requirements.
+	// SaysShall is set unless it only says "must", which is common outside requirements too.
 	SaysShall bool
 }

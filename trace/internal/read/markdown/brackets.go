@@ -56,27 +56,16 @@ func hasBoldBracket(raw string) bool {
 	return strings.Contains(raw, "[**") || strings.Contains(raw, "**]")
 }
 
-// noteBrackets notes each ID, correct or mistyped, that is followed by the bracket that opens an item, or part of it.
+// noteBrackets notes each mistyped ID that is followed by the bracket that opens an item, or part of it.
 func (f *flattener) noteBrackets(raw string, number int) {
 	if !hasBoldBracket(raw) {
 		return
 	}
-	raw = strings.ReplaceAll(raw, `\_`, "_")
-	for at := 0; at < len(raw); {
-		text := ident.SkipSigns(raw[at:])
-		word := ident.Word(text)
-		before := strings.TrimRight(raw[:len(raw)-len(text)], " _`")
-		id, rest, whole := f.ids.Cut(text)
-		switch {
-		case whole && strings.HasPrefix(rest, ": [*"),
-			whole && strings.HasSuffix(before, "*") && brokenOpener().MatchString(rest):
-			f.noteUnreadID(id, number)
-		case strings.HasSuffix(before, "**"):
-			if slip := f.ids.Slip(text); slip != "" && brokenOpener().MatchString(text[len(slip):]) {
-				f.noteNearID(slip, number)
-			}
+	for _, text := range strings.Split(strings.ReplaceAll(raw, `\_`, "_"), "**")[1:] {
+		text = ident.SkipSigns(text)
+		if slip := f.ids.Slip(text); slip != "" && brokenOpener().MatchString(text[len(slip):]) {
+			f.noteNearID(slip, number)
 		}
-		at = len(raw) - len(text) + len(word)
 	}
 }
 

@@ -79,6 +79,12 @@ func (d *document) continueRow(s *section) {
 		return
 	}
 	for _, l := range s.body {
+		if l.row == nil {
+			continue
+		}
+		if l.laterID > 0 {
+			l = withIDFirst(l)
+		}
 		s.Row.Continued++
 		d.addCells(s.Row, l)
 	}

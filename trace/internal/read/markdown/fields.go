@@ -1,11 +1,10 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/codes"
-	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
@@ -23,8 +22,11 @@ func (d *document) isKnownField(name string) bool {
 
 // readFields adds the fields and links in an item's own lines.
 func (d *document) readFields(s *section) {
-	lines := d.fieldLines(s.body)
-	s.Add(d.vocabulary.Fields(lines))
+	lines, marked := d.fieldLines(s)
+	s.Add(s.vocabulary.Fields(marked))
+	if d.config.IsSurvey {
+		lines = marked
+	}
 	for i := range lines {
 		// The first line of a statement is its text, whatever colon it holds.
 		if lines[i].Number != s.Item.Line || d.startsKnownField(lines[i].Text) {
@@ -38,32 +40,84 @@ func (d *document) startsKnownField(text string) bool {
 	return ok && d.isKnownField(key)
 }
 
-// fieldLines brings the other ways of writing a field into the form "Key: value":
-// a row of a two-column table, and a sub-heading above the value.
-func (d *document) fieldLines(body []*line) []marker.Line {
-	lines := make([]marker.Line, 0, len(body))
-	for _, l := range body {
-		field := l.Line
-		switch {
-		case l.kind == rowLine && d.vocabulary.IsLink(fieldAbove(l)):
-			// A table below a link's name lists its targets, one to a row.
-			if l.columns == nil {
-				continue
-			}
-			field.Text = l.cells[0]
-			field.Bullet = true
-		case l.kind == rowLine && len(l.cells) == 2 && d.isFieldRow(l):
-			field.Text = strings.TrimSuffix(l.cells[0], ":") + ": " + l.cells[1]
-		case l.kind == rowLine && l.columns != nil:
-			field.Text = d.knownCells(l)
-		case l.kind == headingLine && d.isKnownField(l.Text):
-			field.Text = strings.TrimSuffix(l.Text, ":") + ":"
-		case l.kind == headingLine && !d.startsKnownField(l.Text):
-			field.Text = strings.ReplaceAll(l.Text, ":", "")
+// fieldLines returns an item's own lines with each field as "Key: value".
+// In marked, the Markdown links that stand for IDs have given way to those.
+func (d *document) fieldLines(s *section) (lines, marked []marker.Line) {
+	lines = make([]marker.Line, 0, len(s.body))
+	var anchored []*line
+	for _, l := range s.body {
+		field, isKept := d.fieldLine(l, s)
+		if !isKept {
+			continue
 		}
 		lines = append(lines, field)
+		if len(l.anchors) > 0 {
+			anchored = append(anchored, make([]*line, len(lines)-1-len(anchored))...)
+			anchored = append(anchored, l)
+		}
 	}
-	return lines
+	if anchored == nil {
+		return lines, lines
+	}
+	marked = slices.Clone(lines)
+	for i, l := range anchored {
+		if l != nil {
+			marked[i].Text = l.withTargets(marked[i].Text)
+		}
+	}
+	return lines, marked
+}
+
+// fieldLine brings the other ways of writing a field into the form "Key: value":
+// a row of a two-column table, and a sub-heading above the value.
+func (d *document) fieldLine(l *line, s *section) (field marker.Line, isKept bool) {
+	field = l.Line
+	switch {
+	case l.kind == textLine:
+		field.Text = d.withFieldsApart(l)
+	case l.kind == rowLine && d.linkAbove(l, s) != "":
+		// A table below a link's name lists its targets, one to a row.
+		field.Text = l.cells[l.laterID]
+		field.Bullet = true
+		return field, l.columns != nil
+	case l.kind == rowLine && len(l.cells) == 2 && d.isFieldRow(l):
+		field.Text = strings.TrimSuffix(l.cells[0], ":") + ": " + l.cells[1]
+	case l.kind == rowLine && l.columns != nil:
+		field.Text = d.knownCells(l)
+	case l.kind != headingLine:
+	case d.isKnownField(l.Text):
+		field.Text = strings.TrimSuffix(l.Text, ":") + ":"
+	case d.vocabulary.IsLink(withoutNumber(l.Text)), d.config.IsSurvey && !marker.IsFieldLine(l.Text):
+		field.Text = strings.TrimSuffix(withoutNumber(l.Text), ":") + ":"
+	case !d.startsKnownField(l.Text):
+		field.Text = strings.ReplaceAll(l.Text, ":", "")
+	}
+	return field, true
+}
+
+var (
+	boldLabel = lazy.Regexp(`(?:\*\*|__)([^*_:]+)(?::(?:\*\*|__)|(?:\*\*|__):)`)
+	dotted    = lazy.Regexp(` [·•] `)
+	// noteInLabel matches a label that ends in a note, as "Need (business):" does.
+	noteInLabel = lazy.Regexp(`^([^:(]+) \([^):]*\):`)
+)
+
+// withFieldsApart returns a line's text with " | " between the fields that it holds.
+func (d *document) withFieldsApart(l *line) string {
+	text := l.Text
+	if d.config.IsSurvey && strings.Contains(text, "):") {
+		text = noteInLabel().ReplaceAllString(text, "$1:")
+	}
+	if strings.Count(text, ":") < 2 || !marker.IsFieldLine(text) {
+		return text
+	}
+	text = dotted().ReplaceAllString(text, " | ")
+	for _, match := range boldLabel().FindAllStringSubmatch(l.raw, -1) {
+		if at := strings.LastIndex(text, match[1]+":"); at > 0 && l.bold != "" && marker.IsFieldLine(text[at:]) {
+			text = strings.TrimRight(text[:at], " |,;-–—") + " | " + text[at:]
+		}
+	}
+	return text
 }
 
 // isFieldRow tells a table with a field to a row from one with a field to a column.
@@ -96,7 +150,7 @@ func (d *document) fieldsAt(lines []marker.Line) []trace.Field {
 		return nil
 	}
 	field := trace.Field{Name: key, Line: first.Number, InText: true}
-	if value, next, two := strings.Cut(value, " | "); two && d.startsKnownField(next) {
+	if value, next, two := strings.Cut(value, " | "); two && marker.IsFieldLine(next) {
 		field.Value = plain(value)
 		first.Text = next
 		return append(d.fieldsAt([]marker.Line{first}), field)
@@ -128,57 +182,36 @@ func wrappedValue(value string, first marker.Line, rest []marker.Line) (whole st
 	return value, len(rest)
 }
 
-const withdrawnWords = `(withdrawn|deleted|obsolete)`
-
-var (
-	withdrawnStatus = lazy.Regexp(`(?i)^[^\w~]*` + withdrawnWords + `\b`)
-	withdrawnTag    = lazy.Regexp("(?i)`\\[?" + withdrawnWords + "\\]?`")
-	// A title is marked by the word alone, set apart or in brackets: "Deleted records are purged" is in force.
-	withdrawnTitle = lazy.Regexp(`(?i)^\W*` + withdrawnWords + `\W*$|[(\[]` + withdrawnWords + `[)\]]|^` +
-		withdrawnWords + `( ?[:.]| [-–—]) |\s[-–—] ` + withdrawnWords + `$`)
-)
-
-func isWithdrawn(item *trace.Item) bool {
-	for _, field := range item.Fields {
-		isStatus := strings.EqualFold(field.Name, "status") || strings.EqualFold(field.Name, "state")
-		if isStatus && withdrawnStatus().MatchString(field.Value) {
-			return true
-		}
-	}
-	lower := strings.ToLower(item.Title)
-	marked := strings.Contains(lower, "withdrawn") || strings.Contains(lower, "deleted") ||
-		strings.Contains(lower, "obsolete")
-	return marked && withdrawnTitle().MatchString(item.Title)
-}
-
 // readLooseLines deals with markers that stand in no item. In a document under
 // code.components, such as a task list, they link the file as an assumption.
 func (d *document) readLooseLines(loose []*line) {
-	var lines []marker.Line
-	for _, l := range loose {
-		lines = append(lines, l.Line)
+	lines := make([]marker.Line, len(loose))
+	for i, l := range loose {
+		lines[i] = l.Line
 	}
-	if !d.traced && d.config.Code.Components.Match(d.file.Path) {
-		plan := extract.Declaration{Parent: -1, Markers: d.planVocabulary.Fields(lines)}
-		if len(plan.Citations) == 0 {
-			d.reportFaults(plan.Faults)
-			return
-		}
-		plan.Item = trace.Item{ID: d.file.Path, Type: trace.TypeComponent, Path: d.file.Path, Line: 1}
-		for i := range plan.Citations {
-			plan.Citations[i].Manner = extract.InPlan
-		}
-		d.file.Declarations = append(d.file.Declarations, plan)
-		return
-	}
+	whole := extract.Declaration{Parent: -1}
 	vocabulary := d.vocabulary
-	if !d.traced && strings.HasSuffix(d.file.Path, "tasks.md") {
-		// Kiro's plan is a plan wherever it lies.
+	// Kiro's plan is a plan wherever it lies.
+	if d.isPlan() || (!d.traced && strings.HasSuffix(d.file.Path, "tasks.md")) {
 		vocabulary = d.planVocabulary
 	}
-	for _, citation := range vocabulary.Fields(lines).Citations {
-		d.file.Findings = append(d.file.Findings, Unattached(d.file.Path, citation))
+	markers := vocabulary.Fields(lines)
+	for i, citation := range markers.Citations {
+		if !d.isPlan() {
+			d.file.Loose = append(d.file.Loose, extract.Loose{Citation: citation})
+		}
+		markers.Citations[i].Manner = extract.InPlan
 	}
+	if d.isPlan() {
+		whole.Markers = markers
+	}
+	whole.Add(d.tagsInComments())
+	if len(whole.Citations) == 0 {
+		d.reportFaults(whole.Faults)
+		return
+	}
+	whole.Item = trace.Item{ID: d.file.Path, Type: trace.TypeComponent, Path: d.file.Path, Line: 1}
+	d.file.Declarations = append(d.file.Declarations, whole)
 }
 
 // reportFaults reports the faults that name a target, which prose does not.
@@ -189,11 +222,4 @@ func (d *document) reportFaults(faults []trace.Finding) {
 			d.file.Findings = append(d.file.Findings, fault)
 		}
 	}
-}
-
-// Unattached is the finding for a marker in a document that stands in no item.
-func Unattached(path string, citation extract.Citation) trace.Finding {
-	return finding.At(codes.UnattachedMarker, path, citation.Line, citation.String(),
-		finding.KeyInNoItem.Say("this link to %s stands in no item, so it links nothing", citation),
-		"move it into an item, correct the ID that should declare one above it, or exclude the file")
 }

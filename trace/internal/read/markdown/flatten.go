@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	tableast "github.com/yuin/goldmark/extension/ast"
 
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
@@ -33,47 +34,48 @@ type line struct {
 	bold string
 	// linked is set when the line opens with a Markdown link.
 	linked bool
-	// quoted counts the block quotes around the line.
-	quoted int
+	// anchors holds its Markdown links that stand for an ID, and do not start with it.
+	anchors []anchor
+	// quoted counts the block quotes around the line, and quote identifies the outermost.
+	quoted, quote int
+	// isUnfolded is set on a line of code or HTML that is read because declared_by matches in its block.
+	isUnfolded bool
 	// ticked is set on a task that is done.
 	ticked bool
 	// level is a heading's.
 	level int
-	// lastLine is where an underlined heading or an opaque block ends.
+	// lastLine is where an underlined heading, an opaque block or a row of HTML ends.
 	lastLine int
+	// firstLine is where a row of HTML starts, and 0 for any other line.
+	firstLine int
 	// group identifies the line's list or table.
 	group int
 	// intro is the text of the line before the line's list or table.
 	intro string
+	// isBelowHeading is set if that line is a heading.
+	isBelowHeading bool
 	// row is set on a line of a table.
 	*row
 }
 
-// row holds the cells of a table row, as text and as Markdown.
-type row struct {
-	cells, rawCells []string
-	// written is rawCells with the cells that show no text, as an image does not, and in the order of the file.
-	written []string
-	// columns is the table's header, and nil in the header itself.
-	columns []string
-	// head describes the columns, in the order of the file.
-	head []column
-	// isNumbered is set if the first column only numbers the rows. It has then changed places with the second.
-	isNumbered bool
-}
+// top returns the number of the first line of the file that belongs to this one.
+func (l *line) top() int { return cmp.Or(l.firstLine, l.Number) }
 
 // flattener walks goldmark's tree and appends to the document's lines.
 type flattener struct {
 	*document
 	bytes []byte
+	// readTo is the offset at which the last table of HTML ended. Blocks that start before it are parts of that.
+	readTo int
 }
 
 // nesting is where in lists a block stands.
 type nesting struct {
-	depth, group int
-	quoted       int
-	ordered      bool
-	intro        string
+	depth, group   int
+	quoted, quote  int
+	ordered        bool
+	intro          string
+	isBelowHeading bool
 	// opensEntry is set for the first block of a list entry.
 	opensEntry bool
 }
@@ -96,7 +98,9 @@ func (d *document) flatten() {
 
 func (f *flattener) blocks(parent ast.Node, in nesting) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
-		f.block(node, in)
+		if f.readTo == 0 || node.Pos() >= f.readTo {
+			f.block(node, in)
+		}
 		in.opensEntry = false
 	}
 }
@@ -111,9 +115,10 @@ func (f *flattener) block(node ast.Node, in nesting) {
 		f.list(node, in)
 	case *ast.Blockquote:
 		in.quoted++
+		in.quote = cmp.Or(in.quote, node.Pos()+1)
 		f.blocks(node, in)
 	case *tableast.Table:
-		f.table(node, in)
+		f.addTable(f.markdownRows(node), node.Pos()+1, in)
 	case *ast.ThematicBreak:
 		f.add(line{kind: ruleLine, Line: marker.Line{Number: f.lineAt(node.Pos()), Break: true}}, in)
 	case *ast.FencedCodeBlock, *ast.CodeBlock, *ast.HTMLBlock:
@@ -125,11 +130,18 @@ func (f *flattener) list(list *ast.List, in nesting) {
 	in.depth++
 	in.group = list.Pos() + 1
 	in.ordered = list.IsOrdered()
-	in.intro = f.lastText()
+	in = f.introduced(in)
 	in.opensEntry = true
 	for entry := list.FirstChild(); entry != nil; entry = entry.NextSibling() {
 		f.blocks(entry, in)
 	}
+}
+
+// introduced notes the line that a list or a table follows.
+func (f *flattener) introduced(in nesting) nesting {
+	in.intro = f.lastText()
+	in.isBelowHeading = len(f.lines) > 0 && f.lines[len(f.lines)-1].kind == headingLine
+	return in
 }
 
 func (f *flattener) lastText() string {
@@ -146,12 +158,25 @@ func (f *flattener) opaqueBlock(node ast.Node, in nesting) {
 	if lines := node.Lines(); lines.Len() > 0 {
 		l.lastLine = f.lineAt(lines.At(lines.Len() - 1).Start)
 	}
-	// The first line of HTML is kept, since it may be a switch such as "oft:off".
-	if node.Kind() == ast.KindHTMLBlock {
-		l.raw = f.rawLine(first)
-		f.noteHTMLFigures(f.span(first, l.lastLine), first)
+	block := extract.Lines{First: first, Last: l.lastLine}
+	html, isHTML := node.(*ast.HTMLBlock)
+	if isHTML && html.HasClosure() {
+		block.Last = f.lineAt(html.ClosureLine.Start)
+	}
+	if f.unfoldIfDeclaring(block, in) {
+		return
 	}
 	f.noteHidden(node, hiddenBlock{first: first, last: l.lastLine})
+	if isHTML {
+		l.raw = f.rawLine(first)
+		f.noteHTMLFigures(f.span(first, l.lastLine), first)
+		f.noteComments(f.span(first, block.Last), first)
+	}
+	if !isHTML || html.HTMLBlockType <= ast.HTMLBlockType2 {
+		f.file.Examples = append(f.file.Examples, block)
+	} else if f.addHTMLTables(block, in) {
+		return
+	}
 	f.add(l, in)
 }
 
@@ -160,7 +185,9 @@ func (f *flattener) add(l line, in nesting) {
 	l.Bullet = in.opensEntry
 	l.Numbered = in.opensEntry && in.ordered
 	l.intro = in.intro
+	l.isBelowHeading = in.isBelowHeading
 	l.quoted = in.quoted
+	l.quote = in.quote
 	l.group = cmp.Or(l.group, in.group)
 	if parts := f.splitAtBrackets(l); parts != nil {
 		f.lines = append(f.lines, parts...)
@@ -205,6 +232,7 @@ func (f *flattener) heading(node *ast.Heading, in nesting) {
 	for i, l := range lines {
 		if i == 0 {
 			heading.linked, heading.raw = l.linked, l.raw
+			heading.anchors = l.anchors
 		}
 		heading.Text = strings.TrimSpace(heading.Text + " " + l.Text)
 	}
@@ -214,49 +242,4 @@ func (f *flattener) heading(node *ast.Heading, in nesting) {
 func (f *flattener) readsAsText(lines []line) bool {
 	hasField := slices.ContainsFunc(lines, func(l line) bool { return f.startsKnownField(l.Text) })
 	return hasField || (len(lines) > 1 && f.leadingID(lines[0].Text).id == "")
-}
-
-func (f *flattener) table(table *tableast.Table, in nesting) {
-	var columns []string
-	var head []column
-	idColumn := 0
-	in.intro = f.lastText()
-	for node := table.FirstChild(); node != nil; node = node.NextSibling() {
-		l := line{kind: rowLine, group: table.Pos() + 1, row: &row{columns: columns}}
-		l.Line = marker.Line{Number: f.lineAt(node.Pos()), Break: true}
-		l.raw = f.rawLine(l.Number)
-		for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			var content line
-			shown := len(f.figures)
-			if lines := f.inlineLines(cell); len(lines) > 0 {
-				content = lines[0]
-			}
-			if columns != nil && (head[len(l.cells)].isResult || head[len(l.cells)].isDetail) {
-				f.figures = f.figures[:shown]
-			}
-			l.written = append(l.written, f.writtenCell(cell))
-			l.linked = l.linked || (content.linked && cell == node.FirstChild())
-			l.cells = append(l.cells, strings.ReplaceAll(content.Text, `\|`, "|"))
-			l.rawCells = append(l.rawCells, content.raw)
-		}
-		if columns == nil {
-			columns = l.cells
-			head = columnsOf(columns)
-			idColumn = idColumnOf(columns)
-		}
-		l.head = head
-		l.isNumbered = idColumn > 0
-		l.cells[0], l.cells[idColumn] = l.cells[idColumn], l.cells[0]
-		l.rawCells[0], l.rawCells[idColumn] = l.rawCells[idColumn], l.rawCells[0]
-		f.add(l, in)
-		in.opensEntry = false
-	}
-}
-
-func (f *flattener) writtenCell(cell ast.Node) string {
-	if cell.Lines().Len() == 0 {
-		return ""
-	}
-	segment := cell.Lines().At(0)
-	return strings.TrimSpace(f.text[segment.Start:segment.Stop])
 }

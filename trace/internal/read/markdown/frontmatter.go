@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -19,11 +20,13 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// frontMatter is the YAML between "---" lines at the top of a document.
+// frontMatter is the YAML between "---" lines, or the TOML between "+++" lines, at the top of a document.
 type frontMatter struct {
 	// lastLine is that of the closing "---", or 0 without front matter.
 	lastLine int
 	keys     []frontKey
+	// nested holds what only the nesting of keys says, as "links: [{type: parent, id: A}]" does. It gives no fields.
+	nested []frontKey
 	// fault says why the front matter could not be read, and faultLine where.
 	fault     finding.Text
 	faultLine int
@@ -34,6 +37,8 @@ type frontKey struct {
 	name   string
 	line   int
 	values []marker.Line
+	// under is the key that this one is nested in, or "".
+	under string
 }
 
 func (k frontKey) field() trace.Field {
@@ -53,6 +58,9 @@ func readFrontMatter(src source) frontMatter {
 	opening := 1
 	for opening < src.lineCount() && strings.TrimSpace(src.rawLine(opening)) == "" {
 		opening++
+	}
+	if strings.TrimSpace(src.rawLine(opening)) == "+++" {
+		return readTOML(src, opening)
 	}
 	// A document may also start with a rule, which a blank line or a heading follows.
 	second := src.rawLine(opening + 1)
@@ -86,21 +94,43 @@ func parseFrontMatter(text string, linesBefore int) frontMatter {
 			faultLine: linesBefore + 1}
 	}
 	var front frontMatter
-	front.addKeys(root.Content[0], linesBefore)
+	front.addKeys(root.Content[0], "", linesBefore)
 	return front
 }
 
 // addKeys also takes the keys of nested mappings, as in "links: {satisfies: [A]}".
-func (f *frontMatter) addKeys(mapping *yaml.Node, linesBefore int) {
+func (f *frontMatter) addKeys(mapping *yaml.Node, under string, linesBefore int) {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		name, value := mapping.Content[i], mapping.Content[i+1]
 		if value.Kind == yaml.MappingNode {
-			f.addKeys(value, linesBefore)
+			f.addKeys(value, name.Value, linesBefore)
 			continue
 		}
-		key := frontKey{name: name.Value, line: linesBefore + name.Line}
+		key := frontKey{name: name.Value, line: linesBefore + name.Line, under: under}
 		key.addValues(value, linesBefore)
 		f.keys = append(f.keys, key)
+		for _, entry := range value.Content {
+			if entry.Kind == yaml.MappingNode {
+				f.addEntry(entry, linesBefore)
+			}
+		}
+	}
+}
+
+// addEntry takes a mapping in a list. Any of its keys may name a link, and so may any value, for the others.
+func (f *frontMatter) addEntry(mapping *yaml.Node, linesBefore int) {
+	var entry frontMatter
+	entry.addKeys(mapping, "", linesBefore)
+	f.nested = slices.Concat(f.nested, entry.keys, entry.nested)
+	for _, kind := range entry.keys {
+		if !slices.Contains([]string{"type", "kind", "rel", "relation", "role", "link"}, words.Key(kind.name)) {
+			continue
+		}
+		for _, other := range entry.keys {
+			if other.name != kind.name {
+				f.nested = append(f.nested, frontKey{name: kind.field().Value, line: other.line, values: other.values})
+			}
+		}
 	}
 }
 
@@ -117,14 +147,14 @@ func (k *frontKey) addValues(node *yaml.Node, linesBefore int) {
 	}
 }
 
-// value returns the first key that has one of the names.
-func (f *frontMatter) value(names ...string) (trace.Field, bool) {
-	for _, key := range f.keys {
-		if slices.Contains(names, words.Key(key.name)) {
-			return key.field(), true
+// value returns the first key that has one of the names. A nested one gives way to one at the top.
+func (f *frontMatter) value(names ...string) (field trace.Field, found bool) {
+	for _, key := range slices.Backward(f.keys) {
+		if slices.Contains(names, words.Key(key.name)) && (!found || key.under == "") {
+			field, found = key.field(), true
 		}
 	}
-	return trace.Field{}, false
+	return field, found
 }
 
 // frontMatterItem reads a file that is one item, with its ID in its front matter.
@@ -134,9 +164,17 @@ func (d *document) frontMatterItem() *section {
 			finding.KeyFrontMatter.Say("the front matter is not read: %s", d.front.fault),
 			`make it valid YAML between two "---" lines; quote any value that holds a colon`)
 	}
+	for i, key := range d.front.keys {
+		// The id in "parent: {id: A}" is that of another item.
+		if key.under != "" && d.vocabulary.IsLink(key.under) && !d.vocabulary.IsLink(key.name) {
+			d.front.nested = append(d.front.nested, frontKey{name: key.under, line: key.line, values: key.values})
+			if isIDLabel(key.name) {
+				d.front.keys[i].name = key.under + " " + key.name
+			}
+		}
+	}
 	field, found := d.front.value("id", "uid")
 	if !found {
-		d.noteMisspeltID()
 		return nil
 	}
 	lead := d.leadingID(field.Value)
@@ -144,11 +182,7 @@ func (d *document) frontMatterItem() *section {
 		d.noteNearID(field.Value, field.Line)
 		return nil
 	}
-	s := d.newSection(lead.id, extract.Section, &line{Line: marker.Line{Number: field.Line}})
-	s.wholeFile = true
-	s.Item.FirstLine = 1
-	s.TextLine = d.front.lastLine + 1
-	s.ends = func(*line) bool { return false }
+	s := d.wholeFileSection(lead.id, field.Line)
 	if len(d.lines) > 0 && d.lines[0].kind == headingLine {
 		if heading := d.leadingID(d.lines[0].Text); heading.id == lead.id {
 			s.Item.Title = titleAfter(heading.rest)
@@ -158,60 +192,69 @@ func (d *document) frontMatterItem() *section {
 			s.TextLine = d.lines[0].lastLine + 1
 		}
 	}
-	d.addFrontMatter(&s.Declaration)
+	d.addFrontMatter(s)
 	return s
 }
 
-func (d *document) noteMisspeltID() {
-	for _, key := range d.front.keys {
-		name := words.Key(key.name)
-		mayMeanID := len(name) <= len("u id") || strings.HasSuffix(name, "id")
-		if id := key.field().Value; d.ids.Matches(id) && mayMeanID && !d.isKnownField(name) {
-			d.noteUnreadID(id, key.line)
-		}
-	}
+func (d *document) wholeFileSection(id string, number int) *section {
+	s := d.newSection(id, extract.Section, &line{Line: marker.Line{Number: number}})
+	s.WholeFile = true
+	s.Item.FirstLine = 1
+	s.TextLine = d.front.lastLine + 1
+	s.ends = func(*line) bool { return false }
+	return s
 }
 
-func (d *document) addFrontMatter(to *extract.Declaration) {
+func (d *document) addFrontMatter(to *section) {
 	for _, key := range d.front.keys {
 		field := key.field()
 		switch words.Key(key.name) {
 		case "id", "uid":
 			continue
 		case "title":
-			if to.Item.Title == "" || to.Item.Title == field.Value {
-				to.Item.Title = field.Value
+			if to.Item.Title == "" || to.Item.Title == field.Value || (to.Tentative && to.WholeFile) {
+				to.Item.Title = cmp.Or(to.Item.Title, field.Value)
 				continue
 			}
 		}
 		to.Item.Fields = append(to.Item.Fields, field)
-		to.Add(d.vocabulary.Value(key.name, key.values))
 	}
-	d.front.keys = nil
+	for i := 0; d.config.IsSurvey && i < len(d.front.nested); i++ {
+		to.Item.Fields = append(to.Item.Fields, d.front.nested[i].field())
+	}
+	to.Add(d.frontMarkers(to.vocabulary))
+	if !to.Tentative {
+		d.front.keys, d.front.nested = nil, nil
+	}
+}
+
+func (d *document) frontMarkers(vocabulary *marker.Vocabulary) (markers extract.Markers) {
+	for _, key := range d.front.keys {
+		markers.Add(vocabulary.Value(key.name, key.values))
+	}
+	for _, key := range d.front.nested {
+		// A value such as a note may stand beside the target.
+		if len(key.values) > 0 && ident.Resembles(ident.Word(ident.SkipSigns(key.values[0].Text))) {
+			markers.Add(vocabulary.Value(key.name, key.values))
+		}
+	}
+	return markers
 }
 
 // shareFrontMatter gives front matter without an ID to the item in the first
 // heading, if no other heading declares one. Otherwise its links belong to nothing.
-func (d *document) shareFrontMatter() {
-	declarations := d.file.Declarations
-	headed := 0
-	for _, declaration := range declarations {
-		if declaration.Form == extract.Section {
-			headed++
-		}
+func (r *reader) shareFrontMatter() {
+	headed := slices.DeleteFunc(slices.Clone(r.all), func(s *section) bool { return s.Form != extract.Section })
+	if len(headed) > 1 {
+		headed = slices.DeleteFunc(headed, func(s *section) bool { return s.Tentative })
 	}
-	if headed == 1 && len(d.front.keys) > 0 && declarations[0].Form == extract.Section &&
-		d.isFirstHeading(declarations[0].Item.Line) {
-		d.addFrontMatter(&declarations[0])
-		declarations[0].Item.Withdrawn = isWithdrawn(&declarations[0].Item)
+	if len(headed) == 1 && len(r.front.keys) > 0 && !headed[0].WholeFile && r.isFirstHeading(headed[0].Item.FirstLine) &&
+		(headed[0].Item.Key == "" || headed[0].Item.Line == headed[0].Item.FirstLine) {
+		r.addFrontMatter(headed[0])
+		headed[0].Item.Withdrawn = r.isWithdrawn(headed[0])
 	}
-	for _, key := range d.front.keys {
-		for _, citation := range d.vocabulary.Value(key.name, key.values).Citations {
-			d.report(codes.UnattachedMarker, citation.Line, citation.String(),
-				finding.KeyFrontMatterLink.Say(
-					"the front matter links to %s, but does not say from which item", citation),
-				"give the front matter a valid id, or move the link into an item")
-		}
+	for _, citation := range r.frontMarkers(r.vocabulary).Citations {
+		r.file.Loose = append(r.file.Loose, extract.Loose{Citation: citation, InFrontMatter: true})
 	}
 }
 

@@ -3,7 +3,6 @@ package markdown
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -19,15 +18,16 @@ func (d *document) headingItem(i int, open []*section) *section {
 		return nil
 	}
 	lead := d.leadingID(l.Text)
-	if lead.id == "" || (len(open) == 1 && open[0].wholeFile && open[0].Item.ID == lead.id) {
+	if lead.id == "" || (len(open) == 1 && open[0].WholeFile && !open[0].Tentative && open[0].Item.ID == lead.id) {
 		return nil
 	}
 	s := d.headedSection(lead.id, l)
 	s.Item.Title = titleAfter(lead.rest)
 	// In a title only a link with a target counts: "Origin: the early years" is a title.
 	if strings.Contains(s.Item.Title, ":") {
-		s.Citations = d.vocabulary.Fields([]marker.Line{{Number: l.Number, Text: lead.rest}}).Citations
+		s.Citations = s.vocabulary.Fields([]marker.Line{{Number: l.Number, Text: lead.rest}}).Citations
 	}
+	s.addStatusTag(lead.rest)
 	return s
 }
 
@@ -70,22 +70,11 @@ func (d *document) cutID(text string) lineStart {
 	case id == "":
 	case d.vocabulary.StartsWithRange(text):
 		return lineStart{}
-	case ident.Ends(rest) || joinedTitle(rest):
+	case ident.Ends(rest) || ident.JoinsTitle(rest):
 		return lineStart{id: id, word: id, rest: rest}
 	}
 	word := ident.Word(text)
 	return lineStart{word: word, rest: text[len(word):]}
-}
-
-// joinedTitle tells "REQ-1-Login works" from "REQ-1-A" and "REQ-1.2", which are other IDs.
-func joinedTitle(rest string) bool {
-	first, _ := utf8.DecodeRuneInString(rest)
-	if ident.IsWordRune(first) || first == '~' {
-		return false
-	}
-	letters := ident.Leading(rest[1:], unicode.IsLetter)
-	_, initial := utf8.DecodeRuneInString(letters)
-	return utf8.RuneCountInString(letters) >= 3 && letters[initial:] != strings.ToUpper(letters[initial:])
 }
 
 const separators = ":.-–—―|·•/=,;_>→⇒"

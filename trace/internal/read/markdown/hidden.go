@@ -155,7 +155,6 @@ func (d *document) checkHiddenBlocks() {
 			d.report(code, block.first, lost[at].what,
 				finding.KeyHides.Say("%s, and hides %s on line %d", cause, lost[at].what, lost[at].line), fix)
 		}
-		d.noteIDsInHTML(block)
 	}
 }
 
@@ -206,19 +205,6 @@ func (b hiddenBlock) uncover(line string, number int) (uncovered string, isKept 
 	return line, !strings.HasPrefix(trimmed, "<")
 }
 
-var tagThenText = lazy.Regexp(`>([^<>]+)`)
-
-// noteIDsInHTML finds the IDs that open an HTML element.
-func (d *document) noteIDsInHTML(block hiddenBlock) {
-	for number := block.first; block.kind == runOnHTML && number <= block.last; number++ {
-		for _, match := range tagThenText().FindAllStringSubmatch(d.rawLine(number), -1) {
-			if lead := d.leadingID(match[1]); lead.id != "" {
-				d.noteUnreadID(lead.id, number)
-			}
-		}
-	}
-}
-
 // itemOrLink is an item or a link that a document holds, worded for a message.
 type itemOrLink struct {
 	what string
@@ -235,17 +221,15 @@ func (d *document) itemsAndLinks(numbers []int) []itemOrLink {
 		itemsAndLinks = append(itemsAndLinks, itemOrLink{what, line})
 	}
 	for _, declaration := range d.file.Declarations {
-		if declaration.Form != extract.Code {
+		if declaration.Form != extract.Code && !declaration.Tentative {
 			add(declaration.Item.ID, declaration.Item.Line)
 		}
 		for _, citation := range declaration.Citations {
 			add("a link to "+citation.String(), citation.Line)
 		}
 	}
-	for _, found := range d.file.Findings {
-		if found.Code == codes.UnattachedMarker {
-			add("a link to "+found.ID, found.Line)
-		}
+	for _, loose := range d.file.Loose {
+		add("a link to "+loose.String(), loose.Line)
 	}
 	slices.SortStableFunc(itemsAndLinks, func(a, b itemOrLink) int { return a.line - b.line })
 	return itemsAndLinks

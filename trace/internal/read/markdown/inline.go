@@ -1,6 +1,8 @@
 package markdown
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -71,13 +73,18 @@ func (in *inliner) node(node ast.Node) {
 	case *ast.RawHTML:
 		tag := string(node.Segments.Value(in.bytes))
 		in.noteHTMLFigures(tag, in.out[in.at].Number)
+		in.noteComments(tag, in.out[in.at].Number)
 		in.parts = append(in.parts, in.html(tag))
 	case *ast.Image:
 		written := string(node.Destination)
 		in.noteFigure(written, unescaped(written), in.out[in.at].Number)
 	case *ast.Link:
 		in.out[in.at].linked = in.out[in.at].linked || in.atLineStart()
+		at, first := in.at, len(in.parts)
 		in.children(node)
+		if at == in.at {
+			in.noteAnchor(strings.Join(in.parts[first:], ""), string(node.Destination))
+		}
 	case *ast.Emphasis:
 		opens := node.Level == 2 && in.atLineStart()
 		at := in.at
@@ -121,4 +128,33 @@ func (in *inliner) html(tag string) string {
 		return ""
 	}
 	return tag
+}
+
+// anchor is the text of a Markdown link, and the ID that it stands for.
+type anchor struct{ label, id string }
+
+// noteAnchor notes a link such as [Stop (REQ-1)](req.md) or [the stop rule](req.md#req-1-stop).
+func (in *inliner) noteAnchor(label, address string) {
+	ids := in.vocabulary.IDs()
+	label = strings.TrimSpace(ident.Clean(label))
+	if len(ids) == 0 || label == "" || in.vocabulary.LeadsWithTarget(label) {
+		return
+	}
+	page, fragment, _ := strings.Cut(address, "#")
+	id := cmp.Or(ids.First(label), ids.InSlug(fragment), ids.InSlug(path.Base(page)))
+	if id != "" {
+		in.out[in.at].anchors = append(in.out[in.at].anchors, anchor{label, id})
+	}
+}
+
+// withTargets returns some of a line's text with the IDs in the place of the links that stand for them.
+func (l *line) withTargets(text string) string {
+	end := len(text)
+	for _, a := range slices.Backward(l.anchors) {
+		if at := strings.LastIndex(text[:end], a.label); at >= 0 {
+			text = text[:at] + a.id + text[at+len(a.label):]
+			end = at
+		}
+	}
+	return text
 }

@@ -62,7 +62,7 @@ func (d *document) kiroRequirement(i int) *section {
 		rest = rest[1:]
 	}
 	s := d.headedSection(id, l)
-	s.Item.Type = d.kiro.Name
+	d.setType(s, d.kiro.Name)
 	s.Item.Title = titleAfter(rest)
 	s.criteria = &criteria{}
 	for j := i + 1; j < len(d.lines) && !s.ends(&d.lines[j]); j++ {
@@ -104,7 +104,7 @@ func (d *document) kiroCriterion(i int, requirement *section) *section {
 	count.last, count.group = number, l.group
 
 	s := d.newSection(idOf(number), extract.Statement, l)
-	s.Item.Type = d.kiro.Name
+	d.setType(s, d.kiro.Name)
 	s.firstLine = &text
 	s.titleFrom(d.paragraphFrom(i, statement))
 	d.setStatementEnd(s, l, false)

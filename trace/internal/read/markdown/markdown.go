@@ -20,6 +20,8 @@ type Extractor struct {
 	vocabulary *marker.Vocabulary
 	// planVocabulary is that of code, for documents that count as components.
 	planVocabulary *marker.Vocabulary
+	// ofType holds the vocabulary of each type's items.
+	ofType map[string]*marker.Vocabulary
 	// ids holds the families that documents here can declare.
 	ids    ident.Set
 	parser limit.Markdown
@@ -29,11 +31,10 @@ type Extractor struct {
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
 	e := &Extractor{
 		config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: limit.NewMarkdown(),
+		ofType: map[string]*marker.Vocabulary{}, ids: c.IDs(),
 	}
 	for _, t := range c.Types {
-		if t.ID != nil {
-			e.ids = append(e.ids, t.ID)
-		}
+		e.ofType[t.Name] = e.vocabulary.ForType(c, t.Name)
 	}
 	return e
 }
@@ -67,7 +68,14 @@ type document struct {
 	figures []trace.Figure
 	// traced is set when some type's files include this one.
 	traced bool
-	kiro   *config.Type
+	// kiro, tracey and openSpec are the types of those styles whose files include this one, or nil.
+	kiro, tracey, openSpec *config.Type
+	// isPlainText is set for a file that is no Markdown.
+	isPlainText bool
+	// comments holds the lines of its HTML comments.
+	comments []marker.Line
+	// declared holds what declared_by finds, by line.
+	declared map[int]declaredLine
 	// definitions holds the line of each link definition and footnote, by lower-case label. It is filled on first use.
 	definitions map[string]int
 }
@@ -82,15 +90,24 @@ func (e *Extractor) parse(path, text string) *document {
 	for i := range e.config.Types {
 		if t := &e.config.Types[i]; t.Holds(path) {
 			d.traced = true
-			if t.Style == config.StyleKiro {
+			switch t.Style {
+			case config.StyleKiro:
 				d.kiro = t
+			case config.StyleTracey:
+				d.tracey = t
+			case config.StyleOpenSpec:
+				d.openSpec = t
 			}
 		}
 	}
 	d.front = readFrontMatter(d.source)
+	d.findDeclaredLines()
 	d.flatten()
 	return d
 }
+
+// isPlan reports whether the document is linked as a whole, as a task list among the components is.
+func (d *document) isPlan() bool { return !d.traced && d.config.Code.Components.Match(d.file.Path) }
 
 // typeOf returns the type of an ID, preferring one whose files include this document.
 func (d *document) typeOf(id string) string {

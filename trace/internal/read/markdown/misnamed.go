@@ -10,8 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
-// CheckMisnamed adds to a file that was not read as Markdown what it would hold under the name meant.
-// Its items count as unread declarations, so that a backup of a document that is still there passes.
+// CheckMisnamed reports the links that a file would make as a plan, if it had the name that was meant.
 func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
 	isLinked := func(d extract.Declaration) bool { return len(d.Citations) > 0 }
 	if slices.ContainsFunc(file.Declarations, isLinked) || !e.vocabulary.MayCite(text) {
@@ -23,8 +22,7 @@ func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
 		return
 	}
 	for _, d := range document.Declarations {
-		t := e.config.Type(d.Item.Type)
-		switch {
+		switch t := e.config.Type(d.Item.Type); {
 		case t == nil:
 			link := d.Citations[0]
 			file.Findings = append(file.Findings, finding.At(
@@ -33,11 +31,12 @@ func (e *Extractor) CheckMisnamed(file *extract.File, meant, text string) {
 					"this link to %s is not read, since the file is not named as Markdown is", link),
 				"rename it to "+path.Base(meant)+", or exclude it"))
 		case t.Holds(meant):
-			id := d.Item.ID
+			// Its items count as words, so that a backup of a document that is still there passes.
+			word := extract.Word{Target: extract.Target{ID: d.Item.ID}, Line: d.Item.Line, Leads: true}
 			if t.Scope == config.ScopeFolder && path.Dir(meant) != "." {
-				id = path.Base(path.Dir(meant)) + "/" + id
+				word.ID = path.Base(path.Dir(meant)) + "/" + word.ID
 			}
-			file.Unread = append(file.Unread, extract.UnreadDeclaration{Word: id, Line: d.Item.Line, IsID: true})
+			file.Words = append(file.Words, word)
 		}
 	}
 }

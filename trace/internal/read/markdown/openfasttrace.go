@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/codes"
@@ -62,7 +63,7 @@ func (d *document) continuesField(i int) bool {
 	return !d.lines[i].Break && (strings.HasSuffix(previous, ",") || (!isField && !strings.HasSuffix(previous, ".")))
 }
 
-var forwarding = lazy.Regexp(`^\x60?(\pL+)\s*-->\s*(\pL+(?:\s*,\s*\pL+)*)\s*:\s*(\S+?)\x60?$`)
+var forwarding = lazy.Regexp(`^\x60?(\pL+)\s*-->\s*(\pL+(?:\s*,\s*\pL+)*)\s*:\s*(\S+?)\x60?(?:[\s,;].*)?$`)
 
 // forwardedItem reads "arch --> dsn : req~name~1", which stands for an item
 // arch~name~1 that covers the requirement and needs a dsn.
@@ -87,7 +88,7 @@ func (d *document) forwardedItem(i int, _ []*section) *section {
 	s := d.newSection(id, extract.Section, l)
 	s.ends = func(*line) bool { return true }
 	s.Item.Title = "Forwards " + match[3]
-	s.Needs = artifactTypes(match[2])
+	s.Needs = marker.ArtifactTypes(match[2])
 	s.linkTo(match[3], config.LinkCovers)
 	return s
 }
@@ -101,7 +102,7 @@ func readNeeds(s *section) {
 	s.Item.Key = id.Key
 	for _, field := range s.Item.Fields {
 		if words.Same(field.Name, "Needs") {
-			s.Needs = append(s.Needs, artifactTypes(field.Value)...)
+			s.Needs = append(s.Needs, marker.ArtifactTypes(field.Value)...)
 		} else if words.IsTypo(words.Key(field.Name), "needs") {
 			s.AddFault(finding.At(codes.MisspeltField, "", field.Line, s.Item.ID,
 				finding.KeyNearlyNeeds.Say("%s has the field %q, which asks for no coverage", s.Item.ID, field.Name),
@@ -110,14 +111,40 @@ func readNeeds(s *section) {
 	}
 }
 
-func artifactTypes(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return !ident.IsWordRune(r) })
+// findOffLines finds what <!-- oft:off --> switches off. As in OpenFastTrace, any line with "oft:on" ends that.
+func (d *document) findOffLines() {
+	for _, comment := range d.comments {
+		if !strings.Contains(comment.Text, "oft:off") || d.isOff(comment.Number) {
+			continue
+		}
+		last := comment.Number
+		for last < d.lineCount() && !strings.Contains(d.rawLine(last), "oft:on") {
+			last++
+		}
+		d.file.Off = append(d.file.Off, extract.Lines{First: comment.Number, Last: last})
+	}
 }
 
-// switchesOff reports whether reading is off from a line on. <!-- oft:off --> and <!-- oft:on --> switch it.
-func switchesOff(l *line, wasOff bool) bool {
-	if l.kind != opaqueLine {
-		return wasOff
+func (d *document) isOff(number int) bool { return extract.Within(d.file.Off, number) }
+
+var htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
+
+// noteComments keeps those comments in some HTML that may hold a tag or a switch.
+func (d *document) noteComments(html string, first int) {
+	if !strings.Contains(html, "~") && !strings.Contains(html, "oft:") {
+		return
 	}
-	return strings.Contains(l.raw, "oft:off") || (wasOff && !strings.Contains(l.raw, "oft:on"))
+	from := 0
+	for _, at := range htmlComment().FindAllStringIndex(html, -1) {
+		first += strings.Count(html[from:at[0]], "\n")
+		from = at[0]
+		for i, text := range strings.Split(html[at[0]+len("<!--"):at[1]-len("-->")], "\n") {
+			d.comments = append(d.comments, marker.Line{Number: first + i, Text: strings.TrimSpace(ident.Clean(text))})
+		}
+	}
+}
+
+// tagsInComments reads tags such as <!-- [doc->req~stop~1] -->, by which the document itself covers an item.
+func (d *document) tagsInComments() extract.Markers {
+	return d.vocabulary.Tags(slices.DeleteFunc(d.comments, func(l marker.Line) bool { return d.isOff(l.Number) }))
 }

@@ -44,7 +44,7 @@ func (e *Extractor) Preamble(text string) (Preamble, error) {
 		p.Title = plain(l.Text)
 		titled = true
 	}
-	lines := d.fieldLines(body)
+	lines, _ := d.fieldLines(&section{body: body, vocabulary: d.vocabulary})
 	for i := range lines {
 		p.Fields = append(p.Fields, d.fieldsAt(withCondition(lines[i:]))...)
 	}

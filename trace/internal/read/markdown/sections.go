@@ -7,6 +7,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -19,10 +20,12 @@ type section struct {
 	replaces func(*section) bool
 	// firstLine is the Markdown that takes the place of the first line in the item's text.
 	firstLine *string
-	// indent is the list depth of the first line.
-	indent int
-	// wholeFile is set on an item declared by front matter.
-	wholeFile bool
+	// vocabulary is that of the item's type.
+	vocabulary *marker.Vocabulary
+	// indent is the list depth of the first line, and quoted counts the block quotes around it.
+	indent, quoted int
+	// isHTML is set on a row of HTML, whose further lines are no part of its text.
+	isHTML bool
 	// criteria is set on a requirement of a Kiro specification.
 	criteria *criteria
 
@@ -31,11 +34,17 @@ type section struct {
 }
 
 func (d *document) newSection(id string, form extract.Form, l *line) *section {
-	s := &section{indent: l.Indent, replaces: isNotWholeFile}
+	s := &section{indent: l.Indent, quoted: l.quoted, replaces: isNotWholeFile}
 	s.Form = form
 	s.TextLine = l.Number
-	s.Item = trace.Item{ID: id, Type: d.typeOf(id), Path: d.file.Path, Line: l.Number, FirstLine: l.Number}
+	s.Item = trace.Item{ID: id, Path: d.file.Path, Line: l.Number, FirstLine: l.top()}
+	d.setType(s, d.typeOf(id))
 	return s
+}
+
+func (d *document) setType(s *section, name string) {
+	s.Item.Type = name
+	s.vocabulary = d.ofType[name]
 }
 
 // linkTo gives an item the link that its notation implies.
@@ -44,7 +53,7 @@ func (s *section) linkTo(id, link string) {
 }
 
 // isNotWholeFile says which open items an item replaces, unless its style says otherwise.
-func isNotWholeFile(open *section) bool { return !open.wholeFile }
+func isNotWholeFile(open *section) bool { return !open.WholeFile }
 
 // style returns the item that starts at d.lines[i], or nil.
 type style func(i int, open []*section) *section
@@ -59,42 +68,75 @@ type reader struct {
 	loose []*line
 	// index is the level of the heading that opens the current contents list or matrix, or 0.
 	index int
+	// heading is the text of the last heading.
+	heading string
 }
 
 func (d *document) readSections() {
 	r := &reader{document: d}
-	styles := []style{d.kiroItem, d.headingItem, d.openFastTraceItem, d.forwardedItem, d.statementItem, d.rowItem}
 	if s := d.frontMatterItem(); s != nil {
 		r.start(s)
+	} else if s := d.fileItem(); s != nil {
+		r.start(s)
 	}
-	isOff := false
-	for i := range d.lines {
-		l := &d.lines[i]
-		isOff = switchesOff(l, isOff)
-		if isOff {
-			continue
-		}
-		r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.Number-1)
-		d.noteRun(l, r.open)
-		s := firstItem(styles, i, r.open)
-		if s != nil {
-			r.closeFrom(slices.IndexFunc(r.open, s.replaces), s.Item.FirstLine-1)
-			s.Listed = s.Listed || (r.index > 0 && (l.kind != headingLine || l.level > r.index))
-			r.start(s)
-		} else {
-			d.noteUnread(l)
-			d.noteUntyped(i)
-			r.addToOpenItem(l)
-		}
-		r.trackIndex(l, s != nil)
-	}
-	r.closeFrom(0, d.lineCount())
-	d.file.Declarations = slices.Grow(d.file.Declarations, len(r.all))
-	for _, s := range r.all {
-		d.file.Declarations = append(d.file.Declarations, s.Declaration)
-	}
-	d.shareFrontMatter()
+	d.findOffLines()
+	r.readLines([]style{
+		d.patternItem, d.kiroItem, d.traceyItem, d.headingItem, d.openSpecItem, d.openFastTraceItem, d.forwardedItem,
+		d.statementItem, d.rowItem, d.titledItem, d.cardItem, d.labelledItem, d.lineItem,
+	})
+	r.shareFrontMatter()
+	r.declare()
 	d.readLooseLines(r.loose)
+}
+
+func (r *reader) readLines(styles []style) {
+	for i := range r.lines {
+		if !r.isOff(r.lines[i].Number) {
+			r.read(i, styles)
+		}
+	}
+	r.closeFrom(0, r.lineCount())
+}
+
+func (r *reader) declare() {
+	r.file.Declarations = slices.Grow(r.file.Declarations, len(r.all))
+	for _, s := range r.all {
+		if r.isPlan() {
+			s.Markers = extract.Markers{}
+		}
+		r.file.Declarations = append(r.file.Declarations, s.Declaration)
+	}
+}
+
+func (r *reader) read(i int, styles []style) {
+	l := &r.lines[i]
+	r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.top()-1)
+	r.noteRun(l, r.ownersOfRuns())
+	s := firstItem(styles, i, r.open)
+	if s != nil {
+		isReplaced := func(open *section) bool { return (open.Tentative || !s.Tentative) && s.replaces(open) }
+		r.closeFrom(slices.IndexFunc(r.open, isReplaced), s.Item.FirstLine-1)
+		s.InIndex = r.index > 0 && (l.kind != headingLine || l.level > r.index)
+		s.Heading = r.heading
+	}
+	if s == nil || s.Tentative {
+		r.noteNearIDs(l)
+		r.noteUntyped(i)
+		r.addToOpenItems(l)
+	}
+	if s != nil {
+		r.start(s)
+	}
+	r.trackHeadings(l, s != nil && !s.Tentative)
+}
+
+// ownersOfRuns returns the open items that a log without IDs may be about.
+func (r *reader) ownersOfRuns() []*section {
+	isDoubtful := func(s *section) bool { return s.Tentative && !r.config.IsTestType(s.Item.Type) }
+	if !slices.ContainsFunc(r.open, isDoubtful) {
+		return r.open
+	}
+	return slices.DeleteFunc(slices.Clone(r.open), isDoubtful)
 }
 
 func firstItem(styles []style, i int, open []*section) *section {
@@ -106,23 +148,30 @@ func firstItem(styles []style, i int, open []*section) *section {
 	return nil
 }
 
-// addToOpenItem gives a line to the innermost open item, if there is one.
-func (r *reader) addToOpenItem(l *line) {
-	if len(r.open) == 0 {
+// addToOpenItems gives a line to the innermost item that is sure, and to the tentative ones within that.
+// The line that starts a tentative item is also a line of those around it.
+func (r *reader) addToOpenItems(l *line) {
+	if r.isPlan() {
 		r.loose = append(r.loose, l)
 		return
 	}
-	s := r.open[len(r.open)-1]
-	s.body = append(s.body, l)
+	for _, s := range slices.Backward(r.open) {
+		s.body = append(s.body, l)
+		if !s.Tentative {
+			return
+		}
+	}
+	r.loose = append(r.loose, l)
 }
 
 var indexTitle = lazy.Regexp(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|` +
 	`change ?log|cross[- ]references?|checklist)\b`)
 
-func (r *reader) trackIndex(l *line, declares bool) {
+func (r *reader) trackHeadings(l *line, declares bool) {
 	if l.kind != headingLine {
 		return
 	}
+	r.heading = plain(withoutNumber(l.Text))
 	if l.level <= r.index {
 		r.index = 0
 	}
@@ -161,9 +210,9 @@ func (d *document) finish(s *section, lastLine int) {
 	s.Item.Figures = d.figuresIn(s.Item.FirstLine, s.Item.LastLine)
 	d.readFields(s)
 	d.continueRow(s)
-	s.Item.Withdrawn = s.Item.Withdrawn || isWithdrawn(&s.Item)
 	completeKiroTitle(s)
 	readNeeds(s)
+	s.Item.Withdrawn = d.isWithdrawn(s)
 }
 
 // textOf returns an item's Markdown as it would be written outside any list.
@@ -171,7 +220,7 @@ func (d *document) textOf(s *section) string {
 	if s.firstLine == nil {
 		return d.span(s.TextLine, s.Item.LastLine)
 	}
-	if s.Item.LastLine == s.TextLine {
+	if s.Item.LastLine == s.TextLine || s.isHTML {
 		return withoutClosingBracket(*s.firstLine)
 	}
 	rest := strings.Split(d.span(s.TextLine+1, s.Item.LastLine), "\n")

@@ -14,9 +14,8 @@ import (
 var (
 	opensBold = lazy.Regexp(`(?i)^(\d+(\.\d+)+\.?\s+|[^\pL\pN*_<]*)(\*\*|__|<b>|<strong>)`)
 	// boldLead and plainLead match the Markdown before a statement's own text.
-	boldLead    = lazy.Regexp(`(?i)^.*?(\*\*|__|<b>|<strong>).+?(\*\*|__|</b>|</strong>)(\]\([^)]*\))?\s*[:.–—-]?\s*`)
-	plainLead   = lazy.Regexp(`^[^\[]*\[\s*`)
-	leadingTags = lazy.Regexp("^(`[^`]*`\\s*)+$")
+	boldLead  = lazy.Regexp(`(?i)^.*?(\*\*|__|<b>|<strong>).+?(\*\*|__|</b>|</strong>)(\]\([^)]*\))?\s*[:.–—-]?\s*`)
+	plainLead = lazy.Regexp(`^[^\[]*\[\s*`)
 )
 
 // statementItem reads a bold ID that opens a list entry or a paragraph, and
@@ -46,7 +45,7 @@ func (d *document) statementItem(i int, open []*section) *section {
 	}
 	text := l.raw[len(prefix().FindString(l.raw)):]
 	s.firstLine = &text
-	s.Listed = l.linked || relationName().MatchString(fieldAbove(l)) || (!bracketed && continuesSentence(lead.rest))
+	s.Points = l.linked || relationName().MatchString(fieldAbove(l)) || (!bracketed && continuesSentence(lead.rest))
 	d.titleStatement(s, i, statement, bracketed)
 	d.setStatementEnd(s, l, bracketed)
 	first := *l
@@ -55,10 +54,24 @@ func (d *document) statementItem(i int, open []*section) *section {
 	return s
 }
 
-// isTarget reports whether a list entry gives a target of the open item's link field.
+// isTarget reports whether a list entry or a row gives a target of the open item's link field.
 func (d *document) isTarget(l *line, open []*section) bool {
-	return len(open) > 0 && d.vocabulary.IsLink(fieldAbove(l))
+	return len(open) > 0 && d.linkAbove(l, open[len(open)-1]) != ""
 }
+
+// linkAbove returns the link that a line's list or table gives the targets of, or "".
+// It is named by a blank field, or by a heading within the item.
+func (d *document) linkAbove(l *line, s *section) string {
+	if name := fieldAbove(l); name != "" && d.vocabulary.IsLink(name) {
+		return name
+	}
+	if name := withoutNumber(l.intro); l.isBelowHeading && s.vocabulary.IsOwnLink(name) && !s.WholeFile {
+		return name
+	}
+	return ""
+}
+
+func withoutNumber(heading string) string { return heading[len(sectionNumber().FindString(heading)):] }
 
 // opensStatement rules out a bold mention that wrapping put at the start of a line.
 func (d *document) opensStatement(i int, lead lineStart) bool {
@@ -107,6 +120,10 @@ func (d *document) setStatementEnd(s *section, l *line, bracketed bool) {
 	}
 	closed := bracketed && closesBracket(l.raw)
 	s.ends = func(next *line) bool {
+		// A heading that has lost its sign keeps the sub-headings that give its fields.
+		if s.Tentative && next.kind == headingLine && d.isKnownField(next.Text) {
+			return false
+		}
 		if next.kind == headingLine || next.kind == ruleLine || next.Indent < l.Indent ||
 			(next.Bullet && next.Indent == l.Indent) {
 			return true
@@ -144,8 +161,7 @@ func (d *document) titleStatement(s *section, i int, statement string, bracketed
 		s.Item.Title = strings.TrimRight(titleAfter(inBold.rest), ":.")
 		return
 	}
-	if !bracketed && leadingTags().MatchString(statement) {
-		s.Item.Withdrawn = withdrawnTag().MatchString(statement)
+	if !bracketed && s.withoutTags(statement) == "" {
 		statement = ""
 	}
 	statement = d.paragraphFrom(i, statement)
@@ -160,7 +176,9 @@ func (d *document) titleStatement(s *section, i int, statement string, bracketed
 func (d *document) paragraphFrom(i int, text string) string {
 	for _, next := range d.lines[i+1:] {
 		if next.kind != textLine || next.Bullet || (next.Break && text != "") || len(text) > 4*titleLength ||
-			d.startsKnownField(next.Text) || (opensBold().MatchString(next.raw) && d.leadingID(next.Text).id != "") {
+			d.startsKnownField(next.Text) || (opensBold().MatchString(next.raw) && d.leadingID(next.Text).id != "") ||
+			(d.leadingID(d.lines[i].raw).id != "" && d.lines[i].bold == "" && isSeparated(d.leadingID(next.Text).rest) &&
+				d.leadingID(next.Text).id != "") {
 			break
 		}
 		text = strings.TrimSpace(text + " " + next.Text)

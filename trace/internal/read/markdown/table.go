@@ -9,30 +9,56 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// rowItem reads a table row whose first cell is an ID. The other columns are its fields and links.
+// rowItem reads a table row that has an ID of its own. The other columns are its fields and links.
 func (d *document) rowItem(i int, open []*section) *section {
 	l := &d.lines[i]
-	if l.kind != rowLine || l.columns == nil || d.isTarget(l, open) ||
-		(len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) {
+	if l.kind != rowLine || l.columns == nil || d.isTarget(l, open) {
 		return nil
 	}
+	idColumn := l.laterID
+	if idColumn > 0 {
+		l = withIDFirst(l)
+	}
 	lead := d.leadingID(l.cells[0])
-	if lead.id == "" || ident.SkipSigns(lead.rest) != "" {
+	hasTitle := ident.SkipSigns(lead.rest) != ""
+	if lead.id == "" || (len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) || (hasTitle && !d.isTitle(lead.rest)) {
 		return nil
 	}
 	s := d.newSection(lead.id, extract.Row, l)
+	s.Tentative = idColumn > 0 || hasTitle || l.firstLine > 0
 	s.replaces = func(*section) bool { return false }
 	// A row without an ID carries on the one above.
-	s.ends = func(next *line) bool { return next.group != l.group || next.kind != rowLine || next.cells[0] != "" }
+	s.ends = func(next *line) bool {
+		return next.group != l.group || next.kind != rowLine || next.cells[idColumn] != ""
+	}
 	s.Group = l.group
 	s.Columns = words.Key(strings.Join(l.columns, "|"))
-	s.Listed = l.linked
+	s.Points = l.linked && idColumn == 0
+	s.CitesOnly = idColumn > 0 && !isIDLabel(l.columns[0])
+	s.isHTML = l.firstLine > 0
 	s.Row = &extract.TableRow{}
 	d.addCells(s.Row, l)
+	d.readColumns(s, l)
+	if hasTitle {
+		s.Item.Title = strings.Trim(titleAfter(lead.rest), "()")
+		s.Item.TitleFromText = false
+	}
+	if !s.isHTML {
+		d.checkBars(s, l)
+	}
+	return s
+}
+
+// isTitle reports whether what follows the ID in a cell is its title, rather than further IDs or a sentence.
+func (d *document) isTitle(rest string) bool {
+	return !continuesSentence(rest) && d.vocabulary.IDs().First(rest) == ""
+}
+
+// readColumns takes a row's title, its text, its fields and its links from its cells.
+func (d *document) readColumns(s *section, l *line) {
 	title, statement, isGuess := d.proseColumns(l)
 	text := ""
 	if statement > 0 {
@@ -51,25 +77,27 @@ func (d *document) rowItem(i int, open []*section) *section {
 		name := plain(l.columns[column])
 		s.Item.Fields = append(s.Item.Fields,
 			trace.Field{Name: name, Value: plain(l.cells[column]), Line: l.Number, InText: column == statement})
-		cell := []marker.Line{{Number: l.Number, Text: l.cells[column]}}
-		s.Add(d.vocabulary.Value(name, cell))
+		s.Add(s.vocabulary.Value(name, l.cellLine(column)))
 		if !d.vocabulary.IsLink(name) {
-			s.Add(d.vocabulary.Fields(cell))
+			s.Add(s.vocabulary.Fields(l.cellLine(column)))
 		}
 	}
+}
+
+// checkBars reports a row whose cells do not fit its table's columns.
+func (d *document) checkBars(s *section, l *line) {
 	if written := countCells(l.raw); written > len(l.columns) {
-		s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, lead.id,
+		s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, s.Item.ID,
 			finding.KeyRowLong.Say("this row has %d cells but its table has %d columns, so the last are not read",
 				written, len(l.columns)),
 			`write a "|" inside a cell as "\|"`))
 	}
 	if id := d.shiftedTarget(l); id != "" {
-		s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, lead.id,
+		s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, s.Item.ID,
 			finding.KeyRowShort.Say(
 				`a "|" is missing from this row or its table's head, so %s is not in the column of a link`, id),
 			"give the row and the head as many cells as the table has columns"))
 	}
-	return s
 }
 
 // shiftedTarget returns an ID that a lost bar has taken out of the column of a link, or "".
@@ -85,16 +113,6 @@ func (d *document) shiftedTarget(l *line) string {
 		}
 	}
 	return ""
-}
-
-// idColumnOf looks past a first column that only numbers the rows.
-func idColumnOf(header []string) int {
-	numbering := []string{"", "#", "no", "no.", "nr", "nr.", "row", "item"}
-	if len(header) > 2 && slices.Contains(numbering, words.Key(header[0])) &&
-		strings.HasSuffix(" "+words.Key(header[1]), " id") {
-		return 1
-	}
-	return 0
 }
 
 // proseColumns returns the columns that hold a row's title and its statement, or 0.

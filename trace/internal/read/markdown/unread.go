@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -9,63 +10,73 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
-// This file finds what looks like a declaration and was not read as one.
+// This file finds the words that stand as an ID would, and fit no pattern. The scan itself accounts for those that fit.
 
-// noteUnreadID notes an ID that stands where a declaration could, in a form that is not read.
+// noteUnreadID notes an ID that no pattern describes, where it stands as if declared and is not read.
 func (d *document) noteUnreadID(id string, number int) {
 	if d.traced {
-		d.file.Unread = append(d.file.Unread, extract.UnreadDeclaration{Word: id, Line: number, IsID: true})
+		d.file.Words = append(d.file.Words, extract.Word{Target: extract.Target{ID: id}, Line: number, Leads: true})
 	}
 }
 
 // noteNearID notes a word that stands where a declaration could, and fits no ID pattern.
 func (d *document) noteNearID(word string, number int) {
-	if d.traced && !d.vocabulary.IDs().Matches(word) {
-		d.file.Unread = append(d.file.Unread, extract.UnreadDeclaration{Word: word, Line: number})
+	d.noteNear(extract.NearID{Word: word, Line: number})
+}
+
+func (d *document) noteNear(near extract.NearID) {
+	if d.traced && near.Word != "" && !d.config.IsSurvey && !d.vocabulary.IDs().Matches(near.Word) {
+		d.file.NearIDs = append(d.file.NearIDs, near)
 	}
 }
 
-var rowNumber = lazy.Regexp(`^\|\s*\d+[\s|]+`)
-
-// noteUnread looks for an attempt to declare an item, in a line that declares nothing.
-func (d *document) noteUnread(l *line) {
-	text := l.Text
-	if l.kind == rowLine {
-		text = l.cells[0]
-	}
-	if !d.traced || (text == "" && l.kind != rowLine) {
+// noteNearIDs looks for an attempt to declare an item, in a line that surely declares none.
+func (d *document) noteNearIDs(l *line) {
+	if !d.traced || d.config.IsSurvey || (l.kind == rowLine && l.columns == nil) || d.isKnownField(fieldAbove(l)) {
 		return
 	}
-	// A row is plain text when its table's head is broken.
-	isRow := l.kind == textLine && strings.HasPrefix(text, "|")
-	if isRow {
-		text = rowNumber().ReplaceAllString(text, "")
+	text, group := l.Text, 0
+	if l.kind == rowLine {
+		text, group = l.cells[l.laterID], l.group
 	}
 	lead := d.leadingID(text)
-	prominent := l.kind != textLine || isRow || strings.HasPrefix(l.raw, "#") || l.bold != "" ||
-		(strings.Contains(lead.word, "~") && ident.SkipSigns(lead.rest) == "" && !l.Bullet)
-	opensText := l.Break && ident.SkipSigns(lead.rest) != "" && !continuesSentence(strings.TrimLeft(lead.rest, "`*])"))
-	labelled := d.labelledID(l)
+	text = ident.SkipSigns(text)
+	slip := d.ids.Slip(text)
+	// A row is plain text when its table's head is broken, and so is a heading without its space.
+	standsOut := l.kind != textLine || l.bold != "" || strings.IndexAny(l.raw, "|#") == 0 ||
+		(!l.Bullet && strings.Contains(text, "~") && ident.SkipSigns(text[max(len(slip), len(lead.word)):]) == "")
 	switch {
-	case fieldAbove(l) != "" && d.isKnownField(fieldAbove(l)):
-	case lead.id != "" && (prominent || opensText):
-		d.noteUnreadID(lead.id, l.Number)
-	case labelled != "":
-		d.noteUnreadID(labelled, l.Number)
-	case !l.Bullet && strings.Contains(text, "~") && d.ids.Slip(ident.SkipSigns(text)) == strings.Trim(text, "`"):
-		d.noteNearID(strings.Trim(text, "`"), l.Number)
-	case lead.id != "" || lead.word == "" || !prominent || (l.kind == rowLine && l.columns == nil):
-	case l.kind == headingLine && d.ids.First(text) != "":
-		d.noteUnreadID(d.ids.First(text), l.Number)
-	case d.spacedID(lead) != "":
-		d.noteNearID(d.spacedID(lead), l.Number)
-	case ident.Resembles(lead.word):
-		d.noteNearID(lead.word, l.Number)
-	case d.ids.Slip(ident.SkipSigns(text)) != "":
-		d.noteNearID(d.ids.Slip(ident.SkipSigns(text)), l.Number)
+	case lead.id != "":
+	case standsOut && (slip != "" || ident.Resembles(lead.word) || d.spacedID(lead) != "" || isBlank(lead)):
+		word := cmp.Or(d.spacedID(lead), lead.word)
+		if isBlank(lead) {
+			word += strings.Fields(lead.rest)[0]
+		} else if !ident.Resembles(word) || strings.Contains(text, "~") {
+			word = cmp.Or(slip, word)
+		}
+		d.noteNear(extract.NearID{Word: word, Line: l.Number, Group: group})
+	case l.kind == headingLine:
+		d.noteSlipsIn(text, l.Number)
+	case l.Break && slip != "":
+		d.noteNear(extract.NearID{Word: slip, Line: l.Number, Tentative: true})
+	default:
+		d.noteSlipsIn(d.labelledValue(l), l.Number)
+	}
+}
+
+// isBlank reports whether a line starts with a prefix whose number is left open, as "SRS-???" does.
+func isBlank(lead lineStart) bool {
+	return lead.word != "" && len(lead.rest) > 1 && lead.rest[0] == '-' && strings.IndexByte("?#_<", lead.rest[1]) >= 0
+}
+
+// noteSlipsIn notes the words of a title or a name that are one slip away from an ID.
+func (d *document) noteSlipsIn(text string, number int) {
+	for text = ident.SkipSigns(text); text != ""; text = ident.SkipSigns(text[len(ident.Word(text)):]) {
+		if id, _ := d.ids.Prefix(text); id == "" || !d.vocabulary.StartsWithRange(text) {
+			d.noteNear(extract.NearID{Word: d.ids.Slip(text), Line: number, Tentative: true})
+		}
 	}
 }
 
@@ -88,39 +99,6 @@ func (d *document) spacedID(lead lineStart) string {
 		}
 	}
 	return ""
-}
-
-var boldBracket = lazy.Regexp(`\*\*\[([^\]]+)\]\*\*`)
-
-// labelledID returns an ID that a line marks out as naming something: as the
-// value of "ID", after a row's number, in the bold words that open it, or in bold brackets.
-func (d *document) labelledID(l *line) string {
-	key, value, _ := marker.CutField(l.Text)
-	if l.kind == rowLine && len(l.cells) > 1 {
-		key, value = l.cells[0], l.cells[1]
-	}
-	switch {
-	case len(key) < 20 && (strings.HasSuffix(" "+strings.ToLower(key), " id") || strings.EqualFold(key, "uid")):
-		return d.leadingID(value).id
-	case l.kind == rowLine && rowNumber().MatchString(l.raw):
-		return d.cutID(ident.SkipSigns(rowNumber().ReplaceAllString(l.raw, ""))).id
-	case l.bold != "" && !d.isKnownField(key):
-		return d.ids.First(l.bold)
-	case strings.Contains(l.raw, "**["):
-		return d.ids.First(boldBracket().FindString(l.raw))
-	}
-	return ""
-}
-
-// UnreadIn finds the IDs that open a line in a document of another format, which is not read.
-func (e *Extractor) UnreadIn(text string) []extract.UnreadDeclaration {
-	var strays []extract.UnreadDeclaration
-	for i, line := range strings.Split(text, "\n") {
-		if id, _, found := e.ids.Cut(ident.SkipSigns(ident.Clean(line))); found {
-			strays = append(strays, extract.UnreadDeclaration{Word: id, Line: i + 1, IsID: true})
-		}
-	}
-	return strays
 }
 
 // checkEncoding reports bytes that are not UTF-8 in an item, or on a line where they may have spoilt an ID.
@@ -155,11 +133,14 @@ func (d *document) itemAt(number int) string {
 	return id
 }
 
-var shallOrMust = lazy.Regexp(`(?i)\b(shall|must)\b`)
+var onlyMust = lazy.Regexp(`(?i)\b(must|should)\b`)
 
 // noteUntyped looks for a requirement whose ID fits no type, in a line that declares nothing.
 func (d *document) noteUntyped(i int) {
 	l := &d.lines[i]
+	if d.config.IsSurvey {
+		return
+	}
 	var word string
 	switch l.kind {
 	case headingLine:
@@ -174,13 +155,13 @@ func (d *document) noteUntyped(i int) {
 	}
 	text := l.raw
 	for _, next := range d.lines[i+1:] {
-		if l.kind != headingLine || next.kind == headingLine || shallOrMust().MatchString(text) {
+		if l.kind != headingLine || next.kind == headingLine || extract.Demands(text) {
 			break
 		}
 		text = next.Text
 	}
-	if verb := shallOrMust().FindString(text); verb != "" {
-		found := extract.UntypedRequirement{ID: word, Line: l.Number, SaysShall: strings.EqualFold(verb, "shall")}
-		d.file.Untyped = append(d.file.Untyped, found)
+	saysShall := extract.Demands(onlyMust().ReplaceAllString(text, ""))
+	if saysShall || strings.Contains(strings.ToLower(text), "must") {
+		d.file.Untyped = append(d.file.Untyped, extract.UntypedRequirement{ID: word, Line: l.Number, SaysShall: saysShall})
 	}
 }

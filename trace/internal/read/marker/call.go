@@ -155,7 +155,7 @@ func (v *Vocabulary) labellingCall(call Call) extract.Markers {
 		cited := v.Title(argument.Line, argument.Text)
 		markers.Add(cited)
 		if cited.Empty() && ident.Word(argument.Text) == argument.Text && v.StartsLikeID(argument.Text) {
-			markers.AddFault(malformed(argument.Line, argument.Text))
+			markers.AddFault(Malformed(argument.Line, argument.Text))
 		}
 	}
 	return markers

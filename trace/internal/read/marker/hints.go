@@ -82,7 +82,7 @@ next:
 func (v *Vocabulary) collectHints() {
 	var hinted bool
 	v.idHints, hinted = v.ids.Hints()
-	v.unhinted = !hinted
+	v.unhinted = !hinted || v.readsTracey
 	lacksJoiner := func(stem string) bool { return ident.Leading(stem, ident.IsWordRune) == stem }
 	stemsAreWords := !slices.ContainsFunc(v.ids, func(p *ident.Pattern) bool {
 		return slices.ContainsFunc(p.Stems(), lacksJoiner)

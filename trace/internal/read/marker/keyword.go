@@ -67,7 +67,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 	if !hasColon && s.form == colon && opensLine {
 		// "Satisfies (in part): A" is a marker if A is an ID, and the name alone may head a list.
 		qualifier := qualifierThenColon().FindString(after)
-		k := keyword{s, start, start + len(s.key) + len(qualifier), after == ""}
+		k := keyword{s, start, start + len(s.key) + len(qualifier), after == qualifier}
 		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) ||
 			(k.isOnlyName && unicode.IsUpper(rune(text[start])))
 	}
@@ -95,7 +95,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 			return keyword{}, false
 		}
 	}
-	return keyword{s, start, len(text) - len(value), false}, certain || v.leadsWithID(value)
+	return keyword{s, start, len(text) - len(value), false}, (certain && !s.isForeign) || v.leadsWithID(value) || (certain && value == "")
 }
 
 // endsWithinWord reports whether what follows text goes on with a word, as "origin" does after "cross-".
@@ -118,10 +118,16 @@ func (v *Vocabulary) leadingTarget(text string) string {
 		t, _, ok = v.number(text)
 	}
 	if !ok {
+		t, _, ok = v.named(text)
+	}
+	if !ok {
 		return ""
 	}
 	return t.String()
 }
+
+// LeadsWithTarget reports whether text starts with an ID that can be cited.
+func (v *Vocabulary) LeadsWithTarget(text string) bool { return v.leadingTarget(text) != "" }
 
 func (v *Vocabulary) leadsWithID(text string) bool {
 	return v.leadingTarget(text) != "" || v.leadsWithBrokenID(text)

@@ -28,12 +28,22 @@ type Line struct {
 // Fields reads the markers in the lines of a document, where a link's field may be left blank.
 func (v *Vocabulary) Fields(lines []Line) extract.Markers { return v.read(lines, true) }
 
-// Comment reads the markers and OpenFastTrace tags in the lines of a comment.
+// Comment reads the markers, and the tags of OpenFastTrace and tracey, in the lines of a comment.
 func (v *Vocabulary) Comment(lines []Line) extract.Markers {
 	markers := v.read(lines, false)
-	if v.readsTags {
-		for _, line := range lines {
+	markers.Add(v.Tags(lines))
+	return markers
+}
+
+// Tags reads only the tags of OpenFastTrace and tracey.
+func (v *Vocabulary) Tags(lines []Line) extract.Markers {
+	var markers extract.Markers
+	for _, line := range lines {
+		if v.readsTags {
 			markers.Add(v.readTags(line))
+		}
+		if v.readsTracey {
+			markers.Add(readTracey(line))
 		}
 	}
 	return markers
@@ -55,6 +65,9 @@ func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
 		}
 		return markers
 	}
+	if s.isForeign && !v.leadsWithID(lines[0].Text) {
+		return extract.Markers{}
+	}
 	targets := v.newTargetList(s)
 	for _, line := range lines {
 		targets.readEntry(line.Number, line.Text)
@@ -62,7 +75,7 @@ func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
 	return targets.result(lines[0].Number, true)
 }
 
-func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
+func (v *Vocabulary) read(lines []Line, inDocument bool) extract.Markers {
 	var markers extract.Markers
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
@@ -76,23 +89,32 @@ func (v *Vocabulary) read(lines []Line, blankAllowed bool) extract.Markers {
 		}
 		keywords := v.keywords(line.Text)
 		if len(keywords) == 0 {
-			if fault, found := v.nearMiss(line); found {
-				markers.AddFault(fault)
-			}
+			markers.Add(v.unmarked(lines[max(i-1, 0):i+1], inDocument))
 		}
 		for n, k := range keywords {
 			targets := v.newTargetList(k.spelling)
 			if n < len(keywords)-1 {
 				targets.readLine(line.Number, line.Text[k.value:keywords[n+1].start])
-				markers.Add(targets.Markers)
+				markers.Add(v.claimed(targets.Markers, line, k, inDocument))
 				continue
 			}
 			targets.readLine(line.Number, line.Text[k.value:])
 			i += v.continueList(targets, line, lines[i+1:])
 			if !targets.Empty() || (!line.Numbered && !k.isOnlyName) {
-				markers.Add(targets.result(line.Number, blankAllowed))
+				markers.Add(v.claimed(targets.result(line.Number, inDocument), line, k, inDocument))
 			}
 		}
+	}
+	return markers
+}
+
+// unmarked looks into the last of one or two lines, which holds no marker, for one that was meant.
+func (v *Vocabulary) unmarked(lines []Line, inDocument bool) extract.Markers {
+	var markers extract.Markers
+	if fault, found := v.nearMiss(lines[len(lines)-1]); found {
+		markers.AddFault(fault)
+	} else if !inDocument {
+		markers.Tags = v.unknownTags(lines)
 	}
 	return markers
 }

@@ -17,7 +17,7 @@ const decoration = " \t`*_\"'“”‘’#@"
 // targetList reads the targets of one marker, a line at a time.
 //
 // An ID is a target when it comes first or follows a separator or another
-// target. In a note in brackets, or a description after a colon or dash, it is
+// target. In a note on a target, in brackets or after a colon or dash, it is
 // a mention. Anywhere else it is reported, because a guess either way could
 // make a false pass.
 type targetList struct {
@@ -33,6 +33,8 @@ type targetList struct {
 	inDescription bool
 	// wantsMore is set when the last line asks for more: it is empty or ends with a separator.
 	wantsMore bool
+	// entryHasTarget is set if a target was read since the last separator.
+	entryHasTarget bool
 	// saysNone is set by "none" and its like.
 	saysNone bool
 }
@@ -55,12 +57,17 @@ func (l *targetList) looksLikeTarget(entry string) bool {
 func (l *targetList) readEntry(line int, text string) {
 	l.expectsTarget = true
 	l.inDescription = false
+	l.entryHasTarget = false
 	l.readLine(line, text)
 }
 
 func (l *targetList) readLine(line int, text string) {
+	if value, next, found := strings.Cut(text, " | "); found && IsFieldLine(next) && !l.leadsWithID(next) {
+		text = value
+	}
 	switch strings.ToLower(strings.Trim(text, decoration+".()")) {
-	case "none", "n/a", "na", "-", "–", "—", "null", "[]":
+	case "none", "keine", "aucun", "aucune", "nenhum", "ninguno", "нет", "无", "なし",
+		"n/a", "na", "-", "–", "—", "null", "[]":
 		l.saysNone = true
 		l.wantsMore = false
 		return
@@ -85,15 +92,10 @@ func (l *targetList) readToken(line int, text string) string {
 	case ',', ';', '&', '/', '+', '|', '、', '，':
 		l.noteSeparator()
 	case '(', '[', '{', '<':
-		_, _, wrapsTarget := l.readTarget(strings.TrimLeft(rest, decoration))
-		if !wrapsTarget || l.inDescription || (!l.expectsTarget && sign != '[') {
-			after, closed := afterNote(sign, rest)
-			l.expectsTarget = l.expectsTarget && closed
-			return after
-		}
+		return l.readBracket(line, sign, rest)
 	case '.':
 		if number := dottedNumber().FindString(rest); l.numberIDs && number != "" && !l.hasProse {
-			l.AddFault(malformed(line, "."+number))
+			l.AddFault(Malformed(line, "."+number))
 			return rest[len(number):]
 		}
 	case '~':
@@ -112,9 +114,53 @@ func (l *targetList) readToken(line int, text string) string {
 	return rest
 }
 
+// readBracket reads what follows an opening bracket: a target, a wikilink or a note. It returns the text after that.
+func (l *targetList) readBracket(line int, opener rune, text string) string {
+	after, closed := afterNote(opener, text)
+	inside := text[:len(text)-len(after)]
+	isWikilink := opener == '[' && strings.HasPrefix(inside, "[") && strings.HasSuffix(inside, "]]")
+	if id := l.inWikilink(inside); isWikilink && id != "" {
+		return id + after
+	}
+	_, _, wrapsTarget := l.readTarget(strings.TrimLeft(text, decoration))
+	if wrapsTarget && !l.inDescription && (l.expectsTarget || opener == '[') {
+		return text
+	}
+	endsEntry := ident.Word(strings.TrimLeft(after, decoration)) == "" || !l.expectsTarget
+	if closed && endsEntry && !l.entryHasTarget && !l.inDescription {
+		l.readNamingNote(line, inside[:len(inside)-1])
+	}
+	l.expectsTarget = l.expectsTarget && closed
+	return after
+}
+
+// inWikilink returns the target of "[REQ-1|the rule]]" or "[folder/REQ-1-stop]]", or "".
+func (l *targetList) inWikilink(inside string) string {
+	page := strings.Trim(inside, "[]")
+	if t, rest, ok := l.readTarget(page); ok && t.Through == "" {
+		return page[:len(page)-len(rest)]
+	}
+	return l.ids.InSlug(page)
+}
+
+// readNamingNote reads a note that is on no target, as in "Students (STK-1)". Its IDs are what the entry names.
+func (l *targetList) readNamingNote(line int, note string) {
+	inner := l.newTargetList(l.spelling)
+	inner.readLine(line, note)
+	if inner.holdsOnlyTargets() {
+		l.Add(inner.Markers)
+		l.entryHasTarget = true
+		return
+	}
+	for _, cited := range l.Mentions(Line{Number: line, Text: note}, extract.Marked) {
+		l.addUnclear(line, cited.Target)
+	}
+}
+
 // noteSeparator follows a comma, an "and" or their like.
 func (l *targetList) noteSeparator() {
 	l.expectsTarget = true
+	l.entryHasTarget = false
 	l.wantsMore = !l.inDescription
 }
 
@@ -133,6 +179,9 @@ func (l *targetList) readTarget(text string) (extract.Target, string, bool) {
 	if !ok && l.expectsTarget && l.spelling.citesCode {
 		t, rest, ok = path(text)
 	}
+	if !ok && l.expectsTarget && !l.inDescription {
+		t, rest, ok = l.named(text)
+	}
 	return t, rest, ok
 }
 
@@ -141,16 +190,25 @@ func (l *targetList) addTarget(line int, t extract.Target, rest string) {
 	case l.inDescription && (!l.expectsTarget || ident.Word(strings.TrimLeft(rest, decoration)) != ""):
 		// The description only mentions it.
 	case l.expectsTarget || len(l.Citations) == 0:
-		l.Citations = append(l.Citations, extract.Citation{Target: t, Line: line, Spelling: l.spelling.key})
-		l.expectsTarget = true
-		l.inDescription = false
-		l.wantsMore = false
+		l.cite(extract.Citation{Target: t, Line: line})
 	default:
-		l.AddFault(finding.At(codes.UnreadableMarker, "", line, t.String(),
-			finding.KeyUnclearTarget.Say(
-				"cannot tell whether %s is a target of %q or only mentioned", t, l.spelling.written),
-			"put it in the list of targets, after a comma, or in a note in parentheses"))
+		l.addUnclear(line, t)
 	}
+}
+
+func (l *targetList) cite(citation extract.Citation) {
+	citation.Spelling = l.spelling.key
+	l.Citations = append(l.Citations, citation)
+	l.expectsTarget = true
+	l.entryHasTarget = true
+	l.inDescription = false
+	l.wantsMore = false
+}
+
+func (l *targetList) addUnclear(line int, t extract.Target) {
+	l.AddFault(finding.At(codes.UnreadableMarker, "", line, t.String(),
+		finding.KeyUnclearTarget.Say("cannot tell whether %s is a target of %q or only mentioned", t, l.spelling.written),
+		"put it in the list of targets, after a comma, or in a note in parentheses"))
 }
 
 func (l *targetList) readWord(line int, word, rest string) string {
@@ -164,13 +222,24 @@ func (l *targetList) readWord(line int, word, rest string) string {
 			return strings.TrimLeft(rest, ":.")
 		}
 	}
+	if l.isShortID(word) {
+		l.cite(extract.Citation{Target: extract.Target{ID: word}, Line: line, IsShort: true})
+		return rest
+	}
 	if broken := l.brokenID(word, rest); broken != "" && !l.inDescription {
-		l.AddFault(malformed(line, broken))
+		l.AddFault(Malformed(line, broken))
 		l.wantsMore = false
 		return (word + rest)[len(broken):]
 	}
 	l.noteProse()
 	return rest
+}
+
+// isShortID reports whether a word stands where a target belongs, and is one less its first word.
+func (l *targetList) isShortID(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return l.expectsTarget && !l.hasProse && unicode.IsLetter(first) && strings.ContainsFunc(word, unicode.IsDigit) &&
+		!l.StartsLikeID(word) && l.ids.Completes(word) && l.ids.Slip(word) == ""
 }
 
 // brokenID returns the text that stands where a target belongs and fails to be one, or "".
@@ -218,7 +287,7 @@ func afterNote(opener rune, text string) (after string, closed bool) {
 // result returns what was read. With nothing read it is a fault, unless the
 // list says "none" or, where that is allowed, is left blank.
 func (l *targetList) result(line int, blankAllowed bool) extract.Markers {
-	if l.Empty() && !l.saysNone && (l.hasProse || !blankAllowed) {
+	if l.Empty() && !l.saysNone && !l.spelling.isForeign && (l.hasProse || !blankAllowed) {
 		l.AddFault(noID(line, l.spelling.written, "write the IDs that it links to, or reword the line if it is prose"))
 	}
 	return l.Markers

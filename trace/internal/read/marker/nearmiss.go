@@ -92,23 +92,28 @@ func (v *Vocabulary) mistypedIDs(line Line) []trace.Finding {
 		}
 		slip := v.ids.Slip(text)
 		if slip != "" {
-			faults = append(faults, malformed(line.Number, slip))
+			faults = append(faults, Malformed(line.Number, slip))
 		}
 		text = text[max(len(slip), len(ident.Word(text))):]
 	}
 	return faults
 }
 
-func malformed(line int, word string) trace.Finding {
-	return finding.At(codes.MalformedID, "", line, word,
+// Malformed is the finding for a target that is no ID. It lacks its path.
+func Malformed(line int, word string) trace.Finding {
+	found := finding.At(codes.MalformedID, "", line, word,
 		finding.KeyNoPattern.Say("%q is cited, but fits no ID pattern of the configuration", word),
 		"correct the ID, or add its pattern under types, externals or siblings")
+	found.Setting = finding.NewFamily(word)
+	return found
 }
 
 func misspelling(line int, id, written, meant string) trace.Finding {
-	return finding.At(codes.MisspeltLink, "", line, id,
+	found := finding.At(codes.MisspeltLink, "", line, id,
 		finding.KeyNoLink.Say("%q is not a link, so %s is not linked", written, id),
 		fmt.Sprintf("write %q, or add this spelling to the link's spellings", meant))
+	found.Setting = finding.NewSpelling(written, meant)
+	return found
 }
 
 func noID(line int, name, fix string) trace.Finding {

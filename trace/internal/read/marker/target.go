@@ -2,6 +2,7 @@ package marker
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -65,6 +66,28 @@ func (v *Vocabulary) number(text string) (t extract.Target, rest string, ok bool
 	return t, rest, strings.Contains(t.ID, ".") || next == "" || next == "and"
 }
 
+var (
+	openSpecID = lazy.Regexp(`^([\pL\d][\pL\d_.-]*)/([\pL\d]+(?:-[\pL\d]+)*)`)
+	traceyID   = lazy.Regexp(`^[\w-]{2,}(?:\.[\w-]+)+(?:\+\d+)?`)
+)
+
+// named reads an ID of OpenSpec or tracey. They look like paths and names in code, so only a marker can hold one.
+func (v *Vocabulary) named(text string) (t extract.Target, rest string, ok bool) {
+	length := 0
+	if v.namedIDs {
+		if match := openSpecID().FindStringSubmatch(text); match != nil {
+			t = extract.Target{Folder: match[1], ID: match[2]}
+			length = len(match[0])
+		}
+	}
+	if v.readsTracey && length == 0 {
+		t.ID = traceyID().FindString(text)
+		length = len(t.ID)
+	}
+	rest = text[length:]
+	return t, rest, length > 0 && ident.Ends(rest) && !strings.HasPrefix(rest, "/")
+}
+
 var dottedNumber = lazy.Regexp(`^\d+(\.\d+)*`)
 
 func numberPrefix(text string) (id, rest string) {
@@ -109,6 +132,11 @@ func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bo
 		if lastStem == stem || (dash == "" && lastStem != "") || (lastStem != "" && dottedNumber().MatchString(last)) {
 			return last, rest, true
 		}
+	}
+	// In "SRS-F001-F005" the letters before the number are repeated.
+	letters := stem[len(strings.TrimRightFunc(stem, unicode.IsLetter)):]
+	if letters != stem {
+		text = strings.TrimPrefix(text, letters)
 	}
 	short := ident.Word(text)
 	if short == "" || strings.Trim(short, "0123456789") != "" {

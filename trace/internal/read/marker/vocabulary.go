@@ -22,8 +22,10 @@ type Vocabulary struct {
 	fields map[string]bool
 	// numberIDs is set when bare numbers are IDs, as in Kiro specifications.
 	numberIDs bool
-	// readsTags is set when OpenFastTrace tags are read.
-	readsTags bool
+	// readsTags is set when OpenFastTrace tags are read, and readsTracey when tracey's references are.
+	readsTags, readsTracey bool
+	// namedIDs is set when "capability/some-name" is an ID, as in OpenSpec.
+	namedIDs bool
 	// Text that cites anything holds one of the hints, unless unhinted is set. idHints holds those of IDs.
 	hints    *hintSet
 	idHints  []string
@@ -39,6 +41,8 @@ type spelling struct {
 	citesCode bool
 	// codeOnly is set on another spelling of a link that no document item can make.
 	codeOnly bool
+	// isForeign is set in the vocabulary of a type that cannot write the link. It is a marker there only before an ID.
+	isForeign bool
 }
 
 // form is how a spelling is joined to its targets.
@@ -84,8 +88,10 @@ func (v *Vocabulary) addType(c *config.Config, t *config.Type) {
 	for _, name := range c.FieldNames(t) {
 		v.fields[words.Key(name)] = true
 	}
-	if t.Style == config.StyleKiro {
-		v.numberIDs = true
+	v.numberIDs = v.numberIDs || t.Style == config.StyleKiro
+	v.readsTracey = v.readsTracey || t.Style == config.StyleTracey
+	v.namedIDs = v.namedIDs || t.Style == config.StyleOpenSpec
+	if t.ID == nil {
 		return
 	}
 	v.ids = append(v.ids, t.ID)
@@ -121,6 +127,26 @@ func (v *Vocabulary) ForItems() *Vocabulary {
 	return &narrowed
 }
 
+// ForType narrows the vocabulary of document items to one type. Where "Requirement" is a link
+// of test cases, it may still head the text of requirements.
+func (v *Vocabulary) ForType(c *config.Config, name string) *Vocabulary {
+	own := map[string]bool{}
+	for _, link := range c.Links {
+		for _, written := range append([]string{link.Name}, link.Spellings...) {
+			own[words.Key(written)] = own[words.Key(written)] || slices.Contains(link.From, name)
+		}
+		for _, written := range link.Upstream {
+			own[words.Key(written)] = own[words.Key(written)] || slices.Contains(link.To, name)
+		}
+	}
+	narrowed := *v
+	narrowed.spellings = slices.Clone(v.spellings)
+	for i := range narrowed.spellings {
+		narrowed.spellings[i].isForeign = !own[narrowed.spellings[i].key]
+	}
+	return &narrowed
+}
+
 // IDs returns every family that can be cited.
 func (v *Vocabulary) IDs() ident.Set { return v.ids }
 
@@ -135,6 +161,12 @@ func (v *Vocabulary) StartsLikeID(word string) bool {
 
 // IsLink reports whether a field or column of that name holds links.
 func (v *Vocabulary) IsLink(name string) bool { return v.spellingNamed(name) != nil }
+
+// IsOwnLink is IsLink for the links that the vocabulary's type can write.
+func (v *Vocabulary) IsOwnLink(name string) bool {
+	s := v.spellingNamed(name)
+	return s != nil && !s.isForeign
+}
 
 // IsField reports whether the configuration gives a field or link of that name a meaning.
 func (v *Vocabulary) IsField(name string) bool { return v.fields[words.Key(name)] || v.IsLink(name) }

@@ -1,0 +1,50 @@
+package detect
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// globsFor returns a few globs that take in the homes and their future neighbours, and none of the rivals.
+func globsFor(homes, rivals []*surveyed, scoped bool) []string {
+	rivals = slices.DeleteFunc(slices.Clone(rivals), func(file *surveyed) bool { return slices.Contains(homes, file) })
+	slices.SortFunc(homes, func(a, b *surveyed) int { return strings.Compare(a.path, b.path) })
+	count := func(glob string, files []*surveyed) int {
+		globs := globsOf(glob)
+		return len(slices.DeleteFunc(slices.Clone(files), func(file *surveyed) bool { return !globs.Match(file.path) }))
+	}
+	var chosen []string
+	for _, home := range homes {
+		if globsOf(chosen...).Match(home.path) {
+			continue
+		}
+		best := literal(home.path)
+		for i, glob := range widerGlobs(literal(home.path), scoped) {
+			if count(glob, rivals) == 0 && (i == 0 || count(glob, homes) > count(best, homes)) {
+				best = glob
+			}
+		}
+		chosen = append(chosen, best)
+	}
+	return chosen
+}
+
+// widerGlobs returns globs that match a file, the narrowest first.
+func widerGlobs(file string, scoped bool) []string {
+	folder, name := path.Dir(file), path.Base(file)
+	if folder == "." {
+		return nil
+	}
+	if scoped {
+		return []string{path.Join(path.Dir(folder), "*", name), path.Join(path.Dir(folder), "*", "*.md"), path.Join(path.Dir(path.Dir(folder)), "**", name)}
+	}
+	globs := []string{folder + "/*.md"}
+	for above := folder; above != "."; above = path.Dir(above) {
+		globs = append(globs, above+"/**/*.md")
+	}
+	for part := range strings.SplitSeq(folder, "/") {
+		globs = append(globs, "**/"+part+"/**/*.md")
+	}
+	return globs
+}

@@ -1,0 +1,86 @@
+package marker
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
+)
+
+// This file tells a marker that claims a link from one that is an example, a to-do or a denial.
+// The lists of words only ever take a link away. What else stands before a marker is reported.
+
+const toDoWords = `(?i:to-?do|fixme)|TBD|WIP`
+
+var (
+	// disownsLine matches what reaches to the end of its line.
+	disownsLine = lazy.Regexp(`(^|\W)(` + toDoWords + `|(?i:e\.g\.))(\W|$)`)
+	// disownsClause matches the end of a clause that denies what follows, or gives it as an example.
+	disownsClause = lazy.Regexp(`(?i)(^|\PL)(not|never|no longer|\pL+n['’]t|formerly|previously|used to|will|would|` +
+		`for example|such as|nicht|nicht mehr|não|pas|не)( yet| fully)?[\s*_@\\]*$|` +
+		`(^|[.;] )\W*(was|old|removed|obsolete|planned|not yet|examples?|usage)\s*[:,–—-][\s*_@\\]*$`)
+	// toDoNote matches a note after the targets that says that the work is still to do.
+	toDoNote = lazy.Regexp(`^\W*(` + toDoWords + `|(?i:not yet|not (implemented|tested|verified)( yet)?\W*$))(\W|$)`)
+)
+
+// isDisowned reports whether the text before a marker takes its claim back.
+func isDisowned(before string) bool {
+	return strings.ContainsFunc(before, unicode.IsLetter) &&
+		(disownsLine().MatchString(before) || disownsClause().MatchString(before))
+}
+
+// Claims reports whether the IDs in a line of a comment may stand for links.
+func (v *Vocabulary) Claims(line Line) bool {
+	for at := range v.ids.All(line.Text) {
+		return !isDisowned(line.Text[:at])
+	}
+	return true
+}
+
+// claimed returns what counts of the markers that a keyword introduced.
+func (v *Vocabulary) claimed(markers extract.Markers, line Line, k keyword, inDocument bool) extract.Markers {
+	before := line.Text[:k.start]
+	switch {
+	case isDisowned(before), v.endsInToDo(line.Text[k.value:], markers):
+		return extract.Markers{}
+	case inDocument || k.form == atSign || k.form == glued || !v.endsInProse(before):
+		return markers
+	}
+	for _, cited := range markers.Citations {
+		markers.AddFault(finding.At(codes.UnreadableMarker, "", cited.Line, cited.String(),
+			finding.KeyInSentence.Say("cannot tell whether this sentence claims or denies a link to %s", cited),
+			fmt.Sprintf("start a line or a sentence with %q, or put the marker in backticks if it is an example", k.written)))
+	}
+	markers.Citations = nil
+	return markers
+}
+
+// endsInToDo reports whether the last of the targets in a marker's value has a note such as "(TODO)".
+func (v *Vocabulary) endsInToDo(value string, markers extract.Markers) bool {
+	if len(markers.Citations) == 0 {
+		return false
+	}
+	_, note, found := strings.Cut(value, markers.Citations[len(markers.Citations)-1].ID)
+	return found && note != "" && toDoNote().MatchString(note)
+}
+
+// endsInProse reports whether text ends in a word that is no ID, so that what follows goes on with its sentence.
+func (v *Vocabulary) endsInProse(text string) bool {
+	text = strings.TrimRight(text, decoration)
+	last, _ := utf8.DecodeLastRuneInString(text)
+	word := text[strings.LastIndexAny(text, " ,;:([")+1:]
+	return ident.IsWordRune(last) && !ident.Resembles(word) && v.leadingTarget(word) == ""
+}
+
+var announcement = lazy.Regexp(`^\W*(` + toDoWords + `|(?i:(for )?examples?|usage))(\(\w*\))?\s*::?$`)
+
+// Announces reports whether a line of a comment heads an example or a list of things to do.
+func Announces(line Line) bool {
+	return strings.HasSuffix(line.Text, ":") && announcement().MatchString(line.Text)
+}
