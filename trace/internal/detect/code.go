@@ -88,14 +88,20 @@ func (p *plan) addLevel(file string) {
 	}
 }
 
+// habitual is how many uses make a marker of any label in documents.
+const habitual = 20
+
 // addPlans counts as components the documents that cite items by markers and declare none, such as task lists.
 func (p *plan) addPlans(s *survey) {
+	if p.needsNoLinks() {
+		return
+	}
 	others := slices.DeleteFunc(slices.Clone(s.documents), func(file *surveyed) bool { return p.declaresIn(file.path) })
 	uses, _ := p.spellingsIn(others)
 	for _, file := range others {
 		isMarker := func(c citation) bool {
 			return c.spelling != "" && strings.HasSuffix(c.spelling, ":") && uses[c.spelling].isMarker(c.spelling) &&
-				(isLinkWord(c.spelling) || uses[c.spelling].cites >= 20)
+				(isLinkWord(c.spelling) || uses[c.spelling].cites >= habitual)
 		}
 		if !globsOf(p.components...).Match(file.path) && slices.ContainsFunc(p.ownCitations(file), isMarker) {
 			p.components = append(p.components, p.planGlob(file.path))

@@ -56,31 +56,27 @@ type place struct {
 	habit
 }
 
-// findFamilies returns the families, those that are seen most often first.
 func findFamilies(documents []*surveyed) []*family {
 	sightings := sightingsIn(documents)
-	size := func(prefix string) (count int) {
-		for _, s := range sightings[prefix] {
-			count += len(s.declarations)
-		}
-		return count
-	}
-	prefixes := slices.Sorted(maps.Keys(sightings))
-	slices.SortStableFunc(prefixes, func(a, b string) int { return size(b) - size(a) })
-	var families []*family
+	// A file that is the home of a large family is likely to be that of the others that it has in the same form.
 	established := map[place]bool{}
-	for _, prefix := range prefixes {
-		f := &family{prefix: prefix}
+	for _, f := range familiesOf(sightings, nil) {
+		if len(f.members) >= 20*len(f.homes) {
+			established[place{f.homes[0], f.habit}] = true
+		}
+	}
+	return familiesOf(sightings, established)
+}
+
+func familiesOf(sightings map[string][]*sighting, established map[place]bool) (families []*family) {
+	for _, prefix := range slices.Sorted(maps.Keys(sightings)) {
+		f := &family{prefix: prefix, habit: usualHabit(sightings[prefix], established)}
 		if isStyle(prefix) {
 			f.style = prefix
 		}
-		f.habit = usualHabit(sightings[prefix], established)
-		f.findHomes(sightings[prefix])
+		f.findHomes(slices.Clone(sightings[prefix]))
 		if len(f.members) > 0 {
 			families = append(families, f)
-		}
-		if len(f.homes) > 0 && len(f.members) >= 10*len(f.homes) {
-			established[place{f.homes[0], f.habit}] = true
 		}
 	}
 	return families
@@ -145,9 +141,13 @@ func usualHabit(sightings []*sighting, established map[place]bool) habit {
 			counts[u]++
 		}
 	}
-	totals := map[habit]int{}
+	// An ID counts once, in the folder where it weighs most.
+	totals, counted := map[habit]int{}, map[use]int{}
 	for u, weight := range weights {
-		totals[u.habit] += weight / counts[u]
+		anywhere := use{habit: u.habit, id: u.id}
+		gain := max(weight/counts[u]-counted[anywhere], 0)
+		counted[anywhere] += gain
+		totals[u.habit] += gain
 	}
 	best := habit{form: extract.Row, tentative: true}
 	for _, tentative := range []bool{true, false} {
@@ -195,9 +195,8 @@ func (f *family) findHomes(sightings []*sighting) {
 			return habitOf(d) != f.habit && f.style == "" && (d.Tentative || d.Listed()) && (d.CitesOnly || !d.Normative())
 		})
 		fresh := slices.DeleteFunc(slices.Clone(own), func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] })
-		declares := len(f.ofForm(s)) > 0 || 2*s.normative > len(s.declarations)
 		switch {
-		case declares && len(fresh) > 0 && 2*len(fresh) >= len(own) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
+		case f.declaresIn(s) && len(fresh) > 0 && 2*len(fresh) >= len(own) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
 			f.homes = append(f.homes, s.file)
 			for _, d := range slices.Concat(f.ofForm(s), fresh) {
 				if !known[scope+d.Item.StableID()] {
@@ -210,6 +209,19 @@ func (f *family) findHomes(sightings []*sighting) {
 			f.rivals = append(f.rivals, s.file)
 		}
 	}
+}
+
+// declaresIn reports whether a file writes the family's IDs as items, given the homes that are known so far.
+func (f *family) declaresIn(s *sighting) bool {
+	const many = 20
+	top := func(file *surveyed) string { return strings.SplitN(file.path, "/", 2)[0] }
+	isApart := len(f.members) >= many && !slices.ContainsFunc(f.homes, func(home *surveyed) bool { return top(home) == top(s.file) })
+	if isApart && s.normative == 0 && 5*f.count((*extract.Declaration).Normative) >= 4*len(f.members) {
+		return false
+	}
+	isHeading := func(d *extract.Declaration) bool { return habitOf(d) == habit{form: extract.Section} && !d.Listed() }
+	return len(f.ofForm(s)) > 0 || 2*s.normative > len(s.declarations) ||
+		(len(s.declarations) > 2 && !slices.ContainsFunc(s.declarations[:3], func(d *extract.Declaration) bool { return !isHeading(d) }))
 }
 
 // weight says how much a file looks like a home.
@@ -268,7 +280,7 @@ func (f *family) findScope(sightings []*sighting) (scoped bool, fileName string)
 			}
 		}
 	}
-	scoped = reused >= 2 && 5*reused >= total && len(folders) > 1
+	scoped = reused >= 2 && 5*reused >= total && len(folders) > 1 && (sameName || reused > len(folders))
 	if scoped && sameName {
 		fileName = path.Base(lead)
 	}

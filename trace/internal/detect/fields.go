@@ -76,7 +76,7 @@ func (u *fieldUse) add(ids ident.Set, holder, value string) {
 		return
 	case listed != nil:
 		u.lists++
-	case ids.Completes(ident.Word(value)) && isNumbered(ident.Word(value)):
+	case ids.Completes(ident.Word(value)):
 		// Its ID is of the holder's own type, if of any.
 		listed = []string{holder}
 		u.lists++
@@ -102,7 +102,7 @@ func (u *fieldUse) isLink(others []*fieldUse) bool {
 	case u.lists == 0 || isBuiltIn:
 		return false
 	case isKnown:
-		return 2*u.lists >= u.filled
+		return 3*u.lists >= 2*u.filled
 	}
 	return !isSlip && 10*u.lists >= 9*u.filled && 5*u.lists >= len(u.holder.members())
 }

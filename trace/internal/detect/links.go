@@ -59,10 +59,16 @@ func (p *plan) ownCitations(file *surveyed) []citation {
 	})
 }
 
+// needsNoLinks reports whether every type is of a notation that brings its own.
+func (p *plan) needsNoLinks() bool {
+	return !slices.ContainsFunc(p.types, func(t *itemType) bool {
+		return !strings.Contains(t.pattern, "~") && t.style != config.StyleTracey
+	})
+}
+
 // chooseCodeLinks adds the links that components and tests write.
 func (p *plan) chooseCodeLinks(s *survey) {
-	hasOwnLinks := func(t *itemType) bool { return strings.Contains(t.pattern, "~") || t.style == config.StyleTracey }
-	if !slices.ContainsFunc(p.types, func(t *itemType) bool { return !hasOwnLinks(t) }) {
+	if p.needsNoLinks() {
 		return
 	}
 	if len(p.links) == 0 && len(p.types) > 1 {

@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -36,12 +37,14 @@ type evidence struct {
 	neighbours map[string][]string
 	// cited counts the IDs of each prefix that are cited.
 	cited map[string]int
+	// seen counts the IDs of each prefix that stand anywhere.
+	seen map[string]int
 }
 
 func gatherEvidence(s *survey, families []*family) evidence {
 	e := evidence{
 		marked: map[string]bool{}, mentioned: map[string]bool{}, linked: map[string]bool{},
-		neighbours: map[string][]string{}, cited: map[string]int{},
+		neighbours: map[string][]string{}, cited: map[string]int{}, seen: countSeen(s),
 	}
 	for _, file := range s.others {
 		for _, c := range file.citations {
@@ -68,6 +71,22 @@ func gatherEvidence(s *survey, families []*family) evidence {
 		e.cited[prefixOf(id)]++
 	}
 	return e
+}
+
+func countSeen(s *survey) map[string]int {
+	ids := map[string]bool{}
+	for _, file := range slices.Concat(s.documents, s.others) {
+		for _, c := range file.citations {
+			for _, id := range c.ids {
+				ids[id] = true
+			}
+		}
+	}
+	counts := map[string]int{}
+	for id := range ids {
+		counts[prefixOf(id)]++
+	}
+	return counts
 }
 
 // addField counts a link for the items at both of its ends.
@@ -119,17 +138,21 @@ func (f *family) weigh(e evidence) (standing, string) {
 		return refused, "they number tasks, stories or decisions that are not traced"
 	case f.count(isItemsOwn) == 0 && !requirementPrefix().MatchString(word) && 2*linked < size:
 		return refused, "they stand only in summaries and indexes"
-	case letters == "" && (linked == 0 || 2*normative < size):
+	case f.habit.tentative && (2*size < e.seen[f.prefix] || (size == 1 && word != strings.ToUpper(word))),
+		4*size < e.seen[f.prefix] && 2*normative < size && !f.hasRequirementPrefix():
+		return refused, "most of them are only mentioned"
+	case letters == "" && (linked == 0 || 2*normative < size || f.habit.tentative):
 		return unproven, "they look like dates or numbers"
-	case 2*linked >= size && 4*linked >= e.cited[f.prefix] && !isPlanned &&
+	case 2*linked >= size && 4*linked >= e.cited[f.prefix] && !isPlanned && (isJoined || len(word) > 1 || !f.scoped) &&
 		(size > 1 || (isJoined && (f.habit == habit{form: extract.Section} || normative > 0))):
 		return sure, ""
 	case foreignPrefix().MatchString(letters) && 2*normative <= size:
 		return refused, "they name standards, algorithms or steps"
 	case f.hasRequirementPrefix() && (size > 1 || (f.numbered() && (!f.habit.tentative || normative > 0))):
 		return sure, ""
-	case size > 2 && f.numbered() && word == strings.ToUpper(word) && 2*normative >= size &&
-		(4*normative >= 3*size || size >= 20) && f.habit.form != extract.Section:
+	case size > 2 && f.numbered() && word == strings.ToUpper(word) &&
+		4*normative >= 3*size && f.habit.form != extract.Section,
+		size >= 20*len(f.homes) && f.numbered() && word == strings.ToUpper(word) && 3*normative >= size:
 		return sure, ""
 	case 2*linked >= size && size > 1, 2*mentioned >= size && size > 2 && isJoined,
 		f.numbered() && size > 1 && word == strings.ToUpper(word) && (f.inTracedFiles() || (size > 2 && 4*normative >= 3*size)):
@@ -186,6 +209,21 @@ func (f *family) standsBeside(other *family) bool {
 		!slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !slices.Contains(other.homes, file) })
 }
 
+// large is how many items make a family a specification in its own right.
+const large = 50
+
+// sharesFile reports whether a family is a topic in a file like "RSA4", "RTN2", whatever its letters spell.
+func (f *family) sharesFile(other *family) bool {
+	return len(other.members) >= large && f.habit == other.habit && f.homes[0] == other.homes[0] &&
+		f.word() == f.prefix && other.word() == other.prefix
+}
+
+// continues reports whether a family is more of the specification that another is a large part of.
+func (f *family) continues(other *family) bool {
+	return f.sharesFile(other) || (min(len(f.members), len(other.members)) >= large && f.numbered() &&
+		f.habit == other.habit && len(f.homes) == 1 && path.Dir(f.homes[0].path) == path.Dir(other.homes[0].path))
+}
+
 // isTiedTo reports whether fields join half of a family's items or more to those of some families.
 func (f *family) isTiedTo(others []*family, e evidence) bool {
 	tied := f.count(func(d *extract.Declaration) bool {
@@ -213,10 +251,15 @@ func (p *plan) tracedFamilies(s *survey) []*family {
 	for _, f := range families {
 		standings[f], against[f] = f.weigh(p.evidence)
 	}
+	for _, f := range families {
+		if os.Getenv("DBG") != "" && len(f.members) > 1 {
+			println(f.prefix, len(f.members), standings[f], f.habit.form, f.habit.tentative, f.scoped, len(f.homes), f.homes[0].path, against[f])
+		}
+	} //DBG
 	var traced []*family
 	take := func(isTraced func(*family) bool) (took bool) {
 		for _, f := range families {
-			if standings[f] != refused && !slices.Contains(traced, f) && isTraced(f) {
+			if (standings[f] != refused || slices.ContainsFunc(traced, f.sharesFile)) && !slices.Contains(traced, f) && isTraced(f) {
 				traced, took = append(traced, f), true
 			}
 		}
@@ -234,7 +277,10 @@ func (p *plan) tracedFamilies(s *survey) []*family {
 	if len(traced) == 0 {
 		take((*family).looksTraced)
 	}
-	for take(func(f *family) bool { return f.isTiedTo(traced, p.evidence) }) {
+	isNear := func(f *family) bool {
+		return f.isTiedTo(traced, p.evidence) || slices.ContainsFunc(traced, f.continues)
+	}
+	for take(isNear) {
 		continue
 	}
 	passed := map[string][]string{}

@@ -168,6 +168,8 @@ func (h *habits) isDuplicate(c *candidate) bool {
 		return !c.Listed() || !isRepeat
 	case c.Form == extract.Row:
 		return !isRepeat && ((c.Normative() && !c.Listed()) || contradicts(c, primary))
+	case c.habit() != primary.habit() && c.Form == extract.Statement && !c.Normative() && quotesTitle(c, primary):
+		return false
 	case c.Tentative && c.habit() != primary.habit():
 		return c.Normative() && h.isAtHome(c) && !c.standsInItem() && !isAlike(c.statement(), primary)
 	case c.Tentative && c.Form == extract.Section:
@@ -205,6 +207,11 @@ func (c *candidate) statement() string {
 // restates reports whether all that c says is also in the declaration.
 func restates(c, primary *candidate) bool {
 	return strings.Contains(letters(primary.Item.Title+primary.Item.Text), letters(c.statement()))
+}
+
+// quotesTitle reports whether c starts with the title of the declaration.
+func quotesTitle(c, primary *candidate) bool {
+	return primary.Item.Title != "" && strings.HasPrefix(letters(c.statement()), letters(primary.Item.Title))
 }
 
 func letters(text string) string { return strings.Join(wordsOf(text), "") }

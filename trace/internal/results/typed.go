@@ -26,7 +26,9 @@ func (j *judgement) findTyped() typedTests {
 			continue
 		}
 		hasResult := len(typed.Fields(item)) > 0
-		if hasResult {
+		// Prose after "Result:" in one requirement does not make tests of the others.
+		isResult := func(f trace.Field) bool { return typed.IsResult(f.Value) }
+		if hasResult && (j.isManual(item) || slices.ContainsFunc(typed.Fields(item), isResult)) {
 			found.hasResults[familyOf(item)] = true
 		}
 		switch {

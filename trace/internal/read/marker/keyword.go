@@ -45,7 +45,7 @@ func (v *Vocabulary) keywords(text string) []keyword {
 		return found
 	}
 	// Of two spellings that overlap, as "Verified by" and "by" do, the first and longer holds.
-	slices.SortFunc(found, func(a, b keyword) int { return cmp.Or(a.start-b.start, b.value-a.value) })
+	slices.SortFunc(found, func(a, b keyword) int { return cmp.Or(a.start-b.start, b.value-a.value, len(b.key)-len(a.key)) })
 	kept := found[:1]
 	for _, k := range found[1:] {
 		if k.start >= kept[len(kept)-1].value {
@@ -130,7 +130,8 @@ func (v *Vocabulary) leadingTarget(text string) string {
 func (v *Vocabulary) LeadsWithTarget(text string) bool { return v.leadingTarget(text) != "" }
 
 func (v *Vocabulary) leadsWithID(text string) bool {
-	return v.leadingTarget(text) != "" || v.leadsWithBrokenID(text)
+	return v.leadingTarget(text) != "" || v.leadsWithBrokenID(text) ||
+		v.IsShortID(ident.Word(strings.TrimLeft(text, decoration+"[(")))
 }
 
 func (v *Vocabulary) leadsWithBrokenID(text string) bool {

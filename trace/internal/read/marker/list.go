@@ -222,7 +222,7 @@ func (l *targetList) readWord(line int, word, rest string) string {
 			return strings.TrimLeft(rest, ":.")
 		}
 	}
-	if l.isShortID(word) {
+	if l.expectsTarget && !l.hasProse && l.IsShortID(word) {
 		l.cite(extract.Citation{Target: extract.Target{ID: word}, Line: line, IsShort: true})
 		return rest
 	}
@@ -233,13 +233,6 @@ func (l *targetList) readWord(line int, word, rest string) string {
 	}
 	l.noteProse()
 	return rest
-}
-
-// isShortID reports whether a word stands where a target belongs, and is one less its first word.
-func (l *targetList) isShortID(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return l.expectsTarget && !l.hasProse && unicode.IsLetter(first) && strings.ContainsFunc(word, unicode.IsDigit) &&
-		!l.StartsLikeID(word) && l.ids.Completes(word) && l.ids.Slip(word) == ""
 }
 
 // brokenID returns the text that stands where a target belongs and fails to be one, or "".

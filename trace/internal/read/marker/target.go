@@ -111,7 +111,8 @@ func idOrRange(text string, prefix prefixReader) (t extract.Target, rest string,
 
 // rangeSign matches what stands between the ends of a range: a word, dots or a dash, with any markup around it.
 // It captures the word, the space before the dash, and the dash.
-var rangeSign = lazy.Regexp(`(?i)^[\x60\]*]*(?:\s+(to|through|thru)\s+|\s*(?:\.\.\.?|…)\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
+var rangeSign = lazy.Regexp(`(?i)^[\x60\]*]*(?:\s+(to|through|thru|bis|à|a|até|al|до)\s+|` +
+	`\s*(?:\.\.\.?|…|[〜～至])\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
 
 // rangeEnd reads the rest of "A-1 to A-5", "A-001..005" or "A-001–005".
 func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bool) {
@@ -174,4 +175,9 @@ func path(text string) (t extract.Target, rest string, ok bool) {
 		id = first
 	}
 	return extract.Target{ID: id}, text[len(id):], strings.Contains(id, "/") || strings.Contains(id, "::")
+}
+
+// IsShortID reports whether a word may be an ID less its first word, as p00001 is for REQ-p00001.
+func (v *Vocabulary) IsShortID(word string) bool {
+	return v.ids.Completes(word) && !v.StartsLikeID(word) && v.ids.Slip(word) == ""
 }
