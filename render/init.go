@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/tracemark/tracemark/trace/report"
@@ -31,5 +32,15 @@ func InitText(w io.Writer, r *report.Init) error {
 	}
 	list("left out:", r.LeftOut)
 	list(`"tracemark check" will list:`, each(r.Findings, counted))
+	list("rules that are met or nearly, left as comments for you to turn on:", each(r.Rules, func(rule report.ProposedRule) string {
+		return fmt.Sprintf("%s, met by %d of %d", rule.YAML, rule.Met, rule.Items)
+	}))
+	if all := r.Accounted + r.Unaccounted; !r.Starter && all > 0 {
+		others := ""
+		if r.OtherIDs > 0 {
+			others = fmt.Sprintf("; %s of other families left out", words.Count(r.OtherIDs, "ID"))
+		}
+		p.line("accounted for %d of %s (%d%%)%s", r.Accounted, words.Count(all, "ID"), 100*r.Accounted/all, others)
+	}
 	return p.flush()
 }

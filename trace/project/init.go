@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/detect"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/read"
@@ -41,8 +43,10 @@ func Infer(dir string) (*report.Init, error) {
 		return nil, err
 	}
 	r := &report.Init{
-		Root: folder.Root, File: config.FileName, Config: proposal.Text, Starter: proposal.Starter, LeftOut: proposal.LeftOut,
+		Root: folder.Root, File: config.FileName, Starter: proposal.Starter, LeftOut: proposal.LeftOut,
+		OtherIDs: proposal.OtherIDs, Rules: detect.ProposeRules(proposal.Config, p.Graph),
 	}
+	r.Config = proposal.WithRules(r.Rules)
 	tally(p, r)
 	return r, nil
 }
@@ -54,14 +58,22 @@ func tally(p *product.Product, r *report.Init) {
 	for _, item := range p.Graph.Items() {
 		items[item.Type]++
 		labels[item.Type] = item.Label
+		if !item.IsCode() {
+			r.Accounted++
+		}
 	}
 	for _, link := range p.Graph.Links() {
 		links[link.Kind]++
 	}
 	subject := p.Subject(p.Members[0])
+	unaccounted := map[string]bool{}
 	for _, f := range finding.Gather(p.Own.Faults(), rules.Fields(subject), rules.Cycles(p.Graph), rules.Gaps(subject)) {
 		findings[string(f.Code)]++
+		if namesNoItem(f.Code) && p.Graph.Item(f.Ref()) == nil {
+			unaccounted[f.ID] = true
+		}
 	}
+	r.Unaccounted = len(unaccounted)
 	for _, name := range p.Own.Config.TypeNames() {
 		if items[name] > 0 {
 			r.Types = append(r.Types, report.Count{Name: labels[name], Count: items[name]})
@@ -75,4 +87,11 @@ func tally(p *product.Product, r *report.Init) {
 	for _, code := range slices.SortedFunc(maps.Keys(findings), trace.CompareIDs) {
 		r.Findings = append(r.Findings, report.Count{Name: code, Count: findings[code]})
 	}
+}
+
+// namesNoItem reports whether the findings of a code are about IDs that no item has.
+func namesNoItem(code codes.Code) bool {
+	return slices.Contains([]codes.Code{
+		codes.UnknownID, codes.MalformedID, codes.UnreadDeclaration, codes.UndeclaredID, codes.OutsideFiles,
+	}, code)
 }

@@ -13,6 +13,18 @@ type Init struct {
 	Findings []Count
 	// LeftOut says what was passed over, and why.
 	LeftOut []string
+	// Rules holds the coverage rules that the repository meets, or nearly.
+	Rules []ProposedRule
+	// Accounted counts the IDs that are declared, and Unaccounted those that are cited or stand somewhere, and are not.
+	Accounted, Unaccounted int
+	// OtherIDs counts the IDs of the families that were left out.
+	OtherIDs int
+}
+
+// ProposedRule is a rule as a configuration has it, with the number of items that it applies to and that meet it.
+type ProposedRule struct {
+	YAML       string
+	Items, Met int
 }
 
 // Count is how many there are of something.

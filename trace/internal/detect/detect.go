@@ -13,10 +13,9 @@ import (
 
 // Proposal is an inferred configuration.
 type Proposal struct {
-	// Text is the content of a configuration file, with comments.
-	Text   string
+	plan   *plan
 	Config *config.Config
-	// Starter is set when no items were found, so that Text only shows the way.
+	// Starter is set when no items were found, so that it only shows the way.
 	Starter bool
 	// LeftOut says what was passed over, and why.
 	LeftOut []string
@@ -54,12 +53,12 @@ func Infer(t *tree.Tree, withBaseline bool) (*Proposal, error) {
 	p.chooseCode(s)
 	p.chooseFieldLinks()
 	p.chooseCodeLinks(s)
-	proposal := &Proposal{Starter: len(p.types) == 0, LeftOut: p.leftOut, OtherIDs: p.otherIDs}
+	proposal := &Proposal{plan: p, Starter: len(p.types) == 0, LeftOut: p.leftOut, OtherIDs: p.otherIDs}
 	if proposal.Starter {
 		p.addStarter()
 	}
-	proposal.Text = p.yaml()
-	if proposal.Config, err = config.Parse("the inferred "+config.FileName, proposal.Text); err != nil {
+	proposal.Config, err = config.Parse("the inferred "+config.FileName, p.yaml(nil))
+	if err != nil {
 		return nil, fmt.Errorf("could not infer a configuration, so please write one: %w", err)
 	}
 	return proposal, nil

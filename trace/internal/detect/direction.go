@@ -23,7 +23,7 @@ const (
 
 var (
 	upWord = lazy.Regexp(`^(implements?|satisf(y|ies)|verif(y|ies)|validates|covers|fulfil+s?|reali[sz]es|mitigates|` +
-		`addresses|refines|derive[sd] from|origin|parents?( \w+)?|source( ids?)?|traces? (up|from)|up ?(stream|links?|trace))$`)
+		`addresses|refines|derive[sd] from|origin|parents?( \w+)?|traces? (up|from)|up ?(stream|links?|trace))$`)
 	downWord = lazy.Regexp(`^(child(ren)?( \w+)?|traces? down|down ?(stream|links?|trace)|derived( requirements?)?|` +
 		`allocated to|(refined|decomposed) (in)?to)$`)
 	sidewaysWord = lazy.Regexp(`^(assum\w+|depend\w+( on)?|requires|prerequisites?)$`)

@@ -26,6 +26,8 @@ type family struct {
 	rivals []*surveyed
 	scoped bool
 	habit  habit
+	// inCommentary is set if it stands only in files that mostly repeat other items.
+	inCommentary bool
 }
 
 // habit is a way of writing items.
@@ -48,6 +50,8 @@ type sighting struct {
 	file         *surveyed
 	declarations []*extract.Declaration
 	normative    int
+	// isCommentary is set if the file mostly repeats items of others, so that it is no home.
+	isCommentary bool
 }
 
 // place is a file with a way in which items are written there.
@@ -56,16 +60,61 @@ type place struct {
 	habit
 }
 
+// findFamilies reads the documents twice, since what a file is to one family says what it is to the others.
 func findFamilies(documents []*surveyed) []*family {
 	sightings := sightingsIn(documents)
-	// A file that is the home of a large family is likely to be that of the others that it has in the same form.
+	first := familiesOf(sightings, nil)
 	established := map[place]bool{}
-	for _, f := range familiesOf(sightings, nil) {
-		if len(f.members) >= 20*len(f.homes) {
+	for _, f := range first {
+		if len(f.members) >= large*len(f.homes) {
 			established[place{f.homes[0], f.habit}] = true
 		}
 	}
-	return familiesOf(sightings, established)
+	families := familiesOf(sightings, established)
+	commentaries := commentariesAmong(families, sightings)
+	if len(commentaries) == 0 {
+		return families
+	}
+	for _, all := range sightings {
+		hasOther := slices.ContainsFunc(all, func(s *sighting) bool { return !commentaries[s.file] })
+		for _, s := range all {
+			s.isCommentary = hasOther && commentaries[s.file]
+		}
+	}
+	families = familiesOf(sightings, established)
+	for _, f := range families {
+		f.inCommentary = commentaries[f.homes[0]]
+	}
+	return families
+}
+
+// commentariesAmong returns the files whose headings mostly repeat the items of other files, as a test report's do.
+func commentariesAmong(families []*family, sightings map[string][]*sighting) map[*surveyed]bool {
+	balance := map[*surveyed]int{}
+	for _, f := range families {
+		homeOf := map[string]string{}
+		for _, d := range f.members {
+			homeOf[d.Item.ID] = d.Item.Path
+		}
+		for _, s := range sightings[f.prefix] {
+			for _, d := range s.declarations {
+				switch home, isMember := homeOf[d.Item.ID]; {
+				case !isMember || f.scoped:
+				case home == s.file.path:
+					balance[s.file]--
+				case habitOf(d) == habit{form: extract.Section}:
+					balance[s.file]++
+				}
+			}
+		}
+	}
+	commentaries := map[*surveyed]bool{}
+	for file, excess := range balance {
+		if excess > 0 {
+			commentaries[file] = true
+		}
+	}
+	return commentaries
 }
 
 func familiesOf(sightings map[string][]*sighting, established map[place]bool) (families []*family) {
@@ -75,6 +124,7 @@ func familiesOf(sightings map[string][]*sighting, established map[place]bool) (f
 			f.style = prefix
 		}
 		f.findHomes(slices.Clone(sightings[prefix]))
+		f.dropParts()
 		if len(f.members) > 0 {
 			families = append(families, f)
 		}
@@ -132,6 +182,9 @@ func usualHabit(sightings []*sighting, established map[place]bool) habit {
 	weights, counts := map[use]int{}, map[use]int{}
 	for _, s := range sightings {
 		for _, d := range s.declarations {
+			if s.isCommentary {
+				break
+			}
 			u := use{habitOf(d), path.Dir(s.file.path), d.Item.StableID()}
 			weight := weightOf(d)
 			if established[place{s.file, u.habit}] {
@@ -211,17 +264,39 @@ func (f *family) findHomes(sightings []*sighting) {
 	}
 }
 
+// dropParts leaves out the rare IDs that only add a number to another: the range A-01-05, and the clause.
+func (f *family) dropParts() {
+	declared := map[string]bool{}
+	for _, d := range f.members {
+		declared[d.Item.ID] = true
+	}
+	isPart := func(d *extract.Declaration) bool {
+		return habitOf(d) != f.habit || d.Listed() || !d.Normative()
+	}
+	goesOn := func(d *extract.Declaration) bool {
+		return declared[d.Item.ID[:max(strings.LastIndexAny(d.Item.ID, ".-"), 0)]] && isPart(d)
+	}
+	if f.style == "" && 6*f.count(goesOn) < len(f.members) {
+		f.members = slices.DeleteFunc(f.members, goesOn)
+	}
+}
+
 // declaresIn reports whether a file writes the family's IDs as items, given the homes that are known so far.
 func (f *family) declaresIn(s *sighting) bool {
 	const many = 20
 	top := func(file *surveyed) string { return strings.SplitN(file.path, "/", 2)[0] }
 	isApart := len(f.members) >= many && !slices.ContainsFunc(f.homes, func(home *surveyed) bool { return top(home) == top(s.file) })
-	if isApart && s.normative == 0 && 5*f.count((*extract.Declaration).Normative) >= 4*len(f.members) {
+	if s.isCommentary || (isApart && s.normative == 0 && 5*f.count((*extract.Declaration).Normative) >= 4*len(f.members)) {
 		return false
 	}
-	isHeading := func(d *extract.Declaration) bool { return habitOf(d) == habit{form: extract.Section} && !d.Listed() }
-	return len(f.ofForm(s)) > 0 || 2*s.normative > len(s.declarations) ||
-		(len(s.declarations) > 2 && !slices.ContainsFunc(s.declarations[:3], func(d *extract.Declaration) bool { return !isHeading(d) }))
+	headings := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
+		return habitOf(d) != habit{form: extract.Section} || d.Listed()
+	})
+	if len(f.ofForm(s)) > 0 || f.habit.tentative {
+		// A surer form in a home would take the place of the family's own.
+		return len(f.ofForm(s)) > 0 || (2*s.normative > len(s.declarations) && !isApart)
+	}
+	return 2*s.normative > len(s.declarations) || (len(headings) > 2 && 2*len(headings) > len(s.declarations))
 }
 
 // weight says how much a file looks like a home.

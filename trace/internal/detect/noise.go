@@ -4,7 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read"
 )
@@ -123,10 +125,57 @@ func (p *plan) chooseExcludes(s *survey) {
 			p.excludes = append(p.excludes, n.exclusion)
 		}
 	}
-	p.excludes = mergeByName(p.excludes)
+	p.excludes = mergeByName(widen(p.excludes, s))
 	for _, e := range p.excludes {
 		p.leaveOut("%s: %s", e.glob, e.reason)
 	}
+}
+
+// widen writes one glob for the files that are left out for one reason, where that takes in nothing else.
+func widen(excludes []exclusion, s *survey) []exclusion {
+	kept := slices.Concat(s.documents, s.others)
+	var widened []exclusion
+	for _, e := range excludes {
+		for _, glob := range globsLike(e) {
+			globs := globsOf(glob)
+			isAlike := func(other exclusion) bool { return other != e && other.reason == e.reason && globs.Match(other.glob) }
+			if slices.ContainsFunc(excludes, isAlike) &&
+				!slices.ContainsFunc(kept, func(file *surveyed) bool { return globs.Match(file.path) }) {
+				e.glob = glob
+				break
+			}
+		}
+		if !slices.Contains(widened, e) {
+			widened = append(widened, e)
+		}
+	}
+	return widened
+}
+
+// globsLike returns globs that match an excluded file and others like it, the widest first.
+func globsLike(e exclusion) (globs []string) {
+	if strings.Contains(e.glob, "*") {
+		return nil
+	}
+	folder, name, extension := path.Dir(e.glob), path.Base(e.glob), path.Ext(e.glob)
+	if at := strings.Index(strings.ToLower(name), "template"); at >= 0 {
+		globs = append(globs, "**/*"+name[at:at+len("template")]+"*"+extension)
+	}
+	globs = append(globs, "**/"+name)
+	var above []string
+	for at := folder; at != "."; at = path.Dir(at) {
+		above = append(above, at+"/**/*"+extension)
+	}
+	slices.Reverse(above)
+	globs = append(globs, above...)
+	if start := ident.Leading(name, unicode.IsLetter); start != "" {
+		globs = append(globs, path.Join(folder, start+"*"+extension))
+	}
+	stem := strings.TrimSuffix(name, extension)
+	if end := stem[strings.LastIndexAny(stem, "-_.")+1:]; end != stem {
+		globs = append(globs, path.Join(folder, "*"+end+extension))
+	}
+	return globs
 }
 
 // mergeByName writes one glob for three or more folders of one name.

@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -127,6 +126,7 @@ func (f *family) weigh(e evidence) (standing, string) {
 	letters := strings.TrimRight(word, "0123456789")
 	isPlanned := plannedPrefix().MatchString(letters)
 	isJoined := word != f.prefix
+	isHyphenated := isJoined && !strings.HasSuffix(f.prefix, ".")
 	switch {
 	case f.style != "":
 		return f.weighStyle()
@@ -141,14 +141,16 @@ func (f *family) weigh(e evidence) (standing, string) {
 	case f.habit.tentative && (2*size < e.seen[f.prefix] || (size == 1 && word != strings.ToUpper(word))),
 		4*size < e.seen[f.prefix] && 2*normative < size && !f.hasRequirementPrefix():
 		return refused, "most of them are only mentioned"
+	case f.inCommentary && 2*f.count(func(d *extract.Declaration) bool { return e.marked[d.Item.ID] }) < size:
+		return refused, "they stand only in documents about other items"
 	case letters == "" && (linked == 0 || 2*normative < size || f.habit.tentative):
 		return unproven, "they look like dates or numbers"
-	case 2*linked >= size && 4*linked >= e.cited[f.prefix] && !isPlanned && (isJoined || len(word) > 1 || !f.scoped) &&
+	case 2*linked >= size && 4*linked >= e.cited[f.prefix] && !isPlanned && (isHyphenated || (size > 4 && !f.scoped)) &&
 		(size > 1 || (isJoined && (f.habit == habit{form: extract.Section} || normative > 0))):
 		return sure, ""
 	case foreignPrefix().MatchString(letters) && 2*normative <= size:
 		return refused, "they name standards, algorithms or steps"
-	case f.hasRequirementPrefix() && (size > 1 || (f.numbered() && (!f.habit.tentative || normative > 0))):
+	case f.hasRequirementPrefix() && (!strings.HasSuffix(f.prefix, ".") || normative > 0 || size > 4) && (size > 1 || (f.numbered() && (!f.habit.tentative || normative > 0))):
 		return sure, ""
 	case size > 2 && f.numbered() && word == strings.ToUpper(word) &&
 		4*normative >= 3*size && f.habit.form != extract.Section,
@@ -251,11 +253,6 @@ func (p *plan) tracedFamilies(s *survey) []*family {
 	for _, f := range families {
 		standings[f], against[f] = f.weigh(p.evidence)
 	}
-	for _, f := range families {
-		if os.Getenv("DBG") != "" && len(f.members) > 1 {
-			println(f.prefix, len(f.members), standings[f], f.habit.form, f.habit.tentative, f.scoped, len(f.homes), f.homes[0].path, against[f])
-		}
-	} //DBG
 	var traced []*family
 	take := func(isTraced func(*family) bool) (took bool) {
 		for _, f := range families {

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // yaml writes the plan by hand, because an encoder would lose the comments and the short form.
-func (p *plan) yaml() string {
+func (p *plan) yaml(rules []report.ProposedRule) string {
 	var text strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
 	line(`# Inferred by "tracemark init". Read it, and change what does not fit.`)
@@ -52,6 +53,7 @@ func (p *plan) yaml() string {
 		}
 		line("  %s: {%s}", scalar(l.name), l.settings())
 	}
+	p.writeRules(line, rules)
 	p.writeControl(line)
 	return text.String()
 }
@@ -100,11 +102,21 @@ func (l *link) settings() string {
 	return settings
 }
 
-func (p *plan) writeControl(line lineWriter) {
-	if len(p.links) > 0 {
-		line("\n# Coverage to ask for. Gaps fail \"tracemark check --strict\".")
-		line("# rules:\n#   - {name: tested, type: %s, needs: Verifies}", scalar(p.types[0].name))
+// writeRules leaves the rules in comments: whether a gap is to fail the gate is for the user to say.
+func (p *plan) writeRules(line lineWriter, rules []report.ProposedRule) {
+	if len(p.links)+len(rules) == 0 {
+		return
 	}
+	line("\n# Coverage to ask for. Gaps fail \"tracemark check --strict\".\n# rules:")
+	for _, rule := range rules {
+		line("#   - %s # met by %d of %d", rule.YAML, rule.Met, rule.Items)
+	}
+	if len(rules) == 0 {
+		line("#   - {name: tested, type: %s, needs: Verifies}", scalar(p.types[0].name))
+	}
+}
+
+func (p *plan) writeControl(line lineWriter) {
 	line("\n# A tag that matches freezes these types. They also make up the Impacts line.")
 	off := "# "
 	if p.withBaseline {

@@ -5,10 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
@@ -18,7 +20,11 @@ import (
 // sure of them it reports why and returns none: it never guesses.
 func (l *linker) targetsOf(at citing) []*trace.Item {
 	if at.IsShort {
-		return l.completed(at)
+		return l.onlyOne(at, l.inScope(at, l.catalog, l.catalog.short()[at.ID]))
+	}
+	if at.Clause != "" {
+		lacksIt := func(item *trace.Item) bool { return !hasClause(item, at.ID, at.Clause) }
+		return l.onlyOne(at, slices.DeleteFunc(slices.Clone(l.lookup(at, at.ID)), lacksIt))
 	}
 	found := l.lookup(at, at.ID)
 	if at.Through != "" {
@@ -35,16 +41,28 @@ func (l *linker) targetsOf(at citing) []*trace.Item {
 	return nil
 }
 
-// completed returns the one item whose ID, less its first word, a citation gives.
-func (l *linker) completed(at citing) []*trace.Item {
-	found := l.inScope(at, l.catalog, l.catalog.short()[at.ID])
+// onlyOne returns what a word that fits no pattern stands for, if that is one item. Otherwise the word is malformed.
+func (l *linker) onlyOne(at citing, found []*trace.Item) []*trace.Item {
 	if len(found) == 1 {
 		return found
 	}
-	fault := marker.Malformed(at.Line, at.ID)
+	fault := marker.Malformed(at.Line, at.ID+at.Clause)
 	fault.Path = at.file.Path
 	l.findings = append(l.findings, fault)
 	return nil
+}
+
+// hasClause reports whether a line of an item's text is labelled with a letter, as "B." is, or with the ID and a clause.
+func hasClause(item *trace.Item, id, clause string) bool {
+	for line := range strings.Lines(item.Text) {
+		line = ident.SkipSigns(line)
+		label := ident.Word(line)
+		isLetter := label == clause[1:] && unicode.IsLetter(rune(clause[1])) && strings.IndexAny(line[len(label):], ".)") == 0
+		if isLetter || label == id+clause {
+			return true
+		}
+	}
+	return false
 }
 
 // lookup returns the items that an ID may mean: those of this repository, else those of its sources.

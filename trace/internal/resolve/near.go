@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
@@ -112,6 +113,9 @@ func (n *nearness) meantType(near extract.NearID, file *extract.File) *config.Ty
 	if near.Tentative && n.catalog.identifiers().lookalike(near.Word) != "" {
 		return nil
 	}
+	if n.isClause(near, file) {
+		return nil
+	}
 	// A table that declares nothing may explain the IDs, or list something else.
 	inOtherTable := near.Group != 0 && !n.tables[group{file, near.Group}]
 	for i := range n.config.Types {
@@ -178,5 +182,13 @@ func (n *nearness) isUnfinished(word string, t *config.Type) bool {
 	return !slices.ContainsFunc(n.shapes, func(known typedShape) bool {
 		rest, found := strings.CutPrefix(known.shape, shape(word))
 		return found && strings.IndexAny(rest, "-#") == 0
+	})
+}
+
+// isClause reports whether a word numbers a part of the item that it stands in, as REQ-1.2 does in REQ-1.
+func (n *nearness) isClause(near extract.NearID, file *extract.File) bool {
+	id := near.Word[:max(strings.LastIndexAny(near.Word, ".-"), 0)]
+	return slices.ContainsFunc(n.catalog.find(id), func(item *trace.Item) bool {
+		return item.Path == file.Path && item.Line < near.Line && near.Line <= item.LastLine
 	})
 }

@@ -48,7 +48,7 @@ func assignRoles(candidates []candidate) *habits {
 			c.role = duplicates
 		}
 	}
-	markOnlyListed(candidates, rivals)
+	markOnlyListed(candidates, rivals, h)
 	return h
 }
 
@@ -119,6 +119,9 @@ func oneIf(condition bool) int {
 type habits struct {
 	homes map[home]bool
 	forms map[string][]habit
+	// sure counts the items of each type that are not tentative, and sureHomes holds their files.
+	sure      map[string]int
+	sureHomes map[home]bool
 }
 
 type home struct {
@@ -134,13 +137,17 @@ type habit struct {
 func (c *candidate) habit() habit { return habit{c.Form, c.Tentative, c.Tentative && c.WholeFile} }
 
 func newHabits(candidates []candidate) *habits {
-	h := &habits{homes: map[home]bool{}, forms: map[string][]habit{}}
+	h := &habits{homes: map[home]bool{}, forms: map[string][]habit{}, sure: map[string]int{}, sureHomes: map[home]bool{}}
 	for i := range candidates {
 		c := &candidates[i]
 		if c.role != declares || c.Form == extract.Code {
 			continue
 		}
 		h.homes[home{c.file, c.Item.Type}] = true
+		if !c.Tentative {
+			h.sure[c.Item.Type]++
+			h.sureHomes[home{c.file, c.Item.Type}] = true
+		}
 		if !slices.Contains(h.forms[c.Item.Type], c.habit()) {
 			h.forms[c.Item.Type] = append(h.forms[c.Item.Type], c.habit())
 		}
@@ -155,6 +162,13 @@ func (h *habits) isAtHome(c *candidate) bool { return h.homes[home{c.file, c.Ite
 func (h *habits) isUsual(c *candidate) bool {
 	forms := h.forms[c.Item.Type]
 	return !c.CitesOnly && (len(forms) == 0 || slices.Contains(forms, c.habit()))
+}
+
+// isListOfTitles reports whether a plain entry of a list only names an item, of a type that is written otherwise elsewhere.
+func (h *habits) isListOfTitles(c *candidate) bool {
+	const many = 20
+	return c.Tentative && c.Form == extract.Statement && c.Group != 0 && h.sure[c.Item.Type] >= many &&
+		!h.sureHomes[home{c.file, c.Item.Type}] && !c.Normative() && !strings.ContainsAny(c.Item.Text, ".。\n")
 }
 
 // isDuplicate reports whether a second place about an ID stands for another item.
@@ -264,7 +278,7 @@ func (c *candidate) group() group {
 
 // markOnlyListed keeps an index from declaring an item that was deleted and left in it.
 // A table or list is an index when half of it or more only mentions other declarations.
-func markOnlyListed(candidates []candidate, rivals map[string][]*candidate) {
+func markOnlyListed(candidates []candidate, rivals map[string][]*candidate, h *habits) {
 	balance := map[group]int{}
 	for i := range candidates {
 		switch c := &candidates[i]; {
@@ -283,7 +297,7 @@ func markOnlyListed(candidates []candidate, rivals map[string][]*candidate) {
 		}
 		inIndex := c.group().id != 0 && balance[c.group()] >= 0 && (c.Listed() || !c.Normative())
 		saysNothing := c.Listed() && !c.Normative() && (c.Group == 0 || !strings.Contains(c.Item.Title, " "))
-		if inIndex || (saysNothing && c.Form != extract.Section) {
+		if inIndex || h.isListOfTitles(c) || (saysNothing && c.Form != extract.Section) {
 			c.role = onlyListed
 		}
 	}

@@ -28,7 +28,10 @@ type Extractor struct {
 
 // NewExtractor returns an extractor for the code that c describes.
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary, python *pytest.Project) *Extractor {
-	return &Extractor{code: &c.Code, types: c.Types, vocabulary: vocabulary, pytest: python}
+	return &Extractor{
+		code: &c.Code, types: c.Types, pytest: python,
+		vocabulary: vocabulary.ForTypes(c, trace.TypeComponent, trace.TypeTest),
+	}
 }
 
 // Extract reads one file that is not Markdown, whose lines end in "\n".

@@ -243,6 +243,8 @@ type Citation struct {
 	Prefix string
 	// IsShort is set if the ID lacks its first word.
 	IsShort bool
+	// Clause is what follows the ID to name a part of the item, such as "-B". It counts only if the item has that part.
+	Clause string
 }
 
 // Manner says how deliberately an ID was cited.

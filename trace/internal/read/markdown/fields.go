@@ -3,8 +3,10 @@ package markdown
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
@@ -135,11 +137,20 @@ func (d *document) knownCells(l *line) string {
 	}
 	var fields []string
 	for column, name := range l.columns {
-		if d.isKnownField(name) {
+		// In a table of signals, "Source" is no link.
+		isProse := d.vocabulary.IsLink(name) && len(l.columns) > 2 && !d.mayCite(l.withTargets(l.cells[column]))
+		if d.isKnownField(name) && !isProse {
 			fields = append(fields, name+": "+l.cells[column])
 		}
 	}
 	return strings.Join(fields, " | ")
+}
+
+// mayCite reports whether a cell holds an ID, or starts with something like one.
+func (d *document) mayCite(cell string) bool {
+	word := ident.Word(ident.SkipSigns(cell))
+	return d.vocabulary.IDs().First(cell) != "" || d.vocabulary.LeadsWithTarget(cell) ||
+		(ident.Resembles(word) && ident.Leading(word, unicode.IsLetter) != "") || d.ids.Slip(ident.SkipSigns(cell)) != ""
 }
 
 // fieldsAt returns the fields that start on the first of lines. There are several in "A: 1 | B: 2".

@@ -30,11 +30,12 @@ type Extractor struct {
 // NewExtractor returns an extractor for the types of c.
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
 	e := &Extractor{
-		config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary, parser: limit.NewMarkdown(),
+		config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary.ForTypes(c, trace.TypeComponent),
+		parser: limit.NewMarkdown(),
 		ofType: map[string]*marker.Vocabulary{}, ids: c.IDs(),
 	}
 	for _, t := range c.Types {
-		e.ofType[t.Name] = e.vocabulary.ForType(c, t.Name)
+		e.ofType[t.Name] = e.vocabulary.ForTypes(c, t.Name)
 	}
 	return e
 }

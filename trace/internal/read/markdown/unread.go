@@ -48,7 +48,7 @@ func (d *document) noteNearIDs(l *line) {
 	standsOut := l.kind != textLine || l.bold != "" || strings.IndexAny(l.raw, "|#") == 0 ||
 		(!l.Bullet && strings.Contains(text, "~") && ident.SkipSigns(text[max(len(slip), len(lead.word)):]) == "")
 	switch {
-	case lead.id != "":
+	case lead.id != "", d.vocabulary.StartsWithRange(text):
 	case standsOut && (slip != "" || ident.Resembles(lead.word) || d.spacedID(lead) != "" || isBlank(lead)):
 		word := cmp.Or(d.spacedID(lead), lead.word)
 		if isBlank(lead) {

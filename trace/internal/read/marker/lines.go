@@ -98,6 +98,9 @@ func (v *Vocabulary) read(lines []Line, inDocument bool) extract.Markers {
 				markers.Add(v.claimed(targets.Markers, line, k, inDocument))
 				continue
 			}
+			if k.isForeign && line.Text[k.value:] == "" && (i+1 == len(lines) || !v.leadsWithID(lines[i+1].Text)) {
+				continue
+			}
 			targets.readLine(line.Number, line.Text[k.value:])
 			i += v.continueList(targets, line, lines[i+1:])
 			if !targets.Empty() || (!line.Numbered && !k.isOnlyName) {

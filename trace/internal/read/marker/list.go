@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
@@ -226,13 +227,27 @@ func (l *targetList) readWord(line int, word, rest string) string {
 		l.cite(extract.Citation{Target: extract.Target{ID: word}, Line: line, IsShort: true})
 		return rest
 	}
-	if broken := l.brokenID(word, rest); broken != "" && !l.inDescription {
+	if id, _ := l.ids.Prefix(word); l.expectsTarget && id != "" && clause().MatchString(word[len(id):]) {
+		l.cite(extract.Citation{Target: extract.Target{ID: id}, Line: line, Clause: word[len(id):]})
+		return rest
+	}
+	isName := !strings.ContainsFunc(word, unicode.IsDigit) && l.isNamed(rest)
+	if broken := l.brokenID(word, rest); broken != "" && !l.inDescription && !isName {
 		l.AddFault(Malformed(line, broken))
 		l.wantsMore = false
 		return (word + rest)[len(broken):]
 	}
 	l.noteProse()
 	return rest
+}
+
+// clause matches what follows an ID to name a part of its item, as in REQ-1-B and REQ-1.2.
+var clause = lazy.Regexp(`^([-.][A-Za-z]|\.\d+)$`)
+
+// isNamed reports whether the rest of an entry ends in a target in brackets, as in "IT staff (STK-5)".
+func (l *targetList) isNamed(rest string) bool {
+	name, note, found := strings.Cut(rest, "(")
+	return found && !strings.ContainsAny(name, ",;") && l.leadingTarget(note) != ""
 }
 
 // brokenID returns the text that stands where a target belongs and fails to be one, or "".

@@ -127,16 +127,17 @@ func (v *Vocabulary) ForItems() *Vocabulary {
 	return &narrowed
 }
 
-// ForType narrows the vocabulary of document items to one type. Where "Requirement" is a link
+// ForTypes narrows a vocabulary to the items of some types. Where "Requirement" is a link
 // of test cases, it may still head the text of requirements.
-func (v *Vocabulary) ForType(c *config.Config, name string) *Vocabulary {
+func (v *Vocabulary) ForTypes(c *config.Config, names ...string) *Vocabulary {
 	own := map[string]bool{}
+	isNamed := func(name string) bool { return slices.Contains(names, name) }
 	for _, link := range c.Links {
 		for _, written := range append([]string{link.Name}, link.Spellings...) {
-			own[words.Key(written)] = own[words.Key(written)] || slices.Contains(link.From, name)
+			own[words.Key(written)] = own[words.Key(written)] || slices.ContainsFunc(link.From, isNamed)
 		}
 		for _, written := range link.Upstream {
-			own[words.Key(written)] = own[words.Key(written)] || slices.Contains(link.To, name)
+			own[words.Key(written)] = own[words.Key(written)] || slices.ContainsFunc(link.To, isNamed)
 		}
 	}
 	narrowed := *v
@@ -201,5 +202,5 @@ func sameStem(a, b string) bool {
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
 		shared++
 	}
-	return shared >= 5 && max(len(a), len(b))-shared <= 3 && !strings.Contains(a, " ")
+	return shared >= 5 && max(len(a), len(b))-shared <= 3 && !strings.Contains(a+b, " ")
 }
