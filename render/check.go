@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -53,12 +54,13 @@ func CheckMarkdown(w io.Writer, r *report.Check) error {
 }
 
 func findingsSection(r *report.Check, kind codes.Kind) Section {
-	rows := each(newFindings(r, kind), findingRow)
+	findings := newFindings(r, kind)
+	causes, single := r.Fold(findings)
 	s := Section{
-		Title: words.Count(len(rows), string(kind)), TextTitle: fmt.Sprintf("%ss (%d)", kind, len(rows)),
-		Rows: rows, tint: red,
+		Title: words.Count(len(findings), string(kind)), TextTitle: fmt.Sprintf("%ss (%d)", kind, len(findings)),
+		Rows: slices.Concat(each(causes, causeRow), each(single, findingRow)), tint: red,
 	}
-	if !slices.ContainsFunc(newFindings(r, kind), r.Fails) {
+	if !slices.ContainsFunc(findings, r.Fails) {
 		s.TextTitle += ", which do not fail this run"
 		s.tint = yellow
 	}
@@ -71,6 +73,24 @@ func findingRow(f trace.Finding) Row {
 		Head:    head.inMarkdown("%s %s — %s. Fix: %s."),
 		Details: []Line{line("fix: %s", plain(f.Fix)).only(Text)},
 	}
+}
+
+// causeRow stands for all the findings that share a cause.
+func causeRow(c report.SharedCause) Row {
+	head := line("%s with one cause: %s: %s", plain(words.Count(c.Count, "finding")), plain(c.Code), plain(c.Cause))
+	row := Row{Head: head.inMarkdown("%s with one cause: %s — %s.")}
+	for _, at := range c.First {
+		row.Details = append(row.Details, line("%s", code(at.String())))
+	}
+	whose := ""
+	if c.Repo != "" {
+		whose = " of sibling " + c.Repo
+	}
+	row.Closing = []Line{
+		line("and %s more; %s lists each one", plain(strconv.Itoa(c.Count-len(c.First))), code("--all")),
+		line("fix: add under %s in %s%s: %s", code(c.Key), code(".tracemark.yaml"), plain(whose), code(c.Line)),
+	}
+	return row
 }
 
 // unprovenRows lists, in text, the verdicts other than a measured pass.
@@ -104,7 +124,7 @@ func verdictTotals(list []report.Verdict) string {
 
 // newFindings returns the findings of one kind that are neither waived nor known from an earlier revision.
 func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
-	return where(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && !f.Known && f.Waiver == nil })
+	return where(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && report.IsListed(f) })
 }
 
 func checkTotals(r *report.Check) string {

@@ -24,6 +24,8 @@ type CheckQuery struct {
 	FailOnSkipped bool
 	// NewSince is a revision whose own findings do not fail the check.
 	NewSince string
+	// All has text and Markdown list each finding, also where many have one cause.
+	All bool
 	// Columns has each finding say where on its line its ID stands. That reads their files again.
 	Columns bool
 }
@@ -42,7 +44,7 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	r := &report.Check{
 		Header: p.product.Header("check"), Findings: p.product.Findings(), FailOn: []codes.Kind{codes.Violation},
 		Verdicts: evidence.Verdicts, Unmatched: evidence.Unmatched, Prefix: p.own.Prefix(),
-		Gate: p.product.Gate(), FailOnSkipped: query.FailOnSkipped,
+		Gate: p.product.Gate(), FailOnSkipped: query.FailOnSkipped, ListAll: query.All,
 	}
 	if query.Strict {
 		r.FailOn = append(r.FailOn, codes.Gap)
@@ -68,6 +70,7 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	if query.Columns {
 		p.addColumns(r.Findings)
 	}
+	r.SharedCauses = report.SharedCauses(r.Findings)
 	r.Passed = !slices.ContainsFunc(r.Findings, r.Fails)
 	if undated := p.product.Undated(); query.Strict && r.Passed && len(undated) > 0 {
 		return nil, errors.New("cannot judge strictly:\n  " + strings.Join(undated, "\n  "))

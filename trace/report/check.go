@@ -18,6 +18,10 @@ type Check struct {
 	Links int `json:"link_count"`
 	// Findings is sorted by kind, then place.
 	Findings []trace.Finding `json:"findings"`
+	// SharedCauses holds what many of the findings have in common. Those stay in Findings.
+	SharedCauses []SharedCause `json:"shared_causes,omitempty"`
+	// ListAll has text and Markdown list each finding, in place of a cause that it shares.
+	ListAll bool `json:"-"`
 	// FailOn lists the kinds of finding that fail this run, unless they are known or waived.
 	FailOn []codes.Kind `json:"fail_on"`
 	// FailOnSkipped is set if the gap of a skipped test fails it too.
@@ -36,7 +40,7 @@ type Check struct {
 // Fails reports whether a finding fails the run.
 func (r *Check) Fails(f trace.Finding) bool {
 	isAskedFor := slices.Contains(r.FailOn, f.Kind) || (r.FailOnSkipped && f.Code == codes.TestSkipped)
-	return isAskedFor && !f.Known && f.Waiver == nil
+	return isAskedFor && IsListed(f)
 }
 
 // Case is one case of a test report.

@@ -26,7 +26,7 @@ func impactCommand(app *kingpin.Application) (string, func(*session) error) {
 
 func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("check", "List every finding; violations and failed tests exit 1.\n\nExample: tracemark check --strict")
-	out := newPrinter(cmd, params.Check, (*project.Project).Check,
+	out := newPrinter(cmd, params.PrintedCheck, (*project.Project).Check,
 		format[report.Check]{"text", render.CheckText},
 		unstyled("json", render.JSON[report.Check]),
 		unstyled("markdown", render.CheckMarkdown),

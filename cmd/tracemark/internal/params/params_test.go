@@ -25,7 +25,7 @@ func TestPathsAreJudgedByTheirText(t *testing.T) {
 func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
 	t.Parallel()
 	expectOneForEachField(t, Impact)
-	expectOneForEachField(t, Check, "Columns")
+	expectOneForEachField(t, PrintedCheck, "Columns")
 	expectOneForEachField(t, Risk)
 	expectOneForEachField(t, Change)
 }

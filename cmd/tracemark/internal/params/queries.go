@@ -39,6 +39,12 @@ func Check(q *project.CheckQuery) List {
 	}
 }
 
+// PrintedCheck adds to Check what bears only on text and Markdown, which no server gives.
+func PrintedCheck(q *project.CheckQuery) List {
+	return append(Check(q), Parameter{Name: "all", Switch: &q.All,
+		Help: "In text and Markdown, list each finding, also where many have one cause."})
+}
+
 // Risk lists the parameters of risk. Each result holds its whole path, so a server bounds the depth.
 func Risk(q *project.RiskQuery) List {
 	return List{
