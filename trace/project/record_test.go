@@ -131,6 +131,7 @@ func TestQueriesOfOneProjectMayRunAtOnce(t *testing.T) {
 		func(p *project.Project) (any, error) { return p.Change(project.ChangeQuery{Against: "v1", To: "HEAD"}) },
 		func(p *project.Project) (any, error) { return p.Change(project.ChangeQuery{Staged: true}) },
 		func(p *project.Project) (any, error) { return p.Item("REQ-1") },
+		func(p *project.Project) (any, error) { return p.Show(project.ShowQuery{ID: "REQ-1"}) },
 		func(p *project.Project) (any, error) {
 			return p.Risk(project.RiskQuery{Target: "REQ-1", Against: "v1"})
 		},

@@ -111,7 +111,6 @@ func (p *Project) named(typed string) []*trace.Item {
 }
 
 func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
-	const suggestions = 3
 	if len(candidates) > 1 {
 		names := make([]string, len(candidates))
 		for i, item := range candidates {
@@ -119,17 +118,9 @@ func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 		}
 		return fmt.Sprintf("%s: ambiguous; give one of %s", id, strings.Join(names, ", "))
 	}
-	var names, within []string
-	for _, item := range p.product.Graph.Items() {
-		names = append(names, item.Name())
-		if item.IsCode() && id != "" && (strings.HasSuffix(item.ID, "::"+id) || strings.HasSuffix(item.ID, "/"+id) || item.Path == id) {
-			within = append(within, item.Name())
-		}
-	}
 	message := id + ": not seen"
-	nearest := slices.Concat(within, words.Similar(id, names, suggestions))
-	if len(nearest) > 0 {
-		message += "; nearest: " + strings.Join(nearest[:min(len(nearest), suggestions)], ", ")
+	if nearest := p.nearest(id); len(nearest) > 0 {
+		message += "; nearest: " + strings.Join(nearest, ", ")
 	}
 	for _, request := range p.own.Control().Requests.All {
 		if request.Accepted && request.Lists(id) {
@@ -142,4 +133,19 @@ func (p *Project) explainUnseen(id string, candidates []*trace.Item) string {
 		}
 	}
 	return message
+}
+
+// nearest returns the names of the few items that an ID which names none may stand for.
+func (p *Project) nearest(id string) []string {
+	const suggestions = 3
+	var names, within []string
+	for _, item := range p.product.Graph.Items() {
+		names = append(names, item.Name())
+		isPart := strings.HasSuffix(item.ID, "::"+id) || strings.HasSuffix(item.ID, "/"+id) || item.Path == id
+		if item.IsCode() && id != "" && isPart {
+			within = append(within, item.Name())
+		}
+	}
+	nearest := slices.Concat(within, words.Similar(id, names, suggestions))
+	return nearest[:min(len(nearest), suggestions)]
 }

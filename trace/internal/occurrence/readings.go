@@ -1,0 +1,73 @@
+package occurrence
+
+import (
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/product"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// readings holds what was made of some lines, by path and then by line.
+type readings map[string]map[int][]report.Reading
+
+func (r readings) add(at trace.Place, reading report.Reading) {
+	if at.Path == "" || slices.Contains(r[at.Path][at.Line], reading) {
+		return
+	}
+	if r[at.Path] == nil {
+		r[at.Path] = map[int][]report.Reading{}
+	}
+	r[at.Path][at.Line] = append(r[at.Path][at.Line], reading)
+}
+
+func (r readings) has(at trace.Place, as report.ReadAs) bool {
+	return slices.ContainsFunc(r[at.Path][at.Line], func(reading report.Reading) bool { return reading.As == as })
+}
+
+// graphReadings returns the lines that the graph has from or about an item, whether or not its ID is written there.
+func graphReadings(p *product.Product, item *trace.Item) readings {
+	r := readings{}
+	r.add(item.Place(), report.Reading{As: report.AsDeclaration})
+	for link := range p.Graph.LinksFrom(item.Ref()) {
+		r.add(trace.Place{Path: link.Path, Line: link.Line}, report.Reading{As: report.AsLink, Link: link})
+	}
+	for link := range p.Graph.LinksTo(item.Ref()) {
+		r.add(trace.Place{Path: link.Path, Line: link.Line}, report.Reading{As: report.AsLink, Link: link})
+	}
+	home := p.HomeOf(item)
+	shown := func(at trace.Place) trace.Place { return trace.Place{Path: home.Shown(at.Path), Line: at.Line} }
+	for _, run := range slices.Concat(item.Runs, item.Hints) {
+		// Merging graphs has made the paths of runs start at the own root, and no others.
+		if !p.AcrossRepos {
+			run.Place = shown(run.Place)
+		}
+		if !run.IsStep {
+			r.add(run.Place, report.Reading{As: report.AsRun, Detail: run.Result})
+		}
+	}
+	for _, field := range AddedFields(p, item) {
+		r.add(field.Place, report.Reading{As: report.AsAddition, Detail: field.Name})
+	}
+	for _, row := range item.Rows {
+		if !r.has(shown(row.Place), report.AsAddition) {
+			r.add(shown(row.Place), report.Reading{As: report.AsAddition})
+		}
+	}
+	for _, row := range item.Repeats {
+		if at := shown(row.Place); !r.has(at, report.AsRun) && !r.has(at, report.AsAddition) {
+			r.add(at, report.Reading{As: report.AsRepeat})
+		}
+	}
+	return r
+}
+
+// AddedFields returns the fields that second places give an item.
+func AddedFields(p *product.Product, item *trace.Item) []report.AddedField {
+	added := []report.AddedField{}
+	for _, field := range item.Fields[len(item.OwnFields()):] {
+		at := trace.Place{Path: p.HomeOf(item).Shown(field.AddedIn), Line: field.Line}
+		added = append(added, report.AddedField{Name: field.Name, Value: field.Value, Place: at})
+	}
+	return added
+}
