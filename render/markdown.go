@@ -50,6 +50,11 @@ func (p markdownPage) sections(sections ...Section) {
 		case s.Downstream != nil:
 			r := s.Downstream
 			p.rows(withPaths(r.Downstream, r.Paths(), VerdictsOf(r.Verdicts)))
+		case s.verbatim != "":
+			fence := fenceFor(s.verbatim, "```")
+			p.line("%stext", fence)
+			p.verbatim("", s.verbatim)
+			p.line("%s", fence)
 		case s.tableHead != nil:
 			p.table(s.tableHead, s.Rows)
 		default:
@@ -102,14 +107,19 @@ func codeList(texts []string) string { return strings.Join(each(texts, codeSpan)
 
 // codeSpan returns text as a code span, whatever backticks it holds.
 func codeSpan(text string) string {
-	fence := "`"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
+	fence := fenceFor(text, "`")
 	if len(fence) > 1 {
 		text = " " + text + " "
 	}
 	return fence + text + fence
+}
+
+// fenceFor lengthens a run of backticks until text does not hold it.
+func fenceFor(text, fence string) string {
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence
 }
 
 var (

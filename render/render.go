@@ -77,6 +77,16 @@ func (p page) paragraph(format string, args ...any) {
 	p.line(format, args...)
 }
 
+// verbatim writes each line of some scanned text after a margin.
+func (p page) verbatim(margin, text string) {
+	for line := range strings.Lines(text) {
+		p.line("%s", strings.TrimRight(margin+withoutTabs(line), " \n"))
+	}
+}
+
+// withoutTabs keeps a tab from being spelled out as other controls are.
+func withoutTabs(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
+
 func (p page) blank() { p.line("") }
 
 func (p page) flush() error { return p.out.Flush() }

@@ -28,6 +28,8 @@ type Section struct {
 	// Anchor and Cards are for HTML: the ID of the heading, and items to show with their text in place of the rows.
 	Anchor string
 	Cards  []*trace.Item
+	// verbatim is scanned text of several lines, which text and Markdown print as it is written.
+	verbatim string
 	// tint colours the title in a terminal.
 	tint tint
 	// tableHead opens a table in Markdown, where the rows' patterns then hold the bars.
@@ -45,7 +47,8 @@ type Row struct {
 
 // IsEmpty reports whether the section has nothing but IfEmpty to say.
 func (s Section) IsEmpty() bool {
-	return len(s.Rows) == 0 && s.Summary.spans == nil && (s.Downstream == nil || len(s.Downstream.Downstream) == 0)
+	hasDownstream := s.Downstream != nil && len(s.Downstream.Downstream) > 0
+	return len(s.Rows) == 0 && s.Summary.spans == nil && s.verbatim == "" && !hasDownstream
 }
 
 // Shown returns the sections and the rows that the pen's format prints, with their titles as it words them.

@@ -35,6 +35,7 @@ func (p textPage) sections(sections ...Section) {
 		if s.Downstream != nil {
 			s.Rows = downstreamByType(s.Downstream)
 		}
+		p.verbatim("  | ", s.verbatim)
 		p.rows(s.Rows)
 	}
 }

@@ -92,6 +92,7 @@ func everyReport() []string {
 		{"check --results junit.xml --results go.json", "text json markdown sarif github"},
 		{"check --across-repos", "text"},
 		{"impact REQ-SVC-01 REQ-SVC-04 --results junit.xml", "text json markdown html"},
+		{"show REQ-SVC-04 --results junit.xml", "text json markdown"},
 		{"change --request CR-001", "text json markdown html"},
 		{"risk src/service/keys.py --against HEAD --across-repos", "text json markdown"},
 		{"export trace", "json"},

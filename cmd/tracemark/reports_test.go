@@ -64,6 +64,10 @@ func TestGoldenReports(t *testing.T) {
 		{"impact.txt", "impact REQ-SVC-02 REQ-SVC-03 --results junit.xml", 0},
 		{"impact.json", "impact DSN-SVC-02 --format json", 0},
 		{"impact.md", "impact REQ-SVC-01 REQ-SVC-03 --format markdown", 0},
+		{"show.txt", "show REQ-SVC-02 --results junit.xml", 0},
+		{"show.json", "show DSN-SVC-02 --format json", 0},
+		{"show.md", "show DSN-SVC-03 --format markdown", 0},
+		{"show-undeclared.txt", "show REQ-SVC-3", 0},
 		{"check.txt", "check --results junit.xml", 1},
 		{"check.json", "check --format json", 1},
 		{"check.md", "check --format markdown --results junit.xml", 1},
@@ -90,6 +94,7 @@ func TestJSONFitsItsSchema(t *testing.T) {
 		"-C ../client impact REQ-SVC-01 --across-repos": 0, "-C ../client check --across-repos": 1, "-C ../client export --across-repos": 0,
 		"-C ../client export matrix --across-repos": 0, "-C ../client export code --across-repos": 0,
 		"risk REQ-SVC-03 --depth 1": 0, "risk digest --against v1 --direction both": 0, "-C ../client risk REQ-SVC-02 --across-repos": 0,
+		"show REQ-SVC-02 --results junit.xml": 0, "show REQ-SVC-3": 0, "-C ../client show DSN-SVC-02 --across-repos": 0,
 		"export code": 0, "-C ../ledger export code": 0,
 	} {
 		output := run(t, dir, exit, commandLine+" --format json")

@@ -37,7 +37,7 @@ type command func(app *kingpin.Application) (name string, run func(*session) err
 
 func commands() []command {
 	return []command{
-		initCommand, impactCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand,
+		initCommand, impactCommand, showCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand,
 		newRequestCommand, acceptCommand, closeCommand, reviewCommand, serveCommand, mcpCommand,
 	}
 }

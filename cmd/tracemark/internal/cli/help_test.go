@@ -29,6 +29,9 @@ func TestCompletions(t *testing.T) {
 	for line, want := range map[string]string{
 		"imp":                         "impact",
 		"-C somewhere che":            "check",
+		"sh":                          "show",
+		"show REQ-1 --format ":        "text json markdown",
+		"check --al":                  "--all",
 		"help req":                    "request",
 		"request ":                    "new accept close",
 		"request new --ti":            "--title",

@@ -24,6 +24,19 @@ func impactCommand(app *kingpin.Application) (string, func(*session) error) {
 	return cmd.FullCommand(), out.run
 }
 
+func showCommand(app *kingpin.Application) (string, func(*session) error) {
+	cmd := app.Command("show", "Print one item, and every place where its ID occurs with how it was read.\n\n"+
+		"Example: tracemark show REQ-1")
+	out := newPrinter(cmd, params.Show, (*project.Project).Show,
+		format[report.Show]{"text", render.ShowText},
+		unstyled("json", render.JSON[report.Show]),
+		unstyled("markdown", render.ShowMarkdown),
+	)
+	out.offerAcrossRepos(cmd)
+	offerBaseline(cmd, &out.options)
+	return cmd.FullCommand(), out.run
+}
+
 func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("check", "List every finding; violations and failed tests exit 1.\n\nExample: tracemark check --strict")
 	out := newPrinter(cmd, params.PrintedCheck, (*project.Project).Check,

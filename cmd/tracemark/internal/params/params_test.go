@@ -26,6 +26,7 @@ func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
 	t.Parallel()
 	expectOneForEachField(t, Impact)
 	expectOneForEachField(t, PrintedCheck, "Columns")
+	expectOneForEachField(t, Show)
 	expectOneForEachField(t, Risk)
 	expectOneForEachField(t, Change)
 }

@@ -22,6 +22,9 @@ func Item(id *string) List {
 		Help: "A document ID such as REQ-1, the path of a source file, a test as path::name, or sibling:ID."}}
 }
 
+// Show lists the parameters of show.
+func Show(q *project.ShowQuery) List { return Item(&q.ID) }
+
 // Check lists the parameters of check.
 func Check(q *project.CheckQuery) List {
 	return List{
