@@ -22,6 +22,9 @@ func Item(id *string) List {
 		Help: "A document ID such as REQ-1, the path of a source file, a test as path::name, or sibling:ID."}}
 }
 
+// Show lists the parameters of show.
+func Show(q *project.ShowQuery) List { return Item(&q.ID) }
+
 // Check lists the parameters of check.
 func Check(q *project.CheckQuery) List {
 	return List{
@@ -37,6 +40,12 @@ func Check(q *project.CheckQuery) List {
 			Help:     "Fail only on findings that this revision did not have.",
 			ToolHelp: "Fail only on findings that this branch, tag or commit did not have."},
 	}
+}
+
+// PrintedCheck adds to Check what bears only on text and Markdown, which no server gives.
+func PrintedCheck(q *project.CheckQuery) List {
+	return append(Check(q), Parameter{Name: "all", Switch: &q.All,
+		Help: "In text and Markdown, list each finding, also where many have one cause."})
 }
 
 // Risk lists the parameters of risk. Each result holds its whole path, so a server bounds the depth.
