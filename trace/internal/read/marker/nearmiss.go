@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -90,7 +91,7 @@ func (v *Vocabulary) mistypedIDs(line Line) []trace.Finding {
 			text = rest
 			continue
 		}
-		slip := v.ids.Slip(text)
+		slip := cmp.Or(v.ids.Slip(text), v.ids.RunTogether(text))
 		if slip != "" {
 			faults = append(faults, malformed(line.Number, slip))
 		}
