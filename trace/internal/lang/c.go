@@ -69,8 +69,12 @@ const cSurvey = `
 // cTestHead matches, up to its bracket, a test macro such as TEST_F or
 // TEST_CASE, but not TEST_SETUP; or a Unity test function.
 var cTestHead = lazy.Regexp(`(?m)(?:^|[{}])[ \t]*(?:` +
-	`((?:[A-Z]+_)*Z?TEST(?:_(?:F|P|FUNCTION|CASE|CASE_METHOD|CASE_FIXTURE))?|SCENARIO(?:_METHOD)?)|` +
+	`((?:[A-Z]+_)*Z?TEST(?:_(?:F|P|FUNCTION|CASE(?:_METHOD|(?:_PERSISTENT)?_FIXTURE)?(?:_SIG)?))?|` +
+	`(?:CATCH_)?SCENARIO(?:_METHOD)?)|` +
 	`((?:static\s+)?void\s+((?:test|spec_|should)\w*)))\s*\(`)
+
+// registersFunction matches Catch2's macros that make a test of a function which is written elsewhere.
+var registersFunction = lazy.Regexp(`^(CATCH_)?(METHOD_AS|REGISTER)_TEST_CASE\b`)
 
 // findCTests finds the tests of GoogleTest, Catch2, Unity and their like: a head, and a block right after it.
 func findCTests(o *syntax.Outline) {
@@ -85,11 +89,16 @@ func findCTests(o *syntax.Outline) {
 		start := max(head[2], head[4])
 		arguments := syntax.Span{Start: head[1] - 1, End: o.PastCloser(head[1]-1, limit)}
 		body := o.SkipBlank(arguments.End)
-		if body >= limit || o.Text[body] != '{' {
+		s := syntax.Scope{Kind: syntax.Test, At: max(head[2], head[6]), Body: body}
+		switch {
+		case body < limit && o.Text[body] == '{':
+			s.Span = syntax.Span{Start: start, End: o.PastCloser(body, limit)}
+		case registersFunction().MatchString(o.Text[start:arguments.Start]):
+			s.Span = syntax.Span{Start: start, End: arguments.End}
+			s.Body = arguments.End
+		default:
 			continue
 		}
-		s := syntax.Scope{Kind: syntax.Test, At: max(head[2], head[6]), Body: body}
-		s.Span = syntax.Span{Start: start, End: o.PastCloser(body, limit)}
 		if isFunction := head[6] >= 0; isFunction {
 			s.Name = o.Text[head[6]:head[7]]
 		} else {

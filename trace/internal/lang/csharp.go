@@ -37,10 +37,18 @@ const cSharpOutline = `
 (namespace_declaration name: (_) @name) @namespace
 (file_scoped_namespace_declaration name: (_) @name) @namespace
 (class_declaration name: (identifier) @name body: (_) @body) @class
+(record_declaration name: (identifier) @name body: (_) @body) @class
+(struct_declaration name: (identifier) @name body: (_) @body) @class
+(interface_declaration name: (identifier) @name body: (_) @body) @class
 (method_declaration name: (identifier) @name parameters: (_) @body) @function
 
 (attribute_list) @decorator
-(attribute name: (_) @callee (attribute_argument_list) @arguments) @call
+(attribute name: [
+  (identifier) @callee
+  (generic_name (identifier) @callee)
+  (qualified_name name: [(identifier) @callee (generic_name (identifier) @callee)])
+  (alias_qualified_name name: (_) @callee)
+] (attribute_argument_list) @arguments) @call
 (invocation_expression function: (_) @callee arguments: (_) @arguments) @call
 `
 
@@ -65,7 +73,8 @@ const cSharpSurvey = `
 `
 
 var dotnetTest = lazy.Regexp(
-	`[\[,]\s*(\w+\.)*(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?\s*[\](,]`)
+	`(?:\[(?:\s*method\s*:)?|,)\s*(\w+(\.|::))*` +
+		`(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?\s*[\](,<]`)
 
 var usingDirective = lazy.Regexp(`^(global )?using (static |\w+ ?= ?)?(?:global::)?([\w.]+)`)
 
