@@ -137,6 +137,10 @@ type Naming struct {
 	TakesArguments bool
 	// Computed is set if the title is an expression, and so may be any text.
 	Computed bool
+	// ExpectsFailure is set if the runner writes a pass when the test fails as its source says that it will.
+	ExpectsFailure bool
+	// MaySkip is set if the test can skip itself, and some runner writes that as a pass.
+	MaySkip bool
 }
 
 // Ref returns the item's identity.

@@ -103,33 +103,26 @@ const scriptSurvey = `
 [(string) (template_string) (regex)] @literal
 `
 
-// testCallee matches what Jest, Vitest, Mocha and Playwright define tests and suites with.
-var testCallee = lazy.Regexp(`(?s)^(?:([xf]?describe|x?context|suite|test\.describe)|[xf]?it|x?test|x?specify)` +
-	`(?:\s*\.(?:only|skip|todo|concurrent|sequential|serial|parallel|failing|fails|fixme|shuffle))*` +
-	"(?:\\s*\\.(?:each|for|skipIf|runIf|prop)\\s*[(`<].*)?$")
-
 // tagOption matches the options after a title, as in test("a", {tag: "@A-1"}, ...).
 var tagOption = lazy.Regexp(`^\(\s*(?:"[^"]*"|'[^']*')\s*,\s*\{[^{}]*?` +
 	`(\btags?\s*:\s*(?:\[[^\]]*\]|"[^"]*"|'[^']*')|\[\s*["']@[^\]]*\]|"@[^"]*"|'@[^']*')`)
 
 // findJavaScriptTests makes scopes of the calls to describe and it, named by their titles.
 func findJavaScriptTests(o *syntax.Outline) {
+	definers := findDefiners(o)
 	for _, c := range o.Calls {
-		match := testCallee().FindStringSubmatch(c.Callee.In(o.Text))
-		if match == nil {
+		kind := definers.kindOf(c.Callee.In(o.Text), c.Arguments.In(o.Text))
+		if kind == syntax.Helper {
 			continue
 		}
 		title, ok := firstArgument(c.Arguments.In(o.Text))
 		if !ok {
 			continue
 		}
-		s := syntax.Scope{Span: c.Span, Kind: syntax.Test, Name: title, At: c.Start, Body: c.Arguments.Start}
+		s := syntax.Scope{Span: c.Span, Kind: kind, Name: title, At: c.Start, Body: c.Arguments.Start}
 		s.Titles = []string{title}
 		if tags := tagOption().FindStringSubmatch(c.Arguments.In(o.Text)); tags != nil {
 			s.Titles = append(s.Titles, tags[1][strings.IndexAny(tags[1], `["'`):])
-		}
-		if match[1] != "" {
-			s.Kind = syntax.Suite
 		}
 		o.Scopes = append(o.Scopes, s)
 	}
@@ -142,11 +135,17 @@ func findJavaScriptTests(o *syntax.Outline) {
 	}
 }
 
-// scriptNaming notes a title that is no string literal.
+// failingCallee matches the modifiers of Playwright, Vitest and Jest by which a test passes if it fails.
+var failingCallee = lazy.Regexp(`^[\w$.\s]*\.(fail|fails|failing)\b`)
+
+// scriptNaming notes a title that is no string literal, and a test that is meant to fail.
 func scriptNaming(o *syntax.Outline, test *syntax.Scope) trace.Naming {
 	arguments := strings.TrimSpace(strings.TrimPrefix(o.Text[test.Body:test.End], "("))
 	end := syntax.LiteralEnd(arguments)
-	return trace.Naming{Computed: end == 0 || syntax.Unquote(arguments[:end]) != test.Name}
+	return trace.Naming{
+		Computed:       end == 0 || syntax.Unquote(arguments[:end]) != test.Name,
+		ExpectsFailure: failingCallee().MatchString(o.Text[test.At:test.Body]),
+	}
 }
 
 // firstArgument returns a title: the content of a string literal, or else the source of the expression that builds it.

@@ -85,7 +85,7 @@ func (m *measurement) take(r *Report) (leftOver []leftOverCase) {
 		isCertain := len(tests) == 1 || (len(tests) > 1 && c.verdict != trace.Failed && complete[tieOf(c, tests)])
 		if isCertain {
 			for _, test := range tests {
-				m.certain.record(test, runOf(r, c))
+				m.certain.record(test, doubtPass(runOf(r, c), c, test))
 			}
 			continue
 		}
