@@ -165,7 +165,7 @@ TEMPLATE_TEST_CASE("sums", "", int, double) {}`, "Shop::Pays | ShopTest::Refunds
 				"TEST_SETUP(Shop) {}\nTEST_FUNCTION(closes)\n{\n}",
 			"test_pays | Shop::Refunds | closes", "test_pays REQ-1 | Shop::Refunds REQ-2", "",
 		},
-		"tests/a.feature": {"@slow @REQ-1\nScenario: as REQ-2 says", ".", ". REQ-1", ""},
+		"tests/a.feature": {"Feature: a\n@slow @REQ-1\nScenario: b", "b", "b REQ-1", ""},
 		"tests/a.spec.js": {"test('a', {tag: ['@slow', '@REQ-1']}, async () => {});", "a", "a REQ-1", ""},
 		"tests/B.cs":      {`class B { [TestCase("REQ-2", Category = "REQ-1")] void T() {} }`, "B::T", "B::T REQ-1", ""},
 		"tests/b.cpp":     {`TEST_CASE("a") { SECTION("REQ-1 holds") {} }`, "a", "a REQ-1", ""},

@@ -24,7 +24,7 @@ func TestSlipsInCodeAreReported(t *testing.T) {
 		"src/a_ut.c":          {"int x;\n// @llr REQ-1\nTEST(A, B) {}", ". | A::B", "A::B REQ-1", "outside-files A::B"},
 		"tools/test_a.py":     {"def test_req_1_holds(): pass\ndef test_req_99(): pass", "", "", "outside-files test_req_1_holds"},
 		"tests/title.js":      {"it('RQE-1: a', () => {}); it('UTF-8 and SREQ-1', () => {});", "RQE-1: a | UTF-8 and SREQ-1", "", "malformed-id RQE-1"},
-		"tests/a.feature":     {"@RE-1\nslow @REQ-2", "", "", "malformed-id RE-1 | unreadable-marker REQ-2"},
+		"tests/a.feature":     {"@RE-1\nslow @REQ-2", "", "", "malformed-id RE-1 | unattached-marker REQ-2"},
 		"tests/open.js":       {"/* note\nit('REQ-1', () => {});\n/* more */", "", "", "unclosed-block"},
 		"tests/open_test.go":  {"package a\nconst s = ´\nfunc TestReq1(t *testing.T) {}", "", "", "unclosed-block | unreadable-marker TestReq1"},
 		"tests/test_a.pyy":    {"# Verifies: REQ-1\ndef test_a(): pass", ".", ". REQ-1", "unattached-marker REQ-1"},

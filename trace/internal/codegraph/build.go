@@ -75,6 +75,8 @@ func (r *repository) linkFamily(family lang.Family) *Fragment {
 		return r.linkCargo(family.ID, units)
 	case lang.Includes:
 		return r.linkIncludes(family.ID, units)
+	case lang.NoImports:
+		return listUnits(family.ID, units)
 	}
 	panic("no linker reads " + family.ID)
 }

@@ -29,12 +29,15 @@ type typeIndex struct {
 	packages   map[string]bool
 	// global holds the namespaces of C#'s "global using".
 	global []string
+	// imported holds the first name of each import.
+	imported map[string]bool
 }
 
 func linkQualifiedNames(adapter string, units []*symbols.Unit) *Fragment {
 	x := &typeIndex{byFullName: map[string][]*symbols.Unit{}, packages: map[string]bool{}}
 	x.builder = newBuilder(adapter, treeSitter, fileLevelCapabilities(), fileLevelOnly,
 		"A type that is used by its full name without an import, or through reflection, is not seen.")
+	x.imported = firstNamesOfImports(units)
 	for _, unit := range units {
 		x.addUnit(unit)
 		x.index(unit)
@@ -45,8 +48,23 @@ func linkQualifiedNames(adapter string, units []*symbols.Unit) *Fragment {
 	return x.finish()
 }
 
-func packagesOf(unit *symbols.Unit) []string {
+func firstNamesOfImports(units []*symbols.Unit) map[string]bool {
+	names := map[string]bool{}
+	for _, unit := range units {
+		for _, i := range unit.Imports {
+			names[cut.Before(i.Module, ".")] = true
+		}
+	}
+	return names
+}
+
+func (x *typeIndex) packagesOf(unit *symbols.Unit) []string {
 	if len(unit.Packages) == 0 {
+		return []string{""}
+	}
+	// A folder of code that nothing imports may be a part of a larger package, so every file is taken to see it.
+	isOfTests := strings.HasSuffix(unit.Packages[0], "Tests")
+	if unit.Language().Symbols.PackagesByFolder && !x.imported[unit.Packages[0]] && !isOfTests {
 		return []string{""}
 	}
 	// Namespaces in one file may nest, or follow each other.
@@ -54,7 +72,7 @@ func packagesOf(unit *symbols.Unit) []string {
 }
 
 func (x *typeIndex) index(unit *symbols.Unit) {
-	for _, name := range packagesOf(unit) {
+	for _, name := range x.packagesOf(unit) {
 		x.packages[name] = true
 		for _, symbol := range unit.Symbols {
 			isType := symbol.Kind == syntax.Class || symbol.Kind == syntax.Type
@@ -99,7 +117,7 @@ type visibility struct {
 func (x *typeIndex) linkImports(unit *symbols.Unit) visibility {
 	rules := &unit.Language().Symbols
 	v := visibility{imported: map[string]bool{}}
-	for _, name := range packagesOf(unit) {
+	for _, name := range x.packagesOf(unit) {
 		v.packages = append(v.packages, name)
 		for rules.NestedPackages && name != "" {
 			name, _ = cut.Last(name, ".")

@@ -95,7 +95,7 @@ func (r *repository) modulesOf(p *Package, units []*symbols.Unit) []report.Impor
 			r.offerPython(o, p, unit, file)
 		case lang.CargoModules:
 			r.offerCrate(o, p, unit, file)
-		case lang.ScriptModules, lang.QualifiedNames, lang.Includes:
+		case lang.ScriptModules, lang.QualifiedNames, lang.Includes, lang.NoImports:
 			// Scripts are offered above, and the others have no manifest that is read.
 		}
 	}

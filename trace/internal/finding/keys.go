@@ -50,6 +50,8 @@ const (
 	KeyInOtherTest   Key = "is indented into another test"
 	KeyLinkRefused   Key = "this link to %s %s"
 	KeyOnNoTest      Key = "is on %s, which no runner takes for a test"
+	KeyStrayTag      Key = "stray-tag"
+	KeyOtherBranch   Key = "other-branch %d"
 	KeyAfterTests    Key = "stands after the last test, and is on none"
 	KeyNoRunner      Key = "no runner takes it for a test"
 	KeyTestOutside   Key = "is outside code.tests (%s)"

@@ -9,6 +9,7 @@ import (
 
 	javagrammar "github.com/smacker/go-tree-sitter/java"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -82,13 +83,13 @@ var junitTest = lazy.Regexp(
 const anyPackage = "."
 
 // javaTestKeys takes each end of a test's folder for its package.
-func javaTestKeys(file, name string, aliases []string) []string {
+func javaTestKeys(file, name string, naming trace.Naming) []string {
 	folder := path.Dir(file)
 	packages := append(slices.Collect(cut.Tails(folder)), "")
 	if slices.Contains([]string{"java", "src", "test", "tests"}, path.Base(folder)) {
 		packages = append(packages, anyPackage)
 	}
-	return methodKeys(packages, name, aliases)
+	return methodKeys(packages, name, naming.Aliases)
 }
 
 // methodKeys returns the keys of a method, and of its classes, in each of some packages.

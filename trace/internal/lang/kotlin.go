@@ -12,6 +12,7 @@ import (
 
 	kotlingrammar "github.com/smacker/go-tree-sitter/kotlin"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -176,15 +177,15 @@ func fileClass(file string) string {
 
 // kotlinTestKeys takes a test's package from its folder. Kotlin's convention lets the folders leave out
 // the start of the package, so the part below the source root is also filed as an ending.
-func kotlinTestKeys(file, name string, aliases []string) []string {
+func kotlinTestKeys(file, name string, naming trace.Naming) []string {
 	if !strings.Contains(name, "::") {
 		name = fileClass(file) + "::" + name
 	}
-	keys := javaTestKeys(file, name, aliases)
+	keys := javaTestKeys(file, name, naming)
 	folder := "/" + path.Dir(file) + "/"
 	for _, root := range []string{"/kotlin/", "/java/"} {
 		if _, below, found := strings.Cut(folder, root); found {
-			return append(keys, methodKeys([]string{"*" + strings.TrimSuffix(below, "/")}, name, aliases)...)
+			return append(keys, methodKeys([]string{"*" + strings.TrimSuffix(below, "/")}, name, naming.Aliases)...)
 		}
 	}
 	return keys
@@ -262,10 +263,7 @@ func readKotlinImports(s *syntax.Survey) {
 			addImport(s, statement.Start, syntax.Import{Module: match[1], Name: starIf(match[2] != ""), As: match[3]})
 		}
 	}
-	// A name in lower case that is called or has a member may as well be a local's.
-	s.TypeNames = slices.DeleteFunc(s.TypeNames, func(name syntax.Span) bool {
-		return strings.IndexFunc(name.In(s.Text), unicode.IsUpper) != 0
-	})
+	keepCapitalisedTypes(s)
 	for i := range s.Definitions {
 		s.Definitions[i].Name = strings.Trim(s.Definitions[i].Name, "`")
 	}

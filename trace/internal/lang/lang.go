@@ -51,12 +51,20 @@ type TestRules struct {
 	Files []string
 	// Opening is a regular expression for the start of a test's first line.
 	Opening string
+	// OpeningIsProse is set if a comment in another language may well start so.
+	OpeningIsProse bool
+	// Tagged is set if the files are no program, and hold only tests with their tags.
+	Tagged bool
+	// Uses, if set, reports whether a file uses one of its helpers. Otherwise the helper's name is looked for.
+	Uses func(o *syntax.Outline, helper *syntax.Scope) bool
 	// Signs give away a file of tests, where runners do not go by its name.
 	Signs []string
 	// Inline is set if tests may share a file with the code.
 	Inline *InlineTests
 	// Redefines is set if a second test of the same name replaces the first.
 	Redefines bool
+	// AreAlternatives, if set, reports whether two tests of one name are in branches of which only one may run.
+	AreAlternatives func(o *syntax.Outline, first, second *syntax.Scope) bool
 	// Pytest is set if pytest's configuration and the project's classes decide which functions are tests.
 	Pytest bool
 	// SuitesAreCalls is set if a suite is no class, and so inherits nothing.
@@ -79,7 +87,7 @@ type ReportRules struct {
 	// Naming, if set, reads from a test's source what its ID does not say.
 	Naming func(o *syntax.Outline, test *syntax.Scope) trace.Naming
 	// KeysOfTest is for ByKeys. It returns each key that a test answers to. name is the part of its ID after the path.
-	KeysOfTest func(file, name string, aliases []string) []string
+	KeysOfTest func(file, name string, naming trace.Naming) []string
 	// KeysOfCase is for ByKeys. It returns the keys of a case, and those of the classes that it is in.
 	// In each list, the first that any test answers to decides.
 	KeysOfCase func(class, name string) (keys, classes []string)
@@ -122,6 +130,8 @@ type SymbolRules struct {
 	DefaultExports bool
 	// NestedPackages is set if a package sees those around it, and PartialTypes if a type may span files.
 	NestedPackages, PartialTypes bool
+	// PackagesByFolder is set if a folder is taken for a package, and may be only a part of one.
+	PackagesByFolder bool
 	// ImportsHide is set if importing a name hides its namesake in the file's own package.
 	ImportsHide bool
 	// Headers is set if the users of a file include only a header that declares it.
@@ -161,4 +171,5 @@ const (
 	ScriptModules
 	CargoModules
 	Includes
+	NoImports
 )

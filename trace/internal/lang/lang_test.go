@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
 
 // part is something that no language that is parsed may lack.
@@ -23,7 +25,7 @@ func parts() []part {
 		{"Family.ID", func(l *Language) bool { return l.Family.ID != "" }, func(l *Language) { l.Family.ID = "" }},
 		{"Family.Linker", func(l *Language) bool { return l.Family.Linker != 0 }, func(l *Language) { l.Family.Linker = 0 }},
 		{"Parser", func(l *Language) bool { return l.Parser != nil }, func(l *Language) { l.Parser = nil }},
-		{"Text", func(l *Language) bool { return l.Text != TextRules{} }, func(l *Language) { l.Text = TextRules{} }},
+		{"Text", func(l *Language) bool { return l.Text != TextRules{} || l.Tests.Tagged }, func(l *Language) { l.Text = TextRules{} }},
 		{"Tests.Files", func(l *Language) bool { return len(l.Tests.Files) > 0 }, func(l *Language) { l.Tests.Files = nil }},
 		{"Tests.Opening", func(l *Language) bool { return l.Tests.Opening != "" }, func(l *Language) { l.Tests.Opening = "" }},
 		{"Reports.Dialect", func(l *Language) bool { return l.Reports.Dialect != 0 }, func(l *Language) { l.Reports.Dialect = 0 }},
@@ -54,7 +56,8 @@ func lacking(l *Language) (names []string) {
 // withParsers goes by the parser and not by IsParsed, so that a language without a name is among them.
 func withParsers() []*Language {
 	return slices.DeleteFunc(slices.Clone(All()), func(l *Language) bool {
-		return l.Name == "" && l.Parser == notSource().Parser
+		_, isPlain := l.Parser.(syntax.PlainText)
+		return l.Name == "" && isPlain
 	})
 }
 

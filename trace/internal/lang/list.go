@@ -26,19 +26,41 @@ var All = sync.OnceValue(func() []*Language {
 		cSharp(),
 		rust(),
 		cAndCPlusPlus(),
-		commentsOnly(jvmFamily(), ".scala", ".groovy", ".clj"),
-		commentsOnly(javaScriptFamily(), ".vue", ".svelte"),
-		commentsOnly(cFamily(), ".m", ".mm", ".swift", ".asm", ".s", ".zig"),
-		commentsOnly(dotnetFamily(), ".fs", ".vb"),
-		commentsOnly(Family{ID: Scripts}, ".sh", ".bash", ".bat", ".cmd", ".ps1", ".sql"),
-		commentsOnly(Family{},
-			".ada", ".adb", ".ads", ".dart", ".erl", ".ex", ".exs", ".f90", ".hs", ".jl", ".lua", ".ml",
-			".pas", ".php", ".pl", ".pm", ".r", ".rb", ".st", ".sv", ".tcl", ".v", ".vhd", ".vhdl"),
+		swift(),
+		gherkin(),
+		robotFramework(),
+		commentsOnly(jvmFamily(), "// /*", ".scala", ".groovy"),
+		commentsOnly(jvmFamily(), ";", ".clj"),
+		commentsOnly(javaScriptFamily(), "// /* <!--", ".vue", ".svelte"),
+		// Objective-C shares its extension with MATLAB, and each assembler has a sign of its own.
+		commentsOnly(cFamily(), "// /* or %", ".m"),
+		commentsOnly(cFamily(), "// /*", ".mm", ".zig"),
+		commentsOnly(cFamily(), "// /* or ; or @ or #", ".asm", ".s"),
+		commentsOnly(dotnetFamily(), "// (*", ".fs"),
+		commentsOnly(dotnetFamily(), "' REM Rem rem", ".vb"),
+		commentsOnly(Family{ID: Scripts}, "#", ".sh", ".bash"),
+		commentsOnly(Family{ID: Scripts}, ":: REM Rem rem", ".bat", ".cmd"),
+		commentsOnly(Family{ID: Scripts}, "<# #", ".ps1"),
+		commentsOnly(Family{ID: Scripts}, "-- /* or #", ".sql"),
+		commentsOnly(Family{}, "--", ".ada", ".adb", ".ads"),
+		commentsOnly(Family{}, "-- /*", ".vhd", ".vhdl"),
+		commentsOnly(Family{}, "-- {-", ".hs"),
+		commentsOnly(Family{}, "--[[ --", ".lua"),
+		commentsOnly(Family{}, "// /*", ".dart", ".sv", ".v"),
+		commentsOnly(Family{}, "// /* # <!--", ".php"),
+		commentsOnly(Family{}, "%", ".erl"),
+		commentsOnly(Family{}, "!", ".f90"),
+		commentsOnly(Family{}, "#", ".ex", ".exs", ".pl", ".pm", ".r", ".rb", ".tcl"),
+		commentsOnly(Family{}, "#= #", ".jl"),
+		commentsOnly(Family{}, "(*", ".ml"),
+		commentsOnly(Family{}, "// (* {", ".pas"),
+		commentsOnly(Family{}, "// (* /*", ".st"),
 	}
 })
 
-func commentsOnly(family Family, extensions ...string) *Language {
-	return &Language{Extensions: extensions, Family: family, Parser: syntax.PlainText{}}
+// commentsOnly takes the signs that open a comment after code, as syntax.PlainText does.
+func commentsOnly(family Family, signs string, extensions ...string) *Language {
+	return &Language{Extensions: extensions, Family: family, Parser: syntax.PlainText{Signs: signs}}
 }
 
 var byExtension = sync.OnceValue(func() map[string]*Language {
@@ -51,7 +73,7 @@ var byExtension = sync.OnceValue(func() map[string]*Language {
 	return languages
 })
 
-var notSource = sync.OnceValue(func() *Language { return commentsOnly(Family{}) })
+var notSource = sync.OnceValue(func() *Language { return commentsOnly(Family{}, "") })
 
 // Of returns the language of a file. It is never nil: any file may hold comments.
 func Of(file string) *Language {
@@ -85,10 +107,28 @@ func FamilyOf(adapter string) *Family {
 // OpensTest reports whether a line starts as a test does in any language.
 func OpensTest(line string) bool { return testOpening().MatchString(line) }
 
+// OpensTest reports whether a line in a file of this language starts as a test does.
+func (l *Language) OpensTest(line string) bool {
+	if l.Tests.OpeningIsProse {
+		return proseOpenings()[l.Name].MatchString(line)
+	}
+	return OpensTest(line)
+}
+
+var proseOpenings = sync.OnceValue(func() map[string]*regexp.Regexp {
+	openings := map[string]*regexp.Regexp{}
+	for _, language := range All() {
+		if language.Tests.OpeningIsProse {
+			openings[language.Name] = regexp.MustCompile("^(" + language.Tests.Opening + ")")
+		}
+	}
+	return openings
+})
+
 var testOpening = sync.OnceValue(func() *regexp.Regexp {
 	var openings []string
 	for _, language := range All() {
-		if language.IsParsed() {
+		if language.IsParsed() && !language.Tests.OpeningIsProse {
 			openings = append(openings, language.Tests.Opening)
 		}
 	}

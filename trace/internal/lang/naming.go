@@ -109,6 +109,11 @@ func dotnetNaming(o *syntax.Outline, s *syntax.Scope) trace.Naming {
 	return naming
 }
 
+// parsedNaming gives the names that were worked out with the outline.
+func parsedNaming(o *syntax.Outline, s *syntax.Scope) trace.Naming {
+	return trace.Naming{Namespace: o.Title, Aliases: s.Aliases}
+}
+
 // junitKeys returns the keys of a case and of its classes, in each of some packages.
 func junitKeys(packages []string, class string, methods []string) (keys, classes []string) {
 	for _, inside := range packages {

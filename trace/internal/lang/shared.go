@@ -54,6 +54,13 @@ func keepCapitalised(s *syntax.Survey) {
 	s.BareNames = slices.DeleteFunc(s.BareNames, isOther)
 }
 
+// keepCapitalisedTypes drops a name in lower case that is called or has a member, which may as well be a local's.
+func keepCapitalisedTypes(s *syntax.Survey) {
+	s.TypeNames = slices.DeleteFunc(s.TypeNames, func(name syntax.Span) bool {
+		return strings.IndexFunc(name.In(s.Text), unicode.IsUpper) != 0
+	})
+}
+
 // aliased splits "a as b", and gives a plain name as its own alias.
 func aliased(entry, separator string) (name, alias string) {
 	name, alias, found := strings.Cut(entry, separator)

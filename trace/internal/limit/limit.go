@@ -20,6 +20,8 @@ const (
 	Export Size = 1 << 30
 	// AliasText is how much text the aliases of one YAML document may stand for.
 	AliasText Size = 16 << 20
+	// CaseNames is how long the names may be, together, that the scenarios and examples of one feature are given.
+	CaseNames Size = 16 << 20
 )
 
 // The limits on depth.
@@ -44,6 +46,8 @@ const (
 	RangeItems  = 100_000
 	GlobChoices = 10_000
 	TableCells  = 1_000_000
+	// InheritedTags holds for the tags of a Gherkin or Robot Framework file, each counted for every test that gets it.
+	InheritedTags = 1_000_000
 	// MarkupSteps bounds the searches for the other end of a link, an emphasis or a tag.
 	MarkupSteps = 1_000_000_000
 )

@@ -141,7 +141,8 @@ func junitStatus(status string) (v trace.Verdict, known bool) {
 		return trace.Skipped, true
 	case "notrun", "suppressed", "disabled", "untested":
 		return trace.NotRun, true
-	case "fail", "failed", "failure", "error", "errored", "timeout", "interrupted":
+	case "fail", "failed", "failure", "error", "errored", "timeout", "interrupted",
+		"hook_error", "cleanup_error":
 		return trace.Failed, true
 	}
 	return trace.NoVerdict, false

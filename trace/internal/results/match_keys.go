@@ -12,7 +12,7 @@ type keyed struct {
 }
 
 func (k keyed) add(test *trace.Item, name string) {
-	for _, key := range k.rules.KeysOfTest(fileOf(test), name, namingOf(test).Aliases) {
+	for _, key := range k.rules.KeysOfTest(fileOf(test), name, namingOf(test)) {
 		k.tests[key] = append(k.tests[key], test)
 	}
 }

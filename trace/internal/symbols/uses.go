@@ -77,6 +77,9 @@ func (r *unitReader) readUses() {
 	for _, name := range r.PackageNames {
 		r.Packages = append(r.Packages, strings.ReplaceAll(r.Code(name), " ", ""))
 	}
+	if r.ImpliedPackage != "" {
+		r.Packages = append(r.Packages, r.ImpliedPackage)
+	}
 	// done is set on the names that are no use, or that are read as part of one.
 	done := make([]bool, len(r.Text)+1)
 	for _, s := range slices.Concat(r.Locals, r.Labels, r.ImportStatements, r.PackageNames) {

@@ -39,6 +39,10 @@ type Outline struct {
 	Scopes     []Scope
 	// Marks are statements that decorate every test in their scope, as pytestmark does.
 	Marks []Span
+	// StrayTags holds the tags, and what was meant for tags, that no test of the file gets.
+	StrayTags []Span
+	// Title is the name that the file gives its tests as a whole, or "".
+	Title string
 	// namespaces are kept apart from Scopes, since they are no part of a test's ID. An outer one comes first.
 	namespaces []Scope
 	// textBlocks are the strings that may hold whole lines of what looks like code.
@@ -83,11 +87,32 @@ type Scope struct {
 	At, Body int
 	// Titles are free text that may hold IDs.
 	Titles []string
+	// Tags holds its tags, and those that it inherits from something that is no scope.
+	Tags []Tag
+	// Aliases are the names that reports give a test, where the parser works those out.
+	Aliases []string
+	// Extends is set on a suite that adds to a type which is declared elsewhere.
+	Extends bool
+	// MaySkip is set on a test that can skip itself, where its runner would not tell.
+	MaySkip bool
 	// Lead is where the comments and decorators above the scope start.
 	Lead int
 	// Parent is the position of the enclosing scope, or -1.
 	Parent int
 }
+
+// Tag is a label that may hold IDs.
+type Tag struct {
+	Span
+	// IsName is set on an identifier, in which an ID has lost its punctuation.
+	IsName bool
+}
+
+// AddTextBlock notes text that is data, whatever it looks like.
+func (o *Outline) AddTextBlock(block Span) { o.textBlocks = append(o.textBlocks, block) }
+
+// TextBlocks returns the strings that may hold whole lines of what looks like code.
+func (o *Outline) TextBlocks() []Span { return o.textBlocks }
 
 // LineAt returns the line, counted from 1, that holds an offset.
 func (o *Outline) LineAt(offset int) int {

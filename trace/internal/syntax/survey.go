@@ -23,6 +23,8 @@ type Survey struct {
 
 	// Path is the file's, which the caller sets.
 	Path string
+	// ImpliedPackage is the package that the file's folder puts it in, or "".
+	ImpliedPackage string
 	// Inert is set on the bytes of comments and literals, by FindInert.
 	Inert []bool
 	// Imported and Exported are what a language reads from the statements.

@@ -81,7 +81,7 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 	}
 	markers := f.vocabulary.Comment(lines)
 	if len(markers.Citations) > 0 && f.inTests && !run[0].Docstring &&
-		holdsDisabledTest(lines, markers.Citations[0].Line) {
+		holdsDisabledTest(f.language, lines, markers.Citations[0].Line) {
 		f.refuse(markers, finding.KeyCommentedOut.Say("stands above a test that is commented out"),
 			"restore the test, or remove the marker")
 		return
@@ -145,17 +145,6 @@ func (f *file) refuse(markers extract.Markers, why finding.Text, fix string) {
 	for _, citation := range markers.Citations {
 		f.addFault(codes.UnattachedMarker, citation.Line, citation.String(),
 			finding.KeyLinkRefused.Say("this link to %s %s", citation, why), fix)
-	}
-}
-
-func isGherkin(path string) bool { return strings.HasSuffix(path, ".feature") }
-
-// readGherkinTags links a feature file by the IDs in its tags.
-func (f *file) readGherkinTags() {
-	for i, line := range strings.Split(f.Text, "\n") {
-		if strings.HasPrefix(strings.TrimSpace(line), "@") {
-			f.own.Add(f.vocabulary.Title(i+1, line))
-		}
 	}
 }
 

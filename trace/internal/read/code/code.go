@@ -50,7 +50,7 @@ func (e *Extractor) extract(language *lang.Language, path, text string) (*extrac
 		f.inComponents = f.inComponents && !f.inTests
 		f.amongComponents = f.inComponents && len(e.code.Tests) > 0 && looksLikeTests(language, path, text)
 	}
-	if listsTests || isGherkin(path) || e.vocabulary.MayCite(text) {
+	if listsTests || e.vocabulary.MayCite(text) {
 		if err := f.read(words.Valid(text), listsTests || !f.inComponents || f.amongComponents); err != nil {
 			return nil, err
 		}
@@ -97,9 +97,8 @@ func (f *file) read(text string, wantTests bool) (err error) {
 	f.readComments()
 	f.readCalls()
 	f.readNames()
-	if isGherkin(f.result.Path) {
-		f.readGherkinTags()
-	}
+	f.readTags()
+	f.shareWithExtensions()
 	f.checkDeadTests()
 	f.checkUnread()
 	return nil
@@ -182,7 +181,9 @@ func (f *file) declareTests() {
 			inherited[at] = true
 		}
 		d.Add(f.ofEveryTest)
-		f.addTest(d, positions)
+		if !f.mergeAlternative(d, s, positions) {
+			f.addTest(d, positions)
+		}
 	}
 	for i, markers := range f.ofScope {
 		if !inherited[i] && !f.refuseOnDeadSuite(i, markers) {

@@ -71,9 +71,9 @@ func withoutSigns(text string) string {
 var feature = lazy.Regexp(`^\**Feature:\**\s*([\p{Ll}\pN][\pL\pN._-]*)`)
 
 // holdsDisabledTest reports whether a test was commented out below the line at which a marker stands.
-func holdsDisabledTest(lines []marker.Line, after int) bool {
+func holdsDisabledTest(language *lang.Language, lines []marker.Line, after int) bool {
 	for _, line := range lines {
-		if line.Number > after && lang.OpensTest(line.Text) {
+		if line.Number > after && language.OpensTest(line.Text) {
 			return true
 		}
 	}

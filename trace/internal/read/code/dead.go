@@ -76,6 +76,9 @@ func isHook(decorator string) bool {
 
 // isUsed reports whether the name of a scope stands elsewhere in the file's code.
 func (f *file) isUsed(s *syntax.Scope) bool {
+	if uses := f.language.Tests.Uses; uses != nil {
+		return uses(f.Outline, s)
+	}
 	inName := func(at int) bool {
 		return at >= 0 && at < len(f.Text) && (f.Text[at] == '_' || ident.IsWordRune(rune(f.Text[at])))
 	}
