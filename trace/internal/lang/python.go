@@ -25,12 +25,13 @@ func python() *Language {
 		Shortcut: outlinePython,
 		Text:     TextRules{OneLineStrings: true, EitherQuote: true, IndentedBlocks: true},
 		Tests: TestRules{
-			Files:     []string{"**/test_*.py", "**/*_test.py"},
-			Opening:   `(async )?def test\w*\(`,
-			Redefines: true,
-			Pytest:    true,
+			Files:           []string{"**/test_*.py", "**/*_test.py"},
+			Opening:         `(async )?def test\w*\(`,
+			Redefines:       true,
+			AreAlternatives: inOtherBranches,
+			Pytest:          true,
 		},
-		Reports:     ReportRules{Dialect: ByModule},
+		Reports:     ReportRules{Dialect: ByModule, Naming: parsedNaming},
 		Runners:     []Runner{{"pyproject.toml", pytest}},
 		ReadImports: readPythonImports,
 		Symbols: SymbolRules{
@@ -112,6 +113,29 @@ func findPythonTests(o *syntax.Outline) {
 func isPythonTestClass(o *syntax.Outline, class *syntax.Scope) bool {
 	header, _, _ := strings.Cut(o.Text[class.At:class.Body], ":")
 	return strings.Contains(header, "Test") || strings.Contains(header, "Case")
+}
+
+// opensBranch also matches the end of a condition of several lines.
+var opensBranch = lazy.Regexp(`^((if|elif|else|except|case)\b|\))`)
+
+// inOtherBranches reports whether the least indented lines between two functions all open a branch.
+func inOtherBranches(o *syntax.Outline, first, second *syntax.Scope) bool {
+	least := min(o.PositionAt(first.Start).Column, o.PositionAt(second.Start).Column)
+	branches := false
+	for at := syntax.LineEnd(o.Text, first.End-1) + 1; at < second.Start; at = syntax.LineEnd(o.Text, at) + 1 {
+		line := o.Text[at:syntax.LineEnd(o.Text, at)]
+		code := strings.TrimLeft(line, " \t")
+		indent := len(line) - len(code)
+		switch {
+		case code == "" || o.IsText(at+indent):
+		case indent < least:
+			least = indent
+			branches = opensBranch().MatchString(code)
+		case indent == least:
+			branches = branches && opensBranch().MatchString(code)
+		}
+	}
+	return branches
 }
 
 // outlinePython outlines a file without tree-sitter, or reports false.

@@ -17,28 +17,48 @@ type python struct{ testTable }
 func (p python) add(test *trace.Item, name string) {
 	// A stub is never run, and would be a namesake of the test that is.
 	if !strings.HasSuffix(fileOf(test), ".pyi") {
-		p.testTable.add(test, pythonModule(fileOf(test)), lang.MethodNames(name, nil)...)
+		names := lang.MethodNames(name, nil)
+		for _, alias := range namingOf(test).Aliases {
+			names = append(names, inherited+alias)
+		}
+		p.testTable.add(test, pythonModule(fileOf(test)), names...)
 	}
 }
+
+// inherited marks the name that the test of a mixin has in a class that inherits it.
+const inherited = "\x00inherited "
 
 func pythonModule(file string) string { return dotsToSlashes(withoutExtension(file)) }
 
 func (p python) reader(*Report) matcher { return p }
 
 // match cuts off the parameters, and the group that pytest-xdist adds after "@".
+// An inherited test is matched only by a pass, since any other run must count against the heir's own tests too.
 func (p python) match(c testCase) []*trace.Item {
+	tests := p.named("", c)
+	if len(tests) == 0 && c.verdict == trace.Passed {
+		return p.named(inherited, c)
+	}
+	return tests
+}
+
+func (p python) named(mark string, c testCase) []*trace.Item {
 	function := strings.TrimSpace(cut.Before(c.name, "[(@"))
 	for module, classes := range pythonPlaces(c.class, c.file) {
 		name := strings.Join(slices.Concat(classes, []string{function}), "::")
-		if tests := p.find(p.locate(module), name); len(tests) > 0 && function != "" {
+		if tests := p.find(p.locate(module), mark+name); len(tests) > 0 && function != "" {
 			return tests
 		}
 	}
 	return nil
 }
 
-// around also reads a module or a class that could not be collected, which is in the name of its case.
 func (p python) around(c testCase, _ []*trace.Item) []*trace.Item {
+	return slices.Concat(p.inClassOf(c), p.named(inherited, c))
+}
+
+// inClassOf also reads a module or a class that could not be collected, which is in the name of its case.
+func (p python) inClassOf(c testCase) []*trace.Item {
 	if strings.Contains(c.class, "/") {
 		return nil
 	}

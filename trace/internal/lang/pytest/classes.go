@@ -18,6 +18,8 @@ func newHierarchy() hierarchy { return hierarchy{map[string][]string{}, map[stri
 
 var (
 	classHeader = lazy.Regexp(`^[ \t]*class[ \t]+([\pL\pN_]+)(?:\[[^\]]*\])?[ \t]*(?:\(([^)]*)\))?`)
+	plainBase   = lazy.Regexp(`^(|object|ABC|Generic|Protocol|NamedTuple|TypedDict|(Int|Str)?Enum|Thread|` +
+		`dict|list|set|tuple|str|int|\w*(Exception|Error|Mock))$`)
 	// noBase matches the comments and the arguments of generics in a list of bases.
 	noBase = lazy.Regexp(`#.*|\[[^\]]*\]+`)
 )
@@ -48,8 +50,7 @@ func (h hierarchy) read(text string) {
 func basesIn(list string) (bases []string) {
 	for entry := range strings.SplitSeq(noBase().ReplaceAllString(list, ""), ",") {
 		_, name := cut.Last(strings.TrimSpace(entry), ".")
-		isPlain := slices.Contains([]string{"", "object", "ABC", "Generic", "Protocol"}, name)
-		if !isPlain && !strings.Contains(entry, "=") {
+		if !plainBase().MatchString(name) && !strings.Contains(entry, "=") {
 			bases = append(bases, name)
 		}
 	}
@@ -74,16 +75,12 @@ func reaches(edges map[string][]string, classes []string, wanted func(class stri
 }
 
 // mayBeTestCase reports whether a class with some bases may be a unittest.TestCase.
-// A base from outside the project may be one if its name or the class's speaks of tests.
-func (h hierarchy) mayBeTestCase(class string, bases []string) bool {
+// Any base from outside the project may be one.
+func (h hierarchy) mayBeTestCase(bases []string) bool {
 	return reaches(h.bases, bases, func(base string) bool {
 		_, isOwn := h.bases[base]
-		return isTestCase(base) || (!isOwn && (speaksOfTests(base) || speaksOfTests(class)))
+		return isTestCase(base) || !isOwn
 	})
 }
 
 func isTestCase(class string) bool { return strings.HasSuffix(class, "TestCase") }
-
-func speaksOfTests(class string) bool {
-	return strings.Contains(class, "Test") || strings.Contains(class, "Case")
-}

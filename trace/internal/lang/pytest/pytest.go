@@ -76,6 +76,7 @@ func (p *Project) settingsOf(file string) (joined settings) {
 // It reports whether the answer rests on other Python files.
 func (p *Project) Collect(file string, o *syntax.Outline) (restsOnOthers bool) {
 	c := &collector{project: p, settings: p.settingsOf(file), outline: o, classes: map[int]collection{}}
+	c.mixins = map[int]bool{}
 	for i := range o.Scopes {
 		s := &o.Scopes[i]
 		if s.Kind == syntax.Suite {
@@ -86,6 +87,7 @@ func (p *Project) Collect(file string, o *syntax.Outline) (restsOnOthers bool) {
 			s.Kind = syntax.Test
 		}
 	}
+	nameInherited(o, c.mixins)
 	return c.askedOthers
 }
 
@@ -105,7 +107,9 @@ type collector struct {
 	settings settings
 	outline  *syntax.Outline
 	// classes holds what was decided for the class at each position.
-	classes     map[int]collection
+	classes map[int]collection
+	// mixins holds the classes whose tests run only in those that inherit them.
+	mixins      map[int]bool
 	askedOthers bool
 }
 
@@ -139,10 +143,7 @@ func (c *collector) collectionOf(i int) collection {
 
 func (c *collector) decide(i int) collection {
 	class := &c.outline.Scopes[i]
-	var bases []string
-	if _, list, found := strings.Cut(c.outline.Text[class.At:class.Body], "("); found {
-		bases = basesIn(cut.Before(list, ")"))
-	}
+	bases := basesOf(c.outline, class)
 	attribute := c.testAttribute(i)
 	isNamed := attribute == "True" || fits(c.settings.classes, class.Name)
 	switch {
@@ -153,10 +154,11 @@ func (c *collector) decide(i int) collection {
 		return byUnittest
 	case isNamed && !c.hasConstructor(i):
 		return byPytest
-	case len(bases) > 0 && c.hierarchy().mayBeTestCase(class.Name, bases):
+	case len(bases) > 0 && c.hierarchy().mayBeTestCase(bases):
 		return byUnittest
 	}
-	if speaksOfTests(class.Name+" "+strings.Join(bases, " ")) && c.isInherited(class.Name) {
+	if c.isInherited(class.Name) {
+		c.mixins[i] = true
 		return byPytest
 	}
 	return notCollected
@@ -171,7 +173,7 @@ func (c *collector) hierarchy() hierarchy {
 func (c *collector) isInherited(class string) bool {
 	h := c.hierarchy()
 	return reaches(h.heirs, h.heirs[class], func(heir string) bool {
-		return fits(c.settings.classes, heir) || h.mayBeTestCase(heir, h.bases[heir])
+		return fits(c.settings.classes, heir) || h.mayBeTestCase(h.bases[heir])
 	})
 }
 
