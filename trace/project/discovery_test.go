@@ -66,10 +66,14 @@ func TestPythonTestsInBranchesAreOneTest(t *testing.T) {
 	const one, two = "    def test_a(): 'Verifies: REQ-1'\n", "    def test_a(): 'Verifies: REQ-2'\n"
 	sound := func(text string) codeCase { return codeCase{text, "test_a", "test_a REQ-1", ""} }
 	runCodeCases(t, map[string]codeCase{
-		"tests/test_if.py":    sound("if a:\n" + one + "# note\nelif (\n  b\n):\n" + one + "else:\n" + one),
-		"tests/test_try.py":   sound("try:\n    import a\n" + one + "except ImportError:\n" + one),
-		"tests/test_other.py": {"if a:\n" + one + "else:\n" + two, "test_a", "test_a REQ-1 | test_a REQ-2", "duplicate-id test_a"},
-		"tests/test_same.py":  {"if a:\n" + one + "else:\n" + one + one, "test_a", "test_a REQ-1", "duplicate-id test_a"},
+		"tests/test_if.py":  sound("if a:\n" + one + "# note\nelif (\n  b\n):\n" + one + "else:\n" + one),
+		"tests/test_try.py": sound("try:\n    import a\n" + one + "except ImportError:\n" + one),
+		"tests/test_other.py": {
+			"if a:\n" + one + "else:\n" + two, "test_a", "test_a REQ-1 | test_a REQ-2", "duplicate-id test_a",
+		},
+		"tests/test_same.py": {
+			"if a:\n" + one + "else:\n" + one + one, "test_a", "test_a REQ-1", "duplicate-id test_a",
+		},
 	})
 }
 

@@ -76,9 +76,13 @@ func TestAMarkerOnNoScenarioIsRefused(t *testing.T) {
 		"tests/sign.feature":       refused("slow @REQ-1" + live),
 		"tests/last.feature":       refused(live + "@REQ-1\n"),
 		"tests/rule.feature":       refused(live + "@REQ-1\nRule: empty\n"),
-		"tests/open.feature":       {"Feature: a" + live + "\"\"\"\n@REQ-1\nScenario: b\n", "live", "", "unclosed-block"},
-		"tests/language.feature":   {"# language: xx\n@REQ-1\nSzenario: b\n", "", "", "unattached-marker REQ-1"},
-		"tests/test_prose.py":      {"x = 1\n# Verifies: REQ-1\n# Scenario: b\ndef test_a(): pass", "test_a", "test_a REQ-1", ""},
+		"tests/open.feature": {
+			"Feature: a" + live + "\"\"\"\n@REQ-1\nScenario: b\n", "live", "", "unclosed-block",
+		},
+		"tests/language.feature": {"# language: xx\n@REQ-1\nSzenario: b\n", "", "", "unattached-marker REQ-1"},
+		"tests/test_prose.py": {
+			"x = 1\n# Verifies: REQ-1\n# Scenario: b\ndef test_a(): pass", "test_a", "test_a REQ-1", "",
+		},
 	})
 }
 
@@ -122,7 +126,9 @@ func TestScenariosAreMatched(t *testing.T) {
 // Verifies: REQ-CHANGE
 func TestAnEditToAScenarioLeadsToItAlone(t *testing.T) {
 	t.Parallel()
-	r := newRepo(t, basic(files{"tests/a.feature": "Feature: a\nScenario: b\n Given x\nScenario: c\n Given y\n"})).commit()
+	r := newRepo(t, basic(files{
+		"tests/a.feature": "Feature: a\nScenario: b\n Given x\nScenario: c\n Given y\n",
+	})).commit()
 	r.replace("tests/a.feature", "Given y", "Given z")
 	names := describe(r.uncommitted().Files[0].Symbols, func(s report.ChangedSymbol) string { return s.Name })
 	expect(t, "changed", names, "c")
@@ -137,11 +143,13 @@ func TestLimitsOfGherkinAndRobot(t *testing.T) {
 			strings.Repeat("@a\n", 1001) + "Feature: a\n" + strings.Repeat("Scenario: b\n", 1000), "1000000 tags",
 		},
 		"tests/rows.feature": {
-			"Feature: a\nScenario: " + strings.Repeat("<a>", 5000) + "\nExamples:\n|a|\n|" + strings.Repeat("b", 5000) + "|\n",
+			"Feature: a\nScenario: " + strings.Repeat("<a>", 5000) +
+				"\nExamples:\n|a|\n|" + strings.Repeat("b", 5000) + "|\n",
 			"more than 16 MiB",
 		},
 		"tests/tags.robot": {
-			"*** Settings ***\nTest Tags" + strings.Repeat("  a", 1001) + "\n*** Tasks ***\n" + strings.Repeat("b\n", 1000),
+			"*** Settings ***\nTest Tags" + strings.Repeat("  a", 1001) +
+				"\n*** Tasks ***\n" + strings.Repeat("b\n", 1000),
 			"1000000 tags",
 		},
 	} {

@@ -45,11 +45,13 @@ C
     Log    x    # Verifies: REQ-3
 `, ". | A | B | C", ". REQ-1 | A REQ-2 | A REQ-3 | B REQ-2 | B REQ-10 | C REQ-3", ""},
 		"tests/pipes.robot": {
-			"| *** Test Cases *** |\n| A  b | [Tags] | REQ-1 |\n| | ... | REQ-2\n| C |\n|\u00a0|\u00a0[Tags] | REQ-3 |\n",
+			"| *** Test Cases *** |\n| A  b | [Tags] | REQ-1 |\n" +
+				"| | ... | REQ-2\n| C |\n|\u00a0|\u00a0[Tags] | REQ-3 |\n",
 			"A  b | C", "A  b REQ-1 | A  b REQ-2 | C REQ-3", "",
 		},
 		"tests/helper.robot": {
-			"*** Test Cases ***\nA\n  given rate_is 5\n*** Keywords ***\nRate Is ${n}\n  # Verifies: REQ-1\n  Log  x\n" +
+			"*** Test Cases ***\nA\n  given rate_is 5\n" +
+				"*** Keywords ***\nRate Is ${n}\n  # Verifies: REQ-1\n  Log  x\n" +
 				"Unused\n  # Verifies: REQ-2\n  Log  x\n",
 			". | A", ". REQ-1", "unrun-function Unused",
 		},
@@ -71,7 +73,8 @@ func TestATagOnNoRobotTestIsRefused(t *testing.T) {
 		"tests/keyword.robot":  refused("*** Keywords ***\nB\n  [Tags]  REQ-1"),
 		"tests/__init__.robot": {"*** Settings ***\nTest Tags  REQ-1\n", "", "", "unattached-marker REQ-1"},
 		"tests/off.robot": {
-			"*** Tasks ***\n# Verifies: REQ-1\n# Old\n#    Log    x\n\nA\n  Log  x\n", "A", "", "unattached-marker REQ-1",
+			"*** Tasks ***\n# Verifies: REQ-1\n# Old\n#    Log    x\n" +
+				"\nA\n  Log  x\n", "A", "", "unattached-marker REQ-1",
 		},
 	})
 }
@@ -83,7 +86,7 @@ func TestRobotCasesAreMatched(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, basic(files{
 		"tests/01__sub_dir/dose.v2_limits.robot": "*** Test Cases ***\nFirst \\# one\n  Log  x\n",
-		"tests/named.robot":                      "*** Settings ***\nName  Alarms\n*** Test Cases ***\nLoud\n  Log  x\n",
+		"tests/named.robot":                      "*** Settings ***\nName  Alarms\n*** Tasks ***\nLoud\n  Log  x\n",
 	}))
 	const first = "passed First \\# one"
 	r.expectCases("", []reportedCase{

@@ -36,7 +36,9 @@ func (r repo) expectCases(suite string, cases []reportedCase) {
 func TestSwiftTestsAndMarkers(t *testing.T) {
 	t.Parallel()
 	runCodeCases(t, map[string]codeCase{
-		"src/Dose.swift": {"/* a /* b */\n Implements: REQ-1 */\nlet s = \"\"\"\n// Implements: REQ-2\n\"\"\"", ".", ". REQ-1", ""},
+		"src/Dose.swift": {
+			"/* a /* b */\n Implements: REQ-1 */\nlet s = \"\"\"\n// Implements: REQ-2\n\"\"\"", ".", ". REQ-1", "",
+		},
 		"tests/Classic.swift": {`import XCTest
 class Rig: XCTestCase {}
 final class Dose: Rig, Sendable {
@@ -73,7 +75,8 @@ extension Dose.Inner { @Test func added() {} }
 			Dose::refuses REQ-1 | Dose::refuses REQ-2 | Dose::Inner::added REQ-1 | alone REQ-10 | alone#2 REQ-2
 			Dose::Inner::REQ-3 is empty REQ-1 | Dose::Inner::REQ-3 is empty REQ-3`, ""},
 		"tests/Extended.swift": {
-			"@Suite(\"REQ-1\") enum A {}\nextension A { @Test func b() {} }\n@Test func c() {}\n", "A::b | c", "A::b REQ-1", "",
+			"@Suite(\"REQ-1\") enum A {}\nextension A { @Test func b() {} }\n" +
+				"@Test func c() {}\n", "A::b | c", "A::b REQ-1", "",
 		},
 		"tests/DeadTests.swift": {`class A: XCTestCase {
     // Verifies: REQ-1

@@ -42,18 +42,24 @@ func fuzzReader(f *testing.F, path string, seeds ...string) {
 
 func FuzzGherkin(f *testing.F) {
 	fuzzReader(f, "tests/a.feature",
-		"# language: fr\n@REQ-1 # a\nFonctionnalité: a\n text\nScénario: b\n Soit c\n ```\n d\n ```\n  # Tests: REQ-2\n",
-		"Feature: REQ-1\nBackground:\n * a\n@b\nRule: c\nScenario Outline: <d>\n@REQ-2\nExamples: e\n|d|\n|f\\||\nScenaro: g")
+		"# language: fr\n@REQ-1 # a\nFonctionnalité: a\n"+
+			" text\nScénario: b\n Soit c\n ```\n d\n ```\n  # Tests: REQ-2\n",
+		"Feature: REQ-1\nBackground:\n * a\n@b\nRule: c\n"+
+			"Scenario Outline: <d>\n@REQ-2\nExamples: e\n|d|\n|f\\||\nScenaro: g")
 }
 
 func FuzzRobot(f *testing.F) {
 	fuzzReader(f, "tests/a.robot",
-		"*** Settings ***\nTest Tags  REQ-1\n...  a\nName  b\n*** Tasks ***\nA  [Tags]  -R*\n  [Documentation]  c\n  # d\n  ...  REQ-2",
-		"| *Test Cases |\n| A | Log | b | # REQ-1\n| | ... |\n*** Keywords ***\nB ${c}\n\t# Implements: REQ-2\n\t[Tags]\tREQ-3")
+		"*** Settings ***\nTest Tags  REQ-1\n...  a\n"+
+			"Name  b\n*** Tasks ***\nA  [Tags]  -R*\n  [Documentation]  c\n  # d\n  ...  REQ-2",
+		"| *Test Cases |\n| A | Log | b | # REQ-1\n"+
+			"| | ... |\n*** Keywords ***\nB ${c}\n\t# Implements: REQ-2\n\t[Tags]\tREQ-3")
 }
 
 func FuzzSwift(f *testing.F) {
 	fuzzReader(f, "tests/a.swift",
-		"import A\n@Suite(\"REQ-1\", .tags(.req_2)) struct B { @Test(arguments: [c(1)]) func `d e`(_ f: G<H>) { #expect(i) } }",
-		"#if A\nclass B: XCTestCase { func testC() throws(D) { throw XCTSkip() } }\n#endif\nextension M::B.C { var d: E { 1 } }")
+		"import A\n@Suite(\"REQ-1\", .tags(.req_2)) struct B { "+
+			"@Test(arguments: [c(1)]) func `d e`(_ f: G<H>) { #expect(i) } }",
+		"#if A\nclass B: XCTestCase { func testC() throws(D) { throw XCTSkip() } }\n"+
+			"#endif\nextension M::B.C { var d: E { 1 } }")
 }
