@@ -164,7 +164,7 @@ func TestARequestIsHeldAgainstTheDiff(t *testing.T) {
 	for _, hidden := range []files{
 		{"docs/more.md": "## REQ-20 New\x00"},
 		{"docs/more.md": "## REQ_20 New"},
-		{"docs/more.md": "REQ-20: It shall."},
+		{"docs/more.md": "<h2>REQ-20</h2>"},
 		{"docs/more.md": "```\n## REQ-20 New"},
 		{"docs/more.md": "", "notes/more.md": "## REQ-20 New\n\nIt shall."},
 	} {

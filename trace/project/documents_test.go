@@ -121,7 +121,8 @@ func TestDocuments(t *testing.T) {
 	for name, c := range map[string]struct{ text, items, links, findings string }{
 		"IDs are whole": {"## DSN-1\nSatisfies: REQ-10, REQ-1.2", "DSN-1", "DSN-1 Satisfies REQ-10 | DSN-1 Satisfies REQ-1.2", ""},
 		"code and comments declare nothing": {
-			"## DSN-1\n´´´\n## DSN-2\nSatisfies: REQ-1\n´´´\nAs in:\n\n    ## DSN-3\n\n<!--\n## DSN-4\n-->\nText <!--\nSatisfies: REQ-2\n--> and ´Satisfies: REQ-3´.", "DSN-1", "", "",
+			"## DSN-1\n´´´\n## DSN-2\nSatisfies: REQ-1\n´´´\nAs in:\n\n    ## DSN-3\n\n<!--\n## DSN-4\n-->\nText <!--\nSatisfies: REQ-2\n--> and ´Satisfies: REQ-3´.", "DSN-1", "",
+			"undeclared-id DSN-2 | undeclared-id DSN-3 | undeclared-id DSN-4",
 		},
 		"a section ends at its own level": {"## DSN-1\n## Notes\nSatisfies: REQ-1", "DSN-1", "", "unattached-marker REQ-1"},
 		"a section ends at the next item": {"## DSN-1\n### DSN-2\nSatisfies: REQ-1", "DSN-1 | DSN-2", "DSN-2 Satisfies REQ-1", ""},
@@ -146,11 +147,10 @@ func TestDocuments(t *testing.T) {
 		"unknown":              {"## DSN-1\nSatisfies: REQ-7", "DSN-1", "", "unknown-id REQ-7"},
 		"malformed target":     {"## DSN-1\nSatisfies: REQ-1a, req-2, REQ 3, REQ-", "DSN-1", "", "malformed-id REQ-1a | malformed-id req-2 | malformed-id REQ 3 | malformed-id REQ-"},
 		"malformed heading":    {"## REQ-4a\n## REQ_5\n## req-6\n## RQE-7\n## REQ 8", "", "", "malformed-id REQ-4a | malformed-id REQ_5 | malformed-id req-6 | malformed-id RQE-7 | malformed-id REQ 8"},
-		"unread forms":         {"##REQ-4 A\n\nREQ-5: It shall.\n\n## Title (REQ-6)\n\n<h3>REQ-7</h3>\n\n    **REQ-8: [**It shall.**]**", "", "", "indented-block REQ-8 | unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7"},
-		"other unread forms": {
-			"ID: REQ-4\n\n- **ID:** REQ-5\n\n| ID | REQ-6 |\n|-|-|\n\n[REQ-7] It shall.\n\n´REQ-8´ It shall.\n\n**Logs (REQ-9)**: a\n\nIt shall. **[REQ-11]**\n\nREQ-12 was dropped.", "", "",
-			`unread-declaration REQ-4 | unread-declaration REQ-5 | unread-declaration REQ-6 | unread-declaration REQ-7
-			unread-declaration REQ-8 | unread-declaration REQ-9 | unread-declaration REQ-11`,
+		"unread forms": {
+			"##REQ-4 A\n\n<h3>REQ-7</h3>\n\n    **REQ-8: [**It shall.**]**\n\nIt shall. **[REQ-11]**\n\nREQ-12 was dropped.", "", "",
+			`indented-block REQ-8 | unread-declaration REQ-4 | unread-declaration REQ-7 | unread-declaration REQ-11
+			undeclared-id REQ-12`,
 		},
 		"a link in a heading":  {"## DSN-1 (Satisfies: REQ-1)", "DSN-1: (Satisfies: REQ-1)", "DSN-1 Satisfies REQ-1", ""},
 		"a question in a row":  {"| ID | Comment |\n|-|-|\n| REQ-1 | Should we relax this? |", "", "", ""},
@@ -165,8 +165,8 @@ func TestDocuments(t *testing.T) {
 		"unclosed comment":     {"## DSN-1\n<!-- note\nSatisfies: REQ-1", "DSN-1", "", "unclosed-block a link to REQ-1"},
 		"HTML runs on":         {"<details>\n## DSN-1\n</details>", "", "", "unclosed-block DSN-1"},
 		"invalid UTF-8":        {"## DSN-1\nCaf\xe9\n## DSN-2", "DSN-1 | DSN-2", "", "invalid-utf8 DSN-1"},
-		"broken front matter":  {"---\nid: DSN-1\ntitle: a: b\n---\n## DSN-2", "DSN-2", "", "broken-front-matter"},
-		"open front matter":    {"---\nid: DSN-1\n\nText", "", "", "broken-front-matter | unread-declaration DSN-1"},
+		"broken front matter":  {"---\nid: DSN-1\ntitle: a: b\n---\n## DSN-2", "DSN-2", "", "broken-front-matter | unread-declaration DSN-1"},
+		"open front matter":    {"---\nid: DSN-1\n\nText", "DSN-1: Text", "", "broken-front-matter"},
 		"too many cells":       {"| ID | Title | Satisfies |\n|-|-|-|\n| DSN-1 | a | | REQ-1 |", "DSN-1: a", "", "broken-table-row DSN-1"},
 		"UTF-16 without a BOM": {inUTF16("## DSN-1")[2:], "", "", "unreadable-file"},
 	} {

@@ -1,10 +1,12 @@
 package project_test
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/project"
 )
@@ -55,6 +57,30 @@ func TestInference(t *testing.T) {
 			"specs/001-pay/tasks.md": "- [ ] **T001** Pay\n- [ ] **T002** Ship\n\n| FR | Task |\n|-|-|\n| FR-001 | T001 |",
 			"app/pay.rs":             "// FR-001: pays",
 		}, "001-pay/FR-001 | 001-pay/SC-001 | 001-pay/SC-002", "app/pay.rs Implements 001-pay/FR-001"},
+		"a table in Chinese": {files{"a.md": "| 编号 | 需求 |\n|-|-|\n| PB-FR-01 | 泵停止。 |\n| PB-FR-02 | 泵报警。 |\n| PB-FR-03 | 泵记录。 |"},
+			"PB-FR-01 | PB-FR-02 | PB-FR-03", ""},
+		"no word that is known": {files{
+			"a.md": "## VAA-01 Pumppu pysähtyy heti\n## VAA-02 Pumppu hälyttää ääneen\n## VAA-03 Pumppu kirjaa annokset",
+			"b.md": "## KOE-01 Pysäytä\nVaatimus: VAA-01\n## KOE-02 Kuuntele\nVaatimus: VAA-02",
+		}, "VAA-01 | VAA-02 | VAA-03 | KOE-01 | KOE-02", "KOE-01 Vaatimus VAA-01 | KOE-02 Vaatimus VAA-02"},
+		"a cited family with the prefix of a standard": {files{
+			"a.md": "## H-1 Overdose\n## H-2 Air\n## REQ-p1 Limit\n- Mitigates: H-1\n## REQ-p2 Detect\n- Mitigates: H-2",
+		}, "H-1 | H-2 | REQ-p1 | REQ-p2", "REQ-p1 Mitigates H-1 | REQ-p2 Mitigates H-2"},
+		"a link from both ends": {files{
+			"a.md":    "## SYS-1 A\nUnten: SWR-1, SWR-2\n## SWR-1 B\nOben: SYS-1\n## SWR-2 C",
+			"src/a.c": "/** @safety_req SWR-1 */\n/* Implements: SWR-2 */",
+		}, "SYS-1 | SWR-1 | SWR-2", `SWR-1 Oben SYS-1 | SWR-2 Oben SYS-1
+			src/a.c Implements SWR-1 | src/a.c Implements SWR-2`},
+		"IDs without digits": {files{
+			"a.md":     "## PUMP-STOP\nIt stops.\n## PUMP-BEEP-LOUD\nIt beeps.",
+			"src/a.py": "# Implements: PUMP-STOP",
+		}, "PUMP-STOP | PUMP-BEEP-LOUD", "src/a.py Implements PUMP-STOP"},
+		"cited items in a hidden folder": {files{
+			"b.md":                   "## REQ-UI-1 Show\nIt shall show.",
+			".tool/spec/REQ-IO-1.md": "<!-- Generated. Do not edit. -->\n# Read\nIt shall read.",
+			".tool/spec/REQ-IO-2.md": "<!-- Generated. Do not edit. -->\n# Write\nIt shall write.",
+			"src/a.py":               "# Implements: REQ-IO-1",
+		}, "REQ-UI-1 | REQ-IO-1 | REQ-IO-2", "src/a.py Implements REQ-IO-1"},
 		"OpenFastTrace": {files{
 			"doc/spec.md":          "## Pay\n´req~pay~1´\n\nNeeds: impl",
 			"src/main/java/A.java": "// [impl->req~pay~1]\nclass A {}",
@@ -102,5 +128,37 @@ func TestTheStarterWorks(t *testing.T) {
 	r.must(err)
 	if !proposal.Starter || !checked.Passed || checked.Links != 1 || r.impact("REQ-1").Line() != "Impacts: REQ-1" {
 		t.Errorf("the starter gives %+v", checked)
+	}
+}
+
+// Verifies: REQ-INIT
+func TestInitAsksProposesAndCounts(t *testing.T) {
+	t.Parallel()
+	const generated = "<!-- Generated. Do not edit. -->\n## REQ-90 It shall"
+	r := newRepo(t, files{
+		"a.md":           "## REQ-1 It shall\n## REQ-2 It shall\n## REQ-3 It shall\nAs REQ-9 says.",
+		"b.md":           "## KOE-1 A\nPeittää: REQ-1\n## KOE-2 B\nPeittää: REQ-2\n## KOE-3 C\nPeittää: REQ-3",
+		"reports/one.md": generated, "reports/old/two.md": generated,
+	})
+	proposal, err := project.Infer(r.dir)
+	r.must(err)
+	expectText(t, proposal.Config, "# Is requirement upstream of koe?", `- "reports/**/*.md" # generated files`,
+		"#   - {name: requirement-needs-peittää, type: requirement, needs: Peittää} # met by 3 of 3")
+	var summary strings.Builder
+	r.must(render.InitText(&summary, proposal))
+	if !strings.HasSuffix(summary.String(), "accounted for 6 of 7 IDs (85%)\n") {
+		t.Errorf("the summary is:\n%s", summary.String())
+	}
+}
+
+func TestOneCauseIsSaidOnce(t *testing.T) {
+	t.Parallel()
+	var code strings.Builder
+	for n := range 60 {
+		fmt.Fprintf(&code, "# Implements: SW-%d\n", n)
+	}
+	checked, err := newRepo(t, basic(files{"src/a.py": code.String()})).check(project.CheckQuery{})
+	if err != nil || len(checked.SharedCauses) != 1 || checked.SharedCauses[0].Line != `sw: {id: 'SW-\S*\w'}` {
+		t.Errorf("got %+v, %v", checked.SharedCauses, err)
 	}
 }

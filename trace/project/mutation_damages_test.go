@@ -26,11 +26,16 @@ const (
 	otherFamily = "A letter of a two-letter prefix changed, in code"
 	madeHelper  = "Test made a helper, by its name or a lost annotation"
 	lostMention = "Mention damaged, under `link_mentions`"
+	takenBack   = "Marker made a to-do, a denial or an example"
+	secondItem  = "Second item written under a declared ID"
 )
 
 func unseenDamages() []string {
-	return []string{deleted, namesOther, renamed, nameTypo, otherFamily, madeHelper, lostMention}
+	return []string{deleted, namesOther, renamed, nameTypo, otherFamily, madeHelper, lostMention, takenBack, secondItem}
 }
+
+// mustShow reports whether a damage may not leave the export as it was.
+func mustShow(damage string) bool { return damage == takenBack || damage == secondItem }
 
 // mutant is a file after one damage at a place.
 type mutant struct {
@@ -76,14 +81,15 @@ func (p *place) mutants() []mutant {
 func (p *place) damages() []mutant {
 	switch p.role {
 	case wholeFile:
-		return p.moves()
+		return append(p.moves(), p.leftByGit()...)
 	case testWord:
 		return p.untested()
 	case keyword:
-		return slices.Concat(p.mistyped(), p.lostSigns(), p.hidden())
+		return slices.Concat(p.mistyped(), p.lostSigns(), p.hidden(), p.takenBack())
 	default:
 		start, end := p.line()
-		return slices.Concat(p.mistyped(), p.lostSigns(), p.hidden(), []mutant{p.edit(deleted, start, min(end+1, len(p.text)), "")})
+		removal := p.edit(deleted, start, min(end+1, len(p.text)), "")
+		return slices.Concat(p.mistyped(), p.lostSigns(), p.hidden(), p.rewritten(), []mutant{removal})
 	}
 }
 

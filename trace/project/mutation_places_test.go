@@ -83,6 +83,10 @@ func (f *placeFinder) addDeclaration(item *trace.Item) {
 	if f.config.Type(item.Type).Style == config.StyleKiro {
 		id = `(\d+)`
 	}
+	if strings.TrimSuffix(path.Base(item.Path), ".md") == item.ID {
+		f.read(item.Path)
+		return
+	}
 	// A forwarded item has only the ID that it forwards.
 	if !f.add(declaredID, item.Path, item.Line, item.Line, id) && !f.add(keyword, item.Path, item.Line, item.Line, `(-->)`) {
 		f.t.Errorf("cannot find the declaration of %s", item.ID)

@@ -115,7 +115,8 @@ func (r *trial) run(counts tally) {
 				row := counts[m.damage]
 				row[got]++
 				counts[m.damage] = row
-				if got == vanished || (got == goldenDiffers && !slices.Contains(unseenDamages(), m.damage)) {
+				if got == vanished || (got == unchanged && mustShow(m.damage)) ||
+					(got == goldenDiffers && !slices.Contains(unseenDamages(), m.damage)) {
 					r.t.Errorf("false pass: %s: %s", m.damage, m)
 				}
 			}
@@ -171,6 +172,8 @@ func (r *trial) try(m mutant) outcome {
 		return checkFails
 	}
 	switch after := damaged.Trace(); {
+	case mustShow(m.damage) && !bytes.Equal(r.export(after), r.exported):
+		return goldenDiffers
 	case slices.Equal(graphOf(after, strings.NewReplacer(to+" ", from+" ", to+"::", from+"::")), r.graph):
 		return unchanged
 	case !bytes.Equal(r.export(after), r.exported):

@@ -64,6 +64,7 @@ Needs: impl
 		tests/CardTest.java::CardTest::pays Covers dsn~pay.card~1`)
 	expect(t, "findings", describe(got.Findings, func(f trace.Finding) string { return string(f.Code) + " " + f.ID + " " + f.Rule + "." }),
 		`outdated-link req~pay~1 . | unknown-id dsn~pay.cash~2 . | unreadable-marker dsn~pay.cash~1 .
+		unwanted-coverage dsn~pay.card . | unwanted-coverage req~pay~2 .
 		uncovered req~pay~2 needs-uman. | uncovered dsn~pay.card~1 needs-utest. | uncovered dsn~pay.cash~1 needs-impl.`)
 	expectText(t, noticesOf(got.Header), "cite no revision", "tests/CardTest.java:2")
 	if start := r.impact("req~pay").Starts[0]; start.ID != "req~pay~2" || start.Key != "req~pay" {

@@ -49,7 +49,7 @@ func TestShowTellsHowEachPlaceWasRead(t *testing.T) {
 	shown := r.show("REQ-2", project.Options{})
 	expect(t, "places", readingsIn(shown), `.tracemark.yaml:15 own-file | changes/CR-001.md:4 request CR-001
 		docs/base.md:2 declaration | docs/design.md:2 link | docs/design.md:5 link | docs/index.md:3 repeat
-		docs/risk.md:3 addition | docs/risk.md:5 mention | docs/twice.md:1 finding duplicate-id
+		docs/risk.md:3 addition Risk | docs/risk.md:5 mention | docs/twice.md:1 finding duplicate-id
 		evidence/req_2-shot.png:0 file-name | notes.txt:2 untraced | old/notes.md:1 excluded | tests/test_a.py:1 link`)
 	expect(t, "linked", idsOf(shown.Linked), "DSN-1 | DSN-2 | tests/test_a.py::test_req_2_holds")
 	expect(t, "findings", findingsOf(shown.Findings), "duplicate-id REQ-2")
@@ -217,7 +217,7 @@ func TestShowOfASiblingsItem(t *testing.T) {
 		"lib/docs/a.md":       "## REQ-1 Theirs\nSee REQ-1.\n",
 		"lib/docs/risk.md":    "| ID | Risk |\n|---|---|\n| REQ-1 | high |\n",
 	}).at("app")
-	const known = `../lib/docs/a.md:1 declaration | ../lib/docs/risk.md:3 addition
+	const known = `../lib/docs/a.md:1 declaration | ../lib/docs/risk.md:3 addition Risk
 		docs/a.md:4 mention | src/a.py:1 link`
 	alone := r.show("lib:REQ-1", project.Options{})
 	expect(t, "alone", readingsIn(alone), known)

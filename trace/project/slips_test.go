@@ -57,9 +57,9 @@ func TestSlipsInDocumentsAreReported(t *testing.T) {
 		"end of a range":        {"## DSN-1\nSatisfies: REQ-1 to RQ-3", "malformed-id RQ-3"},
 		"brackets in a line":    {"A. **DNS-1: [** a **]** **DSN-2: ** b **]**", "malformed-id DNS-1 | unread-declaration DSN-2"},
 		"colon after brackets":  {"**DSN-1: [** a **]**\n\nSatisfies REQ-1", "unreadable-marker REQ-1"},
-		"misspelt id key":       {"---\nud: DSN-1\n---", "unread-declaration DSN-1"},
-		"key without a colon":   {"---\nid DSN-1\ntitle: a\n---", "broken-front-matter"},
-		"first key is indented": {"---\n  id: DSN-1\nsatisfies: REQ-1\n---", "broken-front-matter"},
+		"misspelt id key":       {"---\nud: DSN-1\n---", "undeclared-id DSN-1"},
+		"key without a colon":   {"---\nid DSN-1\ntitle: a\n---", "broken-front-matter | undeclared-id DSN-1"},
+		"first key is indented": {"---\n  id: DSN-1\nsatisfies: REQ-1\n---", "broken-front-matter | unread-declaration DSN-1"},
 	} {
 		expect(t, name, findingsOf(newRepo(t, basic(files{"docs/x.md": c.text})).trace().Findings), c.findings)
 	}

@@ -99,10 +99,10 @@ func commentariesAmong(families []*family, sightings map[string][]*sighting) map
 		for _, s := range sightings[f.prefix] {
 			for _, d := range s.declarations {
 				switch home, isMember := homeOf[d.Item.ID]; {
-				case !isMember || f.scoped:
-				case home == s.file.path:
+				case !isMember:
+				case home == s.file.path, f.scoped && slices.Contains(f.homes, s.file):
 					balance[s.file]--
-				case habitOf(d) == habit{form: extract.Section}:
+				case habitOf(d) == habit{form: extract.Section} && !f.scoped:
 					balance[s.file]++
 				}
 			}
@@ -233,9 +233,11 @@ func weightOf(d *extract.Declaration) int {
 
 // findHomes takes files, the most demanding first, for as long as each brings mostly new IDs.
 func (f *family) findHomes(sightings []*sighting) {
-	slices.SortStableFunc(sightings, func(a, b *sighting) int {
-		return cmp.Or(f.weight(b)-f.weight(a), b.normative-a.normative)
-	})
+	weights := map[*sighting]int{}
+	for _, s := range sightings {
+		weights[s] = f.weight(s)
+	}
+	slices.SortStableFunc(sightings, func(a, b *sighting) int { return cmp.Or(weights[b]-weights[a], b.normative-a.normative) })
 	var scopeFile string
 	f.scoped, scopeFile = f.findScope(sightings)
 	known := map[string]bool{}
@@ -299,6 +301,8 @@ func (f *family) declaresIn(s *sighting) bool {
 	return 2*s.normative > len(s.declarations) || (len(headings) > 2 && 2*len(headings) > len(s.declarations))
 }
 
+var documentFolder = lazy.Regexp(`(?i)(^|/)(docs?|specs?|specifications?|requirements?)/`)
+
 // weight says how much a file looks like a home.
 func (f *family) weight(s *sighting) (weight int) {
 	seen := map[string]bool{}
@@ -307,6 +311,10 @@ func (f *family) weight(s *sighting) (weight int) {
 			weight += weightOf(d)
 		}
 		seen[d.Item.ID] = true
+	}
+	// Of two copies, the one in a folder for such documents is the original.
+	if documentFolder().MatchString(s.file.path) {
+		weight += weight / 5
 	}
 	return weight
 }

@@ -35,7 +35,11 @@ func isDoubtful(reason string) bool {
 // folderNoise returns why a folder holds noise, and whether only its documents do. parents is the path above it.
 func folderNoise(name string, parents []string) (reason string, documentsOnly bool) {
 	inTests := slices.ContainsFunc(parents, isTestFolder)
-	switch name = strings.ToLower(name); strings.Trim(name, "_") {
+	name = strings.ToLower(name)
+	if inTests && strings.HasPrefix(name, "fixtures") {
+		return fixtures, false
+	}
+	switch strings.Trim(name, "_") {
 	case "testdata", "test-data", "test_data", "fixtures", "fixture", "snapshots", "golden", "goldens", "testfixtures", "test-fixtures":
 		return fixtures, false
 	case "resources", "data", "cases", "expected", "samples", "examples", "example", "sample":

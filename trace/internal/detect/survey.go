@@ -32,7 +32,7 @@ types:
     files: "**/*.md"
   openspec:
     style: openspec
-    files: "**/specs/*/spec.md"
+    files: "**/openspec/specs/*/spec.md"
 `
 
 // anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals that hyphens join.

@@ -69,17 +69,25 @@ func Ends(rest string) bool {
 		rest = rest[1:]
 	}
 	next, _ := utf8.DecodeRuneInString(rest)
-	return !IsWordRune(next) ||
-		unicode.In(next, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return !IsWordRune(next) || IsUnspaced(next)
+}
+
+// IsUnspaced reports whether r is of a script that puts no space between a word and an ID.
+func IsUnspaced(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // Word returns the letters, digits and single joiners that text starts with.
 func Word(text string) string {
 	end := 0
+	previous := ' '
 	for i, r := range text {
 		switch {
+		case r < utf8.RuneSelf && previous >= utf8.RuneSelf && unicode.IsLetter(r) && IsUnspaced(previous):
+			return text[:end]
 		case IsWordRune(r):
 			end = i + utf8.RuneLen(r)
+			previous = r
 		case i != end || i == 0 || !strings.ContainsRune(joiners, r):
 			return text[:end]
 		}

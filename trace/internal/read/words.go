@@ -42,6 +42,7 @@ func (s *scanner) noteWords(file *extract.File, text string) {
 		number++
 		if s.vocabulary.MayCite(line) && !extract.Within(file.Off, number) {
 			s.wordsIn(line, number, opensParagraph, extract.Within(file.Examples, number), note)
+			notePlaceholders(file, line, number)
 		}
 		opensParagraph = strings.TrimSpace(line) == ""
 	}
@@ -71,5 +72,16 @@ func (s *scanner) wordsIn(line string, number int, opensParagraph, isExample boo
 			strings.HasSuffix(before, "**[") || (len(before) < 40 && idKey().MatchString(before))
 		word.Leads = !isExample && (opens || isSetOff)
 		note(word)
+	}
+}
+
+var placeholder = lazy.Regexp(`\pL[\pL\d_-]*[-_](TB[ADC]\b|\?\?+)`)
+
+// notePlaceholders notes the IDs whose number is left open, wherever they stand.
+func notePlaceholders(file *extract.File, line string, number int) {
+	if strings.Contains(line, "TB") || strings.Contains(line, "??") {
+		for _, word := range placeholder().FindAllString(line, -1) {
+			file.NearIDs = append(file.NearIDs, extract.NearID{Word: word, Line: number})
+		}
 	}
 }

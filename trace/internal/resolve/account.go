@@ -51,10 +51,10 @@ func (l *linker) reportedIDs(files []*extract.File) map[trace.Ref]bool {
 }
 
 // isKnown reports whether a word is an item of this repository or of a source.
-// One that leads its line in a folder with IDs of its own must be of that folder.
+// In a folder with IDs of its own, it must be of that folder, as a citation must.
 func (l *linker) isKnown(word extract.Word, file string) bool {
 	folder := ""
-	if word.Leads && word.Folder == "" {
+	if word.Folder == "" {
 		folder = l.scopeOf(file)
 	}
 	isInReach := func(item *trace.Item) bool {

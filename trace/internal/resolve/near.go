@@ -109,6 +109,9 @@ func only(text string, isKept func(rune) bool) string {
 
 // meantType returns the type of which a word was probably meant to declare an item, or nil.
 func (n *nearness) meantType(near extract.NearID, file *extract.File) *config.Type {
+	if near.Type != "" {
+		return n.config.Type(near.Type)
+	}
 	// A word in a title or in prose that is loosely spelt for a declared ID is a mention.
 	if near.Tentative && n.catalog.identifiers().lookalike(near.Word) != "" {
 		return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
@@ -252,7 +251,7 @@ func partsOf(word string) (parts []string) {
 	const shortest, stem = 3, 5
 	runes := []rune(word)
 	switch {
-	case unicode.In(runes[0], unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai):
+	case ident.IsUnspaced(runes[0]):
 		for i := range len(runes) - 1 {
 			parts = append(parts, string(runes[i:i+2]))
 		}

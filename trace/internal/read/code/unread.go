@@ -133,7 +133,11 @@ func (f *file) unquotedMarker(line syntax.Span) string {
 		}
 	}
 	lines := commentLines(nil, code.String(), 0)
-	for _, c := range slices.Concat(f.vocabulary.Fields(lines).Citations, onlyMarked(f.vocabulary.Tags(lines).Citations)) {
+	// A reference of tracey's after other code is more likely part of a string.
+	tags := slices.DeleteFunc(f.vocabulary.Tags(lines).Citations, func(c extract.Citation) bool {
+		return !isMarked(c) || (c.Artifact == "" && !strings.HasPrefix(text[len(ident.Word(text)):], "["))
+	})
+	for _, c := range slices.Concat(f.vocabulary.Fields(lines).Citations, tags) {
 		// A whole number is more likely the value of a property than the ID of a requirement.
 		if strings.Trim(c.ID, "0123456789") == "" || isIdentifier(c.ID, text) {
 			continue

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // File is everything found in one file.
@@ -67,6 +66,8 @@ type NearID struct {
 	Line int
 	// Group is that of its table, as in a [Declaration].
 	Group int
+	// Type is set if the word was surely meant for an item of that type.
+	Type string
 	// Tentative is set where a mention could stand as well.
 	Tentative bool
 }
@@ -172,14 +173,6 @@ type Remainder struct {
 	Text, Prose string
 	Figures     []trace.Figure
 }
-
-// demand matches the words with which requirements are written, in some languages. They only ever rank a guess.
-var demand = lazy.Regexp(`(?i)(^|\PL)(shall|must|should|muss|müssen|soll|sollen|doit|doivent|devra|` +
-	`deve|devem|deverá|debe|deben|deberá|dovrà|moet|moeten|skall|musi|долж(ен|на|но|ны))(\PL|$)|` +
-	`应|應|必须|必須|なければ|すること|해야`)
-
-// Demands reports whether text has the wording of a requirement.
-func Demands(text string) bool { return demand().MatchString(text) }
 
 // Normative reports whether the declaration demands something, as a requirement does and an index entry does not.
 func (d *Declaration) Normative() bool {

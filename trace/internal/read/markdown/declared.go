@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -16,10 +17,12 @@ import (
 type declaredLine struct {
 	config.DeclaringLine
 	typeName string
+	// isHeld is set within the type's files.
+	isHeld bool
 }
 
 func (d *document) findDeclaredLines() {
-	if !d.config.HasPatternFor(d.file.Path) {
+	if !slices.ContainsFunc(d.config.Types, func(t config.Type) bool { return len(t.DeclaredBy) > 0 }) {
 		return
 	}
 	d.declared = map[int]declaredLine{}
@@ -29,29 +32,27 @@ func (d *document) findDeclaredLines() {
 }
 
 // matchLine gives a line to the first type whose pattern finds one of its IDs there.
+// In Markdown outside that type's files it still counts, so that a document that was moved is reported.
 func (d *document) matchLine(number int) {
-	misfit := ""
+	var misfit extract.NearID
 	for i := range d.config.Types {
 		t := &d.config.Types[i]
 		found, matches := t.Declares(ident.Clean(d.rawLine(number)))
-		switch {
-		case !matches || !t.Holds(d.file.Path):
-		case t.ID.Matches(found.ID):
-			d.declared[number] = declaredLine{found, t.Name}
+		switch isHeld := t.Holds(d.file.Path); {
+		case matches && t.ID.Matches(found.ID) && (isHeld || !d.isPlainText):
+			d.declared[number] = declaredLine{found, t.Name, isHeld}
 			return
-		default:
-			misfit = found.ID
+		case matches && isHeld:
+			misfit = extract.NearID{Word: found.ID, Line: number, Type: t.Name}
 		}
 	}
-	if misfit != "" {
-		d.noteNearID(misfit, number)
-	}
+	d.noteNear(misfit)
 }
 
 // unfoldIfDeclaring adds a block of code or HTML line by line, if one of its lines declares an item.
-func (f *flattener) unfoldIfDeclaring(block extract.Lines, in nesting) bool {
+func (f *flattener) unfoldIfDeclaring(block extract.Lines, isHTML bool, in nesting) bool {
 	for number := block.First; number <= block.Last && f.declared != nil; number++ {
-		if _, declares := f.declared[number]; declares {
+		if found, declares := f.declared[number]; declares && (found.isHeld || isHTML) {
 			f.unfold(block, in)
 			return true
 		}
@@ -84,7 +85,7 @@ func withoutSigns(text string) string {
 func (d *document) patternItem(i int, _ []*section) *section {
 	l := &d.lines[i]
 	found, declares := d.declared[l.Number]
-	if !declares {
+	if !declares || l.kind == opaqueLine {
 		return nil
 	}
 	s := d.newSection(found.ID, extract.Section, l)

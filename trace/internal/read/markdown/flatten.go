@@ -163,7 +163,7 @@ func (f *flattener) opaqueBlock(node ast.Node, in nesting) {
 	if isHTML && html.HasClosure() {
 		block.Last = f.lineAt(html.ClosureLine.Start)
 	}
-	if f.unfoldIfDeclaring(block, in) {
+	if f.unfoldIfDeclaring(block, isHTML, in) {
 		return
 	}
 	f.noteHidden(node, hiddenBlock{first: first, last: l.lastLine})

@@ -195,7 +195,7 @@ func (t *htmlTable) fillSpanned() {
 			return
 		}
 		above.rows--
-		if column == 0 && t.leadingID(string(above.text)).id != "" {
+		if column == 0 && t.leadingID(string(above.text)).id != "" && !t.vocabulary.IsLink(t.rows[0].firstCell()) {
 			above.text = nil
 		}
 		t.spanning[column] = above
@@ -217,7 +217,7 @@ func (t *htmlTable) holdsID() bool {
 	for _, r := range t.rows {
 		width = max(width, len(r.cells))
 		for _, cell := range r.cells {
-			found = found || t.vocabulary.LeadsWithTarget(cell)
+			found = found || t.vocabulary.LeadsWithID(cell)
 		}
 	}
 	t.size = 0
@@ -246,3 +246,5 @@ func (t *htmlTable) evenRows() []gridRow {
 	}
 	return t.rows
 }
+
+func (r *gridRow) firstCell() string { return strings.Join(r.cells[:min(len(r.cells), 1)], "") }

@@ -251,17 +251,20 @@ func (d *document) lineItem(i int, open []*section) *section {
 func (d *document) opensLineItem(i int, lead lineStart) bool {
 	l := &d.lines[i]
 	rest := strings.TrimLeft(lead.rest, "`*")
-	isSetOff := isSeparated(rest) || strings.IndexAny(rest, ")]") == 0
+	standsApart := isSetOff(rest)
 	switch {
-	case !l.Break && (!isSetOff || !d.opensStatement(i, lineStart{rest: ":"})):
+	case !l.Break && (!standsApart || !d.opensStatement(i, lineStart{rest: ":"})):
 		return false
 	case !l.Break && d.leadingID(d.lines[i-1].Text).id == "" && !strings.HasSuffix(d.lines[i-1].Text, "."):
 		return false
 	case ident.SkipSigns(rest) == "":
 		// Its text follows, as in a list of definitions.
 		return i+1 < len(d.lines) && d.lines[i+1].kind == textLine && d.leadingID(d.lines[i+1].Text).id == "" &&
-			(!d.lines[i+1].Break || (isSetOff && !l.Bullet)) || (l.Bullet && strings.Contains(l.Text, "("))
+			(!d.lines[i+1].Break || (standsApart && !l.Bullet)) || (l.Bullet && strings.Contains(l.Text, "("))
 	}
-	isList := strings.IndexAny(rest, ",;/") == 0 || (d.vocabulary.LeadsWithTarget(rest) && !isSetOff)
-	return !isList && (isSetOff || !continuesSentence(rest))
+	isList := strings.IndexAny(rest, ",;/") == 0 || (d.vocabulary.LeadsWithTarget(rest) && !standsApart)
+	return !isList && (standsApart || !continuesSentence(rest))
 }
+
+// isSetOff reports whether a separator or a closing bracket follows an ID.
+func isSetOff(rest string) bool { return isSeparated(rest) || strings.IndexAny(rest, ")]") == 0 }

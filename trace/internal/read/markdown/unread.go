@@ -39,7 +39,10 @@ func (d *document) noteNearIDs(l *line) {
 	}
 	text, group := l.Text, 0
 	if l.kind == rowLine {
-		text, group = l.cells[l.laterID], l.group
+		text = l.cells[l.laterID]
+		if !isIDLabel(l.head[max(l.laterID, oneIf(l.isNumbered))].name) {
+			group = l.group
+		}
 	}
 	lead := d.leadingID(text)
 	text = ident.SkipSigns(text)
@@ -59,8 +62,8 @@ func (d *document) noteNearIDs(l *line) {
 		d.noteNear(extract.NearID{Word: word, Line: l.Number, Group: group})
 	case l.kind == headingLine:
 		d.noteSlipsIn(text, l.Number)
-	case l.Break && slip != "":
-		d.noteNear(extract.NearID{Word: slip, Line: l.Number, Tentative: true})
+	case l.Break && (slip != "" || (d.vocabulary.StartsLikeID(lead.word) && isSetOff(lead.rest))):
+		d.noteNear(extract.NearID{Word: cmp.Or(slip, lead.word), Line: l.Number, Tentative: true})
 	default:
 		d.noteSlipsIn(d.labelledValue(l), l.Number)
 	}

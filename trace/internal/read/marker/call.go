@@ -133,7 +133,7 @@ func (v *Vocabulary) citingCall(call Call, key string, arguments []Argument) ext
 	var markers extract.Markers
 	for _, argument := range arguments {
 		// req("GET", "/v1") in a test's body is just a call.
-		if !v.leadsWithID(argument.Text) && (!argument.Quoted || !call.Decorates) {
+		if !v.LeadsWithID(argument.Text) && (!argument.Quoted || !call.Decorates) {
 			continue
 		}
 		targets := v.newTargetList(s)

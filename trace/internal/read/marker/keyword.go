@@ -68,7 +68,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 		// "Satisfies (in part): A" is a marker if A is an ID, and the name alone may head a list.
 		qualifier := qualifierThenColon().FindString(after)
 		k := keyword{s, start, start + len(s.key) + len(qualifier), after == qualifier}
-		return k, (qualifier != "" && v.leadsWithID(text[k.value:])) ||
+		return k, (qualifier != "" && v.LeadsWithID(text[k.value:])) ||
 			(k.isOnlyName && unicode.IsUpper(rune(text[start])))
 	}
 	certain := false
@@ -95,7 +95,7 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 			return keyword{}, false
 		}
 	}
-	return keyword{s, start, len(text) - len(value), false}, (certain && !s.isForeign) || v.leadsWithID(value) || (certain && value == "")
+	return keyword{s, start, len(text) - len(value), false}, (certain && !s.isForeign) || v.LeadsWithID(value) || (certain && value == "")
 }
 
 // endsWithinWord reports whether what follows text goes on with a word, as "origin" does after "cross-".
@@ -129,7 +129,8 @@ func (v *Vocabulary) leadingTarget(text string) string {
 // LeadsWithTarget reports whether text starts with an ID that can be cited.
 func (v *Vocabulary) LeadsWithTarget(text string) bool { return v.leadingTarget(text) != "" }
 
-func (v *Vocabulary) leadsWithID(text string) bool {
+// LeadsWithID also holds for an ID that is mistyped or shortened.
+func (v *Vocabulary) LeadsWithID(text string) bool {
 	return v.leadingTarget(text) != "" || v.leadsWithBrokenID(text) ||
 		v.IsShortID(ident.Word(strings.TrimLeft(text, decoration+"[(")))
 }

@@ -65,7 +65,7 @@ func (v *Vocabulary) Value(name string, lines []Line) extract.Markers {
 		}
 		return markers
 	}
-	if s.isForeign && !v.leadsWithID(lines[0].Text) {
+	if s.isForeign && !v.LeadsWithID(lines[0].Text) {
 		return extract.Markers{}
 	}
 	targets := v.newTargetList(s)
@@ -98,7 +98,7 @@ func (v *Vocabulary) read(lines []Line, inDocument bool) extract.Markers {
 				markers.Add(v.claimed(targets.Markers, line, k, inDocument))
 				continue
 			}
-			if k.isForeign && line.Text[k.value:] == "" && (i+1 == len(lines) || !v.leadsWithID(lines[i+1].Text)) {
+			if k.isForeign && line.Text[k.value:] == "" && (i+1 == len(lines) || !v.LeadsWithID(lines[i+1].Text)) {
 				continue
 			}
 			targets.readLine(line.Number, line.Text[k.value:])
@@ -127,7 +127,7 @@ func (v *Vocabulary) unmarked(lines []Line, inDocument bool) extract.Markers {
 func (v *Vocabulary) continueList(targets *targetList, first Line, lines []Line) int {
 	headsList := targets.wantsMore && targets.Empty()
 	for n, line := range lines {
-		if entry, unspaced := strings.CutPrefix(line.Text, "-"); unspaced && v.leadsWithID(entry) {
+		if entry, unspaced := strings.CutPrefix(line.Text, "-"); unspaced && v.LeadsWithID(entry) {
 			line.Text = entry
 			line.Bullet = true
 		}
@@ -144,7 +144,7 @@ func (v *Vocabulary) continueList(targets *targetList, first Line, lines []Line)
 			targets.readEntry(line.Number, line.Text)
 		case line.Bullet, line.Break && !opensValue:
 			return n
-		case isList, headsList && v.leadsWithID(line.Text):
+		case isList, headsList && v.LeadsWithID(line.Text):
 			targets.readEntry(line.Number, line.Text)
 		case targets.wantsMore && !IsFieldLine(line.Text):
 			targets.readLine(line.Number, line.Text)
@@ -163,16 +163,16 @@ func (v *Vocabulary) isEntry(first, entry Line, headsList, isList bool) bool {
 	case isList:
 		return headsList || below
 	case headsList:
-		return below && (v.leadsWithID(entry.Text) || !IsFieldLine(entry.Text))
+		return below && (v.LeadsWithID(entry.Text) || !IsFieldLine(entry.Text))
 	}
-	return below && first.Bullet && v.leadsWithID(entry.Text)
+	return below && first.Bullet && v.LeadsWithID(entry.Text)
 }
 
 // isList reports whether text holds only targets, sound or malformed.
 func (v *Vocabulary) isList(s *spelling, text string) bool {
 	word := ident.Word(strings.TrimLeft(text, decoration+"[(,;&:"))
 	if !s.citesCode && word != "and" && !strings.ContainsFunc(word, unicode.IsDigit) &&
-		!v.leadsWithID(strings.TrimLeft(text, ",;&")) {
+		!v.LeadsWithID(strings.TrimLeft(text, ",;&")) {
 		return false
 	}
 	trial := v.newTargetList(s)

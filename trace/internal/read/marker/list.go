@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -63,7 +64,7 @@ func (l *targetList) readEntry(line int, text string) {
 }
 
 func (l *targetList) readLine(line int, text string) {
-	if value, next, found := strings.Cut(text, " | "); found && IsFieldLine(next) && !l.leadsWithID(next) {
+	if value, next, found := strings.Cut(text, " | "); found && IsFieldLine(next) && !l.LeadsWithID(next) {
 		text = value
 	}
 	switch strings.ToLower(strings.Trim(text, decoration+".()")) {
@@ -120,8 +121,8 @@ func (l *targetList) readBracket(line int, opener rune, text string) string {
 	after, closed := afterNote(opener, text)
 	inside := text[:len(text)-len(after)]
 	isWikilink := opener == '[' && strings.HasPrefix(inside, "[") && strings.HasSuffix(inside, "]]")
-	if id := l.inWikilink(inside); isWikilink && id != "" {
-		return id + after
+	if isWikilink {
+		return l.inWikilink(inside) + after
 	}
 	_, _, wrapsTarget := l.readTarget(strings.TrimLeft(text, decoration))
 	if wrapsTarget && !l.inDescription && (l.expectsTarget || opener == '[') {
@@ -135,13 +136,16 @@ func (l *targetList) readBracket(line int, opener rune, text string) string {
 	return after
 }
 
-// inWikilink returns the target of "[REQ-1|the rule]]" or "[folder/REQ-1-stop]]", or "".
+// inWikilink returns the target of "[REQ-1|the rule]]" or "[folder/REQ-1-stop]]", or else the page that it names.
 func (l *targetList) inWikilink(inside string) string {
 	page := strings.Trim(inside, "[]")
 	if t, rest, ok := l.readTarget(page); ok && t.Through == "" {
 		return page[:len(page)-len(rest)]
 	}
-	return l.ids.InSlug(page)
+	if l.ids.Slip(page) != "" {
+		return page
+	}
+	return cmp.Or(l.ids.InSlug(page), page)
 }
 
 // readNamingNote reads a note that is on no target, as in "Students (STK-1)". Its IDs are what the entry names.

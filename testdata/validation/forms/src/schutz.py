@@ -1,0 +1,2 @@
+# Umsetzung: ENT-1
+GRENZE = 999
