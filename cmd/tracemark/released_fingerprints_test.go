@@ -30,6 +30,10 @@ func releasedFingerprints(t *testing.T, name string) []releasedFinding {
 		columns := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
 		number, err := strconv.Atoi(columns[4])
 		must(t, err)
+		// The fault is gone: a plain line declares an item.
+		if columns[1] == "unread-declaration" && columns[2] == "REQ-15" {
+			continue
+		}
 		findings = append(findings, releasedFinding{
 			Fingerprint: columns[0], Code: columns[1], ID: columns[2], Path: columns[3], Line: number,
 		})

@@ -121,8 +121,10 @@ func TestDocuments(t *testing.T) {
 	for name, c := range map[string]struct{ text, items, links, findings string }{
 		"IDs are whole": {"## DSN-1\nSatisfies: REQ-10, REQ-1.2", "DSN-1", "DSN-1 Satisfies REQ-10 | DSN-1 Satisfies REQ-1.2", ""},
 		"code and comments declare nothing": {
-			"## DSN-1\n´´´\n## DSN-2\nSatisfies: REQ-1\n´´´\nAs in:\n\n    ## DSN-3\n\n<!--\n## DSN-4\n-->\nText <!--\nSatisfies: REQ-2\n--> and ´Satisfies: REQ-3´.", "DSN-1", "",
-			"undeclared-id DSN-2 | undeclared-id DSN-3 | undeclared-id DSN-4",
+			"## DSN-1\n´´´\n## DSN-2\nSatisfies: REQ-1\n´´´\nAs in:\n\n    ## DSN-3\n\n<!--\n## DSN-4\n-->\nText <!--\nSatisfies: REQ-2\n--> and ´Satisfies: REQ-3´.", "DSN-1", "", "",
+		},
+		"a form in a block that is no example of ours": {
+			"´´´yaml\nid: DSN-2\n´´´\n<!-- @DSN-3@ -->\n´´´md\nid: DSN-4\n´´´", "", "", "undeclared-id DSN-2 | undeclared-id DSN-3",
 		},
 		"a section ends at its own level": {"## DSN-1\n## Notes\nSatisfies: REQ-1", "DSN-1", "", "unattached-marker REQ-1"},
 		"a section ends at the next item": {"## DSN-1\n### DSN-2\nSatisfies: REQ-1", "DSN-1 | DSN-2", "DSN-2 Satisfies REQ-1", ""},

@@ -137,7 +137,7 @@ links: {Implements: {from: [component], to: [fr]}}`,
 	expectError(t, err, "give one of 01-pay/FR-1, 02-ship/FR-1")
 
 	r.replace("specs/02-ship/spec.md", "Unlike", "## FR-9 More\nUnlike")
-	expect(t, "undeclared", readingsIn(r.show("01-pay/FR-9", project.Options{})), "specs/01-pay/spec.md:2 mention")
+	expect(t, "undeclared", readingsIn(r.show("01-pay/FR-9", project.Options{})), "specs/01-pay/spec.md:2 finding undeclared-id")
 }
 
 func TestShowTakesANumberForAnIDOnlyWhereItIsCitedAsOne(t *testing.T) {

@@ -23,8 +23,11 @@ type citation struct {
 
 // isMarker reports whether the words before the IDs are plainly there to trace them.
 func (c citation) isMarker() bool {
-	return isLinkWord(c.spelling) || (isMarked(c.spelling) && !isMentionWord(c.spelling))
+	return (isLinkWord(c.spelling) && !isBare(c.spelling)) || (isMarked(c.spelling) && !isMentionWord(c.spelling))
 }
+
+// isBare reports whether a spelling is only a word, which prose may have before an ID too.
+func isBare(spelling string) bool { return !isMarked(spelling) && !strings.HasSuffix(spelling, ":") }
 
 // isMarked reports whether a spelling has a form that prose does not: "@llr" or "Codes_".
 func isMarked(spelling string) bool {

@@ -251,7 +251,7 @@ func (f *family) findHomes(sightings []*sighting) {
 		})
 		fresh := slices.DeleteFunc(slices.Clone(own), func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] })
 		switch {
-		case f.declaresIn(s) && len(fresh) > 0 && 2*len(fresh) >= len(own) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
+		case f.declaresIn(s) && len(fresh) > 0 && f.bringsMostlyNew(own, fresh) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
 			f.homes = append(f.homes, s.file)
 			for _, d := range slices.Concat(f.ofForm(s), fresh) {
 				if !known[scope+d.Item.StableID()] {
@@ -264,6 +264,13 @@ func (f *family) findHomes(sightings []*sighting) {
 			f.rivals = append(f.rivals, s.file)
 		}
 	}
+}
+
+// bringsMostlyNew reports whether half of a file's declarations are fresh, or all that have the family's form.
+func (f *family) bringsMostlyNew(own, fresh []*extract.Declaration) bool {
+	isUsual := func(d *extract.Declaration) bool { return habitOf(d) == f.habit }
+	isOld := func(d *extract.Declaration) bool { return isUsual(d) && !slices.Contains(fresh, d) }
+	return 2*len(fresh) >= len(own) || (slices.ContainsFunc(fresh, isUsual) && !slices.ContainsFunc(own, isOld))
 }
 
 // dropParts leaves out the rare IDs that only add a number to another: the range A-01-05, and the clause.

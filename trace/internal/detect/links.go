@@ -140,7 +140,9 @@ func (p *plan) addCodeLink(name, from string, files []*surveyed) (marked, mentio
 		isSlip := slices.ContainsFunc(append([]string{l.name}, l.spellings...), func(known string) bool {
 			return words.IsTypo(keyOf(spelling), keyOf(known))
 		})
-		if uses[spelling].isMarker(spelling) && (isLinkWord(spelling) || !isSlip) {
+		// In items, which write this link too, a bare word would make links of prose.
+		isRisky := isBare(spelling) && len(l.from) > 1 && 10*uses[spelling].cites < marked
+		if uses[spelling].isMarker(spelling) && !isRisky && (isLinkWord(spelling) || !isSlip) {
 			marked += uses[spelling].cites
 			l.addSpelling(spelling)
 		}

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,6 +64,12 @@ func middlePattern(middles []string, joiner string) (pattern string) {
 
 func numberPattern(numbers []string) string {
 	pattern := `\d+`
+	// Where numbers are padded, a shorter one is of something else.
+	width := func(number string) int { return len(ident.Leading(number, unicode.IsDigit)) }
+	shortest := slices.MinFunc(numbers, func(a, b string) int { return width(a) - width(b) })
+	if len(numbers) >= 10 && width(shortest) > 2 && slices.Min(numbers)[0] == '0' {
+		pattern = fmt.Sprintf(`\d{%d,}`, width(shortest))
+	}
 	if slices.ContainsFunc(numbers, func(number string) bool { return strings.Contains(number, ".") }) {
 		pattern += `(\.\d+)*`
 	}

@@ -50,7 +50,7 @@ func gatherEvidence(s *survey, families []*family) evidence {
 			isMarker := c.isMarker()
 			for _, id := range c.ids {
 				e.marked[id] = e.marked[id] || isMarker
-				e.mentioned[id] = e.mentioned[id] || isMarker || c.inComment
+				e.mentioned[id] = e.mentioned[id] || isMarker || c.inComment || isLinkWord(c.spelling)
 			}
 		}
 	}

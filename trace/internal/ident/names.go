@@ -59,9 +59,9 @@ func (s Set) inName(name, written string) (id, before string) {
 
 // Completes reports whether a word is an ID that lacks its first word, as p00001 is for REQ-p00001.
 func (s Set) Completes(word string) bool {
-	// A bare number may as well be a quantity.
-	isNumbered := Leading(word, unicode.IsLetter) != "" && strings.ContainsFunc(word, unicode.IsDigit)
-	return isNumbered && slices.ContainsFunc(s, func(p *Pattern) bool {
+	// A bare number may be a quantity, and a word such as SAF-1 an ID of its own.
+	number := strings.TrimLeftFunc(word, unicode.IsLetter)
+	return number != word && number != "" && isDigit(rune(number[0])) && slices.ContainsFunc(s, func(p *Pattern) bool {
 		return slices.ContainsFunc(p.writtenStems, func(stem string) bool {
 			first := len(Leading(stem, IsWordRune))
 			return first < len(stem) && p.Matches(stem[:first+1]+word)

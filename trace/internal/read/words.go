@@ -36,52 +36,74 @@ func (s *scanner) noteWords(file *extract.File, text string) {
 			file.Words[i].Line, file.Words[i].Leads = word.Line, true
 		}
 	}
-	number := 0
-	opensParagraph := true
-	for line := range strings.Lines(text) {
-		number++
-		if s.vocabulary.MayCite(line) && !extract.Within(file.Off, number) {
-			s.wordsIn(line, number, opensParagraph, extract.Within(file.Examples, number), note)
-			notePlaceholders(file, line, number)
+	line := textLine{opensParagraph: true}
+	inMarkdownExample := false
+	for written := range strings.Lines(text) {
+		line.number++
+		line.text = written
+		line.inBlock = extract.Within(file.Examples, line.number)
+		inMarkdownExample = line.inBlock && (inMarkdownExample || opensMarkdown(written))
+		if !inMarkdownExample && s.vocabulary.MayCite(written) && !extract.Within(file.Off, line.number) {
+			s.wordsIn(line, note)
+			notePlaceholders(file, line)
 		}
-		opensParagraph = strings.TrimSpace(line) == ""
+		line.opensParagraph = strings.TrimSpace(written) == ""
 	}
 	if id, _ := s.ownIDs.InName(ident.Clean(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))); id != "" {
 		note(extract.Word{Target: extract.Target{ID: id}, Line: 1, InName: true})
 	}
 }
 
+// textLine is a line of a file as it is written.
+type textLine struct {
+	text   string
+	number int
+	// inBlock is set in a block of code or a comment.
+	inBlock, opensParagraph bool
+}
+
+// opensMarkdown reports whether a line opens a fence that says it holds Markdown.
+func opensMarkdown(line string) bool {
+	kind := strings.Trim(line, " >`~\n")
+	return kind == "markdown" || kind == "md"
+}
+
 var (
+	// quotedForm matches what stands before an ID in a heading, in bold, in a row or in a code span.
+	quotedForm = lazy.Regexp("^(<!--)?[\\s>*+-]*(#+ |\\*\\*|\\||`)")
 	// leadIn matches what may stand before the first word of a line: signs, numbers and tags.
 	leadIn = lazy.Regexp(`^(?:[^\pL<]|<[^<>]*>|<)*$`)
 	idKey  = lazy.Regexp(`(?i)\bu?id\W*[:=]\W*$`)
 )
 
-func (s *scanner) wordsIn(line string, number int, opensParagraph, isExample bool, note func(extract.Word)) {
-	line = strings.ReplaceAll(ident.Clean(line), `\_`, "_")
-	for i, cited := range s.vocabulary.Mentions(marker.Line{Text: line}, extract.Mentioned) {
+// wordsIn passes over an example: a line in a block that only shows how an item or a link is written.
+func (s *scanner) wordsIn(line textLine, note func(extract.Word)) {
+	text := strings.ReplaceAll(ident.Clean(line.text), `\_`, "_")
+	marked := []marker.Line{{Text: strings.TrimSpace(text)}}
+	if line.inBlock && (quotedForm().MatchString(text) || len(s.vocabulary.Comment(marked).Citations) > 0) {
+		return
+	}
+	for i, cited := range s.vocabulary.Mentions(marked[0], extract.Mentioned) {
 		if cited.Repo != "" || cited.Through != "" || !s.ownIDs.Matches(cited.ID) {
 			continue
 		}
-		word := extract.Word{Target: cited.Target, Line: number}
-		before, after, _ := strings.Cut(line, cited.ID)
+		before, after, _ := strings.Cut(text, cited.ID)
 		next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " *`"))
-		opens := i == 0 && (opensParagraph || strings.TrimSpace(before) != "") && !unicode.IsLower(next) &&
+		opens := i == 0 && (line.opensParagraph || strings.TrimSpace(before) != "") && !unicode.IsLower(next) &&
 			(!strings.ContainsFunc(before, unicode.IsLetter) || leadIn().MatchString(before))
-		isSetOff := strings.HasPrefix(line, "#") || (strings.HasSuffix(before, "**") && next == ':') ||
+		isSetOff := strings.HasPrefix(text, "#") || (strings.HasSuffix(before, "**") && next == ':') ||
 			strings.HasSuffix(before, "**[") || (len(before) < 40 && idKey().MatchString(before))
-		word.Leads = !isExample && (opens || isSetOff)
-		note(word)
+		note(extract.Word{Target: cited.Target, Line: line.number, Leads: !line.inBlock && (opens || isSetOff)})
 	}
 }
 
 var placeholder = lazy.Regexp(`\pL[\pL\d_-]*[-_](TB[ADC]\b|\?\?+)`)
 
-// notePlaceholders notes the IDs whose number is left open, wherever they stand.
-func notePlaceholders(file *extract.File, line string, number int) {
-	if strings.Contains(line, "TB") || strings.Contains(line, "??") {
-		for _, word := range placeholder().FindAllString(line, -1) {
-			file.NearIDs = append(file.NearIDs, extract.NearID{Word: word, Line: number})
+// notePlaceholders notes the IDs whose number is left open.
+func notePlaceholders(file *extract.File, line textLine) {
+	if !line.inBlock && (strings.Contains(line.text, "TB") || strings.Contains(line.text, "??")) {
+		for _, word := range placeholder().FindAllString(line.text, -1) {
+			file.NearIDs = append(file.NearIDs, extract.NearID{Word: word, Line: line.number})
 		}
 	}
 }

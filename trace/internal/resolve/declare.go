@@ -70,9 +70,11 @@ type declarations struct {
 	// prefixes holds the prefixes of the items in tracey's notation.
 	prefixes map[string]bool
 	// tables holds the tables that declare some item.
-	tables   map[group]bool
-	needs    map[string][]string
-	findings []trace.Finding
+	tables map[group]bool
+	// tentativeHomes holds the files that declare an item in a tentative form.
+	tentativeHomes map[*extract.File]bool
+	needs          map[string][]string
+	findings       []trace.Finding
 	// misplaced holds where an ID is declared outside its type's files.
 	misplaced map[string]*candidate
 	// scopes maps the path of each folder that scopes IDs to its name.
@@ -84,6 +86,7 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 	d := &declarations{
 		config: c, needs: map[string][]string{}, misplaced: map[string]*candidate{},
 		scopes: map[string]string{}, scopeNames: map[string]bool{}, prefixes: map[string]bool{}, tables: map[group]bool{},
+		tentativeHomes: map[*extract.File]bool{},
 	}
 	candidates := d.candidatesIn(files)
 	d.catalog = newCatalog(len(candidates))
@@ -140,6 +143,9 @@ func (d *declarations) addItem(c *candidate) {
 	}
 	if c.Prefix != "" {
 		d.prefixes[c.Prefix] = true
+	}
+	if c.Tentative {
+		d.tentativeHomes[c.file] = true
 	}
 	if c.Form == extract.Row {
 		d.tables[c.group()] = true

@@ -19,12 +19,8 @@ import (
 // targetsOf returns the items that a citation refers to. Where it cannot be
 // sure of them it reports why and returns none: it never guesses.
 func (l *linker) targetsOf(at citing) []*trace.Item {
-	if at.IsShort {
-		return l.onlyOne(at, l.inScope(at, l.catalog, l.catalog.short()[at.ID]))
-	}
-	if at.Clause != "" {
-		lacksIt := func(item *trace.Item) bool { return !hasClause(item, at.ID, at.Clause) }
-		return l.onlyOne(at, slices.DeleteFunc(slices.Clone(l.lookup(at, at.ID)), lacksIt))
+	if at.IsShort || at.Clause != "" {
+		return l.looseTarget(at)
 	}
 	found := l.lookup(at, at.ID)
 	if at.Through != "" {
@@ -41,9 +37,15 @@ func (l *linker) targetsOf(at citing) []*trace.Item {
 	return nil
 }
 
-// onlyOne returns what a word that fits no pattern stands for, if that is one item. Otherwise the word is malformed.
-func (l *linker) onlyOne(at citing, found []*trace.Item) []*trace.Item {
-	if len(found) == 1 {
+// looseTarget returns the one item that a word which fits no pattern stands for. If there is none, the word is malformed.
+func (l *linker) looseTarget(at citing) []*trace.Item {
+	var found []*trace.Item
+	if at.IsShort {
+		found = l.inScope(at, l.catalog, l.catalog.short()[at.ID])
+	} else {
+		found = l.lookup(at, at.ID)
+	}
+	if len(found) == 1 && (at.Clause == "" || hasClause(found[0], at.ID, at.Clause)) {
 		return found
 	}
 	fault := marker.Malformed(at.Line, at.ID+at.Clause)

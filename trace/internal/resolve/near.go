@@ -121,9 +121,10 @@ func (n *nearness) meantType(near extract.NearID, file *extract.File) *config.Ty
 	}
 	// A table that declares nothing may explain the IDs, or list something else.
 	inOtherTable := near.Group != 0 && !n.tables[group{file, near.Group}]
+	isLegend := inOtherTable || (near.Tentative && !n.tentativeHomes[file])
 	for i := range n.config.Types {
 		t := &n.config.Types[i]
-		if t.Holds(file.Path) && (n.isSlip(near.Word, t, inOtherTable) || (!inOtherTable && n.isUnfinished(near.Word, t))) {
+		if t.Holds(file.Path) && (n.isSlip(near.Word, t, inOtherTable) || (!isLegend && n.isUnfinished(near.Word, t))) {
 			return t
 		}
 	}
@@ -179,7 +180,8 @@ func (n *nearness) isOtherFamily(word string, nearShapes []string, inOtherTable 
 func (n *nearness) isUnfinished(word string, t *config.Type) bool {
 	last := word[strings.LastIndexAny(word, "-_")+1:]
 	isPlaceholder := last == strings.ToUpper(last) || strings.Trim(last, "xn") == "" || strings.EqualFold(last, "tbd")
-	if t.ID == nil || !isPlaceholder || digitsOf(word) != "" || !n.hasStem(word, t) {
+	opensIt := func(stem string) bool { return strings.HasPrefix(strings.ToLower(word), stem) }
+	if t.ID == nil || !isPlaceholder || digitsOf(word) != "" || !n.hasStem(word, t) || !slices.ContainsFunc(t.ID.Stems(), opensIt) {
 		return false
 	}
 	return !slices.ContainsFunc(n.shapes, func(known typedShape) bool {

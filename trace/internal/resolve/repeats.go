@@ -181,7 +181,7 @@ func (h *habits) isDuplicate(c *candidate) bool {
 		return !c.Listed() || !isRepeat
 	case c.Form == extract.Row:
 		return !isRepeat && ((c.Normative() && !c.Listed()) || contradicts(c, primary))
-	case c.habit() != primary.habit() && c.Form == extract.Statement && !c.Normative() && quotesTitle(c, primary):
+	case c.habit() != primary.habit() && c.Form == extract.Statement && !extract.Demands(c.Item.Title) && quotesTitle(c, primary):
 		return false
 	case c.Tentative && c.habit() != primary.habit():
 		return c.Normative() && h.isAtHome(c) && !c.standsInItem() && !isAlike(c.statement(), primary)

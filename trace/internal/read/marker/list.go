@@ -67,7 +67,12 @@ func (l *targetList) readLine(line int, text string) {
 	if value, next, found := strings.Cut(text, " | "); found && IsFieldLine(next) && !l.LeadsWithID(next) {
 		text = value
 	}
-	switch strings.ToLower(strings.Trim(text, decoration+".()")) {
+	// A reason may follow "none".
+	said := text
+	if at := strings.IndexAny(text, "—–("); at > 1 && l.ids.First(text) == "" {
+		said = text[:at]
+	}
+	switch strings.ToLower(strings.Trim(said, decoration+".()")) {
 	case "none", "keine", "aucun", "aucune", "nenhum", "ninguno", "нет", "无", "なし",
 		"n/a", "na", "-", "–", "—", "null", "[]":
 		l.saysNone = true
@@ -227,12 +232,9 @@ func (l *targetList) readWord(line int, word, rest string) string {
 			return strings.TrimLeft(rest, ":.")
 		}
 	}
-	if l.expectsTarget && !l.hasProse && l.IsShortID(word) {
-		l.cite(extract.Citation{Target: extract.Target{ID: word}, Line: line, IsShort: true})
-		return rest
-	}
-	if id, _ := l.ids.Prefix(word); l.expectsTarget && id != "" && clause().MatchString(word[len(id):]) {
-		l.cite(extract.Citation{Target: extract.Target{ID: id}, Line: line, Clause: word[len(id):]})
+	if cited, found := l.looseTarget(word); found && l.expectsTarget {
+		cited.Line = line
+		l.cite(cited)
 		return rest
 	}
 	isName := !strings.ContainsFunc(word, unicode.IsDigit) && l.isNamed(rest)
@@ -246,7 +248,15 @@ func (l *targetList) readWord(line int, word, rest string) string {
 }
 
 // clause matches what follows an ID to name a part of its item, as in REQ-1-B and REQ-1.2.
-var clause = lazy.Regexp(`^([-.][A-Za-z]|\.\d+)$`)
+var clause = lazy.Regexp(`([-.][A-Za-z]|\.\d+)$`)
+
+// looseTarget reads a word that is an ID but for its first word, or for a clause after it.
+func (l *targetList) looseTarget(word string) (cited extract.Citation, found bool) {
+	cited.Clause = clause().FindString(word)
+	cited.ID = strings.TrimSuffix(word, cited.Clause)
+	cited.IsShort = !l.hasProse && l.IsShortID(cited.ID)
+	return cited, cited.IsShort || (cited.Clause != "" && l.ids.Matches(cited.ID))
+}
 
 // isNamed reports whether the rest of an entry ends in a target in brackets, as in "IT staff (STK-5)".
 func (l *targetList) isNamed(rest string) bool {
