@@ -266,7 +266,8 @@ func TestReleasedConfigurationReadsTheSameGraph(t *testing.T) {
 	today := todaysReport(t, repo, "export trace")
 	expectItemsKept(t, today.Items, want.Items)
 	expectAllKept(t, today.Links, want.Links)
-	run(t, repo, 0, "check --strict")
+	// As in OpenFastTrace, its tag covers an item that needs none.
+	attempt(repo, "check --strict").expect(t, 1, "unwanted-coverage", "gaps: 1 ")
 
 	// Only a stored configuration freezes anything, so this shows that the file is read and not inferred again.
 	must(t, git(repo, "add -A", "commit -qm configure", "tag baseline-1"))

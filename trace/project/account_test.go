@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,7 +53,7 @@ func TestASecondPlaceIsADuplicateOrAddsFields(t *testing.T) {
 		"a repeat":                 {"- DSN-1: zu hohe Dosis", "", ""},
 	} {
 		got := newRepo(t, basic(files{"docs/x.md": first + c.second})).trace()
-		added := append(fieldsOf(got.Items, "DSN-1")[1:], fieldsOf(got.Items, "REQ-1")...)
+		added := slices.Concat(fieldsOf(got.Items, "DSN-1")[1:], fieldsOf(got.Items, "REQ-1"))
 		expect(t, name+": fields", added, c.fields)
 		expect(t, name, findingsOf(got.Findings), c.findings)
 	}

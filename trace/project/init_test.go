@@ -71,6 +71,15 @@ func TestInference(t *testing.T) {
 			"src/a.c": "/** @safety_req SWR-1 */\n/* Implements: SWR-2 */",
 		}, "SYS-1 | SWR-1 | SWR-2", `SWR-1 Oben SYS-1 | SWR-2 Oben SYS-1
 			src/a.c Implements SWR-1 | src/a.c Implements SWR-2`},
+		"labels, in documents with IDs of their own": {files{
+			"RE001.md": "# RE001 Pump\n" + labelled("Requirement ID", "REQ-1", "REQ-2", "REQ-3"),
+			"RE002.md": "# RE002 Alarm\n" + labelled("Requirement ID", "REQ-4", "REQ-5", "REQ-6"),
+			"tests.md": "**Test ID:** TC-1\n\n**Requirement ID(s)**: REQ-1\n\n**Test ID:** TC-2\n\n**Requirement ID(s)**: REQ-4",
+		}, "REQ-1 | REQ-2 | REQ-3 | REQ-4 | REQ-5 | REQ-6 | TC-1 | TC-2", "TC-1 Requirement ID REQ-1 | TC-2 Requirement ID REQ-4"},
+		"plain entries, and a report in bold": {files{
+			"docs/exigences.md": "Traceability:\n- EX-1 — Il doit payer.\n- EX-2 — Il doit livrer.\n- EX-3 — Il doit tracer.",
+			"docs/etat.md":      "- **EX-1**: fait\n- **EX-2**: prévu",
+		}, "EX-1 | EX-2 | EX-3", ""},
 		"IDs without digits": {files{
 			"a.md":     "## PUMP-STOP\nIt stops.\n## PUMP-BEEP-LOUD\nIt beeps.",
 			"src/a.py": "# Implements: PUMP-STOP",
@@ -161,4 +170,11 @@ func TestOneCauseIsSaidOnce(t *testing.T) {
 	if err != nil || len(checked.SharedCauses) != 1 || checked.SharedCauses[0].Line != `sw: {id: 'SW-\S*\w'}` {
 		t.Errorf("got %+v, %v", checked.SharedCauses, err)
 	}
+}
+
+func labelled(label string, ids ...string) (text string) {
+	for _, id := range ids {
+		text += fmt.Sprintf("\n**%s:** %s\n\nIt shall work.\n", label, id)
+	}
+	return text
 }

@@ -58,7 +58,7 @@ func (p *place) rewritten() (mutants []mutant) {
 	}
 	add(secondItem, len(p.text), len(p.text),
 		"\n# Order history\n\n## $ID Ausfuhr\n\nKunden können Bestellungen ausführen.\n",
-		"\n# Summary\n\n- **$ID**: Les clients exportent leurs commandes.\n",
+		"\n# Summary\n\n- **$ID**: Les clients exportent leurs achats.\n",
 		"\n# 附录\n\n| ID | 说明 |\n|-|-|\n| $ID | 用户可以导出订单。 |\n")
 	return mutants
 }

@@ -75,7 +75,9 @@ func (s *survey) readCitations(f *surveyed, text string) {
 	for line := range strings.Lines(text) {
 		if len(line) <= longestLine && mayHoldID(line) {
 			if c := s.citationIn(line, heading); c.ids != nil {
-				c.inComment = !read.IsDocument(f.path) && commentStart().MatchString(line)
+				// A line of a docstring has no sign, and unlike code no quotes or brackets.
+				isProse := f.isSource && !strings.ContainsAny(line, `"'=(;{`)
+				c.inComment = !read.IsDocument(f.path) && (isProse || commentStart().MatchString(line))
 				f.citations = append(f.citations, c)
 				continue
 			}

@@ -36,7 +36,7 @@ types:
 `
 
 // anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals that hyphens join.
-const anyID = `\pL[\pL\d]*([-_][\pL\d]+)*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` + anyNumber +
+const anyID = `\pL[\pL\d]*([-_]([\pL\d]+|\d+\.\d+))*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` + anyNumber +
 	`|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+`
 
 // anyNumber matches 7, 4.2a and 5d2h.

@@ -42,6 +42,7 @@ func (s *scanner) noteWords(file *extract.File, text string) {
 		line.number++
 		line.text = written
 		line.inBlock = extract.Within(file.Examples, line.number)
+		line.inDoubt = extract.Within(file.Doubtful, line.number)
 		inMarkdownExample = line.inBlock && (inMarkdownExample || opensMarkdown(written))
 		if !inMarkdownExample && s.vocabulary.MayCite(written) && !extract.Within(file.Off, line.number) {
 			s.wordsIn(line, note)
@@ -58,8 +59,9 @@ func (s *scanner) noteWords(file *extract.File, text string) {
 type textLine struct {
 	text   string
 	number int
-	// inBlock is set in a block of code or a comment.
-	inBlock, opensParagraph bool
+	// inBlock is set in a block of code or a comment, and inDoubt instead in one that may not be meant.
+	inBlock, inDoubt bool
+	opensParagraph   bool
 }
 
 // opensMarkdown reports whether a line opens a fence that says it holds Markdown.
@@ -93,7 +95,8 @@ func (s *scanner) wordsIn(line textLine, note func(extract.Word)) {
 			(!strings.ContainsFunc(before, unicode.IsLetter) || leadIn().MatchString(before))
 		isSetOff := strings.HasPrefix(text, "#") || (strings.HasSuffix(before, "**") && next == ':') ||
 			strings.HasSuffix(before, "**[") || (len(before) < 40 && idKey().MatchString(before))
-		note(extract.Word{Target: cited.Target, Line: line.number, Leads: !line.inBlock && (opens || isSetOff)})
+		leads := (opens || isSetOff) && !line.inBlock && !line.inDoubt
+		note(extract.Word{Target: cited.Target, Line: line.number, Leads: leads})
 	}
 }
 

@@ -18,12 +18,19 @@ import (
 func assignRoles(candidates []candidate) *habits {
 	primaries := map[string]*candidate{}
 	rivals := map[string][]*candidate{}
+	// A list below "Related:" may still hold requirements.
+	demanding := map[group]bool{}
+	for i := range candidates {
+		if c := &candidates[i]; c.Tentative && c.Points && c.Normative() {
+			demanding[c.group()] = true
+		}
+	}
 	for i := range candidates {
 		c := &candidates[i]
 		id := c.qualify(c.Item.StableID())
 		switch {
 		case c.Form == extract.Code || c.role == misplaced:
-		case c.Tentative && (c.Points || c.isTarget()):
+		case c.Tentative && ((c.Points && !demanding[c.group()]) || c.isTarget()):
 			c.role = prose
 		case primaries[id] == nil:
 			primaries[id] = c
@@ -54,7 +61,8 @@ func assignRoles(candidates []candidate) *habits {
 // isTarget reports whether a candidate's ID was read as the target of a link in the text around it.
 func (c *candidate) isTarget() bool {
 	isHere := func(cited extract.Citation) bool { return cited.Line == c.Item.Line && cited.ID == c.Item.ID }
-	return c.Form == extract.Statement && c.parent != nil && slices.ContainsFunc(c.parent.Citations, isHere)
+	return c.Form == extract.Statement && c.TextLine == c.Item.Line && c.parent != nil &&
+		slices.ContainsFunc(c.parent.Citations, isHere)
 }
 
 // surestFirst orders the places that could declare one ID.
@@ -63,7 +71,8 @@ func surestFirst(all []*candidate) []*candidate {
 	// An entry of an index gives way to the item that it stands for, however that is written.
 	for i, c := range all {
 		if first := all[0]; c.Tentative && c.Form != extract.Row && !first.Tentative && first.Form != extract.Section &&
-			!first.Normative() && (first.Points || c.WholeFile || (first.InIndex && !c.InIndex && restates(first, c))) {
+			!first.Normative() && (first.Points || c.WholeFile || (c.Form == extract.Statement && c.Normative()) ||
+			(first.InIndex && !c.InIndex && restates(first, c))) {
 			all[0], all[i] = c, first
 			break
 		}

@@ -31,7 +31,11 @@ func (l *linker) linkSeconds(seconds []owner) {
 	}
 	for _, second := range seconds {
 		first := len(l.links)
+		found := len(l.findings)
 		l.linkAll(second)
+		// The columns of an index are named loosely.
+		isMisfit := func(f trace.Finding) bool { return second.isIndex && f.Code == codes.WrongTypes }
+		l.findings = l.findings[:found+len(slices.DeleteFunc(l.findings[found:], isMisfit))]
 		added := slices.DeleteFunc(l.links[first:], func(link *trace.Link) bool {
 			isNew := !written[endsOf(link)]
 			if isNew && second.isIndex && written[l.sortOf(link)] {

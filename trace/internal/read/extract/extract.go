@@ -22,6 +22,8 @@ type File struct {
 	NearIDs []NearID
 	// Examples holds the lines of code blocks and comments, and Off those that the document switches off.
 	Examples, Off []Lines
+	// Doubtful holds the blocks that may have been opened by accident. They are not among the examples.
+	Doubtful []Lines
 	// Loose holds the links that stand in no item, unless a tentative declaration makes one.
 	Loose []Loose
 	// Tags holds the words in comments that introduce an ID, and spell no link.

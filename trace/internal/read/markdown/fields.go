@@ -101,7 +101,7 @@ var (
 	boldLabel = lazy.Regexp(`(?:\*\*|__)([^*_:]+)(?::(?:\*\*|__)|(?:\*\*|__):)`)
 	dotted    = lazy.Regexp(` [·•] `)
 	// noteInLabel matches a label that ends in a note, as "Need (business):" does.
-	noteInLabel = lazy.Regexp(`^([^:(]+) \([^):]*\):`)
+	noteInLabel = lazy.Regexp(`^([^:(]+?) ?\([^):]*\):`)
 )
 
 // withFieldsApart returns a line's text with " | " between the fields that it holds.

@@ -166,15 +166,19 @@ func (f *flattener) opaqueBlock(node ast.Node, in nesting) {
 	if f.unfoldIfDeclaring(block, isHTML, in) {
 		return
 	}
-	f.noteHidden(node, hiddenBlock{first: first, last: l.lastLine})
+	isDoubtful := f.noteHidden(node, hiddenBlock{first: first, last: l.lastLine})
 	if isHTML {
 		l.raw = f.rawLine(first)
 		f.noteHTMLFigures(f.span(first, l.lastLine), first)
 		f.noteComments(f.span(first, block.Last), first)
 	}
-	if !isHTML || html.HTMLBlockType <= ast.HTMLBlockType2 {
+	isExample := !isHTML || html.HTMLBlockType <= ast.HTMLBlockType2
+	switch {
+	case isExample && isDoubtful:
+		f.file.Doubtful = append(f.file.Doubtful, block)
+	case isExample:
 		f.file.Examples = append(f.file.Examples, block)
-	} else if f.addHTMLTables(block, in) {
+	case f.addHTMLTables(block, in):
 		return
 	}
 	f.add(l, in)

@@ -54,7 +54,8 @@ func (k blockKind) explain() (code codes.Code, cause finding.Text, fix string) {
 
 var fence = lazy.Regexp("^[\\s>*+-]*(`{3,}|~{3,})(.*)")
 
-func (f *flattener) noteHidden(node ast.Node, block hiddenBlock) {
+// noteHidden reports whether a block may have been opened by accident.
+func (f *flattener) noteHidden(node ast.Node, block hiddenBlock) (isDoubtful bool) {
 	switch node := node.(type) {
 	case *ast.FencedCodeBlock:
 		if !f.fenceIsClosed(block) {
@@ -66,7 +67,7 @@ func (f *flattener) noteHidden(node ast.Node, block hiddenBlock) {
 		case node.HTMLBlockType > ast.HTMLBlockType5:
 			block.kind = runOnHTML
 		case f.htmlIsClosed(node, block):
-			return
+			return false
 		default:
 			block.kind = openHTML
 		}
@@ -77,10 +78,11 @@ func (f *flattener) noteHidden(node ast.Node, block hiddenBlock) {
 			for number := block.first; number <= block.last; number++ {
 				f.noteBrackets(f.rawLine(number), number)
 			}
-			return
+			return false
 		}
 	}
 	f.hidden = append(f.hidden, block)
+	return block.kind != closedFence
 }
 
 // introducesExample reports whether the last line announces a block, other than as the value of a link.

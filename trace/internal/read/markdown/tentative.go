@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -27,7 +28,8 @@ func (d *document) fileItem() *section {
 		d.noteSlipsIn(ident.Word(strings.TrimSuffix(path.Base(d.file.Path), path.Ext(d.file.Path))), 1)
 	}
 	declaresIt := func(l line) bool { return l.kind == headingLine && d.leadingID(l.Text).id == id }
-	if id == "" || slices.ContainsFunc(d.lines, declaresIt) {
+	opensWithItem := len(d.lines) > 0 && d.lines[0].kind == headingLine && d.leadingID(d.lines[0].Text).id != ""
+	if id == "" || opensWithItem || slices.ContainsFunc(d.lines, declaresIt) {
 		return nil
 	}
 	s := d.wholeFileSection(id, number)
@@ -113,15 +115,16 @@ func (d *document) endsInLink(text string) bool {
 	return d.vocabulary.IsLink(text[strings.LastIndexAny(text, "([")+1:])
 }
 
-// idBelow returns the ID that a label gives soon after the heading at i, if it is the only one under that heading.
+// idBelow returns the ID that a label gives soon after the heading at i, if it is the only one of its kind under that heading.
 func (d *document) idBelow(i int) (id string, number int) {
 	const within = 8
 	for n := i + 1; n < len(d.lines) && d.lines[n].kind != headingLine && (id != "" || n <= i+within); n++ {
 		switch labelled := d.labelledID(&d.lines[n]); {
-		case labelled != "" && id != "":
-			return "", 0
-		case labelled != "":
+		case labelled == "":
+		case id == "":
 			id, number = labelled, d.lines[n].Number
+		case d.typeOf(labelled) == d.typeOf(id) && stemOf(labelled) == stemOf(id):
+			return "", 0
 		}
 	}
 	return id, number
@@ -133,7 +136,7 @@ func (d *document) labelledValue(l *line) string {
 	if l.kind == rowLine && len(l.cells) == 2 {
 		key, value = l.cells[0], l.cells[1]
 	}
-	if value == "" || !isIDLabel(key) || d.vocabulary.IsLink(key) {
+	if value == "" || !isIDLabel(key) {
 		return ""
 	}
 	value, _, _ = strings.Cut(value, " | ")
@@ -162,15 +165,19 @@ func (d *document) labelledItem(i int, open []*section) *section {
 		return nil
 	}
 	id := d.labelledID(l)
-	if id == "" || isOpen(id, open) {
+	// "Requirement ID" may declare in one document, and be a link of the tests in another.
+	key, _, _ := marker.CutField(l.Text)
+	isLink := slices.ContainsFunc(open, func(s *section) bool { return s.vocabulary.IsOwnLink(key) })
+	if id == "" || isLink || isOpen(id, open) {
 		return nil
 	}
 	s := d.newSection(id, extract.Statement, l)
 	s.Tentative = true
-	s.replaces = func(open *section) bool { return open.Form == extract.Statement }
+	// The ID of another family is rather a field of the open item.
+	s.replaces = func(open *section) bool { return open.Form == extract.Statement && stemOf(open.Item.ID) == stemOf(id) }
 	s.ends = func(next *line) bool { return next.kind == headingLine || next.kind == ruleLine }
 	s.TextLine = l.Number + 1
-	s.titleFrom(d.paragraphFrom(i, ""))
+	s.titleFrom(strings.TrimPrefix(d.paragraphFrom(i, ""), "Title: "))
 	return s
 }
 
@@ -268,3 +275,5 @@ func (d *document) opensLineItem(i int, lead lineStart) bool {
 
 // isSetOff reports whether a separator or a closing bracket follows an ID.
 func isSetOff(rest string) bool { return isSeparated(rest) || strings.IndexAny(rest, ")]") == 0 }
+
+func stemOf(id string) string { return ident.Leading(id, unicode.IsLetter) }

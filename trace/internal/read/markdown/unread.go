@@ -74,22 +74,27 @@ func isBlank(lead lineStart) bool {
 	return lead.word != "" && len(lead.rest) > 1 && lead.rest[0] == '-' && strings.IndexByte("?#_<", lead.rest[1]) >= 0
 }
 
-// noteSlipsIn notes the words of a title or a name that are one slip away from an ID.
+// noteSlipsIn notes the words of a title or a name that are one slip away from an ID, or have only an ID's prefix.
 func (d *document) noteSlipsIn(text string, number int) {
 	for text = ident.SkipSigns(text); text != ""; text = ident.SkipSigns(text[len(ident.Word(text)):]) {
-		if id, _ := d.ids.Prefix(text); id == "" || !d.vocabulary.StartsWithRange(text) {
-			d.noteNear(extract.NearID{Word: d.ids.Slip(text), Line: number, Tentative: true})
+		word := d.ids.Slip(text)
+		if first := ident.Word(text); word == "" && d.vocabulary.StartsLikeID(first) && !isNumbered(first) {
+			word = first
+		}
+		if word != "" && !d.vocabulary.StartsWithRange(text) {
+			d.noteNear(extract.NearID{Word: word, Line: number, Tentative: true})
 		}
 	}
 }
 
+func isNumbered(word string) bool { return strings.ContainsAny(word, "0123456789") }
+
 // spacedID returns what may be an ID typed with spaces, such as "REQ SVC 7": words in capitals, then a number.
 func (d *document) spacedID(lead lineStart) string {
 	const mostWords = 4
-	hasNumber := func(word string) bool { return strings.ContainsAny(word, "0123456789") }
 	parts := []string{lead.word}
 	rest := lead.rest
-	for word := lead.word; word != "" && !hasNumber(word) && len(parts) < mostWords; {
+	for word := lead.word; word != "" && !isNumbered(word) && len(parts) < mostWords; {
 		if word != strings.ToUpper(word) && (d.kiro == nil || len(parts) > 1) {
 			break
 		}
@@ -97,7 +102,7 @@ func (d *document) spacedID(lead lineStart) string {
 		word = ident.Word(rest)
 		parts = append(parts, word)
 		rest = rest[len(word):]
-		if hasNumber(word) {
+		if isNumbered(word) {
 			return strings.Join(parts, " ")
 		}
 	}
@@ -158,7 +163,7 @@ func (d *document) noteUntyped(i int) {
 	}
 	text := l.raw
 	for _, next := range d.lines[i+1:] {
-		if l.kind != headingLine || next.kind == headingLine || extract.Demands(text) {
+		if l.kind != headingLine || next.kind == headingLine || d.labelledID(&next) != "" || extract.Demands(text) {
 			break
 		}
 		text = next.Text

@@ -21,7 +21,7 @@ type keyword struct {
 }
 
 var qualifierThenColon = lazy.Regexp(
-	`(?i)^ +(\([^)]*\)|(the |these )?(requirement|req|design|item|element|id)s?)[*_ ]*:`)
+	`(?i)^( *\([^)]*\)| +(the |these )?(requirement|req|design|item|element|id)s?)[*_ ]*:`)
 
 // keywords returns the markers in a line, in order. At the start of the line a
 // spelling is enough; elsewhere it must be followed by something like an ID.

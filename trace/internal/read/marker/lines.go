@@ -91,24 +91,33 @@ func (v *Vocabulary) read(lines []Line, inDocument bool) extract.Markers {
 		if len(keywords) == 0 {
 			markers.Add(v.unmarked(lines[max(i-1, 0):i+1], inDocument))
 		}
-		for n, k := range keywords {
+		for n, k := range keywords[:max(len(keywords)-1, 0)] {
 			targets := v.newTargetList(k.spelling)
-			if n < len(keywords)-1 {
-				targets.readLine(line.Number, line.Text[k.value:keywords[n+1].start])
-				markers.Add(v.claimed(targets.Markers, line, k, inDocument))
-				continue
-			}
-			if k.isForeign && line.Text[k.value:] == "" && (i+1 == len(lines) || !v.LeadsWithID(lines[i+1].Text)) {
-				continue
-			}
-			targets.readLine(line.Number, line.Text[k.value:])
-			i += v.continueList(targets, line, lines[i+1:])
-			if !targets.Empty() || (!line.Numbered && !k.isOnlyName) {
-				markers.Add(v.claimed(targets.result(line.Number, inDocument), line, k, inDocument))
-			}
+			targets.readLine(line.Number, line.Text[k.value:keywords[n+1].start])
+			markers.Add(v.claimed(targets.Markers, line, k, inDocument))
+		}
+		if len(keywords) > 0 {
+			last, taken := v.readLast(keywords[len(keywords)-1], lines[i:], inDocument)
+			markers.Add(last)
+			i += taken
 		}
 	}
 	return markers
+}
+
+// readLast reads the last marker on the first of lines, and counts the further lines that it takes.
+func (v *Vocabulary) readLast(k keyword, lines []Line, inDocument bool) (markers extract.Markers, taken int) {
+	line := lines[0]
+	if k.isForeign && line.Text[k.value:] == "" && (len(lines) == 1 || !v.LeadsWithID(lines[1].Text)) {
+		return markers, 0
+	}
+	targets := v.newTargetList(k.spelling)
+	targets.readLine(line.Number, line.Text[k.value:])
+	taken = v.continueList(targets, line, lines[1:])
+	if !targets.Empty() || (!line.Numbered && !k.isOnlyName) {
+		markers = v.claimed(targets.result(line.Number, inDocument), line, k, inDocument)
+	}
+	return markers, taken
 }
 
 // unmarked looks into the last of one or two lines, which holds no marker, for one that was meant.

@@ -12,7 +12,7 @@ import (
 
 var (
 	// Each of these takes the text before an ID.
-	labelBefore = lazy.Regexp(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ _-]\pL+){0,2})[*_]*\s*:` +
+	labelBefore = lazy.Regexp(`(?:^[\s/*#;%"'<!_-]*|[.)]\s+)(@?\pL+(?:[ _-]\pL+){0,2})(?:\(s\))?[*_]*\s*:` +
 		`[\s*_\x60\["'(]*(?:[Rr]equirements?\s+)?$`)
 	signBefore = lazy.Regexp(`(?:^|[\s*/#{])([@\\]\pL+(?:[_-]\pL+)*)[\s{\[]+$`)
 
