@@ -71,6 +71,27 @@ func TestRiskSaysWhatIsCutOff(t *testing.T) {
 	expectDoubts(t, strict, "min-confidence")
 }
 
+// Verifies: REQ-RISK
+func TestRiskSeesACutAtWhatTheOtherWalkReaches(t *testing.T) {
+	t.Parallel()
+	// In a ring, c is one step from a as a dependant. Only the walk to dependencies, which takes two, goes on to d.
+	r := newRepo(t, basic(files{
+		"src/a.py": "import b\n",
+		"src/b.py": "import c\n",
+		"src/c.py": "import a\nimport d\n",
+		"src/d.py": "",
+	}))
+	cut := r.risk(project.RiskQuery{Target: "src/a.py", Direction: report.Both, Depth: 1})
+	expect(t, "reach", reachOf(cut), "src/b.py directly | src/c.py directly")
+	expectDoubts(t, cut, "depth")
+	if !cut.Truncated {
+		t.Error("the walk is not said to be truncated")
+	}
+	whole := r.risk(project.RiskQuery{Target: "src/a.py", Direction: report.Both, Depth: 3})
+	expect(t, "reach", reachOf(whole), "src/b.py directly | src/c.py directly | src/d.py transitively")
+	expectDoubts(t, whole, "")
+}
+
 func TestRiskWithAnUnreadSource(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, layers(files{

@@ -95,6 +95,19 @@ func (a *assessment) bestWalkTo(id nodeID) (best *walk) {
 	return best
 }
 
+// stoppedBy returns the nodes at which either walk is cut off for one reason.
+func (a *assessment) stoppedBy(cut cutoff) map[nodeID]bool {
+	nodes := map[nodeID]bool{}
+	for _, w := range a.walks() {
+		for _, v := range w.stops {
+			if v.cut == cut {
+				nodes[v.node] = true
+			}
+		}
+	}
+	return nodes
+}
+
 func compareVisits(a, b *visit) int {
 	if a.strength != b.strength {
 		return int(a.strength) - int(b.strength)
@@ -112,8 +125,7 @@ func (a *assessment) report() *report.Risk {
 	r := &report.Risk{
 		Model: Model, Target: a.nodes[a.target].describe(), Direction: a.Direction, Bounds: a.Bounds,
 		Reach: a.countStatuses(), Owners: a.allOwners(), Affected: []report.Affected{}, Tests: []report.RiskTest{},
-		Truncated: a.budget.outOfNodes() || a.budget.outOfEdges() ||
-			slices.ContainsFunc(a.results, func(r result) bool { return r.cut == cutByDepth }),
+		Truncated: a.budget.outOfNodes() || a.budget.outOfEdges() || len(a.stoppedBy(cutByDepth)) > 0,
 	}
 	tests := a.tests()
 	r.Contracts = a.contracts()

@@ -48,11 +48,13 @@ func (a *assessment) doubtsOfGaps() []report.Doubt {
 func (a *assessment) bearingGaps() map[*gap]bool {
 	bearing, anyItem := map[*gap]bool{}, false
 	for _, w := range a.walks() {
-		for _, id := range w.reached {
-			n, v := &a.nodes[id], &w.visits[id]
+		for _, v := range w.stops {
 			if v.cut == cutByGap {
 				bearing[a.relations[v.relation].gap] = true
 			}
+		}
+		for _, id := range w.reached {
+			n, v := &a.nodes[id], &w.visits[id]
 			if v.cut != notCut {
 				continue
 			}
@@ -122,16 +124,17 @@ func (a *assessment) doubtsOfStranded() (doubts []report.Doubt) {
 
 const fixSource = "make the external or sibling that declares it readable"
 
-// doubtsOfPaths names what is reached on no sure path.
+// doubtsOfPaths names what is reached on no sure path, and where a walk is cut off.
 func (a *assessment) doubtsOfPaths() (doubts []report.Doubt) {
 	var weak, cutOff, deep, unread tally
 	var firstWeak *relation
+	tooWeak, tooDeep := a.stoppedBy(cutByConfidence), a.stoppedBy(cutByDepth)
 	for _, r := range a.results {
 		n := &a.nodes[r.node]
 		switch {
-		case r.cut == cutByConfidence:
+		case tooWeak[r.node]:
 			cutOff.add(n.name)
-		case r.cut == cutByDepth:
+		case tooDeep[r.node]:
 			deep.add(n.name)
 		case n.item != nil && n.item.Type == trace.TypeUnknown:
 			unread.add(n.name)

@@ -21,6 +21,9 @@ type walk struct {
 	waiting [strengths][][]visit
 	// coarseAt holds, for each file, the least distance plus one at which a symbol in it had its coarse arcs followed.
 	coarseAt []int32
+	// stops holds the steps from which the walk may not go on. A better path to the same node does not make up
+	// for one, if that path is the other walk's or is partial.
+	stops []visit
 }
 
 // visit is how a node is reached.
@@ -94,21 +97,23 @@ func (s *Snapshot) walk(parts []nodeID, arcs adjacency, b *budget) *walk {
 func (w *walk) take(v visit) {
 	earlier := &w.visits[v.node]
 	switch {
-	case earlier.made && earlier.isPartial() && !v.isPartial() && v.cut == notCut:
-		earlier.fed = false
-		earlier.last = false
-		w.expand(v)
-	case earlier.made:
-	default:
+	case !earlier.made:
 		w.nodesUsed++
 		if w.outOfNodes() {
 			return
 		}
 		v.made = true
 		*earlier = v
-		if v.cut == notCut && !v.last {
-			w.expand(v)
-		}
+	case !earlier.isPartial() || v.isPartial():
+		return
+	case v.cut == notCut:
+		earlier.fed = false
+		earlier.last = false
+	}
+	if v.cut != notCut {
+		w.stops = append(w.stops, v)
+	} else if !v.last {
+		w.expand(v)
 	}
 }
 
