@@ -1,0 +1,22 @@
+// Package sheet reads spreadsheets as grids of text: CSV and its kin, and Excel's workbooks.
+package sheet
+
+// Sheet is one grid.
+type Sheet struct {
+	// Name is "" for a text file.
+	Name string
+	// Rows leaves out those that are empty.
+	Rows []Row
+}
+
+// Row is one row that holds something.
+type Row struct {
+	// Number is what a spreadsheet program shows beside the row.
+	// Line is where it starts in a text file, and is Number in a workbook.
+	Number, Line int
+	// Cells runs from the first column to the last that is not empty. Each is plain text without spaces around it,
+	// except that what is struck through stands between ~~ and ~~.
+	Cells []string
+	// Merged is nil, or as long as Cells. It marks each cell that is merged with the one above, and repeats its value.
+	Merged []bool
+}
