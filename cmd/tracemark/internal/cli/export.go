@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,15 +16,16 @@ import (
 )
 
 func exportCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("export", "Print the trace graph, the matrix or the code graph.\n\n"+
+	cmd := app.Command("export", "Print the trace graph, the matrix, the code graph, or a ReqIF file.\n\n"+
 		"Example: tracemark export matrix --format xlsx --out matrix.xlsx")
 	e := &exporter{}
-	what := params.Parameter{Noun: "export", Options: []string{"trace", "matrix", "code"}, Text: &e.what}
-	cmd.Arg("WHAT", "What to export: trace, matrix or code.").HintOptions(what.Options...).Default("trace").
+	what := params.Parameter{Noun: "export", Options: []string{"trace", "matrix", "code", "reqif"}, Text: &e.what}
+	cmd.Arg("WHAT", "What to export: trace, matrix, code or reqif.").HintOptions(what.Options...).Default("trace").
 		SetValue(what)
 	cmd.Flag("format",
-		"json; for matrix also csv, xlsx or markdown; for code also text or markdown, which give a summary.").
-		HintOptions("json", "csv", "xlsx", "markdown", "text").Default("json").StringVar(&e.chosen)
+		"json, the default; for matrix also csv, xlsx or markdown; for code also text or markdown, "+
+			"which give a summary. reqif takes none.").
+		HintOptions("json", "csv", "xlsx", "markdown", "text").StringVar(&e.chosen)
 	e.define(cmd, "file")
 	e.offerAcrossRepos(cmd)
 	offerBaseline(cmd, &e.options)
@@ -39,7 +41,9 @@ type exporter struct {
 func (e *exporter) run(s *session) error {
 	switch {
 	case e.what == "trace":
-		return export(s, e, func(p *project.Project) (*report.Trace, error) { return p.Trace(), nil })
+		return export(s, e, wholeTrace)
+	case e.what == "reqif":
+		return e.reqif(s)
 	case e.what == "code" && len(e.options.Results) > 0:
 		return errors.New("the code graph has no verdicts; leave out --results")
 	case e.what == "code":
@@ -53,13 +57,29 @@ func (e *exporter) run(s *session) error {
 		unstyled("markdown", render.MatrixMarkdown))
 }
 
+func wholeTrace(p *project.Project) (*report.Trace, error) { return p.Trace(), nil }
+
+func (e *exporter) reqif(s *session) error {
+	switch {
+	case e.chosen != "":
+		return errors.New("export reqif has one format; leave out --format")
+	case len(e.options.Results) > 0:
+		return errors.New("export reqif has no verdicts; leave out --results")
+	case e.options.Baseline != "":
+		return errors.New("export reqif shows no changes; leave out --baseline")
+	}
+	formats := []format[report.Trace]{unstyled("reqif", render.ReqIF)}
+	out := &printer[report.Trace]{destination: e.destination, ask: wholeTrace, formats: formats, chosen: "reqif"}
+	return out.run(s)
+}
+
 // export prints one kind of report, as JSON or in one of its other formats.
 func export[Report any](
 	s *session, e *exporter, ask func(*project.Project) (*Report, error), others ...format[Report],
 ) error {
 	formats := slices.Concat(others, []format[Report]{unstyled("json", render.JSON[Report])})
-	out := &printer[Report]{destination: e.destination, ask: ask, formats: formats, chosen: e.chosen}
-	if !slices.Contains(out.names(), e.chosen) {
+	out := &printer[Report]{destination: e.destination, ask: ask, formats: formats, chosen: cmp.Or(e.chosen, "json")}
+	if !slices.Contains(out.names(), out.chosen) {
 		return fmt.Errorf("export %s has no format %q; give %s", e.what, e.chosen, words.Either(out.names()))
 	}
 	return out.run(s)
