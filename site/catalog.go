@@ -24,8 +24,10 @@ type item struct {
 	// document is nil unless the item is declared in one here, and then inDocument is its place in it.
 	document   *document
 	inDocument string
-	reviews    []report.Review
-	change     *report.ItemChange
+	// shownLine is its line in the Markdown of that document.
+	shownLine int
+	reviews   []report.Review
+	change    *report.ItemChange
 }
 
 // catalog finds the address of anything. It is complete before the first page is made.

@@ -49,7 +49,7 @@ func (v view) changeRow(c report.ItemChange) changeRow {
 	}
 	row.Redline = redlineOf(c.Redline())
 	if c.Moved && c.Before != nil && c.After != nil {
-		row.Moved = escaped(c.Before.Path) + " → " + v.place(c.After.Path, c.After.Line)
+		row.Moved = escaped(c.Before.Path) + " → " + v.place(c.After.Place())
 	}
 	return row
 }

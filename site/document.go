@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"html/template"
 	"path"
 	"slices"
@@ -12,10 +13,11 @@ import (
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/prose"
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// document is a Markdown file that declares items.
+// document is a file that declares items.
 type document struct {
 	report.Document
 	url string
@@ -39,18 +41,24 @@ const documentBytes = 850_000
 
 // divide settles which part of the document's page each item is on.
 func (d *document) divide() {
-	inLineOrder(d.items)
+	for _, it := range d.items {
+		it.shownLine = it.Line
+		if d.Converted != nil {
+			it.shownLine = d.Converted.Items[it.ID]
+		}
+	}
+	slices.SortStableFunc(d.items, func(a, b *item) int { return cmp.Compare(a.shownLine, b.shownLine) })
 	waiting := d.items
 	d.parts = prose.Split(d.Text, partBytes, func(number int, line string) int {
 		// Bars become cells, and a word with a hyphen may become a link.
 		weight := 20 + 2*len(line) + 20*strings.Count(line, "|") + 40*strings.Count(line, "-")
-		for ; len(waiting) > 0 && waiting[0].Line <= number; waiting = waiting[1:] {
+		for ; len(waiting) > 0 && waiting[0].shownLine <= number; waiting = waiting[1:] {
 			weight += 400 + 4*len(waiting[0].name)
 		}
 		return weight
 	})
 	for _, it := range d.items {
-		it.inDocument = address.Part(d.url, d.partAt(it.Line)) + "#" + address.Anchor(it.StableID())
+		it.inDocument = address.Part(d.url, d.partAt(it.shownLine)) + "#" + address.Anchor(it.StableID())
 	}
 }
 
@@ -59,10 +67,14 @@ func (d *document) partAt(line int) int {
 	return max(next-1, 0)
 }
 
-// urlOf leads to the item that holds a line, or else to the part that does.
-func (d *document) urlOf(line int) string {
-	next := sort.Search(len(d.items), func(i int) bool { return d.items[i].Line > line })
-	if next > 0 && line <= d.items[next-1].LastLine {
+// urlOf leads to the item that holds a place, or else to the part that does.
+func (d *document) urlOf(at trace.Place) string {
+	line := at.Line
+	if d.Converted != nil {
+		line = d.Converted.Places[trace.Place{Sheet: at.Sheet, Line: at.Line}]
+	}
+	next := sort.Search(len(d.items), func(i int) bool { return d.items[i].shownLine > line })
+	if next > 0 && d.items[next-1].Holds(at) {
 		return d.items[next-1].inDocument
 	}
 	return address.Part(d.url, d.partAt(line))
@@ -126,14 +138,17 @@ func (v view) documentPage(d *document, n int, others pager) *documentPage {
 		text.References = d.outline(v.markdown).references
 	}
 	for _, it := range d.items {
-		if d.partAt(it.Line) == n {
+		if d.partAt(it.shownLine) == n {
 			mark := `<span class="state" id="` + template.HTML(address.Anchor(it.StableID())) + `">` +
 				anchor(v.href(it.url), escaped(path.Base(it.ID))) + " " + badges(it.Row) + "</span>"
-			text.Marks = append(text.Marks, prose.Mark{Line: it.Line + part.Shift, HTML: mark})
+			text.Marks = append(text.Marks, prose.Mark{Line: it.shownLine + part.Shift, HTML: mark})
 		}
 	}
 	p := &documentPage{Path: escaped(d.Path), States: tally(d.items), Pager: others}
 	p.Hosted = v.hosted(d.Path, part.FirstLine)
+	if d.Converted != nil {
+		p.Hosted = v.hosted(d.Path, 1)
+	}
 	var headings []prose.Heading
 	p.Text, headings = v.markdown.HTML(text)
 	if !slices.ContainsFunc(headings, func(h prose.Heading) bool { return h.Level == 1 }) {

@@ -19,7 +19,7 @@ type findingRow struct{ Kind, Code, Message, Fix, Place template.HTML }
 func (v view) findingRow(f trace.Finding) findingRow {
 	return findingRow{
 		badge(render.KindOf(f), render.KindOf(f)), escaped(string(f.Code)),
-		prose.LinkIDs(clip(f.Message), resolver{view: v, repo: f.Repo}), escaped(fixOrWaiver(f)), v.place(f.Path, f.Line),
+		prose.LinkIDs(clip(f.Message), resolver{view: v, repo: f.Repo}), escaped(fixOrWaiver(f)), v.place(f.Place),
 	}
 }
 

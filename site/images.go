@@ -27,14 +27,14 @@ type images struct {
 func (b *builder) imageURL(f report.File) string { return address.Image(b.within(f.Repo, f.Path)) }
 
 // copyImage reports whether a file is an image that the site now has.
-func (b *builder) copyImage(image report.File) bool {
+func (b *builder) copyImage(image report.File, read func(path string) ([]byte, error)) bool {
 	file := image.Path
 	b.images.mutex.Lock()
 	defer b.images.mutex.Unlock()
 	if copied, asked := b.images.copied[file]; asked {
 		return copied
 	}
-	content := b.readImage(file)
+	content := readImage(file, read)
 	if content != nil {
 		b.images.err = cmp.Or(b.images.err, b.out.Put(b.imageURL(image), content))
 	}
@@ -46,14 +46,14 @@ func (b *builder) copyImage(image report.File) bool {
 }
 
 // readImage returns nil for what cannot be read or is no image. The page then says that it is not included.
-func (b *builder) readImage(file string) []byte {
+func readImage(file string, read func(path string) ([]byte, error)) []byte {
 	extension := strings.ToLower(path.Ext(file))
 	switch extension {
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".svg":
 	default:
 		return nil
 	}
-	content, err := b.Read(file)
+	content, err := read(file)
 	if err != nil || len(content) == 0 || bytes.HasPrefix(content, []byte("version https://git-lfs")) {
 		return nil
 	}

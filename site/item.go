@@ -3,7 +3,6 @@ package site
 import (
 	"html/template"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tracemark/tracemark/render"
@@ -56,12 +55,12 @@ func (v view) itemPage(it *item) *itemPage {
 	if it.document != nil {
 		r.file = it.Path
 		p.Hosted = v.hosted(it.Path, it.Line)
-		p.Place = anchor(v.href(it.inDocument), escaped(it.Path)+":"+template.HTML(strconv.Itoa(it.Line)))
+		p.Place = anchor(v.href(it.inDocument), escaped(it.Place().String()))
 		if strings.Contains(text, "]") {
 			body.References = it.document.outline(v.markdown).references
 		}
 	} else if it.Path != "" {
-		p.Place = v.place(it.Path, it.Line)
+		p.Place = v.place(it.Place())
 	}
 	body.Resolver = r
 	p.Text, _ = v.markdown.HTML(body)

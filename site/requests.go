@@ -82,7 +82,7 @@ func (b *builder) publishRequest(r report.Request) error {
 	items := b.requests[r.ID]
 	fields := where(r.Fields, func(f trace.Field) bool { return !strings.EqualFold(f.Name, "Impacts") })
 	whole := requestPage{
-		ID: escaped(r.ID), Title: escaped(r.Title), State: requestState(r), Place: v.place(r.Path, 0),
+		ID: escaped(r.ID), Title: escaped(r.Title), State: requestState(r), Place: v.place(trace.Place{Path: r.Path}),
 		Impacts: v.impactsOf(r, partRows), Fields: fieldsOf(fields, resolver{view: v}), Signed: r.Signed(),
 	}
 	if len(items) > 0 && len(items) <= mostInAddress {

@@ -73,8 +73,14 @@ func (r resolver) Link(destination string) string {
 }
 
 func (r resolver) Image(destination string) string {
+	if d := r.documents[r.file]; d != nil && d.Converted != nil && d.Converted.Images[destination] != nil {
+		packed := report.File{Path: d.Path + "-" + destination, Repo: d.Repo}
+		if r.copyImage(packed, func(string) ([]byte, error) { return d.Converted.Images[destination], nil }) {
+			return r.href(r.imageURL(packed))
+		}
+	}
 	path, _ := r.locate(destination)
-	if file, found := r.findFile(path); found && r.copyImage(file) {
+	if file, found := r.findFile(path); found && r.copyImage(file, r.Read) {
 		return r.href(r.imageURL(file))
 	}
 	return ""

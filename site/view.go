@@ -84,14 +84,15 @@ func (v view) builderURL(items ...*item) string {
 }
 
 // place is "path:line", leading to the page of that file or else to the hosted source.
-func (v view) place(file string, line int) template.HTML {
+func (v view) place(at trace.Place) template.HTML {
+	file, line := at.Path, at.Line
 	text := escaped(file)
 	if line > 0 {
-		text += template.HTML(":" + strconv.Itoa(line))
+		text = escaped(at.String())
 	}
 	d := v.documents[file]
 	if d != nil {
-		return anchor(v.href(d.urlOf(line)), text)
+		return anchor(v.href(d.urlOf(at)), text)
 	}
 	f := v.filesAt[file]
 	if f != nil {

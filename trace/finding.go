@@ -9,7 +9,9 @@ import (
 // Place is a line of a file. Its path starts at the repository's root.
 type Place struct {
 	Path string `json:"path"`
-	Line int    `json:"line"`
+	// Sheet is that of a workbook, whose Line is a row, or the name of a file in an archive. Elsewhere it is "".
+	Sheet string `json:"sheet,omitempty"`
+	Line  int    `json:"line"`
 	// Columns is zero where it is not known. No report prints it, so that golden files outlive a reworded line.
 	Columns Columns `json:"-"`
 }
@@ -17,8 +19,13 @@ type Place struct {
 // Columns is a part of a line, in bytes counted from 1. End is the first byte after it.
 type Columns struct{ Start, End int }
 
-// String gives the form that editors follow: "docs/srs.md:12".
-func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
+// String gives the form that editors follow, "docs/srs.md:12", or with a sheet "srs.xlsx[Safety]:12".
+func (p Place) String() string {
+	if p.Sheet != "" {
+		return fmt.Sprintf("%s[%s]:%d", p.Path, p.Sheet, p.Line)
+	}
+	return fmt.Sprintf("%s:%d", p.Path, p.Line)
+}
 
 // Finding is something wrong in the scanned files, with its place and its fix.
 type Finding struct {

@@ -54,6 +54,8 @@ type Item struct {
 	Label string `json:"label"`
 	Title string `json:"title"`
 	Path  string `json:"path"`
+	// Sheet is as in a [Place].
+	Sheet string `json:"sheet,omitempty"`
 	Line  int    `json:"line"`
 	// Level is a test's level, such as "unit".
 	Level     string  `json:"level,omitempty"`
@@ -147,7 +149,12 @@ type Naming struct {
 func (it *Item) Ref() Ref { return Ref{Repo: it.Repo, ID: it.ID} }
 
 // Place returns where the item is declared.
-func (it *Item) Place() Place { return Place{Path: it.Path, Line: it.Line} }
+func (it *Item) Place() Place { return Place{Path: it.Path, Sheet: it.Sheet, Line: it.Line} }
+
+// Holds reports whether a place lies within the item's lines.
+func (it *Item) Holds(at Place) bool {
+	return at.Path == it.Path && at.Sheet == it.Sheet && it.FirstLine <= at.Line && at.Line <= it.LastLine
+}
 
 // Name is how reports print the item: its ID, after its sibling where the ID alone would be ambiguous.
 // A path always is.
@@ -182,6 +189,8 @@ type Field struct {
 	InText bool `json:"-"`
 	// AddedIn is the path of the file in which a second place about the item gives the field, or "" for one of its own.
 	AddedIn string `json:"-"`
+	// AddedInSheet is the sheet of that place, or "".
+	AddedInSheet string `json:"-"`
 }
 
 // OwnFields returns the fields that are written in the item itself. The added ones follow them.

@@ -8,9 +8,10 @@ type Link struct {
 	To       string `json:"to"`
 	ToRepo   string `json:"to_repo,omitempty"`
 	Kind     string `json:"kind"`
-	// Path and Line locate the marker.
-	Path string `json:"path"`
-	Line int    `json:"line"`
+	// Path, Sheet and Line locate the marker, as in a [Place].
+	Path  string `json:"path"`
+	Sheet string `json:"sheet,omitempty"`
+	Line  int    `json:"line"`
 	// An Assumption carries impact downstream but gives neither ancestry nor coverage.
 	Assumption bool `json:"assumption,omitempty"`
 	// An Outdated link cites an older revision of To. It carries impact but gives no coverage.
@@ -18,6 +19,9 @@ type Link struct {
 	// Artifact is the OpenFastTrace artifact type that the downstream end claims, such as "utest".
 	Artifact string `json:"artifact,omitempty"`
 }
+
+// Place returns where the link is written.
+func (l *Link) Place() Place { return Place{Path: l.Path, Sheet: l.Sheet, Line: l.Line} }
 
 // Downstream returns the identity of the From end.
 func (l *Link) Downstream() Ref { return Ref{Repo: l.FromRepo, ID: l.From} }

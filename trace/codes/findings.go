@@ -12,6 +12,7 @@ const (
 	Cycle              Code = "cycle"
 	OutsideFiles       Code = "outside-files"
 	UnreadDeclaration  Code = "unread-declaration"
+	UnreadPart         Code = "unread-part"
 	MergeConflict      Code = "merge-conflict"
 	UnreadableMarker   Code = "unreadable-marker"
 	UnattachedMarker   Code = "unattached-marker"
@@ -82,6 +83,8 @@ func findings() []Entry {
 				" `code`, and is read all the same"},
 		{UnreadDeclaration, Violation, DropsLinks | HidesItems,
 			"An ID opens a line as if declared, in a form or a kind of file that is not read, and is declared nowhere"},
+		{UnreadPart, Violation, DropsLinks | HidesItems | TaintsSource,
+			"A part of a document that is not Markdown could hide an item or a link, as an include or a computed ID can"},
 		{MergeConflict, Violation, DropsLinks | HidesItems | TaintsSource,
 			"A traced file holds the markers of a merge that was not finished"},
 		{UnreadableMarker, Violation, DropsLinks,
@@ -141,7 +144,8 @@ func findings() []Entry {
 		{UnwantedCoverage, Gap, none, "An OpenFastTrace item is covered by a type that its `Needs` does not list"},
 		{FamilyUntyped, Gap, LimitsWalks,
 			"Two or more numbered IDs of one family head text that says \"shall\" (or \"must\", after a prefix " +
-				"such as `NFR`), and no type has them. Templates, fixtures, tasks and standards are passed over"},
+				"such as `NFR`), and no type has them. Templates, fixtures, tasks and standards are passed over. " +
+				"In a format that marks its items, one such item is enough"},
 		{GlobMistaken, Gap, LimitsWalks,
 			"A glob of `code` or `folders` matches no file, and nearly matches one. " +
 				"If a name in it is misspelt, `--strict` exits 2"},

@@ -195,7 +195,7 @@ func TestAnItemOutsideItsFilesIsReportedAndNotRead(t *testing.T) {
 
 func TestADocumentOfAnotherFormatIsReported(t *testing.T) {
 	t.Parallel()
-	got := newRepo(t, basic(files{".tracemark.yaml": strings.ReplaceAll(basicConfig, "docs/*.md", "docs"), "docs/x.adoc": "== REQ-9: Log\n"})).trace()
+	got := newRepo(t, basic(files{".tracemark.yaml": strings.ReplaceAll(basicConfig, "docs/*.md", "docs"), "docs/x.org": "* REQ-9: Log\n"})).trace()
 	expect(t, "findings", findingsOf(got.Findings), "unread-declaration REQ-9")
 }
 

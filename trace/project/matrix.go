@@ -48,7 +48,7 @@ func (p *Project) matrix() (*report.Matrix, []*report.Row) {
 func (p *Project) rowsOf(findings []trace.Finding) []*report.Row {
 	g := p.product.Graph
 	rows := make([]*report.Row, len(g.Items()))
-	index := rowIndex{make(map[trace.Ref]*report.Row, len(rows)), map[string][]*report.Row{}}
+	index := rowIndex{make(map[trace.Ref]*report.Row, len(rows)), map[trace.Place][]*report.Row{}}
 	for i, item := range g.Items() {
 		ref := item.Ref()
 		rows[i] = &report.Row{
@@ -56,7 +56,8 @@ func (p *Project) rowsOf(findings []trace.Finding) []*report.Row {
 		}
 		index.byRef[ref] = rows[i]
 		if p.product.Follows(item) {
-			index.byPath[item.Path] = append(index.byPath[item.Path], rows[i])
+			file := trace.Place{Path: item.Path, Sheet: item.Sheet}
+			index.byPath[file] = append(index.byPath[file], rows[i])
 		}
 	}
 	for _, inFile := range index.byPath {
@@ -95,8 +96,8 @@ func distinct(links iter.Seq2[*trace.Link, *trace.Item]) []*trace.Link {
 
 type rowIndex struct {
 	byRef map[trace.Ref]*report.Row
-	// byPath holds the rows of each file, sorted by first line.
-	byPath map[string][]*report.Row
+	// byPath holds the rows of each file or sheet, sorted by first line.
+	byPath map[trace.Place][]*report.Row
 }
 
 // concerned returns the rows that a finding names or may mean and, for a violation, the row that it lies in.
@@ -118,14 +119,15 @@ func (x rowIndex) concerned(f trace.Finding) []*report.Row {
 		}
 	}
 	if f.Kind == codes.Violation {
-		add(x.at(f.Path, f.Line))
+		add(x.at(f.Place))
 	}
 	return rows
 }
 
 // at returns the innermost row that holds a line, or nil.
-func (x rowIndex) at(path string, line int) *report.Row {
-	rows := x.byPath[path]
+func (x rowIndex) at(place trace.Place) *report.Row {
+	line := place.Line
+	rows := x.byPath[trace.Place{Path: place.Path, Sheet: place.Sheet}]
 	end, _ := slices.BinarySearchFunc(rows, line+1, func(row *report.Row, line int) int { return cmp.Compare(row.FirstLine, line) })
 	for _, row := range slices.Backward(rows[:end]) {
 		if line <= row.LastLine || row.LastLine == 0 {

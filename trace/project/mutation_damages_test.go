@@ -158,7 +158,7 @@ func (p *place) nameOf(t typo) string {
 		return "Keyword: " + t.slip
 	case p.role == idInName:
 		return nameTypo
-	case p.role == citedID && t.slip == "character changed" && !read.IsDocument(p.path) && twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
+	case p.role == citedID && t.slip == "character changed" && !read.IsProse(p.path) && twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
 		return otherFamily
 	case p.role == declaredID && (ids.Matches(t.word) || (isOther && (kiroNumber.MatchString(word) || ids.Matches(word)))):
 		return renamed
@@ -182,12 +182,12 @@ func (p *place) lostSigns() []mutant {
 	}
 	after := min(p.end+4, end)
 	// A colon after an ID in code is part of a test's title.
-	if p.role == keyword || read.IsDocument(p.path) {
+	if p.role == keyword || read.IsProse(p.path) {
 		drop("Lost colon", `:`, p.end, after)
 	}
 	drop("Lost comma or space", `[,;]| `, max(start, p.start-2), min(p.end+1, end))
 	drop("Lost bracket or quote", "[][(){}\"'`]", max(start, p.start-2), after)
-	if !read.IsDocument(p.path) {
+	if !read.IsProse(p.path) {
 		drop("Lost comment or decorator sign", `^\s*(#|//+!?|/\*+|<!--|--|@)|//|--|->`, start, p.start)
 		return mutants
 	}
@@ -213,7 +213,7 @@ func (p *place) hidden() []mutant {
 	}
 	insert("Indented", start, "    ", "\t")
 	switch extension := path.Ext(p.path); {
-	case read.IsDocument(p.path):
+	case read.IsProse(p.path):
 		insert("Opened fence", start, "```\n", "~~~\n", "```text\n")
 		insert("Opened HTML or its comment", start, "<!--\n", "<!-- ", "<details>\n", "<pre>\n")
 		insert("Opened front matter", 0, "---\n", "---\nauthor: A\n", "---\nauthor: A\n\n")

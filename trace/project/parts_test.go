@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
@@ -285,7 +288,8 @@ func restOf(t *testing.T, text, figure string) wording.Rest {
 	t.Helper()
 	r := newRepo(t, files{".tracemark.yaml": basicConfig, "docs/a.md": text, "docs/f.svg": figure})
 	items := r.trace().Items
-	return wording.RestOf("docs/a.md", text, items, items[0].Files)
+	none := &config.Config{}
+	return wording.RestOf(read.NewDocuments(none, marker.NewVocabulary(none)), "docs/a.md", text, items, items[0].Files)
 }
 
 // Verifies: REQ-FROZEN

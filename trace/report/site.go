@@ -1,5 +1,7 @@
 package report
 
+import "github.com/tracemark/tracemark/trace"
+
 // Site is all that the pages of a site show. It has no JSON form.
 type Site struct {
 	Matrix *Matrix
@@ -62,11 +64,22 @@ type Line struct {
 // Type is a type of item.
 type Type struct{ Name, Label string }
 
-// Document is a Markdown file with "\n" line ends.
+// Document is a file that declares items, as Markdown with "\n" line ends.
 type Document struct {
 	Path, Text string
 	// Repo is the sibling that holds it, or "".
 	Repo string
+	// Converted is nil unless the file is of another format.
+	Converted *Converted
+}
+
+// Converted ties a document's Markdown to the file that it was made of.
+type Converted struct {
+	// Items holds the line of the Markdown for each item's ID, and Places that for each place in the file, less its path.
+	Items  map[string]int
+	Places map[trace.Place]int
+	// Images holds the images inside the file, by their address in the Markdown.
+	Images map[string][]byte
 }
 
 // Repository is one whose files a site shows.

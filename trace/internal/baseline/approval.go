@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/request"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/words"
@@ -75,6 +76,8 @@ func (s *step) approve(e edit) bool {
 	switch {
 	case item.IsCode():
 		c.Note = ""
+		objections = s.checkListed(e, c)
+	case read.IsDelivered(item.Path) && (e.after == nil || len(e.newRequests(wording.CitedRequests(e.after))) == 0):
 		objections = s.checkListed(e, c)
 	case e.after == nil:
 		objections = []objection{{codes.FrozenDeleted,
@@ -194,7 +197,7 @@ func (s *step) howToAccept(r request.Standing) string {
 	return fmt.Sprintf(`have %s read %s and run "tracemark request accept %s"`, who, r.Path, r.ID)
 }
 
-// checkListed is for a component or a test, which cites no request. It is enough that one lists it.
+// checkListed is for code and for a delivered item, which cite no request. It is enough that one lists it.
 func (s *step) checkListed(e edit, c claim) []objection {
 	if s.policy.Dir != "" && !s.areReadable() && !s.isFolderLocal() {
 		return []objection{{code: codes.ChangesUnverified}}

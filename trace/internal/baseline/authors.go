@@ -65,8 +65,8 @@ func (a *authors) ofItem(before version, after *trace.Item, to *release) func() 
 func (a *authors) ofRest(document string, from, to *release) []string {
 	var names []string
 	for _, t := range a.touching(document, from, to) {
-		format := to.Format(document)
-		if !read.IsDocument(document) || restOf(document, t.old(), format) != restOf(document, t.now(), format) {
+		reader := to.Documents()
+		if !to.IsDocument(document) || restOf(document, t.old(), reader) != restOf(document, t.now(), reader) {
 			names = append(names, t.authors...)
 		}
 	}
@@ -74,14 +74,14 @@ func (a *authors) ofRest(document string, from, to *release) []string {
 }
 
 // restOf takes all that has the form of a declaration for an item.
-func restOf(document, text string, format read.Format) wording.Rest {
+func restOf(document, text string, reader *read.Documents) wording.Rest {
 	var items []*trace.Item
-	if file, err := format.Extract(document, text); err == nil {
+	if file, err := reader.Extract(document, text); err == nil {
 		for i := range file.Declarations {
 			items = append(items, &file.Declarations[i].Item)
 		}
 	}
-	return wording.RestOf(document, text, items, nil)
+	return wording.RestOf(reader, document, text, items, nil)
 }
 
 func figuresOf(item *trace.Item) []string {
@@ -109,7 +109,7 @@ func (a *authors) ofDeclarations(id string, documents []string, from, to *releas
 	writers := map[tree.Hash][]string{}
 	for _, document := range documents {
 		for _, t := range a.touching(document, from, to) {
-			for digest, count := range t.balanceIn(document, to.Format(document))[id] {
+			for digest, count := range t.balanceIn(document, to.Documents())[id] {
 				if balances[t.commit] == nil {
 					balances[t.commit] = map[string]int{}
 				}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
@@ -57,7 +56,7 @@ func (s *step) changedFiles() []string {
 	var paths []string
 	for _, parent := range s.to.parents {
 		for _, path := range snapshot.ChangedFiles(parent.Snapshot, s.to.Snapshot, slices.Contains(s.covers, trace.TypeTest)) {
-			if !read.IsDocument(path) || s.freezesDocument(path) {
+			if !s.to.IsDocument(path) || s.freezesDocument(path) {
 				paths = append(paths, path)
 			}
 		}

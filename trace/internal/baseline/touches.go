@@ -27,15 +27,15 @@ type touch struct {
 }
 
 // balanceIn parses only the pieces of a document that differ.
-func (t *touch) balanceIn(document string, format read.Format) map[string]map[string]int {
+func (t *touch) balanceIn(document string, reader *read.Documents) map[string]map[string]int {
 	if t.balance != nil {
 		return t.balance
 	}
 	pieces := map[extract.Piece]int{}
-	for _, piece := range format.Pieces(t.old()) {
+	for _, piece := range reader.Pieces(document, t.old()) {
 		pieces[piece]--
 	}
-	for _, piece := range format.Pieces(t.now()) {
+	for _, piece := range reader.Pieces(document, t.now()) {
 		pieces[piece]++
 	}
 	t.balance = map[string]map[string]int{}
@@ -43,7 +43,7 @@ func (t *touch) balanceIn(document string, format read.Format) map[string]map[st
 		if count == 0 {
 			continue
 		}
-		file, err := format.Extract(document, piece.Head+piece.Body)
+		file, err := reader.Extract(document, piece.Head+piece.Body)
 		if err != nil {
 			continue // What is past a limit declares nothing.
 		}

@@ -185,7 +185,7 @@ func (c *Comparison) readBefore() (err error) {
 	}
 	version := repo.Version{Files: c.baseFiles, Commit: c.base, Config: cmp.Or(c.baseConfig, c.After.Config)}
 	// What is inferred from today's files knows nothing of a kind of item that the change removes.
-	deletesDocument := func(d tree.Delta) bool { return d.New.Path == "" && read.IsDocument(d.Old.Path) }
+	deletesDocument := func(d tree.Delta) bool { return d.New.Path == "" && read.MayBeDocument(d.Old.Path) }
 	if c.baseConfig == nil && c.After.Inferred && slices.ContainsFunc(c.deltas, deletesDocument) {
 		proposal, err := c.After.Infer(c.baseFiles)
 		if err != nil {

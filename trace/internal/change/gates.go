@@ -100,7 +100,7 @@ func (c *Comparison) unreadDocuments() []string {
 	var faults []string
 	for _, f := range finding.Sorted(slices.Clone(c.After.Faults())) {
 		changed := slices.ContainsFunc(c.deltas, func(d tree.Delta) bool { return d.New.Path == f.Path })
-		if changed && read.IsDocument(f.Path) && f.Code.Has(codes.HidesItems) {
+		if changed && read.IsDocument(c.After.Config, f.Path) && f.Code.Has(codes.HidesItems) {
 			faults = append(faults, fmt.Sprintf("%s: %s", f.Place, f.Message))
 		}
 	}

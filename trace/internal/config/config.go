@@ -60,7 +60,9 @@ const (
 	StyleKiro     = "kiro"
 	StyleTracey   = "tracey"
 	StyleOpenSpec = "openspec"
-	ScopeFolder   = "folder"
+	// StyleAnyID takes every item that the format of a file marks, whatever its ID.
+	StyleAnyID  = "any-id"
+	ScopeFolder = "folder"
 )
 
 // Type is a type of document item.

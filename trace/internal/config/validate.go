@@ -59,9 +59,9 @@ func (v validator) checkNewType(e Entry, section string) {
 func (v validator) checkType(t Type) {
 	v.checkNewType(t.Entry, "types")
 	switch {
-	case !slices.Contains([]string{"", StyleKiro, StyleTracey, StyleOpenSpec}, t.Style):
-		v.add(t.Line, "types.%s.style can only be %q, %q or %q; every other style is always read",
-			t.Name, StyleKiro, StyleTracey, StyleOpenSpec)
+	case !slices.Contains([]string{"", StyleKiro, StyleTracey, StyleOpenSpec, StyleAnyID}, t.Style):
+		v.add(t.Line, "types.%s.style can only be %q, %q, %q or %q; every other style is always read",
+			t.Name, StyleKiro, StyleTracey, StyleOpenSpec, StyleAnyID)
 	case t.Style != "" && (t.ID != nil || len(t.Files) == 0):
 		v.add(t.Line, "types.%s: the %s style takes files and no id", t.Name, t.Style)
 	case t.Style != "" && len(t.DeclaredBy) > 0:

@@ -55,15 +55,16 @@ func (f *family) looksTraced() bool {
 		unicode.IsUpper(rune(f.prefix[0])) && 2*saysSomething > len(f.members)
 }
 
-// tracedFamilies returns the families that are items, the largest first, and notes the others.
-func (p *plan) tracedFamilies(s *survey) []*family {
+// tracedFamilies returns the families that are items besides the marked ones, the largest first, and notes the others.
+func (p *plan) tracedFamilies(s *survey, marked []*family) []*family {
 	p.evidence = gatherEvidence(s)
 	families := findFamilies(s.documents, p.evidence.marked)
+	families = slices.DeleteFunc(families, isOutranked(marked, p.evidence))
 	dropBorrowedFields(families)
 	slices.SortStableFunc(families, func(a, b *family) int {
 		return cmp.Or(len(b.members)-len(a.members), strings.Compare(a.prefix, b.prefix))
 	})
-	p.evidence.addFields(s, families)
+	p.evidence.addFields(s, slices.Concat(families, marked))
 	standings, against := map[*family]standing{}, map[*family]string{}
 	for _, f := range families {
 		standings[f], against[f] = f.weigh(p.evidence)
@@ -80,13 +81,13 @@ func (p *plan) tracedFamilies(s *survey) []*family {
 	take(func(f *family) bool { return standings[f] == sure })
 	anchors := slices.Clone(traced)
 	anchored := 0
-	for _, f := range anchors {
+	for _, f := range slices.Concat(anchors, marked) {
 		anchored += len(f.members)
 	}
 	take(func(f *family) bool {
 		return (standings[f] == plausible && 20*len(f.members) >= anchored) || slices.ContainsFunc(anchors, f.standsBeside)
 	})
-	if len(traced) == 0 {
+	if len(traced)+len(marked) == 0 {
 		take((*family).looksTraced)
 	}
 	isNear := func(f *family) bool {

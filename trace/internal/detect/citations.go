@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -77,7 +76,7 @@ func (s *survey) readCitations(f *surveyed, text string) {
 			if c := s.citationIn(line, heading); c.ids != nil {
 				// A line of a docstring has no sign, and unlike code no quotes or brackets.
 				isProse := f.isSource && !strings.ContainsAny(line, `"'=(;{`)
-				c.inComment = !read.IsDocument(f.path) && (isProse || commentStart().MatchString(line))
+				c.inComment = !f.isDocument && (isProse || commentStart().MatchString(line))
 				f.citations = append(f.citations, c)
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
 )
 
 // level is a kind of test, such as unit.
@@ -61,7 +62,9 @@ func (p *plan) chooseCode(s *survey) {
 		switch {
 		case tests.Match(file.path):
 			p.addLevel(file.path)
-		case !isProduct && len(p.ownCitations(file)) == 0:
+		case !isProduct && len(p.ownCitations(file)) == 0 && !p.namedFiles[file.path] && !p.namedFiles[path.Base(file.path)]:
+		case inFolder && p.marksItemsIn(top) && path.Ext(file.path) != "":
+			p.components = appendNew(p.components, literal(top)+"/**/*"+path.Ext(file.path))
 		case inFolder:
 			p.components = appendNew(p.components, literal(top)+"/**")
 		case file.isSource:
@@ -96,7 +99,9 @@ func (p *plan) addPlans(s *survey) {
 	if p.needsNoLinks() {
 		return
 	}
-	others := slices.DeleteFunc(slices.Clone(s.documents), func(file *surveyed) bool { return p.declaresIn(file.path) })
+	others := slices.DeleteFunc(slices.Clone(s.documents), func(file *surveyed) bool {
+		return p.declaresIn(file.path) || read.IsDelivered(file.path)
+	})
 	uses, _ := p.spellingsIn(others)
 	for _, file := range others {
 		isMarker := func(c citation) bool {
@@ -119,7 +124,7 @@ func (p *plan) planGlob(file string) string {
 		}
 	}
 	if top, _, inFolder := strings.Cut(file, "/"); inFolder {
-		return literal(top) + "/**/*.md"
+		return literal(top) + "/**/*" + extensionOf(file)
 	}
-	return "*.md"
+	return "*" + extensionOf(file)
 }

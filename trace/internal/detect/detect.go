@@ -37,6 +37,9 @@ type plan struct {
 	leftOut      []string
 	otherIDs     int
 	evidence     evidence
+	// markedTypes holds the type of each item that a format marks, by its ID, and namedFiles the files that those name.
+	markedTypes map[string]*itemType
+	namedFiles  map[string]bool
 }
 
 // Infer reads the tree. withBaseline asks for a baseline in force rather than in a comment.
@@ -51,6 +54,7 @@ func Infer(t *tree.Tree, withBaseline bool) (*Proposal, error) {
 	p.chooseTypes(s)
 	p.chooseExcludes(s)
 	p.chooseCode(s)
+	p.addRelations(s)
 	p.chooseFieldLinks()
 	p.chooseCodeLinks(s)
 	proposal := &Proposal{plan: p, Starter: len(p.types) == 0, LeftOut: p.leftOut, OtherIDs: p.otherIDs}

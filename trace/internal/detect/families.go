@@ -156,7 +156,7 @@ func sightingsIn(documents []*surveyed, marked map[string]bool) map[string][]*si
 			if isStyle(d.Item.Type) {
 				prefix = d.Item.Type
 			}
-			if d.Form == extract.Code || isPartOfText(d, file) {
+			if d.Form == extract.Code || isTypedByFormat(d) || isPartOfText(d, file) {
 				continue
 			}
 			if all := sightings[prefix]; len(all) == 0 || all[len(all)-1].file != file {

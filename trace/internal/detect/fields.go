@@ -58,6 +58,9 @@ func (p *plan) fieldUses(t *itemType) []*fieldUse {
 	for _, d := range t.members() {
 		for _, field := range d.Item.Fields {
 			key := words.Key(field.Name)
+			if isRelation(d, field) {
+				continue
+			}
 			if byKey[key] == nil {
 				byKey[key] = &fieldUse{name: field.Name, holder: t}
 				uses = append(uses, byKey[key])
@@ -76,7 +79,7 @@ func (u *fieldUse) add(ids ident.Set, holder, value string) {
 		return
 	case listed != nil:
 		u.lists++
-	case ids.Completes(ident.Word(value)):
+	case ids.Completes(ident.Word(value)) && !u.holder.isMarked():
 		// Its ID is of the holder's own type, if of any.
 		listed = []string{holder}
 		u.lists++
@@ -101,10 +104,15 @@ func (u *fieldUse) isLink(others []*fieldUse) bool {
 	switch {
 	case u.lists == 0 || isBuiltIn:
 		return false
-	case isKnown:
+	case isKnown, u.holder.isMarked():
 		return 3*u.lists >= 2*u.filled
 	}
 	return !isSlip && 10*u.lists >= 9*u.filled && 5*u.lists >= len(u.holder.members())
+}
+
+// isPassive reports whether a field is named as "Reviewed by" is. Where a format marks items, such a field is a link too.
+func (u *fieldUse) isPassive() bool {
+	return !u.holder.isMarked() && wayOf(u.name) == unknownWay && passive().MatchString(words.Key(u.name))
 }
 
 // tie is what one field says from one type to another.
@@ -123,7 +131,7 @@ func (p *plan) chooseFieldLinks() {
 		for _, use := range uses {
 			switch {
 			case !use.isLink(uses):
-			case isMentionWord(use.name) || (wayOf(use.name) == unknownWay && passive().MatchString(words.Key(use.name))):
+			case isMentionWord(use.name) || use.isPassive():
 				p.leaveOut("the field %q of %s: it points at items, but does not read as a link", use.name, t.name)
 			default:
 				ties = append(ties, p.tiesOf(use)...)
@@ -162,11 +170,18 @@ func (p *plan) addUpward(t *tie) {
 	l.assumption = t.way == sideways && (isNew || l.assumption)
 	switch {
 	case t.isGuess && t.way == sideways:
-		l.doubt = fmt.Sprintf("Does %q name an item's parent? If so, remove the assumption.", t.name)
+		l.doubt = parentQuestion(t.name)
 	case t.isGuess:
-		l.doubt = fmt.Sprintf("Is %s upstream of %s? If not, swap from and to, rename this, and add upstream: [%q].",
-			t.target.name, t.holder.name, t.name)
+		l.doubt = upstreamQuestion(t.target.name, t.holder.name, t.name)
 	}
+}
+
+func parentQuestion(name string) string {
+	return fmt.Sprintf("Does %q name an item's parent? If so, remove the assumption.", name)
+}
+
+func upstreamQuestion(to, from, name string) string {
+	return fmt.Sprintf("Is %s upstream of %s? If not, swap from and to, rename this, and add upstream: [%q].", to, from, name)
 }
 
 // addDownward adds a field at the upstream end to the link that its targets write back, or else to one of its own.

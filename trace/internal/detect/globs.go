@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/read"
 )
 
 // globsFor returns a few globs that take in the homes and their future neighbours, and none of the rivals.
@@ -33,18 +35,20 @@ func globsFor(homes, rivals []*surveyed, scoped bool) []string {
 // widerGlobs returns globs that match a file, the narrowest first.
 func widerGlobs(file string, scoped bool) []string {
 	folder, name := path.Dir(file), path.Base(file)
-	if folder == "." {
+	alike := "*" + extensionOf(file)
+	// Beside a delivered file there is as often a list of parts, or its own earlier version.
+	if folder == "." || read.IsDelivered(file) {
 		return nil
 	}
 	if scoped {
-		return []string{path.Join(path.Dir(folder), "*", name), path.Join(path.Dir(folder), "*", "*.md"), path.Join(path.Dir(path.Dir(folder)), "**", name)}
+		return []string{path.Join(path.Dir(folder), "*", name), path.Join(path.Dir(folder), "*", alike), path.Join(path.Dir(path.Dir(folder)), "**", name)}
 	}
-	globs := []string{folder + "/*.md"}
+	globs := []string{folder + "/" + alike}
 	for above := folder; above != "."; above = path.Dir(above) {
-		globs = append(globs, above+"/**/*.md")
+		globs = append(globs, above+"/**/"+alike)
 	}
 	for part := range strings.SplitSeq(folder, "/") {
-		globs = append(globs, "**/"+part+"/**/*.md")
+		globs = append(globs, "**/"+part+"/**/"+alike)
 	}
 	return globs
 }

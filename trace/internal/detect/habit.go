@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
@@ -78,6 +79,9 @@ var (
 // byName shifts a weight by what the path of a file suggests. That only decides between files that are nearly even.
 func byName(file string, weight int) int {
 	switch {
+	case read.IsDelivered(file):
+		// Where Markdown has the same items, the spreadsheet was probably made of it.
+		return weight / 4
 	case secondaryName().MatchString(path.Base(file)):
 		return weight / 3
 	case documentFolder().MatchString(file):

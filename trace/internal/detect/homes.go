@@ -32,7 +32,8 @@ func (f *family) findHomes(sightings []*sighting) {
 		})
 		fresh := slices.DeleteFunc(slices.Clone(own), func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] })
 		switch {
-		case f.declaresIn(s) && len(fresh) > 0 && f.bringsMostlyNew(own, fresh) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
+		case len(fresh) > 0 && fresh[0].IsMarked && fresh[0].Item.Key != "",
+			f.declaresIn(s) && len(fresh) > 0 && f.bringsMostlyNew(own, fresh) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
 			f.homes = append(f.homes, s.file)
 			for _, d := range slices.Concat(f.ofForm(s), fresh) {
 				if !known[scope+d.Item.StableID()] {

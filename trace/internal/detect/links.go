@@ -8,7 +8,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -43,6 +42,9 @@ func (p *plan) typeNames() []string {
 
 // typeOf returns the name of the type that an ID is of, or "".
 func (p *plan) typeOf(id string) string {
+	if t := p.markedTypes[id]; t != nil {
+		return t.name
+	}
 	for _, t := range p.types {
 		if t.ids.Matches(id) || (t.style == config.StyleKiro && prefixOf(id) == config.StyleKiro) {
 			return t.name
@@ -54,7 +56,7 @@ func (p *plan) typeOf(id string) string {
 // ownCitations returns the markers in a file that cite the chosen types.
 func (p *plan) ownCitations(file *surveyed) []citation {
 	return slices.DeleteFunc(slices.Clone(file.citations), func(c citation) bool {
-		isTag := strings.Contains(c.ids[0], "~") && !read.IsDocument(file.path)
+		isTag := strings.Contains(c.ids[0], "~") && !file.isDocument
 		return p.typeOf(c.ids[0]) == "" || (!isTag && (c.spelling == "" || isMentionWord(c.spelling)))
 	})
 }
@@ -79,8 +81,8 @@ func (p *plan) chooseCodeLinks(s *survey) {
 	var inTests, inComponents []*surveyed
 	for _, file := range slices.Concat(s.others, s.documents) {
 		switch {
-		case read.IsDocument(file.path) && (!components.Match(file.path) || p.declaresIn(file.path)):
-		case tests.Match(file.path) && !read.IsDocument(file.path):
+		case file.isDocument && (!components.Match(file.path) || p.declaresIn(file.path)):
+		case tests.Match(file.path) && !file.isDocument:
 			inTests = append(inTests, file)
 		default:
 			inComponents = append(inComponents, file)

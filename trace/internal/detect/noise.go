@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read"
@@ -25,22 +26,24 @@ const (
 	samples      = "examples"
 	archived     = "archived documents"
 	working      = "working files of a tool"
+	exported     = "an export of tracemark"
 )
 
 // isDoubtful reports whether files are noise only beside the real thing, and may be all that there is.
 func isDoubtful(reason string) bool {
-	return reason == samples || reason == archived || reason == working
+	return reason == samples || reason == archived || reason == working || reason == exported
 }
 
 // folderNoise returns why a folder holds noise, and whether only its documents do. parents is the path above it.
 func folderNoise(name string, parents []string) (reason string, documentsOnly bool) {
 	inTests := slices.ContainsFunc(parents, isTestFolder)
 	name = strings.ToLower(name)
-	if inTests && strings.HasPrefix(name, "fixtures") {
+	if inTests && (strings.HasPrefix(name, "fixtures") || strings.HasPrefix(name, "files")) {
 		return fixtures, false
 	}
 	switch strings.Trim(name, "_") {
-	case "testdata", "test-data", "test_data", "fixtures", "fixture", "snapshots", "golden", "goldens", "testfixtures", "test-fixtures":
+	case "testdata", "test-data", "test_data", "fixtures", "fixture", "snapshots", "golden", "goldens", "testfixtures", "test-fixtures",
+		"test_fixtures":
 		return fixtures, false
 	case "resources", "data", "cases", "expected", "samples", "examples", "example", "sample":
 		if inTests && name != "cases" {
@@ -90,22 +93,32 @@ func noiseOf(file string) exclusion {
 		switch {
 		case reason == "":
 		case isDoubtful(reason):
-			if fallback.reason == "" && read.IsDocument(file) {
-				fallback = exclusion{folder + "/**/*.md", reason}
+			if fallback.reason == "" && mayDeclare(file) {
+				fallback = exclusion{folder + "/**/*" + extensionOf(file), reason}
 			}
 		case !documentsOnly:
 			return exclusion{folder + "/**", reason}
-		case read.IsDocument(file):
-			return exclusion{folder + "/**/*.md", reason}
+		case mayDeclare(file):
+			return exclusion{folder + "/**/*" + extensionOf(file), reason}
 		}
 	}
 	switch name := path.Base(file); {
 	case instructionFile().MatchString(name):
 		return exclusion{literal(file), instructions}
-	case read.IsDocument(file) && templateFile().MatchString(name):
+	case read.IsProse(file) && templateFile().MatchString(name):
 		return exclusion{literal(file), templates}
 	}
 	return fallback
+}
+
+func mayDeclare(file string) bool { return read.IsProse(file) || read.IsDelivered(file) }
+
+// extensionOf returns what a glob for files like this one ends in. ".md" stands for all the extensions of Markdown.
+func extensionOf(file string) string {
+	if config.IsMarkdown(file) {
+		return ".md"
+	}
+	return path.Ext(file)
 }
 
 // saysGenerated reports whether a document says near its top that a program wrote it.

@@ -10,6 +10,8 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/convert"
+	"github.com/tracemark/tracemark/trace/internal/read/doorstop"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/tree"
@@ -65,13 +67,17 @@ type surveyed struct {
 	// labels counts the lines that start with each label, such as "Requirements:", and hold no ID.
 	labels   map[string]int
 	isSource bool
+	// isDocument is set on Markdown, and on a file of another format that declares something.
+	isDocument bool
+	// doorstop is set on the file that makes a Doorstop document of its folder.
+	doorstop *doorstop.Settings
 	exclusion
 }
 
 // demands reports whether the file declares something that reads as a requirement.
 func (f *surveyed) demands() bool {
 	return slices.ContainsFunc(f.declarations, func(d extract.Declaration) bool {
-		return d.Normative() || d.Item.Key != "" || requirementPrefix().MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
+		return d.IsMarked || d.Normative() || d.Item.Key != "" || requirementPrefix().MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
 	})
 }
 
@@ -82,7 +88,7 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 	}
 	c.IsSurvey = true
 	vocabulary := marker.NewVocabulary(c)
-	documents := read.NewFormats(c, vocabulary)
+	documents := read.NewDocuments(c, vocabulary)
 	s := &survey{ids: vocabulary.IDs()}
 	files := make([]*surveyed, len(t.Files))
 	parallel.Each(len(files), func(i int) {
@@ -97,8 +103,10 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 			return
 		}
 		// What cannot be read here is reported by the scan.
-		if text, err := t.ReadText(t.Files[i]); err == nil && f.path != config.FileName && (f.isSource || read.IsDocument(f.path) || !strings.Contains(text, "\x00")) {
-			s.read(f, strings.ToValidUTF8(text, ""), documents)
+		text, err := t.ReadText(t.Files[i])
+		isText := f.isSource || read.MayBeDocument(f.path) || !strings.Contains(text, "\x00")
+		if err == nil && f.path != config.FileName && isText {
+			s.read(f, text, documents)
 			files[i] = f
 		}
 	})
@@ -106,24 +114,49 @@ func newSurvey(t *tree.Tree) (*survey, error) {
 	return s, nil
 }
 
-func (s *survey) read(f *surveyed, text string, documents read.Formats) {
-	if !read.IsDocument(f.path) {
-		// A file this large that is not code is data or a drawing, and full of what looks like IDs.
-		const largestOther = 128 << 10
-		if !f.isSource && len(text) > largestOther {
-			return
-		}
-		s.readCitations(f, text)
+func (s *survey) read(f *surveyed, text string, documents *read.Documents) {
+	if read.MayBeDocument(f.path) {
+		f.readDeclarations(text, documents)
+	}
+	// A file this large that is not code is data or a drawing, and full of what looks like IDs.
+	const largestOther = 128 << 10
+	if tree.IsPacked(f.path) || (!f.isSource && !f.isDocument && len(text) > largestOther) {
 		return
 	}
+	text = strings.ToValidUTF8(text, "")
 	s.readCitations(f, text)
-	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
-	// A document past a limit is reported by the scan.
-	if file, err := documents.Of(f.path).Extract(f.path, text); err == nil {
-		f.declarations = file.Declarations
+	if !f.isDocument {
+		return
 	}
+	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
 	if f.reason == "" && saysGenerated(text) {
 		f.exclusion = exclusion{literal(f.path), generated}
+	}
+}
+
+// readDeclarations passes over a document that is broken or past a limit, which the scan reports.
+func (f *surveyed) readDeclarations(text string, documents *read.Documents) {
+	f.isDocument = config.IsMarkdown(f.path)
+	if path.Base(f.path) == doorstop.SettingsFile {
+		if settings, err := doorstop.ParseSettings(text); err == nil {
+			f.doorstop = &settings
+		}
+	}
+	if convert.IsYAML(f.path) && doorstop.Recognise(f.path, text) == "" {
+		return
+	}
+	file, err := documents.Extract(f.path, text)
+	if err != nil {
+		return
+	}
+	declares := func(d extract.Declaration) bool { return d.Form != extract.Code && !d.CitesOnly && d.Item.Title != "" }
+	isMarked := func(d extract.Declaration) bool { return d.IsMarked }
+	if f.isDocument || slices.ContainsFunc(file.Declarations, declares) || slices.ContainsFunc(file.Declarations, isMarked) {
+		f.isDocument = true
+		f.declarations = file.Declarations
+	}
+	if file.IsOwnExport && f.reason == "" {
+		f.exclusion = exclusion{literal(f.path), exported}
 	}
 }
 
@@ -136,7 +169,7 @@ func (s *survey) sortOut(files []*surveyed) {
 		switch {
 		case f.reason != "" && (hasOwnItems || !isDoubtful(f.reason)):
 			s.noise = append(s.noise, f)
-		case !read.IsDocument(f.path):
+		case !f.isDocument:
 			s.others = append(s.others, f)
 		case f.listsImpacts && path.Dir(f.path) != ".":
 			s.requestFolder = path.Dir(f.path)
@@ -146,18 +179,21 @@ func (s *survey) sortOut(files []*surveyed) {
 	}
 }
 
-// rescueCited keeps the documents that look like noise, if they alone declare items that markers in the code cite.
+// rescueCited keeps the documents that look like noise, if they alone declare items that code or a marked item cites.
 func rescueCited(files []*surveyed) {
 	cited, declared := map[string]bool{}, map[string]bool{}
 	for _, f := range files {
 		for _, c := range f.citations {
 			for _, id := range c.ids {
-				cited[id] = cited[id] || (f.reason == "" && !read.IsDocument(f.path) && c.isMarker())
+				cited[id] = cited[id] || (f.reason == "" && !f.isDocument && c.isMarker())
 			}
 		}
 		for i := range f.declarations {
 			d := &f.declarations[i]
 			declared[d.Item.ID] = declared[d.Item.ID] || (f.reason == "" && !d.Listed() && !d.CitesOnly)
+			if f.reason == "" && d.IsMarked {
+				noteTargets(d, cited)
+			}
 		}
 	}
 	isNeeded := func(d extract.Declaration) bool {
@@ -166,7 +202,7 @@ func rescueCited(files []*surveyed) {
 	// A folder is kept as a whole, since the items beside the cited ones are as real.
 	rescued := map[string]bool{}
 	for _, f := range files {
-		if f.reason != "" && f.reason != fixtures && f.reason != vendored && slices.ContainsFunc(f.declarations, isNeeded) {
+		if f.reason != "" && !slices.Contains([]string{fixtures, vendored, exported}, f.reason) && slices.ContainsFunc(f.declarations, isNeeded) {
 			rescued[f.reason+path.Dir(f.path)] = true
 			rescued[f.glob] = true
 		}

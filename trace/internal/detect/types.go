@@ -36,7 +36,8 @@ func (t *itemType) members() []*extract.Declaration {
 func (t *itemType) firstFolder() string { return path.Base(path.Dir(t.families[0].homes[0].path)) }
 
 func (p *plan) chooseTypes(s *survey) {
-	traced := p.tracedFamilies(s)
+	marked := markedFamilies(s.documents)
+	traced := p.tracedFamilies(s, marked)
 	for _, whole := range traced {
 		for _, f := range whole.levels(s.ids) {
 			p.addFamily(f, f != whole, isCrowded(f, traced))
@@ -57,6 +58,7 @@ func (p *plan) chooseTypes(s *survey) {
 			t.ids = ident.Set{pattern}
 		}
 	}
+	p.addMarkedTypes(marked, s)
 }
 
 // isCrowded reports whether a family is one of so many in its file that their prefixes only name topics.
@@ -81,6 +83,11 @@ func (p *plan) addFamily(f *family, isLevel, isCrowded bool) {
 			return
 		}
 	}
+	p.addType(f, name, label)
+}
+
+// addType finds the family a name that no other type has.
+func (p *plan) addType(f *family, name, label string) *itemType {
 	taken := func(name string) bool {
 		return name == trace.TypeTest || name == trace.TypeComponent || name == trace.TypeUnknown ||
 			slices.ContainsFunc(p.types, func(t *itemType) bool { return t.name == name })
@@ -96,6 +103,7 @@ func (p *plan) addFamily(f *family, isLevel, isCrowded bool) {
 		label = cmp.Or(label, base)
 	}
 	p.types = append(p.types, &itemType{name: name, label: label, style: f.style, scoped: f.scoped, families: []*family{f}})
+	return p.types[len(p.types)-1]
 }
 
 // isLevelBeside reports whether fields join a family to one of some others, so that one of them is upstream.

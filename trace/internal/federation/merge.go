@@ -138,11 +138,11 @@ func (g *merger) end(m *Member, link *trace.Link, ref trace.Ref) *trace.Item {
 	item := owner.byKey[ident.Stable(cited.ID)]
 	switch {
 	case item == nil:
-		m.Unresolved = append(m.Unresolved, finding.At(codes.UnknownID, link.Path, link.Line, ref.ID,
+		m.Unresolved = append(m.Unresolved, finding.In(codes.UnknownID, link.Place(), ref.ID,
 			finding.KeyNotInSibling.Say("%s is cited, but %s does not declare it", ref.ID, cmp.Or(owner.Name, ref.Repo)), "correct the ID, or declare the item"))
 	case item.ID != ref.ID && item.Key != ref.ID:
 		link.Outdated = true
-		m.Unresolved = append(m.Unresolved, finding.At(codes.OutdatedLink, link.Path, link.Line, ref.ID,
+		m.Unresolved = append(m.Unresolved, finding.In(codes.OutdatedLink, link.Place(), ref.ID,
 			finding.KeyOutdated.Say("%s is cited, but is now %s", ref.ID, item.ID), "check this against the new revision, then cite "+item.ID))
 	default:
 		m.joined[ref] = item

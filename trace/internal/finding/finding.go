@@ -53,7 +53,14 @@ func At(code codes.Code, path string, line int, id string, text Text, fix string
 
 // On returns a finding at the place where item is declared.
 func On(code codes.Code, item *trace.Item, text Text, fix string) trace.Finding {
-	return At(code, item.Path, item.Line, item.ID, text, fix)
+	return In(code, item.Place(), item.ID, text, fix)
+}
+
+// In is At for a place that may be in a sheet.
+func In(code codes.Code, at trace.Place, id string, text Text, fix string) trace.Finding {
+	found := At(code, at.Path, at.Line, id, text, fix)
+	found.Sheet = at.Sheet
+	return found
 }
 
 // ColumnsOf returns where the finding's ID stands in the text of its line, or zero if it does not.
@@ -91,6 +98,9 @@ func compare(a, b trace.Finding) int {
 	}
 	if a.Path != b.Path {
 		return trace.CompareIDs(a.Path, b.Path)
+	}
+	if a.Sheet != b.Sheet {
+		return trace.CompareIDs(a.Sheet, b.Sheet)
 	}
 	return cmp.Or(
 		cmp.Compare(a.Line, b.Line),

@@ -24,7 +24,7 @@ type documents struct {
 	config *config.Config
 	// anywhere is the configuration with no limit on where a type is declared, for files that were moved since.
 	anywhere *config.Config
-	formats  read.Formats
+	reader   *read.Documents
 	// whole keeps each document in one piece.
 	whole bool
 	// figures holds the files of the version, for the figures that its items show.
@@ -55,7 +55,7 @@ func newDocuments(c *config.Config, whole bool) *documents {
 		anywhere.Types[i].Files = nil
 	}
 	return &documents{
-		config: c, anywhere: &anywhere, formats: read.NewFormats(c, marker.NewVocabulary(c)), whole: whole,
+		config: c, anywhere: &anywhere, reader: read.NewDocuments(c, marker.NewVocabulary(c)), whole: whole,
 		files: map[string][]*piece{}, holders: map[string]map[*piece]int{}, parsed: map[pieceKey]*piece{},
 	}
 }
@@ -66,7 +66,8 @@ func bareID(id string) string { return path.Base(ident.Stable(id)) }
 // load puts a file in the place of the one at a path, and adds to touched the bare IDs that this may change.
 // A zero file removes it. It fails only if git cannot give the file.
 func (d *documents) load(at string, file tree.File, readText func(tree.File) (string, error), touched idSet) error {
-	if !read.IsDocument(at) || d.config.Skips(at) {
+	isDocument := read.IsDocument(d.config, at) || read.IsDocument(d.anywhere, at)
+	if !isDocument || d.config.Skips(at) {
 		return nil
 	}
 	var pieces []*piece
@@ -121,7 +122,7 @@ func (d *documents) hold(p *piece, count int, touched idSet) {
 func (d *documents) cut(at, text string) []*piece {
 	parts := []extract.Piece{{Body: text}}
 	if !d.whole {
-		parts = d.formats.Of(at).Pieces(text)
+		parts = d.reader.Pieces(at, text)
 	}
 	pieces := make([]*piece, len(parts))
 	for i, part := range parts {
@@ -143,7 +144,7 @@ func (d *documents) parse(key pieceKey) *piece {
 		d.parsed[key] = p
 	}
 	var err error
-	p.file, err = d.formats.Of(key.path).Extract(key.path, key.Head+key.Body)
+	p.file, err = d.reader.Extract(key.path, key.Head+key.Body)
 	if err != nil {
 		return p // What is past a limit declares nothing.
 	}

@@ -87,7 +87,7 @@ func ownRun(item *trace.Item) (own Run, found bool) {
 		}
 	}
 	for _, field := range OwnFields(item) {
-		run := trace.Run{Place: trace.Place{Path: item.Path, Line: field.Line}, Result: field.Value}
+		run := trace.Run{Place: trace.Place{Path: item.Path, Sheet: item.Sheet, Line: field.Line}, Result: field.Value}
 		switch {
 		case typed.IsResultField(field.Name):
 			v, _ := typed.Read(field.Value)
@@ -119,7 +119,7 @@ func OwnFields(item *trace.Item) []trace.Field {
 		logged[row.Place] = !row.IsStep
 	}
 	return slices.DeleteFunc(slices.Clone(item.OwnFields()), func(field trace.Field) bool {
-		return logged[trace.Place{Path: item.Path, Line: field.Line}]
+		return logged[trace.Place{Path: item.Path, Sheet: item.Sheet, Line: field.Line}]
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/convert"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -79,6 +81,18 @@ func unsearchedFile(home product.Home, path string) file {
 		}
 		return home.Files.ReadPath(own)
 	}}
+}
+
+// searchable returns a packed file as Markdown and any other as it is, with the way from its lines to those of the file.
+func (f file) searchable(text string) (_ string, spotAt func(line int) spot) {
+	if !tree.IsPacked(f.path) {
+		return text, func(line int) spot { return spot{Line: line} }
+	}
+	page, err := convert.ToPage(f.path, text)
+	if err != nil {
+		page = &convert.Page{}
+	}
+	return page.Text, page.SourceOf
 }
 
 // isTiedTo reports whether the configuration, or else a comment, says that the file is about a folder of items.

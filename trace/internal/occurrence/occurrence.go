@@ -3,6 +3,7 @@
 package occurrence
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -79,16 +80,17 @@ func (s search) inFile(f file) result {
 	r := result{isUnread: f.member != nil && err != nil && !errors.Is(err, tree.ErrBinary)}
 	// A saved report of this search would otherwise quote itself, and no golden copy could ever match.
 	isSearched := f.member != nil && !report.IsSavedShow(text)
-	var hits map[int]hit
+	text, spotAt := f.searchable(text)
+	var hits map[spot]hit
 	if isSearched {
-		hits = s.hitsIn(f, text)
+		hits = s.hitsIn(f, text, spotAt)
 	}
 	known := readings{f.path: {}}
 	for line, fromGraph := range s.fromGraph[f.path] {
 		known[f.path][line] = slices.Clone(fromGraph)
 	}
 	for _, finding := range s.findings[f.path] {
-		if s.isAbout(f, finding, hits[finding.Line]) {
+		if s.isAbout(f, finding, hits[spotOf(finding.Place)]) {
 			known.add(finding.Place, asFinding(finding.Code))
 			r.findings = append(r.findings, finding)
 		}
@@ -99,13 +101,13 @@ func (s search) inFile(f file) result {
 			// What was made of the line says more than the kind of its file.
 		case h.meaning == meansNamesake:
 			r.ofNamesakes++
-		case line == 0:
+		case line.Line == 0:
 			known.add(trace.Place{Path: f.path}, report.Reading{As: report.AsFileName})
 		default:
-			known.add(trace.Place{Path: f.path, Line: line}, f.standing)
+			known.add(trace.Place{Path: f.path, Sheet: line.Sheet, Line: line.Line}, f.standing)
 		}
 	}
-	r.occurrences = quote(f.path, text, known[f.path], hits)
+	r.occurrences = quote(f.path, text, spotAt, known[f.path], hits)
 	return r
 }
 
@@ -114,22 +116,24 @@ type hit struct {
 	meaning meaning
 	// offset is the word's, in the line's plain text.
 	offset int
+	// line is its number in the text that was searched.
+	line int
 }
 
-// hitsIn returns the hits of a file by line. Line 0 is its path.
-func (s search) hitsIn(f file, text string) map[int]hit {
-	hits := map[int]hit{}
+// hitsIn returns the hits of a file by spot.
+func (s search) hitsIn(f file, text string, spotAt func(line int) spot) map[spot]hit {
+	hits := map[spot]hit{}
 	// The path of a component or a test is its declaration, and a number in a path says nothing.
 	if !s.item.IsCode() && !s.isNumber() && s.isInPath(f.ownPath) {
-		hits[0] = hit{meaning: s.meaningAt(f, 0, "")}
+		hits[spot{}] = hit{meaning: s.meaningAt(f, spot{}, "")}
 	}
 	text = plainText(text)
 	if !s.pattern.MatchString(text) {
 		return hits
 	}
 	for i, line := range strings.Split(text, "\n") {
-		if found, offset := s.meaningIn(f, i+1, line); found != meansNothing {
-			hits[i+1] = hit{found, offset}
+		if found, offset := s.meaningIn(f, spotAt(i+1), line); found != meansNothing {
+			hits[spotAt(i+1)] = hit{found, offset, i + 1}
 		}
 	}
 	return hits
@@ -140,25 +144,28 @@ func (s search) isAbout(f file, finding trace.Finding, onLine hit) bool {
 	if finding.Ref() == s.item.Ref() || slices.Contains(finding.Candidates, s.item.Ref().String()) {
 		return true
 	}
-	if inID, _ := s.meaningIn(f, finding.Line, finding.ID); inID >= meansEither {
+	if inID, _ := s.meaningIn(f, spotOf(finding.Place), finding.ID); inID >= meansEither {
 		return true
 	}
 	return onLine.meaning >= meansEither && s.offsetsIn(finding.Message) != nil
 }
 
 // quote gives each line that was read its text.
-func quote(path, text string, byLine map[int][]report.Reading, hits map[int]hit) []report.Occurrence {
+func quote(
+	path, text string, spotAt func(line int) spot, byLine map[spot][]report.Reading, hits map[spot]hit,
+) []report.Occurrence {
 	if len(byLine) == 0 {
 		return nil
 	}
 	lines := strings.Split(text, "\n")
+	inOrder := func(a, b spot) int { return cmp.Or(trace.CompareIDs(a.Sheet, b.Sheet), a.Line-b.Line) }
 	var occurrences []report.Occurrence
-	for _, line := range slices.Sorted(maps.Keys(byLine)) {
-		o := report.Occurrence{Place: trace.Place{Path: path, Line: line}, Readings: byLine[line]}
+	for _, line := range slices.SortedFunc(maps.Keys(byLine), inOrder) {
+		o := report.Occurrence{Place: trace.Place{Path: path, Sheet: line.Sheet, Line: line.Line}, Readings: byLine[line]}
 		isInDoubt := hits[line].meaning == meansEither || slices.Contains(o.Readings, asFinding(codes.AmbiguousID))
 		o.Ambiguous = isInDoubt && !slices.ContainsFunc(o.Readings, isInGraph)
-		if line >= 1 && line <= len(lines) {
-			o.Text = excerpt(lines[line-1], hits[line].offset)
+		if at := cmp.Or(hits[line].line, line.Line); at >= 1 && at <= len(lines) && spotAt(at) == line {
+			o.Text = excerpt(lines[at-1], hits[line].offset)
 		}
 		occurrences = append(occurrences, o)
 	}

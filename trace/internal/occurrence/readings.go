@@ -5,24 +5,30 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/product"
+	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// readings holds what was made of some lines, by path and then by line.
-type readings map[string]map[int][]report.Reading
+// spot is a line of a file, or a row of one of its sheets. Line 0 is the file's path.
+type spot = convert.Source
+
+func spotOf(at trace.Place) spot { return spot{Sheet: at.Sheet, Line: at.Line} }
+
+// readings holds what was made of some lines, by path and then by spot.
+type readings map[string]map[spot][]report.Reading
 
 func (r readings) add(at trace.Place, reading report.Reading) {
-	if at.Path == "" || slices.Contains(r[at.Path][at.Line], reading) {
+	if at.Path == "" || slices.Contains(r[at.Path][spotOf(at)], reading) {
 		return
 	}
 	if r[at.Path] == nil {
-		r[at.Path] = map[int][]report.Reading{}
+		r[at.Path] = map[spot][]report.Reading{}
 	}
-	r[at.Path][at.Line] = append(r[at.Path][at.Line], reading)
+	r[at.Path][spotOf(at)] = append(r[at.Path][spotOf(at)], reading)
 }
 
 func (r readings) has(at trace.Place, as report.ReadAs) bool {
-	return slices.ContainsFunc(r[at.Path][at.Line], func(reading report.Reading) bool { return reading.As == as })
+	return slices.ContainsFunc(r[at.Path][spotOf(at)], func(reading report.Reading) bool { return reading.As == as })
 }
 
 // graphReadings returns the lines that the graph has from or about an item, whether or not its ID is written there.
@@ -30,13 +36,16 @@ func graphReadings(p *product.Product, item *trace.Item) readings {
 	r := readings{}
 	r.add(item.Place(), report.Reading{As: report.AsDeclaration})
 	for link := range p.Graph.LinksFrom(item.Ref()) {
-		r.add(trace.Place{Path: link.Path, Line: link.Line}, report.Reading{As: report.AsLink, Link: link})
+		r.add(link.Place(), report.Reading{As: report.AsLink, Link: link})
 	}
 	for link := range p.Graph.LinksTo(item.Ref()) {
-		r.add(trace.Place{Path: link.Path, Line: link.Line}, report.Reading{As: report.AsLink, Link: link})
+		r.add(link.Place(), report.Reading{As: report.AsLink, Link: link})
 	}
 	home := p.HomeOf(item)
-	shown := func(at trace.Place) trace.Place { return trace.Place{Path: home.Shown(at.Path), Line: at.Line} }
+	shown := func(at trace.Place) trace.Place {
+		at.Path = home.Shown(at.Path)
+		return at
+	}
 	for _, run := range slices.Concat(item.Runs, item.Hints) {
 		// Merging graphs has made the paths of runs start at the own root, and no others.
 		if !p.AcrossRepos {
@@ -66,7 +75,7 @@ func graphReadings(p *product.Product, item *trace.Item) readings {
 func AddedFields(p *product.Product, item *trace.Item) []report.AddedField {
 	added := []report.AddedField{}
 	for _, field := range item.Fields[len(item.OwnFields()):] {
-		at := trace.Place{Path: p.HomeOf(item).Shown(field.AddedIn), Line: field.Line}
+		at := trace.Place{Path: p.HomeOf(item).Shown(field.AddedIn), Sheet: field.AddedInSheet, Line: field.Line}
 		added = append(added, report.AddedField{Name: field.Name, Value: field.Value, Place: at})
 	}
 	return added

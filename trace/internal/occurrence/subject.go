@@ -112,12 +112,12 @@ const (
 )
 
 // meaningIn returns the meaning of a line of plain text, and the offset of the word that gives it.
-func (s subject) meaningIn(f file, number int, line string) (best meaning, offset int) {
+func (s subject) meaningIn(f file, where spot, line string) (best meaning, offset int) {
 	for _, at := range s.offsetsIn(line) {
 		if s.isOtherNumber(line, at) || s.isOtherPath(f, line, at) {
 			continue
 		}
-		if found := s.meaningAt(f, number, line[:at]); found > best {
+		if found := s.meaningAt(f, where, line[:at]); found > best {
 			best = found
 			offset = at
 		}
@@ -156,7 +156,7 @@ func lastBytes(text string) string {
 
 // meaningAt tells which bearer a word means, by what stands before it and where it stands.
 // Each clue that fits some bearers rules the others out, and the surest come first.
-func (s subject) meaningAt(f file, number int, before string) meaning {
+func (s subject) meaningAt(f file, where spot, before string) meaning {
 	if len(s.bearers) < 2 {
 		return meansSubject
 	}
@@ -164,7 +164,7 @@ func (s subject) meaningAt(f file, number int, before string) meaning {
 	left := s.bearers
 	for _, fits := range []func(bearer) bool{
 		func(b bearer) bool { return b.isNamedBy(before) },
-		func(b bearer) bool { return b.lines[f.path][number] != nil },
+		func(b bearer) bool { return b.lines[f.path][where] != nil },
 		func(b bearer) bool { return f.member != nil && b.Repo == f.member.Name },
 		func(b bearer) bool { return b.folder != "" && slices.Contains(strings.Split(f.path, "/"), b.folder) },
 		func(b bearer) bool { return f.isTiedTo(b.folder) },

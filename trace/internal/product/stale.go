@@ -148,7 +148,8 @@ func tracedCodeOf(m *Member, reports []string) *tracedCode {
 func (c *tracedCode) changes(d tree.Delta) bool {
 	path := d.Path()
 	isTraced := c.linked[path] || (c.Config.TracesCode(path) && !c.Config.Skips(path))
-	return d.Old.Blob != d.New.Blob && isTraced && !read.IsDocument(path) && !c.reports[path]
+	isDocument := read.IsDocument(c.Config, path)
+	return d.Old.Blob != d.New.Blob && isTraced && !isDocument && !c.reports[path]
 }
 
 func (c *tracedCode) staleSince(name string) results.Staleness {

@@ -14,7 +14,7 @@ func (s *scanner) meantDocument(file string) string {
 	extension := strings.ToLower(path.Ext(file))
 	meant := strings.TrimSuffix(file, path.Ext(file))
 	switch {
-	case IsDocument(file):
+	case IsProse(file):
 		return ""
 	case config.IsMarkdown(meant):
 	case extension == "" || extension == ".txt" || (words.IsTypo(extension, ".md") && !lang.IsSource(file)):

@@ -56,12 +56,12 @@ func (r *Result) With(deltas []tree.Delta, git *tree.Repo) (*Result, error) {
 		case found:
 			other.Files = slices.Delete(other.Files, at, at+1)
 		}
-		if o.err != nil && IsDocument(path) {
+		if o.err != nil && IsDocument(r.Config, path) {
 			other.addUnreadFile(path, o.err, true)
 		}
 	}
 	return other, nil
 }
 
-// Format returns the format of a document, under the scan's configuration.
-func (r *Result) Format(path string) Format { return r.scanner.formats.Of(path) }
+// Documents returns the reader of documents under the scan's configuration.
+func (r *Result) Documents() *Documents { return r.scanner.Documents }

@@ -4,17 +4,13 @@ package read
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
-	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lang/pytest"
 	"github.com/tracemark/tracemark/trace/internal/read/code"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/markdown"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
@@ -48,15 +44,9 @@ type Result struct {
 
 type scanner struct {
 	Options
-	tree       *tree.Tree
-	config     *config.Config
-	formats    Formats
-	vocabulary *marker.Vocabulary
-	// ownIDs holds the patterns of the types.
-	ownIDs ident.Set
-	// markdown also looks into files that may have been meant as documents.
-	markdown *markdown.Extractor
-	code     *code.Extractor
+	*Documents
+	tree *tree.Tree
+	code *code.Extractor
 }
 
 // outcome is what became of one file.
@@ -77,8 +67,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 		options.Earlier = &Result{}
 	}
 	s := &scanner{
-		Options: options, tree: t, config: c, formats: NewFormats(c, vocabulary), vocabulary: vocabulary, ownIDs: c.IDs(),
-		markdown: markdown.NewExtractor(c, vocabulary), code: code.NewExtractor(c, vocabulary, python),
+		Options: options, Documents: NewDocuments(c, vocabulary), tree: t, code: code.NewExtractor(c, vocabulary, python),
 	}
 	outcomes := make([]outcome, len(t.Files))
 	parallel.Each(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
@@ -125,12 +114,12 @@ func openPython(t *tree.Tree, options Options) *pytest.Project {
 // isTraced reports whether the configuration expects items in a file.
 func (s *scanner) isTraced(file string) bool {
 	return HoldsItems(s.config, file) ||
-		(s.config.TracesCode(file) && (IsDocument(file) || (!s.DocumentsOnly && lang.IsSource(file))))
+		(s.config.TracesCode(file) && (config.IsMarkdown(file) || (!s.DocumentsOnly && lang.IsSource(file))))
 }
 
 // isAccounted reports whether every ID in a file must be declared. A type without files names all but code.
 func (s *scanner) isAccounted(file string) bool {
-	isCode := lang.IsSource(file) || (s.config.TracesCode(file) && !IsDocument(file))
+	isCode := lang.IsSource(file) || (s.config.TracesCode(file) && !IsDocument(s.config, file))
 	return s.config.Names(file) || (!isCode && s.config.MayDeclareIn(file))
 }
 
@@ -141,12 +130,16 @@ func (s *scanner) scanFile(file tree.File) outcome {
 	if earlier := s.unchanged(file); earlier != nil {
 		return outcome{file: earlier, blob: file.Blob}
 	}
+	isDocument := IsDocument(s.config, file.Path)
+	if tree.IsPacked(file.Path) && !isDocument {
+		return outcome{err: tree.ErrBinary}
+	}
 	text, err := s.tree.ReadText(file)
 	if err != nil {
 		return outcome{err: err}
 	}
 	// A PDF may start as text, and the first look then takes it for that. A file that is expected is read anyway.
-	isExpected := s.config.TracesCode(file.Path) || IsDocument(file.Path) || lang.IsSource(file.Path)
+	isExpected := s.config.TracesCode(file.Path) || isDocument || lang.IsSource(file.Path)
 	if !isExpected && (strings.Contains(text, "\x00") || strings.HasPrefix(text, "%PDF-")) {
 		return outcome{err: tree.ErrBinary}
 	}
@@ -168,58 +161,4 @@ func (s *scanner) unchanged(file tree.File) *extract.File {
 		}
 	}
 	return s.Earlier.byContent[file]
-}
-
-func (s *scanner) extract(path, text string) (file *extract.File, err error) {
-	switch {
-	case isPointer(text) && (s.isTraced(path) || s.config.Names(path)):
-		return nil, errPointer
-	case IsDocument(path):
-		file, err = s.formats.Of(path).Extract(path, text)
-	default:
-		file, err = s.extractOther(path, text)
-	}
-	if err != nil {
-		return nil, err
-	}
-	isAccounted := s.isAccounted(path)
-	if isAccounted {
-		s.noteWords(file, text)
-	}
-	if s.isTraced(path) || s.config.Names(path) {
-		checkConflicts(file, text)
-	}
-	return file, nil
-}
-
-// extractOther reads a file that no format claims.
-func (s *scanner) extractOther(path, text string) (*extract.File, error) {
-	file, err := s.code.Extract(path, text)
-	if err != nil {
-		return nil, err
-	}
-	if s.config.HasPatternFor(path) {
-		addDeclared(file, s.markdown.Declared(path, text))
-	}
-	if meant := s.meantDocument(path); meant != "" {
-		s.markdown.CheckMisnamed(file, meant, text)
-	}
-	return file, nil
-}
-
-// addDeclared adds what declared_by finds in code. The markers within those items are theirs, and not the file's.
-func addDeclared(file, declared *extract.File) {
-	var taken []extract.Lines
-	for _, d := range declared.Declarations {
-		taken = append(taken, extract.Lines{First: d.Item.FirstLine, Last: d.Item.LastLine})
-	}
-	for i := range file.Declarations {
-		file.Declarations[i].Markers = file.Declarations[i].Outside(taken...)
-	}
-	file.Findings = slices.DeleteFunc(file.Findings, func(f trace.Finding) bool { return extract.Within(taken, f.Line) })
-	for _, d := range declared.Declarations {
-		d.Parent = -1
-		file.Declarations = append(file.Declarations, d)
-	}
-	file.NearIDs = declared.NearIDs
 }

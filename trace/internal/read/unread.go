@@ -35,8 +35,9 @@ func (r *Result) addUnreadFile(path string, err error, traced bool) {
 			return
 		}
 		unread.Fix = "save it as UTF-8, or exclude it"
-		if !IsDocument(path) && !lang.IsSource(path) {
-			unread.Cause, unread.Fix = "it is of no format that is read", "save it as Markdown, or exclude it"
+		if !MayBeDocument(path) && !lang.IsSource(path) {
+			unread.Cause = "it is of no format that is read"
+			unread.Fix = "save it as Markdown, CSV, XLSX or ReqIF, or exclude it"
 		}
 	}
 	if errors.Is(err, errPointer) {

@@ -16,12 +16,12 @@ import (
 // Each must turn out to be declared, so a form that no reader knows cannot hide an item.
 //
 // Implements: DSN-ACCOUNT
-func (s *scanner) noteWords(file *extract.File, text string) {
+func (d *Documents) noteWords(file *extract.File, text string) {
 	// at holds the position of each ID among the file's words, or -1 for one that it surely declares.
 	at := map[string]int{}
 	for i := range file.Declarations {
-		if d := &file.Declarations[i]; !d.Tentative && !d.Listed() && d.Group == 0 {
-			at[d.Item.ID] = -1
+		if found := &file.Declarations[i]; !found.Tentative && !found.Listed() && found.Group == 0 {
+			at[found.Item.ID] = -1
 		}
 	}
 	note := func(word extract.Word) {
@@ -44,13 +44,13 @@ func (s *scanner) noteWords(file *extract.File, text string) {
 		line.inBlock = extract.Within(file.Examples, line.number)
 		line.inDoubt = extract.Within(file.Doubtful, line.number)
 		inMarkdownExample = line.inBlock && (inMarkdownExample || opensMarkdown(written))
-		if !inMarkdownExample && s.vocabulary.MayCite(written) && !extract.Within(file.Off, line.number) {
-			s.wordsIn(line, note)
+		if !inMarkdownExample && d.vocabulary.MayCite(written) && !extract.Within(file.Off, line.number) {
+			d.wordsIn(line, note)
 			notePlaceholders(file, line)
 		}
 		line.opensParagraph = strings.TrimSpace(written) == ""
 	}
-	if id, _ := s.ownIDs.InName(ident.Clean(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))); id != "" {
+	if id, _ := d.ownIDs.InName(ident.Clean(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))); id != "" {
 		note(extract.Word{Target: extract.Target{ID: id}, Line: 1, InName: true})
 	}
 }
@@ -79,14 +79,14 @@ var (
 )
 
 // wordsIn passes over an example: a line in a block that only shows how an item or a link is written.
-func (s *scanner) wordsIn(line textLine, note func(extract.Word)) {
+func (d *Documents) wordsIn(line textLine, note func(extract.Word)) {
 	text := strings.ReplaceAll(ident.Clean(line.text), `\_`, "_")
 	marked := []marker.Line{{Text: strings.TrimSpace(text)}}
-	if line.inBlock && (quotedForm().MatchString(text) || len(s.vocabulary.Comment(marked).Citations) > 0) {
+	if line.inBlock && (quotedForm().MatchString(text) || len(d.vocabulary.Comment(marked).Citations) > 0) {
 		return
 	}
-	for i, cited := range s.vocabulary.Mentions(marked[0], extract.Mentioned) {
-		if cited.Repo != "" || cited.Through != "" || !s.ownIDs.Matches(cited.ID) {
+	for i, cited := range d.vocabulary.Mentions(marked[0], extract.Mentioned) {
+		if cited.Repo != "" || cited.Through != "" || !d.ownIDs.Matches(cited.ID) {
 			continue
 		}
 		before, after, _ := strings.Cut(text, cited.ID)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
@@ -74,16 +75,50 @@ func (p *pastSources) At(source baseline.Source, moment baseline.Moment) *baseli
 		entries := slices.Concat(moment.Config.Externals, p.Config.Externals)
 		i := slices.IndexFunc(entries, func(e config.External) bool { return e.Name == source.Name })
 		wasNamed = i < len(moment.Config.Externals)
-		declared = p.fileAt(source.Name, entries[i].Source, moment, func(text string) ([]*trace.Item, error) {
-			catalog, _, err := declareExternal(entries[i], text)
-			return catalog.Documents(), err
-		})
+		declared = p.externalAt(entries[i], moment)
 	}
 	if declared.Unknown != nil && !wasNamed {
 		declared = &baseline.Declared{}
 	}
 	p.byMoment[key] = declared
 	return declared
+}
+
+func (p *pastSources) externalAt(e config.External, moment baseline.Moment) *baseline.Declared {
+	declare := func(texts ...namedText) ([]*trace.Item, error) {
+		catalog, _, err := declareExternal(e, texts)
+		return catalog.Documents(), err
+	}
+	if !isDoorstopDocument(e.Source) {
+		return p.fileAt(e.Name, e.Source, moment, func(text string) ([]*trace.Item, error) {
+			return declare(namedText{e.Source, text})
+		})
+	}
+	h := p.homeOf(e.Source)
+	return p.merged(e.Name, e.Source, h, moment, func(commit tree.Hash) (tree.Hash, func() ([]*trace.Item, error)) {
+		return commit, func() ([]*trace.Item, error) {
+			beside := func(file string) (string, error) {
+				return h.Git.ReadFromTop(commit, path.Join(path.Dir(h.file), path.Base(file)))
+			}
+			list := func(string) ([]string, error) { return h.Git.NamesFromTop(commit, path.Dir(h.file)) }
+			texts, err := externalTexts(e.Source, beside, list)
+			if err != nil {
+				return nil, err
+			}
+			return declare(texts...)
+		}
+	})
+}
+
+// homeOf returns the repository that holds a file.
+func (p *pastSources) homeOf(file string) *home {
+	key := [2]string{file}
+	if p.homes[key] == nil {
+		git, fromTop := p.Disk.Holding(p.OnDisk(file))
+		p.homes[key] = &home{Folder: Folder{Git: git}, file: fromTop}
+		p.homes[key].follow("")
+	}
+	return p.homes[key]
 }
 
 func (p *pastSources) siblingAt(entry config.Sibling, moment baseline.Moment) *baseline.Declared {
@@ -131,18 +166,12 @@ func (h *home) itemsAt(commit tree.Hash) ([]*trace.Item, error) {
 
 // fileAt is for a source that is one file.
 func (p *pastSources) fileAt(
-	name, path string,
+	name, source string,
 	moment baseline.Moment,
 	declare func(text string) ([]*trace.Item, error),
 ) *baseline.Declared {
-	key := [2]string{path}
-	if p.homes[key] == nil {
-		git, file := p.Disk.Holding(p.OnDisk(path))
-		p.homes[key] = &home{Folder: Folder{Git: git}, file: file}
-		p.homes[key].follow("")
-	}
-	h := p.homes[key]
-	return p.merged(name, path, h, moment, func(commit tree.Hash) (tree.Hash, func() ([]*trace.Item, error)) {
+	h := p.homeOf(source)
+	return p.merged(name, source, h, moment, func(commit tree.Hash) (tree.Hash, func() ([]*trace.Item, error)) {
 		file, err := h.Git.FileFromTop(commit, h.file)
 		return file.Blob, func() ([]*trace.Item, error) {
 			if file.Path == "" {

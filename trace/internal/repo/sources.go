@@ -10,9 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
-	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
 // Source is an external or a sibling, of which only the declarations are read.
@@ -37,49 +35,13 @@ type ReadSiblings func(entries []config.Sibling) []Source
 func (s *Source) NoteFaults(kind string, entry config.Entry, folder string, faults []trace.Finding) {
 	for _, fault := range finding.Sorted(slices.Clone(faults)) {
 		if fault.Code.Has(codes.TaintsSource) {
-			text := finding.Say("%s %s: partly NOT VERIFIED — %s:%d: %s",
-				kind, entry.Name, path.Join(folder, fault.Path), fault.Line, fault.Message)
+			fault.Path = path.Join(folder, fault.Path)
+			text := finding.Say("%s %s: partly NOT VERIFIED — %s: %s", kind, entry.Name, fault.Place, fault.Message)
 			s.Doubts = []trace.Finding{finding.At(codes.SourceFaulty, config.FileName, entry.Line, entry.Name, text,
 				"have it mended there, or waive this if nothing here rests on that part")}
 			return
 		}
 	}
-}
-
-// Implements: DSN-RESOLVE
-func (s *Scan) readExternals() []Source {
-	sources := make([]Source, len(s.Config.Externals))
-	for i, external := range s.Config.Externals {
-		sources[i] = s.readExternal(external)
-	}
-	return sources
-}
-
-func (s *Scan) readExternal(e config.External) Source {
-	source := Source{Source: resolve.Source{Owns: e.ID}}
-	var faults []trace.Finding
-	text, err := s.ReadNamed(e.Source)
-	if err == nil {
-		source.Catalog, faults, err = declareExternal(e, text)
-	}
-	if err != nil {
-		source.Notices = []trace.Notice{trace.Noticef(codes.ExternalUnread,
-			"external %s: NOT VERIFIED — cannot read %s%s", e.Name, e.Source, tree.Because(err))}
-		return source
-	}
-	source.NoteFaults("external", e.Entry, "", faults)
-	return source
-}
-
-// declareExternal returns the items in the text of an external, and the faults among them.
-func declareExternal(e config.External, text string) (*resolve.Catalog, []trace.Finding, error) {
-	c := &config.Config{Types: []config.Type{{Entry: e.Entry, ID: e.ID, Label: e.Label, Origin: true}}}
-	file, err := read.NewFormats(c, marker.NewVocabulary(c)).Of(e.Source).Extract(e.Source, text)
-	if err != nil {
-		return nil, nil, err
-	}
-	catalog, faults := resolve.Declared(c, []*extract.File{file}, func(item *trace.Item) { item.External = true })
-	return catalog, slices.Concat(file.Findings, faults), nil
 }
 
 // Declarations returns the document items, for a repository that cites them, and the faults among them.

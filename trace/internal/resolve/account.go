@@ -84,6 +84,7 @@ func undeclared(word extract.Word, file string) trace.Finding {
 			finding.Say("%s stands here, and is declared nowhere", word.ID),
 			"correct it or declare it; if this is its declaration, "+byPattern+"; if it is an example, waive this")
 	}
+	found.Sheet = word.Sheet
 	found.Setting = finding.Exclusion("the IDs in "+file+" are declared nowhere, or in a form that needs declared_by", file)
 	return found
 }
@@ -111,8 +112,9 @@ func (l *linker) reportTags(files []*extract.File) {
 		}
 	}
 	for _, u := range uses {
-		l.findings = append(l.findings, finding.At(codes.UnknownTag, u.path, u.Line, u.Spelling,
-			finding.Say("%q spells no link, so %s is not linked; comments have it before an ID in %s",
+		at := trace.Place{Path: u.path, Sheet: u.Sheet, Line: u.Line}
+		l.findings = append(l.findings, finding.In(codes.UnknownTag, at, u.Spelling,
+			finding.Say("%q spells no link, so %s is not linked; it stands before an ID in %s",
 				u.Spelling, u.ID, words.Count(u.count, "place")),
 			fmt.Sprintf("add spellings: [%q] to the link that it stands for, or waive this if it only mentions", u.Spelling)))
 	}

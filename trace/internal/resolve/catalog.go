@@ -22,6 +22,8 @@ type Catalog struct {
 	identifiers func() *identifierIndex
 	// short holds the document items by their IDs less the first word. It too is built on first use.
 	short func() map[string][]*trace.Item
+	// byDoorstopKey and byFile are built when the first relation of another format needs them.
+	byDoorstopKey, byFile func() map[string][]*trace.Item
 }
 
 func newCatalog(size int) *Catalog {
@@ -32,6 +34,8 @@ func newCatalog(size int) *Catalog {
 	c.series = sync.OnceValue(c.indexSeries)
 	c.identifiers = sync.OnceValue(c.indexIdentifiers)
 	c.short = sync.OnceValue(c.indexShort)
+	c.byDoorstopKey = sync.OnceValue(c.indexDoorstopKeys)
+	c.byFile = sync.OnceValue(c.indexCode)
 	return c
 }
 

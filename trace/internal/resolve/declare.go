@@ -97,6 +97,7 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 			d.addItem(c)
 		}
 	}
+	d.addNamedFiles(candidates, files)
 	for i := range candidates {
 		d.settle(&candidates[i], habits)
 	}
@@ -189,7 +190,7 @@ func (d *declarations) settle(c *candidate, h *habits) {
 }
 
 func (d *declarations) reportOn(c *candidate, code codes.Code, text finding.Text, fix string) *trace.Finding {
-	d.findings = append(d.findings, finding.At(code, c.file.Path, c.Item.Line, c.qualify(c.Item.ID), text, fix))
+	d.findings = append(d.findings, finding.In(code, c.Item.Place(), c.qualify(c.Item.ID), text, fix))
 	return &d.findings[len(d.findings)-1]
 }
 
@@ -213,7 +214,7 @@ func (d *declarations) settleMisplaced(c *candidate, h *habits) {
 
 // isAnotherItem reports whether a heading outside its type's files is written as the item of its ID is, on another subject.
 func (c *candidate) isAnotherItem() bool {
-	return c.Form == extract.Section &&
+	return c.IsMarked || c.Form == extract.Section &&
 		(c.primary == nil || (c.primary.Form == extract.Section && !isAlike(c.Item.Title, c.primary)))
 }
 

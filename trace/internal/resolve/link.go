@@ -72,10 +72,14 @@ type citing struct {
 	extract.Citation
 }
 
+func (c citing) place() trace.Place {
+	return trace.Place{Path: c.file.Path, Sheet: c.Sheet, Line: c.Line}
+}
+
 // report adds a finding about a citation, unless the ID was only mentioned and is not ambiguous.
 // The result is for adding to the finding, until the next is made.
 func (l *linker) report(at citing, code codes.Code, text finding.Text, fix string) *trace.Finding {
-	found := finding.At(code, at.file.Path, at.Line, at.String(), text, fix)
+	found := finding.In(code, at.place(), at.String(), text, fix)
 	if at.Manner == extract.Mentioned && code != codes.AmbiguousID {
 		return &found
 	}
@@ -142,14 +146,15 @@ func (l *linker) join(at citing, cited *trace.Item) *trace.Link {
 	uses := l.uses[at.Spelling]
 	for _, u := range uses {
 		from, to := at.item, cited
-		if u.atUpstream {
+		if u.atUpstream || at.FromUpstream {
 			from, to = to, from
 		}
 		if !u.Joins(from.Type, to.Type) {
 			continue
 		}
 		link := &trace.Link{
-			From: from.ID, FromRepo: from.Repo, To: to.ID, ToRepo: to.Repo, Kind: u.Name, Path: at.file.Path, Line: at.Line,
+			From: from.ID, FromRepo: from.Repo, To: to.ID, ToRepo: to.Repo, Kind: u.Name,
+			Path: at.file.Path, Sheet: at.Sheet, Line: at.Line,
 			Assumption: u.Assumption || at.Manner == extract.InPlan, Artifact: at.Artifact,
 		}
 		if revisioned, ok := ident.ParseRevisioned(from.ID); ok && from.Key != "" {
@@ -165,13 +170,17 @@ func (l *linker) join(at citing, cited *trace.Item) *trace.Link {
 
 func (l *linker) reportWrongTypes(at citing, cited *trace.Item, uses []use) {
 	if at.Spelling == "" || len(uses) == 0 {
+		from, to := at.item.Type, cited.Type
+		if at.FromUpstream {
+			from, to = to, from
+		}
 		l.report(at, codes.WrongTypes,
-			finding.KeyNoSuchLink.Say("%s cites %s, but no link goes from %s to %s", at.item.ID, cited.ID, at.item.Type, cited.Type),
+			finding.KeyNoSuchLink.Say("%s cites %s, but no link goes from %s to %s", at.item.ID, cited.ID, from, to),
 			"cite an item of another type, or add such a link under links")
 		return
 	}
 	u, from, to := uses[0], at.item, cited
-	if u.atUpstream {
+	if u.atUpstream || at.FromUpstream {
 		from, to = to, from
 	}
 	fix := fmt.Sprintf("use another link or target, or widen links.%s", u.Name)
@@ -201,7 +210,7 @@ func (l *linker) checkRevision(at citing, cited *trace.Item, link *trace.Link) b
 	}
 	switch {
 	case !hasRevision:
-		l.unrevisioned = append(l.unrevisioned, fmt.Sprintf("%s:%d", at.file.Path, at.Line))
+		l.unrevisioned = append(l.unrevisioned, at.place().String())
 	case written.Revision > current.Revision:
 		l.report(at, codes.UnknownID, finding.KeyFutureRevision.Say("%s is cited, but the latest revision is %s", at.ID, cited.ID),
 			"cite "+cited.ID+", or raise the item's revision")

@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/internal/read/doorstop"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -22,7 +23,13 @@ func (l *linker) targetsOf(at citing) []*trace.Item {
 	if at.IsShort || at.Clause != "" {
 		return l.looseTarget(at)
 	}
+	if at.IsFile {
+		return l.codeIn(at)
+	}
 	found := l.lookup(at, at.ID)
+	if len(found) == 0 && at.IsRelation && isDoorstopItem(at.item) {
+		found = l.catalog.byDoorstopKey()[doorstop.Key(at.ID)]
+	}
 	if at.Through != "" {
 		return l.expand(at, found, l.lookup(at, at.Through))
 	}
@@ -49,7 +56,7 @@ func (l *linker) looseTarget(at citing) []*trace.Item {
 		return found
 	}
 	fault := marker.Malformed(at.Line, at.ID+at.Clause)
-	fault.Path = at.file.Path
+	fault.Place = at.place()
 	l.findings = append(l.findings, fault)
 	return nil
 }
@@ -195,7 +202,7 @@ func (l *linker) withinLimit(at citing, items []*trace.Item) []*trace.Item {
 		return items
 	}
 	if before <= limit.RangeItems {
-		l.findings = append(l.findings, finding.At(codes.UnreadableFile, at.file.Path, at.Line, at.String(),
+		l.findings = append(l.findings, finding.In(codes.UnreadableFile, at.place(), at.String(),
 			finding.KeyRangesTooLong.Say("the ranges of this file stand for more than %d items, so the rest of them are not read", limit.RangeItems),
 			"narrow the ranges, or split the file"))
 	}
@@ -225,7 +232,7 @@ func (l *linker) reportUnknown(at citing) {
 		fix = "correct the ID, or name the folder, as in " + names(elsewhere)[0]
 	} else if c := l.misplaced[at.ID]; c != nil {
 		message = finding.KeyCitesOutside.Say("%s cites %s, which is declared outside the files of its type", at.item.ID, at.Target)
-		declared := trace.Place{Path: c.file.Path, Line: c.Item.Line}
+		declared := c.Item.Place()
 		message.Related = []trace.Place{declared}
 		fix = finding.MoveDeclaration + declared.String()
 	} else if meant := l.catalog.identifiers().lookalike(at.ID); meant != "" {

@@ -48,6 +48,7 @@ func (d *declarations) checkNearIDs(files []*extract.File) {
 				finding.KeyNearlyID.Say("%q looks like the ID of a %s, but does not fit %s, so it declares nothing",
 					near.Word, t.Label, formOf(t)),
 				fmt.Sprintf("correct the ID, or change types.%s", t.Name))
+			found.Sheet = near.Sheet
 			found.Setting = finding.NewFamily(near.Word)
 			d.findings = append(d.findings, found)
 		}
@@ -124,7 +125,7 @@ func (n *nearness) meantType(near extract.NearID, file *extract.File) *config.Ty
 	isLegend := inOtherTable || (near.Tentative && !n.tentativeHomes[file])
 	for i := range n.config.Types {
 		t := &n.config.Types[i]
-		if t.Holds(file.Path) && (n.isSlip(near.Word, t, inOtherTable) || (!isLegend && n.isUnfinished(near.Word, t))) {
+		if t.Holds(file.Path) && t.Style != config.StyleAnyID && (n.isSlip(near.Word, t, inOtherTable) || (!isLegend && n.isUnfinished(near.Word, t))) {
 			return t
 		}
 	}
@@ -194,6 +195,6 @@ func (n *nearness) isUnfinished(word string, t *config.Type) bool {
 func (n *nearness) isClause(near extract.NearID, file *extract.File) bool {
 	id := near.Word[:max(strings.LastIndexAny(near.Word, ".-"), 0)]
 	return slices.ContainsFunc(n.catalog.find(id), func(item *trace.Item) bool {
-		return item.Path == file.Path && item.Line < near.Line && near.Line <= item.LastLine
+		return item.Line < near.Line && item.Holds(trace.Place{Path: file.Path, Sheet: near.Sheet, Line: near.Line})
 	})
 }

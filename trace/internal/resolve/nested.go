@@ -68,6 +68,7 @@ func unattached(path string, loose extract.Loose) trace.Finding {
 		fix = "give the front matter a valid id, or move the link into an item"
 	}
 	found := finding.At(codes.UnattachedMarker, path, loose.Line, loose.String(), text, fix)
+	found.Sheet = loose.Sheet
 	found.Setting = finding.Exclusion("the links in "+path+" stand in no item", path)
 	return found
 }

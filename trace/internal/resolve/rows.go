@@ -52,6 +52,7 @@ func addField(item *trace.Item, from *candidate, name, value string) {
 	isThere := func(f trace.Field) bool { return words.Same(f.Name, name) && folded(f.Value) == folded(value) }
 	if value != "" && !slices.ContainsFunc(item.Fields, isThere) {
 		added := trace.Field{Name: name, Value: value, Line: from.Item.Line, AddedIn: from.file.Path}
+		added.AddedInSheet = from.Item.Sheet
 		item.Fields = append(slices.Clip(item.Fields), added)
 	}
 }

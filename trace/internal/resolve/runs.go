@@ -33,7 +33,7 @@ func (d *declarations) addRuns(files []*extract.File) {
 
 // noteLogRow keeps a run of a manual test, however its row names that, out of what its document says.
 func (d *declarations) noteLogRow(item *trace.Item, run extract.Run) {
-	isOwn := run.Path == item.Path && run.Line >= item.FirstLine && run.Line <= item.LastLine
+	isOwn := item.Holds(run.Place)
 	if !isOwn && d.config.IsTestType(item.Type) {
 		item.Repeats = append(item.Repeats, trace.Row{Place: run.Place, LastLine: run.Line})
 	}
@@ -41,7 +41,7 @@ func (d *declarations) noteLogRow(item *trace.Item, run extract.Run) {
 
 func addRun(item *trace.Item, run extract.Run) {
 	// The row that declares an item is no run of it, nor are the rows that carry it on.
-	if item.Place() == (trace.Place{Path: run.Path, Line: run.Line - run.Above}) {
+	if item.Place() == (trace.Place{Path: run.Path, Sheet: run.Sheet, Line: run.Line - run.Above}) {
 		run.IsStep = true
 	}
 	if run.IsHint || run.IsStep {

@@ -62,7 +62,7 @@ func (l *linker) sortOf(link *trace.Link) ends {
 }
 
 func unwritten(link *trace.Link) trace.Finding {
-	found := finding.At(codes.UnwrittenLink, link.Path, link.Line, link.From,
+	found := finding.In(codes.UnwrittenLink, link.Place(), link.From,
 		finding.Say("this gives the link %s from %s to %s, which neither of them has", link.Kind, link.From, link.To),
 		"write the link in the item, or correct it here")
 	found.Setting = finding.Exclusion(link.Path+" gives links that the items do not", link.Path)

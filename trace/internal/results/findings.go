@@ -91,6 +91,7 @@ func gap(code codes.Code, item *trace.Item, predicate, fix string) []trace.Findi
 // findingOn returns a finding at the item's own line if line is 0.
 func findingOn(code codes.Code, item *trace.Item, line int, text finding.Text, fix string) trace.Finding {
 	found := finding.At(code, item.Path, cmp.Or(line, item.Line), item.ID, text, fix)
+	found.Sheet = item.Sheet
 	found.Repo = item.Repo
 	return found
 }

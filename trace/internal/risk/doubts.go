@@ -93,7 +93,7 @@ func (a *assessment) doubtsOfTarget() []report.Doubt {
 		return []report.Doubt{
 			{Code: "source-unread", Message: n.name() + " is cited from a source that is not read", Fix: fixSource},
 		}
-	case n.isFile() && n.item == nil && !n.place.read && len(n.place.gaps) == 0 && !read.IsDocument(n.place.path):
+	case n.isFile() && n.item == nil && !n.place.read && len(n.place.gaps) == 0 && !read.IsProse(n.place.path):
 		return []report.Doubt{codeDoubt(report.CodeGap{Kind: report.GapNoAdapter}, n.place.shown)}
 	case n.kind == codegraph.PackageNode && n.adapter == codegraph.PackagesAdapter && n.place.path == "":
 		return []report.Doubt{{

@@ -62,7 +62,7 @@ func (a *assessment) anchors() (anchors []enrich.Anchor) {
 		return nil
 	}
 	isCode := func(n *node) bool {
-		return n.place.repository == a.repositories[0] && n.place.file != none && !read.IsDocument(n.place.path)
+		return n.place.repository == a.repositories[0] && n.place.file != none && !read.IsProse(n.place.path)
 	}
 	target := &a.nodes[a.target]
 	name, isNamed := strings.CutPrefix(target.id, target.place.path+"::")

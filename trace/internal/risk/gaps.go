@@ -31,7 +31,7 @@ func (l *Loader) addGaps(r *repository, from Repository) {
 		l.s.opaqueGaps = append(l.s.opaqueGaps, &gap{Doubt: doubt})
 	}
 	for _, u := range from.Unread {
-		if p := l.place(r, u.Path); u.Traced || p.family() != "" || read.IsDocument(u.Path) {
+		if p := l.place(r, u.Path); u.Traced || p.family() != "" || read.IsProse(u.Path) {
 			doubt := report.Doubt{
 				Code: "file-unread", Message: fmt.Sprintf("%s is not read: %s", p.shown, u.Cause), Fix: u.Fix,
 			}
@@ -63,7 +63,7 @@ func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
 		Code: "link-unread", Message: fmt.Sprintf("%s:%d: %s", g.place.shown, f.Line, f.Message), Fix: f.Fix,
 	}
 	code := f.Code
-	g.hidesItems = code.Has(codes.HidesItems) && read.IsDocument(f.Path)
+	g.hidesItems = code.Has(codes.HidesItems) && read.MayBeDocument(f.Path)
 	if g.hidesItems && code != codes.BrokenTableRow {
 		g.last = l.endOfSection(g.place, f.Line)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/product"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -97,14 +97,19 @@ func readItemsOf(g *trace.Graph, m *product.Member, entries []*report.Entry) ([]
 		if err != nil {
 			return fmt.Errorf("cannot read %s again: %w", paths[i], err)
 		}
+		page := m.Repo.Scanned.Documents().Shown(path, text)
 		text = strings.ToValidUTF8(text, "\uFFFD")
 		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 		for _, entry := range inFile[paths[i]] {
-			if entry.IsCode() {
+			if !entry.IsCode() {
+				documents[i] = report.Document{Path: paths[i], Text: text, Repo: m.Name}
+			} else if !tree.IsPacked(path) {
 				entry.Excerpt = excerpt(g, entry, lines)
-			} else if documents[i].Path == "" {
-				documents[i] = report.Document{Path: paths[i], Text: read.FormatOf(path).Displayable(text), Repo: m.Name}
 			}
+		}
+		if page != nil {
+			documents[i].Text = strings.ToValidUTF8(page.Text, "\uFFFD")
+			documents[i].Converted = converted(page, inFile[paths[i]])
 		}
 		return nil
 	})

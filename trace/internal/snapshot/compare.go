@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
 
@@ -60,14 +60,14 @@ func ChangedItems(before, after *Snapshot, withCode bool) []string {
 // and, if asked, those of such files that list tests in both.
 func ChangedFiles(before, after *Snapshot, withTests bool) []string {
 	isWanted := func(path string) bool {
-		return read.IsDocument(path) || (withTests && before.testsIn(path) != nil && after.testsIn(path) != nil)
+		return after.IsDocument(path) || (withTests && before.testsIn(path) != nil && after.testsIn(path) != nil)
 	}
 	paths := map[string]bool{}
 	if before.patch != nil && before.patch.later == after {
 		paths = before.patch.reread
 	} else {
 		for _, file := range slices.Concat(before.scan.Files, after.scan.Files) {
-			if len(file.Figures) > 0 || ((withTests || read.IsDocument(file.Path)) && !before.sameFile(after, file.Path)) {
+			if len(file.Figures) > 0 || ((withTests || after.IsDocument(file.Path)) && !before.sameFile(after, file.Path)) {
 				paths[file.Path] = true
 			}
 		}
@@ -110,14 +110,14 @@ func isAlikeOutsideItems(a, b *Snapshot, path string) bool {
 	if oldErr != nil || err != nil {
 		return false
 	}
-	return oldText == text || (read.IsDocument(path) &&
+	return oldText == text || (config.IsMarkdown(path) &&
 		wording.LinesOutside(path, oldText, a.ItemsIn(path)) == wording.LinesOutside(path, text, b.ItemsIn(path)))
 }
 
 // Rest returns what a document says outside its items, or a source file outside its tests. It is zero for any other
 // path.
 func (s *Snapshot) Rest(path string) wording.Rest {
-	isDocument := read.IsDocument(path)
+	isDocument := s.IsDocument(path)
 	if !isDocument && s.testsIn(path) == nil {
 		return wording.Rest{}
 	}
@@ -126,7 +126,7 @@ func (s *Snapshot) Rest(path string) wording.Rest {
 	case err != nil:
 		return wording.Rest{}
 	case isDocument:
-		return wording.RestOf(path, text, s.ItemsIn(path), s)
+		return wording.RestOf(s.Documents(), path, text, s.ItemsIn(path), s)
 	}
 	return wording.RestOfCode(path, text, s.testsIn(path))
 }

@@ -188,7 +188,7 @@ func PathsOf(item *trace.Item) []string {
 func (s *Snapshot) Unread() []string {
 	var paths []string
 	for _, u := range s.scan.Unread {
-		if u.Traced && !u.Deliberate && read.IsDocument(u.Path) {
+		if u.Traced && !u.Deliberate && s.IsDocument(u.Path) {
 			paths = append(paths, u.Path)
 		}
 	}
@@ -196,8 +196,11 @@ func (s *Snapshot) Unread() []string {
 	return paths
 }
 
-// Format returns the format of a document, under the snapshot's configuration.
-func (s *Snapshot) Format(path string) read.Format { return s.scan.Format(path) }
+// Documents returns the reader of documents under the snapshot's configuration.
+func (s *Snapshot) Documents() *read.Documents { return s.scan.Documents() }
+
+// IsDocument reports whether a file is one under the snapshot's configuration.
+func (s *Snapshot) IsDocument(path string) bool { return read.IsDocument(s.Config, path) }
 
 // Graph is nil unless the snapshot is whole.
 func (s *Snapshot) Graph() *trace.Graph {

@@ -54,7 +54,7 @@ func (d *Disk) ReadUpTo(path string, most limit.Size) (string, error) {
 		return "", cause(err)
 	}
 	defer content.Close()
-	return new(scratch).readText(content, size, most)
+	return new(scratch).readText(path, content, size, most)
 }
 
 // ReadBytes returns the saved content of a file that the user names. That may be a pipe that something writes to.

@@ -193,6 +193,18 @@ func (r *Repo) ReadFromTop(commit Hash, path string) (string, error) {
 	return r.ReadText(file)
 }
 
+// NamesFromTop returns the names of the files in a folder of a commit, given from the top of the git repository.
+func (r *Repo) NamesFromTop(commit Hash, folder string) ([]string, error) {
+	entries, err := r.entriesBelow(commit, strings.TrimPrefix(folder+"/", "./"))
+	var names []string
+	for _, e := range entries {
+		if !strings.Contains(e.path, "/") {
+			names = append(names, e.path)
+		}
+	}
+	return names, err
+}
+
 // entryFromTop is zero for a path that a commit lacks. "." is the top itself. The caller holds the mutex.
 func (r *Repo) entryFromTop(hash Hash, path string) (object.TreeEntry, error) {
 	commit, err := r.commit(hash)

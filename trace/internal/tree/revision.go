@@ -96,7 +96,7 @@ func (r *Repo) ReadUpTo(file File, most limit.Size) (string, error) {
 		return "", err
 	}
 	defer content.Close()
-	return new(scratch).readText(content, size, most)
+	return new(scratch).readText(file.Path, content, size, most)
 }
 
 func siteFolders(entries []entry) []string {

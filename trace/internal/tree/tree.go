@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -103,7 +104,13 @@ func (t *Tree) sort() {
 	t.Skipped = slices.Compact(t.Skipped)
 }
 
-// ReadText returns a file's text as UTF-8 with "\n" line ends. It is safe for concurrent use.
+// IsPacked reports whether a file is an archive or XML that holds a document. Its own reader decodes it.
+func IsPacked(file string) bool {
+	return slices.Contains([]string{".xlsx", ".xlsm", ".reqif", ".reqifz"}, strings.ToLower(path.Ext(file)))
+}
+
+// ReadText returns a file's text as UTF-8 with "\n" line ends, or a packed file as it is stored.
+// It is safe for concurrent use.
 func (t *Tree) ReadText(file File) (string, error) {
 	content, size, err := t.open(file)
 	if err != nil {
@@ -115,7 +122,7 @@ func (t *Tree) ReadText(file File) (string, error) {
 		s = &scratch{}
 	}
 	defer t.scratches.Put(s)
-	return s.readText(content, size, limit.File)
+	return s.readText(file.Path, content, size, limit.File)
 }
 
 // ReadPath is ReadText for the file at a path, if the tree has one.
@@ -142,7 +149,10 @@ func (t *Tree) ReadBytes(file File) ([]byte, error) {
 type scratch struct{ raw, text []byte }
 
 // readText looks at the start of a large file first, as git does, so that a binary is not read through.
-func (s *scratch) readText(content io.Reader, size int64, most limit.Size) (string, error) {
+func (s *scratch) readText(file string, content io.Reader, size int64, most limit.Size) (string, error) {
+	if IsPacked(file) {
+		return readPacked(content, size, most)
+	}
 	const sniffed, small = 8000, 64 << 10
 	start := int(min(size, small))
 	s.raw = slices.Grow(s.raw[:0], start)[:start]
@@ -163,6 +173,16 @@ func (s *scratch) readText(content io.Reader, size int64, most limit.Size) (stri
 		return "", cause(err)
 	}
 	return Decode(raw)
+}
+
+func readPacked(content io.Reader, size int64, most limit.Size) (string, error) {
+	if err := most.Check(size); err != nil {
+		return "", err
+	}
+	var packed strings.Builder
+	packed.Grow(int(size))
+	_, err := io.CopyN(&packed, content, size)
+	return packed.String(), cause(err)
 }
 
 // Decode turns bytes into text with "\n" line ends. Bytes that are not UTF-8 are left as they are.

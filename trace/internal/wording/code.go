@@ -41,7 +41,7 @@ func RestOfCode(path, text string, tests []*trace.Item) Rest {
 	taken := linesOf(tests, path)
 	var left []string
 	for i, line := range strings.Split(text, "\n") {
-		if !taken[i+1] && strings.TrimSpace(line) != "" {
+		if !taken[trace.Place{Path: path, Line: i + 1}] && strings.TrimSpace(line) != "" {
 			left = append(left, line)
 		}
 	}

@@ -82,7 +82,7 @@ func Fits(item *trace.Item, digest string) bool {
 
 // digestAsWritten is the whole digest of an item that has none of the parts that withParts adds.
 func digestAsWritten(item *trace.Item) string {
-	parts := []string{item.ID, uncited(canonical(item.Path, item.Text))}
+	parts := []string{item.ID, uncited(canonical(item.Text))}
 	if !item.TitleFromText {
 		parts = append(parts, item.Title)
 	}
@@ -100,7 +100,7 @@ func digestAsWritten(item *trace.Item) string {
 	return OfText(strings.Join(append(parts, fields...), "\x00"))
 }
 
-func canonical(path, text string) string { return read.FormatOf(path).Canonical(ident.Clean(text)) }
+func canonical(text string) string { return read.Markdown().Canonical(ident.Clean(text)) }
 
 // uncited takes the citations of requests out of a canonical text.
 func uncited(text string) string {
@@ -152,7 +152,7 @@ func CitedRequests(item *trace.Item) []string {
 			lists = append(lists, field.Value)
 		}
 	}
-	text := canonical(item.Path, item.Text)
+	text := canonical(item.Text)
 	for _, row := range item.Repeats {
 		lists = append(lists, row.Change)
 	}

@@ -32,7 +32,7 @@ func withParts(item *trace.Item) string {
 }
 
 func cellPlaces(item *trace.Item) string {
-	return read.FormatOf(item.Path).CellPlaces(ident.Clean(item.Text))
+	return read.Markdown().CellPlaces(ident.Clean(item.Text))
 }
 
 // figureDigests covers no path, so that a folder can be moved whole. It gives none if there are no files.
@@ -67,7 +67,7 @@ func canonicalCells(row trace.Row) []string {
 	var cells []string
 	for _, cell := range slices.SortedStableFunc(slices.Values(row.Cells), byColumn) {
 		// After a word, no sign that opens the cell is taken for that of a list or a heading.
-		text := canonical(row.Path, "is "+cell.Text)
+		text := canonical("is " + cell.Text)
 		cells = append(cells, fmt.Sprintf("%d %q %s", cell.Row, words.Key(cell.Column), text))
 	}
 	return cells
@@ -85,10 +85,10 @@ func ChangedPart(before, after *trace.Item) string {
 	}
 	was, is := rowDigests(before), rowDigests(after)
 	if i := firstNotIn(is, was); i >= 0 {
-		return fmt.Sprintf("its row at %s:%d", after.Rows[i].Path, after.Rows[i].Line)
+		return "its row at " + after.Rows[i].String()
 	}
 	if i := firstNotIn(was, is); i >= 0 {
-		return fmt.Sprintf("its row that was at %s:%d", before.Rows[i].Path, before.Rows[i].Line)
+		return "its row that was at " + before.Rows[i].String()
 	}
 	was, is = figureDigests(before.Figures, before.Files), figureDigests(after.Figures, after.Files)
 	for i := range is {

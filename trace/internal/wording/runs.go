@@ -12,9 +12,7 @@ import (
 // hasRuns reports whether an item holds a result. Only then do fields such as Date belong to a run.
 func hasRuns(item *trace.Item) bool {
 	isResult := func(f trace.Field) bool { return typed.IsResultField(f.Name) && typed.IsResult(f.Value) }
-	isInside := func(run trace.Run) bool {
-		return run.Path == item.Path && run.Line >= item.FirstLine && run.Line <= item.LastLine
-	}
+	isInside := func(run trace.Run) bool { return item.Holds(run.Place) }
 	return slices.ContainsFunc(item.OwnFields(), isResult) || slices.ContainsFunc(item.Runs, isInside)
 }
 
@@ -52,7 +50,7 @@ func withoutRuns(item *trace.Item) *trace.Item {
 		}
 	}
 	written := bare.Text
-	bare.Text = read.FormatOf(item.Path).WithoutRuns(written)
+	bare.Text = read.Markdown().WithoutRuns(written)
 	bare.Figures = slices.DeleteFunc(slices.Clone(item.Figures), func(figure trace.Figure) bool {
 		return strings.Contains(written, figure.Written) && !strings.Contains(bare.Text, figure.Written)
 	})

@@ -18,13 +18,13 @@ type reader struct {
 }
 
 // Parse reads the file of one item. Its ID is the file's name, and is said to be on line 1.
-func Parse(fileName, text string, s Settings) (*record.Document, error) {
+func Parse(fileName, text, format string) (*record.Document, error) {
 	if err := maxItemSize.Check(int64(len(text))); err != nil {
 		return nil, err
 	}
-	r := &reader{item: record.Item{ID: uidOf(fileName), Line: 1, Kind: s.Prefix}}
+	r := &reader{item: record.Item{ID: uidOf(fileName), Line: 1}}
 	attributes := text
-	if s.ItemFormat == Markdown {
+	if format == Markdown {
 		var err error
 		attributes, r.item.Title, r.item.Text, err = splitMarkdown(text)
 		if err != nil {
@@ -48,10 +48,11 @@ func Parse(fileName, text string, s Settings) (*record.Document, error) {
 	return &record.Document{Parts: []record.Part{{Line: 1, LastLine: lastLine, Item: &r.item}}, Faults: r.faults}, nil
 }
 
+// addAttribute passes over what Doorstop itself writes when an item is reviewed or moved.
 func (r *reader) addAttribute(e entry) {
 	isOwn := slices.Contains([]string{"header", "text", "links", "references", "ref"}, e.name)
 	switch {
-	case e.name == "reviewed" || (isOwn && isEmpty(e.value)):
+	case e.name == "reviewed" || e.name == "level" || (isOwn && isEmpty(e.value)):
 	case e.name == "<<":
 		r.addFault(e.line, "the attributes that << merges in are not read", "write them out")
 	case e.name == "header" && r.item.Title == "":
@@ -89,9 +90,7 @@ func (r *reader) flag(e entry, usual bool) bool {
 
 // addImpliedFields adds those that Doorstop writes in when it next saves the file, so that a save changes nothing.
 func (r *reader) addImpliedFields() {
-	implied := []record.Field{
-		{Name: "derived", Value: "false"}, {Name: "level", Value: "1.0"}, {Name: "normative", Value: "true"},
-	}
+	implied := []record.Field{{Name: "derived", Value: "false"}, {Name: "normative", Value: "true"}}
 	for _, field := range implied {
 		if !slices.ContainsFunc(r.item.Fields, func(f record.Field) bool { return f.Name == field.Name }) {
 			r.addField(field.Name, field.Value, 1)

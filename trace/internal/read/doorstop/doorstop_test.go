@@ -36,7 +36,7 @@ text: |
 
 func parse(t *testing.T, format, text string) *record.Document {
 	t.Helper()
-	document, err := doorstop.Parse("reqs/more/REQ001.x", text, doorstop.Settings{Prefix: "REQ", ItemFormat: format})
+	document, err := doorstop.Parse("reqs/more/REQ001.x", text, format)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,11 +45,10 @@ func parse(t *testing.T, format, text string) *record.Document {
 
 func TestItemInYAML(t *testing.T) {
 	want := &record.Item{
-		ID: "REQ001", Line: 1, Kind: "REQ", Title: "Stop", Text: "It shall *stop*.", Withdrawn: true,
+		ID: "REQ001", Line: 1, Title: "Stop", Text: "It shall *stop*.", Withdrawn: true,
 		Fields: []record.Field{
 			{Name: "File details", Value: "src/stop.c (keyword: halt)", Line: 14},
 			{Name: "derived", Value: "true", Line: 2},
-			{Name: "level", Value: "1.10", Line: 5},
 			{Name: "normative", Value: "true", Line: 1},
 			{Name: "owners", Value: "Ann, (site: c, team: b)", Line: 11},
 			{Name: "ref", Value: "pump.c", Line: 12},
@@ -76,8 +75,8 @@ func TestItemInYAML(t *testing.T) {
 
 func TestItemInMarkdown(t *testing.T) {
 	for text, want := range map[string]string{
-		"---\nlinks: [SYS1]\n---\n\n# Stop\n\nNow.\n\n---\n": `"Stop" "Now.\n\n---" [{Parent SYS1 2 false}]`,
-		"\n--- \nlinks:\n- SYS1\nheader: Stop\n---\n## Why":  `"Stop" "## Why" [{Parent SYS1 4 false}]`,
+		"---\nlinks: [SYS1]\n---\n\n# Stop\n\nNow.\n\n---\n": `"Stop" "Now.\n\n---" [{Parent SYS1 2 false false}]`,
+		"\n--- \nlinks:\n- SYS1\nheader: Stop\n---\n## Why":  `"Stop" "## Why" [{Parent SYS1 4 false false}]`,
 		"Only text.": `"" "Only text." []`,
 		"":           `"" "" []`,
 	} {
@@ -108,22 +107,20 @@ func TestFaults(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	inYAML := func(text string) error {
-		_, err := doorstop.Parse("A1.yml", text, doorstop.Settings{})
+		_, err := doorstop.Parse("A1.yml", text, doorstop.YAML)
 		return err
 	}
 	inSettings := func(text string) error {
 		_, err := doorstop.ParseSettings(text)
 		return err
 	}
-	_, unclosed := doorstop.Parse("A1.md", "---\nlinks: [B1]\n", doorstop.Settings{ItemFormat: doorstop.Markdown})
+	_, unclosed := doorstop.Parse("A1.md", "---\nlinks: [B1]\n", doorstop.Markdown)
 	for want, err := range map[string]error{
 		"line 2":                     inYAML("a: 1\nb: c: d"),
 		"line 1 is not a YAML":       inYAML("- a"),
 		"document starts at line 3":  inYAML("a: 1\n---\nlinks: [B1]"),
 		"open at line 1 have no end": unclosed,
-		"write yaml or markdown":     inSettings("settings: {itemformat: rst}"),
-		"prefx at line 2":            inSettings("settings:\n  prefx: A"),
-		"are not a mapping":          inSettings("settings: !include other.yml"),
+		"line 3":                     inSettings("settings:\n  prefix: A\n  parent: b: c"),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -138,11 +135,9 @@ func TestErrors(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	for text, want := range map[string]doorstop.Settings{
-		"": {Prefix: "REQ", Digits: 3, ItemFormat: doorstop.YAML},
-		"settings: {prefix: SW, parent: SYS, sep: '-', digits: 4, itemformat: markdown}\n" +
-			"attributes: {defaults: {by: Ann}}": {
-			Prefix: "SW", Parent: "SYS", Sep: "-", Digits: 4, ItemFormat: doorstop.Markdown,
-			Defaults: []record.Field{{Name: "by", Value: "Ann", Line: 2}},
+		"": {Prefix: "REQ"},
+		"settings: {prefix: SW, parent: SYS, sep: '-', digits: 4}\nattributes: {defaults: {prefix: X}}": {
+			Prefix: "SW", Parent: "SYS",
 		},
 	} {
 		if got, err := doorstop.ParseSettings(text); err != nil || !reflect.DeepEqual(got, want) {
@@ -151,15 +146,21 @@ func TestSettings(t *testing.T) {
 	}
 }
 
-func TestClaims(t *testing.T) {
-	for name, format := range map[string]string{
-		"REQ001.yml": doorstop.YAML, "sub/OTHER-2.YAML": doorstop.YAML, "REQ-stop.md": doorstop.Markdown,
-		"index.yml": "", ".doorstop.yml": "", "v1/README.md": "", "REQ001.txt": "",
+func TestRecognise(t *testing.T) {
+	const front = "---\nactive: true\nlinks: []\nnormative: true\n---\n# Stop"
+	for _, each := range []struct{ name, text, want string }{
+		{"REQ001.yml", stop, doorstop.YAML},
+		{"sub/OTHER-2.YAML", "links: []\ntext: Stop", doorstop.YAML},
+		{"REQ-stop.md", front, doorstop.Markdown},
+		{"index.yml", stop, ""},
+		{".doorstop.yml", stop, ""},
+		{"docker-compose.yml", "services: {}\nlinks: []", ""},
+		{"v1/README.md", front, ""},
+		{"REQ-1.md", "---\nid: REQ-1\n" + front[4:], ""},
+		{"REQ-1.md", "# Stop\n" + front, ""},
 	} {
-		for _, each := range []string{doorstop.YAML, doorstop.Markdown} {
-			if got := (doorstop.Settings{Prefix: "REQ", ItemFormat: each}).Claims(name); got != (each == format) {
-				t.Errorf("%s is claimed for %s: %v", name, each, got)
-			}
+		if got := doorstop.Recognise(each.name, each.text); got != each.want {
+			t.Errorf("%s is %q, want %q", each.name, got, each.want)
 		}
 	}
 }
@@ -181,7 +182,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		_, _ = doorstop.ParseSettings(text)
 		for _, format := range []string{doorstop.YAML, doorstop.Markdown} {
-			document, err := doorstop.Parse("A1.yml", text, doorstop.Settings{ItemFormat: format})
+			document, err := doorstop.Parse("A1.yml", text, format)
 			if err == nil && document.Parts[0].Item.ID != "A1" {
 				t.Errorf("%q changes the ID", text)
 			}

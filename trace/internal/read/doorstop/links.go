@@ -71,5 +71,5 @@ func (r *reader) addRef(e entry) {
 
 func (r *reader) addFile(file record.Field) {
 	target := strings.ReplaceAll(file.Value, `\`, "/")
-	r.item.Links = append(r.item.Links, record.Link{Name: "File", Target: target, Line: file.Line, IsUpstream: true})
+	r.item.Links = append(r.item.Links, record.Link{Name: record.FileLink, Target: target, Line: file.Line, IsUpstream: true})
 }

@@ -31,6 +31,10 @@ type File struct {
 	Findings []trace.Finding
 	NonTests []NonTest
 	Untyped  []UntypedRequirement
+	// Untraced holds the items that the file's format marks, and whose IDs fit no type.
+	Untraced []Untraced
+	// IsOwnExport is set on a file that tracemark wrote.
+	IsOwnExport bool
 	// Figures holds the paths, from the root, of the images that a document shows.
 	Figures []string
 	// Features are the specification folders that the file's comments name.
@@ -56,7 +60,8 @@ func Within(stretches []Lines, number int) bool {
 // Word is an ID in a file's text or name.
 type Word struct {
 	Target
-	Line int
+	Sheet string
+	Line  int
 	// Leads is set if it stands as a declaration would: in a heading, after "ID:", or opening a paragraph or a row.
 	Leads  bool
 	InName bool
@@ -64,8 +69,9 @@ type Word struct {
 
 // NearID is a word that was perhaps meant to declare an item.
 type NearID struct {
-	Word string
-	Line int
+	Word  string
+	Sheet string
+	Line  int
 	// Group is that of its table, as in a [Declaration].
 	Group int
 	// Type is set if the word was surely meant for an item of that type.
@@ -85,7 +91,14 @@ type Tag struct {
 	// Spelling is as a configuration would have it.
 	Spelling string
 	Target
-	Line int
+	Sheet string
+	Line  int
+}
+
+// Untraced is an item of no type. Kind is its format's own word for it.
+type Untraced struct {
+	ID, Kind string
+	Line     int
 }
 
 // Run is a row of an execution log, with the ID of its test as written.
@@ -123,6 +136,11 @@ type Declaration struct {
 	Tentative bool
 	// WholeFile is set on an item that is its whole file, and IsTag on one that a tag in code declares.
 	WholeFile, IsTag bool
+	// IsMarked is set on an item that its format marks as one. Kind is then that format's word for its type, or "".
+	IsMarked bool
+	Kind     string
+	// IsAnchor is set if the mark is only a name to link to, as any section may have.
+	IsAnchor bool
 	// Parent is the position in File.Declarations of the item that this one stands in, or -1.
 	Parent int
 	// TextLine is the line on which Item.Text starts. The text still holds nested declarations.
@@ -227,7 +245,8 @@ func (m *Markers) Empty() bool { return len(m.Citations) == 0 && len(m.Faults) =
 // Citation is one target of a marker.
 type Citation struct {
 	Target
-	Line int
+	Sheet string
+	Line  int
 	// Spelling is the key of the words that introduce the target, or "" when
 	// the kind of link follows from the types at its ends.
 	Spelling string
@@ -236,6 +255,9 @@ type Citation struct {
 	Artifact string
 	// Prefix is set for a reference in tracey's notation without a verb. It counts only if some item has that prefix.
 	Prefix string
+	// IsRelation is set for a link that a format itself defines. FromUpstream is set if its upstream end holds it,
+	// and IsFile if the target is the path of a file.
+	IsRelation, FromUpstream, IsFile bool
 	// IsShort is set if the ID lacks its first word.
 	IsShort bool
 	// Clause is what follows the ID to name a part of the item, such as "-B". It counts only if the item has that part.

@@ -75,6 +75,8 @@ type document struct {
 	isPlainText bool
 	// comments holds the lines of its HTML comments.
 	comments []marker.Line
+	// marked holds the lines of the items that another format has marked.
+	marked []extract.Lines
 	// declared holds what declared_by finds, by line.
 	declared map[int]declaredLine
 	// definitions holds the line of each link definition and footnote, by lower-case label. It is filled on first use.

@@ -91,7 +91,10 @@ func (d *document) readSections() {
 
 func (r *reader) readLines(styles []style) {
 	for i := range r.lines {
-		if !r.isOff(r.lines[i].Number) {
+		switch number := r.lines[i].Number; {
+		case extract.Within(r.marked, number):
+			r.closeFrom(slices.IndexFunc(r.open, isNotWholeFile), number-1)
+		case !r.isOff(number):
 			r.read(i, styles)
 		}
 	}

@@ -8,38 +8,43 @@ const markup = "\\`*_[]<>|~&#!"
 // Escape returns Markdown that shows one line of plain text as it is.
 func Escape(text string) string {
 	var escaped strings.Builder
-	for i, r := range text {
-		if (strings.ContainsRune(markup, r) && !isWithinWord(text, i)) || opensBlock(text, i) {
-			escaped.WriteByte('\\')
+	opener := blockOpener(text)
+	for at := 0; at < len(text); {
+		end := at + 1
+		for text[at] == '_' && end < len(text) && text[end] == '_' {
+			end++
 		}
-		escaped.WriteRune(r)
+		isSign := at == opener || (strings.IndexByte(markup, text[at]) >= 0 && !isWithinWord(text, at, end))
+		for ; at < end; at++ {
+			if isSign {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteByte(text[at])
+		}
 	}
 	return escaped.String()
 }
 
-// isWithinWord reports whether text[i] is one of the underscores or tildes that IDs hold, which are no markup there.
-func isWithinWord(text string, i int) bool {
-	if text[i] != '_' && text[i] != '~' {
-		return false
-	}
-	before := strings.TrimRight(text[:i], "_")
-	after := strings.TrimLeft(text[i+1:], "_")
-	return before != "" && after != "" && isLetterOrDigit(before[len(before)-1]) && isLetterOrDigit(after[0])
+// isWithinWord reports whether text[start:end] is underscores or a tilde such as IDs hold, which are no markup there.
+func isWithinWord(text string, start, end int) bool {
+	return (text[start] == '_' || text[start] == '~') && start > 0 && end < len(text) &&
+		isLetterOrDigit(text[start-1]) && isLetterOrDigit(text[end])
 }
 
 func isLetterOrDigit(c byte) bool {
 	return ('0' <= c && c <= '9') || ('a' <= c|0x20 && c|0x20 <= 'z')
 }
 
-// opensBlock reports whether text[i] would make a list, a rule or a heading of the line.
-func opensBlock(text string, i int) bool {
-	switch text[i] {
-	case '-', '+', '=':
-		return strings.TrimLeft(text[:i], " ") == ""
-	case '.', ')':
-		number := strings.TrimLeft(text[:i], " ")
-		endsWord := i+1 == len(text) || text[i+1] == ' '
-		return endsWord && number != "" && strings.TrimLeft(number, "0123456789") == ""
+// blockOpener returns the offset of the sign that would make a list, a rule or a heading of the line, or -1.
+func blockOpener(text string) int {
+	start := strings.TrimLeft(text, " ")
+	rest := strings.TrimLeft(start, "0123456789")
+	switch {
+	case rest == "":
+		return -1
+	case rest == start && strings.IndexByte("-+=", rest[0]) >= 0,
+		rest != start && (rest[0] == '.' || rest[0] == ')') && (len(rest) == 1 || rest[1] == ' '):
+		return len(text) - len(rest)
 	}
-	return false
+	return -1
 }

@@ -54,7 +54,12 @@ type Link struct {
 	Line   int
 	// IsUpstream is set if the item that holds the link is its upstream end.
 	IsUpstream bool
+	// IsAssumption is set where the file says so of this one link.
+	IsAssumption bool
 }
+
+// FileLink is the name of a link to a file.
+const FileLink = "File"
 
 // Fault is something in a file that was not understood.
 type Fault struct {

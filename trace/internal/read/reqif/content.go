@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/read/record"
@@ -84,6 +85,8 @@ type relation struct {
 	name                     string
 	specType, source, target ref
 	line                     int
+	// isAssumption is set by the flag that tracemark's own export has for that.
+	isAssumption bool
 }
 
 type specification struct {
@@ -258,6 +261,9 @@ func (c *content) addRelation(n *node) {
 	c.relations = append(c.relations, relation{
 		name: oneLine(n.attribute("LONG-NAME")), specType: c.reference(n.child("TYPE")),
 		source: c.reference(n.child("SOURCE")), target: c.reference(n.child("TARGET")), line: n.line,
+		isAssumption: slices.ContainsFunc(n.within("VALUES"), func(value *node) bool {
+			return strings.HasPrefix(value.attribute("THE-VALUE"), "assumption")
+		}),
 	})
 }
 

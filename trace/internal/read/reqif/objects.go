@@ -124,7 +124,8 @@ func (c *content) link(objects objectIndex) {
 			cause := fmt.Sprintf("the relation %q from %s to %s was not read", name, from, to)
 			c.fault(r.line, cause, "export the specifications at both its ends into one file or archive")
 		default:
-			source.links = append(source.links, record.Link{Name: name, Target: to, Line: r.line})
+			link := record.Link{Name: name, Target: to, Line: r.line, IsAssumption: r.isAssumption && c.tool == OwnTool}
+			source.links = append(source.links, link)
 		}
 	}
 }

@@ -3,6 +3,9 @@ package reqif
 
 import "github.com/tracemark/tracemark/trace/internal/read/record"
 
+// OwnTool is the Tool of a file that tracemark wrote.
+const OwnTool = "tracemark"
+
 // File is what a ReqIF file or archive holds.
 type File struct {
 	record.Document

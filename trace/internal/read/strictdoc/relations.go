@@ -26,7 +26,7 @@ func (r *reader) addRelation(item *record.Item, relation fields) {
 	case "Child":
 		link.IsUpstream = true
 	case "File":
-		link.Name = "File"
+		link.Name = record.FileLink
 		link.Target = strings.ReplaceAll(link.Target, `\`, "/")
 		link.IsUpstream = true
 		addFileDetails(item, link, relation[1:])
