@@ -72,9 +72,19 @@ func (s *survey) readCitations(f *surveyed, text string) {
 	f.labels = map[string]int{}
 	// heading is the label on a line of its own, above the lines of its list.
 	heading := ""
+	// inRelation is set while one of StrictDoc's markers runs on from the line above.
+	inRelation := false
 	for line := range strings.Lines(text) {
+		var isRelation bool
+		isRelation, inRelation = relationIn(line, inRelation)
+		if isRelation && rangeEnd().MatchString(line) {
+			continue
+		}
 		if len(line) <= longestLine && mayHoldID(line) {
 			if c := s.citationIn(line, heading); c.ids != nil {
+				if isRelation {
+					c.spelling = relationSpelling
+				}
 				// A line of a docstring has no sign, and unlike code no quotes or brackets.
 				isProse := f.isSource && !strings.ContainsAny(line, `"'=(;{`)
 				c.inComment = !read.IsDocument(f.path) && (isProse || commentStart().MatchString(line))
@@ -92,6 +102,28 @@ func (s *survey) readCitations(f *surveyed, text string) {
 			f.labels[strings.Clone(strings.TrimRight(label, "*_"))+":"]++
 		}
 	}
+}
+
+// relationSpelling is what StrictDoc's markers count as: a built-in call,
+// which also takes its link from the types and needs no spelling in a configuration.
+const relationSpelling = "covers("
+
+var (
+	// relationStart matches a marker of StrictDoc's outside quotes, and captures what follows its bracket.
+	relationStart = lazy.Regexp(`(?:^\s*(?:"""|''')|^|[^"'\x60])@(?:relation[({]|sdoc[(\[])(.*)`)
+	// relationList matches a line that holds only a part of such a marker's list.
+	relationList = lazy.Regexp(`^[\s/*#;%!-]*([\w./=-]+\s*,\s*)*([\w./=-]+\s*)?([)}].*)?\s*$`)
+	rangeEnd     = lazy.Regexp(`scope=range_end|@sdoc\[/`)
+)
+
+// relationIn reports whether a line holds a part of one of StrictDoc's markers, and whether that runs on below.
+func relationIn(line string, isOpen bool) (isRelation, staysOpen bool) {
+	if strings.Contains(line, "@relation") || strings.Contains(line, "@sdoc") {
+		match := relationStart().FindStringSubmatch(line)
+		return match != nil, match != nil && !strings.ContainsAny(match[1], ")}]")
+	}
+	isRelation = isOpen && relationList().MatchString(line)
+	return isRelation, isRelation && !strings.ContainsAny(line, ")}")
 }
 
 func (s *survey) citationIn(line, heading string) (c citation) {

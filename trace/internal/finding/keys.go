@@ -42,6 +42,7 @@ const (
 	KeyUnclearTarget Key = "cannot tell whether %s is a target of %q or only mentioned"
 	KeyTagForwards   Key = `the coverage that this tag asks for after ">>" is not checked`
 	KeyInSentence    Key = "in-sentence %s"
+	KeyRelation      Key = "relation-unread"
 	KeyTagUnread     Key = "this tag for %s cannot be read"
 )
 

@@ -75,24 +75,26 @@ func (f *file) continuesComment(i int) bool {
 	return !f.Comments[i].Docstring && !f.Comments[i-1].Docstring && strings.Trim(between, " \t") == "\n"
 }
 
+// commentRun is the comments that are read as one, with their lines and the owner that their place gives them.
+type commentRun struct {
+	parts []syntax.Comment
+	lines []marker.Line
+	owner *extract.Markers
+}
+
 func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 	var lines []marker.Line
 	for _, c := range run {
 		lines = commentLines(lines, c.In(f.Text), f.LineAt(c.Start))
 	}
-	lines = f.withoutExamples(lines)
+	comment := commentRun{parts: run, lines: f.withoutExamples(lines), owner: owner}
+	relations, lines := f.vocabulary.Relations(comment.lines)
+	for _, r := range relations {
+		f.relations = append(f.relations, relation{Relation: r, comment: comment})
+	}
 	markers := f.vocabulary.Comment(lines)
 	f.takeTags(&markers)
-	if len(markers.Citations) > 0 && f.inTests && !run[0].Docstring &&
-		holdsDisabledTest(f.language, lines, markers.Citations[0].Line) {
-		f.refuse(markers, finding.KeyCommentedOut.Say("stands above a test that is commented out"),
-			"restore the test, or remove the marker")
-		return
-	}
-	if f.refuseOnDeadTest(run[0].Start, markers) {
-		return
-	}
-	if owner == &f.own && (f.refuseOnGarbled(run[len(run)-1], markers) || f.refuseAfterTests(run[0].Start, markers)) {
+	if f.refuseComment(comment, markers) {
 		return
 	}
 	f.checkCutShort(run[len(run)-1], markers)
@@ -105,6 +107,21 @@ func (f *file) readComment(run []syntax.Comment, owner *extract.Markers) {
 		}
 	}
 	owner.Add(markers)
+}
+
+// refuseComment refuses the markers of a comment that stands where a test was meant, and there is none.
+func (f *file) refuseComment(c commentRun, markers extract.Markers) bool {
+	first, last := c.parts[0], c.parts[len(c.parts)-1]
+	if len(markers.Citations) > 0 && f.inTests && !first.Docstring &&
+		holdsDisabledTest(f.language, c.lines, markers.Citations[0].Line) {
+		f.refuse(markers, finding.KeyCommentedOut.Say("stands above a test that is commented out"),
+			"restore the test, or remove the marker")
+		return true
+	}
+	if f.refuseOnDeadTest(first.Start, markers) {
+		return true
+	}
+	return c.owner == &f.own && (f.refuseOnGarbled(last, markers) || f.refuseAfterTests(first.Start, markers))
 }
 
 func (f *file) readCalls() {

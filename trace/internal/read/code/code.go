@@ -81,6 +81,8 @@ type file struct {
 	// named holds the tags that declare items, and ignored the lines that tracey is told to pass over.
 	named   []extract.NamedTag
 	ignored []extract.Lines
+	// relations holds StrictDoc's markers until all comments are read.
+	relations []relation
 	// These are filled in on first use.
 	cachedLookalikes []syntax.Scope
 	cachedStrings    []syntax.Span
@@ -103,6 +105,7 @@ func (f *file) read(text string, wantTests bool) (err error) {
 	f.result.Damaged = f.Damaged && f.inTests && !f.language.Text.Macros
 	f.ofScope = make([]extract.Markers, len(f.Scopes))
 	f.readComments()
+	f.attachRelations()
 	f.readTagsInData()
 	f.readCalls()
 	f.readNames()

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ func (f *file) checkLine(line syntax.Span) {
 		f.addFault(codes.UnreadableMarker, number, id, text, fix)
 	}
 	isParsed := f.language.IsParsed()
-	if cited := f.unquotedMarker(line); cited != "" {
+	if cited := cmp.Or(f.unquotedMarker(line), f.uncommentedRelation(line)); cited != "" {
 		report(cited, finding.KeyNoComment.Say("this link to %s does not stand in a comment", cited),
 			"put it in a comment, or fix the syntax error that hides the comment")
 		return

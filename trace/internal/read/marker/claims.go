@@ -52,12 +52,20 @@ func (v *Vocabulary) claimed(markers extract.Markers, line Line, k keyword, inDo
 	case inDocument || k.form == atSign || k.form == glued || !v.endsInProse(before):
 		return markers
 	}
-	for _, cited := range markers.Citations {
+	markers.Add(inSentence(markers.Citations, k.written))
+	markers.Citations = nil
+	return markers
+}
+
+// inSentence reports the targets of a marker that stands within a sentence.
+func inSentence(citations []extract.Citation, written string) extract.Markers {
+	var markers extract.Markers
+	for _, cited := range citations {
 		markers.AddFault(finding.At(codes.UnreadableMarker, "", cited.Line, cited.String(),
 			finding.KeyInSentence.Say("cannot tell whether this sentence claims or denies a link to %s", cited),
-			fmt.Sprintf("start a line or a sentence with %q, or put the marker in backticks if it is an example", k.written)))
+			fmt.Sprintf("start a line or a sentence with %q, or put the marker in backticks if it is an example",
+				written)))
 	}
-	markers.Citations = nil
 	return markers
 }
 

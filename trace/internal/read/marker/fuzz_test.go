@@ -13,6 +13,7 @@ func FuzzMarkers(f *testing.F) {
 	for _, seed := range []string{
 		"Implements: REQ-1..3, a:REQ-4 (b); c/REQ-5 to REQ-7\n  - REQ-8", "[impl->req~a~1] [x~b~2 >> y]", "[l->1 [a~b~2]", "Codes_REQ-1: [a]\n@llr REQ-001–005",
 		"Requirements: 1.2, 3.1-3.4\nImplments: `REQ-1`",
+		"@relation(REQ-1,\nREQ-2, scope=file, role=A) @sdoc[/REQ-1] @relaton(REQ-3) @relation{REQ-4",
 	} {
 		f.Add(seed)
 	}

@@ -103,6 +103,7 @@ func (v *Vocabulary) collectHints() {
 	for _, name := range citingNames() {
 		hints = append(hints, hint{word: name + "("})
 	}
+	hints = append(hints, hint{word: "@relation"}, hint{word: "@sdoc"})
 	// This finds a tag whose ID is too mistyped to hold any other hint.
 	if v.readsTags {
 		hints = append(hints, hint{word: "~"})

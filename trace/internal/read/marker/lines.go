@@ -28,10 +28,14 @@ type Line struct {
 // Fields reads the markers in the lines of a document, where a link's field may be left blank.
 func (v *Vocabulary) Fields(lines []Line) extract.Markers { return v.read(lines, true) }
 
-// Comment reads the markers, and the tags of OpenFastTrace and tracey, in the lines of a comment.
+// Comment reads the markers in the lines of a comment, with those of OpenFastTrace, tracey and StrictDoc.
 func (v *Vocabulary) Comment(lines []Line) extract.Markers {
+	relations, lines := v.Relations(lines)
 	markers := v.read(lines, false)
 	markers.Add(v.Tags(lines))
+	for _, relation := range relations {
+		markers.Add(relation.Markers)
+	}
 	return markers
 }
 
@@ -240,9 +244,20 @@ func (v *Vocabulary) Mentions(line Line, manner extract.Manner) []extract.Citati
 
 // Title reads the IDs in the title of a test, and reports the words that are nearly IDs.
 func (v *Vocabulary) Title(number int, title string) extract.Markers {
-	line := Line{Number: number, Text: ident.Clean(title)}
+	var markers extract.Markers
+	relations, rest := v.Relations([]Line{{Number: number, Text: ident.Clean(title)}})
+	for _, relation := range relations {
+		markers.Add(relation.Markers)
+	}
+	for _, line := range rest {
+		markers.Add(v.titleIDs(line))
+	}
+	return markers
+}
+
+func (v *Vocabulary) titleIDs(line Line) extract.Markers {
 	markers := extract.Markers{Faults: v.mistypedIDs(line)}
-	if !v.MayCite(title) {
+	if !v.MayCite(line.Text) {
 		return markers
 	}
 	if marked := v.Comment([]Line{line}).Citations; len(marked) > 0 && marked[0].Spelling != "" {

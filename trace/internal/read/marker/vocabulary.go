@@ -20,6 +20,8 @@ type Vocabulary struct {
 	spellings []spelling
 	// fields holds the keys of configured fields, which are never misspelt links.
 	fields map[string]bool
+	// linkNames holds the keys of the links' own names.
+	linkNames map[string]bool
 	// numberIDs is set when bare numbers are IDs, as in Kiro specifications.
 	numberIDs bool
 	// readsTags is set when OpenFastTrace tags are read, and readsTracey when tracey's references are.
@@ -57,7 +59,7 @@ const (
 
 // NewVocabulary collects the vocabulary of a configuration.
 func NewVocabulary(c *config.Config) *Vocabulary {
-	v := &Vocabulary{fields: map[string]bool{}}
+	v := &Vocabulary{fields: map[string]bool{}, linkNames: map[string]bool{}}
 	for i := range c.Types {
 		v.addType(c, &c.Types[i])
 	}
@@ -71,6 +73,7 @@ func NewVocabulary(c *config.Config) *Vocabulary {
 		v.siblings = append(v.siblings, sibling.Name)
 	}
 	for _, link := range c.Links {
+		v.linkNames[words.Key(link.Name)] = true
 		v.addSpelling(spelling{written: link.Name + ":"})
 		codeOnly := !slices.ContainsFunc(link.From, func(name string) bool { return c.Type(name) != nil })
 		for _, written := range link.Spellings {
