@@ -2,6 +2,7 @@ package read
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"sync"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/markdown"
@@ -65,6 +67,9 @@ func (d *Documents) Extract(path, text string) (*extract.File, error) {
 // extractPage also lists the page's words, if each ID in it is to be accounted for.
 func (d *Documents) extractPage(path string, page *convert.Page, isAccounted bool) (*extract.File, error) {
 	file, err := d.markdown.ExtractPage(path, page)
+	if past, isPast := errors.AsType[*limit.Error](err); isPast {
+		return nil, &limit.Error{Line: page.SourceOf(past.Line).Line, Cause: "as Markdown, " + past.Cause, Remedy: past.Remedy}
+	}
 	if err != nil {
 		return nil, err
 	}
