@@ -187,6 +187,8 @@ type Field struct {
 	// InText is set when the field is a line of the item's Text, rather than a
 	// table column or a front-matter key.
 	InText bool `json:"-"`
+	// Under is the keys that it is nested in, in front matter, joined by dots.
+	Under string `json:"-"`
 	// AddedIn is the path of the file in which a second place about the item gives the field, or "" for one of its own.
 	AddedIn string `json:"-"`
 	// AddedInSheet is the sheet of that place, or "".

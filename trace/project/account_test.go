@@ -50,6 +50,9 @@ func TestASecondPlaceIsADuplicateOrAddsFields(t *testing.T) {
 		"a shorter wording":        {"| ID | Gefahr | Ort |\n|-|-|-|\n| DSN-1 | Hohe Dosis | A |", "Gefahr=Hohe Dosis | Ort=A", ""},
 		"a plain line":             {"DSN-1: Luft im Schlauch", "Mehr=Luft im Schlauch", ""},
 		"an entry under a summary": {"# Summary\n- **REQ-1**: Kunden exportieren.", "Summary=Kunden exportieren.", ""},
+		"a label":                  {"## Export\n\nID: REQ-1\n\nThe log shall be exported.", "", "duplicate-id REQ-1"},
+		"the ID last":              {"## Export the log [REQ-1]\n\nThe server shall export the log as CSV.", "", "duplicate-id REQ-1"},
+		"a card":                   {"| ID | REQ-1 |\n|-|-|\n| Text | The log shall be exported. |", "", "duplicate-id REQ-1"},
 		"a repeat":                 {"- DSN-1: zu hohe Dosis", "", ""},
 	} {
 		got := newRepo(t, basic(files{"docs/x.md": first + c.second})).trace()
@@ -90,6 +93,7 @@ func TestOnlyAnItemsOwnSingleStatusWithdrawsIt(t *testing.T) {
 		"It shall answer with this body:\n- status: deleted":                     false,
 		"It answers.\n### Answer\nStatus: deleted":                               false,
 		"- Status: withdrawn\n- Status: approved":                                false,
+		"The API shall reply:\n\n> Status: deleted":                              false,
 		"Status: obsolete / active":                                              false,
 		"# Report\n| ID | Status |\n|-|-|\n| DSN-1 | withdrawn |":                false,
 	} {
@@ -112,6 +116,10 @@ func TestOnlyAClaimInACommentLinks(t *testing.T) {
 		"src/example.py":  none("'''Example:\n    Implements: REQ-1\n'''"),
 		"src/todo.py":     none("# TODO(me): Implements: REQ-1\n\n# Implements: REQ-2 (not yet)\n\n# TODO:\n# - Implements: REQ-3"),
 		"src/denial.py":   none("# No longer Implements: REQ-1\n# was: @llr REQ-2"),
+		"src/bracket.py":  none("# Not covered here (Implements: REQ-1)\n\n# FIXME\n# - Implements: REQ-2"),
+		"src/nothing.py":  {"# Implements: nothing (REQ-1)", ".", "", "unreadable-marker REQ-1"},
+		"src/spanish.py":  linked("# Comprueba todo. Implements: REQ-1"),
+		"src/noun.py":     linked("# Todo list sorting. Implements: REQ-1"),
 		"src/sentence.py": linked("# It does not wait. Implements: REQ-1 (it does not stop)"),
 		"src/after.py":    linked("'''Example:\n    run()\n\nImplements: REQ-1\n'''"),
 		"src/tag.c":       linked("/** Stops the motor @llr REQ-1 */"),
@@ -121,4 +129,47 @@ func TestOnlyAClaimInACommentLinks(t *testing.T) {
 			"unknown-tag @safety | unknown-tag Erfüllt:",
 		},
 	})
+}
+
+// Verifies: REQ-NOTHING-VANISHES
+func TestOnlyAClaimInADocumentLinks(t *testing.T) {
+	t.Parallel()
+	const front = "---\nid: DSN-1\n"
+	for text, want := range map[string]string{
+		"## DSN-1\nSatisfies: Students (REQ-1)":                   "DSN-1 Satisfies REQ-1",
+		"## DSN-1\nSatisfies: none (REQ-1)":                       "",
+		"## DSN-1\nSatisfies: Not yet (REQ-1)":                    "",
+		"## DSN-1\n~~Satisfies: REQ-1~~":                          "",
+		"## DSN-1\nTODO:\n- Satisfies: REQ-1\n\nSatisfies: REQ-2": "DSN-1 Satisfies REQ-2",
+		"## DSN-1\nFor example, write:\n\n> Satisfies: REQ-1":     "",
+		front + "links:\n  satisfies: [REQ-1]\n---":               "DSN-1 Satisfies REQ-1",
+		front + "previous:\n  satisfies: [REQ-1]\n---":            "",
+		front + "links: [{type: satisfies, from: REQ-1}]\n---":    "",
+	} {
+		expect(t, text, linksOf(newRepo(t, basic(files{"docs/x.md": text})).trace()), want)
+	}
+}
+
+func TestAStatusThatIsAboutSomethingElseWithdrawsNothing(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]bool{
+		"- **DSN-1** ´DELETED´ records shall be hidden.":     false,
+		"- **DSN-1** ´DELETED´ Records shall be hidden.":     true,
+		"---\nid: DSN-1\nreplaces:\n  status: obsolete\n---": false,
+		"---\nid: DSN-1\nmetadata:\n  status: obsolete\n---": true,
+		"---\ndesign:\n  id: DSN-1\n  status: obsolete\n---": true,
+	} {
+		if got := newRepo(t, basic(files{"docs/x.md": text})).itemOf("DSN-1").Withdrawn; got != want {
+			t.Errorf("%q: withdrawn is %v", text, got)
+		}
+	}
+}
+
+func TestATestThatOnlyPlansAnIDLinksNothing(t *testing.T) {
+	t.Parallel()
+	got := newRepo(t, basic(files{
+		"tests/a.feature": "Feature: A\n  Scenario: TODO cover REQ-1\n\n  @todo:REQ-2\n  Scenario: b\n\n  Scenario: does not REQ-3\n",
+		"tests/a.robot":   "*** Test Cases ***\nA\n    [Tags]    not:REQ-1\n    Log    a\n",
+	})).trace()
+	expect(t, "links", linksOf(got), "tests/a.feature::does not REQ-3 Verifies REQ-3")
 }

@@ -121,6 +121,7 @@ links:
 	got := newRepo(t, files{
 		".tracemark.yaml": settings,
 		"docs/a.md":       "<!-- @N1@ -->\n## Stop\nText.\n\n<!-- @N2@ (From: @N1@) -->\n## Beep\n\n<!-- @N3x@ -->\n\n# More\n!!! need \"N4 Show\"\n    From: N2",
+		"docs/b.md":       "Write:\n\n´´´markdown\n<!-- @N9@ -->\n´´´",
 		"scripts/a.sh":    "# @S1@ Runs it\n# From: N2\nrun\n\nother\n",
 	}).trace()
 	expect(t, "items", itemsIn(got, "docs"), "N1: Stop | N2: Beep | N4: Show")
@@ -136,7 +137,7 @@ func TestTraceysNotation(t *testing.T) {
 	t.Parallel()
 	got := newRepo(t, files{
 		"docs/spec.md": "r[pump.stop]\nIt must stop.\n\nOther prose on r[pump.stop].\n\n> r[pump.beep+2]\n> It must beep.\n>\n> Loudly.\n\n" +
-			"> r[pump.show]\n> It must show.\n\n´´´\nr[an.example]\n´´´\n\nText\nr[pump.lost]",
+			"> r[pump.show]\n> It must show.\n\n´´´\nr[an.example]\n´´´\n\nText\nr[pump.lost]\n\n- r[pump.listed] It must.\n\n## r[pump.headed]",
 		"src/a.rs": "// r[impl pump.stop] and r[pump.show], not list[index] or ´r[impl pump.gone]´\n// r[impl pump.beep]\n" +
 			"// r[depends pump.beep+2]\n// @tracey:ignore-next-line\n// r[impl pump.ignored]\n// r[impl pump..x]\nfn a() {}\n" +
 			"#[cfg(test)]\nmod tests {\n// r[verify pump.stop]\n#[test]\nfn stops() {}\n}",
@@ -144,7 +145,8 @@ func TestTraceysNotation(t *testing.T) {
 	expect(t, "items", itemsIn(got, "docs"), "pump.stop: It must stop. | pump.beep+2: It must beep. | pump.show: It must show.")
 	expect(t, "links", linksOf(got), `src/a.rs Implements pump.stop | src/a.rs Implements pump.show | src/a.rs Implements pump.beep+2
 		src/a.rs Relates pump.beep+2 | src/a.rs::tests::stops Verifies pump.stop`)
-	expect(t, "findings", findingsOf(got.Findings), "unread-declaration pump.lost | outdated-link pump.beep | malformed-id pump..x")
+	expect(t, "findings", findingsOf(got.Findings), `unread-declaration pump.lost | unread-declaration pump.listed
+		unread-declaration pump.headed | outdated-link pump.beep | malformed-id pump..x`)
 }
 
 // Verifies: REQ-STYLES
@@ -152,13 +154,13 @@ func TestOpenSpecsNotation(t *testing.T) {
 	t.Parallel()
 	const spec = "## Requirements\n### Requirement: Session Expiry\nIt SHALL expire.\n#### Scenario: Idle\n- **WHEN** idle\n"
 	got := newRepo(t, files{
-		"openspec/specs/auth/spec.md":               spec + "### Lockout\n#### Scenario: Five tries",
+		"openspec/specs/auth/spec.md":               spec + "### Lockout\n#### Scenario: Five tries\n### Requirment: Logout",
 		"openspec/changes/add-x/specs/auth/spec.md": "## ADDED Requirements\n### Requirement: Proposed\nIt SHALL.",
 		"src/a.py": "# Implements: auth/session-expiry, auth/gone\n# Reads and/or writes",
 	}).trace()
 	expect(t, "items", itemsIn(got, "openspec"), "auth/session-expiry: Session Expiry")
 	expect(t, "links", linksOf(got), "src/a.py Implements auth/session-expiry")
-	expect(t, "findings", findingsOf(got.Findings), "malformed-id Requirement | unknown-id auth/gone")
+	expect(t, "findings", findingsOf(got.Findings), "malformed-id Requirement | malformed-id Requirement | unknown-id auth/gone")
 }
 
 // Verifies: REQ-STYLES

@@ -178,3 +178,16 @@ func labelled(label string, ids ...string) (text string) {
 	}
 	return text
 }
+
+func TestInferenceReadsChildOfAsUpwardAndNoDenialAsALink(t *testing.T) {
+	t.Parallel()
+	var system, software, tests string
+	for _, n := range "12345" {
+		system += fmt.Sprintf("## SYS-%c Top\nThe system shall act.\n", n)
+		software += fmt.Sprintf("## SW-%c Low\nThe software shall act.\n\nChild of: SYS-%[1]c\n", n)
+		tests += fmt.Sprintf("# Untested: SW-%c\ndef test_%[1]c(): pass\n", n)
+	}
+	got := newRepo(t, files{"docs/sys.md": system, "docs/sw.md": software, "tests/test_a.py": tests}).trace()
+	expect(t, "links", linksOf(got),
+		"SW-1 Child of SYS-1 | SW-2 Child of SYS-2 | SW-3 Child of SYS-3 | SW-4 Child of SYS-4 | SW-5 Child of SYS-5")
+}

@@ -376,3 +376,11 @@ It shall hold.
 		}
 	}
 }
+
+func TestTheNestingOfFrontMatterIsFrozen(t *testing.T) {
+	t.Parallel()
+	const text = "---\nid: REQ-1\nair:\n  limit: 5\npressure:\n  limit: 9\n---\n\nText"
+	r := tagged(t, text, nil)
+	r.write(files{"docs/a.md": strings.NewReplacer("air", "pressure", "pressure", "air").Replace(text)})
+	expect(t, "edited", r.edited(), "REQ-1")
+}

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
@@ -33,6 +34,10 @@ var (
 // wayOf returns what a field's name says of its way.
 func wayOf(field string) way {
 	switch key := words.Key(field); {
+	case strings.HasSuffix(key, " of") && downWord().MatchString(key):
+		return up
+	case strings.HasSuffix(key, " of") && upWord().MatchString(key):
+		return down
 	case upWord().MatchString(key):
 		return up
 	case downWord().MatchString(key), downwardLink(field) != "":

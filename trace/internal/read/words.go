@@ -72,7 +72,7 @@ func opensMarkdown(line string) bool {
 
 var (
 	// quotedForm matches what stands before an ID in a heading, in bold, in a row or in a code span.
-	quotedForm = lazy.Regexp("^(<!--)?[\\s>*+-]*(#+ |\\*\\*|\\||`)")
+	quotedForm = lazy.Regexp("^(<!--)?[\\s>*+-]*(#+ |\\*\\*|\\||`|<t[rd]\\b)")
 	// leadIn matches what may stand before the first word of a line: signs, numbers and tags.
 	leadIn = lazy.Regexp(`^(?:[^\pL<]|<[^<>]*>|<)*$`)
 	idKey  = lazy.Regexp(`(?i)\bu?id\W*[:=]\W*$`)

@@ -193,7 +193,7 @@ func (h *habits) isDuplicate(c *candidate) bool {
 	case c.habit() != primary.habit() && c.Form == extract.Statement && !extract.Demands(c.Item.Title) && quotesTitle(c, primary):
 		return false
 	case c.Tentative && c.habit() != primary.habit():
-		return c.Normative() && h.isAtHome(c) && !c.standsInItem() && !isAlike(c.statement(), primary)
+		return c.Normative() && (h.isAtHome(c) || c.namesItself()) && !c.standsInItem() && !isAlike(c.statement(), primary)
 	case c.Tentative && c.Form == extract.Section:
 		return !isRepeat && (h.isAtHome(c) || c.WholeFile || !isAlike(c.Item.Title, primary))
 	case c.Tentative:
@@ -204,6 +204,13 @@ func (h *habits) isDuplicate(c *candidate) bool {
 		return c.Normative() && !isRepeat
 	}
 	return !isRepeat
+}
+
+// namesItself reports whether a section gives the ID as its own: after a label, as its file's name, or last in its
+// heading above one sentence. A longer section with an ID in its heading is more often about that item.
+func (c *candidate) namesItself() bool {
+	isOneSentence := !strings.Contains(strings.TrimSpace(c.Item.Text), "\n")
+	return c.Form == extract.Section && (c.Item.Line > c.Item.FirstLine || c.TextLine == c.Item.FirstLine || isOneSentence)
 }
 
 // contradicts reports whether a row has the column that holds the text of another, with another subject in it.
@@ -247,6 +254,9 @@ func isAlike(text string, primary *candidate) bool {
 	known := letters(primary.Item.Title + primary.Item.Text)
 	shared, all := 0, 0
 	for _, word := range wordsOf(text) {
+		if extract.Demands(word) && ident.IsASCII(word) {
+			continue
+		}
 		for _, part := range partsOf(word) {
 			all++
 			shared += oneIf(strings.Contains(known, part))

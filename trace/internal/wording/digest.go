@@ -51,7 +51,8 @@ func DigestWithRuns(item *trace.Item) string {
 }
 
 // Released returns the digests besides [Digest] that earlier releases gave an item, and that still count.
-// None does if the item has a part that they did not cover, other than the name of its text's column.
+// None does if the item has a part that they did not cover, other than the name of its text's column
+// and the nesting of its front matter.
 func Released(item *trace.Item) []string {
 	if item == nil {
 		return nil
@@ -66,7 +67,7 @@ func Released(item *trace.Item) []string {
 		return nil
 	}
 	var digests []string
-	if bare.TextColumn != "" {
+	if bare.TextColumn != "" || nesting(bare) != nil {
 		digests = append(digests, digestAsWritten(bare))
 	}
 	if hasRuns(item) {
@@ -124,7 +125,7 @@ func Same(a, b *trace.Item) bool {
 
 // isWrittenAlike reports whether two items have the very same text and parts.
 func isWrittenAlike(a, b *trace.Item) bool {
-	sameField := func(x, y trace.Field) bool { return x.Name == y.Name && x.Value == y.Value }
+	sameField := func(x, y trace.Field) bool { return x.Name == y.Name && x.Value == y.Value && x.Under == y.Under }
 	sameFigures := func(x, y []trace.Figure) bool {
 		return slices.Equal(figureDigests(x, a.Files), figureDigests(y, b.Files))
 	}

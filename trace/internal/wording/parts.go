@@ -22,6 +22,7 @@ func withParts(item *trace.Item) string {
 		}
 	}
 	add("column", words.Key(item.TextColumn))
+	add("nesting", nesting(item)...)
 	add("places", cellPlaces(item))
 	add("figure", figureDigests(item.Figures, item.Files)...)
 	add("row", slices.Compact(slices.Sorted(slices.Values(rowDigests(item))))...)
@@ -29,6 +30,17 @@ func withParts(item *trace.Item) string {
 		return digestAsWritten(item)
 	}
 	return OfText(digestAsWritten(item) + "\x00" + strings.Join(parts, "\x00"))
+}
+
+// nesting says which keys of its front matter each nested field of an item is under.
+func nesting(item *trace.Item) (places []string) {
+	for _, field := range item.OwnFields() {
+		if field.Under != "" && !words.Same(field.Name, changeField) {
+			places = append(places, field.Under+"."+words.Key(field.Name)+": "+field.Value)
+		}
+	}
+	slices.Sort(places)
+	return places
 }
 
 func cellPlaces(item *trace.Item) string {

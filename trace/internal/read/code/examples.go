@@ -40,7 +40,7 @@ func blockLength(lines []marker.Line) int {
 		switch {
 		case after < 0:
 			return len(lines)
-		case after == 0 && !lines[1].Break:
+		case after == 0 && !lines[1].Break && strings.HasSuffix(first.Text, ":"):
 			return 2
 		}
 		return after + 1

@@ -51,6 +51,9 @@ func (d *document) matchLine(number int) {
 
 // unfoldIfDeclaring adds a block of code or HTML line by line, if one of its lines declares an item.
 func (f *flattener) unfoldIfDeclaring(block extract.Lines, isHTML bool, in nesting) bool {
+	if kind := strings.Trim(f.rawLine(block.First), " >`~"); kind == "markdown" || kind == "md" {
+		return false
+	}
 	for number := block.First; number <= block.Last && f.declared != nil; number++ {
 		if found, declares := f.declared[number]; declares && (found.isHeld || isHTML) {
 			f.unfold(block, in)

@@ -47,7 +47,16 @@ func (d *document) startsKnownField(text string) bool {
 func (d *document) fieldLines(s *section) (lines, marked []marker.Line) {
 	lines = make([]marker.Line, 0, len(s.body))
 	var anchored []*line
+	// announced is the line that heads an example or a list of things to do, while that goes on.
+	var announced *line
 	for _, l := range s.body {
+		if announced != nil && (l.Indent > announced.Indent || l.quoted > announced.quoted) {
+			continue
+		}
+		announced = nil
+		if l.kind == textLine && marker.Announces(l.Line) {
+			announced = l
+		}
 		field, isKept := d.fieldLine(l, s)
 		if !isKept {
 			continue

@@ -39,6 +39,8 @@ type frontKey struct {
 	values []marker.Line
 	// under is the key that this one is nested in, or "".
 	under string
+	// above is all the keys that it is nested in.
+	above []string
 }
 
 func (k frontKey) field() trace.Field {
@@ -46,8 +48,11 @@ func (k frontKey) field() trace.Field {
 	for i, value := range k.values {
 		values[i] = value.Text
 	}
-	return trace.Field{Name: k.name, Value: strings.Join(values, ", "), Line: k.line}
+	return trace.Field{Name: k.name, Value: strings.Join(values, ", "), Line: k.line, Under: strings.Join(k.above, ".")}
 }
+
+// isDisowned reports whether a key is nested in one such as "previous".
+func (k frontKey) isDisowned() bool { return slices.ContainsFunc(k.above, marker.Disowns) }
 
 var yamlStart = lazy.Regexp(`^(\s*#[^\n]*\n|\s*\n)*\s*["']?[\pL_][\pL\pN_ .-]*["']?\s*:`)
 
@@ -94,23 +99,26 @@ func parseFrontMatter(text string, linesBefore int) frontMatter {
 			faultLine: linesBefore + 1}
 	}
 	var front frontMatter
-	front.addKeys(root.Content[0], "", linesBefore)
+	front.addKeys(root.Content[0], nil, linesBefore)
 	return front
 }
 
 // addKeys also takes the keys of nested mappings, as in "links: {satisfies: [A]}".
-func (f *frontMatter) addKeys(mapping *yaml.Node, under string, linesBefore int) {
+func (f *frontMatter) addKeys(mapping *yaml.Node, above []string, linesBefore int) {
 	for i := 0; i < len(mapping.Content); i += 2 {
 		name, value := mapping.Content[i], mapping.Content[i+1]
 		if value.Kind == yaml.MappingNode {
-			f.addKeys(value, name.Value, linesBefore)
+			f.addKeys(value, append(slices.Clone(above), name.Value), linesBefore)
 			continue
 		}
-		key := frontKey{name: name.Value, line: linesBefore + name.Line, under: under}
+		key := frontKey{name: name.Value, line: linesBefore + name.Line, above: above}
+		if len(above) > 0 {
+			key.under = above[len(above)-1]
+		}
 		key.addValues(value, linesBefore)
 		f.keys = append(f.keys, key)
 		for _, entry := range value.Content {
-			if entry.Kind == yaml.MappingNode {
+			if entry.Kind == yaml.MappingNode && !key.isDisowned() && !marker.Disowns(key.name) {
 				f.addEntry(entry, linesBefore)
 			}
 		}
@@ -120,14 +128,14 @@ func (f *frontMatter) addKeys(mapping *yaml.Node, under string, linesBefore int)
 // addEntry takes a mapping in a list. Any of its keys may name a link, and so may any value, for the others.
 func (f *frontMatter) addEntry(mapping *yaml.Node, linesBefore int) {
 	var entry frontMatter
-	entry.addKeys(mapping, "", linesBefore)
+	entry.addKeys(mapping, nil, linesBefore)
 	f.nested = slices.Concat(f.nested, entry.keys, entry.nested)
 	for _, kind := range entry.keys {
 		if !slices.Contains([]string{"type", "kind", "rel", "relation", "role", "link"}, words.Key(kind.name)) {
 			continue
 		}
 		for _, other := range entry.keys {
-			if other.name != kind.name {
+			if other.name != kind.name && !words.Same(other.name, "from") {
 				f.nested = append(f.nested, frontKey{name: kind.field().Value, line: other.line, values: other.values})
 			}
 		}
@@ -183,6 +191,7 @@ func (d *document) frontMatterItem() *section {
 		return nil
 	}
 	s := d.wholeFileSection(lead.id, field.Line)
+	s.idUnder = field.Under
 	if len(d.lines) > 0 && d.lines[0].kind == headingLine {
 		if heading := d.leadingID(d.lines[0].Text); heading.id == lead.id {
 			s.Item.Title = titleAfter(heading.rest)
@@ -230,9 +239,15 @@ func (d *document) addFrontMatter(to *section) {
 
 func (d *document) frontMarkers(vocabulary *marker.Vocabulary) (markers extract.Markers) {
 	for _, key := range d.front.keys {
-		markers.Add(vocabulary.Value(key.name, key.values))
+		if !key.isDisowned() {
+			markers.Add(vocabulary.Value(key.name, key.values))
+		}
 	}
 	for _, key := range d.front.nested {
+		// One entry of a list of parents says "parent".
+		if !vocabulary.IsLink(key.name) && vocabulary.IsLink(key.name+"s") {
+			key.name += "s"
+		}
 		// A value such as a note may stand beside the target.
 		if len(key.values) > 0 && ident.Resembles(ident.Word(ident.SkipSigns(key.values[0].Text))) {
 			markers.Add(vocabulary.Value(key.name, key.values))

@@ -92,6 +92,8 @@ func (t *htmlTable) take(token html.Token, length int) {
 	switch name := token.Data; {
 	case token.Type == html.TextToken:
 		t.write(token.Data)
+	case token.Type == html.CommentToken:
+		t.noteComment(length)
 	case !opens && token.Type != html.EndTagToken:
 	case name == "table" && opens:
 		t.depth++
@@ -112,6 +114,14 @@ func (t *htmlTable) take(token html.Token, length int) {
 		}
 	default:
 		t.write(textOfTag(name))
+	}
+}
+
+// noteComment counts a comment that has its lines to itself among the examples.
+func (t *htmlTable) noteComment(length int) {
+	lines := extract.Lines{First: t.lineAt(t.at), Last: t.lineAt(t.at + length - 1)}
+	if len(strings.TrimSpace(t.span(lines.First, lines.Last))) == length {
+		t.file.Examples = append(t.file.Examples, lines)
 	}
 }
 

@@ -26,6 +26,8 @@ type section struct {
 	indent, quoted int
 	// isHTML is set on a row of HTML, whose further lines are no part of its text.
 	isHTML bool
+	// idUnder is the key that its ID is nested in, in front matter, or "".
+	idUnder string
 	// criteria is set on a requirement of a Kiro specification.
 	criteria *criteria
 

@@ -3,6 +3,7 @@ package markdown
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -25,6 +26,8 @@ var (
 	statusTag = lazy.Regexp("(?i)[(\\[`]" + statusWords + "[)\\]`]")
 
 	withdrawnStatus = lazy.Regexp(`(?i)^[^\w~]*` + withdrawnWords + `\b`)
+	// ownKeys matches the keys under which front matter keeps an item's own fields.
+	ownKeys = lazy.Regexp(`(?i)^(meta|metadata|attributes|fields|properties|extra|params)$`)
 	// anotherStatus matches a value that offers a choice, asks, or goes on to a later status.
 	anotherStatus = lazy.Regexp(`(?i)\?|(\bor|[/|,;→>])\s*` + statusWords + `\W*$|\b(reinstated|restored)\b`)
 	// A title is marked by the word alone, set apart or in brackets: "Deleted records are purged" is in force.
@@ -43,6 +46,9 @@ func (s *section) withoutTags(text string) string {
 		tag := match[1] + match[2]
 		value := strings.Trim(tag, "[]")
 		switch {
+		case strings.IndexFunc(text[len(match[0]):], unicode.IsLower) == 0 && statusWord().MatchString(value):
+			// It is the subject of the sentence.
+			return text
 		case statusWord().MatchString(value), standAlone && value == tag:
 			s.addTag("Status", value)
 		case match[1] != "" && value != tag:
@@ -78,7 +84,8 @@ func (d *document) isWithdrawn(s *section) bool {
 	withdrawn := mayBeMarked && withdrawnTitle().MatchString(s.Item.Title)
 	for _, field := range s.Item.Fields {
 		isStatus := strings.EqualFold(field.Name, "status") || strings.EqualFold(field.Name, "state")
-		if !isStatus || field.Value == "" || d.isContent(s, field.Line) {
+		isForeign := field.Under != "" && field.Under != s.idUnder && !ownKeys().MatchString(field.Under)
+		if !isStatus || field.Value == "" || isForeign || d.isContent(s, field.Line) {
 			continue
 		}
 		// OpenFastTrace's word for it is "rejected".
@@ -101,7 +108,9 @@ func (d *document) isContent(s *section, number int) bool {
 	above := s.body[:at]
 	isAnnounced := (l.Bullet || l.kind == rowLine) && strings.HasSuffix(l.intro, ":") && !marker.IsFieldLine(l.intro) ||
 		(l.Indent > s.indent+1)
-	isProse := func(other *line) bool { return other.kind == textLine && !marker.IsFieldLine(other.Text) }
+	isProse := func(other *line) bool {
+		return other.kind == textLine && (!marker.IsFieldLine(other.Text) || strings.HasSuffix(other.Text, ":"))
+	}
 	isHeading := func(other *line) bool { return other.kind == headingLine }
 	switch {
 	case l.kind == headingLine:

@@ -37,7 +37,7 @@ func parseTOML(text string, linesBefore int) frontMatter {
 		return frontMatter{fault: finding.Quote(fault.Message), faultLine: linesBefore + fault.Position.Line}
 	}
 	var front frontMatter
-	front.addKeys(tomlNode(table, 1, linesOfKeys(text)), "", linesBefore)
+	front.addKeys(tomlNode(table, 1, linesOfKeys(text)), nil, linesBefore)
 	slices.SortStableFunc(front.keys, func(a, b frontKey) int { return a.line - b.line })
 	return front
 }

@@ -257,7 +257,7 @@ func (v *Vocabulary) Title(number int, title string) extract.Markers {
 
 func (v *Vocabulary) titleIDs(line Line) extract.Markers {
 	markers := extract.Markers{Faults: v.mistypedIDs(line)}
-	if !v.MayCite(line.Text) {
+	if !v.MayCite(line.Text) || v.isToDo(line) {
 		return markers
 	}
 	if marked := v.Comment([]Line{line}).Citations; len(marked) > 0 && marked[0].Spelling != "" {

@@ -39,6 +39,8 @@ type targetList struct {
 	entryHasTarget bool
 	// saysNone is set by "none" and its like.
 	saysNone bool
+	// firstWord is the first word of prose since the last separator.
+	firstWord string
 }
 
 func (v *Vocabulary) newTargetList(s *spelling) *targetList {
@@ -60,6 +62,7 @@ func (l *targetList) readEntry(line int, text string) {
 	l.expectsTarget = true
 	l.inDescription = false
 	l.entryHasTarget = false
+	l.firstWord = ""
 	l.readLine(line, text)
 }
 
@@ -157,7 +160,7 @@ func (l *targetList) inWikilink(inside string) string {
 func (l *targetList) readNamingNote(line int, note string) {
 	inner := l.newTargetList(l.spelling)
 	inner.readLine(line, note)
-	if inner.holdsOnlyTargets() {
+	if inner.holdsOnlyTargets() && !notAName().MatchString(l.firstWord) {
 		l.Add(inner.Markers)
 		l.entryHasTarget = true
 		return
@@ -171,6 +174,7 @@ func (l *targetList) readNamingNote(line int, note string) {
 func (l *targetList) noteSeparator() {
 	l.expectsTarget = true
 	l.entryHasTarget = false
+	l.firstWord = ""
 	l.wantsMore = !l.inDescription
 }
 
@@ -242,6 +246,9 @@ func (l *targetList) readWord(line int, word, rest string) string {
 		l.AddFault(Malformed(line, broken))
 		l.wantsMore = false
 		return (word + rest)[len(broken):]
+	}
+	if l.firstWord == "" {
+		l.firstWord = word
 	}
 	l.noteProse()
 	return rest

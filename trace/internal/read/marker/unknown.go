@@ -39,7 +39,7 @@ func TagBefore(text string) string {
 }
 
 // OnlyMentions reports whether a tag is known to point at an ID without claiming anything, as "See:" does.
-func OnlyMentions(tag string) bool { return mentionWord().MatchString(words.Key(tag)) }
+func OnlyMentions(tag string) bool { return mentionWord().MatchString(words.Key(tag)) || Disowns(tag) }
 
 // unknownTags returns the tags in the last of one or two lines. That of an ID which opens it may end the line above.
 func (v *Vocabulary) unknownTags(lines []Line) []extract.Tag {
