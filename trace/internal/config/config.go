@@ -133,7 +133,7 @@ type Link struct {
 // Joins reports whether the link may go between two types. An unknown type fits either end.
 func (l *Link) Joins(from, to string) bool {
 	return (from == trace.TypeUnknown || slices.Contains(l.From, from)) &&
-		(to == trace.TypeUnknown || slices.Contains(l.To, to))
+		(to == trace.TypeUnknown || slices.Contains(l.To, to) || slices.Contains(l.To, trace.TypeUnknown))
 }
 
 // External is a document elsewhere that declares IDs cited here.

@@ -15,6 +15,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -141,6 +142,9 @@ const (
 	LinkRelates    = "Relates"
 )
 
+// IsRevisioned reports whether a pattern, which may be nil, is for IDs in OpenFastTrace's notation.
+func IsRevisioned(id *ident.Pattern) bool { return id != nil && strings.Contains(id.String(), "~") }
+
 func (c *Config) addNotationLinks() {
 	var revisioned, kiro, tracey []string
 	for _, t := range c.Types {
@@ -149,13 +153,23 @@ func (c *Config) addNotationLinks() {
 			kiro = append(kiro, t.Name)
 		case t.Style == StyleTracey:
 			tracey = append(tracey, t.Name)
-		case t.ID != nil && strings.Contains(t.ID.String(), "~"):
+		case IsRevisioned(t.ID):
 			revisioned = append(revisioned, t.Name)
 		}
 	}
+	covers := Link{Entry: Entry{Name: LinkCovers}, From: c.TypeNames(), To: slices.Clone(revisioned)}
+	for _, external := range c.Externals {
+		if IsRevisioned(external.ID) {
+			covers.To = append(covers.To, external.Name)
+		}
+	}
+	// A sibling's types are not known here.
+	if slices.ContainsFunc(c.Siblings, func(s Sibling) bool { return IsRevisioned(s.ID) }) {
+		covers.To = append(covers.To, trace.TypeUnknown)
+	}
 	code := []string{trace.TypeComponent, trace.TypeTest}
 	for _, link := range []Link{
-		{Entry: Entry{Name: LinkCovers}, From: c.TypeNames(), To: revisioned},
+		covers,
 		{Entry: Entry{Name: LinkDepends}, From: revisioned, To: revisioned, Assumption: true},
 		{Entry: Entry{Name: LinkPartOf}, From: kiro, To: kiro},
 		{Entry: Entry{Name: LinkImplements}, From: code, To: tracey},

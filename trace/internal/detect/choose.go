@@ -50,8 +50,11 @@ func (f *family) isTiedTo(others []*family, e evidence) bool {
 // looksTraced reports whether a family has the shape of traced items, for a repository in which nothing says more.
 func (f *family) looksTraced() bool {
 	const sentence = 15
-	saysSomething := f.count(func(d *extract.Declaration) bool { return len(d.Item.Title) >= sentence && isItemsOwn(d) })
-	return len(f.members) > 2 && f.numbered() && len(f.word()) > 1 && f.isJoined() &&
+	isHeading := f.habit == habit{form: extract.Section}
+	saysSomething := f.count(func(d *extract.Declaration) bool {
+		return isItemsOwn(d) && (len(d.Item.Title) >= sentence || (isHeading && len(d.Item.Text) >= sentence))
+	})
+	return len(f.members) > 2 && (f.numbered() || isHeading) && len(f.word()) > 1 && f.isJoined() &&
 		unicode.IsUpper(rune(f.prefix[0])) && 2*saysSomething > len(f.members)
 }
 

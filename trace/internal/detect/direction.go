@@ -102,6 +102,7 @@ func (p *plan) orient(ties []*tie) {
 		}
 		known.add(t)
 	}
+	orientMarked(ties)
 	// The surer of two that mirror each other decides for both.
 	for _, onlySure := range []bool{true, false} {
 		for _, t := range ties {
@@ -113,6 +114,26 @@ func (p *plan) orient(ties []*tie) {
 				t.way, t.isGuess = way, !isSure
 				known.add(t)
 			}
+		}
+	}
+}
+
+// orientMarked keeps the way that a format gives a field of its marked items: from the item that holds it.
+// One that stays within a type, or that another field gives back from the far end, is taken for an assumption.
+func orientMarked(ties []*tie) {
+	isGivenBack := map[string]bool{}
+	for _, t := range ties {
+		if t.holder.isMarked() && slices.ContainsFunc(ties, t.mirrors) {
+			isGivenBack[t.name] = true
+		}
+	}
+	for _, t := range ties {
+		if t.way != unknownWay || !t.holder.isMarked() {
+			continue
+		}
+		t.way, t.isGuess = up, !isLinkWord(t.name)
+		if t.isGuess && (t.holder == t.target || isGivenBack[t.name]) {
+			t.way = sideways
 		}
 	}
 }

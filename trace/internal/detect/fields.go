@@ -65,7 +65,11 @@ func (p *plan) fieldUses(t *itemType) []*fieldUse {
 				byKey[key] = &fieldUse{name: field.Name, holder: t}
 				uses = append(uses, byKey[key])
 			}
-			byKey[key].add(ids, d.Item.ID, field.Value)
+			if listed := p.markedIDs(field.Value); d.IsMarked && listed != nil {
+				byKey[key].addListed(d.Item.ID, listed)
+			} else {
+				byKey[key].add(ids, d.Item.ID, field.Value)
+			}
 		}
 	}
 	return uses
@@ -88,6 +92,18 @@ func (u *fieldUse) add(ids ident.Set, holder, value string) {
 		return
 	}
 	u.filled++
+	for _, target := range listed {
+		u.pairs = append(u.pairs, pair{holder, target})
+	}
+}
+
+// addListed counts a value that is nothing but the IDs of marked items.
+func (u *fieldUse) addListed(holder string, listed []string) {
+	if len(listed) == 1 && listed[0] == holder {
+		return
+	}
+	u.filled++
+	u.lists++
 	for _, target := range listed {
 		u.pairs = append(u.pairs, pair{holder, target})
 	}

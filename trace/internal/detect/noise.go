@@ -103,6 +103,8 @@ func noiseOf(file string) exclusion {
 		}
 	}
 	switch name := path.Base(file); {
+	case strings.HasSuffix(name, ".min.js"):
+		return exclusion{"**/*.min.js", vendored}
 	case instructionFile().MatchString(name):
 		return exclusion{literal(file), instructions}
 	case read.IsProse(file) && templateFile().MatchString(name):

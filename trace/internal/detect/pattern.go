@@ -21,6 +21,11 @@ func (f *family) pattern() string {
 	}
 	// A few IDs without a number among many with one are placeholders.
 	isNamed := 4*f.count(func(d *extract.Declaration) bool { return stemOf(d.Item.ID) == d.Item.ID }) > len(f.members)
+	// Several that are written as the others are, with a word after a number, are meant.
+	const several = 3
+	isNamed = isNamed || several <= f.count(func(d *extract.Declaration) bool {
+		return stemOf(d.Item.ID) == d.Item.ID && isNumbered(d.Item.ID) && habitOf(d) == f.habit && !d.Tentative
+	})
 	var stems, numbers []string
 	for _, d := range f.members {
 		if stem := stemOf(d.Item.ID); isNamed || stem != d.Item.ID {

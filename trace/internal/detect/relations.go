@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/read/convert"
@@ -15,7 +16,9 @@ import (
 
 // isRelation reports whether a format has already read a field as links.
 func isRelation(d *extract.Declaration, field trace.Field) bool {
-	return slices.ContainsFunc(d.Citations, func(c extract.Citation) bool { return c.IsRelation && c.Spelling == field.Name })
+	return slices.ContainsFunc(d.Citations, func(c extract.Citation) bool {
+		return c.IsRelation && (c.Spelling == field.Name || c.Line == field.Line)
+	})
 }
 
 // addRelations adds a link for each kind of relation that the formats define.
@@ -97,4 +100,14 @@ func noteTargets(d *extract.Declaration, cited map[string]bool) {
 			cited[word] = true
 		}
 	}
+}
+
+// markedIDs returns the entries of a value if each is the ID of a marked item, and none is a mere number.
+func (p *plan) markedIDs(value string) []string {
+	listed := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(" ,;|", r) })
+	isOther := func(id string) bool { return p.markedTypes[id] == nil || !strings.ContainsFunc(id, unicode.IsLetter) }
+	if len(listed) == 0 || slices.ContainsFunc(listed, isOther) {
+		return nil
+	}
+	return listed
 }

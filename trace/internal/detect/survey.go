@@ -37,9 +37,10 @@ types:
     files: "**/openspec/specs/*/spec.md"
 `
 
-// anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals that hyphens join.
+// anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals and
+// numbers that hyphens join.
 const anyID = `\pL[\pL\d]*([-_]([\pL\d]+|\d+\.\d+))*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` + anyNumber +
-	`|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+`
+	`|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+|\p{Lu}{2,}(-[\p{Lu}\d]+)*-\d+(-\p{Lu}{2,})+`
 
 // anyNumber matches 7, 4.2a and 5d2h.
 const anyNumber = `\d+(\.\d+)*([a-z]\d+)*[a-z]?`

@@ -101,6 +101,8 @@ func (f *family) refusal(t tally, e evidence) string {
 		return "they number tasks, stories or decisions that are not traced"
 	case f.count(isItemsOwn) == 0 && !requirementPrefix().MatchString(f.word()) && !t.isMost(t.linked):
 		return "they stand only in summaries and indexes"
+	case f.startsAgain() && !t.isMost(t.marked):
+		return "their numbers start again within one file"
 	case f.livesElsewhere(t, e):
 		return "most of them are only mentioned"
 	case 2*f.count(f.holdsOthers) > t.size && !t.isMost(f.count(e.isCited)):
@@ -109,6 +111,19 @@ func (f *family) refusal(t tally, e evidence) string {
 		return "they stand only in documents about other items"
 	}
 	return ""
+}
+
+// startsAgain reports whether the family's IDs stand in its first home three times as often as there are IDs, each time
+// with other words, as the criteria of stories do.
+func (f *family) startsAgain() bool {
+	ids, places := map[string]bool{}, map[[2]string]bool{}
+	for i := range f.homes[0].declarations {
+		if d := &f.homes[0].declarations[i]; prefixOf(d.Item.ID) == f.prefix && habitOf(d) == f.habit && !d.Listed() {
+			ids[d.Item.ID] = true
+			places[[2]string{d.Item.ID, d.Item.Title}] = true
+		}
+	}
+	return len(ids) > 1 && len(places) >= 3*len(ids)
 }
 
 // livesElsewhere reports whether few of the IDs with the family's prefix stand as if declared, as with a tracker's.

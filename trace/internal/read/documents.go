@@ -76,7 +76,7 @@ func (d *Documents) extractPage(path string, page *convert.Page, isAccounted boo
 	file.IsOwnExport = page.IsOwnExport
 	// Where a type has no files, most documents are about something else, and their faults are not ours.
 	isOurs := d.config.Names(path) || slices.ContainsFunc(file.Declarations, func(found extract.Declaration) bool {
-		return found.IsMarked && d.config.MayDeclareIn(path)
+		return (found.IsMarked || page.IsSheet) && d.config.MayDeclareIn(path)
 	})
 	if isAccounted && !page.IsOwnExport {
 		d.noteWords(file, page.Text)
@@ -111,8 +111,8 @@ func reportUntraced(file *extract.File) {
 	for _, first := range firsts {
 		named := ids[first.Kind]
 		file.Findings = append(file.Findings, finding.At(codes.FamilyUntyped, file.Path, first.Line, named[0],
-			finding.Say("no type has the ID of the %s %s", cmp.Or(first.Kind, "item"), words.Some(named)),
-			"add a type for such IDs, or waive this if they are not to be traced"))
+			finding.Say("the %s %s has no ID that fits a type, so it is not traced", cmp.Or(first.Kind, "item"), words.Some(named)),
+			"correct the ID, add a type for such IDs, or waive this if they are not to be traced"))
 	}
 	file.Untraced = nil
 }

@@ -34,7 +34,7 @@ type ReadSiblings func(entries []config.Sibling) []Source
 // NoteFaults says when the source's declarations cannot all be trusted.
 func (s *Source) NoteFaults(kind string, entry config.Entry, folder string, faults []trace.Finding) {
 	for _, fault := range finding.Sorted(slices.Clone(faults)) {
-		if fault.Code.Has(codes.TaintsSource) {
+		if fault.Code.Has(codes.TaintsSource) || (kind == "external" && fault.Code == codes.FamilyUntyped) {
 			fault.Path = path.Join(folder, fault.Path)
 			text := finding.Say("%s %s: partly NOT VERIFIED — %s: %s", kind, entry.Name, fault.Place, fault.Message)
 			s.Doubts = []trace.Finding{finding.At(codes.SourceFaulty, config.FileName, entry.Line, entry.Name, text,

@@ -18,6 +18,8 @@ type Page struct {
 	Faults []Fault
 	// OnlyMarked is set if the format has no other items, whatever its prose looks like.
 	OnlyMarked bool
+	// IsSheet is set for a spreadsheet.
+	IsSheet bool
 	// HasAnchors is set if Items also holds headings that merely have a name to link to.
 	HasAnchors bool
 	// IsOwnExport is set on a file that tracemark wrote.

@@ -29,7 +29,7 @@ func fromWorkbook(_, content string) (*Page, error) {
 }
 
 func sheetsPage(sheets []sheet.Sheet) *Page {
-	w := &writer{}
+	w := &writer{page: Page{IsSheet: true}}
 	for _, s := range sheets {
 		w.sheet = s.Name
 		if s.Name != "" && len(s.Rows) > 0 {
@@ -47,7 +47,10 @@ func (w *writer) table(t table) {
 		w.note(row)
 	}
 	columns := t.columns()
-	isOpen := false
+	isOpen := len(t.head.Cells) > 0
+	if isOpen {
+		w.head(t, columns)
+	}
 	for _, row := range t.rows {
 		if t.isNote(row) {
 			w.note(row)

@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -131,7 +132,25 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// columns returns those that hold anything.
+// onlyNumbers reports whether a column is named for it and counts the rows from 1, so that it changes with their order.
+func (t table) onlyNumbers(column int) bool {
+	label := strings.TrimSuffix(strings.ToLower(cellAt(t.head, column)), ".")
+	if !slices.Contains([]string{"#", "no", "nr", "n°", "nº", "pos", "row", "lfd. nr"}, label) || column == t.idColumn {
+		return false
+	}
+	count := 0
+	for _, row := range t.rows {
+		if cell := cellAt(row, column); cell != "" && !t.isNote(row) {
+			count++
+			if cell != strconv.Itoa(count) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// columns returns those that say anything.
 func (t table) columns() []int {
 	var isUsed []bool
 	for _, row := range append([]sheet.Row{t.head}, t.rows...) {
@@ -142,7 +161,7 @@ func (t table) columns() []int {
 	}
 	var columns []int
 	for column, used := range isUsed {
-		if used {
+		if used && !t.onlyNumbers(column) {
 			columns = append(columns, column)
 		}
 	}

@@ -1,7 +1,10 @@
 package markdown
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -40,6 +43,9 @@ func (e *Extractor) ExtractPage(path string, page *convert.Page) (*extract.File,
 	if !page.OnlyMarked {
 		d.readSections()
 	}
+	if page.IsSheet && d.traced {
+		d.noteUntracedRows()
+	}
 	d.file.Declarations = append(d.file.Declarations, marked...)
 	if config.IsMarkdown(path) && !page.OnlyMarked {
 		d.checkHiddenBlocks()
@@ -77,6 +83,7 @@ func (d *document) markedItem(item *convert.Item, page *convert.Page) *section {
 	for _, link := range item.Links {
 		d.addMarkedLink(s, link)
 	}
+	s.Item.Fields = append(s.Item.Fields, impliedFields(item)...)
 	if !page.IsOwnExport {
 		s.Citations = append(s.Citations, s.vocabulary.Fields(d.textLines(item)).Citations...)
 	}
@@ -172,4 +179,34 @@ func (d *document) addMarkedLink(s *section, link record.Link) {
 		return
 	}
 	s.Citations = append(s.Citations, cited)
+}
+
+// impliedFields makes fields of an item's relations and of its withdrawal, so that a change to them is a change
+// to the item, and shows in its redline.
+func impliedFields(item *convert.Item) (fields []trace.Field) {
+	targets, lines := map[string][]string{}, map[string]int{}
+	for _, link := range item.Links {
+		name := words.Valid(cmp.Or(link.Name, "Parent"))
+		if link.IsUpstream && name != "Child" && name != record.FileLink {
+			name += " (child)"
+		}
+		if !slices.ContainsFunc(item.Fields, func(field record.Field) bool { return field.Line == link.Line }) {
+			targets[name] = append(targets[name], words.Valid(link.Target))
+			lines[name] = cmp.Or(lines[name], link.Line)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(targets)) {
+		slices.SortFunc(targets[name], trace.CompareIDs)
+		value := strings.Join(slices.Compact(targets[name]), ", ")
+		fields = append(fields, trace.Field{Name: name, Value: value, Line: lines[name]})
+	}
+	if item.Withdrawn {
+		fields = append(fields, trace.Field{Name: "Withdrawn", Value: "true", Line: item.Line})
+	}
+	isWritten := func(implied trace.Field) bool {
+		return slices.ContainsFunc(item.Fields, func(field record.Field) bool {
+			return field.Name == implied.Name && field.Value == implied.Value
+		})
+	}
+	return slices.DeleteFunc(fields, isWritten)
 }

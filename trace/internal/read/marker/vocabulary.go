@@ -72,6 +72,7 @@ func NewVocabulary(c *config.Config) *Vocabulary {
 		}
 		v.siblings = append(v.siblings, sibling.Name)
 	}
+	v.readsTags = slices.ContainsFunc(v.ids, config.IsRevisioned)
 	for _, link := range c.Links {
 		v.linkNames[words.Key(link.Name)] = true
 		v.addSpelling(spelling{written: link.Name + ":"})
@@ -98,7 +99,6 @@ func (v *Vocabulary) addType(c *config.Config, t *config.Type) {
 		return
 	}
 	v.ids = append(v.ids, t.ID)
-	v.readsTags = v.readsTags || strings.Contains(t.ID.String(), "~")
 	if t.Scope == config.ScopeFolder {
 		v.scoped = append(v.scoped, t.ID)
 	}
