@@ -139,12 +139,32 @@ func (w *writer) item(part record.Part) {
 		if line, isListed := listed[link.Name]; isListed && w.page.LinksIn != nil {
 			link.Line = line
 		} else {
-			link.Line = w.entry(link.Name, link.Target, link.Line)
+			field := fieldOf(link)
+			field.Line = w.entry(field.Name, field.Value, link.Line)
+			link.Line = field.Line
+			item.Fields = append(item.Fields, field)
 		}
 		item.Links = append(item.Links, link)
 	}
+	if item.Withdrawn {
+		field := record.Field{Name: "Withdrawn", Value: "true"}
+		field.Line = w.entry(field.Name, field.Value, part.Item.Line)
+		item.Fields = append(item.Fields, field)
+	}
 	item.LastLine = w.line("", part.LastLine)
 	w.page.Items = append(w.page.Items, item)
+}
+
+// fieldOf makes a link a part of what its item says, so that a digest covers it.
+func fieldOf(link record.Link) record.Field {
+	field := record.Field{Name: cmp.Or(link.Name, "Link"), Value: link.Target}
+	if link.IsUpstream && link.Name != record.FileLink && !strings.EqualFold(link.Name, "child") {
+		field.Value += " (downstream)"
+	}
+	if link.IsAssumption {
+		field.Value += " (assumption)"
+	}
+	return field
 }
 
 func (w *writer) entry(name, value string, at int) int {
