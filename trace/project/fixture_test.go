@@ -84,7 +84,10 @@ func (r repo) write(content files) {
 	r.t.Helper()
 	for name, text := range content {
 		r.must(os.MkdirAll(filepath.Dir(r.path(name)), 0o777))
-		r.must(os.WriteFile(r.path(name), []byte(strings.ReplaceAll(text, "´", "`")), 0o666))
+		if isArchive := strings.HasPrefix(text, "PK\x03\x04"); !isArchive {
+			text = strings.ReplaceAll(text, "´", "`")
+		}
+		r.must(os.WriteFile(r.path(name), []byte(text), 0o666))
 	}
 }
 
