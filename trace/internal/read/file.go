@@ -19,7 +19,8 @@ func (s *scanner) extract(path, text string) (*extract.File, error) {
 	}
 	var page *convert.Page
 	var err error
-	if config.IsMarkdown(path) || isConverted(s.config, path) {
+	// An item of Doorstop whose name is mistyped is an item still.
+	if config.IsMarkdown(path) || isConverted(s.config, path) || (convert.IsYAML(path) && s.config.Names(path)) {
 		page, err = s.page(path, text)
 	}
 	var file *extract.File
@@ -75,7 +76,9 @@ func (s *scanner) extractOther(path, text string) (*extract.File, error) {
 	if s.config.HasPatternFor(path) {
 		addDeclared(file, s.markdown.Declared(path, text))
 	}
-	if IsProse(path) && !s.config.MayDeclareIn(path) && s.vocabulary.MayCite(text) {
+	mayHoldItems := (IsProse(path) && s.vocabulary.MayCite(text)) ||
+		(convert.IsYAML(path) && s.vocabulary.MayCite(path))
+	if mayHoldItems && !s.config.MayDeclareIn(path) {
 		s.addMisplaced(file, text)
 	}
 	if meant := s.meantDocument(path); meant != "" {

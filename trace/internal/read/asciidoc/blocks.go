@@ -112,6 +112,9 @@ func (p *parser) content(h header, lines []line) (markdown string, rest []line) 
 		for end < len(lines) && lines[end].text != "" && lines[end].text != "+" && !isHeaderLine(lines[end].text) {
 			end++
 		}
+		if h.style == "" {
+			p.checkIndentedField(first)
+		}
 		return p.code(h, lines[:end]), lines[end:]
 	case slices.Contains([]string{"'''", "---", "***", "- - -", "* * *"}, first.text):
 		return "***", lines[1:]

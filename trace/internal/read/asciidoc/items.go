@@ -160,6 +160,16 @@ func (p *parser) readFields(lines []line) {
 	}
 }
 
+// checkIndentedField reports a field of an item that names an ID, and that its indentation has made literal text.
+func (p *parser) checkIndentedField(l line) {
+	name, value := p.cutField(l, false)
+	first, _, _ := strings.Cut(strings.TrimSpace(value), " ")
+	if p.Item() != nil && startsUpper(name) && p.holdsID(first) {
+		p.Fault(l.number, name+" is indented, so it is literal text and no field",
+			"take the indentation away, or put an example between two lines of ----")
+	}
+}
+
 // cutField parts a line into a key and its value. Where wrapping may have put
 // the line's start, a word in lower case is a key only before an ID.
 func (p *parser) cutField(l line, isFirst bool) (name, value string) {

@@ -22,6 +22,8 @@ type Page struct {
 	HasAnchors bool
 	// IsOwnExport is set on a file that tracemark wrote.
 	IsOwnExport bool
+	// LinkField is the field in which the format itself lists links, or "".
+	LinkField string
 	// LinksIn reads a field as a list of links, in a format that has its own rules for that. It may be nil.
 	LinksIn func(record.Field) ([]record.Link, []record.Fault)
 	// Images holds the images inside the file, by their address in Text.
@@ -139,20 +141,22 @@ func (w *writer) item(part record.Part) {
 		if line, isListed := listed[link.Name]; isListed && w.page.LinksIn != nil {
 			link.Line = line
 		} else {
-			field := fieldOf(link)
-			field.Line = w.entry(field.Name, field.Value, link.Line)
-			link.Line = field.Line
-			item.Fields = append(item.Fields, field)
+			link.Line = w.addField(&item, fieldOf(link), link.Line)
 		}
 		item.Links = append(item.Links, link)
 	}
 	if item.Withdrawn {
-		field := record.Field{Name: "Withdrawn", Value: "true"}
-		field.Line = w.entry(field.Name, field.Value, part.Item.Line)
-		item.Fields = append(item.Fields, field)
+		w.addField(&item, record.Field{Name: "Withdrawn", Value: "true"}, part.Item.Line)
 	}
 	item.LastLine = w.line("", part.LastLine)
 	w.page.Items = append(w.page.Items, item)
+}
+
+// addField lists what a format says in another way than by a field, and returns its line.
+func (w *writer) addField(item *Item, field record.Field, at int) int {
+	field.Line = w.entry(field.Name, field.Value, at)
+	item.Fields = append(item.Fields, field)
+	return field.Line
 }
 
 // fieldOf makes a link a part of what its item says, so that a digest covers it.

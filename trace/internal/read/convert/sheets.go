@@ -46,9 +46,14 @@ func (w *writer) table(t table) {
 	for _, row := range t.above {
 		w.note(row)
 	}
+	// A head is written with the rows below it, so one that has none would be lost.
+	if filled(t.head) > 0 && !slices.ContainsFunc(t.rows, func(row sheet.Row) bool { return !t.isNote(row) }) {
+		w.note(t.head)
+	}
 	columns := t.columns()
 	isOpen := false
 	for _, row := range t.rows {
+		w.checkWidth(t.head, row)
 		if t.isNote(row) {
 			w.note(row)
 			isOpen = false

@@ -21,7 +21,7 @@ func fromRST(_, text string) (*Page, error) {
 		return nil, err
 	}
 	w := newTextWriter(text)
-	w.page.LinksIn = rst.Links
+	w.page.LinkField, w.page.LinksIn = "links", rst.Links
 	return w.document(document), nil
 }
 
@@ -54,14 +54,14 @@ func fromStrictDoc(_, text string) (*Page, error) {
 func fromDoorstop(file, text string) (page *Page, err error) {
 	format := doorstop.Recognise(file, text)
 	if format == "" {
-		return page, nil
+		return page, doorstop.CheckUnrecognised(file, text)
 	}
 	document, err := doorstop.Parse(file, text, format)
 	if err != nil {
 		return nil, err
 	}
 	w := newTextWriter(text)
-	w.page.OnlyMarked = true
+	w.page.OnlyMarked, w.page.LinkField = true, "links"
 	return w.document(document), nil
 }
 
@@ -76,7 +76,7 @@ func fromMarkdown(file, text string) (*Page, error) {
 		return page, nil
 	}
 	w := newTextWriter(text)
-	w.page.LinksIn = rst.Links
+	w.page.LinkField, w.page.LinksIn = "links", rst.Links
 	next := 1
 	for _, need := range needs {
 		w.copyLines(next, need.Line-1)

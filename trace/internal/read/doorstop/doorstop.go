@@ -71,6 +71,8 @@ func (r *reader) addAttribute(e entry) {
 		r.addEach(e, r.addReference)
 	case e.name == "ref":
 		r.addRef(e)
+	case isStrayLink(e):
+		r.addFault(e.line, e.name+" is an attribute here, and no link", "put it below links:, after a dash and a space")
 	default:
 		r.item.Fields = append(r.item.Fields, e.field())
 	}

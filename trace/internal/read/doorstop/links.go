@@ -21,6 +21,16 @@ func (r *reader) addEach(list entry, add func(*yaml.Node)) {
 	}
 }
 
+var (
+	strayUID = lazy.Regexp(`^[^\pL]*\p{Lu}[\pL\pN_.-]*\d$`)
+	stamp    = lazy.Regexp(`^[\w=-]{32,}$`)
+)
+
+// isStrayLink reports whether an attribute is a UID with its fingerprint or none, as a link is that has lost its dash.
+func isStrayLink(e entry) bool {
+	return strayUID().MatchString(e.name) && (isEmpty(e.value) || stamp().MatchString(plain(e.value)))
+}
+
 // addParent reads a UID, alone or with the fingerprint of its item.
 func (r *reader) addParent(node *yaml.Node) {
 	uid := ""

@@ -1,6 +1,7 @@
 package doorstop
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -26,6 +27,20 @@ func Recognise(fileName, text string) string {
 		return Markdown
 	}
 	return ""
+}
+
+// CheckUnrecognised fails for a file that is not recognised, yet starts with the attributes of an item.
+func CheckUnrecognised(fileName, text string) error {
+	const longestStart, fewestKeys = 2000, 5
+	start, _, _ := strings.Cut(text[:min(len(text), longestStart)], "\n#")
+	start, _, _ = strings.Cut(start, "```")
+	if countKeys(start, ownKeys()...) < fewestKeys || countKeys(start, "id", "uid") > 0 {
+		return nil
+	}
+	if _, rest := splitUID(uidOf(fileName)); rest == "" {
+		return errors.New("it has the attributes of a Doorstop item, and its name is no UID")
+	}
+	return errors.New("its Doorstop attributes do not stand between two lines of --- at its start")
 }
 
 func ownKeys() []string {

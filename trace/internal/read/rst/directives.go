@@ -67,6 +67,7 @@ func (p *parser) explicit(lines []line) (markdown string, rest []line) {
 		if len(d.content) == 0 {
 			p.reportStrayOption(d, rest)
 		}
+		p.reportCutOptions(d, rest)
 		return p.directive(d, body), rest
 	}
 	if match := footnoteStart().FindStringSubmatch(first.text); match != nil {

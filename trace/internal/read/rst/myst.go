@@ -146,6 +146,7 @@ func (p *parser) fence(lines []line, start []string, indent int) (markdown strin
 		p.reportSwallowedNeed(content, signs)
 		return p.literal(d), count
 	case p.readNeed(d, ".md", p.markdown):
+		p.reportCutOptions(d, lines[count:])
 		return "", count
 	case name == "image" || name == "figure":
 		return compose.Join(compose.Image(d.value("alt"), argument).Markdown, p.markdown(d.content)), count

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	brokenDirective = lazy.Regexp(`^\.\. *\pL[\pL\pN_-]* *:`)
+	brokenDirective = lazy.Regexp(`^\.\. *\pL[\pL\pN_ -]*:`)
 	// linkEntry runs to the next separator that is outside brackets.
 	linkEntry   = lazy.Regexp(`(?:\[[^\[\]]*\]|[^;|,])+`)
 	linkAddress = lazy.Regexp(`^([^.\[\]<{]+)(?:\.[^\[\]<{]*)?(?:\[.*\])?$`)
@@ -38,6 +38,7 @@ func (p *parser) readNeed(d directive, ownFormat string, convert func([]line) st
 		p.Fault(id.Line, fmt.Sprintf("%s depends on the condition at line %d", id.Value, p.condition),
 			"move the need out of the condition")
 	}
+	p.reportBrokenOptions(d)
 	item := &record.Item{ID: id.Value, Line: id.Line, Kind: d.name, Title: d.argument}
 	for _, option := range d.options {
 		if option != id {
@@ -143,8 +144,7 @@ func (p *parser) reportStrayOption(d directive, below []line) {
 	for _, option := range options {
 		isLost := option.Name == "id" || (d.has("id") && (option.Name == "links" || option.Name == "status"))
 		if isLost && !d.has(option.Name) {
-			p.Fault(option.Line, fmt.Sprintf(":%s: is text here, and no option of the %s above", option.Name, d.name),
-				"put it with the options, right below the directive's first line")
+			p.reportBrokenOption(d, option.Name, option.Line)
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Row struct {
 	// Cells runs from the first column to the last that is not empty. Each is plain text without spaces around it,
 	// except that what is struck through stands between ~~ and ~~.
 	Cells []string
+	// Width counts the cells of a row in a text file, with the empty ones at its end. It is 0 in a workbook.
+	Width int
 	// Merged is nil, or as long as Cells. It marks each cell that is merged with the one above, and repeats its value.
 	Merged []bool
 }

@@ -31,6 +31,7 @@ func ParseText(text string) ([]Sheet, error) {
 		if err := used.addCells(len(row.Cells), 0); err != nil {
 			return nil, err
 		}
+		row.Width = len(row.Cells)
 		row.Cells = withoutEmptyEnd(row.Cells)
 		if len(row.Cells) > 0 {
 			rows = append(rows, row)
