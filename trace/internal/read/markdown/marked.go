@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -78,12 +80,24 @@ func (d *document) markedItem(item *convert.Item, page *convert.Page) *section {
 		d.addMarkedLink(s, link)
 	}
 	if !page.IsOwnExport {
-		s.Citations = append(s.Citations, s.vocabulary.Fields(d.textLines(item)).Citations...)
+		d.addMarkersInText(s, item)
 	}
 	readNeeds(s)
 	s.Needs = slices.Compact(slices.Sorted(slices.Values(append(s.Needs, item.Needs...))))
 	s.Item.Withdrawn = item.Withdrawn || (!page.IsOwnExport && d.isWithdrawn(s))
 	return s
+}
+
+// addMarkersInText leaves out a fault that was found in a field, which some formats have in the text too.
+func (d *document) addMarkersInText(s *section, item *convert.Item) {
+	markers := s.vocabulary.Fields(d.textLines(item))
+	s.Citations = append(s.Citations, markers.Citations...)
+	for _, fault := range markers.Faults {
+		isKnown := slices.ContainsFunc(s.Faults, func(known trace.Finding) bool { return known.ID == fault.ID })
+		if fault.ID != "" && !isKnown {
+			s.AddFault(fault)
+		}
+	}
 }
 
 // typeOfMarked prefers the type that is named as the format names the item's kind.
@@ -147,9 +161,21 @@ func (d *document) addMarkedField(s *section, item *convert.Item, field record.F
 		for _, fault := range faults {
 			s.AddFault(extract.NotUnderstood("", fault.Line, fault.Cause, fault.Fix))
 		}
+	case d.isMistypedLinkField(field, page):
+		s.AddFault(extract.NotUnderstood("", field.Line, field.Name+" is no link, so the IDs in it are not linked",
+			"write "+page.LinkField+", or add this spelling to a link's spellings"))
 	default:
 		s.Add(s.vocabulary.Value(field.Name, []marker.Line{{Number: field.Line, Text: ident.Clean(field.Value)}}))
 	}
+}
+
+// isMistypedLinkField reports whether a field lists IDs under nearly the name that its format has for links.
+func (d *document) isMistypedLinkField(field record.Field, page *convert.Page) bool {
+	name := strings.Join(strings.FieldsFunc(strings.ToLower(field.Name), func(r rune) bool {
+		return !unicode.IsLetter(r)
+	}), "")
+	return page.LinkField != "" && (name == page.LinkField || words.IsTypo(name, page.LinkField)) &&
+		!d.vocabulary.IsLink(field.Name) && d.vocabulary.IDs().First(field.Value) != ""
 }
 
 // addMarkedLink lets the types at its ends decide a link that the format only calls a parent, a child or a file.
