@@ -77,7 +77,8 @@ func (s worksheet) xml() string {
 	for n, row := range s.rows {
 		fmt.Fprintf(&text, `<row r="%d">`, n+1)
 		for column, cell := range row {
-			fmt.Fprintf(&text, `<c r="%c%d" t="inlineStr"><is><t>%s</t></is></c>`, 'A'+column, n+1, html.EscapeString(cell))
+			const inline = `<c r="%c%d" t="inlineStr"><is><t>%s</t></is></c>`
+			fmt.Fprintf(&text, inline, 'A'+column, n+1, html.EscapeString(cell))
 		}
 		text.WriteString("</row>")
 	}

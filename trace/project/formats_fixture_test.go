@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"testing"
 
 	"github.com/tracemark/tracemark/trace"
 )
@@ -70,7 +69,8 @@ func (s specification) plus(e entry) specification {
 
 // without leaves out the entries whose IDs start with a prefix.
 func (s specification) without(prefix string) specification {
-	s.entries = slices.DeleteFunc(slices.Clone(s.entries), func(e entry) bool { return strings.HasPrefix(e.id, prefix) })
+	isLeftOut := func(e entry) bool { return strings.HasPrefix(e.id, prefix) }
+	s.entries = slices.DeleteFunc(slices.Clone(s.entries), isLeftOut)
 	return s
 }
 
@@ -115,8 +115,9 @@ func documentFormats() []documentFormat {
 		{name: "ReqIF archive", file: "spec/pump.reqifz", write: asReqIFArchive, isDelivered: true},
 		{name: "reStructuredText", file: "spec/pump.rst", write: asRST, hiding: ".. needimport:: more.json"},
 		{name: "MyST", file: "spec/pump.md", write: asMyST, hiding: "```{needimport} more.json\n```"},
-		{name: "StrictDoc", file: "spec/pump.sdoc", write: asStrictDoc},
-		{name: "AsciiDoc", file: "spec/pump.adoc", write: asAsciiDoc, hiding: "include::{customer}/more.txt[]"},
+		{name: "StrictDoc", file: "spec/pump.sdoc", write: asStrictDoc,
+			hiding: "[DOCUMENT_FROM_FILE]\nFILE: more.txt"},
+		{name: "AsciiDoc", file: "spec/pump.adoc", write: asAdoc, hiding: "include::{customer}/more.txt[]"},
 		{name: "Doorstop in YAML", file: "spec/SYS/.doorstop.yml", write: asDoorstop("yaml")},
 		{name: "Doorstop in Markdown", file: "spec/SYS/.doorstop.yml", write: asDoorstop("markdown")},
 	}
@@ -126,16 +127,6 @@ func (f documentFormat) of(s specification) written { return f.write(f.file, s) 
 
 // isFolder holds where each item is a file, so that there is no text outside items.
 func (f documentFormat) isFolder() bool { return path.Base(f.file) == ".doorstop.yml" }
-
-func eachFormat(t *testing.T, test func(*testing.T, documentFormat)) {
-	t.Helper()
-	for _, f := range documentFormats() {
-		t.Run(f.name, func(t *testing.T) {
-			t.Parallel()
-			test(t, f)
-		})
-	}
-}
 
 const formatsConfig = `version: 1
 name: pump
@@ -215,7 +206,7 @@ func asStrictDoc(file string, s specification) written {
 	})
 }
 
-func asAsciiDoc(file string, s specification) written {
+func asAdoc(file string, s specification) written {
 	return byHand(file, "= Pump\n\n"+s.intro+"\n", s, func(text *strings.Builder, e entry) {
 		fmt.Fprintf(text, "\n[#%s]\n== %s\n\n%s\n\n", e.id, e.title, e.text)
 		for _, field := range e.fields() {
@@ -244,7 +235,8 @@ func asDoorstop(itemFormat string) func(string, specification) written {
 			}
 			attributes := doorstopAttributes(e, i+1, s.edition)
 			if itemFormat == "yaml" {
-				all[folder+"/"+e.id+".yml"] = fmt.Sprintf("%sheader: |\n  %s\ntext: |\n  %s\n", attributes, e.title, e.text)
+				wording := fmt.Sprintf("header: |\n  %s\ntext: |\n  %s\n", e.title, e.text)
+				all[folder+"/"+e.id+".yml"] = attributes + wording
 			} else {
 				all[folder+"/"+e.id+".md"] = fmt.Sprintf("---\n%s---\n\n# %s\n\n%s\n", attributes, e.title, e.text)
 			}

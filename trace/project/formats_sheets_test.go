@@ -36,7 +36,9 @@ func TestSheetsAreReadAsPeopleLayThemOut(t *testing.T) {
 			head + first + ",It shall also say why.,SYS-2\n" + next, "A2:A3", "2 4", both + " | REQ-1 SYS-2",
 		},
 		"a row that carries on with a link": {head + first + ",,SYS-2\n" + next, "", "2 4", both + " | REQ-1 SYS-2"},
-		"a merged link":                     {head + first + "REQ-2,It shall ring.,\n", "C2:C3", "2 3", "REQ-1 SYS-1 | REQ-2 SYS-1"},
+		"a merged link": {
+			head + first + "REQ-2,It shall ring.,\n", "C2:C3", "2 3", "REQ-1 SYS-1 | REQ-2 SYS-1",
+		},
 		"the ID in the middle": {
 			"No,Text,ID,Parent\n1,It shall stop.,REQ-1,SYS-1\n2,It shall ring.,REQ-2,SYS-2\n", "", "2 3", both,
 		},
@@ -75,4 +77,16 @@ func rowOfRequirement(item *trace.Item) string {
 	}
 	text, _, _ := strings.Cut(item.Text, ".")
 	return fmt.Sprint(item.ID, " ", item.Line, " ", text)
+}
+
+// Verifies: REQ-SUSPECTS
+func TestARemarkIsWatchedThoughAnotherSheetHasAnItemInItsRow(t *testing.T) {
+	t.Parallel()
+	remarking := func(remark string) written {
+		return workbookOf("spec/a.xlsx", 0,
+			worksheet{name: "Needs", rows: rowsOf(pumpSpecification().entries)},
+			worksheet{name: "Notes", rows: [][]string{{"Name", "Value"}, {"Bolus", remark}}})
+	}
+	tm := firstRelease(t, remarking("5 mL").under(frozenFormatsConfig))
+	tm.deliver(remarking("50 mL")).expectOpen("changed", "suspect spec/a.xlsx spec/a.xlsx")
 }

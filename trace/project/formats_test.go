@@ -52,60 +52,69 @@ func (w written) expectAt(t *testing.T, place trace.Place, id string) {
 // Verifies: REQ-STYLES
 func TestEveryFormatGivesTheSameItemsAndLinks(t *testing.T) {
 	t.Parallel()
-	eachFormat(t, func(t *testing.T, f documentFormat) {
-		w := f.of(pumpSpecification())
-		graph := newRepo(t, w.under(formatsConfig)).trace()
-		expect(t, "items", entriesOf(graph), pumpSpecification().described())
-		expect(t, "links", linksOf(graph), pumpLinks)
-		expect(t, "findings", findingsOf(graph.Findings), "")
-		for _, item := range graph.Items {
-			w.expectAt(t, item.Place(), item.ID)
-		}
-		for _, link := range graph.Links {
-			w.expectAt(t, link.Place(), link.To)
-		}
-	})
+	for _, f := range documentFormats() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			w := f.of(pumpSpecification())
+			graph := newRepo(t, w.under(formatsConfig)).trace()
+			expect(t, "items", entriesOf(graph), pumpSpecification().described())
+			expect(t, "links", linksOf(graph), pumpLinks)
+			expect(t, "findings", findingsOf(graph.Findings), "")
+			for _, item := range graph.Items {
+				w.expectAt(t, item.Place(), item.ID)
+			}
+			for _, link := range graph.Links {
+				w.expectAt(t, link.Place(), link.To)
+			}
+		})
+	}
 }
 
 // Verifies: REQ-NOTHING-VANISHES
 func TestEveryFormatHasItsFindingsInPlace(t *testing.T) {
 	t.Parallel()
-	eachFormat(t, func(t *testing.T, f documentFormat) {
-		for want, s := range map[string]specification{
-			"unknown-id SYS-9": pumpSpecification().with("REQ-2", func(e *entry) { e.parent = "SYS-9" }),
-			"duplicate-id REQ-1": pumpSpecification().plus(
-				entry{id: "REQ-1", title: "Door", text: "The door shall lock.", owner: "Cy"}),
-		} {
-			w := f.of(s)
-			graph := newRepo(t, w.under(formatsConfig)).trace()
-			expect(t, "findings", findingsOf(graph.Findings), want)
-			for _, found := range graph.Findings {
-				w.expectAt(t, found.Place, found.ID)
-				if slices.ContainsFunc(graph.Items, func(item *trace.Item) bool {
-					return item.ID == found.ID && item.Place() == found.Place
-				}) {
-					t.Errorf("%s is reported at the first of its places", want)
+	for _, f := range documentFormats() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			for want, s := range map[string]specification{
+				"unknown-id SYS-9": pumpSpecification().with("REQ-2", func(e *entry) { e.parent = "SYS-9" }),
+				"duplicate-id REQ-1": pumpSpecification().plus(
+					entry{id: "REQ-1", title: "Door", text: "The door shall lock.", owner: "Cy"}),
+			} {
+				w := f.of(s)
+				graph := newRepo(t, w.under(formatsConfig)).trace()
+				expect(t, "findings", findingsOf(graph.Findings), want)
+				for _, found := range graph.Findings {
+					w.expectAt(t, found.Place, found.ID)
+					if slices.ContainsFunc(graph.Items, func(item *trace.Item) bool {
+						return item.ID == found.ID && item.Place() == found.Place
+					}) {
+						t.Errorf("%s is reported at the first of its places", want)
+					}
 				}
 			}
-		}
-	})
+		})
+	}
 }
 
 // Verifies: REQ-INIT
 func TestEveryFormatIsFoundWithNoConfiguration(t *testing.T) {
 	t.Parallel()
-	eachFormat(t, func(t *testing.T, f documentFormat) {
-		r := newRepo(t, f.of(pumpSpecification()).files)
-		inferred := r.trace()
-		proposal, err := project.Infer(r.dir)
-		r.must(err)
-		r.write(files{".tracemark.yaml": proposal.Config})
-		for _, graph := range []*report.Trace{inferred, r.trace()} {
-			expect(t, "items", entriesOf(graph), pumpSpecification().described())
-			expect(t, "links", endsOf(graph), strings.ReplaceAll(pumpLinks, " Parent", ""))
-		}
-		expect(t, "findings", findingsOf(inferred.Findings), "")
-	})
+	for _, f := range documentFormats() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			r := newRepo(t, f.of(pumpSpecification()).files)
+			inferred := r.trace()
+			proposal, err := project.Infer(r.dir)
+			r.must(err)
+			r.write(files{".tracemark.yaml": proposal.Config})
+			for _, graph := range []*report.Trace{inferred, r.trace()} {
+				expect(t, "items", entriesOf(graph), pumpSpecification().described())
+				expect(t, "links", endsOf(graph), strings.ReplaceAll(pumpLinks, " Parent", ""))
+			}
+			expect(t, "findings", findingsOf(inferred.Findings), "")
+		})
+	}
 }
 
 // Verifies: REQ-NOTHING-VANISHES
@@ -120,30 +129,34 @@ func TestWhatCouldHideAnItemIsReportedInEveryFormat(t *testing.T) {
 		findings := newRepo(t, w.under(formatsConfig)).trace().Findings
 		expect(t, f.name, findingsOf(findings), string(codes.UnreadPart))
 		for _, found := range findings {
-			w.expectAt(t, found.Place, "more.")
+			first, _, _ := strings.Cut(f.hiding, "\n")
+			w.expectAt(t, found.Place, first)
 		}
 	}
 }
 
 func TestShowFindsAnItemAndItsLinksInEveryFormat(t *testing.T) {
 	t.Parallel()
-	eachFormat(t, func(t *testing.T, f documentFormat) {
-		w := f.of(pumpSpecification())
-		r := newRepo(t, w.under(formatsConfig))
-		shown, err := r.open(project.Options{}).Show(project.ShowQuery{ID: "SYS-2"})
-		r.must(err)
-		expectText(t, shown.Text, "A blocked line shall be heard.")
-		expect(t, "linked", idsOf(shown.Linked), "REQ-2 | REQ-3")
-		var readings []string
-		for _, occurrence := range shown.Occurrences {
-			w.expectAt(t, occurrence.Place, "SYS-2")
-			readings = append(readings, describe(occurrence.Readings, func(r report.Reading) string {
-				return string(r.As)
-			})...)
-		}
-		readings = slices.DeleteFunc(readings, func(as string) bool { return as == "file-name" })
-		expect(t, "readings", readings, "declaration | link | link")
-	})
+	for _, f := range documentFormats() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			w := f.of(pumpSpecification())
+			r := newRepo(t, w.under(formatsConfig))
+			shown, err := r.open(project.Options{}).Show(project.ShowQuery{ID: "SYS-2"})
+			r.must(err)
+			expectText(t, shown.Text, "A blocked line shall be heard.")
+			expect(t, "linked", idsOf(shown.Linked), "REQ-2 | REQ-3")
+			var readings []string
+			for _, occurrence := range shown.Occurrences {
+				w.expectAt(t, occurrence.Place, "SYS-2")
+				readings = append(readings, describe(occurrence.Readings, func(r report.Reading) string {
+					return string(r.As)
+				})...)
+			}
+			readings = slices.DeleteFunc(readings, func(as string) bool { return as == "file-name" })
+			expect(t, "readings", readings, "declaration | link | link")
+		})
+	}
 }
 
 // pages returns the files of the repository's site.
@@ -176,27 +189,30 @@ func (pages files) page(t *testing.T, folder, word string) string {
 // Verifies: REQ-SITE
 func TestEveryFormatHasReadablePages(t *testing.T) {
 	t.Parallel()
-	eachFormat(t, func(t *testing.T, f documentFormat) {
-		pages := newRepo(t, f.of(pumpSpecification()).under(formatsConfig)).pages()
-		item := pages.page(t, "item", "SYS-2")
-		expectText(t, item, "Alarm", "A blocked line shall be heard.", "Ana", "REQ-3")
-		name := "pump"
-		if f.isFolder() {
-			name = "SYS-2"
-		}
-		document := pages.page(t, "doc", name)
-		expectText(t, document, "A blocked line shall be heard.", `id="i-SYS-2"`)
-		for _, markup := range []string{"SPEC-OBJECT", ":id:", "[REQUIREMENT]", "[#SYS", "reviewed:", "|---"} {
-			if strings.Contains(document, markup) {
-				t.Errorf("the document's page shows %q", markup)
+	for _, f := range documentFormats() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			pages := newRepo(t, f.of(pumpSpecification()).under(formatsConfig)).pages()
+			item := pages.page(t, "item", "SYS-2")
+			expectText(t, item, "Alarm", "A blocked line shall be heard.", "Ana", "REQ-3")
+			name := "pump"
+			if f.isFolder() {
+				name = "SYS-2"
 			}
-		}
-		if strings.HasSuffix(f.file, ".reqifz") {
-			expectText(t, item, "<img ")
-			expectText(t, document, "<img ")
-			expectText(t, pages.page(t, "", ".png"), drawing)
-		}
-	})
+			document := pages.page(t, "doc", name)
+			expectText(t, document, "A blocked line shall be heard.", `id="i-SYS-2"`)
+			for _, markup := range []string{"SPEC-OBJECT", ":id:", "[REQUIREMENT]", "[#SYS", "reviewed:", "|---"} {
+				if strings.Contains(document, markup) {
+					t.Errorf("the document's page shows %q", markup)
+				}
+			}
+			if strings.HasSuffix(f.file, ".reqifz") {
+				expectText(t, item, "<img ")
+				expectText(t, document, "<img ")
+				expectText(t, pages.page(t, "", ".png"), drawing)
+			}
+		})
+	}
 }
 
 func TestAnExportOfEveryFormatIsReadBackAsTheSameGraph(t *testing.T) {
@@ -214,23 +230,26 @@ links:
   Implements: {from: [component], to: [design]}
   Verifies: {from: [test], to: [requirement]}
 `
-	eachFormat(t, func(t *testing.T, f documentFormat) {
-		r := newRepo(t, f.of(pumpSpecification()).under(config))
-		r.write(files{
-			"spec/design.md":  "## DSN-1 Timer\nIt counts.\n- Satisfies: REQ-2\n- Assumes: SYS-1\n",
-			"src/timer.py":    "# Implements: DSN-1\n",
-			"tests/test_a.py": "# Verifies: REQ-2\ndef test_rings(): pass\n",
+	for _, f := range documentFormats() {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			r := newRepo(t, f.of(pumpSpecification()).under(config))
+			r.write(files{
+				"spec/design.md":  "## DSN-1 Timer\nIt counts.\n- Satisfies: REQ-2\n- Assumes: SYS-1\n",
+				"src/timer.py":    "# Implements: DSN-1\n",
+				"tests/test_a.py": "# Verifies: REQ-2\ndef test_rings(): pass\n",
+			})
+			graph := r.trace()
+			var export bytes.Buffer
+			r.must(render.ReqIF(&export, graph))
+			want := strings.Join(portableGraph(graph), "\n")
+			back := newRepo(t, files{"spec/trace.reqif": export.String()})
+			expect(t, "with no configuration", portableGraph(back.trace()), want)
+			back.write(files{".tracemark.yaml": config})
+			expect(t, "under the same types", portableGraph(back.trace()), want)
+			expect(t, "findings", findingsOf(back.trace().Findings), "")
 		})
-		graph := r.trace()
-		var export bytes.Buffer
-		r.must(render.ReqIF(&export, graph))
-		want := strings.Join(portableGraph(graph), "\n")
-		back := newRepo(t, files{"spec/trace.reqif": export.String()})
-		expect(t, "with no configuration", portableGraph(back.trace()), want)
-		back.write(files{".tracemark.yaml": config})
-		expect(t, "under the same types", portableGraph(back.trace()), want)
-		expect(t, "findings", findingsOf(back.trace().Findings), "")
-	})
+	}
 }
 
 // portableGraph describes items and links without their places.

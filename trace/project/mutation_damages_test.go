@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/doorstop"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
 )
 
@@ -67,6 +68,8 @@ func (p *place) line() (start, end int) {
 	rest, _, _ := strings.Cut(p.text[p.start:], "\n")
 	return strings.LastIndexByte(p.text[:p.start], '\n') + 1, p.start + len(rest)
 }
+
+func (p *place) isDocument() bool { return read.IsProse(p.path) || read.IsDocument(p.config, p.path) }
 
 func (p *place) mutants() []mutant {
 	mutants := p.damages()
@@ -158,7 +161,8 @@ func (p *place) nameOf(t typo) string {
 		return "Keyword: " + t.slip
 	case p.role == idInName:
 		return nameTypo
-	case p.role == citedID && t.slip == "character changed" && !read.IsProse(p.path) && twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
+	case p.role == citedID && t.slip == "character changed" && !p.isDocument() &&
+		twoLetters.MatchString(t.word) && t.word[2:] == p.text[p.start+2:p.end]:
 		return otherFamily
 	case p.role == declaredID && (ids.Matches(t.word) || (isOther && (kiroNumber.MatchString(word) || ids.Matches(word)))):
 		return renamed
@@ -182,12 +186,12 @@ func (p *place) lostSigns() []mutant {
 	}
 	after := min(p.end+4, end)
 	// A colon after an ID in code is part of a test's title.
-	if p.role == keyword || read.IsProse(p.path) {
+	if p.role == keyword || p.isDocument() {
 		drop("Lost colon", `:`, p.end, after)
 	}
 	drop("Lost comma or space", `[,;]| `, max(start, p.start-2), min(p.end+1, end))
 	drop("Lost bracket or quote", "[][(){}\"'`]", max(start, p.start-2), after)
-	if !read.IsProse(p.path) {
+	if !p.isDocument() {
 		drop("Lost comment or decorator sign", `^\s*(#|//+!?|/\*+|<!--|--|@)|//|--|->`, start, p.start)
 		return mutants
 	}
@@ -213,7 +217,21 @@ func (p *place) hidden() []mutant {
 	}
 	insert("Indented", start, "    ", "\t")
 	switch extension := path.Ext(p.path); {
-	case read.IsProse(p.path):
+	case extension == ".csv":
+		insert("Opened string", start, `"`)
+		insert("Opened string", p.start, `"`)
+	case extension == ".reqif":
+		insert("Opened HTML or its comment", start, "<!-- ", "<![CDATA[")
+	case extension == ".rst":
+		insert("Opened fence", start, "::\n\n", ".. code-block::\n\n", "..\n")
+	case extension == ".adoc":
+		insert("Opened fence", start, "----\n", "....\n", "```\n")
+		insert("Opened block comment", start, "////\n")
+	case extension == ".sdoc":
+		insert("Opened string", start, "COMMENT: >>>\n")
+	case extension == ".yml":
+		insert("Opened string", start, "note: |\n", `note: "`+"\n")
+	case p.isDocument():
 		insert("Opened fence", start, "```\n", "~~~\n", "```text\n")
 		insert("Opened HTML or its comment", start, "<!--\n", "<!-- ", "<details>\n", "<pre>\n")
 		insert("Opened front matter", 0, "---\n", "---\nauthor: A\n", "---\nauthor: A\n\n")
@@ -238,13 +256,32 @@ func (p *place) moves() []mutant {
 			mutants = append(mutants, mutant{place: p, damage: damage, text: p.text, movedTo: to})
 		}
 	}
-	move("File moved outside the globs", "elsewhere/"+p.path, "moved-"+path.Base(p.path))
+	if p.isNamedOnlyByFile() {
+		move("File moved outside the globs", "elsewhere/"+p.path, path.Base(p.path))
+		for _, t := range typos(path.Base(stem)) {
+			if t.word != path.Base(stem) {
+				move(p.nameOfFile(t), path.Join(path.Dir(stem), t.word)+extension)
+			}
+		}
+	} else {
+		move("File moved outside the globs", "elsewhere/"+p.path, "moved-"+path.Base(p.path))
+	}
 	move("File given a wrong extension", stem, stem+".txt", p.path+".bak", p.path+extension[len(extension)-1:])
 	// Rust's tests belong there.
 	if code := p.config.Code; code.Tests.Match(p.path) && p.holdsTests() && extension != ".rs" && code.Components.Match("src/"+path.Base(p.path)) {
 		move("File of tests moved among the components", "src/"+path.Base(p.path))
 	}
 	return mutants
+}
+
+// isNamedOnlyByFile holds for an item of Doorstop, whose ID is written nowhere in it.
+func (p *place) isNamedOnlyByFile() bool { return doorstop.Recognise(p.path, p.text) != "" }
+
+func (p *place) nameOfFile(t typo) string {
+	if p.config.IDs().Matches(t.word) {
+		return renamed
+	}
+	return "ID: " + t.slip
 }
 
 func (p *place) holdsTests() bool {

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
-	"github.com/tracemark/tracemark/trace/internal/read"
 )
 
 // This file holds the damages that are no slips of the hand: text in another form, and text that says something else.
@@ -14,7 +14,7 @@ import (
 func (p *place) leftByGit() []mutant {
 	pointer := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("0", 64) + "\nsize 9\n"
 	// Among the code, only source is expected to hold its own text.
-	if !read.IsProse(p.path) && !lang.IsSource(p.path) {
+	if !p.isDocument() && !lang.IsSource(p.path) {
 		return nil
 	}
 	return []mutant{
@@ -33,7 +33,7 @@ var (
 func (p *place) rewritten() (mutants []mutant) {
 	id := p.text[p.start:p.end]
 	start, end := p.line()
-	if !read.IsProse(p.path) || !plainID.MatchString(id) {
+	if !config.IsMarkdown(p.path) || !plainID.MatchString(id) {
 		return nil
 	}
 	add := func(damage string, start, end int, forms ...string) {
@@ -66,7 +66,7 @@ func (p *place) rewritten() (mutants []mutant) {
 // takenBack keeps a marker that opens a comment from claiming anything.
 func (p *place) takenBack() (mutants []mutant) {
 	start, end := p.line()
-	if read.IsProse(p.path) || !lineComment.MatchString(p.text[start:p.start]) || p.text[p.end] != ':' {
+	if p.isDocument() || !lineComment.MatchString(p.text[start:p.start]) || p.text[p.end] != ':' {
 		return nil
 	}
 	for _, words := range []string{"TODO ", "No longer ", "Früher einmal ", "e.g. "} {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
@@ -83,8 +84,8 @@ func (f *placeFinder) addDeclaration(item *trace.Item) {
 	if f.config.Type(item.Type).Style == config.StyleKiro {
 		id = `(\d+)`
 	}
-	if strings.TrimSuffix(path.Base(item.Path), ".md") == item.ID {
-		f.read(item.Path)
+	f.addFormatWords(item.Path)
+	if strings.TrimSuffix(path.Base(item.Path), path.Ext(item.Path)) == item.ID {
 		return
 	}
 	// A forwarded item has only the ID that it forwards.
@@ -92,6 +93,27 @@ func (f *placeFinder) addDeclaration(item *trace.Item) {
 		f.t.Errorf("cannot find the declaration of %s", item.ID)
 	}
 	f.add(keyword, item.Path, item.Line, item.Line, `(?m)^(u?id):|^#+ (Requirement) \d`)
+}
+
+// addFormatWords adds the words by which another format than Markdown marks an item or a link.
+func (f *placeFinder) addFormatWords(file string) {
+	const (
+		options  = `(?m)^\s*:(id|links|parent):`
+		doorstop = `(?m)^(links|active):`
+	)
+	text := f.read(file)
+	pattern := map[string]string{
+		".csv":   `(?m)^(ID),|,(Parent)\b`,
+		".reqif": `"(ReqIF\.ForeignID|Parent)"|<(SPEC-OBJECT|SPEC-RELATION|SOURCE|TARGET)[ >]`,
+		".rst":   options + `|^\.\. (req)::`,
+		".sdoc":  `(?m)^\[(REQUIREMENT)\]|^(UID|RELATIONS):|^- (TYPE): (Parent)|^  (VALUE):`,
+		".adoc":  `(?m)^(Parent):`,
+		".yml":   doorstop,
+		".md":    options + "|^```\\{(req)\\}|" + doorstop,
+	}[path.Ext(file)]
+	if page, _ := convert.ToPage(file, text); page != nil {
+		f.add(keyword, file, 1, strings.Count(text, "\n"), pattern)
+	}
 }
 
 func (f *placeFinder) addMarker(link *trace.Link) bool {
