@@ -18,6 +18,8 @@ type Page struct {
 	Faults []Fault
 	// OnlyMarked is set if the format has no other items, whatever its prose looks like.
 	OnlyMarked bool
+	// IsSheet is set for a spreadsheet.
+	IsSheet bool
 	// HasAnchors is set if Items also holds headings that merely have a name to link to.
 	HasAnchors bool
 	// IsOwnExport is set on a file that tracemark wrote.
@@ -141,34 +143,12 @@ func (w *writer) item(part record.Part) {
 		if line, isListed := listed[link.Name]; isListed && w.page.LinksIn != nil {
 			link.Line = line
 		} else {
-			link.Line = w.addField(&item, fieldOf(link), link.Line)
+			link.Line = w.entry(link.Name, link.Target, link.Line)
 		}
 		item.Links = append(item.Links, link)
 	}
-	if item.Withdrawn {
-		w.addField(&item, record.Field{Name: "Withdrawn", Value: "true"}, part.Item.Line)
-	}
 	item.LastLine = w.line("", part.LastLine)
 	w.page.Items = append(w.page.Items, item)
-}
-
-// addField lists what a format says in another way than by a field, and returns its line.
-func (w *writer) addField(item *Item, field record.Field, at int) int {
-	field.Line = w.entry(field.Name, field.Value, at)
-	item.Fields = append(item.Fields, field)
-	return field.Line
-}
-
-// fieldOf makes a link a part of what its item says, so that a digest covers it.
-func fieldOf(link record.Link) record.Field {
-	field := record.Field{Name: cmp.Or(link.Name, "Link"), Value: link.Target}
-	if link.IsUpstream && link.Name != record.FileLink && !strings.EqualFold(link.Name, "child") {
-		field.Value += " (downstream)"
-	}
-	if link.IsAssumption {
-		field.Value += " (assumption)"
-	}
-	return field
 }
 
 func (w *writer) entry(name, value string, at int) int {

@@ -29,7 +29,7 @@ func fromWorkbook(_, content string) (*Page, error) {
 }
 
 func sheetsPage(sheets []sheet.Sheet) *Page {
-	w := &writer{}
+	w := &writer{page: Page{IsSheet: true}}
 	for _, s := range sheets {
 		w.sheet = s.Name
 		if s.Name != "" && len(s.Rows) > 0 {
@@ -46,12 +46,11 @@ func (w *writer) table(t table) {
 	for _, row := range t.above {
 		w.note(row)
 	}
-	// A head is written with the rows below it, so one that has none would be lost.
-	if filled(t.head) > 0 && !slices.ContainsFunc(t.rows, func(row sheet.Row) bool { return !t.isNote(row) }) {
-		w.note(t.head)
-	}
 	columns := t.columns()
-	isOpen := false
+	isOpen := len(t.head.Cells) > 0
+	if isOpen {
+		w.head(t, columns)
+	}
 	for _, row := range t.rows {
 		w.checkWidth(t.head, row)
 		if t.isNote(row) {
