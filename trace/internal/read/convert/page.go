@@ -24,6 +24,8 @@ type Page struct {
 	HasAnchors bool
 	// IsOwnExport is set on a file that tracemark wrote.
 	IsOwnExport bool
+	// LinkField is the field in which the format itself lists links, or "".
+	LinkField string
 	// LinksIn reads a field as a list of links, in a format that has its own rules for that. It may be nil.
 	LinksIn func(record.Field) ([]record.Link, []record.Fault)
 	// Images holds the images inside the file, by their address in Text.

@@ -52,6 +52,7 @@ func (w *writer) table(t table) {
 		w.head(t, columns)
 	}
 	for _, row := range t.rows {
+		w.checkWidth(t.head, row)
 		if t.isNote(row) {
 			w.note(row)
 			isOpen = false
