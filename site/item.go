@@ -71,7 +71,7 @@ func (v view) itemPage(it *item) *itemPage {
 func fieldsOf(fields []trace.Field, r prose.Resolver) some[field] {
 	const most, longest = 40, 4000
 	return firstOf(fields, most, func(f trace.Field) field {
-		return field{escaped(f.Name), prose.LinkIDs(clipTo(longest, f.Value), r)}
+		return field{escaped(f.Name), prose.Value(clipTo(longest, f.Value), r)}
 	})
 }
 

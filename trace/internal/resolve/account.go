@@ -18,9 +18,15 @@ import (
 // Implements: DSN-ACCOUNT
 func (l *linker) account(files []*extract.File) {
 	reported := sync.OnceValue(func() map[trace.Ref]bool { return l.reportedIDs(files) })
+	isName := map[string]bool{}
+	for _, file := range files {
+		for _, name := range file.Names {
+			isName[name] = true
+		}
+	}
 	for _, file := range files {
 		for _, word := range file.Words {
-			if !l.isKnown(word, file.Path) && !reported()[trace.Ref{Repo: file.Path, ID: word.ID}] {
+			if !isName[word.ID] && !l.isKnown(word, file.Path) && !reported()[trace.Ref{Repo: file.Path, ID: word.ID}] {
 				l.findings = append(l.findings, undeclared(word, file.Path))
 			}
 		}

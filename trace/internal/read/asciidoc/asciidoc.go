@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	titleLine    = lazy.Regexp(`^(={1,6}|#{1,6})[ \t]+(\S.*?)(?:[ \t]+(?:={1,6}|#{1,6}))?$`)
-	titleAnchors = lazy.Regexp(`\[\[([^\[\],\s]+)(?:,[^\[\]]*)?\]\]`)
+	titleLine        = lazy.Regexp(`^(={1,6}|#{1,6})[ \t]+(\S.*?)(?:[ \t]+(?:={1,6}|#{1,6}))?$`)
+	titleAnchors     = lazy.Regexp(`\[\[([^\[\],\s]+)(?:,[^\[\]]*)?\]\]`)
+	openingReference = lazy.Regexp(`^\PL*?(?:` + referencePattern + `)`)
 )
 
 type parser struct {
@@ -87,11 +88,13 @@ func (p *parser) section(h header, title string, level int, lines []line) {
 	for _, anchor := range titleAnchors().FindAllStringSubmatch(title, -1) {
 		p.setID(&h, anchor[1], first)
 	}
-	title = p.convert(titleAnchors().ReplaceAllString(title, "")).Plain
+	title = titleAnchors().ReplaceAllString(title, "")
+	isMention := openingReference().MatchString(title)
+	title = p.convert(title).Plain
 	if word, _, _ := strings.Cut(title, " "); isUnresolved(word) && strings.ContainsAny(word, "0123456789") {
 		p.reportUnresolved(word, first.number)
 	}
-	if id := p.titleID(title); id != "" && (h.id == "" || h.id == id) {
+	if id := p.titleID(title); id != "" && !isMention && (h.id == "" || h.id == id) {
 		p.setID(&h, id, first)
 		_, title, _ = strings.Cut(title, id)
 		title = strings.TrimLeft(title, " :.])-–—")
@@ -99,7 +102,11 @@ func (p *parser) section(h header, title string, level int, lines []line) {
 	h.title = title
 	item := p.item(h)
 	if item == nil {
-		p.Heading(title, level, first.number, last)
+		addHeading := p.Heading
+		if isMention {
+			addHeading = p.MentionHeading
+		}
+		addHeading(title, level, first.number, last)
 		p.Add(p.Unseen(strings.Join(h.written, " ")+" "+h.comments), first.number, last)
 		return
 	}

@@ -31,9 +31,13 @@ func (p *parser) define(lines []line) int {
 		pieces = append(pieces, strings.TrimSpace(lines[len(pieces)].text))
 	}
 	name := strings.ToLower(match[1])
-	if strings.Contains(name, "!") || lines[0].condition != 0 {
+	switch {
+	case lines[0].condition != 0 && strings.Trim(name, "!") == "imagesdir":
+		// Without a value it would stand for the document's own folder.
+		p.attributes["imagesdir"] = "{imagesdir}"
+	case strings.Contains(name, "!") || lines[0].condition != 0:
 		delete(p.attributes, strings.Trim(name, "!"))
-	} else {
+	default:
 		value := strings.ReplaceAll(strings.Join(pieces, "\n"), "\\\n", "")
 		p.attributes[name] = p.substitute(value, lines[0].number)
 	}

@@ -147,9 +147,9 @@ func (p *parser) cutDelimited(lines []line) (inner []line, count int) {
 func (p *parser) delimited(h header, opening string, inner []line) string {
 	switch {
 	case opening[0] == '`':
-		return compose.Fence(strings.TrimSpace(opening[3:]), verbatim(inner))
+		return compose.Join(compose.Fence(strings.TrimSpace(opening[3:]), verbatim(inner)), p.includedFiles(inner))
 	case strings.ContainsAny(opening[:1], "|,:!"):
-		return p.table(h, opening[:1], inner)
+		return compose.Join(p.table(h, opening[:1], inner), p.includedText(inner))
 	case isVerbatim(h.style) || (opening != "--" && strings.ContainsAny(opening[:1], "-.+/")):
 		return p.code(h, inner)
 	case opening[0] == '_':
@@ -163,18 +163,9 @@ func (p *parser) code(h header, lines []line) string {
 	case "comment":
 		return p.Unseen(verbatim(lines))
 	case "", "source", "listing", "literal":
-		return compose.Fence(h.language, verbatim(lines))
+		return compose.Join(compose.Fence(h.language, verbatim(lines)), p.includedFiles(lines))
 	}
-	return compose.Fence(h.style, verbatim(lines))
-}
-
-func (p *parser) macro(l line) string {
-	p.checkInclude(l)
-	text := p.substitute(l.text, l.number)
-	if strings.HasPrefix(text, "image::") {
-		return p.convert(strings.Replace(text, "::", ":", 1)).Markdown
-	}
-	return compose.Code(text).Markdown
+	return compose.Join(compose.Fence(h.style, verbatim(lines)), p.includedFiles(lines))
 }
 
 // paragraphEnd counts the lines of a paragraph. Only within a list does an entry end it.

@@ -130,7 +130,7 @@ func (p *parser) inlineMacro(text string) compose.Span {
 	case name == "pass":
 		return compose.Text(label)
 	case name == "image":
-		return compose.Image(label, path)
+		return p.image(label, path)
 	case name == "link":
 		target = path
 	}

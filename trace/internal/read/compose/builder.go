@@ -74,6 +74,16 @@ func (b *Builder) Heading(text string, level, line, lastLine int) {
 	b.document.Parts = append(b.document.Parts, record.Part{Line: line, LastLine: lastLine, Level: level, Text: text})
 }
 
+// MentionHeading is Heading for a title that opens with a cross-reference.
+func (b *Builder) MentionHeading(text string, level, line, lastLine int) {
+	if len(b.open) > 0 {
+		b.Add(Text(text).LinkedTo("#").Within("**").Markdown, line, lastLine)
+		return
+	}
+	b.Heading(text, level, line, lastLine)
+	b.document.Parts[len(b.document.Parts)-1].IsMention = true
+}
+
 // Unseen keeps what a renderer does not show as a comment, so that an edit to it changes the item.
 // Outside an item it returns nothing.
 func (b *Builder) Unseen(text string) string {

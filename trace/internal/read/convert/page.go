@@ -16,6 +16,8 @@ type Page struct {
 	// Items holds those that the format marks. All their lines are lines of Text.
 	Items  []Item
 	Faults []Fault
+	// Names holds what the file calls its parts that are no items.
+	Names []string
 	// OnlyMarked is set if the format has no other items, whatever its prose looks like.
 	OnlyMarked bool
 	// HasAnchors is set if Items also holds headings that merely have a name to link to.
@@ -93,6 +95,7 @@ func (w *writer) document(d *record.Document) *Page {
 		w.part(part)
 	}
 	w.faults(d.Faults)
+	w.page.Names = d.Names
 	return w.finish()
 }
 
@@ -107,6 +110,9 @@ func (w *writer) part(part record.Part) {
 	case part.Item != nil:
 		w.item(part)
 		return
+	case part.IsMention:
+		w.level = part.Level
+		w.line(strings.Repeat("#", min(part.Level, deepestHeading))+" ["+record.Escape(part.Text)+"](#)", part.Line)
 	case part.Level > 0:
 		w.level = part.Level
 		w.heading(part.Level, part.Text, part.Line)

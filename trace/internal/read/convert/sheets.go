@@ -46,6 +46,7 @@ func (w *writer) table(t table) {
 	for _, row := range t.above {
 		w.note(row)
 	}
+	w.looseNotes(t.head)
 	columns := t.columns()
 	isOpen := false
 	for _, row := range t.rows {
@@ -58,7 +59,7 @@ func (w *writer) table(t table) {
 			w.head(t, columns)
 			isOpen = true
 		}
-		w.line(tableLine(t.ownCells(row), columns), row.Line)
+		w.line(withNotes(tableLine(t.ownCells(row), columns), row, t.head), row.Line)
 	}
 }
 
@@ -85,6 +86,7 @@ func (w *writer) note(row sheet.Row) {
 	} else {
 		w.line(markdownOf(strings.Join(cells, " · ")), row.Line)
 	}
+	w.looseNotes(row)
 	w.line("", row.Line)
 }
 

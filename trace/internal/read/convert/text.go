@@ -80,6 +80,10 @@ func fromMarkdown(file, text string) (*Page, error) {
 	next := 1
 	for _, need := range needs {
 		w.copyLines(next, need.Line-1)
+		if need.Item == nil {
+			w.copyLines(max(next, need.Line), need.Line)
+			w.line("", need.Line)
+		}
 		w.part(need)
 		next = max(next, need.LastLine+1)
 	}

@@ -18,6 +18,8 @@ type File struct {
 	Runs         []Run
 	// Words holds the IDs that the file names and does not surely declare, each where it stands out most.
 	Words []Word
+	// Names holds what the file calls its parts that are no items. Any file may mention them.
+	Names []string
 	// NearIDs holds the words that stand where a declaration could, and fit no pattern.
 	NearIDs []NearID
 	// Examples holds the lines of code blocks and comments, and Off those that the document switches off.

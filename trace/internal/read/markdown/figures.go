@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 var (
@@ -79,4 +80,20 @@ func (d *document) figuresIn(first, last int) []trace.Figure {
 		return nil
 	}
 	return d.figures[from:to:to]
+}
+
+// reportUnlocated gives a fault to each item that shows a file which could change unnoticed.
+func (d *document) reportUnlocated() {
+	for i := range d.file.Declarations {
+		found := &d.file.Declarations[i]
+		from := sort.Search(len(d.unlocated), func(n int) bool { return d.unlocated[n].Line >= found.Item.FirstLine })
+		for _, figure := range d.unlocated[from:] {
+			if figure.Line > found.Item.LastLine {
+				break
+			}
+			cause := "only a build can tell which file " + figure.Written + " is, so a change to it would go unnoticed"
+			fix := "name one file of the repository, by its path from this document"
+			found.AddFault(extract.NotUnderstood("", figure.Line, cause, fix))
+		}
+	}
 }

@@ -10,8 +10,10 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/record"
 )
 
 // inliner turns the inline nodes of one block into plain lines.
@@ -78,6 +80,9 @@ func (in *inliner) node(node ast.Node) {
 	case *ast.Image:
 		written := string(node.Destination)
 		in.noteFigure(written, unescaped(written), in.out[in.at].Number)
+		if string(node.Title) == record.Unlocated {
+			in.unlocated = append(in.unlocated, trace.Figure{Written: written, Line: in.out[in.at].Number})
+		}
 	case *ast.Link:
 		in.out[in.at].linked = in.out[in.at].linked || in.atLineStart()
 		at, first := in.at, len(in.parts)

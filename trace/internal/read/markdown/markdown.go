@@ -67,6 +67,8 @@ type document struct {
 	hidden []hiddenBlock
 	// figures holds the images that it shows, by line, less those that a log has as evidence of a run.
 	figures []trace.Figure
+	// unlocated holds the figures whose files only a build could find.
+	unlocated []trace.Figure
 	// traced is set when some type's files include this one.
 	traced bool
 	// kiro, tracey and openSpec are the types of those styles whose files include this one, or nil.

@@ -41,6 +41,8 @@ func (e *Extractor) ExtractPage(path string, page *convert.Page) (*extract.File,
 		d.readSections()
 	}
 	d.file.Declarations = append(d.file.Declarations, marked...)
+	d.file.Names = page.Names
+	d.reportUnlocated()
 	if config.IsMarkdown(path) && !page.OnlyMarked {
 		d.checkHiddenBlocks()
 	}
@@ -78,12 +80,21 @@ func (d *document) markedItem(item *convert.Item, page *convert.Page) *section {
 		d.addMarkedLink(s, link)
 	}
 	if !page.IsOwnExport {
-		s.Citations = append(s.Citations, s.vocabulary.Fields(d.textLines(item)).Citations...)
+		inText := s.vocabulary.Fields(d.textLines(item)).Citations
+		s.Citations = append(s.Citations, slices.DeleteFunc(inText, s.alreadyCites)...)
 	}
 	readNeeds(s)
 	s.Needs = slices.Compact(slices.Sorted(slices.Values(append(s.Needs, item.Needs...))))
 	s.Item.Withdrawn = item.Withdrawn || (!page.IsOwnExport && d.isWithdrawn(s))
 	return s
+}
+
+// alreadyCites reports whether the item has a citation, at whatever line. A field may show in the text too.
+func (s *section) alreadyCites(cited extract.Citation) bool {
+	return slices.ContainsFunc(s.Citations, func(own extract.Citation) bool {
+		return own.Target == cited.Target && own.Spelling == cited.Spelling && own.Manner == cited.Manner &&
+			own.FromUpstream == cited.FromUpstream
+	})
 }
 
 // typeOfMarked prefers the type that is named as the format names the item's kind.

@@ -96,7 +96,10 @@ func (r *reader) readLines(styles []style) {
 		switch number := r.lines[i].Number; {
 		case extract.Within(r.marked, number):
 			r.closeFrom(slices.IndexFunc(r.open, isNotWholeFile), number-1)
-		case !r.isOff(number):
+		case r.isOff(number):
+		case r.opensWithMention(&r.lines[i]):
+			r.read(i, nil)
+		default:
 			r.read(i, styles)
 		}
 	}

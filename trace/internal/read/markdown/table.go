@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/record"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -63,13 +64,14 @@ func (d *document) readColumns(s *section, l *line) {
 	text := ""
 	if statement > 0 {
 		text = strings.ReplaceAll(l.rawCells[statement], `\|`, "|")
-		s.titleFrom(l.cells[statement])
+		text, _ = record.CutCellNotes(text)
+		s.titleFrom(unstruck(l.cells[statement]))
 	}
 	if isGuess && text != "" {
 		s.Item.TextColumn = plain(l.columns[statement])
 	}
 	if title > 0 && l.cells[title] != "" {
-		s.Item.Title = plain(l.cells[title])
+		s.Item.Title = plain(unstruck(l.cells[title]))
 		s.Item.TitleFromText = false
 	}
 	s.firstLine = &text
@@ -81,6 +83,10 @@ func (d *document) readColumns(s *section, l *line) {
 		if !d.vocabulary.IsLink(name) {
 			s.Add(s.vocabulary.Fields(l.cellLine(column)))
 		}
+	}
+	_, notes := record.CutCellNotes(l.raw)
+	for _, note := range notes {
+		s.Item.Fields = append(s.Item.Fields, trace.Field{Name: note.Name, Value: note.Value, Line: l.Number})
 	}
 }
 

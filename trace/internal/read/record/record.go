@@ -8,6 +8,8 @@ type Document struct {
 	Parts []Part
 	// Faults holds what could not be read, and might hide an item or a link.
 	Faults []Fault
+	// Names holds what the file calls its parts that are no items, so that other text can refer to them.
+	Names []string
 }
 
 // Part is a heading, some prose, or an item.
@@ -18,7 +20,9 @@ type Part struct {
 	Level int
 	// Text is a heading's plain text, or prose as Markdown.
 	Text string
-	Item *Item
+	// IsMention is set on a heading that opens with a cross-reference, and so declares nothing.
+	IsMention bool
+	Item      *Item
 }
 
 // Item is a thing with an ID. What has no ID is prose.
@@ -60,6 +64,9 @@ type Link struct {
 
 // FileLink is the name of a link to a file.
 const FileLink = "File"
+
+// Unlocated is the title of a Markdown image whose file only a build of the document could find.
+const Unlocated = "only a build finds this file"
 
 // Fault is something in a file that was not understood.
 type Fault struct {

@@ -67,7 +67,7 @@ func (p *parser) explicit(lines []line) (markdown string, rest []line) {
 		if len(d.content) == 0 {
 			p.reportStrayOption(d, rest)
 		}
-		return p.directive(d, body), rest
+		return compose.Join(p.directive(d, body), p.keep(p.files(d))), rest
 	}
 	if match := footnoteStart().FindStringSubmatch(first.text); match != nil {
 		return labelled(record.Escape(match[1]), p.blocks(withFirst(block, first.text[len(match[0]):]))), rest
@@ -125,8 +125,8 @@ func (p *parser) directive(d directive, body []line) string {
 		// These take no argument: their text starts after the name.
 		return compose.Quote(compose.Join(d.label(), p.blocks(body)))
 	case "image", "figure":
-		image := compose.Image(d.value("alt"), d.argument).Markdown
-		return compose.Join(image, p.unseenOptions(d), p.blocks(d.content))
+		shown := p.keep(image(d.value("alt"), d.argument).Markdown)
+		return compose.Join(shown, p.unseenOptions(d), p.blocks(d.content))
 	case "list-table":
 		return compose.Join(p.caption(d), p.listTable(d))
 	case "csv-table":

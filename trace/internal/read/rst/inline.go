@@ -8,15 +8,19 @@ import (
 )
 
 var (
-	inlineMarkup = lazy.Regexp("\\\\.|``.+?``|(?::[\\w.+:-]+:)?`[^`]+`_{0,2}" +
+	inlineMarkup = lazy.Regexp("\\\\.|``.+?``|(?::[\\w.+:-]+:)?`[^`]+`(?::[\\w.+:-]+:|_{0,2})" +
 		`|\*\*[^*]+\*\*|\*[^*]+\*|\|[^|]+\||https?://[^\s<>\\]*[\w/]`)
-	definition = lazy.Regexp("^\\.\\. +(?:(\\|[^|]+\\|) +replace::|(_`[^`]+`|_[^:]+):)(?: |$)")
+	definition      = lazy.Regexp("^\\.\\. +(?:(\\|[^|]+\\|) +replace::|(_`[^`]+`|_[^:]+):)(?: |$)")
+	imageDefinition = lazy.Regexp(`^\.\. +(\|[^|]+\|) +image:: +(.+)$`)
 )
 
 // readDefinitions finds the substitutions and link targets of a file, which hold before their own place too.
 func readDefinitions(lines []line) map[string]string {
 	definitions := map[string]string{}
 	for len(lines) > 0 {
+		if match := imageDefinition().FindStringSubmatch(lines[0].text); match != nil {
+			definitions["image"+strings.ToLower(match[1])] = match[2]
+		}
 		match := definition().FindStringSubmatch(lines[0].text)
 		if match == nil {
 			lines = lines[1:]
@@ -44,9 +48,8 @@ func (p *parser) span(match compose.Match, number int) (compose.Span, bool) {
 		return compose.Text(strings.TrimSpace(text[1:])), true
 	case text[0] == 'h':
 		return compose.Span{Plain: text, Markdown: "<" + text + ">"}, true
-	case text[0] == ':':
-		name, content, _ := strings.Cut(strings.TrimRight(text, "`_"), "`")
-		return role(strings.Trim(name, ":"), content), true
+	case text[0] == ':', text[0] == '`' && strings.HasSuffix(text, ":"):
+		return role(match), true
 	case !match.StandsAlone():
 		return compose.Span{}, false
 	case strings.HasPrefix(text, "``"):
@@ -66,6 +69,10 @@ func (p *parser) span(match compose.Match, number int) (compose.Span, bool) {
 
 // substitution converts the text that a name stands for. Names within that text stay as they are.
 func (p *parser) substitution(name string, number int) (compose.Span, bool) {
+	address := p.definitions["image"+strings.ToLower(name)]
+	if address != "" && p.MayCopy(number, len(address)) {
+		return image(strings.Trim(name, "|"), address), true
+	}
 	text, isDefined := p.definitions[strings.ToLower(name)]
 	if !isDefined || !p.MayCopy(number, len(text)) {
 		return compose.Span{}, false
@@ -95,21 +102,4 @@ func cutTarget(content string) (label, target string) {
 		return target, target
 	}
 	return content[:at-1], target
-}
-
-func role(name, content string) compose.Span {
-	switch name {
-	case "code", "literal", "math", "file", "samp", "command", "kbd":
-		return compose.Code(content)
-	case "strong":
-		return compose.Text(content).Within("**")
-	case "emphasis":
-		return compose.Text(content).Within("*")
-	}
-	// Only Sphinx knows where a cross-reference leads, so its target shows as text.
-	label, target := cutTarget(content)
-	if target == "" || target == label {
-		return compose.Text(label)
-	}
-	return compose.Text(label + " (" + target + ")")
 }

@@ -23,6 +23,7 @@ var (
 const codeIndent = 4
 
 // MyST returns the needs of a Markdown file. Their text is the Markdown that the author wrote.
+// A part that is no need holds the files that the block which ends at its line displays.
 func MyST(text string) ([]record.Part, []record.Fault) {
 	if !hasDirectiveFence(text) {
 		return nil, nil
@@ -106,7 +107,12 @@ func (p *parser) markdownBlock(lines []line, markers string, margin int) (markdo
 	case quotedID().MatchString(text):
 		p.Fault(first.number, "a need in a block quote is not read", "move it out of the quote")
 	case match != nil && (match[2] != "" || text[0] != '`' || !strings.Contains(match[3], "`")):
+		p.fences++
 		markdown, count = p.fence(lines, match, first.indent+len(markers))
+		p.fences--
+		if p.fences == 0 {
+			p.addLooseFiles(first.indent+len(markers), lastNumber(lines[:count]))
+		}
 		return compose.Entry(strings.Repeat(" ", first.indent-margin)+markers, markdown), count
 	}
 	return first.from(margin), 1
@@ -144,13 +150,13 @@ func (p *parser) fence(lines []line, start []string, indent int) (markdown strin
 		return compose.Fence(argument, verbatim(content)), count
 	case d.isLiteral():
 		p.reportSwallowedNeed(content, signs)
-		return p.literal(d), count
+		return compose.Join(p.literal(d), p.keep(p.files(d))), count
 	case p.readNeed(d, ".md", p.markdown):
 		return "", count
 	case name == "image" || name == "figure":
-		return compose.Join(compose.Image(d.value("alt"), argument).Markdown, p.markdown(d.content)), count
+		return compose.Join(p.keep(image(d.value("alt"), argument).Markdown), p.markdown(d.content)), count
 	}
-	return compose.Join(p.heading(d), p.within(d, p.markdown)), count
+	return compose.Join(p.heading(d), p.within(d, p.markdown), p.keep(p.files(d))), count
 }
 
 // reportSwallowedNeed finds a need in code that was left open. An example would stand in a longer fence than its own.

@@ -15,7 +15,7 @@ type parser struct {
 	compose.Builder
 	// isFragment is set for the text of one item, which declares no other.
 	isFragment bool
-	// definitions holds the text of each "|substitution|" and the address of each "_target", by that name.
+	// definitions holds the text of each "|substitution|", and the address of each "_target" and "image|name|".
 	definitions map[string]string
 	// needKinds holds the names of the directives that have an ID somewhere, and withoutID all the other directives.
 	needKinds map[string]bool
@@ -25,6 +25,10 @@ type parser struct {
 	// condition is the line of the directive that decides whether the present block counts, or 0.
 	condition int
 	oft       openFastTrace
+	// looseFiles holds the Markdown of the files that the present block shows outside any need.
+	looseFiles []string
+	// fences counts the MyST blocks that are open.
+	fences int
 }
 
 func newParser(lines []line) *parser {
@@ -81,10 +85,15 @@ func (p *parser) section(heading title, rest []line) []line {
 		p.titleStyles = append(p.titleStyles, heading.style)
 	}
 	text := p.inline(heading.text, heading.line).Plain
+	level := 1 + slices.Index(p.titleStyles, heading.style)
+	if opensWithMention(heading.text) {
+		p.MentionHeading(text, level, heading.line, heading.lastLine)
+		return rest
+	}
 	if after, isItem := p.titledItem(text, heading.line, rest); isItem {
 		return after
 	}
-	p.Heading(text, 1+slices.Index(p.titleStyles, heading.style), heading.line, heading.lastLine)
+	p.Heading(text, level, heading.line, heading.lastLine)
 	return rest
 }
 

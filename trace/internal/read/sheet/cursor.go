@@ -131,6 +131,15 @@ func (c *cursor) fail() { c.err = damaged(c.part, errors.New("its XML is broken"
 
 // attribute returns "" if there is none of that name.
 func (e element) attribute(name string) string {
+	return e.find(func(key string) bool { return key == name })
+}
+
+// prefixedAttribute is attribute for a name in any other namespace, such as r:id.
+func (e element) prefixedAttribute(name string) string {
+	return e.find(func(key string) bool { return strings.HasSuffix(key, ":"+name) && key != "xmlns:"+name })
+}
+
+func (e element) find(isWanted func(key string) bool) string {
 	for rest := e.attributes; ; {
 		key, quoted, _ := strings.Cut(rest, "=")
 		quoted = strings.TrimSpace(quoted)
@@ -138,7 +147,7 @@ func (e element) attribute(name string) string {
 			return ""
 		}
 		value, after, _ := strings.Cut(quoted[1:], quoted[:1])
-		if strings.TrimSpace(key) == name {
+		if isWanted(strings.TrimSpace(key)) {
 			return value
 		}
 		rest = after

@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -17,7 +16,7 @@ func (s *worksheet) fillMerges(ranges []string) error {
 		if err := cmp.Or(errFirst, errLast); err != nil {
 			return damaged(s.part.part, err)
 		}
-		i, isFound := slices.BinarySearchFunc(s.Rows, top, func(row Row, number int) int { return row.Number - number })
+		i, isFound := s.findRow(top)
 		if !isFound || cellAt(&s.Rows[i], column) == "" {
 			continue
 		}

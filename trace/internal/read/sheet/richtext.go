@@ -5,14 +5,23 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
+	"github.com/tracemark/tracemark/trace/internal/read/record"
 )
 
 // richText is the text of a cell, in runs that may each have a font of their own.
 type richText []run
 
 type run struct {
-	text              string
-	hasFont, isStruck bool
+	text    string
+	hasFont bool
+	font
+}
+
+// font is what bears on the meaning of a text.
+type font struct {
+	isStruck bool
+	// position is "superscript" or "subscript" for text that is off the line.
+	position string
 }
 
 func (w *workbook) readSharedStrings(name string) error {
@@ -61,8 +70,11 @@ func readRun(part *cursor) (r run) {
 		case "rPr":
 			r.hasFont = true
 			for property := range part.children {
-				if property.name == "strike" {
+				switch property.name {
+				case "strike":
 					r.isStruck = isOn(property.attribute("val"))
+				case "vertAlign":
+					r.position = property.attribute("val")
 				}
 			}
 		}
@@ -73,22 +85,45 @@ func readRun(part *cursor) (r run) {
 // isOn reads the value of a property of a font, which is on unless it says otherwise.
 func isOn(value string) bool { return value != "0" && value != "false" }
 
-// show returns the text with its struck parts marked. A run without a font has that of its cell.
-func (text richText) show(isCellStruck bool) string {
-	isStruck := func(r run) bool { return r.isStruck || (isCellStruck && !r.hasFont) }
-	if len(text) == 1 && !isStruck(text[0]) {
+// show returns the text with its struck, raised and lowered parts marked. A run without a font has that of its cell.
+func (text richText) show(ofCell font) string {
+	fontOf := func(r run) font {
+		if r.hasFont {
+			return r.font
+		}
+		return ofCell
+	}
+	if len(text) == 1 && fontOf(text[0]) == (font{}) {
 		return text[0].text
 	}
-	var shown, struck strings.Builder
-	for _, r := range text {
-		if isStruck(r) {
-			struck.WriteString(r.text)
+	var shown, struck, alike strings.Builder
+	for i, r := range text {
+		own := fontOf(r)
+		alike.WriteString(r.text)
+		if i+1 < len(text) && fontOf(text[i+1]) == own {
 			continue
 		}
-		shown.WriteString(strike(struck.String()) + r.text)
+		piece := own.place(alike.String())
+		alike.Reset()
+		if own.isStruck {
+			struck.WriteString(piece)
+			continue
+		}
+		shown.WriteString(strike(struck.String()) + piece)
 		struck.Reset()
 	}
 	return shown.String() + strike(struck.String())
+}
+
+// place keeps 10³ apart from 103.
+func (f font) place(text string) string {
+	switch f.position {
+	case "superscript":
+		return record.Raised(text)
+	case "subscript":
+		return record.Lowered(text)
+	}
+	return text
 }
 
 // strike marks each line by itself and leaves the spaces outside, as Markdown needs.

@@ -19,4 +19,19 @@ type Row struct {
 	Cells []string
 	// Merged is nil, or as long as Cells. It marks each cell that is merged with the one above, and repeats its value.
 	Merged []bool
+	// Notes holds what its cells carry besides their text, from left to right.
+	Notes []Note
 }
+
+// Note is a hyperlink's target or a comment.
+type Note struct {
+	// Column counts from 0, and may be past the row's last cell.
+	Column     int
+	Kind, Text string
+}
+
+// The kinds of Note.
+const (
+	Hyperlink = "Hyperlink"
+	Comment   = "Comment"
+)

@@ -14,6 +14,9 @@ type stylesPart struct {
 		Strike *struct {
 			Value string `xml:"val,attr"`
 		} `xml:"strike"`
+		Position struct {
+			Value string `xml:"val,attr"`
+		} `xml:"vertAlign"`
 	} `xml:"fonts>font"`
 	Styles []struct {
 		Format int  `xml:"numFmtId,attr"`
@@ -23,8 +26,8 @@ type stylesPart struct {
 
 // style is what bears on the text of a cell.
 type style struct {
-	format   format
-	isStruck bool
+	format format
+	font
 }
 
 func (w *workbook) readStyles(name string) error {
@@ -51,6 +54,7 @@ func (w *workbook) readStyles(name string) error {
 		if each.Font < uint(len(content.Fonts)) {
 			property := content.Fonts[each.Font].Strike
 			s.isStruck = property != nil && isOn(property.Value)
+			s.position = content.Fonts[each.Font].Position.Value
 		}
 		w.styles = append(w.styles, s)
 	}

@@ -85,6 +85,12 @@ func (w *workbook) read(main string) ([]Sheet, error) {
 func (a *archive) partsOf(name string) (byID, byType map[string]string, err error) {
 	folder, file := path.Split(name)
 	list, err := decode[relationships](a, folder+"_rels/"+file+".rels")
+	byID, byType = list.parts(folder)
+	return byID, byType, err
+}
+
+// parts takes each target for the name of a part, as seen from a folder.
+func (list relationships) parts(folder string) (byID, byType map[string]string) {
 	byID, byType = map[string]string{}, map[string]string{}
 	for _, r := range list.All {
 		if !path.IsAbs(r.Target) {
@@ -93,5 +99,5 @@ func (a *archive) partsOf(name string) (byID, byType map[string]string, err erro
 		byID[r.ID] = r.Target
 		byType[path.Base(r.Type)] = r.Target
 	}
-	return byID, byType, err
+	return byID, byType
 }

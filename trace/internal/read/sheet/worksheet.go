@@ -17,6 +17,8 @@ type worksheet struct {
 	part *cursor
 	// lastRow is the number of the row last read, which may have been empty.
 	lastRow int
+	// hyperlinks holds the sheet's elements of that name.
+	hyperlinks []element
 }
 
 // cell is one as the file has it.
@@ -25,6 +27,8 @@ type cell struct {
 	inline               richText
 	style                style
 	hasFormula, hasValue bool
+	// linkTarget is where its formula links to.
+	linkTarget string
 }
 
 func (s *worksheet) readPart(name string) (err error) {
@@ -41,6 +45,8 @@ func (s *worksheet) readPart(name string) (err error) {
 					err = s.readRow(e)
 				case "mergeCell":
 					merges = append(merges, e.attribute("ref"))
+				case "hyperlink":
+					s.hyperlinks = append(s.hyperlinks, e)
 				}
 				if err != nil {
 					return cmp.Or(s.part.err, err)
@@ -48,7 +54,10 @@ func (s *worksheet) readPart(name string) (err error) {
 			}
 		}
 	}
-	return cmp.Or(s.part.err, s.fillMerges(merges))
+	if err := cmp.Or(s.part.err, s.fillMerges(merges)); err != nil {
+		return err
+	}
+	return s.readNotes(name)
 }
 
 func (s *worksheet) readRow(start element) error {
@@ -66,7 +75,11 @@ func (s *worksheet) readRow(start element) error {
 		if column == 0 {
 			return damaged(s.part.part, fmt.Errorf("the cells of row %d are out of order", number))
 		}
-		text, err := s.show(s.readCell(e))
+		c := s.readCell(e)
+		if c.linkTarget != "" {
+			row.Notes = append(row.Notes, Note{Column: column - 1, Kind: Hyperlink, Text: c.linkTarget})
+		}
+		text, err := s.show(c)
 		if err != nil {
 			name, _ := excelize.CoordinatesToCellName(column, number)
 			return fmt.Errorf("cell %s of the sheet %q: %w", name, s.Name, err)
@@ -117,6 +130,7 @@ func (s *worksheet) readCell(start element) cell {
 		switch e.name {
 		case "f":
 			c.hasFormula = true
+			c.linkTarget = linkTargetIn(s.part.text())
 		case "v":
 			c.value = s.part.text()
 			// Only a formula that gives text may give nothing.
@@ -145,15 +159,15 @@ func (s *worksheet) show(c cell) (string, error) {
 		text = richText{{text: unescape(c.value)}}
 	default:
 		shown, err := s.showValue(c.kind, value, c.style.format)
-		return richText{{text: shown}}.show(c.style.isStruck), err
+		return richText{{text: shown}}.show(c.style.font), err
 	}
 	if len(text) == 1 && c.style.format.addsToText {
 		only := text[0]
 		shown, err := s.formatter.apply(c.style.format, only.text, (*excelize.File).SetCellStr)
 		only.text = shown
-		return richText{only}.show(c.style.isStruck), err
+		return richText{only}.show(c.style.font), err
 	}
-	return text.show(c.style.isStruck), nil
+	return text.show(c.style.font), nil
 }
 
 // showValue shows what is not text: a truth value, a date that is written out, an error such as #REF!, or a number.

@@ -51,6 +51,7 @@ func Parse(text string, toMarkdown func(rst string) string) (*record.Document, e
 	}
 	for _, n := range nodes {
 		r.addNode(n)
+		r.addNames(n)
 		if r.sections > maxSections {
 			return nil, limit.TooDeep(n.line, maxSections)
 		}
@@ -109,7 +110,7 @@ func (r *reader) checkInclude(n *node) {
 func (r *reader) addContent(n *node) {
 	id := n.fields.get(r.idField)
 	item := r.itemOf(n, id)
-	if item.ID != "" {
+	if item.ID != "" && !n.isOutline() {
 		r.Parts = append(r.Parts, record.Part{Line: n.line, LastLine: n.lastLine, Item: item})
 		return
 	}

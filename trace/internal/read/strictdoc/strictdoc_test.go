@@ -105,8 +105,8 @@ func TestDocument(t *testing.T) {
 		{Line: 14, LastLine: 38, Item: hazard},
 		{Line: 40, LastLine: 41, Text: "rst(A note.)"},
 		{Line: 47, LastLine: 49, Level: 2, Text: "Power"},
-		{Line: 47, LastLine: 49, Item: &record.Item{ID: "SEC-1", Line: 48, Kind: "SECTION", Title: "Power"}},
-	}}
+		{Line: 47, LastLine: 49, Text: "- UID: SEC-1"},
+	}, Names: []string{"SEC-1"}}
 	expect(t, parse(t, pump), want)
 	untidy := strings.NewReplacer("\n", " \t\n", "  VALUE: ", "\tVALUE:", "  ROLE", "ROLE").Replace(pump)
 	expect(t, parse(t, strings.TrimSpace(strings.ReplaceAll(untidy, "\n- TYPE", "\n  -  TYPE"))), want)
