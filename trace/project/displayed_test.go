@@ -54,7 +54,7 @@ func TestDisplayedFiles(t *testing.T) {
 		{"a.md", "## REQ-1 One\n\n'''{literalinclude} l.c\n'''\n## REQ-2 Two\n", "d/l.c"},
 		{"a.sdoc", fmt.Sprintf(node, ".. literalinclude:: l.c"), "d/l.c"},
 		{"a.sdoc", fmt.Sprintf(node, ".. image:: q.*"), fault},
-		{"a.adoc", ":imagesdir: img\n" + section + "image::p q.png[]\n\nSee image:r.png[].", "d/img/p q.png d/img/r.png"},
+		{"a.adoc", ":imagesdir: img\n" + section + "image::p q.png[]\n\nimage:r.png[]", "d/img/p q.png d/img/r.png"},
 		{"a.adoc", ":imagesdir: img\n:!imagesdir:\n" + section + "image::p.png[]", "d/p.png"},
 		{"a.adoc", "ifdef::x[:imagesdir: img]\n" + section + "image::p.png[]", fault},
 		{"a.adoc", section + "[source,json]\n----\ninclude::l.json[]\n----", "d/l.json"},
@@ -82,7 +82,8 @@ func TestRaisedAndLoweredRoles(t *testing.T) {
 func TestCrossReferencesDeclareNothing(t *testing.T) {
 	for name, text := range map[string]string{
 		"a.rst": "- :need:'REQ_1_1_ext' (linked)\n- :ref:'REQ-2': Two\n\n:need:'REQ-3' Three\n====================\n\n" +
-			"It shall.\n",
+			"It shall.\n\n.. csv-table::\n   :header: ID, Text\n\n" +
+			"   :need:'REQ-4', It shall.\n   :need:'REQ_1_1_ext', It shall.\n",
 		"a.adoc": "* <<REQ-1>>: One\n* *xref:b.adoc#REQ-2[]*: It shall.\n\n== <<REQ-3>> Three\n\nIt shall.\n",
 	} {
 		r := oneDocument(t, name, text)
@@ -95,6 +96,13 @@ func TestCrossReferencesDeclareNothing(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestARowThatRefersStillLinks(t *testing.T) {
+	r := oneDocument(t, "a.adoc", "== REQ-1 One\n\n== REQ-2 Two\n\n== Matrix\n\n"+
+		"|===\n|ID |Parent\n\n|<<REQ-2>> |<<REQ-1>>\n|<<REQ-3>> |\n|===\n")
+	expect(t, "links", linksOf(r.trace()), "REQ-2 Parent REQ-1")
+	expect(t, "findings", describe(r.trace().Findings, func(f trace.Finding) string { return f.ID }), "REQ-3")
 }
 
 func TestStrictDocNamesAreNoItems(t *testing.T) {

@@ -30,7 +30,7 @@ func assignRoles(candidates []candidate) *habits {
 		id := c.qualify(c.Item.StableID())
 		switch {
 		case c.Form == extract.Code || c.role == misplaced:
-		case c.Tentative && ((c.Points && !demanding[c.group()]) || c.isTarget()):
+		case c.OnlyRefers, c.Tentative && ((c.Points && !demanding[c.group()]) || c.isTarget()):
 			c.role = prose
 		case primaries[id] == nil:
 			primaries[id] = c
@@ -50,6 +50,8 @@ func assignRoles(candidates []candidate) *habits {
 		switch c := &candidates[i]; {
 		case c.role == misplaced:
 			c.primary = primaries[c.Item.StableID()]
+		case c.OnlyRefers && primaries[c.qualify(c.Item.StableID())] != nil:
+			c.role, c.primary = mentions, primaries[c.qualify(c.Item.StableID())]
 		case c.role == mentions && h.isDuplicate(c):
 			c.role = duplicates
 		}

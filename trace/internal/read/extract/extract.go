@@ -149,6 +149,8 @@ type Declaration struct {
 	TextLine int
 	// Points is set where the ID leads elsewhere: it is a Markdown link, a field's value, or the subject of a sentence.
 	Points bool
+	// OnlyRefers is set on a row whose ID is a cross-reference of its format. It may add to an item, and declares none.
+	OnlyRefers bool
 	// CitesOnly is set on a row whose ID stands in a later column that is not named for IDs. If it declares
 	// nothing, the row is about something else.
 	CitesOnly bool

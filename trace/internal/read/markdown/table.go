@@ -28,7 +28,12 @@ func (d *document) rowItem(i int, open []*section) *section {
 	if lead.id == "" || (len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) || (hasTitle && !d.isTitle(lead.rest)) {
 		return nil
 	}
+	onlyRefers := d.isCrossReference(l.rawCells[0])
+	if onlyRefers && !ident.Ends(lead.rest) {
+		return nil
+	}
 	s := d.newSection(lead.id, extract.Row, l)
+	s.OnlyRefers = onlyRefers
 	s.Tentative = idColumn > 0 || hasTitle || l.firstLine > 0
 	s.replaces = func(*section) bool { return false }
 	// A row without an ID carries on the one above.
@@ -37,7 +42,7 @@ func (d *document) rowItem(i int, open []*section) *section {
 	}
 	s.Group = l.group
 	s.Columns = words.Key(strings.Join(l.columns, "|"))
-	s.Points = l.linked && idColumn == 0
+	s.Points = onlyRefers || (l.linked && idColumn == 0)
 	s.CitesOnly = idColumn > 0 && !isIDLabel(l.columns[0])
 	s.isHTML = l.firstLine > 0
 	s.Row = &extract.TableRow{}

@@ -184,7 +184,8 @@ func TestToMarkdown(t *testing.T) {
 	const table = "| a | b |\n| --- | --- |\n| c | d e |"
 	for _, c := range []struct{ text, want string }{
 		{"**Bold**, ´´a*b´´, 2 * 3 * 4 <x>", `**Bold**, ´a*b´, 2 \* 3 \* 4 \<x\>`},
-		{":need:´A_1´, :ref:´here <there>´, ´site <https://a.test>´_", "[A_1](#A_1), here (there), [site](https://a.test)"},
+		{":need:´A_1´, :ref:´here <there>´, ´site <https://a.test>´_",
+			"[A_1](#A_1), here (there), [site](https://a.test)"},
 		{"Below |top|.\n\n.. |top| replace:: *5* bar", "Below *5* bar.\n\n<!-- |top| replace:: *5* bar -->"},
 		{"* a\n  b\n\n  #. c\n* d", "- a b\n\n  1. c\n- d"},
 		{"A. Smith wrote\nthis.", "A. Smith wrote this."},
