@@ -32,7 +32,7 @@ func Of(file string) Format {
 	case ".rst":
 		return Format{convert: fromRST}
 	case ".adoc", ".asciidoc":
-		return Format{convert: fromAsciiDoc}
+		return Format{convert: fromASCIIDoc}
 	case ".sdoc":
 		return Format{convert: fromStrictDoc}
 	case ".yml", ".yaml":

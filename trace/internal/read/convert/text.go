@@ -25,7 +25,7 @@ func fromRST(_, text string) (*Page, error) {
 	return w.document(document), nil
 }
 
-func fromAsciiDoc(_, text string) (*Page, error) {
+func fromASCIIDoc(_, text string) (*Page, error) {
 	document, err := asciidoc.Parse(text, mayBeID)
 	if err != nil {
 		return nil, err
@@ -80,6 +80,10 @@ func fromMarkdown(file, text string) (*Page, error) {
 	next := 1
 	for _, need := range needs {
 		w.copyLines(next, need.Line-1)
+		if need.Item == nil {
+			w.copyLines(max(next, need.Line), need.Line)
+			w.line("", need.Line)
+		}
 		w.part(need)
 		next = max(next, need.LastLine+1)
 	}

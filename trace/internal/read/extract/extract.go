@@ -18,6 +18,8 @@ type File struct {
 	Runs         []Run
 	// Words holds the IDs that the file names and does not surely declare, each where it stands out most.
 	Words []Word
+	// Names holds what the file calls its parts that are no items. Any file may mention them.
+	Names []string
 	// NearIDs holds the words that stand where a declaration could, and fit no pattern.
 	NearIDs []NearID
 	// Examples holds the lines of code blocks and comments, and Off those that the document switches off.
@@ -147,6 +149,8 @@ type Declaration struct {
 	TextLine int
 	// Points is set where the ID leads elsewhere: it is a Markdown link, a field's value, or the subject of a sentence.
 	Points bool
+	// OnlyRefers is set on a row whose ID is a cross-reference of its format. It may add to an item, and declares none.
+	OnlyRefers bool
 	// CitesOnly is set on a row whose ID stands in a later column that is not named for IDs. If it declares
 	// nothing, the row is about something else.
 	CitesOnly bool

@@ -48,6 +48,8 @@ func (e *Extractor) ExtractPage(path string, page *convert.Page) (*extract.File,
 		d.noteUntracedRows()
 	}
 	d.file.Declarations = append(d.file.Declarations, marked...)
+	d.file.Names = page.Names
+	d.reportUnlocated()
 	if config.IsMarkdown(path) && !page.OnlyMarked {
 		d.checkHiddenBlocks()
 	}
@@ -97,13 +99,21 @@ func (d *document) markedItem(item *convert.Item, page *convert.Page) *section {
 // addMarkersInText leaves out a fault that was found in a field, which some formats have in the text too.
 func (d *document) addMarkersInText(s *section, item *convert.Item) {
 	markers := s.vocabulary.Fields(d.textLines(item))
-	s.Citations = append(s.Citations, markers.Citations...)
+	s.Citations = append(s.Citations, slices.DeleteFunc(markers.Citations, s.alreadyCites)...)
 	for _, fault := range markers.Faults {
 		isKnown := slices.ContainsFunc(s.Faults, func(known trace.Finding) bool { return known.ID == fault.ID })
 		if fault.ID != "" && !isKnown {
 			s.AddFault(fault)
 		}
 	}
+}
+
+// alreadyCites reports whether the item has a citation, at whatever line. A field may show in the text too.
+func (s *section) alreadyCites(cited extract.Citation) bool {
+	return slices.ContainsFunc(s.Citations, func(own extract.Citation) bool {
+		return own.Target == cited.Target && own.Spelling == cited.Spelling && own.Manner == cited.Manner &&
+			own.FromUpstream == cited.FromUpstream
+	})
 }
 
 // typeOfMarked prefers the type that is named as the format names the item's kind.

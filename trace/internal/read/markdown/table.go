@@ -8,7 +8,9 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/internal/read/record"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -27,7 +29,12 @@ func (d *document) rowItem(i int, open []*section) *section {
 	if lead.id == "" || (len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) || (hasTitle && !d.isTitle(lead.rest)) {
 		return nil
 	}
+	onlyRefers := d.isCrossReference(l.rawCells[0])
+	if onlyRefers && !ident.Ends(lead.rest) {
+		return nil
+	}
 	s := d.newSection(lead.id, extract.Row, l)
+	s.OnlyRefers = onlyRefers
 	s.Tentative = idColumn > 0 || hasTitle || l.firstLine > 0
 	s.replaces = func(*section) bool { return false }
 	// A row without an ID carries on the one above.
@@ -36,7 +43,7 @@ func (d *document) rowItem(i int, open []*section) *section {
 	}
 	s.Group = l.group
 	s.Columns = words.Key(strings.Join(l.columns, "|"))
-	s.Points = l.linked && idColumn == 0
+	s.Points = onlyRefers || (l.linked && idColumn == 0)
 	s.CitesOnly = idColumn > 0 && !isIDLabel(l.columns[0])
 	s.isHTML = l.firstLine > 0
 	s.Row = &extract.TableRow{}
@@ -63,13 +70,18 @@ func (d *document) readColumns(s *section, l *line) {
 	text := ""
 	if statement > 0 {
 		text = strings.ReplaceAll(l.rawCells[statement], `\|`, "|")
-		s.titleFrom(l.cells[statement])
+		text, _ = record.CutCellNotes(text)
+		s.titleFrom(unstruck(l.cells[statement]))
 	}
 	if isGuess && text != "" {
 		s.Item.TextColumn = plain(l.columns[statement])
 	}
 	if title > 0 && l.cells[title] != "" {
 		s.Item.Title = plain(l.cells[title])
+		// In Markdown, reviews hold digests of the title as it is written.
+		if convert.Of(d.file.Path).Exists() {
+			s.Item.Title = plain(unstruck(l.cells[title]))
+		}
 		s.Item.TitleFromText = false
 	}
 	s.firstLine = &text
@@ -81,6 +93,10 @@ func (d *document) readColumns(s *section, l *line) {
 		if !d.vocabulary.IsLink(name) {
 			s.Add(s.vocabulary.Fields(l.cellLine(column)))
 		}
+	}
+	_, notes := record.CutCellNotes(l.raw)
+	for _, note := range notes {
+		s.Item.Fields = append(s.Item.Fields, trace.Field{Name: note.Name, Value: note.Value, Line: l.Number})
 	}
 }
 
