@@ -18,6 +18,7 @@ func showSections(r *report.Show) []Section {
 	return slices.Concat(
 		itemSections(r),
 		sectionsByKind(sure),
+		historySections(r.History),
 		[]Section{{Title: "change requests that list it", Rows: each(r.Requests, nameRow)}},
 		occurrenceSections(r),
 		[]Section{

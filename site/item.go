@@ -21,6 +21,7 @@ type itemPage struct {
 	Fields  some[field]
 	Control *control
 	Trace   itemTrace
+	History *history
 }
 
 type field struct{ Name, Value template.HTML }
@@ -44,7 +45,7 @@ func (b *builder) itemPages() []step {
 func (v view) itemPage(it *item) *itemPage {
 	p := &itemPage{
 		Name: it.name, Title: it.title, Kind: escaped(render.Kind(it.Item)), Badges: badges(it.Row),
-		Control: v.controlOf(it), Trace: v.traceOf(it),
+		Control: v.controlOf(it), Trace: v.traceOf(it), History: historyOf(it.History, v.describeRequest),
 	}
 	if it.TitleFromText {
 		p.Title = ""

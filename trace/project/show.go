@@ -15,6 +15,8 @@ import (
 type ShowQuery struct {
 	// ID is whatever names a start of Impact, or an ID that is declared nowhere.
 	ID string
+	// History asks for its wording at each baseline too.
+	History bool
 }
 
 // Show answers the query. It fails if the ID names several items, or occurs nowhere.
@@ -26,19 +28,29 @@ func (p *Project) Show(query ShowQuery) (*report.Show, error) {
 	}
 	item, err := p.Item(id)
 	if err == nil {
-		return p.showItem(item), nil
+		r := p.showItem(item)
+		r.History = p.history(query, item.Item.Item)
+		return r, nil
 	}
 	word := strings.TrimSpace(ident.Clean(id))
 	if len(p.named(id)) > 0 || strings.Contains(word, ",") || !strings.ContainsFunc(word, ident.IsWordRune) {
 		return nil, err
 	}
 	r := p.show(report.Item{Header: p.product.WalkHeader("show", nil), Requests: []string{}}, word, nil)
-	if len(r.Occurrences) == 0 {
+	r.History = p.history(query, &trace.Item{ID: word})
+	if len(r.Occurrences) == 0 && (r.History == nil || len(r.History.Stages) == 0) {
 		return nil, err
 	}
 	r.Nearest = append(r.Nearest, p.nearest(word)...)
 	r.Requests = append(r.Requests, p.product.Requests().Listing(&trace.Item{ID: word})...)
 	return r, nil
+}
+
+func (p *Project) history(query ShowQuery, item *trace.Item) *report.History {
+	if !query.History {
+		return nil
+	}
+	return p.product.Histories(p.product.Requests()).Of(item)
 }
 
 func (p *Project) showItem(base *report.Item) *report.Show {

@@ -22,6 +22,8 @@ type Show struct {
 	// Findings holds those of the row, and any other that is about the ID.
 	Findings []trace.Finding `json:"findings"`
 	Search
+	// History is nil unless it was asked for.
+	History *History `json:"history,omitempty"`
 }
 
 // Declared returns the item's row, or nil if the ID is declared nowhere.

@@ -49,6 +49,8 @@ type Entry struct {
 	Covered bool
 	// Requests holds the IDs of the change requests that list the item.
 	Requests []string
+	// History is nil for code, and where no baseline has been read.
+	History *History
 	// Excerpt holds the start of a test, and the lines around the markers of a test or a component.
 	Excerpt []Line
 }

@@ -29,6 +29,7 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 		Read:         func(path string) ([]byte, error) { return readBytes(p, path) },
 	}
 	r.SourceURL = r.Repositories[0].SourceURL
+	addHistories(p, r.Entries, requests)
 	if r.Changes, err = changesSince(p, against, requests); err != nil {
 		return nil, fmt.Errorf("cannot compare with %s: %w", against, err)
 	}

@@ -23,7 +23,10 @@ func Item(id *string) List {
 }
 
 // Show lists the parameters of show.
-func Show(q *project.ShowQuery) List { return Item(&q.ID) }
+func Show(q *project.ShowQuery) List {
+	return append(Item(&q.ID), Parameter{Name: "history", Switch: &q.History,
+		Help: "Also give its wording at each baseline, with redlines, requests, signers and reviews."})
+}
 
 // Check lists the parameters of check.
 func Check(q *project.CheckQuery) List {

@@ -1,0 +1,16 @@
+package sitedata
+
+import (
+	"github.com/tracemark/tracemark/trace/internal/product"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// addHistories gives one to each document item whose repository has a baseline.
+func addHistories(p *product.Product, entries []*report.Entry, requests *product.Requests) {
+	histories := p.Histories(requests)
+	for _, entry := range entries {
+		if !entry.IsCode() && !entry.External && histories.HasBaselines(entry.Item) {
+			entry.History = histories.Of(entry.Item)
+		}
+	}
+}
