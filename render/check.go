@@ -68,7 +68,7 @@ func findingsSection(r *report.Check, kind codes.Kind) Section {
 }
 
 func findingRow(f trace.Finding) Row {
-	head := line("%[1]s: %[2]s: %[3]s", code(f.Place.String()), plain(f.Code), plain(f.Message), plain(f.Fix))
+	head := line("%[1]s: %[2]s: %[3]s", code(f.String()), plain(f.Code), plain(f.Message), plain(f.Fix))
 	return Row{
 		Head:    head.inMarkdown("%s %s — %s. Fix: %s."),
 		Details: []Line{line("fix: %s", plain(f.Fix)).only(Text)},

@@ -32,9 +32,12 @@ func InitText(w io.Writer, r *report.Init) error {
 	}
 	list("left out:", r.LeftOut)
 	list(`"tracemark check" will list:`, each(r.Findings, counted))
-	list("rules that are met or nearly, left as comments for you to turn on:", each(r.Rules, func(rule report.ProposedRule) string {
-		return fmt.Sprintf("%s, met by %d of %d", rule.YAML, rule.Met, rule.Items)
-	}))
+	list(
+		"rules that are met or nearly, left as comments for you to turn on:",
+		each(r.Rules, func(rule report.ProposedRule) string {
+			return fmt.Sprintf("%s, met by %d of %d", rule.YAML, rule.Met, rule.Items)
+		}),
+	)
 	if all := r.Accounted + r.Unaccounted; !r.Starter && all > 0 {
 		others := ""
 		if r.OtherIDs > 0 {

@@ -171,7 +171,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 	}
 	for _, f := range t.findingsInNoRow() {
 		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: KindOf(f)}
-		c.place = f.Place.String()
+		c.place = f.String()
 		write(c.record())
 	}
 	for _, f := range t.facts() {

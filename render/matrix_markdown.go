@@ -34,7 +34,7 @@ func MatrixMarkdown(w io.Writer, m *report.Matrix) error {
 		p.heading(words.Count(len(m.Findings), "finding"))
 	}
 	for _, f := range m.Findings {
-		p.line("- %s %s, %s — %s", codeSpan(f.Place.String()), KindOf(f), f.Code, escape(f.Message))
+		p.line("- %s %s, %s — %s", codeSpan(f.String()), KindOf(f), f.Code, escape(f.Message))
 	}
 	p.footer(m.Header, fmt.Sprintf("items: %d · findings: %d", len(m.Rows), len(m.Findings)))
 	return p.flush()

@@ -24,7 +24,7 @@ func MatrixXLSX(w io.Writer, m *report.Matrix) (err error) {
 		{"Matrix", matrixColumns(), len(m.Rows), func(i int) []string { return t.cells(m.Rows[i], unquoted).record() }},
 		{"Findings", findingColumns, len(m.Findings), func(i int) []string {
 			f := m.Findings[i]
-			return printable(KindOf(f), string(f.Code), f.Ref().String(), f.Place.String(), f.Message, f.Fix)
+			return printable(KindOf(f), string(f.Code), f.Ref().String(), f.String(), f.Message, f.Fix)
 		}},
 		{"Provenance", []column{{"Kind", 14}, {"Name", 26}, {"Value", 110}}, len(facts), func(i int) []string {
 			return printable(facts[i].kind, facts[i].name, facts[i].value)

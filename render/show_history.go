@@ -13,7 +13,10 @@ func historySections(h *report.History) []Section {
 	}
 	var sections []Section
 	if h.Unknown != "" {
-		sections = append(sections, Section{Title: "history", Rows: []Row{plainRow("NOT KNOWN IN FULL — " + h.Unknown)}})
+		sections = append(
+			sections,
+			Section{Title: "history", Rows: []Row{plainRow("NOT KNOWN IN FULL — " + h.Unknown)}},
+		)
 	}
 	for _, stage := range h.Stages {
 		title := "history: " + StageTitle(stage)

@@ -84,7 +84,7 @@ func findings() []Entry {
 		{UnreadDeclaration, Violation, DropsLinks | HidesItems,
 			"An ID opens a line as if declared, in a form or a kind of file that is not read, and is declared nowhere"},
 		{UnreadPart, Violation, DropsLinks | HidesItems | TaintsSource,
-			"A part of a document that is not Markdown could hide an item or a link, as an include or a computed ID can"},
+			"A part of a document in another format could hide an item or a link, as a computed ID can"},
 		{MergeConflict, Violation, DropsLinks | HidesItems | TaintsSource,
 			"A traced file holds the markers of a merge that was not finished"},
 		{UnreadableMarker, Violation, DropsLinks,

@@ -154,7 +154,7 @@ func TestOpenSpecsNotation(t *testing.T) {
 	t.Parallel()
 	const spec = "## Requirements\n### Requirement: Session Expiry\nIt SHALL expire.\n#### Scenario: Idle\n- **WHEN** idle\n"
 	got := newRepo(t, files{
-		"openspec/specs/auth/spec.md":               spec + "### Lockout\n#### Scenario: Five tries\n### Requirment: Logout",
+		"openspec/specs/auth/spec.md":               spec + "### Lockout\n#### Scenario: Five tries\n### Requirement - Logout",
 		"openspec/changes/add-x/specs/auth/spec.md": "## ADDED Requirements\n### Requirement: Proposed\nIt SHALL.",
 		"src/a.py": "# Implements: auth/session-expiry, auth/gone\n# Reads and/or writes",
 	}).trace()

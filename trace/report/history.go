@@ -53,7 +53,13 @@ const (
 
 // NewStage starts the stage in which an item is as after. Either item may be nil.
 func NewStage(before, after *trace.Item, isFirst bool) Stage {
-	s := Stage{Event: Reworded, Baselines: []Tagged{}, Wording: wording(after), Redline: []Edit{}, Requests: []Request{}}
+	s := Stage{
+		Event:     Reworded,
+		Baselines: []Tagged{},
+		Wording:   wording(after),
+		Redline:   []Edit{},
+		Requests:  []Request{},
+	}
 	switch {
 	case isFirst:
 		s.Event = First

@@ -113,7 +113,10 @@ func (t *Timeline) addPoint(stage *Stage, point []*release, id string) {
 
 func (s *Stage) add(requests ...string) {
 	for _, id := range requests {
-		if !slices.ContainsFunc(s.RequestIDs, func(known string) bool { return request.Key(known) == request.Key(id) }) {
+		if !slices.ContainsFunc(
+			s.RequestIDs,
+			func(known string) bool { return request.Key(known) == request.Key(id) },
+		) {
 			s.RequestIDs = append(s.RequestIDs, id)
 		}
 	}

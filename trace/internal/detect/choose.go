@@ -42,7 +42,10 @@ func (f *family) continues(other *family) bool {
 // isTiedTo reports whether fields join half of a family's items or more to those of some families.
 func (f *family) isTiedTo(others []*family, e evidence) bool {
 	tied := f.count(func(d *extract.Declaration) bool {
-		return slices.ContainsFunc(others, func(other *family) bool { return slices.Contains(e.neighbours[d.Item.ID], other.prefix) })
+		return slices.ContainsFunc(
+			others,
+			func(other *family) bool { return slices.Contains(e.neighbours[d.Item.ID], other.prefix) },
+		)
 	})
 	return tied > 1 && 2*tied >= len(f.members) && f.numbered() && f.isJoined()
 }
@@ -75,7 +78,8 @@ func (p *plan) tracedFamilies(s *survey, marked []*family) []*family {
 	var traced []*family
 	take := func(isTraced func(*family) bool) (took bool) {
 		for _, f := range families {
-			if (standings[f] != refused || slices.ContainsFunc(traced, f.sharesFile)) && !slices.Contains(traced, f) && isTraced(f) {
+			if (standings[f] != refused || slices.ContainsFunc(traced, f.sharesFile)) && !slices.Contains(traced, f) &&
+				isTraced(f) {
 				traced, took = append(traced, f), true
 			}
 		}
@@ -88,7 +92,8 @@ func (p *plan) tracedFamilies(s *survey, marked []*family) []*family {
 		anchored += len(f.members)
 	}
 	take(func(f *family) bool {
-		return (standings[f] == plausible && 20*len(f.members) >= anchored) || slices.ContainsFunc(anchors, f.standsBeside)
+		return (standings[f] == plausible && 20*len(f.members) >= anchored) ||
+			slices.ContainsFunc(anchors, f.standsBeside)
 	})
 	if len(traced)+len(marked) == 0 {
 		take((*family).looksTraced)

@@ -62,7 +62,8 @@ func (p *plan) chooseCode(s *survey) {
 		switch {
 		case tests.Match(file.path):
 			p.addLevel(file.path)
-		case !isProduct && len(p.ownCitations(file)) == 0 && !p.namedFiles[file.path] && !p.namedFiles[path.Base(file.path)]:
+		case !isProduct && len(p.ownCitations(file)) == 0 && !p.namedFiles[file.path] &&
+			!p.namedFiles[path.Base(file.path)]:
 		case inFolder && p.marksItemsIn(top) && path.Ext(file.path) != "":
 			p.components = appendNew(p.components, literal(top)+"/**/*"+path.Ext(file.path))
 		case inFolder:

@@ -190,7 +190,10 @@ func rankOf(t *itemType) int {
 // citedShare returns the share of a type's items that code cites.
 func (p *plan) citedShare(t *itemType) float64 {
 	members := t.members()
-	cited := slices.DeleteFunc(slices.Clone(members), func(d *extract.Declaration) bool { return !p.evidence.mentioned[d.Item.ID] })
+	cited := slices.DeleteFunc(
+		slices.Clone(members),
+		func(d *extract.Declaration) bool { return !p.evidence.mentioned[d.Item.ID] },
+	)
 	return float64(len(cited)) / float64(len(members))
 }
 

@@ -113,7 +113,8 @@ func dropBorrowedFields(families []*family) {
 		for _, d := range f.members {
 			d.Item.Fields = slices.DeleteFunc(d.Item.Fields, func(field trace.Field) bool {
 				return slices.ContainsFunc(taken[d.Item.Path], func(inner *trace.Item) bool {
-					return inner.FirstLine > d.Item.Line && inner.FirstLine <= field.Line && field.Line <= inner.LastLine
+					return inner.FirstLine > d.Item.Line && inner.FirstLine <= field.Line &&
+						field.Line <= inner.LastLine
 				})
 			})
 		}

@@ -79,7 +79,8 @@ func (u *fieldUse) add(ids ident.Set, holder, value string) {
 	value = ident.SkipSigns(value)
 	listed := listedIDs(ids, value)
 	switch {
-	case value == "" || saysNone().MatchString(value) || words.Key(u.name) == "" || (len(listed) == 1 && listed[0] == holder):
+	case value == "" || saysNone().MatchString(value) || words.Key(u.name) == "" ||
+		(len(listed) == 1 && listed[0] == holder):
 		return
 	case listed != nil:
 		u.lists++
@@ -113,7 +114,8 @@ func (u *fieldUse) addListed(holder string, listed []string) {
 func (u *fieldUse) isLink(others []*fieldUse) bool {
 	isKnown := isLinkWord(u.name) || wayOf(u.name) != unknownWay
 	isSlip := slices.ContainsFunc(others, func(other *fieldUse) bool {
-		return words.IsTypo(words.Key(u.name), words.Key(other.name)) && (other.lists > u.lists || isLinkWord(other.name))
+		return words.IsTypo(words.Key(u.name), words.Key(other.name)) &&
+			(other.lists > u.lists || isLinkWord(other.name))
 	})
 	isBuiltIn := strings.Contains(u.holder.pattern, "~") &&
 		(words.Same(u.name, config.LinkCovers) || words.Same(u.name, config.LinkDepends))
@@ -126,7 +128,8 @@ func (u *fieldUse) isLink(others []*fieldUse) bool {
 	return !isSlip && 10*u.lists >= 9*u.filled && 5*u.lists >= len(u.holder.members())
 }
 
-// isPassive reports whether a field is named as "Reviewed by" is. Where a format marks items, such a field is a link too.
+// isPassive reports whether a field is named as "Reviewed by" is. Where a format marks items, such a field is a link
+// too.
 func (u *fieldUse) isPassive() bool {
 	return !u.holder.isMarked() && wayOf(u.name) == unknownWay && passive().MatchString(words.Key(u.name))
 }
@@ -197,7 +200,12 @@ func parentQuestion(name string) string {
 }
 
 func upstreamQuestion(to, from, name string) string {
-	return fmt.Sprintf("Is %s upstream of %s? If not, swap from and to, rename this, and add upstream: [%q].", to, from, name)
+	return fmt.Sprintf(
+		"Is %s upstream of %s? If not, swap from and to, rename this, and add upstream: [%q].",
+		to,
+		from,
+		name,
+	)
 }
 
 // addDownward adds a field at the upstream end to the link that its targets write back, or else to one of its own.
@@ -243,7 +251,8 @@ func (p *plan) addCodeTargets() {
 	for _, t := range p.types {
 		for _, use := range p.fieldUses(t) {
 			for _, l := range p.links {
-				if use.namesCode && slices.ContainsFunc(l.upstream, func(name string) bool { return words.Same(name, use.name) }) {
+				if use.namesCode &&
+					slices.ContainsFunc(l.upstream, func(name string) bool { return words.Same(name, use.name) }) {
 					l.from = appendNew(l.from, trace.TypeComponent, trace.TypeTest)
 					l.to = appendNew(l.to, t.name)
 				}

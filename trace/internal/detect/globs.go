@@ -41,7 +41,11 @@ func widerGlobs(file string, scoped bool) []string {
 		return nil
 	}
 	if scoped {
-		return []string{path.Join(path.Dir(folder), "*", name), path.Join(path.Dir(folder), "*", alike), path.Join(path.Dir(path.Dir(folder)), "**", name)}
+		return []string{
+			path.Join(path.Dir(folder), "*", name),
+			path.Join(path.Dir(folder), "*", alike),
+			path.Join(path.Dir(path.Dir(folder)), "**", name),
+		}
 	}
 	globs := []string{folder + "/" + alike}
 	for above := folder; above != "."; above = path.Dir(above) {

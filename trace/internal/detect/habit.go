@@ -73,7 +73,9 @@ func weightOf(d *extract.Declaration) int {
 
 var (
 	documentFolder = lazy.Regexp(`(?i)(^|/)(docs?|specs?|specifications?|requirements?)/`)
-	secondaryName  = lazy.Regexp(`(?i)trace?ab|traçab|matri[xcz]|\brtm\b|change ?log|report|review|summary|index|history`)
+	secondaryName  = lazy.Regexp(
+		`(?i)trace?ab|traçab|matri[xcz]|\brtm\b|change ?log|report|review|summary|index|history`,
+	)
 )
 
 // byName shifts a weight by what the path of a file suggests. That only decides between files that are nearly even.

@@ -18,7 +18,10 @@ func (f *family) findHomes(sightings []*sighting) {
 	for _, s := range sightings {
 		weights[s] = f.weight(s)
 	}
-	slices.SortStableFunc(sightings, func(a, b *sighting) int { return cmp.Or(weights[b]-weights[a], b.normative-a.normative) })
+	slices.SortStableFunc(
+		sightings,
+		func(a, b *sighting) int { return cmp.Or(weights[b]-weights[a], b.normative-a.normative) },
+	)
 	var scopeFile string
 	f.scoped, scopeFile = f.findScope(sightings)
 	known := map[string]bool{}
@@ -28,12 +31,17 @@ func (f *family) findHomes(sightings []*sighting) {
 			scope = path.Dir(s.file.path) + "/"
 		}
 		own := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
-			return habitOf(d) != f.habit && f.style == "" && (d.Tentative || d.Listed()) && (d.CitesOnly || !d.Normative())
+			return habitOf(d) != f.habit && f.style == "" && (d.Tentative || d.Listed()) &&
+				(d.CitesOnly || !d.Normative())
 		})
-		fresh := slices.DeleteFunc(slices.Clone(own), func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] })
+		fresh := slices.DeleteFunc(
+			slices.Clone(own),
+			func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] },
+		)
 		switch {
 		case len(fresh) > 0 && fresh[0].IsMarked && fresh[0].Item.Key != "",
-			f.declaresIn(s) && len(fresh) > 0 && f.bringsMostlyNew(own, fresh) && (scopeFile == "" || path.Base(s.file.path) == scopeFile):
+			f.declaresIn(s) && len(fresh) > 0 && f.bringsMostlyNew(own, fresh) &&
+				(scopeFile == "" || path.Base(s.file.path) == scopeFile):
 			f.homes = append(f.homes, s.file)
 			for _, d := range slices.Concat(f.ofForm(s), fresh) {
 				if !known[scope+d.Item.StableID()] {
@@ -42,7 +50,8 @@ func (f *family) findHomes(sightings []*sighting) {
 				}
 			}
 		case f.duplicatesAtHome(s):
-		case len(f.ofForm(s)) > 0 || f.scoped || len(fresh) > 0 || s.normative > 0 || (f.habit.tentative && s.holdsSureForm()):
+		case len(f.ofForm(s)) > 0 || f.scoped || len(fresh) > 0 || s.normative > 0 ||
+			(f.habit.tentative && s.holdsSureForm()):
 			f.rivals = append(f.rivals, s.file)
 		}
 	}
@@ -75,8 +84,10 @@ func (f *family) dropParts() {
 // declaresIn reports whether a file writes the family's IDs as items, given the homes that are known so far.
 func (f *family) declaresIn(s *sighting) bool {
 	top := func(file *surveyed) string { return strings.SplitN(file.path, "/", 2)[0] }
-	isApart := len(f.members) >= many && !slices.ContainsFunc(f.homes, func(home *surveyed) bool { return top(home) == top(s.file) })
-	if s.isCommentary || (isApart && s.normative == 0 && 5*f.count((*extract.Declaration).Normative) >= 4*len(f.members)) {
+	isApart := len(f.members) >= many &&
+		!slices.ContainsFunc(f.homes, func(home *surveyed) bool { return top(home) == top(s.file) })
+	if s.isCommentary ||
+		(isApart && s.normative == 0 && 5*f.count((*extract.Declaration).Normative) >= 4*len(f.members)) {
 		return false
 	}
 	headings := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
@@ -113,7 +124,8 @@ func (f *family) ofForm(s *sighting) []*extract.Declaration {
 	})
 }
 
-// findScope reports whether the numbers start again in each folder, and the name of the file that holds them there, if it is always one.
+// findScope reports whether the numbers start again in each folder, and the name of the file that holds them there, if
+// it is always one.
 func (f *family) findScope(sightings []*sighting) (scoped bool, fileName string) {
 	switch f.style {
 	case config.StyleKiro:

@@ -144,7 +144,8 @@ func (p *plan) addCodeLink(name, from string, files []*surveyed) (marked, mentio
 		})
 		// In items, which write this link too, a bare word would make links of prose.
 		isRisky := isBare(spelling) && len(l.from) > 1 && 10*uses[spelling].cites < marked
-		if uses[spelling].isMarker(spelling) && !isRisky && (isLinkWord(spelling) || !isSlip || uses[spelling].cites >= habitual) {
+		if uses[spelling].isMarker(spelling) && !isRisky &&
+			(isLinkWord(spelling) || !isSlip || uses[spelling].cites >= habitual) {
 			marked += uses[spelling].cites
 			l.addSpelling(spelling)
 		}

@@ -161,7 +161,8 @@ func (t *itemType) describeMarked(rivals []*surveyed) {
 	}
 }
 
-// kind returns the format's own word for all the items, if that is in lower case as a directive's name is. Else it is "".
+// kind returns the format's own word for all the items, if that is in lower case as a directive's name is. Else it is
+// "".
 func (f *family) kind() string {
 	kind := f.members[0].Kind
 	if typeName().MatchString(kind) && f.count(func(d *extract.Declaration) bool { return d.Kind != kind }) == 0 {
@@ -231,6 +232,7 @@ func (f *family) markedPattern() string {
 func (p *plan) marksItemsIn(folder string) bool {
 	isBelow := func(home *surveyed) bool { return strings.HasPrefix(home.path, folder+"/") }
 	return slices.ContainsFunc(p.types, func(t *itemType) bool {
-		return t.isMarked() && slices.ContainsFunc(t.families, func(f *family) bool { return slices.ContainsFunc(f.homes, isBelow) })
+		return t.isMarked() &&
+			slices.ContainsFunc(t.families, func(f *family) bool { return slices.ContainsFunc(f.homes, isBelow) })
 	})
 }

@@ -42,7 +42,16 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 		return fixtures, false
 	}
 	switch strings.Trim(name, "_") {
-	case "testdata", "test-data", "test_data", "fixtures", "fixture", "snapshots", "golden", "goldens", "testfixtures", "test-fixtures",
+	case "testdata",
+		"test-data",
+		"test_data",
+		"fixtures",
+		"fixture",
+		"snapshots",
+		"golden",
+		"goldens",
+		"testfixtures",
+		"test-fixtures",
 		"test_fixtures":
 		return fixtures, false
 	case "resources", "data", "cases", "expected", "samples", "examples", "example", "sample":
@@ -52,7 +61,17 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 		if strings.Contains(name, "ample") {
 			return samples, true
 		}
-	case "vendor", "vendored", "node_modules", "third_party", "third-party", "thirdparty", "3rdparty", "site-packages", ".venv", "venv", "bower_components":
+	case "vendor",
+		"vendored",
+		"node_modules",
+		"third_party",
+		"third-party",
+		"thirdparty",
+		"3rdparty",
+		"site-packages",
+		".venv",
+		"venv",
+		"bower_components":
 		return vendored, false
 	case "dist", "build", "target", "out", "coverage", "htmlcov", "site":
 		if len(parents) == 0 && name != "site" {
@@ -62,7 +81,18 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 		return generated, true
 	case "templates", "template", ".specify", "issue_template", "pull_request_template":
 		return templates, true
-	case ".claude", ".agents", ".agent", ".cursor", ".windsurf", ".codex", ".gemini", ".roo", ".clinerules", ".opencode", ".amazonq", ".augment":
+	case ".claude",
+		".agents",
+		".agent",
+		".cursor",
+		".windsurf",
+		".codex",
+		".gemini",
+		".roo",
+		".clinerules",
+		".opencode",
+		".amazonq",
+		".augment":
 		return instructions, false
 	case "steering", "prompts", "instructions", "agents", "skills", "chatmodes":
 		if len(parents) > 0 && strings.HasPrefix(parents[len(parents)-1], ".") {
@@ -80,7 +110,9 @@ func folderNoise(name string, parents []string) (reason string, documentsOnly bo
 var (
 	instructionFile = lazy.Regexp(`^(?:AGENTS?|CLAUDE|GEMINI|SKILL|WARP|QWEN|copilot-instructions)\.md$|^\.\w+rules$`)
 	templateFile    = lazy.Regexp(`(?i)^template\.|[-_.]template\.|^template[-_]|[-_](nnn+|xxx+)\.`)
-	generatedNote   = lazy.Regexp(`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`)
+	generatedNote   = lazy.Regexp(
+		`(?i)\bdo not (edit|modify)\b|\b(auto-?generated|automatically generated|generated automatically)\b|@generated|(^|\n)\W*(this (file|report|document) (is|was) )?generated (by|on|at|from)\b`,
+	)
 )
 
 // noiseOf returns the exclusion that a path falls under by convention, or the zero one.
@@ -131,7 +163,8 @@ func literal(file string) string {
 	return strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", "?", `\`, "?").Replace(file)
 }
 
-// chooseExcludes keeps the exclusions that matter: those of code, and of documents that hold the project's IDs or could declare some.
+// chooseExcludes keeps the exclusions that matter: those of code, and of documents that hold the project's IDs or could
+// declare some.
 func (p *plan) chooseExcludes(s *survey) {
 	ids := p.ids()
 	for _, n := range s.noise {
@@ -201,7 +234,11 @@ func globsLike(e exclusion) (globs []string) {
 func mergeByName(excludes []exclusion) []exclusion {
 	anywhere := func(e exclusion) string {
 		folder, whole := strings.CutSuffix(e.glob, "/**")
-		if reason, documentsOnly := folderNoise(path.Base(folder), nil); whole && reason == e.reason && !documentsOnly && path.Base(folder) != "fixtures" {
+		if reason, documentsOnly := folderNoise(
+			path.Base(folder),
+			nil,
+		); whole && reason == e.reason && !documentsOnly &&
+			path.Base(folder) != "fixtures" {
 			return "**/" + path.Base(folder) + "/**"
 		}
 		return e.glob

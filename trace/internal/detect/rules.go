@@ -23,8 +23,15 @@ func ProposeRules(c *config.Config, graph *trace.Graph) []report.ProposedRule {
 				}
 				name := strings.ToLower(strings.ReplaceAll(t.Name+"-"+key+"-"+link.Name, " ", "-"))
 				rules = append(rules, report.ProposedRule{
-					YAML:  fmt.Sprintf("{name: %s, type: %s, %s: %s}", scalar(name), scalar(t.Name), key, scalar(link.Name)),
-					Items: items[t.Name], Met: count,
+					YAML: fmt.Sprintf(
+						"{name: %s, type: %s, %s: %s}",
+						scalar(name),
+						scalar(t.Name),
+						key,
+						scalar(link.Name),
+					),
+					Items: items[t.Name],
+					Met:   count,
 				})
 			}
 		}

@@ -39,7 +39,8 @@ types:
 
 // anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals and
 // numbers that hyphens join.
-const anyID = `\pL[\pL\d]*([-_]([\pL\d]+|\d+\.\d+))*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` + anyNumber +
+const anyID = `\pL[\pL\d]*([-_]([\pL\d]+|\d+\.\d+))*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` +
+	anyNumber +
 	`|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+|\p{Lu}{2,}(-[\p{Lu}\d]+)*-\d+(-\p{Lu}{2,})+`
 
 // anyNumber matches 7, 4.2a and 5d2h.
@@ -78,7 +79,8 @@ type surveyed struct {
 // demands reports whether the file declares something that reads as a requirement.
 func (f *surveyed) demands() bool {
 	return slices.ContainsFunc(f.declarations, func(d extract.Declaration) bool {
-		return d.IsMarked || d.Normative() || d.Item.Key != "" || requirementPrefix().MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
+		return d.IsMarked || d.Normative() || d.Item.Key != "" ||
+			requirementPrefix().MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
 	})
 }
 
@@ -152,7 +154,8 @@ func (f *surveyed) readDeclarations(text string, documents *read.Documents) {
 	}
 	declares := func(d extract.Declaration) bool { return d.Form != extract.Code && !d.CitesOnly && d.Item.Title != "" }
 	isMarked := func(d extract.Declaration) bool { return d.IsMarked }
-	if f.isDocument || slices.ContainsFunc(file.Declarations, declares) || slices.ContainsFunc(file.Declarations, isMarked) {
+	if f.isDocument || slices.ContainsFunc(file.Declarations, declares) ||
+		slices.ContainsFunc(file.Declarations, isMarked) {
 		f.isDocument = true
 		f.declarations = file.Declarations
 	}
@@ -182,7 +185,30 @@ func (s *survey) sortOut(files []*surveyed) {
 
 // rescueCited keeps the documents that look like noise, if they alone declare items that code or a marked item cites.
 func rescueCited(files []*surveyed) {
-	cited, declared := map[string]bool{}, map[string]bool{}
+	cited, declared := idsInKept(files)
+	isNeeded := func(d extract.Declaration) bool {
+		return cited[d.Item.ID] && !declared[d.Item.ID] && !d.Listed() && !d.CitesOnly &&
+			(d.Form != extract.Row || d.Normative())
+	}
+	// A folder is kept as a whole, since the items beside the cited ones are as real.
+	rescued := map[string]bool{}
+	for _, f := range files {
+		if f.reason != "" && !slices.Contains([]string{fixtures, vendored, exported}, f.reason) &&
+			slices.ContainsFunc(f.declarations, isNeeded) {
+			rescued[f.reason+path.Dir(f.path)] = true
+			rescued[f.glob] = true
+		}
+	}
+	for _, f := range files {
+		if rescued[f.glob] || rescued[f.reason+path.Dir(f.path)] {
+			f.exclusion = exclusion{}
+		}
+	}
+}
+
+// idsInKept returns the IDs that the files which are no noise cite, and those that they declare.
+func idsInKept(files []*surveyed) (cited, declared map[string]bool) {
+	cited, declared = map[string]bool{}, map[string]bool{}
 	for _, f := range files {
 		for _, c := range f.citations {
 			for _, id := range c.ids {
@@ -197,20 +223,5 @@ func rescueCited(files []*surveyed) {
 			}
 		}
 	}
-	isNeeded := func(d extract.Declaration) bool {
-		return cited[d.Item.ID] && !declared[d.Item.ID] && !d.Listed() && !d.CitesOnly && (d.Form != extract.Row || d.Normative())
-	}
-	// A folder is kept as a whole, since the items beside the cited ones are as real.
-	rescued := map[string]bool{}
-	for _, f := range files {
-		if f.reason != "" && !slices.Contains([]string{fixtures, vendored, exported}, f.reason) && slices.ContainsFunc(f.declarations, isNeeded) {
-			rescued[f.reason+path.Dir(f.path)] = true
-			rescued[f.glob] = true
-		}
-	}
-	for _, f := range files {
-		if rescued[f.glob] || rescued[f.reason+path.Dir(f.path)] {
-			f.exclusion = exclusion{}
-		}
-	}
+	return cited, declared
 }

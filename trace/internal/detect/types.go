@@ -51,7 +51,14 @@ func (p *plan) chooseTypes(s *survey) {
 		var patterns []string
 		var homes, rivals []*surveyed
 		for _, f := range t.families {
-			patterns, homes, rivals = append(patterns, f.pattern()), append(homes, f.homes...), append(rivals, f.rivals...)
+			patterns, homes, rivals = append(
+				patterns,
+				f.pattern(),
+			), append(
+				homes,
+				f.homes...), append(
+				rivals,
+				f.rivals...)
 		}
 		t.pattern, t.files = joinPatterns(patterns), globsFor(homes, rivals, t.scoped)
 		if pattern, err := ident.Compile(t.pattern); err == nil {
@@ -102,7 +109,10 @@ func (p *plan) addType(f *family, name, label string) *itemType {
 		}
 		label = cmp.Or(label, base)
 	}
-	p.types = append(p.types, &itemType{name: name, label: label, style: f.style, scoped: f.scoped, families: []*family{f}})
+	p.types = append(
+		p.types,
+		&itemType{name: name, label: label, style: f.style, scoped: f.scoped, families: []*family{f}},
+	)
 	return p.types[len(p.types)-1]
 }
 
@@ -169,7 +179,8 @@ func (f *family) levels(ids ident.Set) []*family {
 			across++
 		}
 	}
-	if len(byStem) > 4 || 3*across < len(f.members) || !f.numbered() || strings.HasSuffix(f.prefix, "~") || f.style != "" {
+	if len(byStem) > 4 || 3*across < len(f.members) || !f.numbered() || strings.HasSuffix(f.prefix, "~") ||
+		f.style != "" {
 		return []*family{f}
 	}
 	var levels []*family
@@ -177,7 +188,10 @@ func (f *family) levels(ids ident.Set) []*family {
 		level := *f
 		level.members = byStem[stem]
 		level.homes = slices.DeleteFunc(slices.Clone(f.homes), func(file *surveyed) bool {
-			return !slices.ContainsFunc(level.members, func(d *extract.Declaration) bool { return d.Item.Path == file.path })
+			return !slices.ContainsFunc(
+				level.members,
+				func(d *extract.Declaration) bool { return d.Item.Path == file.path },
+			)
 		})
 		levels = append(levels, &level)
 	}

@@ -15,12 +15,18 @@ import (
 // This file decides which families are traced items.
 
 var (
-	foreignPrefix = lazy.Regexp(`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
-		`http|tls|ssl|ipv|x|h|v|gpt|base|crc|step|phase|week|day|q|p)$`)
-	requirementPrefix = lazy.Regexp(`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr|rf|rnf|syrs|strs)$`)
-	plannedPrefix     = lazy.Regexp(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
-	removedPrefix     = lazy.Regexp(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
-	tracedFileName    = lazy.Regexp(`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?)|requisitos|anforderungen|exigences)([^a-z]|$)`)
+	foreignPrefix = lazy.Regexp(
+		`(?i)^(sha|md|aes|rsa|utf|ucs|cwe|cve|ghsa|capec|owasp|rfc|iso|iec|ieee|en|do|ed|mil|nist|fips|pep|ecma|` +
+			`http|tls|ssl|ipv|x|h|v|gpt|base|crc|step|phase|week|day|q|p)$`,
+	)
+	requirementPrefix = lazy.Regexp(
+		`(?i)^(req|srs|sys|sysreq|swreq|swr|sr|fr|nfr|urs|hlr|llr|prd|sdr|rf|rnf|syrs|strs)$`,
+	)
+	plannedPrefix  = lazy.Regexp(`(?i)^(t|task|adr|us|epic|bug|issue|chk|cr|pr)$`)
+	removedPrefix  = lazy.Regexp(`(?i)^(deleted|removed|withdrawn|obsolete)$`)
+	tracedFileName = lazy.Regexp(
+		`(?i)(^|[^a-z])(requirements?|reqs?|srs|sdd|urs|hazards?|fmea|risk[-_ ]?(analysis|register|assessment)|test[-_ ]?(cases?|spec\w*|protocols?)|requisitos|anforderungen|exigences)([^a-z]|$)`,
+	)
 )
 
 // standing is how sure it is that a family is traced.
@@ -187,8 +193,9 @@ func isItemsOwn(d *extract.Declaration) bool { return (!d.Listed() || d.Normativ
 func (f *family) hasRequirementPrefix() bool {
 	return 2*f.count(func(d *extract.Declaration) bool {
 		parts := strings.FieldsFunc(stemOf(d.Item.ID), func(r rune) bool { return !ident.IsWordRune(r) })
-		return requirementPrefix().MatchString(f.word()) || (len(parts) > 1 && requirementPrefix().MatchString(parts[1]) &&
-			len(f.members) > 2)
+		return requirementPrefix().MatchString(f.word()) ||
+			(len(parts) > 1 && requirementPrefix().MatchString(parts[1]) &&
+				len(f.members) > 2)
 	}) > len(f.members)
 }
 
@@ -206,7 +213,10 @@ func (f *family) numbered() bool {
 }
 
 func (f *family) inTracedFiles() bool {
-	return !slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !tracedFileName().MatchString(path.Base(file.path)) })
+	return !slices.ContainsFunc(
+		f.homes,
+		func(file *surveyed) bool { return !tracedFileName().MatchString(path.Base(file.path)) },
+	)
 }
 
 // isCapitalised holds for SRS and for SyRS, but not for a word such as Step.

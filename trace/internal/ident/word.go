@@ -74,7 +74,8 @@ func Ends(rest string) bool {
 
 // IsUnspaced reports whether r is of a script that puts no space between a word and an ID.
 func IsUnspaced(r rune) bool {
-	return r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+	return r >= utf8.RuneSelf &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
 // Word returns the letters, digits and single joiners that text starts with.

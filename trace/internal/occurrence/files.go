@@ -83,7 +83,8 @@ func unsearchedFile(home product.Home, path string) file {
 	}}
 }
 
-// searchable returns a packed file as Markdown and any other as it is, with the way from its lines to those of the file.
+// searchable returns a packed file as Markdown and any other as it is, with the way from its lines to those of the
+// file.
 func (f file) searchable(text string) (_ string, spotAt func(line int) spot) {
 	if !tree.IsPacked(f.path) {
 		return text, func(line int) spot { return spot{Line: line} }

@@ -161,7 +161,10 @@ func quote(
 	inOrder := func(a, b spot) int { return cmp.Or(trace.CompareIDs(a.Sheet, b.Sheet), a.Line-b.Line) }
 	var occurrences []report.Occurrence
 	for _, line := range slices.SortedFunc(maps.Keys(byLine), inOrder) {
-		o := report.Occurrence{Place: trace.Place{Path: path, Sheet: line.Sheet, Line: line.Line}, Readings: byLine[line]}
+		o := report.Occurrence{
+			Place:    trace.Place{Path: path, Sheet: line.Sheet, Line: line.Line},
+			Readings: byLine[line],
+		}
 		isInDoubt := hits[line].meaning == meansEither || slices.Contains(o.Readings, asFinding(codes.AmbiguousID))
 		o.Ambiguous = isInDoubt && !slices.ContainsFunc(o.Readings, isInGraph)
 		if at := cmp.Or(hits[line].line, line.Line); at >= 1 && at <= len(lines) && spotAt(at) == line {

@@ -30,7 +30,12 @@ type Documents struct {
 
 // NewDocuments returns a reader for the types of c.
 func NewDocuments(c *config.Config, vocabulary *marker.Vocabulary) *Documents {
-	return &Documents{config: c, vocabulary: vocabulary, ownIDs: c.IDs(), markdown: markdown.NewExtractor(c, vocabulary)}
+	return &Documents{
+		config:     c,
+		vocabulary: vocabulary,
+		ownIDs:     c.IDs(),
+		markdown:   markdown.NewExtractor(c, vocabulary),
+	}
 }
 
 var unconfigured = sync.OnceValue(func() *markdown.Extractor {
@@ -68,7 +73,11 @@ func (d *Documents) Extract(path, text string) (*extract.File, error) {
 func (d *Documents) extractPage(path string, page *convert.Page, isAccounted bool) (*extract.File, error) {
 	file, err := d.markdown.ExtractPage(path, page)
 	if past, isPast := errors.AsType[*limit.Error](err); isPast {
-		return nil, &limit.Error{Line: page.SourceOf(past.Line).Line, Cause: "as Markdown, " + past.Cause, Remedy: past.Remedy}
+		return nil, &limit.Error{
+			Line:   page.SourceOf(past.Line).Line,
+			Cause:  "as Markdown, " + past.Cause,
+			Remedy: past.Remedy,
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -110,9 +119,18 @@ func reportUntraced(file *extract.File) {
 	}
 	for _, first := range firsts {
 		named := ids[first.Kind]
-		file.Findings = append(file.Findings, finding.At(codes.FamilyUntyped, file.Path, first.Line, named[0],
-			finding.Say("the %s %s has no ID that fits a type, so it is not traced", cmp.Or(first.Kind, "item"), words.Some(named)),
-			"correct the ID, add a type for such IDs, or waive this if they are not to be traced"))
+		file.Findings = append(file.Findings, finding.At(
+			codes.FamilyUntyped,
+			file.Path,
+			first.Line,
+			named[0],
+			finding.Say(
+				"the %s %s has no ID that fits a type, so it is not traced",
+				cmp.Or(first.Kind, "item"),
+				words.Some(named),
+			),
+			"correct the ID, add a type for such IDs, or waive this if they are not to be traced",
+		))
 	}
 	file.Untraced = nil
 }

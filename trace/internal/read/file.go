@@ -59,7 +59,10 @@ func (s *scanner) extractConverted(path, text string, page *convert.Page) (*extr
 	if err != nil {
 		return nil, err
 	}
-	file.Declarations = slices.DeleteFunc(file.Declarations, func(d extract.Declaration) bool { return d.Item.ID == path })
+	file.Declarations = slices.DeleteFunc(
+		file.Declarations,
+		func(d extract.Declaration) bool { return d.Item.ID == path },
+	)
 	leaveOut(asCode, file)
 	file.Declarations = append(file.Declarations, asCode.Declarations...)
 	file.Findings = append(file.Findings, asCode.Findings...)
@@ -118,5 +121,8 @@ func leaveOut(file, declared *extract.File) {
 	for i := range file.Declarations {
 		file.Declarations[i].Markers = file.Declarations[i].Outside(taken...)
 	}
-	file.Findings = slices.DeleteFunc(file.Findings, func(f trace.Finding) bool { return extract.Within(taken, f.Line) })
+	file.Findings = slices.DeleteFunc(
+		file.Findings,
+		func(f trace.Finding) bool { return extract.Within(taken, f.Line) },
+	)
 }

@@ -44,7 +44,10 @@ func isConverted(c *config.Config, file string) bool {
 
 // hasOwnPattern reports whether a type names a file and says by declared_by how its text is to be read.
 func hasOwnPattern(c *config.Config, file string) bool {
-	return slices.ContainsFunc(c.Types, func(t config.Type) bool { return len(t.DeclaredBy) > 0 && t.Files.Match(file) })
+	return slices.ContainsFunc(
+		c.Types,
+		func(t config.Type) bool { return len(t.DeclaredBy) > 0 && t.Files.Match(file) },
+	)
 }
 
 func isNamedForItem(c *config.Config, file string) bool {

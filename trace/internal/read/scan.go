@@ -67,12 +67,20 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 		options.Earlier = &Result{}
 	}
 	s := &scanner{
-		Options: options, Documents: NewDocuments(c, vocabulary), tree: t, code: code.NewExtractor(c, vocabulary, python),
+		Options:   options,
+		Documents: NewDocuments(c, vocabulary),
+		tree:      t,
+		code:      code.NewExtractor(c, vocabulary, python),
 	}
 	outcomes := make([]outcome, len(t.Files))
 	parallel.Each(len(t.Files), func(i int) { outcomes[i] = s.scanFile(t.Files[i]) })
 
-	result := &Result{Config: c, pytestSettings: python.Settings(), byContent: map[tree.File]*extract.File{}, scanner: s}
+	result := &Result{
+		Config:         c,
+		pytestSettings: python.Settings(),
+		byContent:      map[tree.File]*extract.File{},
+		scanner:        s,
+	}
 	for i, o := range outcomes {
 		file := t.Files[i].Path
 		switch {

@@ -67,9 +67,10 @@ func (l *linker) isKnown(word extract.Word, file string) bool {
 		own := l.catalog.folderOf[item]
 		return own == "" || folder == "" || own == folder
 	}
-	return slices.ContainsFunc(l.catalog.find(word.ID), isInReach) || slices.ContainsFunc(l.sources, func(s Source) bool {
-		return s.Owns != nil && s.Owns.Matches(word.ID) && (s.Catalog == nil || len(s.Catalog.find(word.ID)) > 0)
-	})
+	return slices.ContainsFunc(l.catalog.find(word.ID), isInReach) ||
+		slices.ContainsFunc(l.sources, func(s Source) bool {
+			return s.Owns != nil && s.Owns.Matches(word.ID) && (s.Catalog == nil || len(s.Catalog.find(word.ID)) > 0)
+		})
 }
 
 func undeclared(word extract.Word, file string) trace.Finding {
@@ -91,7 +92,10 @@ func undeclared(word extract.Word, file string) trace.Finding {
 			"correct it or declare it; if this is its declaration, "+byPattern+"; if it is an example, waive this")
 	}
 	found.Sheet = word.Sheet
-	found.Setting = finding.Exclusion("the IDs in "+file+" are declared nowhere, or in a form that needs declared_by", file)
+	found.Setting = finding.Exclusion(
+		"the IDs in "+file+" are declared nowhere, or in a form that needs declared_by",
+		file,
+	)
 	return found
 }
 
@@ -119,9 +123,16 @@ func (l *linker) reportTags(files []*extract.File) {
 	}
 	for _, u := range uses {
 		at := trace.Place{Path: u.path, Sheet: u.Sheet, Line: u.Line}
-		l.findings = append(l.findings, finding.In(codes.UnknownTag, at, u.Spelling,
+		l.findings = append(l.findings, finding.In(
+			codes.UnknownTag,
+			at,
+			u.Spelling,
 			finding.Say("%q spells no link, so %s is not linked; it stands before an ID in %s",
 				u.Spelling, u.ID, words.Count(u.count, "place")),
-			fmt.Sprintf("add spellings: [%q] to the link that it stands for, or waive this if it only mentions", u.Spelling)))
+			fmt.Sprintf(
+				"add spellings: [%q] to the link that it stands for, or waive this if it only mentions",
+				u.Spelling,
+			),
+		))
 	}
 }

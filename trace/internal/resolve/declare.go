@@ -84,8 +84,13 @@ type declarations struct {
 
 func declare(c *config.Config, files []*extract.File) *declarations {
 	d := &declarations{
-		config: c, needs: map[string][]string{}, misplaced: map[string]*candidate{},
-		scopes: map[string]string{}, scopeNames: map[string]bool{}, prefixes: map[string]bool{}, tables: map[group]bool{},
+		config:         c,
+		needs:          map[string][]string{},
+		misplaced:      map[string]*candidate{},
+		scopes:         map[string]string{},
+		scopeNames:     map[string]bool{},
+		prefixes:       map[string]bool{},
+		tables:         map[group]bool{},
 		tentativeHomes: map[*extract.File]bool{},
 	}
 	candidates := d.candidatesIn(files)
@@ -175,8 +180,12 @@ func (d *declarations) settle(c *candidate, h *habits) {
 	case declares:
 		d.own(c.item, c)
 	case duplicates:
-		d.reportOn(c, codes.DuplicateID, finding.KeyDuplicate.Say("%s is also declared at %s", id, c.primary.item.Place()),
-			"give one of them a new ID, or reword this one as a mention")
+		d.reportOn(
+			c,
+			codes.DuplicateID,
+			finding.KeyDuplicate.Say("%s is also declared at %s", id, c.primary.item.Place()),
+			"give one of them a new ID, or reword this one as a mention",
+		)
 		d.own(c.primary.item, c)
 	case onlyListed:
 		d.reportOn(c, codes.UnknownID, finding.KeyOnlyListed.Say("%s is listed here, but declared nowhere", id),
@@ -212,7 +221,8 @@ func (d *declarations) settleMisplaced(c *candidate, h *habits) {
 	}
 }
 
-// isAnotherItem reports whether a heading outside its type's files is written as the item of its ID is, on another subject.
+// isAnotherItem reports whether a heading outside its type's files is written as the item of its ID is, on another
+// subject.
 func (c *candidate) isAnotherItem() bool {
 	return c.IsMarked || c.Form == extract.Section &&
 		(c.primary == nil || (c.primary.Form == extract.Section && !isAlike(c.Item.Title, c.primary)))

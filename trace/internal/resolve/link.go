@@ -18,7 +18,8 @@ import (
 type linker struct {
 	*declarations
 	sources []Source
-	// uses holds, for the key of each spelling, the links that it can write. The key "" holds those that can be implied.
+	// uses holds, for the key of each spelling, the links that it can write. The key "" holds those that can be
+	// implied.
 	uses map[string][]use
 
 	links    []*trace.Link
@@ -130,7 +131,8 @@ func (l *linker) link(at citing) {
 // checkWanted reports, as OpenFastTrace does, coverage that neither an item's Needs nor a rule asks for.
 func (l *linker) checkWanted(at citing, cited *trace.Item, link *trace.Link) {
 	if link.Artifact == "" || link.Assumption || !strings.Contains(cited.Key, "~") || !cited.IsLocal() ||
-		cited.Withdrawn || at.item.Withdrawn || link.To != cited.ID || slices.Contains(l.needs[cited.ID], link.Artifact) {
+		cited.Withdrawn || at.item.Withdrawn || link.To != cited.ID ||
+		slices.Contains(l.needs[cited.ID], link.Artifact) {
 		return
 	}
 	asks := func(rule config.Rule) bool { return rule.Type == cited.Type && words.Same(rule.Needs, link.Kind) }
@@ -212,8 +214,12 @@ func (l *linker) checkRevision(at citing, cited *trace.Item, link *trace.Link) b
 	case !hasRevision:
 		l.unrevisioned = append(l.unrevisioned, at.place().String())
 	case written.Revision > current.Revision:
-		l.report(at, codes.UnknownID, finding.KeyFutureRevision.Say("%s is cited, but the latest revision is %s", at.ID, cited.ID),
-			"cite "+cited.ID+", or raise the item's revision")
+		l.report(
+			at,
+			codes.UnknownID,
+			finding.KeyFutureRevision.Say("%s is cited, but the latest revision is %s", at.ID, cited.ID),
+			"cite "+cited.ID+", or raise the item's revision",
+		)
 		return false
 	case written.Revision < current.Revision:
 		link.Outdated = true

@@ -44,7 +44,8 @@ func (l *linker) targetsOf(at citing) []*trace.Item {
 	return nil
 }
 
-// looseTarget returns the one item that a word which fits no pattern stands for. If there is none, the word is malformed.
+// looseTarget returns the one item that a word which fits no pattern stands for. If there is none, the word is
+// malformed.
 func (l *linker) looseTarget(at citing) []*trace.Item {
 	var found []*trace.Item
 	if at.IsShort {
@@ -61,12 +62,14 @@ func (l *linker) looseTarget(at citing) []*trace.Item {
 	return nil
 }
 
-// hasClause reports whether a line of an item's text is labelled with a letter, as "B." is, or with the ID and a clause.
+// hasClause reports whether a line of an item's text is labelled with a letter, as "B." is, or with the ID and a
+// clause.
 func hasClause(item *trace.Item, id, clause string) bool {
 	for line := range strings.Lines(item.Text) {
 		line = ident.SkipSigns(line)
 		label := ident.Word(line)
-		isLetter := label == clause[1:] && unicode.IsLetter(rune(clause[1])) && strings.IndexAny(line[len(label):], ".)") == 0
+		isLetter := label == clause[1:] && unicode.IsLetter(rune(clause[1])) &&
+			strings.IndexAny(line[len(label):], ".)") == 0
 		if isLetter || label == id+clause {
 			return true
 		}
@@ -84,7 +87,8 @@ func (l *linker) lookup(at citing, id string) []*trace.Item {
 	var found []*trace.Item
 	for i, source := range l.sources {
 		switch {
-		case at.Repo != "" && at.Repo != source.Sibling, at.Repo == "" && (source.Owns == nil || !source.Owns.Matches(id)):
+		case at.Repo != "" && at.Repo != source.Sibling,
+			at.Repo == "" && (source.Owns == nil || !source.Owns.Matches(id)):
 		case source.Alias && len(found) > 0:
 		case source.Catalog == nil:
 			found = append(found, l.placeholderFor(i, id))
@@ -99,7 +103,14 @@ func (l *linker) placeholderFor(source int, id string) *trace.Item {
 	ref := trace.Ref{Repo: l.sources[source].Sibling, ID: id}
 	if l.placeholder[ref] == nil {
 		external := ref.Repo == ""
-		item := &trace.Item{ID: id, Repo: ref.Repo, Type: trace.TypeUnknown, Label: "unverified item", External: external, Origin: external}
+		item := &trace.Item{
+			ID:       id,
+			Repo:     ref.Repo,
+			Type:     trace.TypeUnknown,
+			Label:    "unverified item",
+			External: external,
+			Origin:   external,
+		}
 		l.placeholder[ref] = item
 		l.placeholders = append(l.placeholders, item)
 		l.unverified[source]++
@@ -113,7 +124,10 @@ func (l *linker) inScope(at citing, catalog *Catalog, found []*trace.Item) []*tr
 		return found
 	}
 	keep := func(wanted func(folder string) bool) []*trace.Item {
-		return slices.DeleteFunc(slices.Clone(found), func(item *trace.Item) bool { return !wanted(catalog.folderOf[item]) })
+		return slices.DeleteFunc(
+			slices.Clone(found),
+			func(item *trace.Item) bool { return !wanted(catalog.folderOf[item]) },
+		)
 	}
 	if at.Folder != "" {
 		// "03c-payments" goes by its name, by "03c", and by "3C".
@@ -185,11 +199,26 @@ func (l *linker) expand(at citing, firsts, lasts []*trace.Item) []*trace.Item {
 	case len(ranges) > 0:
 		l.reportAmbiguous(at, slices.Concat(ranges...))
 	case len(firsts) == 0:
-		l.report(at, codes.BadRange, finding.KeyRangeStart.Say("the range %s starts at an ID that is not declared", at.Target), "correct that end, or list the IDs")
+		l.report(
+			at,
+			codes.BadRange,
+			finding.KeyRangeStart.Say("the range %s starts at an ID that is not declared", at.Target),
+			"correct that end, or list the IDs",
+		)
 	case len(lasts) == 0:
-		l.report(at, codes.BadRange, finding.KeyRangeEnd.Say("the range %s ends at an ID that is not declared", at.Target), "correct that end, or list the IDs")
+		l.report(
+			at,
+			codes.BadRange,
+			finding.KeyRangeEnd.Say("the range %s ends at an ID that is not declared", at.Target),
+			"correct that end, or list the IDs",
+		)
 	default:
-		l.report(at, codes.BadRange, finding.KeyRangeOrder.Say("%s does not run upward through one series of IDs", at.Target), "correct its ends, or list the IDs")
+		l.report(
+			at,
+			codes.BadRange,
+			finding.KeyRangeOrder.Say("%s does not run upward through one series of IDs", at.Target),
+			"correct its ends, or list the IDs",
+		)
 	}
 	return nil
 }
@@ -202,9 +231,16 @@ func (l *linker) withinLimit(at citing, items []*trace.Item) []*trace.Item {
 		return items
 	}
 	if before <= limit.RangeItems {
-		l.findings = append(l.findings, finding.In(codes.UnreadableFile, at.place(), at.String(),
-			finding.KeyRangesTooLong.Say("the ranges of this file stand for more than %d items, so the rest of them are not read", limit.RangeItems),
-			"narrow the ranges, or split the file"))
+		l.findings = append(l.findings, finding.In(
+			codes.UnreadableFile,
+			at.place(),
+			at.String(),
+			finding.KeyRangesTooLong.Say(
+				"the ranges of this file stand for more than %d items, so the rest of them are not read",
+				limit.RangeItems,
+			),
+			"narrow the ranges, or split the file",
+		))
 	}
 	return nil
 }
@@ -226,12 +262,24 @@ func (l *linker) between(first, last *trace.Item) []*trace.Item {
 }
 
 func (l *linker) reportUnknown(at citing) {
-	message, fix := finding.KeyUndeclared.Say("%s cites %s, which is declared nowhere", at.item.ID, at.Target), "correct the ID, or declare the item"
+	message, fix := finding.KeyUndeclared.Say(
+		"%s cites %s, which is declared nowhere",
+		at.item.ID,
+		at.Target,
+	), "correct the ID, or declare the item"
 	if elsewhere := l.catalog.byBareID[at.ID]; len(elsewhere) > 0 {
-		message = finding.KeyNotInFolder.Say("%s cites %s, which is not declared in the folder that it refers to", at.item.ID, at.Target)
+		message = finding.KeyNotInFolder.Say(
+			"%s cites %s, which is not declared in the folder that it refers to",
+			at.item.ID,
+			at.Target,
+		)
 		fix = "correct the ID, or name the folder, as in " + names(elsewhere)[0]
 	} else if c := l.misplaced[at.ID]; c != nil {
-		message = finding.KeyCitesOutside.Say("%s cites %s, which is declared outside the files of its type", at.item.ID, at.Target)
+		message = finding.KeyCitesOutside.Say(
+			"%s cites %s, which is declared outside the files of its type",
+			at.item.ID,
+			at.Target,
+		)
 		declared := c.Item.Place()
 		message.Related = []trace.Place{declared}
 		fix = finding.MoveDeclaration + declared.String()

@@ -125,7 +125,8 @@ func (n *nearness) meantType(near extract.NearID, file *extract.File) *config.Ty
 	isLegend := inOtherTable || (near.Tentative && !n.tentativeHomes[file])
 	for i := range n.config.Types {
 		t := &n.config.Types[i]
-		if t.Holds(file.Path) && t.Style != config.StyleAnyID && (n.isSlip(near.Word, t, inOtherTable) || (!isLegend && n.isUnfinished(near.Word, t))) {
+		if t.Holds(file.Path) && t.Style != config.StyleAnyID &&
+			(n.isSlip(near.Word, t, inOtherTable) || (!isLegend && n.isUnfinished(near.Word, t))) {
 			return t
 		}
 	}
@@ -146,7 +147,8 @@ func (n *nearness) isSlip(word string, t *config.Type, inOtherTable bool) bool {
 		case known.typeName != t.Name:
 		case got == known.shape, hasNumber && lettersOf(got) == lettersOf(known.shape):
 			return true
-		case words.IsTypo(got, known.shape) && (hasNumber || !strings.Contains(known.shape, "#")) && len(known.shape) > 4:
+		case words.IsTypo(got, known.shape) && (hasNumber || !strings.Contains(known.shape, "#")) &&
+			len(known.shape) > 4:
 			nearShapes = append(nearShapes, known.shape)
 		}
 	}
@@ -169,7 +171,8 @@ func (n *nearness) isOtherFamily(word string, nearShapes []string, inOtherTable 
 	family := n.families[lettersOf(word)]
 	isTaken := slices.ContainsFunc(nearShapes, func(known string) bool {
 		return slices.ContainsFunc(family, func(other string) bool {
-			return n.numbers[[3]string{known, "", digitsOf(other)}] || n.numbers[[3]string{known, n.folder, digitsOf(other)}]
+			return n.numbers[[3]string{known, "", digitsOf(other)}] ||
+				n.numbers[[3]string{known, n.folder, digitsOf(other)}]
 		})
 	})
 	return len(family) > 2 || (len(family) == 2 && inOtherTable) ||
@@ -182,7 +185,8 @@ func (n *nearness) isUnfinished(word string, t *config.Type) bool {
 	last := word[strings.LastIndexAny(word, "-_")+1:]
 	isPlaceholder := last == strings.ToUpper(last) || strings.Trim(last, "xn") == "" || strings.EqualFold(last, "tbd")
 	opensIt := func(stem string) bool { return strings.HasPrefix(strings.ToLower(word), stem) }
-	if t.ID == nil || !isPlaceholder || digitsOf(word) != "" || !n.hasStem(word, t) || !slices.ContainsFunc(t.ID.Stems(), opensIt) {
+	if t.ID == nil || !isPlaceholder || digitsOf(word) != "" || !n.hasStem(word, t) ||
+		!slices.ContainsFunc(t.ID.Stems(), opensIt) {
 		return false
 	}
 	return !slices.ContainsFunc(n.shapes, func(known typedShape) bool {

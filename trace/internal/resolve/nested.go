@@ -64,7 +64,10 @@ func unattached(path string, loose extract.Loose) trace.Finding {
 	text := finding.KeyInNoItem.Say("this link to %s stands in no item, so it links nothing", loose.Citation)
 	fix := "move it into an item, correct the ID that should declare one above it, or exclude the file"
 	if loose.InFrontMatter {
-		text = finding.KeyFrontMatterLink.Say("the front matter links to %s, but does not say from which item", loose.Citation)
+		text = finding.KeyFrontMatterLink.Say(
+			"the front matter links to %s, but does not say from which item",
+			loose.Citation,
+		)
 		fix = "give the front matter a valid id, or move the link into an item"
 	}
 	found := finding.At(codes.UnattachedMarker, path, loose.Line, loose.String(), text, fix)

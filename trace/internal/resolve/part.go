@@ -39,7 +39,8 @@ func (t *Targets) Resolve(files []*extract.File, isWanted func(path string) bool
 		}
 	}
 	// Whether a second place adds a link depends on all the others.
-	if len(d.seconds) > 0 || t.hasSeconds || slices.ContainsFunc(l.findings, func(f trace.Finding) bool { return f.Code == codes.AmbiguousID }) {
+	if len(d.seconds) > 0 || t.hasSeconds ||
+		slices.ContainsFunc(l.findings, func(f trace.Finding) bool { return f.Code == codes.AmbiguousID }) {
 		return nil
 	}
 	return &Part{Items: d.catalog.all, Links: l.links}

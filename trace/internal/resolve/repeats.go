@@ -96,7 +96,8 @@ func bySureness(a, b *candidate) int {
 	)
 }
 
-// columnsOfType counts the fields of a row that its type requires. One that is named for the type, as "Hazard" is, counts too.
+// columnsOfType counts the fields of a row that its type requires. One that is named for the type, as "Hazard" is,
+// counts too.
 func (c *candidate) columnsOfType() (count int) {
 	if c.itemType == nil {
 		return 0
@@ -147,7 +148,12 @@ type habit struct {
 func (c *candidate) habit() habit { return habit{c.Form, c.Tentative, c.Tentative && c.WholeFile} }
 
 func newHabits(candidates []candidate) *habits {
-	h := &habits{homes: map[home]bool{}, forms: map[string][]habit{}, sure: map[string]int{}, sureHomes: map[home]bool{}}
+	h := &habits{
+		homes:     map[home]bool{},
+		forms:     map[string][]habit{},
+		sure:      map[string]int{},
+		sureHomes: map[home]bool{},
+	}
 	for i := range candidates {
 		c := &candidates[i]
 		if c.role != declares || c.Form == extract.Code {
@@ -174,7 +180,8 @@ func (h *habits) isUsual(c *candidate) bool {
 	return !c.CitesOnly && (len(forms) == 0 || slices.Contains(forms, c.habit()))
 }
 
-// isListOfTitles reports whether a plain entry of a list only names an item, of a type that is written otherwise elsewhere.
+// isListOfTitles reports whether a plain entry of a list only names an item, of a type that is written otherwise
+// elsewhere.
 func (h *habits) isListOfTitles(c *candidate) bool {
 	const many = 20
 	return c.Tentative && c.Form == extract.Statement && c.Group != 0 && h.sure[c.Item.Type] >= many &&
@@ -192,17 +199,20 @@ func (h *habits) isDuplicate(c *candidate) bool {
 		return !c.Listed() || !isRepeat
 	case c.Form == extract.Row:
 		return !isRepeat && ((c.Normative() && !c.Listed()) || contradicts(c, primary))
-	case c.habit() != primary.habit() && c.Form == extract.Statement && !extract.Demands(c.Item.Title) && quotesTitle(c, primary):
+	case c.habit() != primary.habit() && c.Form == extract.Statement && !extract.Demands(c.Item.Title) &&
+		quotesTitle(c, primary):
 		return false
 	case c.Tentative && c.habit() != primary.habit():
-		return c.Normative() && (h.isAtHome(c) || c.namesItself()) && !c.standsInItem() && !isAlike(c.statement(), primary)
+		return c.Normative() && (h.isAtHome(c) || c.namesItself()) && !c.standsInItem() &&
+			!isAlike(c.statement(), primary)
 	case c.Tentative && c.Form == extract.Section:
 		return !isRepeat && (h.isAtHome(c) || c.WholeFile || !isAlike(c.Item.Title, primary))
 	case c.Tentative:
 		return !isRepeat && (c.Normative() || !c.InIndex)
 	case c.Form == primary.Form && !c.Listed():
 		return true
-	case c.Listed() && (c.Form != extract.Section || strings.Contains(letters(primary.Item.Title), letters(c.Item.Title))):
+	case c.Listed() &&
+		(c.Form != extract.Section || strings.Contains(letters(primary.Item.Title), letters(c.Item.Title))):
 		return c.Normative() && !isRepeat
 	}
 	return !isRepeat
@@ -212,7 +222,8 @@ func (h *habits) isDuplicate(c *candidate) bool {
 // heading above one sentence. A longer section with an ID in its heading is more often about that item.
 func (c *candidate) namesItself() bool {
 	isOneSentence := !strings.Contains(strings.TrimSpace(c.Item.Text), "\n")
-	return c.Form == extract.Section && (c.Item.Line > c.Item.FirstLine || c.TextLine == c.Item.FirstLine || isOneSentence)
+	return c.Form == extract.Section &&
+		(c.Item.Line > c.Item.FirstLine || c.TextLine == c.Item.FirstLine || isOneSentence)
 }
 
 // contradicts reports whether a row has the column that holds the text of another, with another subject in it.

@@ -71,7 +71,17 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 		Findings:   append(d.findings, l.findings...),
 		Needs:      d.needs,
 		Unverified: l.unverified,
-		Targets:    &Targets{declarations{config: c, catalog: d.catalog, scopes: d.scopes, scopeNames: d.scopeNames, prefixes: d.prefixes}, sources, l.hasSeconds},
+		Targets: &Targets{
+			declarations{
+				config:     c,
+				catalog:    d.catalog,
+				scopes:     d.scopes,
+				scopeNames: d.scopeNames,
+				prefixes:   d.prefixes,
+			},
+			sources,
+			l.hasSeconds,
+		},
 	}
 }
 
@@ -114,8 +124,16 @@ func (l *linker) withForeignItems(items []*trace.Item) []*trace.Item {
 		}
 		for _, other := range others {
 			if other.Repo == item.Repo {
-				l.findings = append(l.findings, finding.On(codes.DuplicateID, other,
-					finding.KeyDuplicate.Say("%s is also declared at %s", item.ID, item.Place()), "give one of them another ID"))
+				l.findings = append(l.findings, finding.On(
+					codes.DuplicateID,
+					other,
+					finding.KeyDuplicate.Say(
+						"%s is also declared at %s",
+						item.ID,
+						item.Place(),
+					),
+					"give one of them another ID",
+				))
 				return
 			}
 			item.Shared, other.Shared = true, true

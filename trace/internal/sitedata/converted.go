@@ -29,7 +29,10 @@ func converted(page *convert.Page, entries []*report.Entry) *report.Converted {
 		}
 	}
 	for _, entry := range entries {
-		c.Items[entry.ID] = cmp.Or(marked[path.Base(entry.ID)], c.Places[trace.Place{Sheet: entry.Sheet, Line: entry.Line}])
+		c.Items[entry.ID] = cmp.Or(
+			marked[path.Base(entry.ID)],
+			c.Places[trace.Place{Sheet: entry.Sheet, Line: entry.Line}],
+		)
 	}
 	return c
 }

@@ -67,7 +67,8 @@ func ChangedFiles(before, after *Snapshot, withTests bool) []string {
 		paths = before.patch.reread
 	} else {
 		for _, file := range slices.Concat(before.scan.Files, after.scan.Files) {
-			if len(file.Figures) > 0 || ((withTests || after.IsDocument(file.Path)) && !before.sameFile(after, file.Path)) {
+			if len(file.Figures) > 0 ||
+				((withTests || after.IsDocument(file.Path)) && !before.sameFile(after, file.Path)) {
 				paths[file.Path] = true
 			}
 		}

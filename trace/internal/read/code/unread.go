@@ -97,7 +97,8 @@ func (f *file) checkLine(line syntax.Span) {
 		report(id, finding.KeyOnlyComments.Say(
 			"this line would link to %s, but only comments are read in a file of this kind", id),
 			"correct the file's extension or the tag's sign, or write the marker as a comment")
-	case lang.OpensTest(text) || (isParsed && f.inTests && strings.Contains(text, "(") && !strings.HasPrefix(text, "#define")):
+	case lang.OpensTest(text) ||
+		(isParsed && f.inTests && strings.Contains(text, "(") && !strings.HasPrefix(text, "#define")):
 		f.noteUnlinked(strings.ReplaceAll(name, " ", ""), number, codes.UnreadableMarker,
 			finding.KeyNotReadAsTest.Say("is not read as a test"),
 			"fix the syntax error, or correct the file's extension")

@@ -37,7 +37,8 @@ func tablesOf(rows []sheet.Row) []table {
 		column := slices.IndexFunc(row.Cells, func(cell string) bool {
 			return isIDLabel(cell) || (label != "" && cell == label)
 		})
-		if column >= 0 && filled(row) > 1 && !slices.ContainsFunc(row.Cells, looksLikeID) && !slices.Contains(row.Merged, true) {
+		if column >= 0 && filled(row) > 1 && !slices.ContainsFunc(row.Cells, looksLikeID) &&
+			!slices.Contains(row.Merged, true) {
 			tables = append(tables, table{head: row, idColumn: column})
 			continue
 		}

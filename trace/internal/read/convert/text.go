@@ -65,7 +65,8 @@ func fromDoorstop(file, text string) (page *Page, err error) {
 	return w.document(document), nil
 }
 
-// fromMarkdown converts an item of Doorstop, and a document with needs in MyST. The lines around those stay as they are.
+// fromMarkdown converts an item of Doorstop, and a document with needs in MyST. The lines around those stay as they
+// are.
 func fromMarkdown(file, text string) (*Page, error) {
 	page, err := fromDoorstop(file, text)
 	if page != nil || err != nil {

@@ -81,5 +81,8 @@ func (r *reader) addRef(e entry) {
 
 func (r *reader) addFile(file record.Field) {
 	target := strings.ReplaceAll(file.Value, `\`, "/")
-	r.item.Links = append(r.item.Links, record.Link{Name: record.FileLink, Target: target, Line: file.Line, IsUpstream: true})
+	r.item.Links = append(
+		r.item.Links,
+		record.Link{Name: record.FileLink, Target: target, Line: file.Line, IsUpstream: true},
+	)
 }

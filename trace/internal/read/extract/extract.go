@@ -235,8 +235,14 @@ func (m *Markers) Add(other Markers) {
 // Outside returns a copy without what stands in some stretches, which are in order.
 func (m *Markers) Outside(stretches ...Lines) Markers {
 	return Markers{
-		Citations: slices.DeleteFunc(slices.Clone(m.Citations), func(c Citation) bool { return Within(stretches, c.Line) }),
-		Faults:    slices.DeleteFunc(slices.Clone(m.Faults), func(f trace.Finding) bool { return Within(stretches, f.Line) }),
+		Citations: slices.DeleteFunc(
+			slices.Clone(m.Citations),
+			func(c Citation) bool { return Within(stretches, c.Line) },
+		),
+		Faults: slices.DeleteFunc(
+			slices.Clone(m.Faults),
+			func(f trace.Finding) bool { return Within(stretches, f.Line) },
+		),
 	}
 }
 

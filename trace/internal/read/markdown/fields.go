@@ -159,7 +159,8 @@ func (d *document) knownCells(l *line) string {
 func (d *document) mayCite(cell string) bool {
 	word := ident.Word(ident.SkipSigns(cell))
 	return d.vocabulary.IDs().First(cell) != "" || d.vocabulary.LeadsWithTarget(cell) ||
-		(ident.Resembles(word) && ident.Leading(word, unicode.IsLetter) != "") || d.ids.Slip(ident.SkipSigns(cell)) != ""
+		(ident.Resembles(word) && ident.Leading(word, unicode.IsLetter) != "") ||
+		d.ids.Slip(ident.SkipSigns(cell)) != ""
 }
 
 // fieldsAt returns the fields that start on the first of lines. There are several in "A: 1 | B: 2".

@@ -263,7 +263,8 @@ func (r *reader) shareFrontMatter() {
 	if len(headed) > 1 {
 		headed = slices.DeleteFunc(headed, func(s *section) bool { return s.Tentative })
 	}
-	if len(headed) == 1 && len(r.front.keys) > 0 && !headed[0].WholeFile && r.isFirstHeading(headed[0].Item.FirstLine) &&
+	if len(headed) == 1 && len(r.front.keys) > 0 && !headed[0].WholeFile &&
+		r.isFirstHeading(headed[0].Item.FirstLine) &&
 		(headed[0].Item.Key == "" || headed[0].Item.Line == headed[0].Item.FirstLine) {
 		r.addFrontMatter(headed[0])
 		headed[0].Item.Withdrawn = r.isWithdrawn(headed[0])

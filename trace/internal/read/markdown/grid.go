@@ -186,8 +186,14 @@ func (f *flattener) laterIDColumn(names []string, rows []gridRow) int {
 func withIDFirst(l *line) *line {
 	copied := *l
 	copied.row = &row{
-		cells: toFront(l.cells, l.laterID), rawCells: toFront(l.rawCells, l.laterID),
-		written: toFront(l.written, l.laterID), columns: toFront(l.columns, l.laterID), head: toFront(l.head, l.laterID),
+		cells:    toFront(l.cells, l.laterID),
+		rawCells: toFront(l.rawCells, l.laterID),
+		written: toFront(
+			l.written,
+			l.laterID,
+		),
+		columns: toFront(l.columns, l.laterID),
+		head:    toFront(l.head, l.laterID),
 	}
 	return &copied
 }

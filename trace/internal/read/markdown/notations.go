@@ -65,7 +65,10 @@ func (d *document) openSpecItem(i int, open []*section) *section {
 		return nil
 	}
 	label, name, _ := strings.Cut(l.Text, ":")
-	slug := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !ident.IsWordRune(r) }), "-")
+	slug := strings.Join(
+		strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !ident.IsWordRune(r) }),
+		"-",
+	)
 	if !words.Same(label, "Requirement") || slug == "" {
 		// A scenario always belongs to a requirement.
 		first := strings.ToLower(ident.Leading(l.Text, unicode.IsLetter))

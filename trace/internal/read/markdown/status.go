@@ -35,7 +35,8 @@ var (
 		withdrawnWords + `( ?[:.]| [-–—]) |\s[-–—] ` + withdrawnWords + `$`)
 )
 
-// withoutTags makes fields of the tags that follow an item's ID, as in "`[SIM]` `DRAFT`", and returns the text after them.
+// withoutTags makes fields of the tags that follow an item's ID, as in "`[SIM]` `DRAFT`", and returns the text after
+// them.
 func (s *section) withoutTags(text string) string {
 	standAlone := onlyTags().MatchString(text)
 	for {
@@ -98,7 +99,8 @@ func (d *document) isWithdrawn(s *section) bool {
 	return withdrawn
 }
 
-// isContent reports whether a field on some line belongs to what an item describes, such as a message, and not to the item.
+// isContent reports whether a field on some line belongs to what an item describes, such as a message, and not to the
+// item.
 func (d *document) isContent(s *section, number int) bool {
 	at := slices.IndexFunc(s.body, func(l *line) bool { return l.Number == number })
 	if at < 0 || number == s.Item.Line {

@@ -115,7 +115,8 @@ func (d *document) endsInLink(text string) bool {
 	return d.vocabulary.IsLink(text[strings.LastIndexAny(text, "([")+1:])
 }
 
-// idBelow returns the ID that a label gives soon after the heading at i, if it is the only one of its kind under that heading.
+// idBelow returns the ID that a label gives soon after the heading at i, if it is the only one of its kind under that
+// heading.
 func (d *document) idBelow(i int) (id string, number int) {
 	const within = 8
 	for n := i + 1; n < len(d.lines) && d.lines[n].kind != headingLine && (id != "" || n <= i+within); n++ {
@@ -150,8 +151,10 @@ func (d *document) labelledID(l *line) string {
 	return ""
 }
 
-var idLabel = lazy.Regexp(`^(\S+ ){0,2}(u?id|identifier)$|^(id|identificador|identifiant|código) (d[aeou] )?\S+( \S+){0,3}$|` +
-	`^(identificador|identifiant|identificação|kennung|código|key|идентификатор|编号|編號|番号|번호)$`)
+var idLabel = lazy.Regexp(
+	`^(\S+ ){0,2}(u?id|identifier)$|^(id|identificador|identifiant|código) (d[aeou] )?\S+( \S+){0,3}$|` +
+		`^(identificador|identifiant|identificação|kennung|código|key|идентификатор|编号|編號|番号|번호)$`,
+)
 
 // isIDLabel reports whether a label or the head of a column says that an ID follows.
 func isIDLabel(label string) bool {

@@ -170,6 +170,9 @@ func (d *document) noteUntyped(i int) {
 	}
 	saysShall := extract.Demands(onlyMust().ReplaceAllString(text, ""))
 	if saysShall || strings.Contains(strings.ToLower(text), "must") {
-		d.file.Untyped = append(d.file.Untyped, extract.UntypedRequirement{ID: word, Line: l.Number, SaysShall: saysShall})
+		d.file.Untyped = append(
+			d.file.Untyped,
+			extract.UntypedRequirement{ID: word, Line: l.Number, SaysShall: saysShall},
+		)
 	}
 }

@@ -35,7 +35,9 @@ var (
 	// denial matches what follows an ID in a sentence that denies it.
 	denial = lazy.Regexp(`(?i)^\W*((is|are|remains) )?(still )?` + notDone + `\b`)
 	// notAName matches what may stand in the place of a target to say that there is none.
-	notAName = lazy.Regexp(`(?i)^\W*(none|nothing|no|not|n/?a|to-?do|tb[adc]|pending|later|formerly|was|keine?|aucune?)\b`)
+	notAName = lazy.Regexp(
+		`(?i)^\W*(none|nothing|no|not|n/?a|to-?do|tb[adc]|pending|later|formerly|was|keine?|aucune?)\b`,
+	)
 )
 
 // isDisowned reports whether the text before a marker takes its claim back.
@@ -108,7 +110,8 @@ var announcement = lazy.Regexp(`^\W*(` + toDoWords + `)\W*$|^\W*(` + toDoWords +
 // Announces reports whether a line heads an example or a list of things to do.
 func Announces(line Line) bool {
 	const longestAlone = 8
-	return (strings.HasSuffix(line.Text, ":") || len(line.Text) <= longestAlone) && announcement().MatchString(line.Text)
+	return (strings.HasSuffix(line.Text, ":") || len(line.Text) <= longestAlone) &&
+		announcement().MatchString(line.Text)
 }
 
 // isToDo reports whether a title or a tag only plans its first ID, or denies it as "not:REQ-1" does.

@@ -45,7 +45,10 @@ func (v *Vocabulary) keywords(text string) []keyword {
 		return found
 	}
 	// Of two spellings that overlap, as "Verified by" and "by" do, the first and longer holds.
-	slices.SortFunc(found, func(a, b keyword) int { return cmp.Or(a.start-b.start, b.value-a.value, len(b.key)-len(a.key)) })
+	slices.SortFunc(
+		found,
+		func(a, b keyword) int { return cmp.Or(a.start-b.start, b.value-a.value, len(b.key)-len(a.key)) },
+	)
 	kept := found[:1]
 	for _, k := range found[1:] {
 		if k.start >= kept[len(kept)-1].value {
@@ -95,7 +98,13 @@ func (v *Vocabulary) keywordAt(text string, s *spelling, start int) (keyword, bo
 			return keyword{}, false
 		}
 	}
-	return keyword{s, start, len(text) - len(value), false}, (certain && !s.isForeign) || v.LeadsWithID(value) || (certain && value == "")
+	return keyword{
+			s,
+			start,
+			len(text) - len(value),
+			false,
+		}, (certain && !s.isForeign) || v.LeadsWithID(value) ||
+			(certain && value == "")
 }
 
 // endsWithinWord reports whether what follows text goes on with a word, as "origin" does after "cross-".

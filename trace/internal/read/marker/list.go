@@ -220,9 +220,18 @@ func (l *targetList) cite(citation extract.Citation) {
 }
 
 func (l *targetList) addUnclear(line int, t extract.Target) {
-	l.AddFault(finding.At(codes.UnreadableMarker, "", line, t.String(),
-		finding.KeyUnclearTarget.Say("cannot tell whether %s is a target of %q or only mentioned", t, l.spelling.written),
-		"put it in the list of targets, after a comma, or in a note in parentheses"))
+	l.AddFault(finding.At(
+		codes.UnreadableMarker,
+		"",
+		line,
+		t.String(),
+		finding.KeyUnclearTarget.Say(
+			"cannot tell whether %s is a target of %q or only mentioned",
+			t,
+			l.spelling.written,
+		),
+		"put it in the list of targets, after a comma, or in a note in parentheses",
+	))
 }
 
 func (l *targetList) readWord(line int, word, rest string) string {
