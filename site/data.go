@@ -48,10 +48,17 @@ type itemRecord struct {
 	State   report.State  `json:"state"`
 	Verdict trace.Verdict `json:"verdict,omitempty"`
 	Typed   bool          `json:"typed,omitempty"`
+	// Also holds the badges that follow the state's.
+	Also []report.State `json:"also,omitempty"`
+	// Code is set for a component or a test.
+	Code bool `json:"code,omitempty"`
 }
 
 func itemRecordOf(it *item) itemRecord {
-	return itemRecord{it.ID, it.Repo, it.Key, it.Title, it.url, it.Name() != it.ID, it.State, it.Verdict, it.Typed}
+	return itemRecord{
+		ID: it.ID, Repo: it.Repo, Key: it.Key, Title: it.Title, URL: it.url, Shared: it.Name() != it.ID,
+		State: it.State, Verdict: it.Verdict, Typed: it.Typed, Also: hiddenStates(it.Row), Code: it.IsCode(),
+	}
 }
 
 // searchRecord holds the text of each item, and the other pages that can be found.

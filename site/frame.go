@@ -31,6 +31,7 @@ func parseTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"count": count, "number": number, "clip": clip, "escaped": escaped, "capitalised": words.Capitalised,
 		"line": lineOf, "details": detailsOf, "redline": redlineOf, "styleSheet": styleSheet, "copyScript": copyScript,
+		"printScript": printScript,
 	}).Parse(all.String())
 }
 
@@ -91,6 +92,11 @@ type page struct {
 }
 
 func publish[Content any](b *builder, p page, content Content) error {
+	return publishNoted(b, p, "", content)
+}
+
+// publishNoted writes a page with a note both before and after its content.
+func publishNoted[Content any](b *builder, p page, note template.HTML, content Content) error {
 	out := b.buffers.Get().(*bytes.Buffer)
 	defer b.buffers.Put(out)
 	out.Reset()
@@ -98,9 +104,11 @@ func publish[Content any](b *builder, p page, content Content) error {
 	out.WriteString("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
 	out.WriteString("<title>" + string(escaped(p.title)) + "</title>\n")
 	out.Write(f.head)
+	out.WriteString(string(note))
 	if err := b.templates.ExecuteTemplate(out, p.template, content); err != nil {
 		return err
 	}
+	out.WriteString(string(note))
 	out.Write(f.foot)
 	return b.out.Put(p.url, out.Bytes())
 }
@@ -117,5 +125,7 @@ func (b *builder) assets() error {
 func styleSheet() template.CSS {
 	return template.CSS(templates.Joined("styles/base.css", "styles/parts.css", "styles/tools.css", "styles/print.css"))
 }
+
+func printScript() template.JS { return template.JS(templates.Joined("scripts/print.js")) }
 
 func copyScript() template.JS { return template.JS(templates.Joined("scripts/copy.js")) }

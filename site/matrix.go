@@ -160,7 +160,7 @@ func (b *builder) publishMatrix(m *matrix) error {
 	if err := publishList(b, l, parts, &whole); err != nil {
 		return err
 	}
-	return provide(b, data, records)
+	return provide(b, data, each(records, v.filterRecord))
 }
 
 // rowRecord is a row of a matrix, for the page and for its script. Items are given by position.

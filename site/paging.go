@@ -2,6 +2,7 @@ package site
 
 import (
 	"fmt"
+	"html/template"
 
 	"github.com/tracemark/tracemark/site/internal/address"
 )
@@ -79,11 +80,21 @@ func publishParts[Content any](b *builder, whole page, parts int, content func(n
 		if parts > 1 {
 			p.title += fmt.Sprintf(", part %d of %d", n+1, parts)
 		}
-		if err := publish(b, p, content(n, b.viewFrom(whole.url).pager(whole.url, n, parts))); err != nil {
+		others := b.viewFrom(whole.url).pager(whole.url, n, parts)
+		if err := publishNoted(b, p, partNote(n, parts), content(n, others)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// partNote stands in for the pager on paper, where one part would otherwise pass for the whole.
+func partNote(n, parts int) template.HTML {
+	if parts == 1 {
+		return ""
+	}
+	text := fmt.Sprintf("This printout holds only part %d of %d. Each part is printed from its own page.", n+1, parts)
+	return `<p class="note part-note">` + escaped(text) + "</p>\n"
 }
 
 // some is the start of a list, and how many more there are.

@@ -138,13 +138,21 @@ func verdictBadge(verdict trace.Verdict, typed bool) template.HTML {
 // badges gives an item's state, a gap or a withdrawal that the state hides, and its verdict.
 func badges(row *report.Row) template.HTML {
 	out := badge(row.State, row.State)
-	if row.State != report.StateGap && row.Has(codes.Gap) {
-		out += " " + badge("gap", "gap")
-	}
-	if row.State != report.StateWithdrawn && row.Withdrawn {
-		out += " " + badge("withdrawn", "withdrawn")
+	for _, state := range hiddenStates(row) {
+		out += " " + badge(state, state)
 	}
 	return out + verdictBadge(row.Verdict, row.Typed)
+}
+
+// hiddenStates returns what also holds for an item, but ranks below its state.
+func hiddenStates(row *report.Row) (states []report.State) {
+	if row.State != report.StateGap && row.Has(codes.Gap) {
+		states = append(states, report.StateGap)
+	}
+	if row.State != report.StateWithdrawn && row.Withdrawn {
+		states = append(states, report.StateWithdrawn)
+	}
+	return states
 }
 
 // tally counts items by state, worst first.

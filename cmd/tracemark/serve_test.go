@@ -102,11 +102,17 @@ func TestServeRefreshesABrowser(t *testing.T) {
 	must(t, err)
 	saveByRename(t, dir, name, strings.Replace(string(text), "status 401", "status 403", 1))
 	b.expect(shows("status 403"), "true")
+	b.expect(texts("#search, .found strong"), "flushed acknowledged|DSN-SVC-02")
+	b.expect("document.activeElement.id", "search")
 	writeFiles(t, dir, map[string]string{"src/new/deep.py": "# Implements: DSN-SVC-01\n"})
 	b.expect(shows("deep.py"), "true")
 
 	reconfigure(t, dir, "rules:", "rulez:")
-	b.expect("document.elementFromPoint(600, 10).closest('[role=alert]')?.textContent.includes('rulez')", "true")
+	b.expect("document.elementFromPoint(600, innerHeight - 9).closest('[role=alert]')?.textContent.includes('rulez')", "true")
+	b.expect(`(scrollTo(0, 20), [...document.querySelectorAll("header nav a")].every((link) => {
+		const { x, y, width, height } = link.getBoundingClientRect();
+		return document.elementFromPoint(x + width / 2, y + height / 2) === link;
+	}))`, "true")
 	b.expect(shows("status 403"), "true")
 	reconfigure(t, dir, "rulez:", "rules:")
 	b.expect("document.readyState + document.querySelectorAll('[role=alert]').length", "complete0")

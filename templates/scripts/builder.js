@@ -8,9 +8,10 @@
   const note = (...text) => element("p", { class: "note" }, text);
   const quiet = (text) => element("p", { class: "quiet" }, text);
 
-  let items, graph, engine;
+  let items, graph, engine, reader;
   try {
-    [items, graph, engine] = await Promise.all(["data/items.js", "data/graph.js", "assets/impact.js", "assets/copy.js"].map(load));
+    const scripts = ["data/items.js", "data/graph.js", "assets/impact.js", "assets/typed.js", "assets/copy.js"];
+    [items, graph, engine, reader] = await Promise.all(scripts.map(load));
   } catch (error) {
     holder.append(note(error.message));
     return;
@@ -26,19 +27,17 @@
   const chips = element("ul", { class: "picked", "aria-label": "Picked items" });
   const status = element("p", { class: "lead", role: "status" });
   const answer = element("div", {});
-
-  /** Takes a pasted list, such as an Impacts line. */
-  function pickList(typed) {
-    const ids = typed.replace(/^\s*(- )?Impacts:/i, "").split(",").map((id) => id.replaceAll("`", "").trim()).filter(Boolean);
-    if (positions.has(typed.trim()) || (ids.length < 2 && !/Impacts:/i.test(typed))) return false;
-    pick(ids);
-    return true;
-  }
+  const idsIn = reader(items, positions);
 
   function pick(ids) {
     ids.forEach((id) => picked.add(id));
     update();
   }
+
+  // Paper has no button to press, so it gets every row.
+  addEventListener("beforeprint", () => {
+    for (const more of answer.querySelectorAll(".show-more")) while (!more.hidden) more.click();
+  });
 
   function chip(id) {
     const remove = element("button", { type: "button", "aria-label": `Remove ${id}` }, "×");
@@ -118,13 +117,14 @@
     } else if (picked.size) {
       show(engine.walk(graph, [...picked].map((id) => positions.get(id))));
     } else {
-      answer.replaceChildren(element("p", { class: "empty" }, "Nothing is picked yet. Search for an item above, or paste a list of IDs with commas."));
+      answer.replaceChildren(element("p", { class: "empty" }, "Nothing is picked yet. Search for an item above, or paste a list of IDs."));
     }
   }
 
   holder.append(
     tracemark.finder({
-      id: "pick", label: "Add an item", placeholder: "Add an item by ID, title or text", enter: pickList,
+      id: "pick", label: "Add an item", placeholder: "Add an item by ID, title or text",
+      isLiteral: (text) => idsIn(text).length > 0, takeLiteral: (text) => pick(idsIn(text)),
       wanted: (entry) => entry.isItem && !picked.has(ref(entry.target)), pick: (entry) => pick([ref(entry.target)]),
     }),
     chips, status, answer);

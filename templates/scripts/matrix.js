@@ -2,35 +2,28 @@
 "use strict";
 
 (() => {
-  const { element, load, link, titled, badges, number } = tracemark;
+  const { element, load, number } = tracemark;
   const batch = 200;
-  const cellItems = 30;
   const form = document.querySelector("form.filter");
   const status = form.querySelector("output");
   const table = document.querySelector("table.matrix");
-  const pager = document.querySelector(".pager");
+  const aboutParts = document.querySelectorAll(".pager, .part-note");
   const unfiltered = table.tBodies[0];
   const more = element("button", { type: "button", class: "show-more", hidden: "" }, "Show more");
-  const small = (text) => text && [" ", element("small", {}, text)];
   let items;
+  let allRows = 0;
   let matching = [];
 
-  function cell(row, links) {
-    const lines = links.slice(0, cellItems).map((other) => [link(items[other.item]), small(other.caveat)]);
-    if (links.length > cellItems) lines.push(element("a", { href: tracemark.href(items[row.item]) }, `and ${number(links.length - cellItems)} more`));
-    return element("td", {}, lines.map((line, at) => [at > 0 && element("br", {}), line]));
-  }
+  /** The markup is the page's own, in which all scanned text is already escaped. */
+  const cell = (markup, at) => Object.assign(element(at === 0 ? "th" : "td", {}), { innerHTML: markup });
 
-  function showBatch() {
+  function showRows(count) {
     const body = table.tBodies[0];
-    for (const row of matching.slice(body.rows.length, body.rows.length + batch)) {
-      body.append(element("tr", {},
-        element("th", {}, titled(items[row.item])),
-        row.cells.map((links) => cell(row, links)),
-        element("td", {}, badges(items[row.item]), small(row.gaps?.join(", ")))));
-    }
+    const shown = body.rows.length;
+    for (const row of matching.slice(shown, shown + count)) body.append(element("tr", {}, row.markup.map(cell)));
     more.hidden = body.rows.length === matching.length;
-    return body.rows.length;
+    const total = `${number(matching.length)} of ${number(allRows)} rows`;
+    status.value = more.hidden ? total : `${total}, the first ${number(body.rows.length)} shown`;
   }
 
   function textOf(row) {
@@ -45,7 +38,7 @@
     const isFiltered = parameters.toString() !== "";
     // Waiting even when there is no filter keeps an earlier call from finishing after this one.
     const rows = (isFiltered || form.dataset.loaded) && (await loadRows());
-    if (pager) pager.hidden = isFiltered;
+    for (const each of aboutParts) each.hidden = isFiltered;
     table.tBodies[0].replaceWith(isFiltered ? element("tbody", {}) : unfiltered);
     if (!isFiltered) {
       status.value = "";
@@ -54,12 +47,14 @@
     }
     const terms = (parameters.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
     const show = parameters.getAll("show");
+    const verdict = parameters.get("verdict");
+    allRows = rows.length;
     matching = rows.filter((row) =>
+      (!verdict || items[row.item].verdict === verdict) &&
       (!show.includes("gaps") || row.gaps) &&
       (!show.includes("unlinked") || row.cells.every((links) => !links.length)) &&
       terms.every((term) => (row.text ??= textOf(row)).includes(term)));
-    showBatch();
-    status.value = `${number(matching.length)} of ${number(rows.length)} rows`;
+    showRows(batch);
   }
 
   let loading;
@@ -72,14 +67,27 @@
     return loading;
   }
 
+  /** An address may ask for a verdict that no row has. That must show no row, and not all of them. */
+  function chooseVerdict(verdict) {
+    if (!verdict) return;
+    const choice = form.elements.verdict;
+    const isOffered = [...choice.options].some((option) => option.value === verdict);
+    if (!isOffered) choice.add(new Option(`${verdict} (0)`, verdict));
+    choice.value = verdict;
+    choice.hidden = false;
+  }
+
   const update = () => apply().catch((error) => (status.value = error.message));
   const asked = new URLSearchParams(location.search);
   form.elements.q.value = asked.get("q") ?? "";
   for (const box of form.elements.show) box.checked = asked.getAll("show").includes(box.value);
+  chooseVerdict(asked.get("verdict"));
   form.addEventListener("input", update);
   form.addEventListener("submit", (event) => event.preventDefault());
-  more.addEventListener("click", showBatch);
+  more.addEventListener("click", () => showRows(batch));
+  // Paper has no button to press, so it gets every row.
+  addEventListener("beforeprint", () => more.hidden || showRows(Infinity));
   table.parentElement.after(more);
   form.hidden = false;
-  if (asked.has("q") || asked.has("show")) update();
+  if (["q", "show", "verdict"].some((name) => asked.has(name))) update();
 })();

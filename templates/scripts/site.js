@@ -35,7 +35,8 @@ const tracemark = (() => {
   const link = (item) => element("a", { href: href(item) }, name(item).split("::").map((part, at) => [at > 0 && ["::", element("wbr", {})], part]));
   const titled = (item) => [link(item), item.title && ` ${item.title}`];
   const badge = (state, text = state) => element("b", { class: state }, text);
-  const badges = (item) => [badge(item.state), item.verdict && [" ", badge(item.verdict, item.verdict + (item.typed ? " (typed)" : ""))]];
+  const verdict = (item) => item.verdict && [" ", badge(item.verdict, item.verdict + (item.typed ? " (typed)" : ""))];
+  const badges = (item) => [badge(item.state), item.also?.map((state) => [" ", badge(state)]), verdict(item)];
   const number = (n) => n.toLocaleString("en");
 
   /** Keeps a page's state in its address. A sandboxed frame refuses, and the page then works without. */
@@ -52,6 +53,7 @@ const tracemark = (() => {
 })();
 
 tracemark.load("assets/copy.js");
+tracemark.load("assets/print.js");
 tracemark.load("assets/search.js").then(() => {
   if (document.querySelector("#builder")) tracemark.load("assets/builder.js");
 });

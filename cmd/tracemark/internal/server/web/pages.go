@@ -81,7 +81,7 @@ func (e *edition) sendPage(w http.ResponseWriter, name string) {
 	switch {
 	case e.files == nil:
 		status, heading = http.StatusServiceUnavailable, "The site cannot be built."
-		fmt.Fprintf(page, barePage, "No site yet", "It appears here when the error above is mended.")
+		fmt.Fprintf(page, barePage, "No site yet", "It appears here when the error below is mended.")
 	case !found:
 		status = http.StatusNotFound
 		fmt.Fprintf(page, barePage, "No such page", `Its item or file may be gone. <a href="/">Go to the overview</a>.`)
