@@ -30,10 +30,17 @@
     return isSwap || restsAgree(1, 1) || restsAgree(1, 0) || restsAgree(0, 1);
   }
 
-  function fieldOf(text) {
-    const folded = fold(text);
-    return { folded, words: spaced(folded) };
+  /** A text to search in. Most are ruled out without their words, so those are split only on first use. */
+  class Field {
+    #words;
+    constructor(text) {
+      this.folded = fold(text);
+    }
+    get words() {
+      return (this.#words ??= spaced(this.folded));
+    }
   }
+  const fieldOf = (text) => new Field(text);
 
   /** Prepares an item or a page for searching. */
   function entryOf(target, text, isItem) {
@@ -42,27 +49,29 @@
     return { target, text, isItem, group, ids, head: fieldOf(`${ref(target)} ${target.title ?? ""}`), body: fieldOf(text) };
   }
 
-  /** Returns the ways in which a word or a phrase may stand in a field, closest first. */
-  function formsOf(typed, isPhrase) {
+  /** Returns the forms in which a word or a phrase may stand in a field, closest first, and a core that all hold. */
+  function termOf(typed, isPhrase) {
     const words = wordsOf(typed);
     const bare = typed.replace(/^\p{P}+|\p{P}+$/gu, "") || typed;
     const asTyped = { within: "folded", text: bare, cost: 2 };
-    if (!words.length) return [asTyped];
+    if (!words.length) return { core: bare, forms: [asTyped] };
     const whole = { within: "words", text: ` ${words.join(" ")} `, cost: 0 };
     // Only words are inflected.
-    if (isPhrase || /\d/.test(words.at(-1))) return [whole, asTyped];
-    const inflected = { within: "words", text: ` ${[...words.slice(0, -1), stem(words.at(-1))].join(" ")}`, cost: 1 };
-    return [whole, inflected, asTyped];
+    if (isPhrase || /\d/.test(words.at(-1))) return { core: words.at(-1), forms: [whole, asTyped] };
+    const core = stem(words.at(-1));
+    const inflected = { within: "words", text: ` ${[...words.slice(0, -1), core].join(" ")}`, cost: 1 };
+    return { core, forms: [whole, inflected, asTyped] };
   }
 
-  /** Returns the terms of a query. Each is a list of forms, and an entry must hold one form of each. */
+  /** Returns the terms of a query. An entry must hold one form of each. */
   function termsOf(folded, keepsPhrases) {
     const parts = folded.match(keepsPhrases ? /"[^"]+"|[^\s"]+/g : /[^\s"]+/g) ?? [];
     const worded = parts.filter((part) => /[\p{L}\p{N}]/u.test(part));
-    return (worded.length ? worded : parts).map((part) => formsOf(part.replaceAll('"', ""), part[0] === '"'));
+    return (worded.length ? worded : parts).map((part) => termOf(part.replaceAll('"', ""), part[0] === '"'));
   }
 
-  function costIn(field, forms) {
+  function costIn(field, { core, forms }) {
+    if (!field.folded.includes(core)) return Infinity;
     for (const form of forms) if (field[form.within].includes(form.text)) return form.cost;
     return Infinity;
   }
@@ -71,9 +80,9 @@
   function distance(entry, terms) {
     const inText = 4;
     let total = 0;
-    for (const forms of terms) {
-      const inHead = costIn(entry.head, forms);
-      total += inHead < Infinity ? inHead : inText + costIn(entry.body, forms);
+    for (const term of terms) {
+      const inHead = costIn(entry.head, term);
+      total += inHead < Infinity ? inHead : inText + costIn(entry.body, term);
       if (total === Infinity) break;
     }
     return total;
@@ -103,11 +112,21 @@
   }
 
   /** Gives a long word that stands nowhere the forms that are one slip away from it. */
-  function respelt(index, forms) {
-    const word = forms[0].text.trim();
-    if (!/^\p{L}{5,}$/u.test(word) || index.entries.some((entry) => distance(entry, [forms]) < Infinity)) return forms;
-    index.vocabulary ??= [...new Set(index.entries.flatMap(({ head, body }) => (head.words + body.words).split(" ")))];
-    return index.vocabulary.filter((known) => isOneSlip(word, known)).flatMap((known) => formsOf(known, false));
+  function respelt(index, term) {
+    const word = term.forms[0].text.trim();
+    if (!/^\p{L}{5,}$/u.test(word)) return term;
+    index.vocabulary ??= vocabularyOf(index.entries);
+    if (index.vocabulary.some((known) => known.startsWith(term.core) || known.includes(word))) return term;
+    const near = index.vocabulary.filter((known) => isOneSlip(word, known));
+    return { core: "", forms: near.flatMap((known) => termOf(known, false).forms) };
+  }
+
+  function vocabularyOf(entries) {
+    const words = new Set();
+    for (const { head, body } of entries) {
+      for (const word of `${head.folded} ${body.folded}`.match(/\p{L}{4,}/gu) ?? []) words.add(word);
+    }
+    return [...words];
   }
 
   /** Returns the entries that a query finds, best first, and a remark if the query had to be loosened. */
@@ -117,12 +136,13 @@
     const query = { typed, folded, words: spaced(folded), tails: [`/${folded}`, `::${folded}`] };
     const attempts = [
       ["", () => termsOf(folded, true)],
-      ["not as a phrase", () => termsOf(folded, false)],
-      ["with another spelling", () => termsOf(folded, false).map((forms) => respelt(index, forms))],
+      ["not as a phrase", () => (folded.includes('"') ? termsOf(folded, false) : [])],
+      ["with another spelling", () => termsOf(folded, false).map((term) => respelt(index, term))],
     ];
     for (const [remark, makeTerms] of attempts) {
       const terms = makeTerms();
-      const found = terms.length ? ranked(index.entries, query, terms) : [];
+      const canMatch = terms.length > 0 && terms.every((term) => term.forms.length > 0);
+      const found = canMatch ? ranked(index.entries, query, terms) : [];
       if (found.length) return { found, terms, remark };
     }
     return { found: [], terms: [], remark: "" };
@@ -132,13 +152,13 @@
   function locate(text, terms) {
     const firstWord = (form) => ({ ...form, text: form.text.replace(/(\S ).*/, "$1") });
     const whole = fieldOf(text);
-    const forms = terms.find((each) => costIn(whole, each) < Infinity);
-    if (!forms) return undefined;
-    for (const wanted of [forms, forms.map(firstWord)]) {
+    const term = terms.find((each) => costIn(whole, each) < Infinity);
+    if (!term) return undefined;
+    for (const wanted of [term, { core: "", forms: term.forms.map(firstWord) }]) {
       for (const word of text.matchAll(/[\p{L}\p{N}](\S*[\p{L}\p{N}])?/gu)) {
         if (costIn(fieldOf(word[0]), wanted) === Infinity) continue;
         // A script without spaces makes one word of a whole sentence.
-        const typed = forms.at(-1).text;
+        const typed = term.forms.at(-1).text;
         const within = word[0].length > 30 ? word[0].indexOf(typed) : -1;
         if (within >= 0) return [word.index + within, word.index + within + typed.length];
         return [word.index, word.index + word[0].length];
