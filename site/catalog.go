@@ -27,7 +27,7 @@ type item struct {
 	// shownLine is its line in the Markdown of that document.
 	shownLine int
 	reviews   []report.Review
-	change    *report.ItemChange
+	changes   []report.JudgedChange
 }
 
 // catalog finds the address of anything. It is complete before the first page is made.
@@ -40,8 +40,11 @@ type catalog struct {
 	// files holds the traced files by name, and filesAt by path.
 	files, filesAt map[string]*tracedFile
 	repositories   map[string]report.Repository
-	// requests holds the items that each change request lists. Every request has a key.
+	// requests holds the items that each change request lists.
 	requests map[string][]*item
+	// wholeRequests goes by a request's ID in the site, and requestsByName by that in a repository, in lower case.
+	wholeRequests  map[string]*report.WholeRequest
+	requestsByName map[trace.Ref]*report.WholeRequest
 }
 
 func newCatalog(r *report.Site) *catalog {
@@ -56,9 +59,7 @@ func newCatalog(r *report.Site) *catalog {
 	for _, d := range r.Documents {
 		c.documents[d.Path] = &document{Document: d, url: address.Document(c.within(d.Repo, d.Path))}
 	}
-	for _, request := range r.Requests {
-		c.requests[request.ID] = nil
-	}
+	c.addRequests(r.WholeRequests)
 	taken := map[string]bool{}
 	for i, entry := range r.Entries {
 		it := &item{Entry: entry, position: i, name: breakable(entry.Name()), title: escaped(entry.Title)}
@@ -130,12 +131,10 @@ func (c *catalog) attachControl(r *report.Site) {
 			}
 		}
 	}
-	if r.Changes == nil {
-		return
-	}
-	for i, change := range r.Changes.Items {
-		if change.After != nil && c.byRef[change.After.Ref()] != nil {
-			c.byRef[change.After.Ref()].change = &r.Changes.Items[i]
+	for _, change := range r.Changes.Items {
+		if change.After != nil && c.of(change.After) != nil {
+			it := c.of(change.After)
+			it.changes = append(it.changes, change)
 		}
 	}
 }

@@ -31,6 +31,7 @@ func parseTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"count": count, "number": number, "clip": clip, "escaped": escaped, "capitalised": words.Capitalised,
 		"line": lineOf, "details": detailsOf, "redline": redlineOf, "styleSheet": styleSheet, "copyScript": copyScript,
+		"visible": visible,
 	}).Parse(all.String())
 }
 

@@ -45,7 +45,7 @@ func (b *builder) itemPages() []step {
 func (v view) itemPage(it *item) *itemPage {
 	p := &itemPage{
 		Name: it.name, Title: it.title, Kind: escaped(render.Kind(it.Item)), Badges: badges(it.Row),
-		Control: v.controlOf(it), Trace: v.traceOf(it), History: historyOf(it.History, v.describeRequest),
+		Control: v.controlOf(it), Trace: v.traceOf(it), History: historyOf(it.History, v.describerFor(it.Repo)),
 	}
 	if it.TitleFromText {
 		p.Title = ""

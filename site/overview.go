@@ -49,9 +49,7 @@ func (b *builder) overviewPage() error {
 		Coverage: each(b.Matrix.Coverage, func(c report.Coverage) coverageRow { return coverageRow{c} }),
 		Types:    slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }),
 	}
-	if b.Changes != nil {
-		p.Changed = changeTotals(b.Changes)
-	}
+	p.Changed = changeTotals(b.Changes)
 	p.Accepted = len(where(b.Requests, func(r report.Request) bool { return r.Accepted }))
 	p.Summary = summarise(b.Matrix.Gate)
 	return publish(b, page{"overview", address.Overview, "", b.name() + ": overview"}, p)

@@ -11,6 +11,7 @@ import (
 type provenancePage struct {
 	report.Header
 	Sources          []report.Source
+	Checkouts        []report.Checkout
 	Scanned, Skipped int
 }
 
@@ -26,7 +27,7 @@ func (b *builder) provenancePages() error {
 	if err := b.publishPaths("skipped.html", "Files skipped", skipped); err != nil {
 		return err
 	}
-	p := &provenancePage{b.Matrix.Header, b.Sources, len(scanned), len(skipped)}
+	p := &provenancePage{b.Matrix.Header, b.Sources, b.Checkouts, len(scanned), len(skipped)}
 	return publish(b, page{"provenance", address.Provenance, address.Provenance, "Provenance"}, p)
 }
 

@@ -34,10 +34,8 @@ func (r resolver) ID(word string) string {
 	if it != nil && it != r.self {
 		return r.href(it.url)
 	}
-	for _, id := range []string{r.qualified(word), word} {
-		if _, isRequest := r.requests[id]; isRequest && it == nil {
-			return r.href(address.Request(id))
-		}
+	if request := r.requestNamed(r.repo, word); request != nil && it == nil {
+		return r.href(address.Request(request.ID))
 	}
 	return ""
 }

@@ -91,9 +91,8 @@ func pathOf(reached trace.Reached, paths report.Paths, link func(*trace.Item) te
 // control is what has been found, changed, reviewed and requested about one item.
 type control struct {
 	Findings some[findingRow]
-	// Change is nil unless the item differs from what it was at Since.
-	Change   *changeRow
-	Since    string
+	// Changes holds one for each earlier wording that the item is compared with.
+	Changes  []changeRow
 	Reviews  some[reviewRow]
 	Requests some[template.HTML]
 }
@@ -106,7 +105,7 @@ type reviewRow struct {
 // controlOf returns nil if there is nothing to show.
 func (v view) controlOf(it *item) *control {
 	const most = 30
-	if len(it.Findings)+len(it.reviews)+len(it.Requests) == 0 && it.change == nil {
+	if len(it.Findings)+len(it.reviews)+len(it.Requests)+len(it.changes) == 0 {
 		return nil
 	}
 	c := &control{
@@ -116,9 +115,6 @@ func (v view) controlOf(it *item) *control {
 			return reviewRow{r, v.linkID(r.Item), v.linkID(r.Cause)}
 		}),
 	}
-	if it.change != nil {
-		c.Change = new(v.changeRow(*it.change))
-		c.Since = v.Changes.Since
-	}
+	c.Changes = each(it.changes, func(change report.JudgedChange) changeRow { return v.changeRow(change, mostInChange) })
 	return c
 }

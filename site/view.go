@@ -68,13 +68,6 @@ func (v view) linkID(id string) template.HTML {
 	return escaped(id)
 }
 
-func (v view) linkRequest(id string) template.HTML {
-	if _, found := v.requests[id]; found {
-		return anchor(v.href(address.Request(id)), escaped(id))
-	}
-	return escaped(id)
-}
-
 func (v view) builderURL(items ...*item) string {
 	query := url.Values{}
 	for _, it := range items {

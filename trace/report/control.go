@@ -9,14 +9,6 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 )
 
-// Changes is how the document items differ from those of an earlier revision.
-type Changes struct {
-	// Since is the tag or revision compared with.
-	Since string `json:"since"`
-	// Items is sorted by ID.
-	Items []ItemChange `json:"items"`
-}
-
 // ItemChange is one item that differs. Before is nil if it was added, and After if it was removed.
 type ItemChange struct {
 	Before *trace.Item `json:"before"`

@@ -15,17 +15,19 @@ type Site struct {
 	Judged bool
 	// Baselines holds the governing tags.
 	Baselines []Baseline
-	// Changes is nil if there is nothing to compare with.
-	Changes  *Changes
-	Requests []Request
-	Reviews  []Review
-	// ListingRemoved holds the IDs of the requests that list each removed item of Changes, by its Ref in words.
-	ListingRemoved map[string][]string
+	Changes   *Changes
+	Requests  []Request
+	Reviews   []Review
+	// WholeRequests is in the order of Requests, and UnreadRequests holds the repositories whose own are not known.
+	WholeRequests  []*WholeRequest
+	UnreadRequests []Omission
 	// NoCandidate says why an impact with no item of a covered type has no Impacts line.
 	NoCandidate string
 
 	// Sources holds the externals and siblings.
 	Sources []Source
+	// Checkouts holds the repositories whose files were read whole, this one first.
+	Checkouts []Checkout
 	// Repositories holds this one and, across repositories, each sibling.
 	Repositories []Repository
 	// Files holds every path below their roots that a commit could carry, sorted.
@@ -100,6 +102,25 @@ type Source struct {
 	Sibling, Read bool
 	// Pin is the ref that a sibling is known to be at, or "".
 	Pin string
+	// Problems says why a sibling cannot be relied on.
+	Problems []Problem
+	// Stamp and Uncommitted are zero without provenance. Uncommitted has a sibling's paths, from its own root.
+	Stamp
+	Uncommitted []string
+}
+
+// IsSame reports whether two are one source, as several repositories may name it.
+func (s Source) IsSame(other Source) bool {
+	return s.Name == other.Name && s.Path == other.Path && s.Read == other.Read && s.Stamp == other.Stamp
+}
+
+// Stamp says which text a source had.
+type Stamp struct {
+	// Commit and Dirty are as in [Provenance]. An external is dirty only if its own file is.
+	Commit string
+	Dirty  bool
+	// Digest is of an external's text, of an export, or of the configuration and the scanned files of a sibling.
+	Digest string
 }
 
 // File is a path of the working tree.

@@ -14,6 +14,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
 	"github.com/tracemark/tracemark/trace/internal/rules"
+	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -25,6 +26,8 @@ type export struct {
 	wanted federation.Wanted
 	// unread says why nothing could be read, or is nil.
 	unread *report.Problem
+	// digest is of the file.
+	digest string
 }
 
 func (a address) readExport() (*reading, error) {
@@ -36,6 +39,7 @@ func (a address) readExport() (*reading, error) {
 	if err != nil {
 		return nil, unusable(a.shownExport(), "trace", err)
 	}
+	e.digest = wording.OfText(text)
 	r := &reading{medium: e, Config: e.export.Config, Pin: a.entry.Ref}
 	if problem := e.stamp().Against(e.wanted); problem != nil {
 		r.faults = []report.Problem{*problem}

@@ -47,14 +47,10 @@ func (p *Product) Requests() *Requests {
 
 // IDOf returns the ID in All of a request that a member cites.
 func (r *Requests) IDOf(m *Member, cited string) string {
-	found := m.Repo.Control().Requests.Find(cited)
-	switch {
-	case found == nil:
-		return m.Qualify(cited)
-	case r.ids[found] != found.ID:
+	if found := m.Repo.Control().Requests.Find(cited); found != nil {
 		return r.ids[found]
 	}
-	return cited
+	return m.Qualify(cited)
 }
 
 // Listing returns the IDs of the requests whose Impacts hold an item.

@@ -1,7 +1,6 @@
 package product
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
@@ -59,25 +58,6 @@ func (r *reading) describe() report.Sibling {
 		sibling.From = report.FromRevision
 	}
 	return sibling
-}
-
-// Sources lists the externals of every member, then the siblings.
-func (p *Product) Sources() []report.Source {
-	var sources []report.Source
-	for _, m := range p.Checkouts() {
-		for i, external := range m.Config.Externals {
-			source := report.Source{Name: external.Name, Path: m.Shown(external.Source), Read: m.Repo.Externals[i].Catalog != nil}
-			if !slices.Contains(sources, source) {
-				sources = append(sources, source)
-			}
-		}
-	}
-	for _, r := range p.siblings() {
-		sources = append(sources, report.Source{
-			Name: r.Name, Path: cmp.Or(r.shownExport(), r.path), Sibling: true, Read: r.isRead, Pin: r.Pin,
-		})
-	}
-	return sources
 }
 
 // SiblingNotices says of each member how it was read, and what is wrong with that.

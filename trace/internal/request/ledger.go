@@ -60,6 +60,7 @@ func (l *Ledger) read(id, file string, files Files) {
 		r.malformed(1, finding.KeyRequestUnread.Say("%s cannot be read: %v", id, err), "make it a readable UTF-8 file")
 	} else {
 		r = l.parser.parse(id, file, text)
+		r.Text = text
 	}
 	l.All = append(l.All, r)
 	l.byID[Key(id)] = r

@@ -27,6 +27,8 @@ const Closed = "closed"
 type Request struct {
 	// Request's State is "" if the file is malformed. What depends on a policy is left for [Ledger.Judge].
 	report.Request
+	// Text is the whole file. Only today's version has it.
+	Text string
 	// Meaning is the digest of all that it says, but for its state and its signatures.
 	Meaning string
 	Signatures

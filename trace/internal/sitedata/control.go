@@ -3,8 +3,6 @@ package sitedata
 import (
 	"strings"
 
-	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -21,53 +19,25 @@ func baselines(p *product.Product) []report.Baseline {
 	return baselines
 }
 
-// changesSince compares each member with its first governing tag, and the own repository
-// with a revision if one is given. It returns nil if there is nothing to compare with.
-func changesSince(p *product.Product, revision string, requests *product.Requests) (*report.Changes, error) {
-	var since []string
-	items := []report.ItemChange{}
-	for _, m := range p.Checkouts() {
-		var then *trace.Graph
-		freezes := m.Repo.Control().Freezes
-		switch {
-		case m.Repo == p.Own && revision != "":
-			named, err := p.Own.Named(revision)
-			if err != nil {
-				return nil, err
-			}
-			then = named.Graph
-			since = append(since, revision)
-		case len(freezes) > 0:
-			var err error
-			if then, err = freezes[0].Graph(); err != nil {
-				return nil, err
-			}
-			since = append(since, m.Qualify(freezes[0].Tag))
-		default:
-			continue
-		}
-		for _, change := range baseline.Compare(then, m.Repo.Graph) {
-			for i, id := range change.Requests {
-				change.Requests[i] = requests.IDOf(m, id)
-			}
-			items = append(items, m.Joined.AdoptChange(change))
-		}
-	}
-	if since == nil {
-		return nil, nil
-	}
-	return &report.Changes{Since: strings.Join(since, ", "), Items: items}, nil
+// control is what the changes and the requests are told from.
+type control struct {
+	*product.Product
+	requests *product.Requests
+	findings *findingIndex
 }
 
-func listingRemoved(changes *report.Changes, requests *product.Requests) map[string][]string {
-	if changes == nil {
-		return nil
+// whyUnjudged says why a member could not be held against its baselines, or returns "".
+func (c control) whyUnjudged(m *product.Member) string {
+	switch {
+	case !m.IsRead():
+		return "it could not be read"
+	case m.Repo == nil:
+		return "it is read from an export, which holds no earlier wording"
+	case m.Repo.Control().Err != nil:
+		cause, _, _ := strings.Cut(m.Repo.Control().Err.Error(), "\n")
+		return "its baselines cannot be judged: " + cause
+	case c.FilesOnly && len(m.Config.Baselines) > 0 && len(m.Repo.Control().Freezes) == 0:
+		return "golden output leaves out what tags and history say"
 	}
-	listing := map[string][]string{}
-	for _, change := range changes.Items {
-		if change.After == nil {
-			listing[change.Before.Ref().String()] = requests.Listing(change.Before)
-		}
-	}
-	return listing
+	return ""
 }

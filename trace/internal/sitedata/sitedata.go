@@ -30,10 +30,13 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 	}
 	r.SourceURL = r.Repositories[0].SourceURL
 	addHistories(p, r.Entries, requests)
-	if r.Changes, err = changesSince(p, against, requests); err != nil {
+	c := control{p, requests, indexFindings(p)}
+	r.WholeRequests = c.wholeRequests()
+	r.UnreadRequests = c.unreadRequests()
+	r.Checkouts = checkouts(p)
+	if r.Changes, err = c.changes(against); err != nil {
 		return nil, fmt.Errorf("cannot compare with %s: %w", against, err)
 	}
-	r.ListingRemoved = listingRemoved(r.Changes, requests)
 	if r.Documents, err = readItems(p, r.Entries); err != nil {
 		return nil, err
 	}
@@ -61,4 +64,15 @@ func repositories(p *product.Product) []report.Repository {
 		}
 	}
 	return repositories
+}
+
+func checkouts(p *product.Product) (checkouts []report.Checkout) {
+	for _, m := range p.Checkouts() {
+		checkout := report.Checkout{Name: m.Name, Configuration: m.Config.Portable(m.Root), Inferred: m.Repo.Inferred}
+		if p.Provenance {
+			checkout.Uncommitted = m.Repo.Uncommitted()
+		}
+		checkouts = append(checkouts, checkout)
+	}
+	return checkouts
 }

@@ -1,0 +1,70 @@
+package baseline
+
+import (
+	"slices"
+
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/request"
+	"github.com/tracemark/tracemark/trace/internal/wording"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// This file tells reports what was done under requests.
+
+// EditsUnder returns the last edit that a request has of each item, and each setting that it weakened.
+func (j *Judgement) EditsUnder(r *request.Request) []report.RequestEdit {
+	var edits []report.RequestEdit
+	position := map[[2]string]int{}
+	add := func(final request.Final, release string, approval report.Approval) {
+		edit := report.RequestEdit{Note: final.Note, Release: release, Approval: approval}
+		edit.Item.ID = final.Item
+		key := [2]string{final.Item, final.Digest}
+		if final.Item != config.FileName {
+			key[1] = ""
+			edit.Superseded = j.Err == nil && !j.isCurrent(final)
+		}
+		if at, isKnown := position[key]; isKnown {
+			edits[at] = edit
+			return
+		}
+		position[key] = len(edits)
+		edits = append(edits, edit)
+	}
+	// The record also has the edits that no baseline here shows.
+	if closing := r.ClosingBy(j.Requests.Policy.Names); closing != nil {
+		for _, final := range closing.Finals {
+			add(final, "", report.ApprovalUnknown)
+		}
+	}
+	for _, u := range j.judge.uses[request.Key(r.ID)] {
+		release, approval := "", report.Unapproved
+		if !u.at.isSubject() {
+			release = u.at.Name
+		}
+		if u.isAllowed {
+			approval = report.Approved
+		}
+		add(u.Final, release, approval)
+	}
+	return edits
+}
+
+func (j *Judgement) isCurrent(final request.Final) bool {
+	return final.Digest == wording.Of(j.today.Local(final.Item), j.today)
+}
+
+// Allowing returns the IDs of the requests that allowed an item's present wording, or its removal.
+func (j *Judgement) Allowing(stableID string) []string {
+	var ids []string
+	for _, u := range j.judge.usesOf[stableID] {
+		if u.isAllowed && !slices.Contains(ids, u.requestID) && j.isCurrent(u.Final) {
+			ids = append(ids, u.requestID)
+		}
+	}
+	return ids
+}
+
+// IsUnverified reports whether the requests that a changed item needs could not be read.
+func (j *Judgement) IsUnverified(id string) bool {
+	return j.Err != nil || slices.Contains(j.judge.unverified, id)
+}
