@@ -169,6 +169,10 @@ func (c comment) footer(r *report.Change) {
 	if r.Provenance != nil {
 		made := *r.Provenance
 		made.Results = nil // A comment has no room for them.
+		if r.Compared.ToCommit != "" {
+			made.Commit = r.Compared.ToCommit
+			made.Dirty = false
+		}
 		c.paragraph("%s", provenanceLine(&made))
 	}
 }

@@ -126,7 +126,8 @@ func changeTotals(changes *report.Changes) template.HTML {
 		class    string
 		approval report.Approval
 	}{{"violation", report.Unapproved}, {"unverified", report.ApprovalUnknown}} {
-		if n := len(where(changes.Items, func(c report.JudgedChange) bool { return c.Approval == doubted.approval })); n > 0 {
+		n := len(where(changes.Items, func(c report.JudgedChange) bool { return c.Approval == doubted.approval }))
+		if n > 0 {
 			totals += " " + badge(doubted.class, number(n)+" "+string(doubted.approval))
 		}
 	}

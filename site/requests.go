@@ -176,11 +176,15 @@ func unapprovedFirst(edits []report.RequestEdit) []report.RequestEdit {
 
 func (v view) editRow(e report.RequestEdit) editRow {
 	row := editRow{
-		Item: escaped(e.Item.String() + " " + e.Note), Approval: approvalBadge(e.Approval, e.Findings), Release: e.Release,
+		Item: escaped(e.Item.String() + " " + e.Note), Approval: approvalBadge(e.Approval, e.Findings),
+		Release:    e.Release,
 		Objections: each(e.Findings, func(f trace.Finding) string { return clip(f.Message) }),
 	}
 	if it := v.named(e.Item.String()); it != nil && it.Repo == e.Item.Repo {
 		row.Item = v.titled(it)
+	}
+	if e.Release == "" && e.Approval != report.ApprovalUnknown {
+		row.Release = "None yet"
 	}
 	if e.Superseded {
 		row.Approval += aside("The item has changed again since.")

@@ -31,7 +31,7 @@ func controlled(t *testing.T, dir, moreConfig string) string {
 	t.Helper()
 	folder{
 		".tracemark.yaml": controlledConfig + moreConfig,
-		"docs/req.md":     "## REQ-1 Stop\nIt stops in 5 s.\n\n## REQ-2 Ring\nIt rings twice.\n\n## REQ-3 Log\nIt logs.\n",
+		"docs/req.md":     "## REQ-1 Stop\nIt stops in 5 s.\n## REQ-2 Ring\nIt rings twice.\n## REQ-3 Log\nIt logs.\n",
 		"docs/dsn.md":     "## DSN-1 Brake\nA brake.\n\nSatisfies: REQ-1\n",
 		"src/a.py":        "# Implements: DSN-1\n",
 		"tests/test_a.py": "# Verifies: REQ-1\ndef test_stop():\n    assert True\n",
@@ -94,6 +94,40 @@ func TestARequestsPageIsWhole(t *testing.T) {
 	site = readFolder(t, buildSite(t, dir, ""))
 	site.shows(t, "requests/CR-001.html", "Closed by Tester", "<td>req-2</td>", "changed again since")
 	site.lacks(t, "requests/CR-001.html", "is downstream")
+}
+
+func TestARequestShowsTheCodeThatItListsInVain(t *testing.T) {
+	t.Parallel()
+	dir := controlled(t, t.TempDir(), "")
+	replaceIn(t, filepath.Join(dir, ".tracemark.yaml"), "covers: [dsn]", "covers: [dsn, component]")
+	must(t, git(dir, "commit -qam freeze", "tag dsn-2"))
+	folder{
+		"changes/CR-002.md": "# CR-002 Code\n\n- State: draft\n- Impacts: src/a.py\n",
+		"src/a.py":          "# Implements: DSN-1\nlimit = 3\n",
+	}.writeTo(t, dir)
+	site := readFolder(t, buildSite(t, dir, ""))
+	site.shows(t, "requests/CR-002.html", `src/a.py</a></td><td><b class="violation">not approved`)
+	site.shows(t, "changes.html", "Open under change control", "request-not-accepted")
+}
+
+func TestASuspectOfManyCausesIsOnItsRequestsPage(t *testing.T) {
+	t.Parallel()
+	dir := controlled(t, t.TempDir(), "")
+	var many, design strings.Builder
+	for n := 10; n < 50; n++ {
+		fmt.Fprintf(&many, "## REQ-%d Part\nOld.\n\n", n)
+		fmt.Fprintf(&design, "- Satisfies: REQ-%d\n", n)
+	}
+	folder{"docs/many.md": many.String(), "docs/hub.md": "## DSN-2 Hub\n" + design.String()}.writeTo(t, dir)
+	must(t, git(dir, "tag -d req-1 dsn-1", "add -A", "commit -qm many", "tag req-1", "tag dsn-1"))
+	folder{
+		"docs/many.md":      strings.ReplaceAll(many.String(), "Old.", "New.\n\nChange: CR-002"),
+		"changes/CR-002.md": "# CR-002 All\n\n- State: accepted\n- Impacts: REQ-10..REQ-49\n",
+	}.writeTo(t, dir)
+	page := readFolder(t, buildSite(t, dir, ""))["requests/CR-002.html"]
+	if n := strings.Count(page, "is downstream of more than 32 items"); n != 1 {
+		t.Errorf("the suspect is listed %d times", n)
+	}
 }
 
 func TestEveryBaselineIsCompared(t *testing.T) {
@@ -196,4 +230,7 @@ func TestAChangeInHTMLNamesTheCommitsCompared(t *testing.T) {
 	page := folder{"change": string(run(t, dir, 0, "change --against HEAD~2 --to HEAD~1 --format html"))}
 	page.shows(t, "change", commits...)
 	page.lacks(t, "change", headOf(t, dir), "Working tree")
+	page["change"] = string(run(t, dir, 0, "change --against HEAD~2 --to HEAD~1 --format markdown"))
+	page.shows(t, "change", commits[1])
+	page.lacks(t, "change", headOf(t, dir))
 }

@@ -207,7 +207,11 @@ func (s *step) checkListed(e edit, c claim) []objection {
 		return nil
 	}
 	if len(refused) > 0 {
-		return s.objectTo(refused[len(refused)-1], e.what(), c)
+		last := refused[len(refused)-1]
+		if key := request.Key(last.ID); s.to.isSubject() {
+			s.refusals[key] = append(s.refusals[key], c.Final)
+		}
+		return s.objectTo(last, e.what(), c)
 	}
 	text := finding.KeyNotListed.Say("%s, and no accepted request lists it", e.what())
 	return []objection{{codes.ChangeMissing, text, draftFor(e.item().ID) + ", and have it accepted"}}

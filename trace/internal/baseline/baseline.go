@@ -103,7 +103,9 @@ type judge struct {
 	lineages []*lineage
 	ledgers  map[string]*request.Ledger
 	// uses holds what was done under requests, by the request's key. usesOf holds the same by item.
-	uses, usesOf  map[string][]*use
+	uses, usesOf map[string][]*use
+	// refusals holds the edits of the subject that a request lists in vain, and that cite none, by the request's key.
+	refusals      map[string][]request.Final
 	reviews       *reviewIndex
 	parsedReviews reviewLines
 	authors       *authors
@@ -149,6 +151,7 @@ func newJudge(s Subject) *judge {
 		parsedReviews: reviewLines{}, usesOf: map[string][]*use{}, digests: map[*snapshot.Snapshot]digests{},
 	}
 	j.judge = j
+	j.refusals = map[string][]request.Final{}
 	j.itemDigests = snapshot.Digests{}
 	j.readReviews()
 	return j

@@ -30,11 +30,8 @@ func (j *Judgement) EditsUnder(r *request.Request) []report.RequestEdit {
 		position[key] = len(edits)
 		edits = append(edits, edit)
 	}
-	// The record also has the edits that no baseline here shows.
-	if closing := r.ClosingBy(j.Requests.Policy.Names); closing != nil {
-		for _, final := range closing.Finals {
-			add(final, "", report.ApprovalUnknown)
-		}
+	for _, final := range j.onlyRecorded(r) {
+		add(final, "", report.ApprovalUnknown)
 	}
 	for _, u := range j.judge.uses[request.Key(r.ID)] {
 		release, approval := "", report.Unapproved
@@ -46,7 +43,27 @@ func (j *Judgement) EditsUnder(r *request.Request) []report.RequestEdit {
 		}
 		add(u.Final, release, approval)
 	}
+	for _, final := range j.judge.refusals[request.Key(r.ID)] {
+		add(final, "", report.Unapproved)
+	}
 	return edits
+}
+
+// onlyRecorded returns the wordings in a request's closing that no baseline here shows, as in a shallow clone.
+func (j *Judgement) onlyRecorded(r *request.Request) []request.Final {
+	closing := r.ClosingBy(j.Requests.Policy.Names)
+	if closing == nil {
+		return nil
+	}
+	isShown := map[[2]string]bool{}
+	for _, u := range j.judge.uses[request.Key(r.ID)] {
+		if final, found := u.finalIn(closing); found {
+			isShown[[2]string{final.Item, final.Digest}] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(closing.Finals), func(final request.Final) bool {
+		return isShown[[2]string{final.Item, final.Digest}]
+	})
 }
 
 func (j *Judgement) isCurrent(final request.Final) bool {

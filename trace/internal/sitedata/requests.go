@@ -43,7 +43,8 @@ func (c control) wholeRequests() []*report.WholeRequest {
 func addSignatures(whole *report.WholeRequest, m *product.Member, own *request.Request) {
 	add := func(signed report.RequestSignature) {
 		at := slices.IndexFunc(whole.Signatures, func(known report.RequestSignature) bool {
-			return known.Act == signed.Act && known.By == signed.By && known.Date == signed.Date && known.Repo == signed.Repo
+			isSameAct := known.Act == signed.Act && known.Repo == signed.Repo
+			return isSameAct && known.By == signed.By && known.Date == signed.Date
 		})
 		if at < 0 {
 			whole.Signatures = append(whole.Signatures, signed)
@@ -115,7 +116,8 @@ func (c control) unreadRequests() (unread []report.Omission) {
 		case !m.IsRead():
 			unread = append(unread, report.Omission{Repo: m.Name, Why: "it could not be read"})
 		case m.Repo == nil:
-			unread = append(unread, report.Omission{Repo: m.Name, Why: "it is read from an export, which holds no request"})
+			why := "it is read from an export, which holds no request"
+			unread = append(unread, report.Omission{Repo: m.Name, Why: why})
 		case m.Repo.Control().Requests.Err != nil:
 			why := "the folder " + m.Shown(m.Repo.Control().Requests.Dir) + " is missing or cannot be read"
 			unread = append(unread, report.Omission{Repo: m.Name, Why: why})
