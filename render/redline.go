@@ -13,7 +13,7 @@ func abridged(edits []report.Edit, most int) []report.Edit {
 	const context = 8
 	var short []report.Edit
 	for i, edit := range edits {
-		words := edit.Words()
+		words := edit.Spelled().Words()
 		head := min(i, 1) * context
 		tail := min(len(edits)-1-i, 1) * context
 		if edit.Kind == report.Kept && len(words) > head+tail+context {

@@ -17,7 +17,7 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// document is a file that declares items.
+// document is a file that declares items, or a page that such a file links to.
 type document struct {
 	report.Document
 	url string
@@ -34,6 +34,7 @@ type outline struct {
 	// partOf holds the part of the page that has each heading's anchor.
 	partOf     map[string]int
 	references []parser.Reference
+	footnotes  prose.Footnotes
 }
 
 // documentBytes is the most HTML for one part. The estimate that divides a document aims well below it.
@@ -83,6 +84,7 @@ func (d *document) urlOf(at trace.Place) string {
 func (d *document) outline(markdown *prose.Converter) outline {
 	d.outlineOnce.Do(func() {
 		d.outlined.partOf = map[string]int{}
+		d.outlined.footnotes = prose.FootnotesIn(d.Text)
 		for n, part := range slices.Backward(d.parts) {
 			headings, references := markdown.Outline(part.Source)
 			for _, h := range headings {
@@ -115,7 +117,9 @@ type documentPage struct {
 	Title    string
 	Contents []tab
 	Text     template.HTML
-	Pager    pager
+	// Split is "" unless the document has several parts.
+	Split string
+	Pager pager
 }
 
 func (b *builder) documentPages() []step {
@@ -136,6 +140,7 @@ func (v view) documentPage(d *document, n int, others pager) *documentPage {
 	text := prose.Text{Source: part.Source, Resolver: r, Whole: true, Limit: documentBytes}
 	if len(d.parts) > 1 {
 		text.References = d.outline(v.markdown).references
+		text.Footnotes = d.outline(v.markdown).footnotes
 	}
 	for _, it := range d.items {
 		if d.partAt(it.shownLine) == n {
@@ -148,6 +153,9 @@ func (v view) documentPage(d *document, n int, others pager) *documentPage {
 	p.Hosted = v.hosted(d.Path, part.FirstLine)
 	if d.Converted != nil {
 		p.Hosted = v.hosted(d.Path, 1)
+	}
+	if len(d.parts) > 1 {
+		p.Split = "This is part " + number(n+1) + " of " + number(len(d.parts)) + " of this document."
 	}
 	var headings []prose.Heading
 	p.Text, headings = v.markdown.HTML(text)
@@ -178,6 +186,10 @@ func (b *builder) documentIndex(documents []*document) error {
 		contents := escaped(count(len(d.items), "item"))
 		return indexRow{anchor(d.url, escaped(d.title())), escaped(d.Path), contents, tally(d.items)}
 	})
-	lead := "Items are declared in " + count(len(documents), "document") + "."
+	linked := len(where(documents, func(d *document) bool { return len(d.items) == 0 }))
+	lead := "Items are declared in " + count(len(documents)-linked, "document") + "."
+	if linked > 0 {
+		lead += " Their links lead to " + count(linked, "page") + " with no item."
+	}
 	return b.publishIndex(address.Documents, "Documents", lead, rows)
 }

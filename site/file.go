@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // tracedFile is a source file that is a component, or holds tests, or both.
@@ -18,7 +19,28 @@ type tracedFile struct {
 	name, path, url string
 	// items ends up with the file's own item first, if it is one, and then the tests in line order.
 	items []*item
-	parts [][]*item
+	parts [][]stretch
+}
+
+// stretch is an item with some of its lines. Only a very long test has more than one.
+type stretch struct {
+	*item
+	lines []report.Line
+	// index counts from 0, and total is how many the item has.
+	index, total int
+}
+
+func stretchesOf(it *item) []stretch {
+	const mostLines = 500
+	if isWholeFile(it) || len(it.Excerpt) <= mostLines {
+		return []stretch{{it, it.Excerpt, 0, 1}}
+	}
+	runs := slices.Collect(slices.Chunk(it.Excerpt, mostLines))
+	stretches := make([]stretch, len(runs))
+	for i, lines := range runs {
+		stretches[i] = stretch{it, lines, i, len(runs)}
+	}
+	return stretches
 }
 
 // testReach is how many links and ancestors are listed for each test.
@@ -34,19 +56,22 @@ func (f *tracedFile) divide() {
 		whole := f.items[at]
 		f.items = slices.Insert(slices.Delete(f.items, at, at+1), 0, whole)
 	}
-	f.parts = divide(f.items, func(it *item) int {
+	f.parts = divide(slices.Concat(each(f.items, stretchesOf)...), func(it stretch) int {
 		weight := 500 + 2*len(it.name) + 600*len(it.Findings)
 		weight += 300 * (min(len(it.Upstream), testReach) + min(it.Above, testReach))
-		for _, line := range it.Excerpt {
+		for _, line := range it.lines {
 			weight += 30 + 2*len(line.Text)
 		}
 		return weight
 	})
 	for n, part := range f.parts {
 		for _, it := range part {
+			if it.index > 0 {
+				continue
+			}
 			it.url = address.Part(f.url, n)
-			if !isWholeFile(it) {
-				it.url += "#" + address.Anchor(testName(it))
+			if !isWholeFile(it.item) {
+				it.url += "#" + address.Anchor(testName(it.item))
 			}
 		}
 	}
@@ -87,7 +112,9 @@ type testSection struct {
 	Anchor                string
 	Name, Badges, Excerpt template.HTML
 	// Links holds what the test cites, and Reaches the ancestors beyond those.
-	Links, Reaches  some[template.HTML]
+	Links, Reaches some[template.HTML]
+	// Split is "" unless the source is cut into stretches.
+	Split           string
 	Line            string
 	Hosted, Builder string
 	Control         *control
@@ -104,15 +131,16 @@ func (b *builder) filePages() []step {
 	}), func() error { return b.codeIndex(files) })
 }
 
-func (v view) filePage(f *tracedFile, items []*item, others pager) *filePage {
+func (v view) filePage(f *tracedFile, stretches []stretch, others pager) *filePage {
 	p := &filePage{Name: escaped(path.Base(f.path)), Path: escaped(f.name), Kind: escaped(f.contents()), Pager: others}
 	p.Hosted = v.hosted(f.path, 1)
-	for _, it := range items {
+	for _, s := range stretches {
+		it := s.item
 		if isWholeFile(it) {
 			links := firstOf(it.Upstream, partRows/2, v.cited)
 			p.Whole = &wholeFile{badges(it.Row), excerpt(it.Excerpt), links, v.controlOf(it), v.traceOf(it)}
 		} else {
-			p.Tests = append(p.Tests, v.testSection(it))
+			p.Tests = append(p.Tests, v.stretchSection(s))
 		}
 	}
 	return p
@@ -136,6 +164,20 @@ func (v view) cited(link *trace.Link) template.HTML {
 	return escaped(link.Kind) + " " + v.listed(v.byRef[link.Upstream()].Item) + caveat(link)
 }
 
+// stretchSection gives a test's links and findings with its first stretch.
+func (v view) stretchSection(s stretch) testSection {
+	section := testSection{Name: breakable(testName(s.item))}
+	if s.index == 0 {
+		section = v.testSection(s.item)
+	}
+	section.Excerpt = excerpt(s.lines)
+	if s.total > 1 {
+		section.Split = "This test has " + count(len(s.Excerpt), "line") + ", and is shown in " +
+			count(s.total, "piece") + ". This is piece " + number(s.index+1) + "."
+	}
+	return section
+}
+
 func (v view) testSection(it *item) testSection {
 	isCited := map[trace.Ref]bool{}
 	for _, link := range it.Upstream {
@@ -147,7 +189,7 @@ func (v view) testSection(it *item) testSection {
 	s := testSection{
 		Anchor: address.Anchor(testName(it)), Name: breakable(testName(it)), Badges: badges(it.Row),
 		Links: firstOf(it.Upstream, testReach, v.cited), Reaches: firstOf(ancestors, testReach, v.listed),
-		Excerpt: excerpt(it.Excerpt), Line: it.Impact.Line(), Hosted: v.hosted(it.Path, it.Line),
+		Line: it.Impact.Line(), Hosted: v.hosted(it.Path, it.Line),
 		Control: v.controlOf(it),
 	}
 	s.Reaches.More += unlisted

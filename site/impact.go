@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
-	"github.com/tracemark/tracemark/site/internal/prose"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -18,13 +17,14 @@ type impactPage struct {
 	Title    string
 	Sections []render.Section
 	verdicts render.Verdicts
+	embedder *embedder
 }
 
 // Impact writes an impact report as one self-contained HTML file.
 func Impact(w io.Writer, r *report.Impact) error {
 	names := firstOf(r.Starts, 3, func(start *trace.Item) string { return clip(start.Name()) })
 	sections := htmlPen().Shown(render.ImpactSections(r))
-	page := impactPage{r, "Impact of " + andMore(names, " and "), sections, render.VerdictsOf(r.Verdicts)}
+	page := impactPage{r, "Impact of " + andMore(names, " and "), sections, render.VerdictsOf(r.Verdicts), newEmbedder(r.Originals, nil)}
 	return writeStandalone(w, "impact", page)
 }
 
@@ -48,14 +48,12 @@ func (r impactPage) Chain() template.HTML {
 	return p.svg()
 }
 
-type card struct{ Item, Text template.HTML }
-
-// CardsOf shows items with their text.
-func (r impactPage) CardsOf(items []*trace.Item) []card {
-	markdown := prose.NewConverter()
-	return each(items, func(it *trace.Item) card {
-		text, _ := markdown.HTML(prose.Text{Source: it.Text, Limit: itemTextBytes})
-		return card{target(it) + aboutItem(it, r.verdicts), text}
+// CardsOf shows items with their text, figures and fields.
+func (r impactPage) CardsOf(items []*trace.Item) []embedded {
+	return each(items, func(it *trace.Item) embedded {
+		card := r.embedder.embed(it)
+		card.Head = target(it) + aboutItem(it, r.verdicts)
+		return card
 	})
 }
 

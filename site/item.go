@@ -58,6 +58,7 @@ func (v view) itemPage(it *item) *itemPage {
 		p.Place = anchor(v.href(it.inDocument), escaped(it.Place().String()))
 		if strings.Contains(text, "]") {
 			body.References = it.document.outline(v.markdown).references
+			body.Footnotes = it.document.outline(v.markdown).footnotes
 		}
 	} else if it.Path != "" {
 		p.Place = v.place(it.Place())
@@ -68,10 +69,11 @@ func (v view) itemPage(it *item) *itemPage {
 	return p
 }
 
-func fieldsOf(fields []trace.Field, r prose.Resolver) some[field] {
+func fieldsOf(fields []trace.Field, r resolver) some[field] {
 	const most, longest = 40, 4000
 	return firstOf(fields, most, func(f trace.Field) field {
-		return field{escaped(f.Name), prose.LinkIDs(clipTo(longest, f.Value), r)}
+		value := prose.Text{Source: clipTo(longest, f.Value), Resolver: r, Limit: itemTextBytes / most * 4}
+		return field{escaped(f.Name), r.markdown.Value(value)}
 	})
 }
 

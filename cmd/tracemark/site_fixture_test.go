@@ -186,7 +186,7 @@ func markupOf(page string) markup {
 				m.ids[a.Val]++
 			case a.Key == "href" && token.Data == "a":
 				m.links = append(m.links, a.Val)
-			case (a.Key == "href" || a.Key == "src") && a.Val != "data:,":
+			case (a.Key == "href" || a.Key == "src") && a.Val != "data:," && !strings.HasPrefix(a.Val, "data:image/"):
 				m.loads = append(m.loads, a.Val)
 			case strings.HasPrefix(a.Key, "on"):
 				m.active = append(m.active, a.Key)

@@ -3,6 +3,7 @@ package project
 import (
 	"slices"
 
+	"github.com/tracemark/tracemark/trace/internal/sitedata"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -23,5 +24,6 @@ func (p *Project) Impact(query ImpactQuery) (*report.Impact, error) {
 	r := p.product.Impact(starts)
 	r.Header = p.product.WalkHeader("impact", r.Paths())
 	r.Verdicts = p.product.Evidence.VerdictsOf(slices.Concat(r.Affected(), r.Upstream, r.Origins))
+	r.Originals = sitedata.Originals(p.product)
 	return r, nil
 }

@@ -19,6 +19,8 @@ type Impact struct {
 	ImpactsLine
 	// Verdicts is nil unless test results were given or typed.
 	Verdicts []Verdict `json:"verdicts,omitzero"`
+	// Originals is nil unless the report is of an open project.
+	Originals Originals `json:"-"`
 }
 
 // ImpactsLine is the candidate line for a change request.

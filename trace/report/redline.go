@@ -10,7 +10,7 @@ import (
 // Edit is a run of words that a later text kept, lost or gained.
 type Edit struct {
 	Kind EditKind `json:"kind"`
-	// Text ends with the space before its last word.
+	// Text has the space before each word. It is only space where that changed in code.
 	Text string `json:"text"`
 }
 
@@ -24,15 +24,19 @@ const (
 	Inserted EditKind = "inserted"
 )
 
-// token is a word or a sign, with the space before it.
-var token = regexp.MustCompile(`\s*(?:[\pL\pN]+(?:[-_.~'’][\pL\pN]+)*|\S)`)
+// letter is a letter or a digit, other than of the scripts that are written without spaces.
+const letter = `(?:[^\PL\p{Han}\p{Hiragana}\p{Katakana}ー]|\pN)`
+
+// token is a word, a sign, or one character of Chinese or Japanese, with the space before it.
+var token = regexp.MustCompile(`\s*(?:` + letter + `+(?:[-_.~'’]` + letter + `+)*|\S)`)
 
 // Words returns the words and signs of the edit, each with the space before it.
 func (e Edit) Words() []string { return token.FindAllString(e.Text, -1) }
 
-// Redline compares two texts word by word. A change of spacing alone is no change.
+// Redline compares two texts word by word. A change of spacing alone is no change, except in code.
 func Redline(before, after string) []Edit {
 	old, now := token.FindAllString(before, -1), token.FindAllString(after, -1)
+	settings := settingsOf(after)
 	edits := []Edit{}
 	for _, r := range compareWords(old, now) {
 		switch {
@@ -44,7 +48,7 @@ func Redline(before, after string) []Edit {
 			edits = append(edits, Edit{Inserted, strings.Join(now[:r.words], "")})
 			now = now[r.words:]
 		default:
-			edits = append(edits, Edit{Kept, strings.Join(now[:r.words], "")})
+			edits = append(edits, respaced(old, now[:r.words], settings[len(settings)-len(now):])...)
 			old = old[r.words:]
 			now = now[r.words:]
 		}

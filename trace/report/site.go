@@ -9,7 +9,7 @@ type Site struct {
 	Entries []*Entry
 	// Types holds the types that have items, in report order.
 	Types []Type
-	// Documents holds the files that declare items, sorted by path.
+	// Documents holds the files that declare items and the pages that they link to, sorted by path.
 	Documents []Document
 	// Judged is set when test results were given.
 	Judged bool
@@ -49,7 +49,7 @@ type Entry struct {
 	Covered bool
 	// Requests holds the IDs of the change requests that list the item.
 	Requests []string
-	// Excerpt holds the start of a test, and the lines around the markers of a test or a component.
+	// Excerpt holds the whole of a test, and the lines around the markers of a test or a component.
 	Excerpt []Line
 }
 
@@ -64,7 +64,7 @@ type Line struct {
 // Type is a type of item.
 type Type struct{ Name, Label string }
 
-// Document is a file that declares items, as Markdown with "\n" line ends.
+// Document is a file that declares items or is linked from one, as Markdown with "\n" line ends.
 type Document struct {
 	Path, Text string
 	// Repo is the sibling that holds it, or "".

@@ -25,7 +25,25 @@ func anchorHeadings(document ast.Node, source []byte) []Heading {
 		heading.SetAttributeString("id", []byte(anchor))
 		headings = append(headings, Heading{heading.Level, text, anchor})
 	}
-	return headings
+	return append(headings, namedAnchors(document, source, taken)...)
+}
+
+// namedAnchors returns the anchors that the document's own HTML names, less those that are taken.
+func namedAnchors(parent ast.Node, source []byte, taken map[string]int) []Heading {
+	var named []Heading
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if written := rawText(node, source); written != "" {
+			for _, p := range piecesOf(written) {
+				if anchor := anchorOf(p); anchor != "" && taken[anchor] == 0 {
+					taken[anchor]++
+					named = append(named, Heading{Anchor: anchor})
+				}
+			}
+		} else if node.Kind() != ast.KindImage {
+			named = append(named, namedAnchors(node, source, taken)...)
+		}
+	}
+	return named
 }
 
 func slugRune(r rune) rune {

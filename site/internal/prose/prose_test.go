@@ -83,17 +83,24 @@ func FuzzHTML(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	elements := strings.Fields("a p em strong del code pre span img br hr ul ol li blockquote table thead tbody tr th td h2 h3 h4 h5 h6")
-	attributes := strings.Fields("href src alt class title tabindex start style")
+	for _, seed := range hostileHTML() {
+		f.Add(seed)
+	}
+	elements := strings.Fields(`a p em strong del code pre span img br hr ul ol li blockquote table thead tbody tr th td
+		h2 h3 h4 h5 h6 abbr b cite dfn i ins kbd mark q ruby s samp small strike sub sup tt u var caption center col
+		colgroup dd details div dl dt figcaption figure rp rt summary tfoot wbr`)
+	attributes := strings.Fields(`href src alt class title tabindex start style width height colspan rowspan type value
+		open id role aria-label`)
 	f.Fuzz(func(t *testing.T, source string) {
 		out := convert(source)
+		staysInside(t, out)
 		for tokens := html.NewTokenizer(strings.NewReader(out)); tokens.Next() != html.ErrorToken; {
 			token := tokens.Token()
 			safe := token.Type == html.TextToken || slices.Contains(elements, token.Data)
 			for _, a := range token.Attr {
 				scheme, _, _ := strings.Cut(strings.ToLower(a.Val), ":")
 				safe = safe && slices.Contains(attributes, a.Key) && (a.Key != "src" || a.Val == "copy") &&
-					(a.Key != "href" || slices.Contains([]string{"id", "page", "http", "https", "mailto"}, scheme))
+					(a.Key != "href" || strings.HasPrefix(a.Val, "#fn-") || slices.Contains([]string{"id", "page", "http", "https", "mailto"}, scheme))
 			}
 			if !safe {
 				t.Fatalf("%s in %s", token, out)

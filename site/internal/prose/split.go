@@ -40,6 +40,7 @@ func Split(document string, limit int, weigh func(number int, line string) int) 
 		own := weigh(i+1, line)
 		switch {
 		case weight+own <= limit || i == start:
+		case open.lines == htmlTable && !strings.Contains(line, "<tr") && weight < limit+limit/8: // A row stays whole.
 		case lastHeading > start && sinceHeading < limit/2:
 			cut(lastHeading)
 			weight, openAtStart = sinceHeading, reopener{}
@@ -54,6 +55,8 @@ func Split(document string, limit int, weigh func(number int, line string) int) 
 	return parts
 }
 
+const htmlTable = "<table>\n"
+
 // reopener holds the lines that opened the table or the code block that is being read.
 type reopener struct{ lines, fence string }
 
@@ -64,6 +67,12 @@ func (o *reopener) follow(previous, line string) {
 		if strings.HasPrefix(trimmed, o.fence) && strings.Trim(trimmed, o.fence[:1]) == "" {
 			*o = reopener{}
 		}
+	case o.lines == htmlTable:
+		if strings.Contains(trimmed, "</table>") {
+			*o = reopener{}
+		}
+	case strings.HasPrefix(line, "<table") && !strings.Contains(line, "</table>"):
+		o.lines = htmlTable
 	case trimmed == "":
 		*o = reopener{}
 	case strings.ContainsAny(trimmed[:1], "`~") && fenceLine.MatchString(line):

@@ -23,9 +23,9 @@ func HTML(edits []report.Edit) template.HTML {
 	for i, edit := range edits {
 		switch edit.Kind {
 		case report.Deleted:
-			writeChange(&out, "del", edit.Text)
+			writeChange(&out, "del", edit.Spelled().Text)
 		case report.Inserted:
-			writeChange(&out, "ins", edit.Text)
+			writeChange(&out, "ins", edit.Spelled().Text)
 		case report.Kept:
 			writeUnchanged(&out, edit.Words())
 		}

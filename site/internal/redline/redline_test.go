@@ -15,6 +15,13 @@ func TestWords(t *testing.T) {
 		{"a < b", "a > b", "a <del>&lt;</del> <ins>&gt;</ins> b"},
 		{"A, B\nC", "A\nC", "A<del>, B</del>\nC"},
 		{"", "<b>", "<ins>&lt;b&gt;</ins>"},
+		{"記録を三日間保存する", "記録を五日間保存する", "記録を<del>三</del><ins>五</ins>日間保存する"},
+		{"サーバーはREQ-1を", "サーバはREQ-2を", "サーバ<del>ー</del>は<del>REQ-1</del><ins>REQ-2</ins>を"},
+		{"```\nif a:\n  b\n```", "```\nif a:\nb\n```", "```\nif a:\n<del>↵··</del> <ins>↵</ins>b\n```"},
+		{"x\n\n    a  b", "x\n\n    a\tb", "x\n\n    a<del>··</del><ins>→</ins>b"},
+		{"run `rm -r /a`", "run `rm -r / a`", "run `rm -r /<ins>·</ins>a`"},
+		{"```\na \n```\nb  c", "```\na\n```\nb c", "```\na\n```\nb c"},
+		{"- a\n\n    b c", "- a\n\n    b\n    c", "- a\n\n    b\n    c"},
 		{"gone", "", "<del>gone</del>"},
 	} {
 		if got := string(HTML(report.Redline(c.before, c.after))); got != c.want {

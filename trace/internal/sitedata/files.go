@@ -67,7 +67,7 @@ func readBytes(p *product.Product, shown string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-// readItems gives tests and components their excerpts, and returns the documents that declare items.
+// readItems gives tests and components their excerpts, and returns the documents to show.
 // An export's items get neither: the paths in it lead to nothing that may be read.
 func readItems(p *product.Product, entries []*report.Entry) ([]report.Document, error) {
 	var documents []report.Document
@@ -76,7 +76,7 @@ func readItems(p *product.Product, entries []*report.Entry) ([]report.Document, 
 		if err != nil {
 			return nil, err
 		}
-		documents = append(documents, own...)
+		documents = append(documents, withLinkedPages(m, own, entries)...)
 	}
 	slices.SortStableFunc(documents, func(a, b report.Document) int { return strings.Compare(a.Path, b.Path) })
 	return documents, nil
@@ -116,9 +116,9 @@ func readItemsOf(g *trace.Graph, m *product.Member, entries []*report.Entry) ([]
 	return slices.DeleteFunc(documents, func(d report.Document) bool { return d.Path == "" }), err
 }
 
-// excerpt picks the lines around an item's markers, and the first lines of a test.
+// excerpt picks the lines around an item's markers, and all the lines of a test.
 func excerpt(g *trace.Graph, entry *report.Entry, lines []string) []report.Line {
-	const before, after, ofTest, widest = 2, 3, 12, 200
+	const before, after, widest = 2, 3, 400
 	isMarker := map[int]bool{}
 	show := func(first, last int) {
 		first = max(first, 1)
@@ -136,7 +136,7 @@ func excerpt(g *trace.Graph, entry *report.Entry, lines []string) []report.Line 
 		}
 	}
 	if entry.FirstLine > 0 {
-		show(entry.FirstLine, min(entry.LastLine, entry.Line+ofTest))
+		show(entry.FirstLine, entry.LastLine)
 	}
 	for link := range g.LinksFrom(entry.Ref()) {
 		if link.Path != entry.Path || link.Line < 1 || link.Line > len(lines) {
