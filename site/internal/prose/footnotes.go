@@ -84,7 +84,7 @@ func (footnoteSignParser) Parse(_ ast.Node, block text.Reader, _ parser.Context)
 
 // noteFootnotes finds the first definition of each label.
 func (r *rewriter) noteFootnotes(parent ast.Node) {
-	for node := parent.FirstChild(); node != nil && node.Type() == ast.TypeBlock; node = node.NextSibling() {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if note, isNote := node.(*east.Footnote); isNote && r.footnotes[r.footnoteID(string(note.Ref))] == nil {
 			r.footnotes[r.footnoteID(string(note.Ref))] = note
 		}

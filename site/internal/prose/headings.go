@@ -80,24 +80,34 @@ func headingsIn(parent ast.Node) []*ast.Heading {
 	return headings
 }
 
-// placeMarks puts each mark before the first text on or after its line.
-func placeMarks(document ast.Node, source []byte, marks []Mark) {
+// placeMarks puts each mark before the first text on or after its line. It returns those that
+// fall in a block of HTML, with their lines counted from the block's start.
+func placeMarks(document ast.Node, source []byte, marks []Mark) map[ast.Node][]Mark {
+	inBlocks := map[ast.Node][]Mark{}
 	line, counted := 1, 0
+	advance := func(offset int) {
+		if offset > counted {
+			line += bytes.Count(source[counted:offset], []byte("\n"))
+			counted = offset
+		}
+	}
 	var visit func(parent ast.Node)
 	visit = func(parent ast.Node) {
 		for node := parent.FirstChild(); node != nil && len(marks) > 0; node = node.NextSibling() {
-			text, isText := node.(*ast.Text)
-			if !isText {
+			switch node := node.(type) {
+			case *ast.Text:
+				advance(node.Segment.Start)
+				for ; len(marks) > 0 && marks[0].Line <= line; marks = marks[1:] {
+					at := outermost(node)
+					at.Parent().InsertBefore(at.Parent(), at, trusted(string(marks[0].HTML)))
+				}
+			case *ast.HTMLBlock:
+				advance(node.Lines().At(0).Start)
+				for ; len(marks) > 0 && marks[0].Line < line+node.Lines().Len(); marks = marks[1:] {
+					inBlocks[node] = append(inBlocks[node], Mark{marks[0].Line - line + 1, marks[0].HTML})
+				}
+			default:
 				visit(node)
-				continue
-			}
-			if text.Segment.Start > counted {
-				line += bytes.Count(source[counted:text.Segment.Start], []byte("\n"))
-				counted = text.Segment.Start
-			}
-			for ; len(marks) > 0 && marks[0].Line <= line; marks = marks[1:] {
-				at := outermost(node)
-				at.Parent().InsertBefore(at.Parent(), at, trusted(string(marks[0].HTML)))
 			}
 		}
 	}
@@ -105,6 +115,7 @@ func placeMarks(document ast.Node, source []byte, marks []Mark) {
 	for _, mark := range marks {
 		document.AppendChild(document, trusted(string(mark.HTML)))
 	}
+	return inBlocks
 }
 
 // outermost climbs out of links, emphasis and headings, none of which should hold a mark.

@@ -31,6 +31,16 @@ func TestWhatAuthorsSee(t *testing.T) {
 	}
 }
 
+func TestMarksGoIntoRowsOfHTMLAndHideNoFootnote(t *testing.T) {
+	source := "# A\n\na[^1]\n\n<table>\n<tr><td>B</td></tr>\n<tr>\n<td>C</td></tr>\n</table>\n\n[^1]: Note"
+	got := convert(source, Mark{1, "{1}"}, Mark{6, "{2}"}, Mark{7, "{3}"})
+	for _, want := range []string{"{1}<h2>", "<td>{2}B", "<td>{3}C", `href="#fn-31"`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%s lacks %q", got, want)
+		}
+	}
+}
+
 func TestAValueKeepsItsSigns(t *testing.T) {
 	for value, want := range map[string]string{
 		`< 2*a*b \*`:            `&lt; 2*a*b \*`,

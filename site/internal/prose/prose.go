@@ -129,9 +129,8 @@ func (c *Converter) set(t Text, reader parser.Parser) (template.HTML, []Heading)
 	} else {
 		lowerHeadings(document)
 	}
-	placeMarks(document, source, t.Marks)
 	r := &rewriter{
-		source: source, resolver: t.Resolver, scope: t.Scope,
+		source: source, resolver: t.Resolver, scope: t.Scope, marks: placeMarks(document, source, t.Marks),
 		footnotes: map[string]*east.Footnote{}, unplaced: map[string]bool{},
 	}
 	for _, heading := range headings {

@@ -66,19 +66,31 @@ func piecesOf(written string) []piece {
 }
 
 // rawBlock sets a block of HTML. One with no safe tag, such as a script or a comment, is shown as written.
-func (r *rewriter) rawBlock(written string) string {
+// A mark goes into the first cell that opens on or after its line, or else before the block.
+func (r *rewriter) rawBlock(written string, marks []Mark) string {
 	pieces := piecesOf(written)
 	var out strings.Builder
-	if !slices.ContainsFunc(pieces, isSafe) {
+	if slices.ContainsFunc(pieces, isSafe) {
+		line := 1
+		for _, p := range pieces {
+			out.WriteString(r.piece(p, false))
+			line += strings.Count(p.written, "\n")
+			isCell := p.opens() && (p.Data == "td" || p.Data == "th")
+			for ; isCell && len(marks) > 0 && marks[0].Line <= line; marks = marks[1:] {
+				out.WriteString(string(marks[0].HTML))
+			}
+		}
+	} else {
 		for _, p := range pieces {
 			out.WriteString(r.namedAnchor(p))
 		}
-		return out.String() + `<pre class="raw">` + html.EscapeString(strings.TrimRight(written, "\n")) + "</pre>\n"
+		out.WriteString(`<pre class="raw">` + html.EscapeString(strings.TrimRight(written, "\n")) + "</pre>\n")
 	}
-	for _, p := range pieces {
-		out.WriteString(r.piece(p, false))
+	var before strings.Builder
+	for _, mark := range marks {
+		before.WriteString(string(mark.HTML))
 	}
-	return out.String()
+	return before.String() + out.String()
 }
 
 // rawInline sets a tag within a line. One that styles text and is never closed, as in "List<s>",

@@ -16,6 +16,8 @@ type rewriter struct {
 	source   []byte
 	resolver Resolver
 	scope    string
+	// marks holds those to set within each block of HTML.
+	marks map[ast.Node][]Mark
 	// footnotes holds the definitions by their anchors, and unplaced the named anchors still to be written.
 	footnotes map[string]*east.Footnote
 	unplaced  map[string]bool
@@ -60,7 +62,7 @@ func (r *rewriter) children(parent ast.Node, withinLink bool) {
 			}
 			parent.ReplaceChild(parent, node, trusted(r.rawInline(rawText(node, r.source), closers, withinLink)))
 		case *ast.HTMLBlock:
-			parent.ReplaceChild(parent, node, trusted(r.rawBlock(rawText(node, r.source))))
+			parent.ReplaceChild(parent, node, trusted(r.rawBlock(rawText(node, r.source), r.marks[node])))
 		case *footnoteSign:
 			parent.ReplaceChild(parent, node, trusted(r.footnoteSign(node.label, inLink)))
 		case *east.Footnote:
