@@ -24,7 +24,8 @@ type impactPage struct {
 func Impact(w io.Writer, r *report.Impact) error {
 	names := firstOf(r.Starts, 3, func(start *trace.Item) string { return clip(start.Name()) })
 	sections := htmlPen().Shown(render.ImpactSections(r))
-	page := impactPage{r, "Impact of " + andMore(names, " and "), sections, render.VerdictsOf(r.Verdicts), newEmbedder(r.Originals, nil)}
+	title := "Impact of " + andMore(names, " and ")
+	page := impactPage{r, title, sections, render.VerdictsOf(r.Verdicts), newEmbedder(r.Originals, nil)}
 	return writeStandalone(w, "impact", page)
 }
 
