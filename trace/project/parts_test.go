@@ -384,3 +384,13 @@ func TestTheNestingOfFrontMatterIsFrozen(t *testing.T) {
 	r.write(files{"docs/a.md": strings.NewReplacer("air", "pressure", "pressure", "air").Replace(text)})
 	expect(t, "edited", r.edited(), "REQ-1")
 }
+
+func TestARowOfHTMLIncludesItsFiguresAndItsSuperscripts(t *testing.T) {
+	t.Parallel()
+	const text = "<table>\n<tr><th>ID</th><th>Text</th><th>Limit</th></tr>\n" +
+		"<tr><td>REQ-1</td><td>Area</td><td>5 m<sup>2</sup></td></tr>\n" +
+		"<tr><td>REQ-2</td><td>Shape</td><td><img src=\"f.svg\"></td></tr>\n</table>"
+	r := tagged(t, text, files{"docs/f.svg": "<svg/>"})
+	r.write(files{"docs/a.md": strings.ReplaceAll(text, "sup", "sub"), "docs/f.svg": "<svg></svg>"})
+	expect(t, "edited", r.edited(), "REQ-1 | REQ-2")
+}

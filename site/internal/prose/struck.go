@@ -9,8 +9,8 @@ import (
 
 var struckText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`~~([^~\s](?:.*?\S)??)~~`) })
 
-// Value is LinkIDs for a field's value, in which what stands between ~~ and ~~ is struck through.
-func Value(text string, resolver Resolver) template.HTML {
+// plainValue is LinkIDs for a field's value, in which what stands between ~~ and ~~ is struck through.
+func plainValue(text string, resolver Resolver) template.HTML {
 	if !strings.Contains(text, "~~") {
 		return LinkIDs(text, resolver)
 	}

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"net/url"
 	"path"
 	"sort"
@@ -45,7 +46,9 @@ func (d *document) noteHTMLFigures(text string, number int) {
 		return
 	}
 	tokens := html.NewTokenizer(strings.NewReader(text))
-	for tokens.Next() != html.ErrorToken {
+	for next := number; tokens.Next() != html.ErrorToken; {
+		number = next
+		next += bytes.Count(tokens.Raw(), []byte("\n"))
 		tag := tokens.Token()
 		if tag.Data != "img" && tag.Data != "source" {
 			continue
