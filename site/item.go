@@ -45,7 +45,7 @@ func (b *builder) itemPages() []step {
 func (v view) itemPage(it *item) *itemPage {
 	p := &itemPage{
 		Name: it.name, Title: it.title, Kind: escaped(render.Kind(it.Item)), Badges: badges(it.Row),
-		Control: v.controlOf(it), Trace: v.traceOf(it), History: historyOf(it.History, v.describeRequest),
+		Control: v.controlOf(it), Trace: v.traceOf(it), History: historyOf(it.History, v.describerFor(it.Repo)),
 	}
 	if it.TitleFromText {
 		p.Title = ""
@@ -59,6 +59,7 @@ func (v view) itemPage(it *item) *itemPage {
 		p.Place = anchor(v.href(it.inDocument), escaped(it.Place().String()))
 		if strings.Contains(text, "]") {
 			body.References = it.document.outline(v.markdown).references
+			body.Footnotes = it.document.outline(v.markdown).footnotes
 		}
 	} else if it.Path != "" {
 		p.Place = v.place(it.Place())
@@ -69,10 +70,11 @@ func (v view) itemPage(it *item) *itemPage {
 	return p
 }
 
-func fieldsOf(fields []trace.Field, r prose.Resolver) some[field] {
+func fieldsOf(fields []trace.Field, r resolver) some[field] {
 	const most, longest = 40, 4000
 	return firstOf(fields, most, func(f trace.Field) field {
-		return field{escaped(f.Name), prose.Value(clipTo(longest, f.Value), r)}
+		value := prose.Text{Source: clipTo(longest, f.Value), Resolver: r, Limit: itemTextBytes / most * 4}
+		return field{escaped(f.Name), r.markdown.Value(value)}
 	})
 }
 
