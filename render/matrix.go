@@ -21,13 +21,16 @@ type matrixCells struct {
 	id, kind, title, place, state, verdict string
 	upstream, downstream, code, tests      []string
 	findings                               []string
+	// values has an entry for each field that was asked for.
+	values []string
 }
 
-func matrixColumns() []column {
-	return []column{
+func (t matrixTable) columns() []column {
+	columns := []column{
 		{"ID", 28}, {"Type", 20}, {"Title", 44}, {"State", 12}, {"Verdict", 14}, {"Upstream", 30},
 		{"Downstream", 30}, {"Components", 40}, {"Tests", 64}, {"Findings", 56}, {"Location", 36},
 	}
+	return append(columns, each(t.Fields, func(name string) column { return column{Printable(name), 22} })...)
 }
 
 // column has its width in characters.
@@ -40,12 +43,13 @@ func namesOf(columns []column) []string {
 	return each(columns, func(c column) string { return c.name })
 }
 
-// record follows matrixColumns.
+// record follows the table's columns.
 func (c *matrixCells) record() []string {
 	lines := func(list ...string) string { return strings.Join(printable(list...), "\n") }
-	return append(printable(c.id, c.kind, c.title, c.state, c.verdict),
+	record := append(printable(c.id, c.kind, c.title, c.state, c.verdict),
 		lines(c.upstream...), lines(c.downstream...), lines(c.code...), lines(c.tests...),
 		lines(c.findings...), lines(c.place))
+	return append(record, printable(c.values...)...)
 }
 
 func printable(cells ...string) []string { return each(cells, Printable) }
@@ -62,6 +66,7 @@ func newMatrixTable(m *report.Matrix) matrixTable {
 func (t matrixTable) cells(row *report.Row, quote func(string) string) *matrixCells {
 	c := &matrixCells{id: row.Name(), kind: Kind(row.Item), title: row.Title, state: string(row.State)}
 	c.verdict = verdictWords(report.Verdict{Verdict: row.Verdict, Typed: row.Typed})
+	c.values = each(t.Fields, func(name string) string { return row.Values[name] })
 	if row.Path != "" {
 		c.place = row.Place().String()
 	}
@@ -152,31 +157,35 @@ func (t matrixTable) findingsInNoRow() []trace.Finding {
 
 // MatrixCSV writes a row for each item. Then come rows about the run, whose Type is in
 // brackets: findings that belong to no item, the gate, provenance, coverage and notices.
-// It starts with a byte order mark, without which Excel misreads UTF-8.
 func MatrixCSV(w io.Writer, m *report.Matrix) error {
+	t := newMatrixTable(m)
+	noValues := make([]string, len(m.Fields))
+	return writeCSV(w, func(write func([]string)) {
+		write(namesOf(t.columns()))
+		for _, row := range t.Rows {
+			write(t.cells(row, unquoted).record())
+		}
+		for _, f := range t.findingsInNoRow() {
+			c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: KindOf(f), values: noValues}
+			c.place = f.Place.String()
+			write(c.record())
+		}
+		for _, f := range t.facts() {
+			write((&matrixCells{id: f.name, kind: "(" + f.kind + ")", title: f.value, values: noValues}).record())
+		}
+	})
+}
+
+// writeCSV starts with a byte order mark, without which Excel misreads UTF-8.
+func writeCSV(w io.Writer, records func(write func([]string))) error {
 	if _, err := io.WriteString(w, "\uFEFF"); err != nil {
 		return err
 	}
-	t := newMatrixTable(m)
 	out := csv.NewWriter(w)
-	write := func(record []string) {
-		for i, cell := range record {
-			record[i] = PrintableBut(inert(cell), "\n\t"+directionMarks)
-		}
-		_ = out.Write(record) // The first error sticks.
-	}
-	write(namesOf(matrixColumns()))
-	for _, row := range t.Rows {
-		write(t.cells(row, unquoted).record())
-	}
-	for _, f := range t.findingsInNoRow() {
-		c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: KindOf(f)}
-		c.place = f.String()
-		write(c.record())
-	}
-	for _, f := range t.facts() {
-		write((&matrixCells{id: f.name, kind: "(" + f.kind + ")", title: f.value}).record())
-	}
+	records(func(record []string) {
+		cells := each(record, func(cell string) string { return PrintableBut(inert(cell), "\n\t"+directionMarks) })
+		_ = out.Write(cells) // The first error sticks.
+	})
 	out.Flush()
 	return out.Error()
 }

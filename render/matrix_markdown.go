@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -30,14 +31,18 @@ func MatrixMarkdown(w io.Writer, m *report.Matrix) error {
 		p.heading(words.Count(len(rows), rows[0].Label))
 		p.matrixRows(t, rows)
 	}
-	if len(m.Findings) > 0 {
-		p.heading(words.Count(len(m.Findings), "finding"))
-	}
-	for _, f := range m.Findings {
-		p.line("- %s %s, %s — %s", codeSpan(f.String()), KindOf(f), f.Code, escape(f.Message))
-	}
+	p.matrixFindings(m.Findings)
 	p.footer(m.Header, fmt.Sprintf("items: %d · findings: %d", len(m.Rows), len(m.Findings)))
 	return p.flush()
+}
+
+func (p markdownPage) matrixFindings(findings []trace.Finding) {
+	if len(findings) > 0 {
+		p.heading(words.Count(len(findings), "finding"))
+	}
+	for _, f := range findings {
+		p.line("- %s %s, %s — %s", codeSpan(f.String()), KindOf(f), f.Code, escape(f.Message))
+	}
 }
 
 // matrixRows leaves out the columns that are empty in every row.
@@ -46,14 +51,17 @@ func (p markdownPage) matrixRows(t matrixTable, rows []*report.Row) {
 	quote := func(name string) string { return strings.ReplaceAll(codeSpan(name), "|", `\|`) }
 	lines := func(list []string) string { return strings.Join(list, "<br>") }
 	header := []string{"ID", "Title", "State", "Verdict", "Upstream", "Downstream", "Components", "Tests"}
+	inText := func(text string) string { return inCell(escape(text)) }
+	header = append(header, each(t.Fields, inText)...)
 	records := [][]string{header, slices.Repeat([]string{"---"}, len(header))}
 	used := make([]bool, len(header))
 	for _, row := range rows {
 		c := t.cells(row, quote)
 		record := []string{
-			quote(c.id), inCell(escape(c.title)), c.state, c.verdict,
+			quote(c.id), inText(c.title), c.state, c.verdict,
 			lines(c.upstream), lines(c.downstream), lines(c.code), lines(c.tests),
 		}
+		record = append(record, each(c.values, inText)...)
 		for i, cell := range record {
 			used[i] = used[i] || cell != ""
 		}

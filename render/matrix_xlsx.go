@@ -14,14 +14,22 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// MatrixXLSX writes a workbook with sheets for the matrix, the findings and the
-// provenance. Every cell is text, so nothing that was scanned can be a formula.
-func MatrixXLSX(w io.Writer, m *report.Matrix) (err error) {
+// MatrixXLSX writes a workbook with sheets for the matrix, the findings, the provenance, the requests, the
+// reviews and the waivers. Every cell is text, so nothing that was scanned can be a formula.
+func MatrixXLSX(w io.Writer, m *report.Matrix) error {
 	t := newMatrixTable(m)
+	items := sheet{"Matrix", t.columns(), len(m.Rows), func(i int) []string {
+		return t.cells(m.Rows[i], unquoted).record()
+	}}
+	return writeWorkbook(w, "Trace matrix", append([]sheet{items}, runSheets(t)...))
+}
+
+// runSheets returns the sheets that follow the first in every workbook.
+func runSheets(t matrixTable) []sheet {
+	m := t.Matrix
 	facts := t.facts()
 	findingColumns := []column{{"Kind", 12}, {"Code", 22}, {"ID", 28}, {"Location", 40}, {"Message", 70}, {"Fix", 56}}
 	sheets := []sheet{
-		{"Matrix", matrixColumns(), len(m.Rows), func(i int) []string { return t.cells(m.Rows[i], unquoted).record() }},
 		{"Findings", findingColumns, len(m.Findings), func(i int) []string {
 			f := m.Findings[i]
 			return printable(KindOf(f), string(f.Code), f.Ref().String(), f.String(), f.Message, f.Fix)
@@ -30,6 +38,10 @@ func MatrixXLSX(w io.Writer, m *report.Matrix) (err error) {
 			return printable(facts[i].kind, facts[i].name, facts[i].value)
 		}},
 	}
+	return append(sheets, controlSheets(m)...)
+}
+
+func writeWorkbook(w io.Writer, title string, sheets []sheet) (err error) {
 	book := excelize.NewFile()
 	defer func() { err = errors.Join(err, book.Close()) }()
 	if err := book.SetSheetName(book.GetSheetName(0), sheets[0].name); err != nil {
@@ -40,7 +52,7 @@ func MatrixXLSX(w io.Writer, m *report.Matrix) (err error) {
 			return fmt.Errorf("sheet %s: %w", s.name, err)
 		}
 	}
-	if err := book.SetDocProps(&excelize.DocProperties{Title: "Trace matrix", Creator: "tracemark"}); err != nil {
+	if err := book.SetDocProps(&excelize.DocProperties{Title: title, Creator: "tracemark"}); err != nil {
 		return err
 	}
 	packed, err := book.WriteToBuffer()

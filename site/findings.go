@@ -23,6 +23,8 @@ func (v view) findingRow(f trace.Finding) findingRow {
 	}
 }
 
+func (r findingRow) weight() int { return 200 + len(r.Message) + len(r.Fix) + len(r.Place) }
+
 func fixOrWaiver(f trace.Finding) string {
 	if w := f.Waiver; w != nil {
 		return fmt.Sprintf("none is asked for, since %s waived this on %.10s: %s", w.By, w.Date, clip(w.Reason))
@@ -65,11 +67,10 @@ func (b *builder) findingPages() error {
 			lists = append(lists, list{ruleURL(c.Rule), "Rule: " + c.Rule, lead, "No item fails this rule.", gaps})
 		}
 	}
-	weigh := func(r findingRow) int { return 200 + len(r.Message) + len(r.Fix) + len(r.Place) }
 	for _, l := range lists {
 		v := b.viewFrom(l.url)
 		p := &listPage[findingRow]{Heading: l.heading, Lead: l.lead, Empty: l.empty, Tabs: v.tabs(tabs, l.url)}
-		parts := divide(each(l.findings, v.findingRow), weigh)
+		parts := divide(each(l.findings, v.findingRow), findingRow.weight)
 		if err := publishList(b, page{"findings", l.url, address.Findings, l.heading}, parts, p); err != nil {
 			return err
 		}
@@ -94,9 +95,14 @@ func meaningOf(kind codes.Kind) string {
 // listedRow is an item in a table.
 type listedRow struct{ Item, Kind, Badges template.HTML }
 
+func (r listedRow) weight() int { return 50 + len(r.Item) + len(r.Kind) + len(r.Badges) }
+
+func (v view) listedRow(it *item) listedRow {
+	return listedRow{v.titled(it), escaped(it.Label), badges(it.Row)}
+}
+
 func (v view) listedRows(items []*item) [][]listedRow {
-	rows := each(items, func(it *item) listedRow { return listedRow{v.titled(it), escaped(it.Label), badges(it.Row)} })
-	return divide(rows, func(r listedRow) int { return 50 + len(r.Item) + len(r.Kind) + len(r.Badges) })
+	return divide(each(items, v.listedRow), listedRow.weight)
 }
 
 func verdictName(verdict trace.Verdict) string { return strings.ReplaceAll(string(verdict), "-", " ") }

@@ -35,6 +35,8 @@ func (r impactPage) Chain() template.HTML {
 	p := newPicture(func(it *trace.Item) (href, class string) {
 		if slices.Contains(r.Starts, it) {
 			class = "focus"
+		} else if r.verdicts[it.Ref()].Verdict == trace.Failed {
+			class = string(trace.Failed)
 		}
 		return "#" + anchorOf(it), class
 	})
@@ -63,7 +65,8 @@ func (r impactPage) CardsOf(items []*trace.Item) []card {
 func (r impactPage) Reached() []reachedGroup {
 	paths := r.Paths()
 	link := func(it *trace.Item) template.HTML { return anchor("#"+anchorOf(it), escaped(it.Name())) }
-	return reachedGroups(r.Impact, func(reached trace.Reached) reachedRow {
+	verdictOf := func(reached trace.Reached) trace.Verdict { return r.verdicts[reached.Ref()].Verdict }
+	return reachedGroups(r.Impact, verdictOf, func(reached trace.Reached) reachedRow {
 		path := pathOf(reached, paths, link)
 		for _, also := range reached.Also {
 			path += "<br>also " + escaped(also.Kind) + " " + link(paths[also.Upstream()].Item) + caveat(also)

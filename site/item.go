@@ -2,7 +2,6 @@ package site
 
 import (
 	"html/template"
-	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/render"
@@ -51,7 +50,7 @@ func (v view) itemPage(it *item) *itemPage {
 		p.Title = ""
 	}
 	r := resolver{view: v, repo: it.Repo, self: it}
-	text, fields := withoutFieldLines(it.Item)
+	text, fields := it.WithoutFieldLines()
 	body := prose.Text{Source: text, Limit: itemTextBytes}
 	if it.document != nil {
 		r.file = it.Path
@@ -74,34 +73,4 @@ func fieldsOf(fields []trace.Field, r prose.Resolver) some[field] {
 	return firstOf(fields, most, func(f trace.Field) field {
 		return field{escaped(f.Name), prose.Value(clipTo(longest, f.Value), r)}
 	})
-}
-
-// withoutFieldLines takes off the end of an item's text the lines that say a short field and
-// nothing more. It returns the rest, and the fields that are not in it.
-func withoutFieldLines(it *trace.Item) (text string, fields []trace.Field) {
-	const longest = 200
-	bare := func(line string) string {
-		return strings.Map(func(r rune) rune {
-			if r == '*' || r == '`' || r == ' ' {
-				return -1
-			}
-			return r
-		}, strings.TrimLeft(line, "-+"))
-	}
-	fields = slices.Clone(it.Fields)
-	for text = it.Text; ; {
-		text = strings.TrimRight(text, " \t\n")
-		start := strings.LastIndexByte(text, '\n') + 1
-		if len(text)-start > longest || strings.HasPrefix(text[start:], " ") {
-			break
-		}
-		line := bare(text[start:])
-		at := slices.IndexFunc(fields, func(f trace.Field) bool { return f.InText && line == bare(f.Name+":"+f.Value) })
-		if at < 0 {
-			break
-		}
-		text = text[:start]
-		fields[at].InText = false
-	}
-	return text, slices.DeleteFunc(fields, func(f trace.Field) bool { return f.InText })
 }

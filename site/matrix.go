@@ -44,9 +44,8 @@ func (d direction) IsForward() bool { return d.way == "forward" }
 // cellItems is how many items one cell shows.
 const cellItems = 30
 
-func (m *matrix) URL() string           { return address.List(m.way, m.Name) }
-func (m *matrix) Heading() string       { return heading(m.Label) }
-func (m *matrix) States() template.HTML { return tally(m.items) }
+func (m *matrix) URL() string     { return address.List(m.way, m.Name) }
+func (m *matrix) Heading() string { return heading(m.Label) }
 
 // Against names the columns.
 func (m *matrix) Against() string {
@@ -65,7 +64,7 @@ func (b *builder) findMatrices() []*matrix {
 			m := &matrix{Type: t, direction: d, items: ofType[t.Name]}
 			linked := map[string]bool{}
 			for _, it := range m.items {
-				m.Totals.add(it, len(m.links(it)) > 0)
+				m.Totals.add(it, b.isLinked(d, it))
 				for _, link := range m.links(it) {
 					linked[b.byRef[m.otherEnd(link)].Type] = true
 				}
@@ -77,6 +76,13 @@ func (b *builder) findMatrices() []*matrix {
 		}
 	}
 	return all
+}
+
+// isLinked reports whether an item has a link in a direction that is not marked as giving no coverage.
+func (b *builder) isLinked(d direction, it *item) bool {
+	return slices.ContainsFunc(d.links(it), func(link *trace.Link) bool {
+		return render.CaveatTo(link, b.byRef[d.otherEnd(link)].Item) == ""
+	})
 }
 
 // matrixTotals counts the rows of a matrix. Linked and Unlinked are about its direction alone.
@@ -97,6 +103,7 @@ func (t *matrixTotals) add(it *item, isLinked bool) {
 // matricesPage lists the matrices with their totals, and offers the exports.
 type matricesPage struct {
 	Forward, Backward []*matrix
+	Chains            []chainsEntry
 	// Ruled is set if there is any coverage rule. Without one, having no gap says nothing.
 	Ruled bool
 }
@@ -112,7 +119,7 @@ type matrixPage struct {
 	part[matrixRow]
 }
 
-// matrixColumn counts the rows, of all parts, that have something in it.
+// matrixColumn counts the rows, of all parts, that have a link in it which gives coverage.
 type matrixColumn struct {
 	Heading string
 	Filled  int
@@ -127,7 +134,9 @@ func (b *builder) matrixPages() []step {
 	steps := each(b.matrices, func(m *matrix) step { return func() error { return b.publishMatrix(m) } })
 	return append(steps, func() error {
 		backward := where(b.matrices, func(m *matrix) bool { return !m.IsForward() })
-		index := matricesPage{where(b.matrices, (*matrix).IsForward), backward, len(b.Matrix.Coverage) > 0}
+		index := matricesPage{
+			where(b.matrices, (*matrix).IsForward), backward, each(b.Chains, chainsEntryOf), len(b.Matrix.Coverage) > 0,
+		}
 		return publish(b, page{"matrices", address.Matrices, address.Matrices, "Matrices"}, index)
 	})
 }
@@ -146,7 +155,9 @@ func (b *builder) publishMatrix(m *matrix) error {
 	records := each(m.items, func(it *item) rowRecord { return b.rowRecord(m, it) })
 	for _, record := range records {
 		for i, cell := range record.Cells {
-			whole.Columns[i].Filled += min(len(cell), 1)
+			if slices.ContainsFunc(cell, func(entry linkRecord) bool { return entry.Caveat == "" }) {
+				whole.Columns[i].Filled++
+			}
 		}
 	}
 	parts := divide(each(records, v.matrixRow), func(r matrixRow) int {
@@ -174,15 +185,20 @@ type rowRecord struct {
 type linkRecord struct {
 	Item   int    `json:"item"`
 	Caveat string `json:"caveat,omitempty"`
+	// Judged is set if the item's verdict is shown beside it: it is a test, or a failed test reaches it.
+	Judged bool `json:"judged,omitempty"`
 }
 
 func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 	record := rowRecord{Item: it.position, Cells: slices.Repeat([][]linkRecord{{}}, len(m.columns))}
 	for _, link := range m.links(it) {
 		other := b.byRef[m.otherEnd(link)]
-		entry := linkRecord{other.position, render.CaveatTo(link, other.Item)}
+		entry := linkRecord{other.position, render.CaveatTo(link, other.Item), other.IsTest || other.Verdict == trace.Failed}
 		column := slices.IndexFunc(m.columns, func(t report.Type) bool { return t.Name == other.Type })
 		record.Cells[column] = append(record.Cells[column], entry)
+	}
+	for _, cell := range record.Cells {
+		failuresFirst(cell, func(entry linkRecord) trace.Verdict { return b.items[entry.Item].Verdict })
 	}
 	for _, f := range it.Findings {
 		switch {
@@ -208,7 +224,12 @@ func (v view) matrixRow(record rowRecord) matrixRow {
 			if i == cellItems {
 				return out + anchor(v.href(it.url), escaped("and "+number(len(cell)-i)+" more"))
 			}
-			out += v.link(v.items[entry.Item]) + aside(entry.Caveat)
+			other := v.items[entry.Item]
+			out += v.link(other)
+			if entry.Judged {
+				out += verdictBadge(other.Verdict, other.Typed)
+			}
+			out += aside(entry.Caveat)
 		}
 		return out
 	})}

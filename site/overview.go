@@ -1,7 +1,9 @@
 package site
 
 import (
+	"html"
 	"html/template"
+	"regexp"
 	"slices"
 
 	"github.com/tracemark/tracemark/site/internal/address"
@@ -20,11 +22,19 @@ type overviewPage struct {
 	// Verdicts is nil unless test results were given or typed.
 	Verdicts []figure
 	Coverage []coverageRow
-	// Types holds a matrix for each type of item.
-	Types []*matrix
+	Types    []typeRow
 	// Changed counts the ways in which items changed, and Accepted the requests that are.
 	Changed  template.HTML
-	Accepted int
+	Accepted figure
+	// Detail is that of Summary, with its counts of findings leading to their lists.
+	Detail template.HTML
+	Chains []chainsEntry
+}
+
+// typeRow is the items of one type: their matrix, and how many have each state.
+type typeRow struct {
+	*matrix
+	States template.HTML
 }
 
 // summary is the answer in a few words. Its class is "good", "bad" or "unsure".
@@ -37,24 +47,51 @@ type figure struct {
 	Label      string
 }
 
-type coverageRow struct{ report.Coverage }
-
-func (c coverageRow) URL() string { return ruleURL(c.Rule) }
-func (c coverageRow) Gaps() int   { return c.Items - c.Met }
+// coverageRow is one rule. Its URL leads to its findings.
+type coverageRow struct {
+	Rule, Demand, URL string
+	Met, Items, Gaps  figure
+}
 
 func (b *builder) overviewPage() error {
+	lists := b.newCountedLists()
 	p := &overviewPage{
-		Site: b.Site, Name: b.name(), Repositories: b.repositoryRows(),
+		Site: b.Site, Name: b.name(), Repositories: b.repositoryRows(lists),
 		Findings: b.findingFigures(), Verdicts: b.verdictFigures(),
-		Coverage: each(b.Matrix.Coverage, func(c report.Coverage) coverageRow { return coverageRow{c} }),
-		Types:    slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }),
+		Coverage: each(b.Matrix.Coverage, lists.coverage), Chains: each(b.Chains, chainsEntryOf),
+	}
+	for _, m := range slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }) {
+		p.Types = append(p.Types, typeRow{m, lists.tally("type."+m.Name, m.Heading(), m.items)})
 	}
 	if b.Changes != nil {
-		p.Changed = changeTotals(b.Changes)
+		p.Changed = lists.changes(b.Changes)
 	}
-	p.Accepted = len(where(b.Requests, func(r report.Request) bool { return r.Accepted }))
+	if len(b.Requests) > 0 {
+		p.Accepted = lists.acceptedRequests()
+	}
 	p.Summary = summarise(b.Matrix.Gate)
+	p.Detail = linkFigures(p.Summary.Detail, slices.Concat(p.Findings, lists.waivedGaps()))
+	for _, publishOne := range lists.steps {
+		if err := publishOne(); err != nil {
+			return err
+		}
+	}
 	return publish(b, page{"overview", address.Overview, "", b.name() + ": overview"}, p)
+}
+
+// countInWords matches a number and the noun after it: "3 gaps".
+var countInWords = regexp.MustCompile(`\b\d+ [a-z]+`)
+
+// linkFigures makes a link of each figure that a sentence repeats.
+func linkFigures(sentence string, figures []figure) template.HTML {
+	return template.HTML(countInWords.ReplaceAllStringFunc(html.EscapeString(sentence), func(said string) string {
+		for _, f := range figures {
+			if said == words.Count(f.Count, f.State) {
+				return string(anchor(f.URL, escaped(said)))
+			}
+		}
+		return said
+	}))
 }
 
 // summarise words the gate's outcome.

@@ -1,9 +1,12 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/tracemark/tracemark/site/internal/address"
+	"github.com/tracemark/tracemark/trace"
 )
 
 // A long list is spread over parts, which keep every page under a megabyte and quick to show.
@@ -98,6 +101,14 @@ func firstOf[From, Row any](list []From, limit int, convert func(From) Row) some
 		rows[i] = convert(list[i])
 	}
 	return some[Row]{rows, len(list) - len(rows)}
+}
+
+// failuresFirst moves what failed, did not run or was skipped to the start of a list that may be cut or folded.
+func failuresFirst[Row any](rows []Row, verdictOf func(Row) trace.Verdict) {
+	order := []trace.Verdict{trace.Skipped, trace.NotRun, trace.Failed}
+	slices.SortStableFunc(rows, func(a, b Row) int {
+		return cmp.Compare(slices.Index(order, verdictOf(b)), slices.Index(order, verdictOf(a)))
+	})
 }
 
 func each[From, Row any](list []From, convert func(From) Row) []Row {

@@ -90,6 +90,12 @@ func (p *picture) addSide(side []trace.Reached, unlisted int, href string) {
 func (p *picture) addTier(members []trace.Reached, href string) {
 	var folded []trace.Reached
 	drawn := 0
+	if len(members) > pictureFanOut {
+		failuresFirst(members, func(r trace.Reached) trace.Verdict {
+			_, class := p.describe(r.Item)
+			return trace.Verdict(class) // The class of a failed item is its verdict.
+		})
+	}
 	for _, r := range members {
 		if len(members) > pictureFanOut && (drawn == pictureFanOut-1 || p.isBehindFold(r)) {
 			folded = append(folded, r)

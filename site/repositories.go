@@ -18,7 +18,7 @@ type repositoryRow struct {
 }
 
 // repositoryRows leaves this repository out if it only lists the others.
-func (b *builder) repositoryRows() []repositoryRow {
+func (b *builder) repositoryRows(lists *countedLists) []repositoryRow {
 	if !b.Matrix.AcrossRepos {
 		return nil
 	}
@@ -27,23 +27,25 @@ func (b *builder) repositoryRows() []repositoryRow {
 		own.Commit = b.Matrix.Provenance.Commit
 		own.Dirty = b.Matrix.Provenance.Dirty
 	}
-	rows := []repositoryRow{b.repositoryRow("", own, "This working tree")}
+	rows := []repositoryRow{b.repositoryRow(lists, "", own, "This working tree")}
 	if rows[0].States+rows[0].Faults == "" {
 		rows = nil
 	}
 	for _, s := range b.Matrix.Siblings {
-		rows = append(rows, b.repositoryRow(s.Name, s, words.Capitalised(s.Reading())))
+		rows = append(rows, b.repositoryRow(lists, s.Name, s, words.Capitalised(s.Reading())))
 	}
 	return rows
 }
 
-func (b *builder) repositoryRow(repo string, read report.Sibling, source string) repositoryRow {
+func (b *builder) repositoryRow(lists *countedLists, repo string, read report.Sibling, source string) repositoryRow {
 	items := where(b.items, func(it *item) bool { return it.Repo == repo && !it.External })
-	row := repositoryRow{Sibling: read, Source: source, States: tally(items)}
+	name := "repo." + read.Name
+	row := repositoryRow{Sibling: read, Source: source, States: lists.tally(name, "Items of "+read.Name, items)}
 	for _, kind := range codes.FindingKinds() {
 		found := where(b.findingsOf(kind), func(f trace.Finding) bool { return f.Repo == repo })
 		if len(found) > 0 {
-			row.Faults += anchor(kindURL(kind), escaped(count(len(found), string(kind)))) + "<br>"
+			f := lists.addFindings(name+"."+string(kind)+"s", heading(string(kind))+" of "+read.Name, found)
+			row.Faults += anchor(f.URL, escaped(count(len(found), string(kind)))) + "<br>"
 		}
 	}
 	return row

@@ -43,7 +43,7 @@ func Build(r *report.Site, out Output) error {
 	}
 	// The longest steps come first, so that no core is left with one of them at the end.
 	return b.run(slices.Concat(
-		b.downloads(), b.data(), b.matrixPages(),
+		b.downloads(), b.data(), b.matrixPages(), b.chainsPages(),
 		[]step{b.assets, b.overviewPage, b.builderPage, b.provenancePages},
 		[]step{b.findingPages, b.verdictPages, b.changePages, b.requestPages},
 		b.documentPages(), interleaved(b.itemPages(), b.filePages()),

@@ -2,6 +2,7 @@ package site
 
 import (
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -53,15 +54,20 @@ func (v view) traceOf(it *item) itemTrace {
 		}
 		return v.link(v.of(above))
 	}
-	t.Downstream = reachedGroups(r, func(reached trace.Reached) reachedRow {
+	verdictOf := func(reached trace.Reached) trace.Verdict { return v.of(reached.Item).Verdict }
+	t.Downstream = reachedGroups(r, verdictOf, func(reached trace.Reached) reachedRow {
 		below := v.of(reached.Item)
 		return reachedRow{v.titled(below), badges(below.Row), pathOf(reached, paths, link)}
 	})
 	return t
 }
 
-func reachedGroups(r *report.Impact, rowOf func(trace.Reached) reachedRow) []reachedGroup {
+func reachedGroups(
+	r *report.Impact, verdictOf func(trace.Reached) trace.Verdict, rowOf func(trace.Reached) reachedRow,
+) []reachedGroup {
 	return each(r.Groups(), func(group []trace.Reached) reachedGroup {
+		group = slices.Clone(group)
+		failuresFirst(group, verdictOf)
 		return reachedGroup{heading(group[0].Label), each(group, rowOf)}
 	})
 }

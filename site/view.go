@@ -147,14 +147,28 @@ func badges(row *report.Row) template.HTML {
 	return out + verdictBadge(row.Verdict, row.Typed)
 }
 
-// tally counts items by state, worst first.
-func tally(items []*item) template.HTML {
-	order := []report.State{
+func statesWorstFirst() []report.State {
+	return []report.State{
 		report.StateViolation, report.StateSuspect, report.StateGap, report.StateWaived, report.StateUnverified,
 		report.StateUnlinked, report.StateWithdrawn, report.StateLinked,
 	}
-	labels := map[report.State]string{report.StateViolation: "with a violation", report.StateGap: "with a gap"}
-	return countedBadges(each(items, func(it *item) report.State { return it.State }), order, labels)
+}
+
+// stateLabel words a state after a number of items.
+func stateLabel(state report.State) string {
+	if state == report.StateViolation || state == report.StateGap {
+		return "with a " + string(state)
+	}
+	return string(state)
+}
+
+// tally counts items by state, worst first.
+func tally(items []*item) template.HTML {
+	labels := map[report.State]string{}
+	for _, state := range statesWorstFirst() {
+		labels[state] = stateLabel(state)
+	}
+	return countedBadges(each(items, func(it *item) report.State { return it.State }), statesWorstFirst(), labels)
 }
 
 // countedBadges has a badge for each value that occurs. A value without a label stands for itself.

@@ -28,3 +28,8 @@ func (l *Link) Downstream() Ref { return Ref{Repo: l.FromRepo, ID: l.From} }
 
 // Upstream returns the identity of the To end.
 func (l *Link) Upstream() Ref { return Ref{Repo: l.ToRepo, ID: l.To} }
+
+// Covers reports whether the link gives coverage between its two ends.
+func (l *Link) Covers(from, to *Item) bool {
+	return !l.Assumption && !l.Outdated && !from.Withdrawn && !to.Withdrawn
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/rules"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -25,12 +26,14 @@ func (p *Project) matrix() (*report.Matrix, []*report.Row) {
 	m := &report.Matrix{
 		Header: p.product.Header("matrix"), Gate: p.product.Gate(), Findings: p.product.Findings(),
 		Coverage: []report.Coverage{}, Rows: []*report.Row{},
+		Requests: p.product.Requests().All, Reviews: p.product.Reviews(),
 	}
 	m.Notices = append(m.Notices, p.product.LostLinks(nil)...)
 	for _, member := range p.product.Members {
 		for _, c := range rules.Measure(p.product.Subject(member)) {
 			m.Coverage = append(m.Coverage, report.Coverage{
 				Rule: member.Qualify(c.Rule), Demand: c.Demand, Met: c.Items - len(c.Gaps), Items: c.Items,
+				Meeting: inProduct(member, c.Meeting), Failing: inProduct(member, c.Failing),
 			})
 		}
 	}
@@ -74,9 +77,52 @@ func (p *Project) rowsOf(findings []trace.Finding) []*report.Row {
 		}
 	}
 	for _, row := range rows {
-		row.State = stateOf(row)
+		row.State = stateOf(row, p.hasCoverage(row.Item))
+		row.IsTest = p.isTestRow(row)
 	}
 	return rows
+}
+
+// inProduct returns the identities that a member's items have in the product.
+func inProduct(member *product.Member, refs []trace.Ref) []trace.Ref {
+	joined := make([]trace.Ref, len(refs))
+	for i, ref := range refs {
+		joined[i] = member.Joined.RefOf(ref)
+	}
+	return joined
+}
+
+// hasCoverage reports whether an item covers another, or is covered by one.
+func (p *Project) hasCoverage(item *trace.Item) bool {
+	for link, above := range p.product.Graph.LinksFrom(item.Ref()) {
+		if link.Covers(item, above) {
+			return true
+		}
+	}
+	for link, below := range p.product.Graph.LinksTo(item.Ref()) {
+		if link.Covers(below, item) {
+			return true
+		}
+	}
+	return false
+}
+
+// verifies reports whether a link is that of a test, automated or manual.
+func (p *Project) verifies(link *trace.Link, from *trace.Item) bool {
+	if from.IsCode() {
+		return from.Type == trace.TypeTest
+	}
+	return !link.Assumption && p.product.HomeOf(from).Config.Verifies(link.Kind, from.Type)
+}
+
+func (p *Project) isTestRow(row *report.Row) bool {
+	if row.IsCode() {
+		return row.Type == trace.TypeTest
+	}
+	verifies := func(link *trace.Link) bool { return p.verifies(link, row.Item) }
+	// With nothing below it, an item can have a verdict only from its own result.
+	judgesItself := len(row.Downstream) == 0 && row.Verdict != trace.NoVerdict && row.Verdict != trace.Untested
+	return judgesItself || row.HasTypedResult() || slices.ContainsFunc(row.Upstream, verifies)
 }
 
 // distinct keeps one of the sorted links for each end and kind: the first that is not outdated, if there is one.
@@ -137,7 +183,7 @@ func (x rowIndex) at(place trace.Place) *report.Row {
 	return nil
 }
 
-func stateOf(row *report.Row) report.State {
+func stateOf(row *report.Row, hasCoverage bool) report.State {
 	switch {
 	case row.Has(codes.Violation):
 		return report.StateViolation
@@ -151,7 +197,7 @@ func stateOf(row *report.Row) report.State {
 		return report.StateUnverified
 	case row.Withdrawn:
 		return report.StateWithdrawn
-	case len(row.Upstream)+len(row.Downstream) == 0:
+	case !hasCoverage:
 		return report.StateUnlinked
 	}
 	return report.StateLinked

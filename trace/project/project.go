@@ -72,5 +72,10 @@ type SiteQuery struct {
 // Site answers the query.
 func (p *Project) Site(query SiteQuery) (*report.Site, error) {
 	matrix, rows := p.matrix()
-	return sitedata.Gather(p.product, matrix, rows, query.Against)
+	site, err := sitedata.Gather(p.product, matrix, rows, query.Against)
+	if err != nil {
+		return nil, err
+	}
+	site.Chains = p.topChains(matrix)
+	return site, nil
 }

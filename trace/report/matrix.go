@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Matrix is each item with its direct links in both directions and its state.
@@ -18,6 +19,11 @@ type Matrix struct {
 	Rows []*Row `json:"rows"`
 	// Findings also holds those that belong to no row.
 	Findings []trace.Finding `json:"findings"`
+	// Fields holds the names of the fields that were asked for.
+	Fields []string `json:"fields,omitempty"`
+	// Requests and Reviews are for the workbook. Reviews holds the waivers too.
+	Requests []Request `json:"-"`
+	Reviews  []Review  `json:"-"`
 }
 
 // Coverage is how far one rule is met: by Met of the Items that it applies to.
@@ -26,6 +32,9 @@ type Coverage struct {
 	Demand string `json:"demand"`
 	Met    int    `json:"met"`
 	Items  int    `json:"items"`
+	// Meeting and Failing hold those items.
+	Meeting []trace.Ref `json:"-"`
+	Failing []trace.Ref `json:"-"`
 }
 
 // Row is one item of a matrix.
@@ -40,6 +49,16 @@ type Row struct {
 	// Verdict is "" unless test results were given. It and Typed are those of a [Verdict].
 	Verdict trace.Verdict `json:"verdict,omitempty"`
 	Typed   bool          `json:"typed,omitempty"`
+	// Values holds those of the matrix's Fields that the item has, by name.
+	Values map[string]string `json:"values,omitempty"`
+	// IsTest is set for an automated test, a manual one, and any item with a typed result of its own.
+	IsTest bool `json:"-"`
+}
+
+// HasTypedResult reports whether someone typed a result for the item itself.
+func (r *Row) HasTypedResult() bool {
+	isResult := func(f trace.Field) bool { return words.Same(f.Name, "Result") }
+	return r.Typed && (len(r.Runs) > 0 || slices.ContainsFunc(r.Fields, isResult))
 }
 
 // Has reports whether the row has a finding of some kind that is not waived. A worse State can hide it.
@@ -61,6 +80,6 @@ const (
 	StateUnverified State = "unverified"
 	StateWithdrawn  State = "withdrawn"
 	StateUnlinked   State = "unlinked"
-	// StateLinked is an item with a link and no finding. It does not say that any rule applies.
+	// StateLinked is an item with no finding, and a link that gives coverage. It does not say that any rule applies.
 	StateLinked State = "linked"
 )

@@ -5,6 +5,8 @@ import "github.com/tracemark/tracemark/trace"
 // Site is all that the pages of a site show. It has no JSON form.
 type Site struct {
 	Matrix *Matrix
+	// Chains holds the end-to-end matrix of each type at the top of a chain, in report order.
+	Chains []*Chains
 	// Entries holds every item, sorted by ID.
 	Entries []*Entry
 	// Types holds the types that have items, in report order.

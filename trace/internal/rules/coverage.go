@@ -21,9 +21,12 @@ type Coverage struct {
 	// Items counts the active items that the rule applies to.
 	Items int
 	Gaps  []trace.Finding
+	// Meeting and Failing hold those items.
+	Meeting, Failing []trace.Ref
 }
 
-func (c *Coverage) addGap(gap trace.Finding) {
+func (c *Coverage) addGap(item *trace.Item, gap trace.Finding) {
+	c.Failing = append(c.Failing, item.Ref())
 	gap.Rule = c.Rule
 	c.Gaps = append(c.Gaps, gap)
 }
@@ -50,7 +53,9 @@ func measureRule(s Subject, rule config.Rule) Coverage {
 		}
 		coverage.Items++
 		if gap, found := s.gapIn(item, rule); found {
-			coverage.addGap(gap)
+			coverage.addGap(item, gap)
+		} else {
+			coverage.Meeting = append(coverage.Meeting, item.Ref())
 		}
 	}
 	return coverage
@@ -171,8 +176,11 @@ func measureNeeds(s Subject) []Coverage {
 			}
 			coverage := byArtifact[artifact]
 			coverage.Items++
-			if !hasArtifact(s.Links, item, artifact) {
-				coverage.addGap(finding.On(codes.Uncovered, item, finding.Say("%s needs %s, and none covers it", id, artifact),
+			if hasArtifact(s.Links, item, artifact) {
+				coverage.Meeting = append(coverage.Meeting, item.Ref())
+			} else {
+				coverage.addGap(item, finding.On(codes.Uncovered, item,
+					finding.Say("%s needs %s, and none covers it", id, artifact),
 					fmt.Sprintf("add the tag [%s->%s], or an item of that type that covers it", artifact, id)))
 			}
 		}

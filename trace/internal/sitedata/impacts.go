@@ -13,9 +13,13 @@ func entries(p *product.Product, rows []*report.Row, requests *product.Requests)
 	below, above := p.Graph.CountReach()
 	mostBelow, mostAbove := affordable(below), affordable(above)
 	entries := make([]*report.Entry, len(rows))
+	failed := failedGraph(p.Graph, rows)
 	parallel.Each(len(rows), func(i int) {
 		item := rows[i].Item
 		downstream, ancestors := p.Graph.Nearest(item.Ref(), mostBelow, mostAbove)
+		if len(downstream) < below[i] && rows[i].Verdict == trace.Failed {
+			downstream = withFailures(downstream, failed, item, mostBelow)
+		}
 		impact := p.Arrange([]*trace.Item{item}, downstream, ancestors)
 		if len(downstream) == below[i] {
 			impact.ImpactsLine = p.LineOf(impact)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kingpin/v2"
 
@@ -26,6 +27,8 @@ func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 		"json, the default; for matrix also csv, xlsx or markdown; for code also text or markdown, "+
 			"which give a summary. reqif takes none.").
 		HintOptions("json", "csv", "xlsx", "markdown", "text").StringVar(&e.chosen)
+	textFlag(cmd, "from", "TYPE", "For matrix: a row for each path from this type down to a test.", &e.from)
+	cmd.Flag("fields", "For matrix: add a column for each of these fields.").PlaceHolder("NAME,...").StringsVar(&e.fields)
 	e.define(cmd, "file")
 	e.offerAcrossRepos(cmd)
 	offerBaseline(cmd, &e.options)
@@ -35,11 +38,25 @@ func exportCommand(app *kingpin.Application) (string, func(*session) error) {
 // exporter holds the flags of export, whose formats depend on what is exported.
 type exporter struct {
 	destination
-	what, chosen string
+	what, chosen, from string
+	fields             []string
+}
+
+// fieldNames splits each --fields at its commas.
+func (e *exporter) fieldNames() []string {
+	var names []string
+	for _, list := range e.fields {
+		for name := range strings.SplitSeq(list, ",") {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 func (e *exporter) run(s *session) error {
 	switch {
+	case e.what != "matrix" && (e.from != "" || len(e.fields) > 0):
+		return errors.New("--from and --fields are for export matrix")
 	case e.what == "trace":
 		return export(s, e, wholeTrace)
 	case e.what == "reqif":
@@ -51,8 +68,13 @@ func (e *exporter) run(s *session) error {
 			format[report.Code]{"text", render.CodeText}, unstyled("markdown", render.CodeMarkdown))
 	case e.chosen == "xlsx" && e.file() == "" && isTerminal(s.stdout):
 		return errors.New("a workbook is not for a terminal; give --out FILE")
+	case e.from != "":
+		query := project.ChainsQuery{From: e.from, Fields: e.fieldNames()}
+		return export(s, e, func(p *project.Project) (*report.Chains, error) { return p.Chains(query) },
+			unstyled("csv", render.ChainsCSV), unstyled("xlsx", render.ChainsXLSX),
+			unstyled("markdown", render.ChainsMarkdown))
 	}
-	return export(s, e, func(p *project.Project) (*report.Matrix, error) { return p.Matrix(), nil },
+	return export(s, e, func(p *project.Project) (*report.Matrix, error) { return p.MatrixWith(e.fieldNames()) },
 		unstyled("csv", render.MatrixCSV), unstyled("xlsx", render.MatrixXLSX),
 		unstyled("markdown", render.MatrixMarkdown))
 }
