@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,9 +88,28 @@ func ChainRemarks(row report.Chain) []string {
 	return remarks
 }
 
+// codeOrLink matches a code span, or else a Markdown link or image with its text.
+var codeOrLink = regexp.MustCompile("`[^`]*`" + `|(!?)\[([^\[\]]*)\]\([^()\s]*\)`)
+
+// withoutAddresses leaves the words of links and images, whose addresses mean nothing in a cell.
+func withoutAddresses(markdown string) string {
+	if !strings.Contains(markdown, "](") {
+		return markdown
+	}
+	return codeOrLink.ReplaceAllStringFunc(markdown, func(found string) string {
+		switch found[0] {
+		case '`':
+			return found
+		case '!':
+			return codeOrLink.ReplaceAllString(found, "(figure: $2)")
+		}
+		return codeOrLink.ReplaceAllString(found, "$2")
+	})
+}
+
 // ChainText is an item's title and wording on one line.
 func ChainText(it *report.ChainItem) string {
-	text := strings.Join(strings.Fields(it.Wording), " ")
+	text := strings.Join(strings.Fields(withoutAddresses(it.Wording)), " ")
 	switch {
 	case text == "":
 		return it.Title

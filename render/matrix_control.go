@@ -13,7 +13,7 @@ func controlSheets(m *report.Matrix) []sheet {
 	reviews := where(m.Reviews, func(r report.Review) bool { return r.Finding == "" })
 	waivers := where(m.Reviews, func(r report.Review) bool { return r.Finding != "" })
 	requestColumns := []column{
-		{"ID", 14}, {"Title", 44}, {"State", 12}, {"Allows edits", 30}, {"Accepted", 44}, {"Closed", 44},
+		{"ID", 14}, {"Title", 44}, {"State", 12}, {"Counts as accepted", 30}, {"Accepted", 44}, {"Closed", 44},
 		{"Impacts", 40}, {"Fields", 50}, {"Location", 36},
 	}
 	signed := []column{{"Reason", 56}, {"By", 36}, {"Date", 22}, {"Status", 10}}
@@ -44,8 +44,6 @@ func requestRecord(r report.Request) []string {
 	switch {
 	case r.Void != "":
 		counts = "no, because it " + r.Void
-	case r.Accepted && r.Closing != nil:
-		counts = "only those that it was closed with"
 	case r.Accepted:
 		counts = "yes"
 	}

@@ -186,7 +186,7 @@ type linkRecord struct {
 	Item   int    `json:"item"`
 	Caveat string `json:"caveat,omitempty"`
 	// Judged is set if the item's verdict is shown beside it: it is a test, or a failed test reaches it.
-	Judged bool `json:"judged,omitempty"`
+	Judged bool `json:"-"`
 }
 
 func (b *builder) rowRecord(m *matrix, it *item) rowRecord {

@@ -56,7 +56,7 @@
     const show = parameters.getAll("show");
     matching = rows.filter((row) =>
       (!show.includes("gaps") || row.gaps) &&
-      (!show.includes("unlinked") || row.cells.every((links) => !links.length)) &&
+      (!show.includes("unlinked") || row.cells.flat().every((link) => link.caveat)) &&
       terms.every((term) => (row.text ??= textOf(row)).includes(term)));
     showBatch();
     status.value = `${number(matching.length)} of ${number(rows.length)} rows`;
