@@ -177,7 +177,8 @@ func (t chainTable) record(row report.Chain) []string {
 	return append(record, verdict, strings.Join(printable(ChainRemarks(row)...), "\n"))
 }
 
-// ChainsCSV writes a row for each path. Then come the findings and the facts of the run, whose first cell is in brackets.
+// ChainsCSV writes a row for each path. Then come the findings and the facts
+// of the run, whose first cell is in brackets.
 func ChainsCSV(w io.Writer, c *report.Chains) error {
 	t := newChainTable(c)
 	header := namesOf(t.columns())
@@ -192,7 +193,7 @@ func ChainsCSV(w io.Writer, c *report.Chains) error {
 			write(t.record(row))
 		}
 		for _, f := range c.Findings {
-			about("finding", string(f.Code), f.Place.String()+" "+KindOf(f)+": "+f.Message)
+			about("finding", string(f.Code), fmt.Sprintf("%s %s: %s", f.Place, KindOf(f), f.Message))
 		}
 		for _, f := range newMatrixTable(c.Matrix).facts() {
 			about(f.kind, f.name, f.value)

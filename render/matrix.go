@@ -167,7 +167,7 @@ func MatrixCSV(w io.Writer, m *report.Matrix) error {
 		}
 		for _, f := range t.findingsInNoRow() {
 			c := matrixCells{id: string(f.Code), kind: "(finding)", title: f.Message, state: KindOf(f), values: noValues}
-			c.place = f.Place.String()
+			c.place = fmt.Sprint(f.Place)
 			write(c.record())
 		}
 		for _, f := range t.facts() {

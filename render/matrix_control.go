@@ -10,8 +10,6 @@ import (
 
 // controlSheets returns the workbook's sheets of change requests, reviews and waivers.
 func controlSheets(m *report.Matrix) []sheet {
-	reviews := where(m.Reviews, func(r report.Review) bool { return r.Finding == "" })
-	waivers := where(m.Reviews, func(r report.Review) bool { return r.Finding != "" })
 	requestColumns := []column{
 		{"ID", 14}, {"Title", 44}, {"State", 12}, {"Counts as accepted", 30}, {"Accepted", 44}, {"Closed", 44},
 		{"Impacts", 40}, {"Fields", 50}, {"Location", 36},
@@ -21,12 +19,12 @@ func controlSheets(m *report.Matrix) []sheet {
 	waiverColumns := append([]column{{"Item", 36}, {"Gap", 32}}, signed...)
 	return []sheet{
 		{"Requests", requestColumns, len(m.Requests), func(i int) []string { return requestRecord(m.Requests[i]) }},
-		{"Reviews", reviewColumns, len(reviews), func(i int) []string {
-			r := reviews[i]
+		{"Reviews", reviewColumns, len(m.Reviews), func(i int) []string {
+			r := m.Reviews[i]
 			return printable(r.Item, r.Cause, r.Baseline, r.Decision, r.Reason, r.By, r.Date, standingOf(r))
 		}},
-		{"Waivers", waiverColumns, len(waivers), func(i int) []string {
-			r := waivers[i]
+		{"Waivers", waiverColumns, len(m.Waivers), func(i int) []string {
+			r := m.Waivers[i]
 			return printable(cmp.Or(r.Item, r.Path), r.Gap(), r.Reason, r.By, r.Date, standingOf(r))
 		}},
 	}

@@ -243,7 +243,7 @@ func TestAFailureIsFirstInAListThatIsCut(t *testing.T) {
 func waivedService(t *testing.T) string {
 	t.Helper()
 	dir := auditedService(t)
-	run(t, dir, 0, "review REQ-SVC-04 --decision waived --finding uncovered --reason next-release")
+	run(t, dir, 0, "review REQ-SVC-04 --decision waived --finding uncovered --rule tested --reason next-release")
 	return dir
 }
 

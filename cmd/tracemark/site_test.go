@@ -123,7 +123,7 @@ func TestTheOverviewSaysInOrderOnlyWhenItKnows(t *testing.T) {
 		t.Helper()
 		readFolder(t, buildSite(t, dir, "")).shows(t, "index.html", wanted...)
 	}
-	says("Not in order", "1 gap</a>.", "2 of 3")
+	says("Not in order", "1 gap</a>.", `met.html">2</a> of <a href="lists/rule.tested.all.html">3</a>`)
 	replaceIn(t, filepath.Join(dir, ".tracemark.yaml"), "  - {name: tested,", "  # - {name: tested,")
 	says("The trace is in order", "No test results were given")
 	for _, rule := range []string{"designed", "implemented"} {
@@ -147,7 +147,8 @@ func TestTheOverviewDoesNotPassOverSkips(t *testing.T) {
 	} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 	}
-	readFolder(t, buildSite(t, dir, "--results junit.xml")).shows(t, "index.html", `Not fit to release: <a href="findings/gaps.html">1 gap</a>`)
+	readFolder(t, buildSite(t, dir, "--results junit.xml")).shows(t, "index.html",
+		`Not fit to release: <a href="findings/gaps.html">1 gap</a>`)
 	run(t, dir, 0, "check --results junit.xml")
 	run(t, dir, 1, "check --strict --results junit.xml")
 	run(t, dir, 1, "check --fail-on-skipped --results junit.xml")

@@ -26,7 +26,7 @@ func (p *Project) matrix() (*report.Matrix, []*report.Row) {
 	m := &report.Matrix{
 		Header: p.product.Header("matrix"), Gate: p.product.Gate(), Findings: p.product.Findings(),
 		Coverage: []report.Coverage{}, Rows: []*report.Row{},
-		Requests: p.product.Requests().All, Reviews: p.product.Reviews(),
+		Requests: p.product.Requests().All, Reviews: p.product.Reviews(), Waivers: p.product.Waivers(),
 	}
 	m.Notices = append(m.Notices, p.product.LostLinks(nil)...)
 	for _, member := range p.product.Members {

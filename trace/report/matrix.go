@@ -21,9 +21,10 @@ type Matrix struct {
 	Findings []trace.Finding `json:"findings"`
 	// Fields holds the names of the fields that were asked for.
 	Fields []string `json:"fields,omitempty"`
-	// Requests and Reviews are for the workbook. Reviews holds the waivers too.
+	// Requests, Reviews and Waivers are for the workbook.
 	Requests []Request `json:"-"`
 	Reviews  []Review  `json:"-"`
+	Waivers  []Review  `json:"-"`
 }
 
 // Coverage is how far one rule is met: by Met of the Items that it applies to.

@@ -8,7 +8,8 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// setColumns orders the types by the lowest place at which a path enters each, and gives each field to those that have it.
+// setColumns orders the types by the lowest place at which a path enters each,
+// and gives each field to those that have it.
 func setColumns(c *report.Chains, from report.Type, fields []string) {
 	c.Columns = []report.ChainColumn{{Type: from.Name, Label: from.Label}}
 	depth := map[string]int{from.Name: 0}
@@ -33,7 +34,9 @@ func setColumns(c *report.Chains, from report.Type, fields []string) {
 	if members[trace.TypeComponent] != nil && from.Name != trace.TypeComponent {
 		depth[trace.TypeComponent] = len(c.Items) // Code comes after all documents.
 	}
-	slices.SortStableFunc(c.Columns, func(a, b report.ChainColumn) int { return cmp.Compare(depth[a.Type], depth[b.Type]) })
+	slices.SortStableFunc(c.Columns, func(a, b report.ChainColumn) int {
+		return cmp.Compare(depth[a.Type], depth[b.Type])
+	})
 	c.TestFields = heldBy(tests, fields)
 	for i, column := range c.Columns {
 		c.Columns[i].Fields = heldBy(members[column.Type], fields)

@@ -9,6 +9,23 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
+// Waivers returns those of every member, lapsed or not, with qualified IDs and paths from the own root.
+func (p *Product) Waivers() []report.Review {
+	waivers := []report.Review{}
+	for _, m := range p.Members {
+		for _, w := range m.Waivers() {
+			if w.Item != "" {
+				w.Item = m.Qualify(w.Item)
+			}
+			if w.Path != "" {
+				w.Path = m.Shown(w.Path)
+			}
+			waivers = append(waivers, w)
+		}
+	}
+	return waivers
+}
+
 // applyWaivers marks each gap that its member has waived, and says so of one whose waiver has lapsed.
 func (p *Product) applyWaivers(findings []trace.Finding) {
 	type gap struct {
