@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/trace"
@@ -71,19 +72,29 @@ func (l *countedLists) tally(name, title string, items []*item) (out template.HT
 	return out
 }
 
-// changes counts the ways in which items changed, each leading to its items.
+// changes is changeTotals, with each badge leading to its items.
 func (l *countedLists) changes(changes *report.Changes) (out template.HTML) {
-	for _, way := range []string{"added", "removed", "reworded", "relinked", "moved"} {
-		changed := where(changes.Items, func(c report.ItemChange) bool { return slices.Contains(c.Ways(), way) })
+	add := func(class, what string, wanted func(report.JudgedChange) bool) {
+		changed := where(changes.Items, wanted)
 		if len(changed) > 0 {
-			f := l.add("changed."+way, "Items "+way+" since "+changes.Since, each(changed, l.changedRow))
-			out += " " + anchor(f.URL, badge(way, number(f.Count)+" "+way))
+			name := "changed." + strings.ReplaceAll(what, " ", "-")
+			f := l.add(name, "Changes since "+changes.Since+": "+what, each(changed, l.changedRow))
+			out += " " + anchor(f.URL, badge(class, number(f.Count)+" "+what))
 		}
 	}
+	for _, way := range []string{"added", "removed", "reworded", "relinked", "moved"} {
+		add(way, way, func(c report.JudgedChange) bool { return slices.Contains(c.Ways(), way) })
+	}
+	add("violation", string(report.Unapproved), func(c report.JudgedChange) bool {
+		return c.Approval == report.Unapproved
+	})
+	add("unverified", string(report.ApprovalUnknown), func(c report.JudgedChange) bool {
+		return c.Approval == report.ApprovalUnknown
+	})
 	return out
 }
 
-func (v view) changedRow(c report.ItemChange) listedRow {
+func (v view) changedRow(c report.JudgedChange) listedRow {
 	it := v.of(c.Item())
 	if it != nil && c.After != nil {
 		return v.listedRow(it)
@@ -93,10 +104,11 @@ func (v view) changedRow(c report.ItemChange) listedRow {
 }
 
 func (l *countedLists) acceptedRequests() figure {
-	accepted := where(l.Requests, func(r report.Request) bool { return r.Accepted })
-	return l.add("requests.accepted", "Accepted change requests", each(accepted, func(r report.Request) listedRow {
-		return listedRow{l.linkRequest(r.ID) + " " + escaped(r.Title), "change request", requestState(r)}
-	}))
+	accepted := where(l.WholeRequests, func(r *report.WholeRequest) bool { return r.Accepted })
+	rows := each(accepted, func(r *report.WholeRequest) listedRow {
+		return listedRow{l.titledRequest(r), "change request", requestState(r)}
+	})
+	return l.add("requests.accepted", "Accepted change requests", rows)
 }
 
 // waivedGaps returns one figure, or none if no gap is waived.

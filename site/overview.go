@@ -63,9 +63,7 @@ func (b *builder) overviewPage() error {
 	for _, m := range slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }) {
 		p.Types = append(p.Types, typeRow{m, lists.tally("type."+m.Name, m.Heading(), m.items)})
 	}
-	if b.Changes != nil {
-		p.Changed = lists.changes(b.Changes)
-	}
+	p.Changed = lists.changes(b.Changes)
 	if len(b.Requests) > 0 {
 		p.Accepted = lists.acceptedRequests()
 	}

@@ -113,7 +113,7 @@ func (t *htmlTable) take(token html.Token, length int) {
 			t.openCell(token, t.at+length)
 		}
 	default:
-		t.write(textOfTag(name))
+		t.write(textOfTag(name, opens))
 	}
 }
 
@@ -126,8 +126,16 @@ func (t *htmlTable) noteComment(length int) {
 }
 
 // textOfTag returns what stands for a tag in a cell's text.
-func textOfTag(name string) string {
+func textOfTag(name string, opens bool) string {
 	switch name {
+	case "sup", "sub":
+		if !opens {
+			return ")"
+		}
+		if name == "sup" {
+			return "^("
+		}
+		return "_("
 	case "s", "del", "strike":
 		return "~~"
 	case "br", "p", "div", "li", "td", "th", "tr":
