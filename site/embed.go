@@ -55,7 +55,7 @@ func newEmbedder(originals report.Originals, href func(from *trace.Item, word st
 
 // embed sets an item's text and fields, with its figures in them as data.
 func (e *embedder) embed(it *trace.Item) embedded {
-	source, fields := withoutFieldLines(it)
+	source, fields := it.WithoutFieldLines()
 	r := &embedResolver{embedder: e, item: it, asked: map[string]bool{}}
 	var whole embedded
 	whole.Text, _ = e.markdown.HTML(r.text(source))

@@ -52,7 +52,7 @@
     matching = rows.filter((row) =>
       (!verdict || items[row.item].verdict === verdict) &&
       (!show.includes("gaps") || row.gaps) &&
-      (!show.includes("unlinked") || row.cells.every((links) => !links.length)) &&
+      (!show.includes("unlinked") || row.cells.flat().every((link) => link.caveat)) &&
       terms.every((term) => (row.text ??= textOf(row)).includes(term)));
     showRows(batch);
   }
