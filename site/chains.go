@@ -97,7 +97,7 @@ func (v view) chainRow(c *report.Chains, row report.Chain) []template.HTML {
 func (v view) chainItem(it *report.ChainItem, fields []string) template.HTML {
 	out := "<div>" + v.link(v.of(it.Item))
 	if it.Type != trace.TypeComponent {
-		out += " " + escaped(render.ChainText(it))
+		out += " " + escaped(strings.ReplaceAll(render.ChainText(it), "`", ""))
 	}
 	for _, name := range fields {
 		if it.Values[name] != "" {

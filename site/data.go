@@ -81,8 +81,8 @@ func (b *builder) searchRecord() searchRecord {
 			r.Texts[i] = searchable(it.Text, where(it.Fields, func(f trace.Field) bool { return !f.InText }))
 		}
 	}
-	for _, request := range b.Requests {
-		text := searchable("", request.Fields)
+	for _, request := range b.WholeRequests {
+		text := searchable(request.Text, nil)
 		r.Pages = append(r.Pages, pageRecord{request.ID, request.Title, address.Request(request.ID), text})
 	}
 	for _, d := range byPath(b.documents) {

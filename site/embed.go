@@ -119,11 +119,16 @@ func (r *embedResolver) Image(destination string) string {
 	}
 	name, content := r.originals.Figure(r.item, destination)
 	r.asked[path.Base(name)] = true
+	return r.dataURL(name, content)
+}
+
+// dataURL returns "" for what is no image, or is past the limit.
+func (e *embedder) dataURL(name string, content []byte) string {
 	content = readImage(name, func(string) ([]byte, error) { return content, nil })
-	if content == nil || r.figureBytes+len(content) > embeddedFigureBytes {
+	if content == nil || e.figureBytes+len(content) > embeddedFigureBytes {
 		return ""
 	}
-	r.figureBytes += len(content)
+	e.figureBytes += len(content)
 	return "data:image/" + imageSubtype(name) + ";base64," + base64.StdEncoding.EncodeToString(content)
 }
 

@@ -32,6 +32,7 @@ func parseTemplates() (*template.Template, error) {
 		"count": count, "number": number, "clip": clip, "escaped": escaped, "capitalised": words.Capitalised,
 		"line": lineOf, "details": detailsOf, "redline": redlineOf, "styleSheet": styleSheet, "copyScript": copyScript,
 		"printScript": printScript, "visible": visible,
+		"recordStyleSheet": recordStyleSheet,
 	}).Parse(all.String())
 }
 
@@ -127,5 +128,7 @@ func styleSheet() template.CSS {
 }
 
 func printScript() template.JS { return template.JS(templates.Joined("scripts/print.js")) }
+
+func recordStyleSheet() template.CSS { return template.CSS(templates.Joined("styles/record.css")) }
 
 func copyScript() template.JS { return template.JS(templates.Joined("scripts/copy.js")) }

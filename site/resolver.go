@@ -54,7 +54,7 @@ func (r resolver) find(word string) *item {
 func (r resolver) Link(destination string) string {
 	file, fragment := r.locate(destination)
 	switch d := r.documents[file]; {
-	case d != nil && fragment != "":
+	case d != nil && fragment != "" && r.record == nil:
 		if part, found := d.outline(r.markdown).partOf[prose.Anchor(fragment)]; found {
 			return r.href(address.Part(d.url, part)) + "#" + url.PathEscape(prose.Anchor(fragment))
 		}
@@ -71,6 +71,11 @@ func (r resolver) Link(destination string) string {
 }
 
 func (r resolver) Image(destination string) string {
+	if r.record != nil {
+		file, _ := r.locate(destination)
+		content, _ := r.Read(file) // One that cannot be read is named as not included.
+		return r.record.dataURL(file, content)
+	}
 	if d := r.documents[r.file]; d != nil && d.Converted != nil && d.Converted.Images[destination] != nil {
 		packed := report.File{Path: d.Path + "-" + destination, Repo: d.Repo}
 		if r.copyImage(packed, func(string) ([]byte, error) { return d.Converted.Images[destination], nil }) {

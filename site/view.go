@@ -22,11 +22,13 @@ type view struct {
 	*builder
 	// folder is the page's, with a final slash, or "". No page lies deeper than one folder.
 	folder string
+	// record is nil unless all is on one page.
+	record *recorder
 }
 
 func (b *builder) viewFrom(url string) view {
 	folder, _ := path.Split(url)
-	return view{b, folder}
+	return view{builder: b, folder: folder}
 }
 
 func (v view) root() string {
@@ -36,15 +38,22 @@ func (v view) root() string {
 	return "../"
 }
 
-// href makes an address within the site relative to the page.
+// href makes an address within the site relative to the page. In a record it is a fragment, or "" if that has none.
 func (v view) href(url string) string {
+	if v.record != nil {
+		return v.record.fragments[url]
+	}
 	if rest, found := strings.CutPrefix(url, v.folder); found {
 		return rest
 	}
 	return v.root() + url
 }
 
+// anchor returns the bare text for an empty address.
 func anchor(href string, text template.HTML) template.HTML {
+	if href == "" {
+		return text
+	}
 	return `<a href="` + template.HTML(html.EscapeString(href)) + `">` + text + "</a>"
 }
 

@@ -21,8 +21,8 @@ const SiteMarker = ".tracemark-site"
 
 // Ref is an item's identity. Repo is empty for this repository and its externals.
 type Ref struct {
-	Repo string
-	ID   string
+	Repo string `json:"repo,omitempty"`
+	ID   string `json:"id"`
 }
 
 // String gives the form that people type: "REQ-1" or "service:REQ-1".

@@ -95,7 +95,8 @@ func TestJSONFitsItsSchema(t *testing.T) {
 		"-C ../client export matrix --across-repos": 0, "-C ../client export code --across-repos": 0,
 		"risk REQ-SVC-03 --depth 1": 0, "risk digest --against v1 --direction both": 0, "-C ../client risk REQ-SVC-02 --across-repos": 0,
 		"show REQ-SVC-02 --results junit.xml": 0, "show REQ-SVC-3": 0, "-C ../client show DSN-SVC-02 --across-repos": 0,
-		"export code": 0, "-C ../ledger export code": 0,
+		"export code": 0, "-C ../ledger export code": 0, "show REQ-SVC-01 --history": 0,
+		"export record --results junit.xml": 0, "-C ../client export record --across-repos": 0,
 	} {
 		output := run(t, dir, exit, commandLine+" --format json")
 		var header struct{ Schema string }

@@ -29,6 +29,8 @@ func TestGoldenPages(t *testing.T) {
 		"matrix": "forward/requirement", "changes": "changes",
 	} {
 		_, content, _ := strings.Cut(site[site.find(t, prefix)], "</header>\n")
+		// The tag is made as the test runs.
+		content = regexp.MustCompile(`v1 \(\d{4}-\d\d-\d\d\)`).ReplaceAllString(content, "v1 (DATE)")
 		golden.Assert(t, name+".html", []byte(content))
 	}
 	report := run(t, dir, 0, "impact REQ-SVC-01 REQ-SVC-03 --format html --results junit.xml --no-provenance")

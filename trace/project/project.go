@@ -79,3 +79,12 @@ func (p *Project) Site(query SiteQuery) (*report.Site, error) {
 	site.Chains = p.topChains(matrix)
 	return site, nil
 }
+
+// Record gathers what is handed over with a release.
+func (p *Project) Record() (*report.Record, error) {
+	site, err := p.Site(SiteQuery{})
+	if err != nil {
+		return nil, err
+	}
+	return report.NewRecord(site, sitedata.Originals(p.product)), nil
+}

@@ -100,15 +100,17 @@ type Repository struct {
 
 // Source is an external or a sibling.
 type Source struct {
-	Name, Path    string
-	Sibling, Read bool
+	Name    string `json:"name"`
+	Path    string `json:"path"`
+	Sibling bool   `json:"sibling"`
+	Read    bool   `json:"read"`
 	// Pin is the ref that a sibling is known to be at, or "".
-	Pin string
+	Pin string `json:"pin,omitempty"`
 	// Problems says why a sibling cannot be relied on.
-	Problems []Problem
+	Problems []Problem `json:"problems,omitempty"`
 	// Stamp and Uncommitted are zero without provenance. Uncommitted has a sibling's paths, from its own root.
 	Stamp
-	Uncommitted []string
+	Uncommitted []string `json:"uncommitted,omitempty"`
 }
 
 // IsSame reports whether two are one source, as several repositories may name it.
@@ -119,10 +121,10 @@ func (s Source) IsSame(other Source) bool {
 // Stamp says which text a source had.
 type Stamp struct {
 	// Commit and Dirty are as in [Provenance]. An external is dirty only if its own file is.
-	Commit string
-	Dirty  bool
+	Commit string `json:"commit,omitempty"`
+	Dirty  bool   `json:"dirty,omitempty"`
 	// Digest is of an external's text, of an export, or of the configuration and the scanned files of a sibling.
-	Digest string
+	Digest string `json:"digest,omitempty"`
 }
 
 // File is a path of the working tree.

@@ -12,32 +12,33 @@ import (
 // Changes is how the document items differ from those of the baselines, or of another revision.
 type Changes struct {
 	// Since names all the tags and revisions compared with. It is "" if there is none.
-	Since string
+	Since string `json:"since"`
 	// Items is in the order of the repositories, and then of the IDs.
 	// An item that two baselines hold in different wordings is in it twice.
-	Items []JudgedChange
+	Items []JudgedChange `json:"items,omitempty"`
 	// Uncompared holds the repositories of which Items says nothing.
-	Uncompared []Omission
+	Uncompared []Omission `json:"uncompared,omitempty"`
 	// Other holds the findings of change control that none of Items has, such as those of frozen code.
-	Other []trace.Finding
+	Other []trace.Finding `json:"other,omitempty"`
 }
 
 // Omission is a repository that something could not be told of.
 type Omission struct {
 	// Repo is "" for this one.
-	Repo, Why string
+	Repo string `json:"repo,omitempty"`
+	Why  string `json:"why"`
 }
 
 // JudgedChange is a change, with what check says of it. Its Requests have the IDs of [Site.Requests].
 type JudgedChange struct {
 	ItemChange
 	// Since names the tags, or the revision, that hold Before.
-	Since    string
-	Approval Approval
+	Since    string   `json:"since"`
+	Approval Approval `json:"approval"`
 	// Findings holds those of the item, and the violations in its requests.
-	Findings []trace.Finding
+	Findings []trace.Finding `json:"findings,omitempty"`
 	// Suspects holds the unreviewed ones that a change to the item made.
-	Suspects []*trace.Finding
+	Suspects []*trace.Finding `json:"suspects,omitempty"`
 }
 
 // Approval says whether a change is allowed.
@@ -62,20 +63,20 @@ func HasViolation(findings []trace.Finding) bool {
 type WholeRequest struct {
 	Request
 	// Repos holds the repositories that keep their requests in its folder. "" is this one.
-	Repos []string
+	Repos []string `json:"repos,omitempty"`
 	// OwnID is the ID that they know it by. The Request's is qualified if another repository has taken that.
-	OwnID string
+	OwnID string `json:"own_id"`
 	// Text is its file, with the record of its signatures. It is "" if that cannot be read.
-	Text string
+	Text string `json:"text"`
 	// Signatures holds those that count.
-	Signatures []RequestSignature
-	Edits      []RequestEdit
+	Signatures []RequestSignature `json:"signatures,omitempty"`
+	Edits      []RequestEdit      `json:"edits,omitempty"`
 	// Unjudged holds the repositories whose edits and suspects could not be worked out.
-	Unjudged []Omission
+	Unjudged []Omission `json:"unjudged,omitempty"`
 	// Suspects holds the unreviewed ones that its edits made, in documents, code and tests.
-	Suspects []*trace.Finding
+	Suspects []*trace.Finding `json:"suspects,omitempty"`
 	// Findings holds those about the request itself.
-	Findings []trace.Finding
+	Findings []trace.Finding `json:"findings,omitempty"`
 }
 
 // IsFaulty reports whether check fails on the request, or on an edit under it.
@@ -88,34 +89,34 @@ func (r *WholeRequest) IsFaulty() bool {
 type RequestSignature struct {
 	Signature
 	// Act is "Accepted" or "Closed".
-	Act string
+	Act string `json:"act"`
 	// Repo names the repository that closed its part, if several share the request.
-	Repo string
+	Repo string `json:"repo,omitempty"`
 }
 
 // RequestEdit is an item, or a setting, that was changed under a request.
 type RequestEdit struct {
 	// Item has a stable ID, or the name of the configuration's file.
-	Item trace.Ref
+	Item trace.Ref `json:"item"`
 	// Note is the item's title at the time, or the setting that was weakened.
-	Note string
+	Note string `json:"note,omitempty"`
 	// Release is the tag that first held the edit, or "".
-	Release  string
-	Approval Approval
+	Release  string   `json:"release,omitempty"`
+	Approval Approval `json:"approval"`
 	// Superseded is set if the item has changed again since.
-	Superseded bool
+	Superseded bool `json:"superseded"`
 	// Findings says why it is not approved.
-	Findings []trace.Finding
+	Findings []trace.Finding `json:"findings,omitempty"`
 }
 
 // Checkout is a repository whose files were read.
 type Checkout struct {
 	// Name is "" for this one.
-	Name string
+	Name string `json:"name,omitempty"`
 	// Configuration is the text of its settings, less comments, absolute paths and the address of the source.
-	Configuration string
+	Configuration string `json:"configuration"`
 	// Inferred is set if no file holds that.
-	Inferred bool
+	Inferred bool `json:"inferred"`
 	// Uncommitted holds the paths that differ from its commit. It is nil without provenance.
-	Uncommitted []string
+	Uncommitted []string `json:"uncommitted,omitempty"`
 }

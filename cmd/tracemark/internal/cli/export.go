@@ -11,22 +11,23 @@ import (
 
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/params"
 	"github.com/tracemark/tracemark/render"
+	"github.com/tracemark/tracemark/site"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
 func exportCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("export", "Print the trace graph, the matrix, the code graph, or a ReqIF file.\n\n"+
+	cmd := app.Command("export", "Print the trace graph, the matrix, the release record, the code graph, or a ReqIF file.\n\n"+
 		"Example: tracemark export matrix --format xlsx --out matrix.xlsx")
 	e := &exporter{}
-	what := params.Parameter{Noun: "export", Options: []string{"trace", "matrix", "code", "reqif"}, Text: &e.what}
-	cmd.Arg("WHAT", "What to export: trace, matrix, code or reqif.").HintOptions(what.Options...).Default("trace").
-		SetValue(what)
+	kinds := []string{"trace", "matrix", "record", "code", "reqif"}
+	what := params.Parameter{Noun: "export", Options: kinds, Text: &e.what}
+	cmd.Arg("WHAT", "What to export: "+words.Either(kinds)+".").HintOptions(kinds...).Default("trace").SetValue(what)
 	cmd.Flag("format",
 		"json, the default; for matrix also csv, xlsx or markdown; for code also text or markdown, "+
-			"which give a summary. reqif takes none.").
-		HintOptions("json", "csv", "xlsx", "markdown", "text").StringVar(&e.chosen)
+			"which give a summary. record is html, or json. reqif takes none.").
+		HintOptions("json", "csv", "xlsx", "markdown", "text", "html").StringVar(&e.chosen)
 	textFlag(cmd, "from", "TYPE", "For matrix: a row for each path from this type down to a test.", &e.from)
 	cmd.Flag("fields", "For matrix: add a column for each of these fields.").PlaceHolder("NAME,...").StringsVar(&e.fields)
 	e.define(cmd, "file")
@@ -59,6 +60,11 @@ func (e *exporter) run(s *session) error {
 		return errors.New("--from and --fields are for export matrix")
 	case e.what == "trace":
 		return export(s, e, wholeTrace)
+	case e.what == "record" && e.golden != "":
+		return errors.New("a record holds the gate's outcome and history, which a golden copy leaves out; use --out")
+	case e.what == "record":
+		e.chosen = cmp.Or(e.chosen, "html")
+		return export(s, e, (*project.Project).Record, unstyled("html", site.Record))
 	case e.what == "reqif":
 		return e.reqif(s)
 	case e.what == "code" && len(e.options.Results) > 0:
