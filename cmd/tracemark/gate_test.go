@@ -92,7 +92,8 @@ func TestEveryFormatGivesTheSameOutcome(t *testing.T) {
 				"CSV":       string(run(t, dir, 0, "export matrix --format csv"+results)),
 				"Markdown":  string(run(t, dir, 0, "export matrix --format markdown"+results)),
 				"workbook":  fmt.Sprint(sheetOf(t, run(t, dir, 0, "export matrix --format xlsx"+results), "Provenance")),
-				"site":      string(index),
+				"site":      regexp.MustCompile(`</?a\b[^>]*>`).ReplaceAllString(string(index), ""),
+				"record":    string(run(t, dir, 0, "export record"+results)),
 				"HTTP":      answer,
 				"assistant": connect(t, dir, "--results", "junit.xml").expect("check", "{}"),
 			} {

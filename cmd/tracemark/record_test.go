@@ -30,7 +30,8 @@ func TestARecordHoldsTheWholeReleaseAndNeedsNoOtherFile(t *testing.T) {
 	page := record["record.html"]
 	for _, address := range regexp.MustCompile(`(?:href|src)="([^"]*)"`).FindAllStringSubmatch(page, -1) {
 		fragment, isFragment := strings.CutPrefix(address[1], "#")
-		if !strings.HasPrefix(address[1], "data:") && (!isFragment || strings.Count(page, ` id="`+fragment+`"`) != 1) {
+		needsNoFile := strings.HasPrefix(address[1], "data:") || strings.HasPrefix(address[1], "mailto:")
+		if !needsNoFile && (!isFragment || strings.Count(page, ` id="`+fragment+`"`) != 1) {
 			t.Errorf("%s leads out of the record, or to no one place in it", address[1])
 		}
 	}
