@@ -75,6 +75,10 @@ func newBrowser(tb testing.TB) *browser {
 }
 
 func (b *browser) watch(event any) {
+	// Once the test is over its files are removed, and a page that is still loading misses them.
+	if b.tb.Context().Err() != nil {
+		return
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	switch e := event.(type) {

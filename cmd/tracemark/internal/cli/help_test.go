@@ -44,7 +44,7 @@ func TestCompletions(t *testing.T) {
 		"check --format = json --str": "--strict",
 		"change --fail-at h":          "high",
 		"review X --decision re":      "reverified",
-		"export ":                     "trace matrix code reqif",
+		"export ":                     "trace matrix record code reqif",
 		"export --no-provenance m":    "matrix",
 		"export matrix --format x":    "xlsx",
 		"export matrix ":              "",

@@ -67,14 +67,22 @@ func (p *parser) reportUnresolved(text string, number int) {
 
 // checkInclude reports a line that includes a file which is not read by itself.
 func (p *parser) checkInclude(l line) {
-	match := includeLine().FindStringSubmatch(l.text)
-	if match == nil {
-		return
-	}
-	target := p.substitute(match[1], l.number)
-	isSameFormat := slices.Contains([]string{".adoc", ".asciidoc"}, strings.ToLower(path.Ext(target)))
-	if !isSameFormat || path.IsAbs(target) || strings.Contains(target, "://") {
+	if target := p.unreadInclude(l); target != "" {
 		p.Fault(l.number, fmt.Sprintf("the included file %s is not read", target),
 			"make it an .adoc file in the repository, or write its text here")
 	}
+}
+
+// unreadInclude returns the file that a line includes, if that is not read by itself. Else it returns "".
+func (p *parser) unreadInclude(l line) string {
+	match := includeLine().FindStringSubmatch(l.text)
+	if match == nil {
+		return ""
+	}
+	target := p.substitute(match[1], l.number)
+	isSameFormat := slices.Contains([]string{".adoc", ".asciidoc"}, strings.ToLower(path.Ext(target)))
+	if isSameFormat && !path.IsAbs(target) && !strings.Contains(target, "://") {
+		return ""
+	}
+	return target
 }

@@ -55,7 +55,8 @@ func (p *parser) includedText(lines []line) string {
 	if p.Item() == nil {
 		return ""
 	}
-	return p.includedFiles(lines)
+	// One that is not read has a fault already.
+	return p.includedFiles(slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return p.unreadInclude(l) != "" }))
 }
 
 // macro converts a line of the form "name::target[attributes]".

@@ -17,7 +17,7 @@ func Text(text string) Span { return Span{text, record.Escape(text)} }
 
 // Code is a span of code.
 func Code(code string) Span {
-	ticks := backticksAround(code, 1)
+	ticks := BackticksAround(code, 1)
 	if len(ticks) > 1 {
 		return Span{code, ticks + " " + code + " " + ticks}
 	}

@@ -32,11 +32,12 @@ func Fence(language, code string) string {
 	if code = strings.Trim(code, "\n"); code == "" {
 		return ""
 	}
-	fence := backticksAround(code, 3)
+	fence := BackticksAround(code, 3)
 	return fence + strings.ReplaceAll(language, "`", "") + "\n" + code + "\n" + fence
 }
 
-func backticksAround(code string, least int) string {
+// BackticksAround returns more backticks than some code has in a row.
+func BackticksAround(code string, least int) string {
 	run := 0
 	for _, r := range code {
 		run++

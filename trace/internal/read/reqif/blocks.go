@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/read/compose"
 )
 
 // converter turns XHTML into Markdown. An element that it does not know keeps its text.
@@ -138,7 +140,7 @@ func codeBlock(text string) string {
 	if strings.TrimSpace(text) == "" {
 		return ""
 	}
-	fence := fenceFor(text, 3)
+	fence := compose.BackticksAround(text, 3)
 	return fence + "\n" + strings.TrimLeft(strings.TrimRight(text, " \t\n"), "\n") + "\n" + fence
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/read/compose"
 	"github.com/tracemark/tracemark/trace/internal/read/record"
 )
 
@@ -88,19 +89,6 @@ func destination(address string) string {
 	return escaped.String()
 }
 
-// fenceFor returns more backticks than a text has in a row.
-func fenceFor(text string, least int) string {
-	run := 0
-	for _, r := range text {
-		run++
-		if r != '`' {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
-}
-
 // addEmbedded shows an image. For any other file it shows what the element holds in its place, often a picture of it.
 func (f *flow) addEmbedded(n *node, marks []mark) {
 	file := f.attachments.embed(n)
@@ -176,7 +164,7 @@ func (p *paragraph) writeRun() {
 	case !slices.Contains(p.runMarks, mark{code, code}):
 		p.write(record.Escape(words), p.runMarks)
 	case strings.Contains(words, code):
-		fence := fenceFor(words, 1)
+		fence := compose.BackticksAround(words, 1)
 		p.write(fence+" "+words+" "+fence, p.runMarks)
 	default:
 		p.write(code+words+code, p.runMarks)
