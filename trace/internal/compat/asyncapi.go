@@ -56,6 +56,9 @@ func (w walk) channel(old, now *channel) {
 		w.settle(now.operations...)
 	default:
 		if old, now, ok := w.follow(old.node, now.node); ok {
+			if old.get("address").is(stringNode) != now.get("address").is(stringNode) {
+				w.unmodelled(now.Place, "the address of %s became known or unknown", w.what)
+			}
 			w.rest(old, now, "address", "messages", "publish", "subscribe")
 			w.follow(old.get("messages"), now.get("messages"))
 		}

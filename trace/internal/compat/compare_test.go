@@ -137,6 +137,8 @@ func FuzzCompare(f *testing.F) {
 	base := with(with(shop(), library()), files{
 		"api.yaml": petStore, "2.yaml": eventsVersion2, "3.yaml": eventsVersion3, "order.json": orderSchema, "migrations/1.sql": firstMigration,
 		"package.json": `{"name": "a", "bin": "b", "exports": {"./a": {"import": "c"}}}`, "pyproject.toml": "[project]\ndependencies = ['a[b]>=1; c']",
+		"Cargo.toml":    "[dependencies]\na = { optional = true }\n[features]\nb = ['a/c', 'dep:a']",
+		"edition.proto": `edition = "2024"; option features = { [pb.cpp] { string_type: CORD } enum_type: CLOSED };`,
 	})
 	for path, text := range base {
 		f.Add(path, text)

@@ -97,6 +97,9 @@ func without[T comparable](all, others []T) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(each T) bool { return held[each] })
 }
 
+// common returns those of all that others holds too.
+func common[T comparable](all, others []T) []T { return without(all, without(all, others)) }
+
 // match pairs things by each test in turn. What none pairs stands alone.
 func match[T comparable](old, now []T, tests ...func(old, now T) bool) (pairs []versions[T]) {
 	old, now = slices.Clone(old), slices.Clone(now)

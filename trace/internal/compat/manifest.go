@@ -24,7 +24,8 @@ type ecosystem struct {
 
 func ecosystems() map[string]ecosystem {
 	return map[string]ecosystem{
-		"package.json": {parseNPM, npmRules}, "pyproject.toml": {parseTOML, pythonRules}, "Cargo.toml": {parseTOML, cargoRules}, "go.mod": {parseGoMod, goRules},
+		"package.json": {parseNPM, npmRules}, "pyproject.toml": {parseTOML, pythonRules},
+		"Cargo.toml": {parseCargo, cargoRules}, "go.mod": {parseGoMod, goRules},
 	}
 }
 

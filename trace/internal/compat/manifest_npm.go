@@ -16,6 +16,9 @@ func parseNPM(file, text string) (*node, error) {
 	if bin := root.get("bin"); bin != nil {
 		root.fields["bin"] = table(path.Base(root.get("name").value()), bin)
 	}
+	if root.get("exports").isNull() {
+		delete(root.fields, "exports") // Node reads it as absent.
+	}
 	if exports := root.get("exports"); exports != nil {
 		if !slices.ContainsFunc(exports.children(), func(n *node) bool { return strings.HasPrefix(n.key, ".") }) {
 			exports = &node{Place: exports.Place, kind: objectNode, fields: map[string]*node{".": exports}}
@@ -68,7 +71,16 @@ func peer(w walk, old, now *node) {
 	if old == nil {
 		w.find(mayBreak, "peer-added", now.Place, "%s was added, which consumers must install or may have in another version", w.what)
 	} else {
-		dependency(version)(w, old, now)
+		dependency(peerRange)(w, old, now)
+	}
+}
+
+// peerRange is stricter than version, since consumers install a peer themselves, and npm refuses one out of range.
+func peerRange(w walk, old, now *node) {
+	version(w, old, now)
+	alternatives := func(n *node) []string { return strings.Split(strings.ReplaceAll(n.value(), " ", ""), "||") }
+	if now.value() != "*" && len(without(alternatives(old), alternatives(now))) > 0 {
+		w.find(mayBreak, "peer-changed", now.Place, "%s may no longer take the version that a consumer has", w.what)
 	}
 }
 
@@ -88,7 +100,9 @@ func exports(w walk, old, now *node) {
 		switch {
 		case target.old == nil && target.now.value() == "null":
 			w.find(mayBreak, "entry-point-hidden", target.now.Place, "%s now hides what a pattern may have exported", w.what)
-		case target.now == nil && slices.ContainsFunc(slices.Collect(maps.Keys(now.fields)), func(pattern string) bool { return fits(subpath, pattern) }):
+		case target.old == nil && fitsPattern(subpath, old):
+			w.find(mayBreak, "entry-point-moved", target.now.Place, "%s now takes the place of a pattern", w.what)
+		case target.now == nil && fitsPattern(subpath, now):
 			w.find(mayBreak, "entry-point-moved", target.old.base(), "%s is now left to a pattern", w.what)
 		default:
 			exported(w, target.old, target.now)
@@ -96,9 +110,22 @@ func exports(w walk, old, now *node) {
 	}
 }
 
-func fits(subpath, pattern string) bool {
-	start, end, isPattern := strings.Cut(pattern, "*")
-	return isPattern && strings.HasPrefix(subpath, start) && strings.HasSuffix(subpath, end)
+// fitsPattern reports whether a subpath is exported by a key with "*".
+func fitsPattern(subpath string, exports *node) bool {
+	return slices.ContainsFunc(sortedKeys(exports.fields), func(pattern string) bool {
+		start, end, isPattern := strings.Cut(pattern, "*")
+		return isPattern && !exports.get(pattern).isNull() &&
+			strings.HasPrefix(subpath, start) && strings.HasSuffix(subpath, end)
+	})
+}
+
+// takesOver reports whether a new condition stands before an earlier one that the same consumer can meet.
+func takesOver(condition string, was, is []string) bool {
+	later := common(is[slices.Index(is, condition):], was)
+	if condition == "import" || condition == "require" {
+		later = without(later, []string{"import", "require"})
+	}
+	return condition != "types" && len(later) > 0
 }
 
 // exported judges the target of a subpath or of a condition. Null is no target.
@@ -108,8 +135,15 @@ func exported(w walk, old, now *node) {
 	case equal(old, now):
 	case old.is(objectNode) && now.is(objectNode):
 		was, is := strings.Fields(old.text), strings.Fields(now.text)
-		if !slices.Equal(without(was, without(was, is)), without(is, without(is, was))) {
+		if !slices.Equal(common(was, is), common(is, was)) {
 			w.unmodelled(now.Place, "the order of the conditions of %s changed", w.what)
+		}
+		for _, condition := range without(is, was) {
+			if takesOver(condition, was, is) {
+				w.find(mayBreak, "entry-point-moved", now.Place,
+					"the new condition %s of %s comes before an earlier one",
+					condition, w.what)
+			}
 		}
 		forEach(exported)(w, old, now)
 	default:

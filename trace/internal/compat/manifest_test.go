@@ -20,7 +20,8 @@ func TestPackageJSON(t *testing.T) {
 		{"a new subpath", `"./extra":`, `"./more": "./m.js", "./extra":`, "compatible entry-point-added"},
 		{"a major release", "1.4.0", "2.0.0", "maybe major-version-changed"},
 		{"below 1.0 the minor is the major", "~0.3.1", "~0.4.0", "maybe major-version-changed"},
-		{"a peer's major goes", "^17 || ^18", "^18", "maybe major-version-changed"},
+		{"a peer's major goes", "^17 || ^18", "^18", "maybe major-version-changed | maybe peer-changed"},
+		{"a peer's minor goes", "^17 || ^18", "^17.2 || ^18", "compatible version-changed | maybe peer-changed"},
 		{"a runtime", ">=18", ">=20", "maybe platform-changed"},
 		{"a subpath goes", `, "./extra": "./extra.js"`, "", "breaking entry-point-removed"},
 		{"null hides a subpath", `"./extra.js"`, "null", "breaking entry-point-removed"},
@@ -99,5 +100,44 @@ func TestGoMod(t *testing.T) {
 		{"a major move is another path", "invalid/a v0.3.0", "invalid/a/v2 v2.0.0", "maybe major-version-changed"},
 		{"its own major", "invalid/m", "invalid/m/v2", "breaking package-renamed"},
 		{"an unknown directive", "go 1.22.1", "go 1.22.1\nfuture x", "unknown unreadable"},
+	})
+}
+
+// Verifies: REQ-CONTRACTS
+func TestCargoFeatures(t *testing.T) {
+	const optional = "[dependencies]\nserde = { version = \"1\", optional = true }\n[features]\n"
+	const plain = "[dependencies]\nserde = \"1\"\n[features]\n"
+	const hidden = optional + "json = [\"dep:serde\"]\n"
+	const onUnix = "[target.'cfg(unix)'.build-dependencies]\ncc = { version = \"1\", optional = true }\n"
+	expectEach(t, func(text string) files { return files{"Cargo.toml": text} }, []edit{
+		{"dep: takes the implicit feature", optional, hidden, "breaking feature-removed | compatible feature-added"},
+		{"on one target too", onUnix, onUnix + "[features]\nc = [\"dep:cc\"]",
+			"breaking feature-removed | compatible feature-added"},
+		{"the implicit feature is spelt out", optional, optional + `serde = ["dep:serde"]`, ""},
+		{"a dependency is no longer optional", optional, plain,
+			"breaking feature-removed | compatible optional-changed"},
+		{"a dependency becomes optional", plain, optional, "compatible feature-added | maybe optional-changed"},
+		{"an optional dependency goes", optional, "", "breaking feature-removed | compatible dependency-removed"},
+		{"a hidden one goes", hidden, "[features]\njson = []", "compatible dependency-removed | maybe feature-changed"},
+		{"a weak feature turns nothing on", optional + `a = ["serde/std"]`, optional + `a = ["serde?/std"]`,
+			"breaking feature-changed"},
+		{"a weak feature becomes strong", optional + `a = ["serde?/std"]`, optional + `a = ["serde/std"]`,
+			"compatible feature-changed"},
+		{"a library for C goes", "[lib]\ncrate-type = [\"cdylib\"]", "[lib]", "breaking files-changed"},
+		{"a library for C comes", "[lib]", "[lib]\ncrate-type = [\"rlib\", \"cdylib\"]", "compatible files-changed"},
+		{"a feature is enabled through another", plain + "default = [\"a\"]\na = []\nb = [\"a\"]",
+			plain + "default = [\"b\"]\na = []\nb = [\"a\"]", "compatible feature-changed"},
+	})
+}
+
+// Verifies: REQ-CONTRACTS
+func TestAMoreSpecificExportTakesOver(t *testing.T) {
+	expectEach(t, func(exports string) files { return files{"package.json": `{"exports": ` + exports + "}"} }, []edit{
+		{"from a pattern", `{"./*": "./*.js"}`, `{"./*": "./*.js", "./a": "./b.js"}`, "maybe entry-point-moved"},
+		{"from a later condition", `{"default": "./a.js"}`, `{"node": "./b.js", "default": "./a.js"}`,
+			"compatible entry-point-added | maybe entry-point-moved"},
+		{"import and require never meet", `{"require": "./a.js"}`, `{"import": "./b.js", "require": "./a.js"}`,
+			"compatible entry-point-added"},
+		{"null hid nothing", "null", `"./a.js"`, "maybe exports-changed"},
 	})
 }

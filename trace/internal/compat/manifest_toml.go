@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -75,7 +74,8 @@ func pythonRules() rules {
 	}.ignoring("description readme license license-files authors maintainers keywords classifiers urls")
 	poetry := rules{
 		"name": distributionName, "version": version, "scripts": entryPoints, "plugins": forEach(entryPoints),
-		"dependencies": rules{"python": platform, "*": dependency(detailed("extras"))}.apply, "extras": forEach(offered("extra", shipped)),
+		"dependencies": rules{"python": platform, "*": dependency(poetryDependency)}.apply,
+		"extras":       forEach(offered("extra", shipped)),
 	}.ignoring("description readme license authors maintainers keywords classifiers urls homepage repository documentation group dev-dependencies")
 	return rules{
 		"project": project.apply, "build-system": rules{}.ignoring("requires").apply,
@@ -123,51 +123,7 @@ func requirements(w walk, old, now *node) {
 // offered is for something that consumers ask for by name: an extra or a feature.
 func offered(noun string, changed rule) rule { return listed(noun, breaking, changed) }
 
-// detailed is for a dependency that is a version, or a table that holds one.
-func detailed(ignored string) rule {
-	return func(w walk, old, now *node) {
-		rules{"version": version}.ignoring(ignored).apply(w, table("version", old), table("version", now))
-	}
-}
-
-func cargoRules() rules {
-	crate := func(w walk, old, now *node) {
-		if now == nil && old.get("optional").isTrue() {
-			w.find(mayBreak, "feature-removed", old.base(), "%s was removed, and an optional dependency may be a feature", w.what)
-		} else {
-			dependency(detailed("features default-features default_features"))(w, old, now)
-		}
-	}
-	dependencies := func() rules {
-		return rules{"dependencies": forEach(crate), "build-dependencies": forEach(crate)}.ignoring("dev-dependencies")
-	}
-	pkg := rules{
-		"name": packageName, "version": version, "rust-version": platform, "include": shipped, "edition": anyChange(mayBreak, "platform-changed"),
-	}.ignoring("authors description documentation readme homepage repository license license-file keywords categories metadata resolver default-run")
-	workspace, all := dependencies().ignoring("members default-members exclude resolver lints metadata"), dependencies()
-	workspace["package"], all["package"], all["workspace"], all["target"] = pkg.apply, pkg.apply, workspace.apply, forEach(dependencies().apply)
-	all["features"], all["bin"] = forEach(offered("feature", feature)), binaries
-	all["lib"] = rules{"name": anyChange(breaking, "package-renamed"), "crate-type": shipped}.ignoring("path test doctest bench doc harness").apply
-	return all.ignoring("example test bench profile badges lints")
-}
-
-// feature follows Cargo's guide to versions: to stop enabling another feature of the package is a major change.
-func feature(w walk, old, now *node) {
-	dropped := slices.DeleteFunc(without(old.values(), now.values()), func(name string) bool { return strings.ContainsAny(name, ":/") })
-	if len(dropped) > 0 {
-		w.find(breaking, "feature-changed", now.Place, "%s no longer enables %s", w.what, strings.Join(dropped, ", "))
-	} else {
-		w.find(compatible, "feature-changed", now.Place, "%s changed, and enables each feature of the package that it did", w.what)
-	}
-}
-
-func binaries(w walk, old, now *node) {
-	named := func(item *node) (string, *node) { return item.get("name").value(), item }
-	forEach(func(w walk, old, now *node) {
-		if old == nil || now == nil {
-			entryPoint(w, old, now)
-		} else {
-			rules{}.ignoring("path test bench doc harness").apply(w, old, now)
-		}
-	})(w, keyed(old, named), keyed(now, named))
+// poetryDependency is a version, or a table that holds one.
+func poetryDependency(w walk, old, now *node) {
+	rules{"version": version}.ignoring("extras").apply(w, table("version", old), table("version", now))
 }

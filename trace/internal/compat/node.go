@@ -64,6 +64,8 @@ func (n *node) isTrue() bool { return n.is(wordNode) && n.text == "true" }
 
 func (n *node) isFalse() bool { return n.is(wordNode) && n.text == "false" }
 
+func (n *node) isNull() bool { return n.is(wordNode) && n.text == "null" }
+
 func (n *node) get(keys ...string) *node {
 	for _, key := range keys {
 		n = n.members()[key]

@@ -2,6 +2,7 @@ package compat
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -24,6 +25,7 @@ func (a *openAPI) compare(later model, j judge) {
 	}
 	w.servers(old.get("servers"), now.get("servers"))
 	w.paths(old.get("paths"), now.get("paths"), writes)
+	w.takeovers(old.get("paths").resolved(), now.get("paths").resolved())
 	w.paths(old.get("webhooks"), now.get("webhooks"), reads)
 	w.each(old.get("components"), now.get("components"), func(section string, old, now *node) {
 		switch {
@@ -117,7 +119,7 @@ func (w walk) pathItem(old, now pathItem, requests flow) {
 func (w walk) httpOperation(oldItem, nowItem pathItem, method string) {
 	old, now, ok := w.follow(oldItem.get(method), nowItem.get(method))
 	// A callback may lead back to its own operation.
-	visit := schemaVisit{schemaOf(old).identity(), schemaOf(now).identity(), w.subject, w.flow}
+	visit := schemaVisit{old: fmt.Sprintf("%p", old), now: fmt.Sprintf("%p", now), subject: w.subject, flow: w.flow}
 	if !ok || w.visited[visit] {
 		return
 	}

@@ -42,10 +42,27 @@ func (w walk) parameter(old, now *node) {
 		if was, is := serialisation(old), serialisation(now); was != is {
 			w.find(breaking, "style-changed", now.Place, "%s is written as %s, no longer as %s", w.what, is, was)
 		}
-		w.schema(old.get("schema"), now.get("schema"))
+		w.schema(old.get("schema"), w.schemaForOldValues(old, now))
 		w.content(old.get("content"), now.get("content"))
 		w.rest(old, now, "name", "in", "required", "style", "explode", "schema", "content")
 	}
+}
+
+// schemaForOldValues returns the schema that the values of an earlier parameter must now fit. That is the schema of an
+// item if a query parameter became a plain list, since "?a=1" is also a list of one.
+func (w walk) schemaForOldValues(old, now *node) *node {
+	list := now.get("schema")
+	isPlainList := slices.Equal(asTools.schemaOf(list).types(), []string{"array"}) && list.get("items") != nil &&
+		len(slices.DeleteFunc(sortedKeys(list.members()), isDocumentation)) == 2
+	if w.flow == writes && isPlainList && !isComposite(old) && serialisation(now) == "form" {
+		return list.get("items")
+	}
+	return list
+}
+
+func isComposite(parameter *node) bool {
+	types := asTools.schemaOf(parameter.get("schema")).types()
+	return slices.Contains(types, "array") || slices.Contains(types, "object")
 }
 
 func (w walk) required(code string, old, now *node) {
@@ -63,9 +80,8 @@ func serialisation(parameter *node) string {
 		style = "form"
 	}
 	style = cmp.Or(parameter.get("style").value(), style)
-	explode, types := parameter.get("explode"), schemaOf(parameter.get("schema")).types()
-	composite := slices.Contains(types, "array") || slices.Contains(types, "object")
-	if explode == nil || explode.isTrue() == (style == "form") || !composite {
+	explode := parameter.get("explode")
+	if explode == nil || explode.isTrue() == (style == "form") || !isComposite(parameter) {
 		return style
 	}
 	return fmt.Sprintf("%s with explode: %s", style, explode)
@@ -85,47 +101,6 @@ func (w walk) body(old, now *node) {
 		w.content(old.get("content"), now.get("content"))
 		w.rest(old, now, "required", "content")
 	}
-}
-
-func (w walk) content(old, now *node) {
-	w.each(old, now, func(mediaType string, old, now *node) {
-		old, now, ok := w.follow(old, now)
-		switch {
-		case !ok:
-		case now == nil:
-			w.find(breaking, "media-type-removed", old.base(), "%s is no longer %s", w.what, mediaType)
-		case old == nil:
-			w.find(compatible, "media-type-added", now.Place, "%s may now be %s", w.what, mediaType)
-			w.resolves(now)
-		default:
-			w.schema(old.get("schema"), now.get("schema"))
-			w.rest(old, now, "schema")
-		}
-	})
-}
-
-func (w walk) responses(old, now *node) {
-	w.each(old, now, func(status string, old, now *node) {
-		if strings.HasPrefix(status, "x-") {
-			w.same(status, old, now)
-			return
-		}
-		w := w.at("the %s response of %s", status, w.what)
-		old, now, ok := w.follow(old, now)
-		// A client must expect any error, and may look for one exact success.
-		switch succeeds := strings.HasPrefix(status, "2") || strings.HasPrefix(status, "3"); {
-		case !ok:
-		case now == nil:
-			w.changed(breaking, either(succeeds, breaking, compatible), "response-removed", old.base(), "%s was removed", w.what)
-		case old == nil:
-			w.changed(compatible, either(succeeds, mayBreak, compatible), "response-added", now.Place, "%s was added", w.what)
-			w.resolves(now)
-		default:
-			w.headers(old.get("headers"), now.get("headers"))
-			w.content(old.get("content"), now.get("content"))
-			w.rest(old, now, "headers", "content")
-		}
-	})
 }
 
 func (w walk) headers(old, now *node) {

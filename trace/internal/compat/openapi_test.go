@@ -106,7 +106,8 @@ func TestOpenAPI(t *testing.T) {
 		{"an operation needs a scope", "      operationId:", "      security: [{oauth: [read, admin]}]\n      operationId:", "breaking security-tightened GET /pets"},
 
 		{"a pattern", `"^a"`, `"^b"`, "unknown not-modelled NewPet"},
-		{"a negation", "required: [name]", "required: [name]\n      not: {required: [size]}", "unknown not-modelled NewPet"},
+		{"a negation", "required: [name]", "required: [name]\n      not: {type: object, required: [size]}",
+			"unknown not-modelled NewPet"},
 		{"an extension", "      operationId:", "      x-gateway: other\n      operationId:", "unknown not-modelled GET /pets"},
 		{"a flow of OAuth", `"/auth"`, `"/login"`, "unknown not-modelled"},
 		{"the dialect", "3.0.3", "3.1.0", "unknown not-modelled"},
@@ -126,7 +127,7 @@ components: {schemas: {Cat: {type: object}, Dog: {type: object}}}`}
 		{"a branch of another type", "{type: integer}", "{type: integer}, {type: boolean}", "compatible branch-added PUT /a"},
 		{"a branch of the same type", "{type: integer}", "{type: integer}, {type: number}", "maybe branch-added PUT /a"},
 		{"a branch widens", "{type: integer}", "{type: [integer, string]}", "compatible type-changed PUT /a | maybe branches-overlap PUT /a"},
-		{"null fits both", "type: array", `type: [array, "null"]`, "unknown not-modelled PUT /a"},
+		{"null fits both", "type: array", `type: [array, "null"]`, "breaking type-changed PUT /a"},
 		{"a discriminator sends the name", `/Cat"`, `/Dog"`, "breaking branch-removed PUT /a | compatible branch-added PUT /a"},
 	})
 }
@@ -168,7 +169,9 @@ func TestJSONSchema(t *testing.T) {
 		{"branches in another order", `{"$ref": "#/$defs/card"}, {"type": "boolean"}`, `{"type": "boolean"}, {"$ref": "#/$defs/card"}`, ""},
 		{"a new optional property", `"kind":`, `"at": {"type": "string"}, "kind":`, "compatible property-added order"},
 		{"a looser bound", `"minimum": 1`, `"minimum": 0`, "maybe constraint-changed order"},
-		{"a new branch", `{"type": "boolean"}`, `{"type": "boolean"}, {"type": "string"}`, "maybe branch-added order"},
+		{"a new branch", `{"type": "boolean"}`, `{"type": "boolean"}, {"type": "object"}`, "maybe branch-added order"},
+		{"of a new type", `{"type": "boolean"}`, `{"type": "boolean"}, {"type": "string"}`,
+			"breaking branch-added order"},
 		{"a tighter bound", `"maxLength": 9`, `"maxLength": 8`, "breaking constraint-changed order"},
 		{"readers lose a promise", `"required": ["id"],`, "", "breaking property-became-optional order"},
 		{"writers must send more", `["id"]`, `["id", "when"]`, "breaking required-property-added order"},

@@ -17,6 +17,8 @@ import (
 type protoParser struct {
 	parser.Result
 	file *protoFile
+	// features holds those of the scope that is being read.
+	features protoFeatures
 }
 
 func (c *Catalog) parseProto(file string) *protoFile {
@@ -27,6 +29,8 @@ func (c *Catalog) parseProto(file string) *protoFile {
 		parsed, err = parser.Parse(file, strings.NewReader(text), reporter.NewHandler(nil))
 	}
 	if err == nil {
+		p.file.syntax = syntaxOf(parsed)
+		readAsEdition2023(parsed)
 		p.Result, err = parser.ResultFromAST(parsed, true, reporter.NewHandler(nil))
 	}
 	if syntax, ok := errors.AsType[reporter.ErrorWithPos](err); ok {
@@ -38,12 +42,32 @@ func (c *Catalog) parseProto(file string) *protoFile {
 	return p.file
 }
 
+func syntaxOf(file *ast.FileNode) string {
+	switch {
+	case file.Edition != nil:
+		return "edition " + file.Edition.Edition.AsString()
+	case file.Syntax != nil:
+		return file.Syntax.Syntax.AsString()
+	}
+	return "proto2"
+}
+
+// readAsEdition2023 gets edition 2024 past a parser that knows only 2023. What is new in its grammar, such as "export",
+// still fails to parse.
+func readAsEdition2023(file *ast.FileNode) {
+	if syntaxOf(file) != "edition 2024" {
+		return
+	}
+	literal, isLiteral := file.Edition.Edition.(*ast.StringLiteralNode)
+	if isLiteral {
+		literal.Val = "2023"
+	}
+}
+
 func (p protoParser) read(d *descriptorpb.FileDescriptorProto) {
 	f := p.file
-	f.pkg, f.syntax, f.options = d.GetPackage(), cmp.Or(d.GetSyntax(), "proto2"), optionsOf(d.GetOptions())
-	if d.Edition != nil {
-		f.syntax = d.GetEdition().String()
-	}
+	f.pkg, f.options = d.GetPackage(), optionsOf(d.GetOptions())
+	p.features = defaultFeatures(f.syntax).take(f.options)
 	for _, declaration := range p.AST().Decls {
 		if i, ok := declaration.(*ast.ImportNode); ok {
 			f.imports = append(f.imports, &protoImport{Place: p.placeOfNode(i), name: i.Name.AsString(), public: i.Public != nil})
@@ -74,7 +98,9 @@ func (p protoParser) define(kind, name string, at proto.Message, options protoOp
 	if p.file.definitions[name] != nil {
 		p.file.fault = &Fault{p.place(at), name + " is defined twice"}
 	}
-	p.file.definitions[name] = &protoDefinition{Place: p.place(at), kind: kind, name: name, options: options}
+	p.file.definitions[name] = &protoDefinition{
+		Place: p.place(at), kind: kind, name: name, options: options, features: p.features.take(options),
+	}
 	return p.file.definitions[name]
 }
 
@@ -106,6 +132,7 @@ func (p protoParser) scope(scope string, messages []*descriptorpb.DescriptorProt
 
 func (p protoParser) message(name string, m *descriptorpb.DescriptorProto) {
 	message := p.define("message", name, m, optionsOf(m.GetOptions()))
+	p.features = message.features
 	for _, field := range m.GetField() {
 		message.members = append(message.members, p.field(name, field, m))
 	}
@@ -113,7 +140,10 @@ func (p protoParser) message(name string, m *descriptorpb.DescriptorProto) {
 		message.reserved = append(message.reserved, [2]int32{r.GetStart(), r.GetEnd() - 1})
 	}
 	for _, r := range m.GetExtensionRange() {
-		message.options["extensions"] += fmt.Sprint(r.GetStart(), r.GetEnd(), optionsOf(r.GetOptions()))
+		message.extensible = append(message.extensible, [2]int32{r.GetStart(), r.GetEnd() - 1})
+		for option, value := range optionsOf(r.GetOptions()) {
+			message.options[fmt.Sprint(option, " on the extensions from ", r.GetStart())] = value
+		}
 	}
 	for _, oneof := range m.GetOneofDecl() {
 		for option, value := range optionsOf(oneof.GetOptions()) {
@@ -129,14 +159,20 @@ func (p protoParser) field(scope string, f *descriptorpb.FieldDescriptorProto, i
 		return &protoType{name: cmp.Or(f.GetTypeName(), strings.ToLower(strings.TrimPrefix(f.GetType().String(), "TYPE_"))), scope: scope, scalar: f.TypeName == nil}
 	}
 	field := &protoMember{Place: p.place(f), name: f.GetName(), number: f.GetNumber(), types: []*protoType{typeOf(f)}, options: optionsOf(f.GetOptions())}
-	if f.GetLabel() != descriptorpb.FieldDescriptorProto_LABEL_OPTIONAL || f.GetProto3Optional() {
-		field.label = strings.ToLower(strings.TrimPrefix(f.GetLabel().String(), "LABEL_"))
+	field.features = p.features.take(field.options)
+	switch {
+	case f.GetLabel() == descriptorpb.FieldDescriptorProto_LABEL_REPEATED:
+		field.label = "repeated"
+	case f.GetLabel() == descriptorpb.FieldDescriptorProto_LABEL_REQUIRED, field.features.presence == "LEGACY_REQUIRED":
+		field.label = "required"
+	case f.GetProto3Optional(), f.Extendee != nil:
+		field.features.presence = "EXPLICIT"
 	}
 	if f.OneofIndex != nil && !f.GetProto3Optional() {
 		field.oneof = in.GetOneofDecl()[f.GetOneofIndex()].GetName()
 	}
 	if f.GetType() == descriptorpb.FieldDescriptorProto_TYPE_GROUP {
-		field.options["group"] = "true"
+		field.features.messageEncoding = "DELIMITED"
 	}
 	field.options["json_name"] = cmp.Or(field.options["json_name"], f.GetJsonName())
 	for _, entry := range in.GetNestedType() {

@@ -33,9 +33,10 @@ type protoDefinition struct {
 	kind, name string
 	members    []*protoMember
 	options    protoOptions
-	// reserved holds ranges of numbers, both ends included.
-	reserved      [][2]int32
-	reservedNames []string
+	features   protoFeatures
+	// extensible holds the numbers that are left to extensions.
+	reserved, extensible numbers
+	reservedNames        []string
 }
 
 // protoMember is a field, a value of an enum, or a method.
@@ -43,11 +44,12 @@ type protoMember struct {
 	Place
 	name   string
 	number int32
-	// label is "required", "repeated", "optional" or "" for a field, and says what a method streams.
+	// label is "required", "repeated" or "" for a field, and says what a method streams.
 	label, oneof string
 	// types holds the type of a field, the key and the value of a map, or the request and the response of a method.
-	types   []*protoType
-	options protoOptions
+	types    []*protoType
+	options  protoOptions
+	features protoFeatures
 }
 
 type protoType struct {

@@ -11,6 +11,7 @@ type jsonSchema struct{ root *node }
 func (s *jsonSchema) compare(later model, j judge) {
 	now := later.(*jsonSchema)
 	w := newWalk(j).on(now.root.key)
+	w.roots = versions[*node]{s.root, now.root}
 	w.schema(s.root, now.root)
 	for _, section := range []string{"$defs", "definitions"} {
 		w.definitions(s.root.get(section), now.root.get(section), walk.schema)
@@ -20,22 +21,34 @@ func (s *jsonSchema) compare(later model, j judge) {
 type schemaVisit struct {
 	old, now, subject string
 	flow              flow
+	reading           reading
+	inBranch          bool
 }
 
 // mostSteps bounds the schemas that one walk compares, since allOf can combine a few into very many.
-const mostSteps = 500_000
+const mostSteps = 1_000_000
 
-func (w walk) schema(old, now *node) { w.schemas(schemaOf(old), schemaOf(now)) }
+// subschemas compares, in the walk's reading, the schemas that one value must satisfy on each side.
+func (w walk) subschemas(old, now []*node) {
+	w.schemas(w.reading.schemaOf(old...), w.reading.schemaOf(now...), false)
+}
+
+// branches compares two branches of a choice.
+func (w walk) branches(old, now *node) {
+	w.schemas(w.reading.schemaOf(old), w.reading.schemaOf(now), true)
+}
 
 // schemas judges each keyword by whether it now allows fewer values or more.
-func (w walk) schemas(old, now schema) {
+// Null is not judged in a branch, since it was for the choice as a whole.
+func (w walk) schemas(old, now schema, inBranch bool) {
 	if len(old.parts)+len(now.parts) == 0 {
 		return
 	}
 	if name := now.name(); old.isOnly(name) && now.isOnly(name) {
 		old, now, w = old.definition(w), now.definition(w), w.on(name)
 	}
-	visit, at := schemaVisit{old.identity(), now.identity(), w.subject, w.flow}, placeAmong(old.parts, now.parts)
+	visit := schemaVisit{old.identity(), now.identity(), w.subject, w.flow, w.reading, inBranch}
+	at := placeAmong(old.parts, now.parts)
 	if w.visited[visit] || w.steps > mostSteps {
 		return
 	}
@@ -53,6 +66,9 @@ func (w walk) schemas(old, now schema) {
 		// What one side says outright, the other may say in its branches.
 		w.unmodelled(at, "%s became a choice of schemas or ceased to be one", w.what)
 	default:
+		if !inBranch {
+			w.null(old, now, at)
+		}
 		w.types(old, now, at)
 		w.properties(old, now)
 		for _, keyword := range sortedSet(old.keywords(), now.keywords()) {
@@ -98,65 +114,13 @@ func (w walk) readable(old, now schema) bool {
 
 func (w walk) types(old, now schema, at Place) {
 	lost, gained := len(without(old.types(), now.types())) > 0, len(without(now.types(), old.types())) > 0
-	if old.first("type") == nil && now.first("type") == nil {
-		lost, gained = old.allowsNull() && !now.allowsNull(), now.allowsNull() && !old.allowsNull()
-		if lost || gained {
-			w.changed(either(lost, breaking, compatible), either(gained, breaking, compatible), "type-changed", at, "whether %s may be null changed", w.what)
-		}
-	} else if lost || gained {
+	if lost || gained {
 		w.changed(either(lost, breaking, compatible), either(gained, breaking, compatible), "type-changed", at,
 			"the type of %s changed from %s to %s", w.what, old.spellTypes(), now.spellTypes())
 	}
 }
 
 func (s schema) isChoice() bool { return s.first("oneOf") != nil || s.first("anyOf") != nil }
-
-func (s schema) allowsNull() bool { return s.orNull || s.says("nullable") }
-
-func (w walk) properties(old, now schema) {
-	for name, p := range paired(old.properties(w.flow), now.properties(w.flow)) {
-		w := w
-		// An inherited property belongs to the definition that names it.
-		if holder := cmp.Or(p.now, p.old).holder; holder.named && old.holds(holder.key) && now.holds(holder.key) {
-			w = w.on(holder.key)
-		}
-		switch w = w.at("%s.%s", w.what, name); {
-		case p.now == nil:
-			w.changed(either(now.isClosed(), breaking, mayBreak), either(p.old.required, breaking, mayBreak), "property-removed", p.old.at.base(), "%s was removed", w.what)
-		case p.old == nil:
-			w.propertyAdded(p.now, old)
-		default:
-			w.requirement("property", p.old.required, p.now.required, p.now.at)
-			w.schemas(schemaOf(p.old.schemas...), schemaOf(p.now.schemas...))
-			if p.old.holder.get("additionalProperties").isFalse() != p.now.holder.get("additionalProperties").isFalse() && old.isClosed() && now.isClosed() {
-				w.unmodelled(p.now.at, "%s moved between parts of an allOf, one of which refuses other properties", w.what)
-			}
-		}
-	}
-}
-
-func (s schema) holds(name string) bool {
-	return slices.ContainsFunc(s.parts, func(part *node) bool { return part.named && part.key == name })
-}
-
-func (w walk) propertyAdded(p *property, old schema) {
-	ifRead := either(old.isClosed(), mayBreak, compatible)
-	switch {
-	case p.required:
-		w.changed(breaking, ifRead, "required-property-added", p.at, "%s was added, and is required", w.what)
-	case old.isClosed():
-		w.changed(compatible, ifRead, "property-added", p.at, "%s was added, where the earlier schema refuses other properties", w.what)
-	default:
-		w.changed(compatible, ifRead, "property-added", p.at, "%s was added, and is optional", w.what)
-	}
-	// The name already had a meaning.
-	if others := old.first("additionalProperties"); len(others.members()) > 0 {
-		w.schemas(schemaOf(others), schemaOf(p.schemas...))
-	}
-	if added := schemaOf(p.schemas...); len(added.parts) > 0 {
-		w.resolves(added.parts[0])
-	}
-}
 
 // resolves reports a reference in something new that leads nowhere. It looks no further than what a reference names.
 func (w walk) resolves(n *node) {

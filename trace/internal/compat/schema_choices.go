@@ -1,7 +1,5 @@
 package compat
 
-import "slices"
-
 // choice judges the branches of a oneOf or an anyOf.
 func (w walk) choice(keyword string, old, now *node, whole schema) {
 	if !old.is(listNode) || !now.is(listNode) {
@@ -11,48 +9,46 @@ func (w walk) choice(keyword string, old, now *node, whole schema) {
 	// A discriminator sends the name of the branch. Without one, a oneOf refuses a value that fits two branches.
 	byName := whole.first("discriminator") != nil
 	exclusive := keyword == "oneOf" && !byName
-	name := func(branch *node) string { return schemaOf(branch).name() }
+	name := func(branch *node) string { return w.reading.schemaOf(branch).name() }
 	sameName := func(a, b *node) bool { return name(a) != "" && name(a) == name(b) }
 	sameShape := func(a, b *node) bool {
 		return (!byName || name(a) == name(b)) && equalButForProse(a.resolved(), b.resolved())
 	}
-	likeType := func(a, b *node) bool { return name(a) == "" && name(b) == "" && shareType(a, b) }
-	for _, branch := range match(old.items, now.items, sameName, sameShape, likeType) {
-		overlaps := exclusive && overlapsAnother(branch.now, now)
+	likeType := func(a, b *node) bool {
+		shared := common(w.reading.schemaOf(a).types(), w.reading.schemaOf(b).types())
+		return name(a) == "" && name(b) == "" && len(shared) > 0
+	}
+	was, is := branchesBesideNull(old), branchesBesideNull(now)
+	for _, branch := range match(was, is, sameName, sameShape, likeType) {
+		// Writers meet an overlap in the later schema, and readers one in the earlier.
+		ifWritten := either(exclusive && w.overlapsAnother(branch.now, is), mayBreak, compatible)
+		ifRead := either(exclusive && w.overlapsAnother(branch.old, was), mayBreak, compatible)
 		switch {
 		case branch.now == nil:
-			w.changed(breaking, compatible, "branch-removed", branch.old.base(), "%s lost a branch of its %s", w.what, keyword)
+			w.changed(breaking, ifRead, "branch-removed", branch.old.base(), "%s lost a branch of its %s", w.what,
+				keyword)
 		case branch.old == nil:
-			w.changed(either(overlaps, mayBreak, compatible), mayBreak, "branch-added", branch.now.Place, "%s gained a branch of its %s", w.what, keyword)
+			types := common(w.reading.schemaOf(branch.now).types(), whole.types())
+			ifRead = either(len(without(types, w.typesAmong(was))) > 0, breaking, mayBreak)
+			w.changed(ifWritten, ifRead, "branch-added", branch.now.Place, "%s gained a branch of its %s", w.what,
+				keyword)
 			w.resolves(branch.now)
 		default:
-			w.branch(branch.old, branch.now, overlaps)
+			w.branches(branch.old, branch.now)
+			overlaps := w.flow.verdict(ifWritten, ifRead) != compatible
+			if overlaps && !w.isTrial && w.takesOtherValues(branch.old, branch.now) {
+				w.changed(ifWritten, ifRead, "branches-overlap", branch.now.Place,
+					"a branch of %s changed, and its oneOf refuses a value that fits two", w.what)
+			}
 		}
 	}
 }
 
-func shareType(a, b *node) bool {
-	types := schemaOf(a).types()
-	return len(without(types, schemaOf(b).types())) < len(types)
-}
-
-func overlapsAnother(branch, choice *node) bool {
-	return slices.ContainsFunc(choice.items, func(other *node) bool { return other != branch && shareType(other, branch) })
-}
-
-// branch also reports one that may now take values of another.
-func (w walk) branch(old, now *node, overlaps bool) {
-	w.schema(old, now)
-	was, is := schemaOf(old), schemaOf(now)
-	required := func(s schema) (names []string) {
-		for _, list := range s.all("required") {
-			names = append(names, list.values()...)
-		}
-		return names
+func (w walk) typesAmong(branches []*node) (types []string) {
+	for _, branch := range branches {
+		types = append(types, w.reading.schemaOf(branch).types()...)
 	}
-	if overlaps && len(without(is.types(), was.types()))+len(without(required(was), required(is))) > 0 {
-		w.changed(mayBreak, compatible, "branches-overlap", now.Place, "a branch of %s takes more, and its oneOf refuses a value that fits two", w.what)
-	}
+	return types
 }
 
 func (w walk) discriminator(old, now *node) {
@@ -70,7 +66,7 @@ func (w walk) discriminator(old, now *node) {
 		case old.target == nil || now.target == nil:
 			w.unresolved(now, now.Place)
 		default:
-			w.schema(old.target, now.target)
+			w.branches(old.target, now.target)
 		}
 	})
 }

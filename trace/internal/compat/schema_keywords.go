@@ -15,19 +15,26 @@ func (w walk) keyword(keyword string, old, now schema) {
 	switch {
 	case isDocumentation(keyword), len(was)+len(is) == 0:
 	case isStructure(keyword, slices.Concat(was, is)), keyword == "readOnly" && w.flow != bothWays, keyword == "writeOnly" && w.flow != bothWays:
+	case keyword == "additionalProperties" && min(len(was), len(is)) == 0 && now.first("unevaluatedProperties") != nil:
+		w.unmodelled(placeAmong(was, is), "what is left to the unevaluatedProperties of %s changed", w.what)
 	case keyword == "additionalProperties" || keyword == "propertyNames":
-		w.at("any other property of %s", w.what).schemas(schemaOf(was...), schemaOf(is...))
+		w.at("any other property of %s", w.what).subschemas(was, is)
 	case keyword == "items" && !old.first(keyword).is(listNode) && !now.first(keyword).is(listNode):
-		w.at("%s[]", w.what).schemas(schemaOf(was...), schemaOf(is...))
+		w.at("%s[]", w.what).subschemas(was, is)
 	case len(was) <= 1 && len(is) <= 1:
 		w.single(keyword, old.first(keyword), now.first(keyword), now)
 	case len(was) == len(is) && (keyword == "oneOf" || keyword == "anyOf"):
 		for i := range was {
 			w.choice(keyword, was[i], is[i], now)
 		}
-	case !slices.EqualFunc(was, is, equalButForProse):
+	case !slices.EqualFunc(was, is, equalButForProse), holdsData(keyword) && !slices.EqualFunc(was, is, equal):
 		w.unmodelled(placeAmong(was, is), "%q of %s stands in several parts of an allOf and changed", keyword, w.what)
 	}
+}
+
+// holdsData is true of the keywords in whose value a "description" is no prose.
+func holdsData(keyword string) bool {
+	return keyword == "enum" || keyword == "const" || keyword == "default"
 }
 
 // isStructure holds for the keywords that schemaOf, types and properties read, if they are well formed.
@@ -41,7 +48,10 @@ func isStructure(keyword string, values []*node) bool {
 	case "allOf", "required":
 		return absentOr(listNode, values...)
 	case "type":
-		return !slices.ContainsFunc(values, func(n *node) bool { return n.is(numberNode) || n.is(objectNode) })
+		// An unquoted null in YAML is no name of a type, and tools read it in different ways.
+		return !slices.ContainsFunc(values, func(n *node) bool {
+			return !n.is(stringNode) && (!n.is(listNode) || !absentOr(stringNode, n.items...))
+		})
 	case "$ref":
 		return absentOr(stringNode, values...)
 	}
@@ -62,7 +72,7 @@ func (w walk) single(keyword string, old, now *node, whole schema) {
 			if old == nil || now == nil {
 				w.same(keyword, old, now)
 			} else {
-				w.at("%s./%s/", w.what, pattern).schema(old, now)
+				w.at("%s./%s/", w.what, pattern).subschemas([]*node{old}, []*node{now})
 			}
 		})
 	case "enum":
@@ -79,15 +89,17 @@ func (w walk) unchanged(keyword string, old, now *node) {
 	if equal(old, now) {
 		return
 	}
-	apart := newWalk(newJudge())
+	apart := w.apart()
 	apart.steps = w.steps
 	// A ring through these keywords would start a new walk for ever.
-	if visit := (schemaVisit{old: schemaOf(old).identity(), now: schemaOf(now).identity()}); !w.visited[visit] {
+	was, is := w.reading.schemaOf(old), w.reading.schemaOf(now)
+	visit := schemaVisit{old: was.identity(), now: is.identity(), reading: w.reading}
+	if !w.visited[visit] {
 		w.visited[visit] = true
 		for seen := range w.visited {
 			apart.visited[seen] = seen.flow == 0
 		}
-		apart.schema(old, now)
+		apart.schemas(was, is, false)
 	}
 	if w.steps = min(apart.steps, mostSteps); old == nil || now == nil || len(*apart.findings) > 0 {
 		w.unmodelled(placeOf(old, now), "%q of %s changed", keyword, w.what)
@@ -139,21 +151,24 @@ func (w walk) enum(old, now *node, at Place) {
 	case old.kind != listNode || now.kind != listNode:
 		w.same("enum", old, now)
 	default:
-		if lost := valuesOnlyIn(old, now); len(lost) > 0 {
+		was := slices.DeleteFunc(slices.Clone(old.items), (*node).isNull)
+		is := slices.DeleteFunc(slices.Clone(now.items), (*node).isNull)
+		lost, gained := valuesOnlyIn(was, is), valuesOnlyIn(is, was)
+		if len(lost) > 0 {
 			w.changed(breaking, compatible, "enum-value-removed", at, "%s may no longer be %s", w.what, words.Some(lost))
 		}
-		if gained := valuesOnlyIn(now, old); len(gained) > 0 {
+		if len(gained) > 0 {
 			w.changed(compatible, mayBreak, "enum-value-added", at, "%s may now be %s", w.what, words.Some(gained))
 		}
 	}
 }
 
-func valuesOnlyIn(list, other *node) (spelt []string) {
+func valuesOnlyIn(values, others []*node) (spelt []string) {
 	alike := map[string][]*node{}
-	for _, value := range other.items {
+	for _, value := range others {
 		alike[value.text] = append(alike[value.text], value)
 	}
-	for _, value := range list.items {
+	for _, value := range values {
 		if !slices.ContainsFunc(alike[value.text], func(n *node) bool { return equal(n, value) }) {
 			spelt = append(spelt, value.String())
 		}

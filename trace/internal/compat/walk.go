@@ -31,7 +31,8 @@ func (f flow) verdict(ifWritten, ifRead report.Compatibility) report.Compatibili
 // walk is a position in the comparison of two documents.
 type walk struct {
 	judge
-	flow flow
+	flow    flow
+	reading reading
 	// what names the position for a message.
 	what string
 	*progress
@@ -39,17 +40,29 @@ type walk struct {
 
 // progress is what all the positions of one walk share.
 type progress struct {
-	// roots holds the two documents, in the formats whose parts take defaults from them.
+	// roots holds the two documents, which give their parts defaults and a dialect.
 	roots versions[*node]
 	// judged holds the nodes that were compared where they are used.
 	judged map[*node]bool
 	// visited holds the pairs of schemas that were compared, and steps counts the attempts.
 	visited map[schemaVisit]bool
 	steps   int
+	// isTrial is set on a walk that only finds out whether something differs. trialSteps counts those of branches.
+	isTrial    bool
+	trialSteps int
 }
 
 func newWalk(j judge) walk {
-	return walk{j, bothWays, "the document", &progress{judged: map[*node]bool{}, visited: map[schemaVisit]bool{}}}
+	start := &progress{judged: map[*node]bool{}, visited: map[schemaVisit]bool{}}
+	return walk{judge: j, flow: bothWays, what: "the document", progress: start}
+}
+
+// apart starts a trial: a walk in the same reading, whose findings are not reported.
+func (w walk) apart() walk {
+	trial := newWalk(newJudge())
+	trial.reading = w.reading
+	trial.isTrial = true
+	return trial
 }
 
 // on starts on an operation, a channel or a message.
