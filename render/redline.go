@@ -8,18 +8,25 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// abridged puts a redline on one line, with a few words kept around each change and at most so many words in all.
-func abridged(edits []report.Edit, most int) []report.Edit {
-	const context = 8
-	var short []report.Edit
+// AroundChanges leaves out the words of a redline that are further from a change than so many.
+func AroundChanges(edits []report.Edit, context int) []report.Edit {
+	short := slices.Clone(edits)
 	for i, edit := range edits {
-		words := edit.Spelled().Words()
+		words := edit.Words()
 		head := min(i, 1) * context
 		tail := min(len(edits)-1-i, 1) * context
 		if edit.Kind == report.Kept && len(words) > head+tail+context {
-			words = slices.Concat(words[:head], []string{" …"}, words[len(words)-tail:])
+			short[i].Text = strings.Join(slices.Concat(words[:head], []string{" …"}, words[len(words)-tail:]), "")
 		}
-		words, cut := firstOf(words, most)
+	}
+	return short
+}
+
+// abridged puts a redline on one line, with a few words kept around each change and at most so many words in all.
+func abridged(edits []report.Edit, most int) []report.Edit {
+	var short []report.Edit
+	for _, edit := range AroundChanges(edits, 8) {
+		words, cut := firstOf(edit.Spelled().Words(), most)
 		text := strings.Join(words, "")
 		short = append(short, report.Edit{Kind: edit.Kind, Text: spaces.ReplaceAllString(text, " ")})
 		most -= len(words)

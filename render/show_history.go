@@ -37,12 +37,30 @@ func StageTitle(stage report.Stage) string {
 
 // StageNote says what a stage's redline and requests do not, or is "".
 func StageNote(stage report.Stage) string {
-	var notes []string
-	if stage.Unapproved {
-		notes = append(notes, "NOT APPROVED — it was frozen, and no request allows this.")
+	var notes, early []string
+	for _, tagged := range stage.Baselines {
+		if tagged.Unapproved {
+			early = append(early, tagged.Tag)
+		}
 	}
-	if stage.Event == report.Reworded && len(stage.Redline) == 0 {
-		notes = append(notes, "Its words are the same. A figure, a row elsewhere or the layout of a table differs.")
+	switch {
+	case stage.Unapproved:
+		notes = append(notes, "NOT APPROVED — it was frozen, and no request allows this.")
+	case stage.Unverified:
+		notes = append(notes, "NOT VERIFIED — it was frozen, and the requests cannot be read.")
+	case len(early) > 0:
+		notes = append(notes, "No request allowed this yet in "+strings.Join(early, ", ")+".")
+	}
+	if stage.From != "" {
+		notes = append(notes, "It replaces the wording of "+stage.From+".")
+	}
+	if stage.Restores != "" {
+		notes = append(notes, "This is the wording of "+stage.Restores+" again.")
+	}
+	if stage.Part != "" {
+		notes = append(notes, "The redline does not show a change in "+stage.Part+".")
+	} else if stage.Event == report.Reworded && len(stage.Redline) == 0 {
+		notes = append(notes, "Its words are the same, but they are laid out differently.")
 	}
 	return strings.Join(notes, " ")
 }

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"slices"
 
+	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/redline"
 	"github.com/tracemark/tracemark/trace"
@@ -22,7 +23,16 @@ type changesPage struct {
 	// LeavesSiblings is set if there are siblings, and they are not followed.
 	LeavesSiblings bool
 	Other          some[findingRow]
+	Documents      []documentChange
+	Settings       []template.HTML
 	part[changeRow]
+}
+
+// documentChange is a document whose text outside items differs.
+type documentChange struct {
+	Path, Redline template.HTML
+	Since         string
+	Findings      []findingRow
 }
 
 // changeRow is one item that differs.
@@ -32,6 +42,10 @@ type changeRow struct {
 	Since        string
 	// Redline is "" unless the wording differs.
 	Redline template.HTML
+	// Notes says what the redline does not.
+	Notes []string
+	// Between is nil unless a baseline since then had yet another wording.
+	Between *history
 	// Moved says from where to where, if the item is in another file.
 	Moved            template.HTML
 	Linked, Unlinked some[template.HTML]
@@ -64,10 +78,57 @@ func (v view) changeRow(c report.JudgedChange, most int) changeRow {
 	}
 	row.Badges += " " + approvalBadge(c.Approval, c.Findings)
 	row.Redline = redlineOf(c.Redline())
+	row.Notes = each(changeNotes(c), visible)
+	if len(c.Stages) > 1 {
+		row.Between = historyOf(&report.History{Stages: c.Stages}, v.describerFor(c.Item().Repo))
+		for i := range row.Between.Stages {
+			row.Between.Stages[i].Wording = ""
+		}
+	}
 	if c.Moved && c.Before != nil && c.After != nil {
 		row.Moved = escaped(c.Before.Path) + " → " + v.place(c.After.Place())
 	}
 	return row
+}
+
+func changeNotes(c report.JudgedChange) (notes []string) {
+	switch {
+	case c.Before == nil || c.After == nil:
+	case c.After.Withdrawn && !c.Before.Withdrawn:
+		notes = append(notes, "It is now withdrawn.")
+	case c.Before.Withdrawn && !c.After.Withdrawn:
+		notes = append(notes, "It is no longer withdrawn.")
+	}
+	only := report.Stage{}
+	if len(c.Stages) == 1 {
+		only.Restores = c.Stages[0].Restores
+		if !c.Stages[0].Unapproved {
+			only.Baselines = c.Stages[0].Baselines
+		}
+	}
+	only.Part = c.Part
+	if note := render.StageNote(only); note != "" {
+		notes = append(notes, note)
+	}
+	return notes
+}
+
+func (v view) documentChange(c report.DocumentChange) documentChange {
+	shown := documentChange{
+		Path: v.place(trace.Place{Path: c.Path}), Since: c.Since, Findings: each(c.Findings, v.findingRow),
+	}
+	if slices.ContainsFunc(c.Redline, func(e report.Edit) bool { return e.Kind != report.Kept }) {
+		shown.Redline = redlineOf(render.AroundChanges(c.Redline, 20))
+	}
+	return shown
+}
+
+func (v view) weakenedSetting(s report.WeakenedSetting) template.HTML {
+	how := s.How
+	if s.Repo != "" {
+		how = s.Repo + ": " + how
+	}
+	return escaped(how) + ", under " + v.describerFor(s.Repo)(s.Request)
 }
 
 // approvalBadge is green only if check has no violation among the findings.
@@ -146,6 +207,8 @@ func (v view) changesPage(most int) *changesPage {
 		Since: v.Changes.Since, Totals: changeTotals(v.Changes), Uncompared: each(v.Changes.Uncompared, omission),
 		LeavesSiblings: hasSiblings && !v.Matrix.AcrossRepos,
 		Other:          firstOf(violationsFirst(v.Changes.Other), most, v.findingRow),
+		Documents:      each(v.Changes.Documents, v.documentChange),
+		Settings:       each(v.Changes.Settings, v.weakenedSetting),
 	}
 }
 

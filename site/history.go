@@ -34,7 +34,7 @@ func historyOf(h *report.History, describe func(id string) template.HTML) *histo
 	}
 	return &history{Unknown: h.Unknown, Stages: each(h.Stages, func(s report.Stage) stage {
 		shown := stage{
-			Title: render.StageTitle(s), When: visible(s.When()), Note: render.StageNote(s), IsUnapproved: s.Unapproved,
+			Title: render.StageTitle(s), When: visible(s.When()), Note: visible(render.StageNote(s)), IsUnapproved: s.Unapproved,
 			Redline: redlineOf(s.Redline),
 			Requests: each(s.Requests, func(r report.Request) signedRequest {
 				return signedRequest{describe(r.ID), each(r.Signed(), visible)}

@@ -1,10 +1,12 @@
 package site
 
 import (
+	"fmt"
 	"html/template"
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/render"
 	"github.com/tracemark/tracemark/site/internal/address"
@@ -36,6 +38,12 @@ type recordPage struct {
 	Tables                 []recordMatrix
 	Tests, Components      []codeRow
 	Types                  []recordType
+	// OffPath holds the document items that no matrix shows.
+	OffPath []template.HTML
+	// Texts holds what the documents say outside their items.
+	Texts []embedded
+	// Footer is the style that names the release on each printed page.
+	Footer template.CSS
 }
 
 // chapter is an entry of the contents, with those below it.
@@ -104,7 +112,8 @@ func (v view) recordPage(r *report.Record) *recordPage {
 			return recordRequest{requestAnchor(request.ID), v.requestBody(request, uncut)}
 		}),
 		ReviewRows: each(r.Reviews, review), WaiverRows: each(r.Waivers, review),
-		Tables: each(v.Chains, v.recordMatrix),
+		Tables: each(v.Chains, v.recordMatrix), OffPath: v.offPath(r), Texts: each(r.OtherTexts, v.otherText),
+		Footer: footerStyle(v.name(), r),
 	}
 	v.addItems(p)
 	p.Contents = p.contents()
@@ -126,6 +135,7 @@ func (p *recordPage) contents() []chapter {
 		{"matrices", "End-to-end matrices", matrices},
 		{Anchor: "results", Title: "Tests and results"},
 		{"items", "Items", types},
+		{Anchor: "texts", Title: "Other text"},
 	}
 }
 
@@ -152,4 +162,45 @@ func (v view) recordMatrix(c *report.Chains) recordMatrix {
 		m.Rows = append(m.Rows, cells)
 	}
 	return m
+}
+
+// offPath is nil if a matrix was left out, since that may hold any item.
+func (v view) offPath(r *report.Record) (items []template.HTML) {
+	isOnPath := map[*trace.Item]bool{}
+	for _, chains := range v.Chains {
+		if chains.Refused != "" {
+			return nil
+		}
+		for _, it := range chains.Items {
+			isOnPath[it.Item] = true
+		}
+	}
+	for _, it := range r.Items {
+		if !it.IsCode() && !isOnPath[it.Item] {
+			items = append(items, v.link(v.of(it.Item)))
+		}
+	}
+	return items
+}
+
+func (v view) otherText(other report.OtherText) embedded {
+	text := v.record.embed(&trace.Item{Repo: other.Repo, Path: other.Path, Text: other.Text})
+	text.Head = escaped(other.Path)
+	return text
+}
+
+func footerStyle(name string, r *report.Record) template.CSS {
+	parts := slices.Concat([]string{"Release record of " + clip(name)}, r.Tags)
+	if origin := r.Provenance; origin != nil && origin.Commit != "" {
+		parts = append(parts, fmt.Sprintf("commit %.12s", origin.Commit))
+		if origin.Dirty {
+			parts = append(parts, "with uncommitted changes")
+		}
+	}
+	// Each character is written as its number, so that none can end the string.
+	var text strings.Builder
+	for _, character := range strings.Join(parts, ", ") {
+		fmt.Fprintf(&text, `\%06x`, character)
+	}
+	return template.CSS(`@page { @bottom-left { content: "` + text.String() + `"; } }`)
 }

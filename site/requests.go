@@ -57,6 +57,8 @@ func requestState(r *report.WholeRequest) template.HTML {
 	switch {
 	case r.Void != "":
 		state = badge("pending", r.State+", but void")
+	case r.IsAmended():
+		state = badge("pending", r.State+", but changed since it was signed")
 	case !r.Accepted || r.IsFaulty() || len(r.Unjudged) > 0:
 		state = badge("pending", cmp.Or(r.State, "no state"))
 	}
@@ -186,7 +188,9 @@ func (v view) editRow(e report.RequestEdit) editRow {
 	if e.Release == "" && e.Approval != report.ApprovalUnknown {
 		row.Release = "None yet"
 	}
-	if e.Superseded {
+	if e.Superseded && e.Approval == report.ApprovalUnknown {
+		row.Approval = badge("withdrawn", "superseded") + aside("The item changed again before a baseline had this wording.")
+	} else if e.Superseded {
 		row.Approval += aside("The item has changed again since.")
 	}
 	return row

@@ -25,7 +25,7 @@ func (it *Item) WithoutFieldLines() (text string, fields []Field) {
 			break
 		}
 		line := bare(text[start:])
-		at := slices.IndexFunc(fields, func(f Field) bool { return f.InText && line == bare(f.Name+":"+f.Value) })
+		at := slices.IndexFunc(fields, func(f Field) bool { return f.InText && !f.isSentence() && line == bare(f.Name+":"+f.Value) })
 		if at < 0 {
 			break
 		}
@@ -34,3 +34,6 @@ func (it *Item) WithoutFieldLines() (text string, fields []Field) {
 	}
 	return text, slices.DeleteFunc(fields, func(f Field) bool { return f.InText })
 }
+
+// isSentence tells prose with a colon, as in "The parser shall check: the length", by its many words before that.
+func (f Field) isSentence() bool { return len(strings.Fields(f.Name)) > 2 }

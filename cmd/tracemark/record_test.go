@@ -59,5 +59,28 @@ func TestARecordPrintsWhole(t *testing.T) {
 	b := newBrowser(t)
 	b.open(fileURL(recorded(t).writeTo(t, t.TempDir())), "record.html")
 	b.print().holds(t, "Not in order", "Five seconds are too long.", "brakes-as-before", "test_stop", "It logs.",
-		"Page 1 of", "End of the record.")
+		"Page 1 of", "Release record of", "End of the record.")
+}
+
+func TestARecordHasTheTextOutsideItems(t *testing.T) {
+	t.Parallel()
+	dir := controlled(t, t.TempDir(), "")
+	requirements := filepath.Join(dir, "docs/req.md")
+	replaceIn(t, requirements, "## REQ-1", "# Brakes\nAll times are at most.\n## REQ-1")
+	must(t, git(dir, "commit -qam terms", "tag req-2", "tag dsn-2"))
+	replaceIn(t, requirements, "at most", "at least")
+	record := folder{"record.html": string(run(t, dir, 0, "export record"))}
+	record.shows(t, "record", "<del>most</del>", "text outside items", "<p>All times are at least.</p>", "Its tag")
+}
+
+func TestARecordShowsEachStepSinceAnEarlierBaseline(t *testing.T) {
+	t.Parallel()
+	dir := controlled(t, t.TempDir(), "")
+	requirements := filepath.Join(dir, "docs/req.md")
+	replaceIn(t, requirements, "5 s.", "9 s.")
+	must(t, git(dir, "commit -qam slower", "tag req-2"))
+	replaceIn(t, requirements, "9 s.", "3 s.\n\nStatus: withdrawn\nChange: CR-001")
+	page := string(run(t, dir, 0, "export record --baseline req-1"))
+	changes, _, _ := strings.Cut(page, `id="requests"`)
+	folder{"record.html": changes}.shows(t, "record", "Step by step", "NOT APPROVED", "<del>9</del>", "It is now withdrawn.")
 }

@@ -3,6 +3,7 @@ package project_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/tracemark/tracemark/trace/project"
@@ -48,4 +49,48 @@ func TestAHistoryHasEachWordingWithItsRequests(t *testing.T) {
 	expect(t, "gone", describe(r.historyOf("REQ-2").Stages, describeStage),
 		"first [v1 v2 v3] now=false under=[] unapproved=false | removed [] now=true under=[] unapproved=true")
 	expectText(t, r.clone("--depth 1 file://"+filepath.ToSlash(r.dir)).historyOf("REQ-1").Unknown, "shallow")
+}
+
+func TestAHistoryKeepsReleaseLinesApart(t *testing.T) {
+	t.Parallel()
+	tm := released(t, nil)
+	tm.git("branch maintenance")
+	tm.complete("999", "500", "CR-001").tag("v2")
+	tm.git("checkout -q maintenance")
+	tm.write(files{"notes.txt": "A fix."})
+	tm.tag("v1.1").git("checkout -q main")
+	tm.as(dev, "merge", "-q", "--no-edit", "maintenance").tag("v3")
+	expect(t, "merged", describe(tm.historyOf("REQ-1").Stages, describeStage),
+		"first [v1 v1.1] now=false under=[] unapproved=false | reworded [v2 v3] now=true under=[CR-001] unapproved=false")
+
+	tm.complete("500", "999", "CR-002")
+	stages := tm.historyOf("REQ-1").Stages
+	if len(stages) != 3 || stages[2].Restores != "v1" {
+		t.Errorf("going back is not told: %+v", stages)
+	}
+}
+
+func TestAHistoryNamesWhatItsRedlineCannotShow(t *testing.T) {
+	t.Parallel()
+	tm := released(t, files{"docs/risk.md": "## RC-1 Limit\nAs drawn. ![Plan](plan.svg)\n", "docs/plan.svg": "<svg/>"})
+	tm.write(files{"docs/plan.svg": "<svg></svg>"})
+	tm.replace("docs/risk.md", "drawn", "shown")
+	expectText(t, tm.historyOf("RC-1").Stages[1].Part, "its figure docs/plan.svg")
+}
+
+func TestAHistoryDoesNotRefuseWhatItCannotVerify(t *testing.T) {
+	t.Parallel()
+	tm := released(t, files{".tracemark.yaml": strings.Replace(releaseConfig, "dir: changes", "dir: ../ledger", 1)})
+	tm.reword("999", "500", "CR-001")
+	if last := tm.historyOf("REQ-1").Stages[1]; last.Unapproved || !last.Unverified {
+		t.Errorf("it is %+v", last)
+	}
+}
+
+func TestASignatureThatATagHasStays(t *testing.T) {
+	t.Parallel()
+	tm := released(t, nil).complete("999", "500", "CR-001").tag("v2")
+	tm.expectOpen("as signed", "")
+	tm.replace("changes/CR-001.md", "`v1` by Tester", "`v1` by Director")
+	tm.expectOpen("another signer", "request-amended CR-001")
 }

@@ -86,5 +86,5 @@ func (p *Project) Record() (*report.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	return report.NewRecord(site, sitedata.Originals(p.product)), nil
+	return report.NewRecord(site, sitedata.OtherTexts(p.product), sitedata.Originals(p.product)), nil
 }

@@ -55,7 +55,7 @@ type Chain struct {
 	Typed   bool          `json:"typed,omitempty"`
 	// TestedAt names the nearest item on the path that a test links to, if End is EndTestedAbove.
 	TestedAt string `json:"tested_at,omitempty"`
-	// Uncounted holds the links to the last item that give no coverage, unless the path ends in a test.
+	// Uncounted holds the links that give no coverage, to each item whose first row this is.
 	Uncounted []*trace.Link `json:"uncounted,omitempty"`
 }
 

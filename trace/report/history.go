@@ -25,18 +25,27 @@ type Stage struct {
 	Current   bool     `json:"current"`
 	// Wording is all that the item said. It is "" once that is removed.
 	Wording string `json:"wording"`
-	// Redline compares it with the stage before. It is empty if only a figure or a row elsewhere differs.
+	// Redline compares it with the wording that it replaced. That is the stage before, unless From names its tag.
 	Redline []Edit `json:"redline"`
+	From    string `json:"from,omitempty"`
+	// Part names a figure, a row or a cell that differs too, as in "its figure a.png".
+	Part string `json:"part,omitempty"`
+	// Restores is an earlier tag that had this wording.
+	Restores string `json:"restores,omitempty"`
 	// Requests holds those under which the wording was made.
 	Requests []Request `json:"requests"`
 	// Unapproved is set if the item was frozen, and no request allows this wording.
 	Unapproved bool `json:"unapproved"`
+	// Unverified is set instead if the requests could not be read.
+	Unverified bool `json:"unverified,omitempty"`
 }
 
 // Tagged is a baseline's tag, with the day on which it was made.
 type Tagged struct {
 	Tag  string `json:"tag"`
 	Date string `json:"date"`
+	// Unapproved is set if no request allowed the wording when the tag was made.
+	Unapproved bool `json:"unapproved,omitempty"`
 }
 
 // Event is how a stage began.

@@ -8,7 +8,9 @@ type Record struct {
 	Gate      *Gate      `json:"gate"`
 	Coverage  []Coverage `json:"coverage"`
 	Baselines []Baseline `json:"baselines"`
-	Changes   *Changes   `json:"changes"`
+	// Tags holds the baseline tags of the commit itself.
+	Tags    []string `json:"tags"`
+	Changes *Changes `json:"changes"`
 	// UnreadRequests holds the repositories whose requests are not known.
 	Requests       []*WholeRequest `json:"requests"`
 	UnreadRequests []Omission      `json:"unread_requests"`
@@ -16,10 +18,11 @@ type Record struct {
 	Waivers        []Review        `json:"waivers"`
 	Matrices       []RecordMatrix  `json:"matrices"`
 	// Items is in the order of a [Matrix].
-	Items     []RecordItem    `json:"items"`
-	Findings  []trace.Finding `json:"findings"`
-	Sources   []Source        `json:"sources"`
-	Checkouts []Checkout      `json:"checkouts"`
+	Items      []RecordItem    `json:"items"`
+	OtherTexts []OtherText     `json:"other_texts"`
+	Findings   []trace.Finding `json:"findings"`
+	Sources    []Source        `json:"sources"`
+	Checkouts  []Checkout      `json:"checkouts"`
 
 	// Site and Originals are for setting it as a page.
 	Site      *Site     `json:"-"`
@@ -43,15 +46,23 @@ type RecordItem struct {
 	History *History `json:"history,omitempty"`
 }
 
+// OtherText is what a document says outside its items, as Markdown.
+type OtherText struct {
+	// Repo is "" for this one.
+	Repo string `json:"repo,omitempty"`
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
 // NewRecord takes the record from what a site shows. No list in it is nil.
-func NewRecord(s *Site, originals Originals) *Record {
+func NewRecord(s *Site, others []OtherText, originals Originals) *Record {
 	m := s.Matrix
 	r := &Record{
 		Header: m.Header, Gate: m.Gate, Coverage: orEmpty(m.Coverage), Baselines: orEmpty(s.Baselines),
 		Changes: s.Changes, Requests: orEmpty(s.WholeRequests), UnreadRequests: orEmpty(s.UnreadRequests),
 		Reviews: orEmpty(s.Reviews), Waivers: orEmpty(m.Waivers), Findings: orEmpty(m.Findings),
 		Sources: orEmpty(s.Sources), Checkouts: s.Checkouts, Site: s, Originals: originals,
-		Matrices: []RecordMatrix{}, Items: []RecordItem{},
+		Matrices: []RecordMatrix{}, Items: []RecordItem{}, OtherTexts: orEmpty(others), Tags: orEmpty(s.Tags),
 	}
 	r.Schema = "tracemark.record/1"
 	for _, chains := range s.Chains {

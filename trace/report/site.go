@@ -17,9 +17,11 @@ type Site struct {
 	Judged bool
 	// Baselines holds the governing tags.
 	Baselines []Baseline
-	Changes   *Changes
-	Requests  []Request
-	Reviews   []Review
+	// Tags holds the baseline tags of the commit itself.
+	Tags     []string
+	Changes  *Changes
+	Requests []Request
+	Reviews  []Review
 	// WholeRequests is in the order of Requests, and UnreadRequests holds the repositories whose own are not known.
 	WholeRequests  []*WholeRequest
 	UnreadRequests []Omission

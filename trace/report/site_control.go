@@ -16,6 +16,10 @@ type Changes struct {
 	// Items is in the order of the repositories, and then of the IDs.
 	// An item that two baselines hold in different wordings is in it twice.
 	Items []JudgedChange `json:"items,omitempty"`
+	// Documents holds those whose text outside items differs.
+	Documents []DocumentChange `json:"documents,omitempty"`
+	// Settings holds those that were weakened under a request.
+	Settings []WeakenedSetting `json:"settings,omitempty"`
 	// Uncompared holds the repositories of which Items says nothing.
 	Uncompared []Omission `json:"uncompared,omitempty"`
 	// Other holds the findings of change control that none of Items has, such as those of frozen code.
@@ -35,10 +39,32 @@ type JudgedChange struct {
 	// Since names the tags, or the revision, that hold Before.
 	Since    string   `json:"since"`
 	Approval Approval `json:"approval"`
+	// Part is as in a [Stage].
+	Part string `json:"part,omitempty"`
+	// Stages holds the wordings that the item has had since, the present one included.
+	Stages []Stage `json:"stages,omitempty"`
 	// Findings holds those of the item, and the violations in its requests.
 	Findings []trace.Finding `json:"findings,omitempty"`
 	// Suspects holds the unreviewed ones that a change to the item made.
 	Suspects []*trace.Finding `json:"suspects,omitempty"`
+}
+
+// DocumentChange is a change to what a document says outside its items.
+type DocumentChange struct {
+	Path  string `json:"path"`
+	Since string `json:"since"`
+	// Redline keeps every word if only a figure or the layout differs.
+	Redline []Edit `json:"redline"`
+	// Findings holds the suspect that it makes of a frozen document, until that is reviewed.
+	Findings []trace.Finding `json:"findings,omitempty"`
+}
+
+// WeakenedSetting is a part of the configuration that asks for less than it did.
+type WeakenedSetting struct {
+	// Repo is "" for this one.
+	Repo    string `json:"repo,omitempty"`
+	How     string `json:"how"`
+	Request string `json:"request"`
 }
 
 // Approval says whether a change is allowed.
@@ -83,6 +109,11 @@ type WholeRequest struct {
 func (r *WholeRequest) IsFaulty() bool {
 	isRefused := func(e RequestEdit) bool { return e.Approval == Unapproved }
 	return HasViolation(r.Findings) || slices.ContainsFunc(r.Edits, isRefused)
+}
+
+// IsAmended reports whether its text or its signatures were changed after it was signed.
+func (r *WholeRequest) IsAmended() bool {
+	return slices.ContainsFunc(r.Findings, func(f trace.Finding) bool { return f.Code == codes.RequestAmended })
 }
 
 // RequestSignature is an acceptance or a closing.

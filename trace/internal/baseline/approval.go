@@ -43,7 +43,8 @@ func (e edit) what() finding.Text {
 	}
 	what := finding.KeyChanged.Say("%s has changed since %s", e.after.ID, before.in.Name)
 	if !e.after.IsCode() && e.isShown {
-		if part := wording.ChangedPart(before.Item, e.after); part != "" {
+		part := wording.ChangedPart(before.Item, e.after)
+		if part != "" && wording.HaveSameText(before.Item, e.after) {
 			what.Message += " in " + part
 		}
 	}
@@ -85,6 +86,9 @@ func (s *step) approve(e edit) bool {
 			`restore it; a frozen item stays for good, and is retired by "Status: withdrawn" under a request`}}
 	default:
 		objections = s.checkCited(e, c)
+	}
+	if slices.ContainsFunc(objections, func(o objection) bool { return o.code == codes.ChangesUnverified }) {
+		s.to.unverified[e.id] = true
 	}
 	if !s.to.isSubject() {
 		return len(objections) == 0

@@ -70,8 +70,8 @@ type Judgement struct {
 // Freeze is a governing tag.
 type Freeze struct {
 	report.Baseline
-	// Graph reads the trace graph under the tag.
-	Graph func() (*trace.Graph, error)
+	// Read gives the whole snapshot under the tag.
+	Read func() (*snapshot.Snapshot, error)
 }
 
 // Covers reports whether some governing tag freezes a type.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -69,4 +70,24 @@ func linksOnlyIn(g *trace.Graph, item *trace.Item, otherGraph *trace.Graph, othe
 		}
 	}
 	return only
+}
+
+// CompareOutsideItems lists the traced documents whose text outside items differs between two whole snapshots.
+func CompareOutsideItems(old, current *snapshot.Snapshot, covers []string) (changes []report.DocumentChange) {
+	for _, path := range snapshot.ChangedFiles(old, current, false) {
+		was, is := old.Rest(path), current.Rest(path)
+		isOnlyHeadings := (was.Digest == "" && !is.HasProse) || (is.Digest == "" && !was.HasProse)
+		isTraced := IsTracedDocument(old, path, covers) || IsTracedDocument(current, path, covers)
+		if was != is && isTraced && !isOnlyHeadings {
+			redline := report.Redline(old.TextOutsideItems(path), current.TextOutsideItems(path))
+			changes = append(changes, report.DocumentChange{Path: path, Redline: redline})
+		}
+	}
+	return changes
+}
+
+// IsTracedDocument holds for one that has an item, or is among the files of one of some types.
+func IsTracedDocument(s *snapshot.Snapshot, path string, types []string) bool {
+	declares := func(item *trace.Item) bool { return item.Path == path }
+	return s.IsDocument(path) && (slices.ContainsFunc(s.ItemsIn(path), declares) || isAmongFiles(s.Config, types, path))
 }

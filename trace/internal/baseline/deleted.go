@@ -12,7 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
 
-// This file finds the requests that were deleted.
+// This file finds the requests, and the signatures, that were deleted.
 
 // citation is a request's ID as an item has it.
 type citation struct {
@@ -67,4 +67,26 @@ func (j *judge) wasAtBaseline(id string) bool {
 			return j.requestsAt(r, j.policyAfter(r.Config, nil)).find(id) != nil
 		})
 	})
+}
+
+// checkSignaturesKept reports each request that has lost a signature which a tag has. They are only ever added.
+func (j *judge) checkSignaturesKept() {
+	isReported := map[*request.Request]bool{}
+	for _, l := range j.lineages {
+		for _, r := range slices.Backward(l.tagged) {
+			if r.requests.then == nil {
+				continue
+			}
+			for _, old := range r.requests.then.All() {
+				now := j.Requests.Find(old.ID)
+				if now == nil || isReported[now] || now.Holds(old.Signatures) {
+					continue
+				}
+				isReported[now] = true
+				j.Findings = append(j.Findings, finding.At(codes.RequestAmended, now.Path, now.StateLine(), now.ID,
+					finding.Say("%s no longer has the signatures that it had at %s", now.ID, r.Name),
+					"restore them from git; a signature stays for good"))
+			}
+		}
+	}
 }

@@ -73,7 +73,11 @@ func (s *step) freezesDocument(path string) bool {
 	if items = slices.DeleteFunc(items, func(item *trace.Item) bool { return !isPart(item) }); len(items) > 0 {
 		return slices.ContainsFunc(items, s.freezes)
 	}
-	return slices.ContainsFunc(s.to.parents[0].stored.Types, func(t config.Type) bool {
-		return slices.Contains(s.covers, t.Name) && t.Files.Match(path)
+	return isAmongFiles(s.to.parents[0].stored, s.covers, path)
+}
+
+func isAmongFiles(c *config.Config, types []string, path string) bool {
+	return slices.ContainsFunc(c.Types, func(t config.Type) bool {
+		return slices.Contains(types, t.Name) && t.Files.Match(path)
 	})
 }

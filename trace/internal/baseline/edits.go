@@ -81,6 +81,17 @@ func (j *Judgement) Allowing(stableID string) []string {
 	return ids
 }
 
+// Weakened returns the settings that requests have allowed to be weakened since the baselines that reports show.
+func (j *Judgement) Weakened() (settings []report.WeakenedSetting) {
+	for _, u := range j.judge.usesOf[config.FileName] {
+		setting := report.WeakenedSetting{How: u.Note, Request: u.requestID}
+		if u.isAllowed && j.judge.isInShownStep(u) && !slices.Contains(settings, setting) {
+			settings = append(settings, setting)
+		}
+	}
+	return settings
+}
+
 // IsUnverified reports whether the requests that a changed item needs could not be read.
 func (j *Judgement) IsUnverified(id string) bool {
 	return j.Err != nil || slices.Contains(j.judge.unverified, id)

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -147,15 +147,33 @@ func (j *judge) addFreezes(l *lineage, last *step) {
 		if at >= 0 {
 			f.Tag = j.Tag
 		}
-		f.Graph = func() (*trace.Graph, error) {
-			if graph := r.Graph(); graph != nil {
-				return graph, nil
-			}
-			whole, err := j.Revision(r.Commit, r.stored)
-			return whole.Graph, err
-		}
+		f.Read = func() (*snapshot.Snapshot, error) { return j.wholeOf(r) }
 		j.addFreeze(f, r)
 	}
+}
+
+// wholeOf returns a snapshot of its own, which is no patch.
+func (j *judge) wholeOf(r *release) (*snapshot.Snapshot, error) {
+	if whole, isWhole := r.Whole(); isWhole {
+		return snapshot.Of(whole), nil
+	}
+	whole, err := j.Revision(r.Commit, r.stored)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Of(whole), nil
+}
+
+// OwnTags returns the baseline tags of the commit that is checked out.
+func (j *Judgement) OwnTags() (tags []string) {
+	for _, l := range j.judge.lineages {
+		for _, r := range l.subject.parents {
+			if r.Commit == j.judge.history.commits.head {
+				tags = append(tags, r.Name)
+			}
+		}
+	}
+	return distinct(tags)
 }
 
 func (j *judge) addFreeze(f *Freeze, r *release) {

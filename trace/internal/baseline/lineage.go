@@ -25,6 +25,8 @@ type release struct {
 
 	// unapproved holds, for each edit that no request covers, the versions of the item that were last in order.
 	unapproved map[string][]version
+	// unverified holds those of them whose requests could not be read.
+	unverified map[string]bool
 	suspects   map[pair]suspicion
 	// requests and reviews are as it has them. The latter is filled on first use.
 	requests requestsThen

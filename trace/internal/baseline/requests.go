@@ -92,6 +92,7 @@ func (j *judge) checkRequests() {
 		}
 	}
 	j.checkDeleted()
+	j.checkSignaturesKept()
 	slices.SortFunc(j.unverified, trace.CompareIDs)
 	if ids := slices.Compact(j.unverified); len(ids) > 0 {
 		j.note(codes.ChangesUnverified, "change requests: NOT VERIFIED for the changes to %s", words.Some(ids))

@@ -12,100 +12,125 @@ import (
 
 // This file tells the history of an item from the releases that were judged.
 
-// Timeline is the releases of all baselines in the order in which they were made, and then the subject.
-type Timeline struct {
-	judge *judge
-	// points has, for each tag, its release in every baseline that it belongs to.
-	points [][]*release
-}
-
 // Stage is one wording of an item, with the IDs of the requests under which it was made.
 type Stage struct {
 	report.Stage
 	RequestIDs []string
+
+	// item is nil if it was removed.
+	item *trace.Item
+	// first is the point at which it began, and previous the stage that it replaced there, or nil.
+	first    *point
+	previous *Stage
 }
 
-// Timeline puts the releases in order.
-func (j *Judgement) Timeline() *Timeline {
-	t := &Timeline{judge: j.judge}
-	subjects := []*release{{Snapshot: j.today}}
-	for _, l := range j.judge.lineages {
-		subjects = append(subjects, l.subject)
-		next := 0
-		for _, r := range l.tagged {
-			next = t.place(r, next) + 1
-		}
-	}
-	t.points = append(t.points, subjects)
-	return t
-}
-
-// place adds a release by its date, but at or after a position, so that it follows the earlier ones of its baseline.
-func (t *Timeline) place(r *release, from int) int {
-	at := slices.IndexFunc(t.points, func(point []*release) bool { return point[0].Name == r.Name })
-	if at >= 0 {
-		t.points[at] = append(t.points[at], r)
-		return at
-	}
-	for at = from; at < len(t.points) && !t.points[at][0].When.After(r.When); {
-		at++
-	}
-	t.points = slices.Insert(t.points, at, []*release{r})
-	return at
-}
-
-// HasBaselines reports whether there is any tag to tell of.
-func (t *Timeline) HasBaselines() bool { return len(t.points) > 1 }
-
-// Unknown says why the history may have holes, or is "".
-func (t *Timeline) Unknown() string {
-	switch j := t.judge; {
-	case j.Err != nil:
-		return "the baselines cannot be read: " + j.Err.Error()
-	case j.FilesOnly:
-		return "tags and history are left out of this output"
-	case j.Repo == nil:
-		return "this is no git repository"
-	case j.Repo.Shallow():
-		return "this is a shallow clone, so earlier baselines may be missing"
-	case j.Repo.FetchesNoTags():
-		return "this clone fetches no tags, so baselines may be missing"
-	}
-	return ""
+// story works out the stages of one item.
+type story struct {
+	*Timeline
+	id      string
+	stages  []*Stage
+	stageAt map[*point]*Stage
 }
 
 // Stages returns the wordings of the document item with a stable ID. It has none if no release has the item.
-func (t *Timeline) Stages(id string) []Stage {
-	var stages []Stage
-	var before *trace.Item
-	for i, point := range t.points {
-		item := point[0].Local(id)
-		if item == nil && stages == nil {
-			continue
-		}
-		isSame := item == before || (item != nil && before != nil && wording.Same(before, item))
-		if !isSame {
-			stages = append(stages, Stage{Stage: report.NewStage(before, item, i == 0)})
-		}
-		stage := &stages[len(stages)-1]
-		if i > 0 && item != before {
-			stage.add(wording.NotCitedBy(before, wording.CitedRequests(item))...)
-		}
-		t.addPoint(stage, point, id)
-		before = item
+// Each tag is compared with those that it descends from, so two release lines are not taken for edits of each other.
+func (t *Timeline) Stages(id string) []*Stage {
+	s := &story{Timeline: t, id: id, stageAt: map[*point]*Stage{}}
+	for _, p := range t.points {
+		s.visit(p)
 	}
-	return stages
+	return s.stages
 }
 
-func (t *Timeline) addPoint(stage *Stage, point []*release, id string) {
-	if r := point[0]; r.isSubject() {
+// CameAfter reports whether the stage began later than a tag, on a line that has that tag.
+func (s *Stage) CameAfter(tag string) bool {
+	for p := range s.first.ancestors {
+		if p.release().Name == tag {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *story) visit(p *point) {
+	item := p.release().Local(s.id)
+	var previous, stage *Stage
+	for _, parent := range p.parents {
+		if earlier := s.stageAt[parent]; earlier != nil {
+			previous = earlier
+			if earlier.reads(item) {
+				stage = earlier
+			}
+		}
+	}
+	if item == nil && previous == nil {
+		return
+	}
+	if stage == nil {
+		stage = s.begin(p, item, previous)
+	}
+	if len(p.parents) > 0 {
+		stage.add(newlyCited(p, item)...)
+	}
+	s.addPoint(stage, p)
+}
+
+// reads reports whether an item, which may be nil, has the stage's wording.
+func (s *Stage) reads(item *trace.Item) bool {
+	return item == s.item || (item != nil && s.item != nil && wording.Same(s.item, item))
+}
+
+// begin returns a new stage, unless another release line has made the same edit.
+func (s *story) begin(p *point, item *trace.Item, previous *Stage) *Stage {
+	var restored string
+	for _, other := range s.stages {
+		switch {
+		case !other.reads(item):
+		case !p.ancestors[other.first] && other.previous == previous:
+			return other
+		case p.ancestors[other.first] && item != nil:
+			restored = other.first.release().Name
+		}
+	}
+	var before *trace.Item
+	if previous != nil {
+		before = previous.item
+	}
+	stage := &Stage{Stage: report.NewStage(before, item, len(p.parents) == 0), item: item, first: p, previous: previous}
+	stage.Part = wording.ChangedPart(before, item)
+	stage.Restores = restored
+	if previous != nil && previous != s.stages[len(s.stages)-1] {
+		stage.From = previous.first.release().Name
+	}
+	s.stages = append(s.stages, stage)
+	return stage
+}
+
+// newlyCited returns the requests that an item cites at a point, and at none of that point's parents.
+func newlyCited(p *point, item *trace.Item) []string {
+	if item == nil {
+		return nil
+	}
+	cited := wording.CitedRequests(item)
+	for _, parent := range p.parents {
+		cited = wording.NotCitedBy(parent.release().Local(item.StableID()), cited)
+	}
+	return cited
+}
+
+func (s *story) addPoint(stage *Stage, p *point) {
+	s.stageAt[p] = stage
+	stage.Unverified = slices.ContainsFunc(p.releases, func(r *release) bool { return r.unverified[s.id] })
+	isOpen := slices.ContainsFunc(p.releases, func(r *release) bool { return r.unapproved[s.id] != nil })
+	stage.Unapproved = isOpen && !stage.Unverified
+	if r := p.release(); r.isSubject() {
 		stage.Current = true
 	} else {
-		stage.Baselines = append(stage.Baselines, report.Tagged{Tag: r.Name, Date: r.When.UTC().Format(time.DateOnly)})
+		date := r.When.UTC().Format(time.DateOnly)
+		stage.Baselines = append(stage.Baselines, report.Tagged{Tag: r.Name, Date: date, Unapproved: stage.Unapproved})
 	}
-	stage.Unapproved = slices.ContainsFunc(point, func(r *release) bool { return r.unapproved[id] != nil })
-	for _, u := range t.judge.usesOf[id] {
-		if u.isAllowed && slices.Contains(point, u.at) {
+	for _, u := range s.judge.usesOf[s.id] {
+		if u.isAllowed && slices.Contains(p.releases, u.at) {
 			stage.add(u.requestID)
 		}
 	}
@@ -113,10 +138,8 @@ func (t *Timeline) addPoint(stage *Stage, point []*release, id string) {
 
 func (s *Stage) add(requests ...string) {
 	for _, id := range requests {
-		if !slices.ContainsFunc(
-			s.RequestIDs,
-			func(known string) bool { return request.Key(known) == request.Key(id) },
-		) {
+		isKnown := func(known string) bool { return request.Key(known) == request.Key(id) }
+		if !slices.ContainsFunc(s.RequestIDs, isKnown) {
 			s.RequestIDs = append(s.RequestIDs, id)
 		}
 	}

@@ -71,6 +71,7 @@ func (j *judge) take(l *lineage, to *release, policy request.Policy) (*step, err
 		newBelow:     map[trace.Ref][]string{},
 	}
 	to.unapproved = map[string][]version{}
+	to.unverified = map[string]bool{}
 	to.suspects = map[pair]suspicion{}
 	if len(to.parents) == 0 {
 		return s, nil

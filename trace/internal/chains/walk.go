@@ -103,6 +103,7 @@ func (w *walk) visit(n *node, kind, testedAt string) {
 	}
 	w.path = append(w.path, report.ChainStep{ID: n.row.ID, Repo: n.row.Repo, Link: kind, Item: n.item})
 	n.isOnPath = true
+	first := len(w.found.Rows)
 	if len(n.below) == 0 || n.hasOwnResult() {
 		w.add(n.end(testedAt))
 	}
@@ -115,6 +116,10 @@ func (w *walk) visit(n *node, kind, testedAt string) {
 		} else {
 			w.visit(b.to, b.kind, testedAt)
 		}
+	}
+	if first < len(w.found.Rows) {
+		row := &w.found.Rows[first]
+		row.Uncounted = slices.Concat(n.uncounted, row.Uncounted)
 	}
 	n.isOnPath = false
 	w.path = w.path[:len(w.path)-1]
@@ -135,9 +140,9 @@ func (n *node) end(testedAt string) report.Chain {
 	case n.row.IsTest:
 		return report.Chain{End: report.EndTest, Verdict: n.row.Verdict, Typed: n.row.Typed}
 	case testedAt != "":
-		return report.Chain{End: report.EndTestedAbove, TestedAt: testedAt, Uncounted: n.uncounted}
+		return report.Chain{End: report.EndTestedAbove, TestedAt: testedAt}
 	}
-	return report.Chain{End: report.EndBroken, Uncounted: n.uncounted}
+	return report.Chain{End: report.EndBroken}
 }
 
 func (w *walk) add(row report.Chain) {

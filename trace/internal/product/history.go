@@ -62,13 +62,27 @@ func (h *Histories) Of(item *trace.Item) *report.History {
 	default:
 		history.Unknown, _, _ = strings.Cut(timeline.Unknown(), "\n")
 		for _, stage := range timeline.Stages(item.StableID()) {
-			for _, id := range stage.RequestIDs {
-				stage.Requests = append(stage.Requests, h.request(m, id))
-			}
-			history.Stages = append(history.Stages, stage.Stage)
+			history.Stages = append(history.Stages, h.withRequests(m, stage))
 		}
 	}
 	return history
+}
+
+// Since returns the stages of a member's item that began after a tag.
+func (h *Histories) Since(m *Member, stableID, tag string) (stages []report.Stage) {
+	for _, stage := range h.timelines[m].Stages(stableID) {
+		if stage.CameAfter(tag) {
+			stages = append(stages, h.withRequests(m, stage))
+		}
+	}
+	return stages
+}
+
+func (h *Histories) withRequests(m *Member, stage *baseline.Stage) report.Stage {
+	for _, id := range stage.RequestIDs {
+		stage.Requests = append(stage.Requests, h.request(m, id))
+	}
+	return stage.Stage
 }
 
 // request stands in for one that is cited and cannot be found.

@@ -20,11 +20,12 @@ func (r *Repo) Control() *baseline.Judgement { return r.control() }
 
 func (r *Repo) judge() *baseline.Judgement {
 	return baseline.Judge(baseline.Subject{
-		Whole: r.whole(), Reader: r, Config: r.Config, Repo: r.Git, Commit: r.Commit, Tag: r.tags.Named, FilesOnly: r.tags.None,
+		Whole: r.Whole(), Reader: r, Config: r.Config, Repo: r.Git, Commit: r.Commit, Tag: r.tags.Named, FilesOnly: r.tags.None,
 	})
 }
 
-func (r *Repo) whole() snapshot.Whole {
+// Whole returns the repository as change control compares it.
+func (r *Repo) Whole() snapshot.Whole {
 	return snapshot.Whole{Scan: r.Scanned, Graph: r.Graph, Targets: r.targets, Files: r.Files}
 }
 
@@ -34,7 +35,7 @@ func (r *Repo) Revision(commit tree.Hash, c *config.Config) (snapshot.Whole, err
 	if err != nil {
 		return snapshot.Whole{}, err
 	}
-	return then.whole(), nil
+	return then.Whole(), nil
 }
 
 // Reread scans the documents of a commit under another configuration, for change control. The zero commit is r itself.
@@ -50,7 +51,7 @@ func (r *Repo) Reread(commit tree.Hash, c *config.Config) (snapshot.Whole, error
 	if err != nil {
 		return snapshot.Whole{}, err
 	}
-	return again.whole(), nil
+	return again.Whole(), nil
 }
 
 // HomeOf finds the git repository that holds a folder of requests.

@@ -23,6 +23,21 @@ type Signatures struct {
 	Closings    []Closing
 }
 
+// Holds reports whether each of some earlier signatures is still there, as it was.
+func (s Signatures) Holds(earlier Signatures) bool {
+	for _, accepted := range earlier.Acceptances {
+		if !slices.Contains(s.Acceptances, accepted) {
+			return false
+		}
+	}
+	for _, old := range earlier.Closings {
+		if !slices.ContainsFunc(s.Closings, func(c Closing) bool { return c.Signed == old.Signed && c.Repo == old.Repo }) {
+			return false
+		}
+	}
+	return true
+}
+
 // Signed is a signature, with the Meaning that the request had then.
 type Signed struct {
 	report.Signature

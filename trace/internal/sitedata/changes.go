@@ -9,14 +9,16 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/request"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
 // past is a version of a repository to compare with.
 type past struct {
-	name  string
-	graph *trace.Graph
+	// name is as the product knows it, and tag as its repository does.
+	name, tag string
+	*snapshot.Snapshot
 	// covers holds the types that it freezes.
 	covers []string
 }
@@ -37,12 +39,14 @@ func (c control) changes(revision string) (*report.Changes, error) {
 		}
 		if len(pasts) > 0 {
 			changes.Items = append(changes.Items, c.changesOf(m, pasts)...)
+			changes.Documents = append(changes.Documents, c.documentChanges(m, pasts)...)
+			changes.Settings = append(changes.Settings, c.weakenedSettings(m)...)
 		} else if why := c.whyUncompared(m); why != "" {
 			changes.Uncompared = append(changes.Uncompared, report.Omission{Repo: m.Name, Why: why})
 		}
 	}
 	changes.Since = strings.Join(since, ", ")
-	changes.Other = c.findingsBeside(changes.Items)
+	changes.Other = c.findingsBeside(changes)
 	return changes, nil
 }
 
@@ -55,15 +59,15 @@ func (c control) pastsOf(m *product.Member, revision string) ([]past, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []past{{name: revision, graph: named.Graph}}, nil
+		return []past{{name: revision, tag: revision, Snapshot: snapshot.Of(named.Whole())}}, nil
 	}
 	var pasts []past
 	for _, freeze := range m.Repo.Control().Freezes {
-		graph, err := freeze.Graph()
+		whole, err := freeze.Read()
 		if err != nil {
 			return nil, err
 		}
-		pasts = append(pasts, past{m.Qualify(freeze.Tag), graph, freeze.Covers})
+		pasts = append(pasts, past{m.Qualify(freeze.Tag), freeze.Tag, whole, freeze.Covers})
 	}
 	return pasts, nil
 }
@@ -87,7 +91,7 @@ func (c control) changesOf(m *product.Member, pasts []past) []report.JudgedChang
 	var changes []report.JudgedChange
 	listed := map[string][]int{}
 	for _, then := range pasts {
-		for _, change := range baseline.Compare(then.graph, m.Repo.Graph) {
+		for _, change := range baseline.Compare(then.Graph(), m.Repo.Graph) {
 			if isFrozen(change.Item()) && !then.freezes(change.Before) && !then.freezes(change.After) {
 				continue
 			}
@@ -95,7 +99,10 @@ func (c control) changesOf(m *product.Member, pasts []past) []report.JudgedChang
 			at := slices.IndexFunc(listed[id], func(i int) bool { return isSameChange(changes[i].ItemChange, change) })
 			if at < 0 {
 				listed[id] = append(listed[id], len(changes))
-				changes = append(changes, report.JudgedChange{ItemChange: change, Since: then.name})
+				changes = append(changes, report.JudgedChange{
+					ItemChange: change, Since: then.name, Part: wording.ChangedPart(change.Before, change.After),
+					Stages: c.histories.Since(m, id, then.tag),
+				})
 			} else if same := &changes[listed[id][at]]; !slices.Contains(strings.Split(same.Since, ", "), then.name) {
 				same.Since += ", " + then.name
 			}
@@ -171,9 +178,9 @@ func (c control) violationsIn(m *product.Member, requestID string) []trace.Findi
 }
 
 // findingsBeside returns the findings of change control that no change shows.
-func (c control) findingsBeside(changes []report.JudgedChange) []trace.Finding {
+func (c control) findingsBeside(changes *report.Changes) []trace.Finding {
 	isShown := map[string]bool{}
-	for _, change := range changes {
+	for _, change := range changes.Items {
 		for _, f := range change.Findings {
 			isShown[f.Fingerprint] = true
 		}
@@ -181,7 +188,22 @@ func (c control) findingsBeside(changes []report.JudgedChange) []trace.Finding {
 			isShown[f.Fingerprint] = true
 		}
 	}
+	for _, change := range changes.Documents {
+		for _, f := range change.Findings {
+			isShown[f.Fingerprint] = true
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(c.findings.all), func(f trace.Finding) bool {
 		return !isOfControl(f) || isShown[f.Fingerprint]
 	})
+}
+
+// weakenedSettings returns those that requests have allowed. Any other is a finding.
+func (c control) weakenedSettings(m *product.Member) []report.WeakenedSetting {
+	settings := m.Repo.Control().Weakened()
+	for i := range settings {
+		settings[i].Repo = m.Name
+		settings[i].Request = c.requests.IDOf(m, settings[i].Request)
+	}
+	return settings
 }

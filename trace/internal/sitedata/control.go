@@ -19,11 +19,22 @@ func baselines(p *product.Product) []report.Baseline {
 	return baselines
 }
 
+// ownTags returns the baseline tags of the commits that are checked out.
+func ownTags(p *product.Product) (tags []string) {
+	for _, m := range p.Checkouts() {
+		for _, tag := range m.Repo.Control().OwnTags() {
+			tags = append(tags, m.Qualify(tag))
+		}
+	}
+	return tags
+}
+
 // control is what the changes and the requests are told from.
 type control struct {
 	*product.Product
-	requests *product.Requests
-	findings *findingIndex
+	requests  *product.Requests
+	histories *product.Histories
+	findings  *findingIndex
 }
 
 // whyUnjudged says why a member could not be held against its baselines, or returns "".

@@ -6,8 +6,7 @@ import (
 )
 
 // addHistories gives one to each document item whose repository has a baseline.
-func addHistories(p *product.Product, entries []*report.Entry, requests *product.Requests) {
-	histories := p.Histories(requests)
+func addHistories(entries []*report.Entry, histories *product.Histories) {
 	for _, entry := range entries {
 		if !entry.IsCode() && !entry.External && histories.HasBaselines(entry.Item) {
 			entry.History = histories.Of(entry.Item)

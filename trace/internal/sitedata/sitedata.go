@@ -20,6 +20,7 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 		Types:        types(p),
 		Judged:       p.Evidence.Verdicts != nil,
 		Baselines:    baselines(p),
+		Tags:         ownTags(p),
 		Requests:     requests.All,
 		Reviews:      p.Reviews(),
 		NoCandidate:  p.Impact(nil).NoCandidate,
@@ -29,8 +30,8 @@ func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, again
 		Read:         func(path string) ([]byte, error) { return readBytes(p, path) },
 	}
 	r.SourceURL = r.Repositories[0].SourceURL
-	addHistories(p, r.Entries, requests)
-	c := control{p, requests, indexFindings(p)}
+	c := control{p, requests, p.Histories(requests), indexFindings(p)}
+	addHistories(r.Entries, c.histories)
 	r.WholeRequests = c.wholeRequests()
 	r.UnreadRequests = c.unreadRequests()
 	r.Checkouts = checkouts(p)

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -76,6 +77,16 @@ func ChangedFiles(before, after *Snapshot, withTests bool) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(paths)), func(path string) bool {
 		return !isWanted(path) || isAlikeOutsideItems(before, after, path)
 	})
+}
+
+// TextOutsideItems returns, as Markdown, what Rest is the digest of. It is "" if the document is not there.
+func (s *Snapshot) TextOutsideItems(path string) string {
+	text, err := s.ReadText(path)
+	if err != nil {
+		return ""
+	}
+	left := wording.Outside(s.Documents(), path, text, s.ItemsIn(path))
+	return strings.TrimSpace(left.Metadata + "\n\n" + left.Text)
 }
 
 // testsIn returns the tests of a source file. It is nil if the file is an item as a whole.

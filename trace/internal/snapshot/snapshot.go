@@ -209,3 +209,6 @@ func (s *Snapshot) Graph() *trace.Graph {
 	}
 	return s.whole.Graph
 }
+
+// Whole returns what a snapshot was made of, unless it is a patch.
+func (s *Snapshot) Whole() (w Whole, isWhole bool) { return s.whole.Whole, s.patch == nil }

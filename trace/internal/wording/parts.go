@@ -85,16 +85,18 @@ func canonicalCells(row trace.Row) []string {
 	return cells
 }
 
-// ChangedPart names a row, a figure or a cell in which two versions of an item differ.
-// It is "" if their texts differ too.
+// HaveSameText reports whether two versions of an item differ at most in a row, a figure or a cell.
+func HaveSameText(before, after *trace.Item) bool {
+	before, after = countedAlike(before, after)
+	return digestAsWritten(before) == digestAsWritten(after)
+}
+
+// ChangedPart names a row, a figure or a cell in which two versions of an item differ, which no redline shows.
 func ChangedPart(before, after *trace.Item) string {
 	if before == nil || after == nil {
 		return ""
 	}
 	before, after = countedAlike(before, after)
-	if digestAsWritten(before) != digestAsWritten(after) {
-		return ""
-	}
 	was, is := rowDigests(before), rowDigests(after)
 	if i := firstNotIn(is, was); i >= 0 {
 		return "its row at " + after.Rows[i].String()
@@ -111,6 +113,8 @@ func ChangedPart(before, after *trace.Item) string {
 	switch {
 	case len(was) > len(is):
 		return "its figure " + before.Figures[len(is)].Path
+	case !HaveSameText(before, after):
+		return ""
 	case cellPlaces(before) != cellPlaces(after) || !words.Same(before.TextColumn, after.TextColumn):
 		return "a cell of its table"
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // Rest is what a document says outside its items.
@@ -19,8 +20,7 @@ type Rest struct {
 // RestOf takes the items that are declared in a document, or have one of their Rows or Repeats in it.
 // Any other item is passed over.
 func RestOf(documents *read.Documents, path, text string, items []*trace.Item, files trace.Files) Rest {
-	taken := linesOf(items, path)
-	left := documents.Remainder(path, text, func(at trace.Place) bool { return taken[at] })
+	left := Outside(documents, path, text, items)
 	said := uncited(canonical(left.Text))
 	if said == "" && left.Metadata == "" {
 		return Rest{}
@@ -30,6 +30,12 @@ func RestOf(documents *read.Documents, path, text string, items []*trace.Item, f
 		Digest:   OfText(strings.Join(append(parts, figureDigests(left.Figures, files)...), "\x00")),
 		HasProse: left.Metadata != "" || uncited(canonical(left.Prose)) != "",
 	}
+}
+
+// Outside returns what is left of a document without the lines of some items.
+func Outside(documents *read.Documents, path, text string, items []*trace.Item) extract.Remainder {
+	taken := linesOf(items, path)
+	return documents.Remainder(path, text, func(at trace.Place) bool { return taken[at] })
 }
 
 // LinesOutside returns a Markdown document with one mark in place of each run of lines that belong to some items.
