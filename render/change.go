@@ -11,21 +11,43 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// ChangeSections lists the sections of a change report, for text, Markdown and HTML.
+// ChangeSections lists the sections of a change report, for text, Markdown and HTML. The answer comes first.
 func ChangeSections(r *report.Change) []Section {
-	touchedRow := VerdictsOf(r.Verdicts).touchedRow
+	verdicts := VerdictsOf(r.Verdicts)
 	items := func(relation report.Relation) []Row {
-		return each(where(r.Items, func(item report.TouchedItem) bool { return item.Relation == relation }), touchedRow)
+		isRelated := func(item report.TouchedItem) bool { return item.Relation == relation }
+		return each(where(r.Items, isRelated), verdicts.touchedRow)
+	}
+	contracts, changed := worstFirst(r.Contracts), items(report.Changed)
+	isDoubted := func(c report.Contract) bool { return c.Verdict != report.Compatible }
+	reachedItems, affected := each(r.ThroughCode.Items, reachedRow), each(r.Affected, affectedFileRow)
+	noTests := noneObserved
+	if len(r.ThroughCode.Tests) > 0 {
+		noTests = "none by written links"
 	}
 	return []Section{
+		{
+			Title: "changed contracts", Rows: each(contracts, contractRow),
+			Brief: briefly(each(where(contracts, isDoubted), contractRow), 3, 2),
+		},
+		{Title: "changed items", Rows: changed, Brief: briefly(changed, 5, 2), Hidden: !r.Traced},
+		{Title: "items upstream", Rows: items(report.Upstream), Brief: offTheLine(r, report.Upstream)},
+		{Title: "items downstream", Rows: items(report.Downstream), Brief: offTheLine(r, report.Downstream)},
+		{
+			Title: "tests to run", Rows: each(r.Tests, verdicts.touchedRow), Brief: verdicts.linkedTestsInBrief(r.Tests),
+			IfEmpty: noTests, Hidden: !r.Traced,
+		},
+		{
+			Title: "tests reached through code", Rows: each(r.ThroughCode.Tests, reachedRow),
+			Brief: reachedTestsInBrief(r.ThroughCode.Tests),
+		},
+		{Title: "items reached through code, apart from the Impacts line", Rows: reachedItems, Brief: briefly(reachedItems, 4, 1)},
+		{Title: "what else to check", Rows: affected, Brief: briefly(affected, 5, 1), IfEmpty: noneObserved},
+		{
+			Title: "untraced source files", Rows: each(r.Untraced, nameRow), Brief: namesInBrief(r.Untraced),
+			Hidden: !r.Traced,
+		},
 		{Title: "changed files", Rows: each(r.Files, fileRow), IfEmpty: "none"},
-		{Title: "changed contracts", Rows: each(worstFirst(r.Contracts), contractRow)},
-		{Title: "changed items", Rows: items(report.Changed), Hidden: !r.Traced},
-		{Title: "items that the changed code leads up to", Rows: items(report.Upstream), Hidden: !r.Traced},
-		{Title: "items downstream", Rows: items(report.Downstream), Hidden: !r.Traced},
-		{Title: "tests to run", Rows: each(r.Tests, touchedRow), IfEmpty: noneObserved, Hidden: !r.Traced},
-		{Title: "untraced source files", Rows: each(r.Untraced, nameRow), Hidden: !r.Traced},
-		{Title: "what else to check", Rows: each(r.Affected, affectedFileRow), IfEmpty: noneObserved},
 		{Title: "packages", Rows: each(r.Packages, moduleRow)},
 		{Title: "modules, by " + r.ModulesFrom, Rows: each(r.Modules, moduleRow)},
 		{Title: "unassigned files", Rows: each(r.Unassigned, nameRow)},
@@ -41,10 +63,13 @@ func RequestSections(c *report.RequestCheck) []Section {
 		return nil
 	}
 	return []Section{
-		{Title: "changed but not listed", Rows: each(c.Unlisted, nameRow), IfEmpty: "none"},
-		{Title: "listed but untouched", Rows: each(c.Untouched, nameRow), IfEmpty: "none"},
-		{Title: "affected but not yet reviewed", Rows: each(c.Unreviewed, nameRow), IfEmpty: "none"},
-		{Title: "reached through changed code, and not listed", Rows: each(c.ThroughCode, nameRow)},
+		{Title: "changed but not listed", Rows: each(c.Unlisted, nameRow), Brief: namesInBrief(c.Unlisted), IfEmpty: "none"},
+		{Title: "listed but untouched", Rows: each(c.Untouched, nameRow), Brief: namesInBrief(c.Untouched), IfEmpty: "none"},
+		{
+			Title: "affected but not yet reviewed", Rows: each(c.Unreviewed, nameRow), Brief: namesInBrief(c.Unreviewed),
+			IfEmpty: "none",
+		},
+		{Title: "upstream, and not listed", Rows: each(c.ThroughCode, nameRow), Brief: namesInBrief(c.ThroughCode)},
 	}
 }
 
@@ -142,6 +167,29 @@ func (v Verdicts) touchedRow(item report.TouchedItem) Row {
 		row.Details = append(row.Details, say("was in "+c.Before.Path))
 	}
 	return row
+}
+
+// reachedRow gives the evidence in one line, and in full below that.
+func reachedRow(r report.CodeReached) Row {
+	row := Row{Head: nodeLine(r.RiskNode), Details: []Line{say(r.Because + chainOf(r.Via))}}
+	if r.Status == report.PossiblyAffected {
+		row.Status = line("%s", badge("unsure", "perhaps"))
+	}
+	for _, step := range r.Via {
+		row.Details = append(row.Details, stepLine(step).only(HTML))
+	}
+	if r.Command != "" {
+		row.Details = append(row.Details, line("%s", code(r.Command)))
+	}
+	return row
+}
+
+// chainOf names the code between the change and its user, the change first.
+func chainOf(steps []report.Step) string {
+	if len(steps) == 0 {
+		return ""
+	}
+	return ", by way of " + words.AtMost(3, each(steps, func(step report.Step) string { return step.From }))
 }
 
 func affectedFileRow(f report.AffectedFile) Row {

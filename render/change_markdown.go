@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
@@ -17,11 +19,17 @@ const (
 	longestComment = 60_000
 )
 
-// ChangeMarkdown writes a change report for a comment on a pull request. Its lists are cut until it fits in one.
+// ChangeMarkdown writes a change report for a comment on a pull request: the answer, and then each list folded.
+// Unless all is asked for, the lists are cut until it fits in one comment.
 func ChangeMarkdown(w io.Writer, r *report.Change) error {
+	const unbounded = math.MaxInt32 / 100
+	sizes := []commentSize{{50, 1000, 6}, {25, 1000, 6}, {12, 600, 6}, {6, 400, 6}, {3, 200, 3}, {1, 60, 1}}
+	if r.ListAll {
+		sizes = []commentSize{{unbounded, unbounded, unbounded}}
+	}
 	sections := ChangeSections(r)
 	var text strings.Builder
-	for _, size := range []commentSize{{50, 1000}, {25, 1000}, {12, 600}, {6, 400}, {3, 200}, {1, 60}} {
+	for _, size := range sizes {
 		text.Reset()
 		c := comment{newMarkdownPage(&text), size}
 		c.write(r, sections)
@@ -36,8 +44,8 @@ func ChangeMarkdown(w io.Writer, r *report.Change) error {
 	return err
 }
 
-// commentSize bounds the entries of a list, and the bytes of one piece of scanned text.
-type commentSize struct{ entries, bytes int }
+// commentSize bounds the entries of a list, the bytes of one piece of scanned text, and the details of an entry.
+type commentSize struct{ entries, bytes, details int }
 
 type comment struct {
 	markdownPage
@@ -75,12 +83,13 @@ func (c comment) write(r *report.Change, sections []Section) {
 	c.line("- Labels: %s", c.codes(r.Labels))
 	c.blank()
 	c.candidate(r)
+	c.briefSections(sections)
 	if r.Request != nil {
 		c.paragraph("### Request %s (%s)", c.code(r.Request.ID), c.text(requestState(r.Request)))
 	}
-	c.foldedSections(RequestSections(r.Request))
+	c.briefSections(RequestSections(r.Request))
 	c.paragraph("### Details")
-	c.foldedSections(sections)
+	c.foldedSections(slices.Concat(RequestSections(r.Request), sections))
 	c.footer(r)
 }
 
@@ -100,12 +109,22 @@ func (c comment) candidate(r *report.Change) {
 	}
 }
 
-func (c comment) foldedSections(sections []Section) {
-	for _, s := range c.pen.Shown(sections) {
+func (c comment) briefSections(sections []Section) {
+	for _, s := range slices.DeleteFunc(c.pen.Shown(sections), Section.isCounted) {
 		if s.IsEmpty() {
 			c.paragraph("%s: %s.", c.text(s.Title), s.IfEmpty)
 			continue
 		}
+		c.paragraph("**%s (%d)**", c.text(s.Title), len(s.Rows))
+		c.blank()
+		for _, row := range s.Brief {
+			c.row(row)
+		}
+	}
+}
+
+func (c comment) foldedSections(sections []Section) {
+	for _, s := range slices.DeleteFunc(c.pen.Shown(sections), Section.IsEmpty) {
 		c.fold(fmt.Sprintf("%s (%d)", html.EscapeString(s.Title), len(s.Rows)), func() {
 			for _, summary := range c.pen.Lines(s.Summary) {
 				c.line("%s", summary)
@@ -141,7 +160,7 @@ func (c comment) row(row Row) {
 	}}
 	unmarked := Pen{Markdown, textSpan}
 	lines := []string{strings.TrimSpace("- " + clipped.Line(row.Head) + " " + c.text(unmarked.about(row)))}
-	details, more := firstOf(unmarked.Lines(row.Details...), min(c.entries, 6))
+	details, more := firstOf(unmarked.Lines(row.Details...), c.details)
 	lines = append(lines, each(details, c.text)...)
 	if more > 0 {
 		lines = append(lines, "and "+words.Count(more, "more line"))

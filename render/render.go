@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 	"strings"
 )
 
@@ -91,17 +91,11 @@ func (p page) blank() { p.line("") }
 
 func (p page) flush() error { return p.out.Flush() }
 
-func (p page) rows(rows []Row) { p.cutRows(rows, math.MaxInt) }
-
-func (p page) cutRows(rows []Row, mostDetails int) {
+func (p page) rows(rows []Row) {
 	const mostWords = 400
 	for _, row := range rows {
 		p.line("%s%s", p.bullet, strings.TrimSuffix(p.pen.Line(row.Head)+" — "+p.pen.about(row), " — "))
-		lines, more := firstOf(p.pen.Lines(row.Details...), mostDetails)
-		if more > 0 {
-			lines = append(lines, fmt.Sprintf("and %d more", more))
-		}
-		lines = append(lines, p.pen.Lines(row.Closing...)...)
+		lines := p.pen.Lines(slices.Concat(row.Details, row.Closing)...)
 		if row.Redline != nil {
 			lines = append(lines, p.pen.redline(row.Redline, mostWords))
 		}

@@ -95,9 +95,11 @@ func partsOf(draft *report.Draft) requestParts {
 				}
 			}
 		}),
-		Affected: list("", starts, reassessed, withPaths(others, paths, nil), notInImpact(change.Items, paths)),
-		Origins:  list(noneObserved, itemRows(r.Origins, nil)),
-		Tests:    list(noneObserved, withPaths(tests, paths, nil), notInImpact(change.Tests, paths)),
+		Affected: list("", starts, reassessed, withPaths(others, paths, nil), notInImpact(change.Items, paths),
+			throughCode(change.ThroughCode.Items)),
+		Origins: list(noneObserved, itemRows(r.Origins, nil)),
+		Tests: list(noneObserved, withPaths(tests, paths, nil), notInImpact(change.Tests, paths),
+			throughCode(change.ThroughCode.Tests)),
 		Limits: part(func(p markdownPage) {
 			p.limits(r.Header)
 			if len(change.Untraced) > 0 {
@@ -122,4 +124,12 @@ func notInImpact(items []report.TouchedItem, shown report.Paths) (rows []Row) {
 		}
 	}
 	return rows
+}
+
+// throughCode marks what only the code graph suggests, and so is not in the Impacts.
+func throughCode(reached []report.CodeReached) []Row {
+	return each(reached, func(r report.CodeReached) Row {
+		because := line("through code, not by a written link: %s", plain(r.Because+chainOf(r.Via)))
+		return Row{Head: nodeLine(r.RiskNode), Details: []Line{because}}
+	})
 }

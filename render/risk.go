@@ -11,10 +11,13 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
+const noSafetyRating = "how far a change reaches, and is no safety rating"
+
 // riskSections lists the sections of a risk report, for text and Markdown.
 func riskSections(r *report.Risk) []Section {
 	return slices.Concat([]Section{
 		{Title: "why it is unknown", Rows: each(r.UnknownBecause, doubtRow), Untitled: Text},
+		{Title: "it serves, which the score does not weigh", Rows: servedRows(r.Serves)},
 		{
 			Title: factorsTitle(r), Rows: each(r.Factors, factorRow),
 			tableHead: []pattern{"| Factor | Points | Evidence |", "|---|--:|---|"},
@@ -37,7 +40,7 @@ func riskSections(r *report.Risk) []Section {
 func RiskText(w io.Writer, r *report.Risk, style Style) error {
 	tints := map[report.RiskLevel]tint{report.RiskLow: green, report.RiskMedium: yellow}
 	p := newTextPage(w, style)
-	p.line("risk — working tree, %s", Reach(r.Scope))
+	p.line("risk — scores %s · working tree, %s", noSafetyRating, Reach(r.Scope))
 	p.sections(Section{Title: "target", Rows: []Row{{Head: nodeLine(r.Target)}}})
 	p.banner(cmp.Or(tints[r.Level], red), riskVerdict(r))
 	p.sections(riskSections(r)...)
@@ -48,7 +51,7 @@ func RiskText(w io.Writer, r *report.Risk, style Style) error {
 // RiskMarkdown writes a risk report for a change request.
 func RiskMarkdown(w io.Writer, r *report.Risk) error {
 	p := newMarkdownPage(w)
-	p.line("**%s** for %s", riskVerdict(r), p.pen.Line(nodeLine(r.Target)))
+	p.line("**%s** for %s. This scores %s.", riskVerdict(r), p.pen.Line(nodeLine(r.Target)), noSafetyRating)
 	p.sections(riskSections(r)...)
 	p.footer(r.Header, riskTotals(r))
 	return p.flush()

@@ -17,6 +17,8 @@ type Section struct {
 	// Summary follows the title.
 	Summary Line
 	Rows    []Row
+	// Brief is what the short form of a change report shows of the rows. Without it, that only counts them.
+	Brief []Row
 	// IfEmpty is said when there is no summary and no row. Without it, such a section is left out.
 	IfEmpty string
 	Hidden  bool

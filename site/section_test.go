@@ -30,6 +30,11 @@ func TestEverySectionOfAChangeReachesEveryFormat(t *testing.T) {
 				{Item: item("REQ-3"), Relation: report.Downstream},
 			},
 		},
+		ThroughCode: report.CodeImpact{
+			Items: []report.CodeReached{{Affected: report.Affected{RiskNode: report.RiskNode{ID: "REQ-8"}}, Because: markup}},
+			Tests: []report.CodeReached{{Affected: report.Affected{RiskNode: report.RiskNode{ID: "TEST-2"}}, Command: markup}},
+		},
+		ListAll: true,
 		ReviewPlan: report.ReviewPlan{
 			ModulesFrom: "folders", Unassigned: []string{"unassigned.go"}, Critical: []string{"critical.go"},
 			Packages:   []report.Module{{Name: "a-package", Owners: []string{markup}}},

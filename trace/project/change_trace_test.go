@@ -67,7 +67,13 @@ func TestChangedCodeLeadsUpAndDownAgain(t *testing.T) {
 		"what tests share":  {"tests/test_store.py", "= 1", "= 2", "changed test_put | changed test_erase | changed test_other", ""},
 		"a requirement": {"docs/base.md", "Two", "Second", `changed REQ-2 | downstream DSN-2 | downstream DSN-3
 			downstream src/store.py | downstream test_erase | downstream test_other`, "DSN-2 | DSN-3 | REQ-2"},
-		"a deleted item": {"docs/design.md", "## DSN-3 Other\nSatisfies: REQ-2\n", "", "changed DSN-3 | downstream test_other", "DSN-3"},
+		"a deleted item": {"docs/design.md", "## DSN-3 Other\nSatisfies: REQ-2\n", "",
+			"changed DSN-3 | upstream REQ-2 | downstream test_erase | downstream test_other", "DSN-3 | REQ-2"},
+		"a removed link": {"docs/design.md", "Satisfies: REQ-1", "",
+			"changed DSN-1 | upstream REQ-1 | downstream src/store.py | downstream test_put", "DSN-1 | REQ-1"},
+		"a withdrawal": {"docs/design.md", "Satisfies: REQ-1", "Satisfies: REQ-1\nStatus: withdrawn",
+			"changed DSN-1 | upstream REQ-1 | downstream src/store.py | downstream test_put", "DSN-1 | REQ-1"},
+		"a reworded design": {"docs/design.md", "ten", "nine", "changed DSN-1 | downstream src/store.py", "DSN-1"},
 	} {
 		r := tracedStore(t)
 		r.replace(c.file, c.old, c.now)

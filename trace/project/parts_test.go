@@ -276,7 +276,7 @@ func TestTheChangedPartIsNamed(t *testing.T) {
 		"its figure docs/f.svg":           version(text, "new"),
 		"its row at docs/a.md:7":          version("\n"+strings.Replace(text, "rare", "often", 1), "old"),
 		"its row that was at docs/a.md:6": version(strings.Replace(text, "|REQ-1|rare|", "", 1), "old"),
-		"":                                version(strings.Replace(text, "See", "Obey", 1), "new"),
+		"":                                version(strings.Replace(text, "See", "Obey", 1), "old"),
 	} {
 		if got := wording.ChangedPart(version(text, "old"), after); got != want {
 			t.Errorf("got %q, want %q", got, want)

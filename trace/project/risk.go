@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/change"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/report"
@@ -48,7 +49,7 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 	}
 	var then *product.Product
 	if query.Against != "" {
-		if q.Change, then, err = risk.ChangeSince(p.product, query.Against); err != nil {
+		if q.Change, then, err = p.changeSince(query.Against); err != nil {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.Against, err)
 		}
 	}
@@ -73,6 +74,24 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 	r.Code = loaded.Code
 	p.addVerdicts(r.Tests)
 	return r, nil
+}
+
+// changeSince returns what a query counts of the change since a revision, and the product as it was then.
+func (p *Project) changeSince(revision string) (*risk.Change, *product.Product, error) {
+	c, err := change.Compare(p.product, change.Query{Against: revision})
+	if err != nil {
+		return nil, nil, err
+	}
+	contracts, err := c.Contracts()
+	if err != nil {
+		return nil, nil, err
+	}
+	diff, err := c.Diff()
+	if err != nil {
+		return nil, nil, err
+	}
+	changed := &risk.Change{Contracts: append([]report.Contract{}, contracts...), Stranded: diff.Stranded()}
+	return changed, p.product.At(c.Before), nil
 }
 
 func (p *Project) riskTarget(typed string) risk.Target {

@@ -13,6 +13,7 @@ type Change struct {
 	// Files is sorted by path.
 	Files []ChangedFile `json:"files"`
 	TraceImpact
+	ThroughCode CodeImpact `json:"through_code"`
 	// Affected holds the files outside the diff that are worth a look, strongest first.
 	Affected []AffectedFile `json:"affected"`
 	History  HistoryRead    `json:"history"`
@@ -26,6 +27,8 @@ type Change struct {
 	Failures []string `json:"failures"`
 	// Verdicts is nil unless test results were given or typed.
 	Verdicts []Verdict `json:"verdicts,omitzero"`
+	// ListAll has text and Markdown hold everything.
+	ListAll bool `json:"-"`
 }
 
 // Compared names the two sides of a diff.
@@ -90,6 +93,21 @@ type TraceImpact struct {
 	ImpactsLine
 }
 
+// CodeImpact is what a diff reaches through code that uses it, and no written link shows. The nearest come first.
+type CodeImpact struct {
+	Items []CodeReached `json:"items"`
+	// Tests also holds those without a link, and whole files of tests.
+	Tests []CodeReached `json:"tests"`
+}
+
+// CodeReached is an item or a test. Its Via leads from the change to the code that Because starts from.
+type CodeReached struct {
+	Affected
+	Because string `json:"because"`
+	// Command is as in a [RiskTest].
+	Command string `json:"command,omitempty"`
+}
+
 // Relation says how a diff bears on an item.
 type Relation string
 
@@ -97,7 +115,7 @@ type Relation string
 const (
 	// Changed items are in the diff.
 	Changed Relation = "changed"
-	// Upstream items are what changed code implements or verifies, and their ancestors.
+	// Upstream items are what changed code cites or a changed item no longer covers, and their ancestors.
 	Upstream Relation = "upstream"
 	// Downstream items depend on a changed or an upstream one.
 	Downstream Relation = "downstream"
@@ -152,7 +170,7 @@ type RequestCheck struct {
 	Untouched []string `json:"untouched"`
 	// Unreviewed holds the items downstream of a changed one that no review covers.
 	Unreviewed []string `json:"unreviewed"`
-	// ThroughCode holds the covered items that changed code leads up to and the request does not list.
+	// ThroughCode holds the covered upstream items that the request does not list.
 	ThroughCode []string `json:"through_code"`
 }
 

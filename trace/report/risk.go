@@ -13,6 +13,8 @@ type Risk struct {
 	// Score is nil when the level is UNKNOWN.
 	Score          *float64 `json:"score"`
 	UnknownBecause []Doubt  `json:"unknown_because"`
+	// Serves holds the items upstream of the target, and then those upstream of the code that uses it.
+	Serves []Served `json:"serves"`
 	// Factors holds those that give points. Only what is surely reached counts.
 	Factors []Factor `json:"factors"`
 	// Contracts holds the changed contracts that bear on the target. It is nil unless a revision was given to compare with.
@@ -46,6 +48,16 @@ type RiskNode struct {
 	Title string `json:"title"`
 	Path  string `json:"path"`
 	Line  int    `json:"line"`
+}
+
+// Served is an item that a target helps to meet.
+type Served struct {
+	RiskNode
+	// Top is set for an origin, and for an item with nothing above it, such as a hazard.
+	Top bool `json:"top"`
+	// ThroughCode is set if no written link leads there from the target itself.
+	ThroughCode bool          `json:"through_code"`
+	Fields      []trace.Field `json:"fields"`
 }
 
 // Direction says which way a walk, or one step of it, goes.

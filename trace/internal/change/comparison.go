@@ -38,6 +38,8 @@ type Query struct {
 	FailAt string
 	// FailOnBreaking fails on a breaking contract, and refuses to judge one that is unknown or incomparable.
 	FailOnBreaking bool
+	// All has text and Markdown hold everything.
+	All bool
 }
 
 // Comparison is the two sides of one Query. It serves one caller.

@@ -48,9 +48,11 @@ func (d *Diff) TraceImpact() report.TraceImpact {
 	moved := t.addChangedDocuments()
 	changed := t.inRelation(report.Changed)
 	r := report.TraceImpact{Items: []report.TouchedItem{}, Tests: []report.TouchedItem{}, Untraced: t.addChangedCode()}
+	uncovered := t.addUncovered(changed)
+	t.addReassessed(changed)
 	for _, v := range d.views() {
 		r.Traced = r.Traced || len(v.Trace.Links())+len(baseline.Documents(v.Trace)) > 0
-		t.addAncestors(v)
+		t.addAncestors(v, slices.Concat(t.marked, uncovered))
 	}
 	for _, v := range d.views() {
 		t.addDownstream(v, changed, func(*trace.Item) bool { return true })
@@ -200,12 +202,9 @@ func (t *tracer) addMarked(f *File, old, now markers) {
 	}
 	for _, symbol := range f.Symbols {
 		from := fmt.Sprintf("%s::%s (%s)", f.Path, symbol.Name, verb(symbol.Status))
-		if symbol.Status != report.StatusDeleted {
-			lead(now.of(symbol.Name), from)
-		}
-		if symbol.Status != report.StatusAdded {
-			lead(old.of(symbol.Name), from)
-		}
+		was, is := symbolIn(t.Before.unit(f.old), symbol.Name), symbolIn(t.After.unit(f.now), symbol.Name)
+		lead(now.ofEdited(is, was), from)
+		lead(old.ofEdited(was, is), from)
 	}
 	if f.TopLevel {
 		lead(slices.Concat(now.ofFile(), old.ofFile()), f.Path+" (top-level code changed)")
@@ -249,8 +248,50 @@ func refsIn(v view, items []*touch) []trace.Ref {
 	return refs
 }
 
-func (t *tracer) addAncestors(v view) {
-	starts := refsIn(v, t.marked)
+// addUncovered adds, and returns, what some changed items covered at the base and no longer do.
+// That is so when a link is removed or weakened, and when the item is removed or withdrawn.
+func (t *tracer) addUncovered(changed []*touch) (uncovered []*touch) {
+	before := view{Side: t.Before, isBase: true}
+	for _, ref := range refsIn(before, changed) {
+		old := t.Before.Trace.Item(ref)
+		for link, to := range t.Before.Trace.LinksFrom(ref) {
+			if !link.Covers(old, to) || t.stillCovers(old, to) {
+				continue
+			}
+			if found := t.add(to, report.Upstream, old.Name()+" (no longer covers it)"); found != nil {
+				uncovered = append(uncovered, found)
+			}
+		}
+	}
+	return uncovered
+}
+
+func (t *tracer) stillCovers(old, above *trace.Item) bool {
+	now := t.today(old)
+	if now == nil {
+		return false
+	}
+	for link, to := range t.After.Trace.LinksFrom(now.Ref()) {
+		if stableRef(to) == stableRef(above) && link.Covers(now, to) {
+			return true
+		}
+	}
+	return false
+}
+
+// addReassessed adds the upstream end of each link that makes a suspect of it, as one to a risk control does.
+func (t *tracer) addReassessed(changed []*touch) {
+	for _, ref := range refsIn(view{Side: t.After}, changed) {
+		for link, to := range t.After.Trace.LinksFrom(ref) {
+			if kind := t.After.Config.Link(link.Kind); kind != nil && kind.Reassess {
+				t.add(to, report.Upstream, t.After.Trace.Item(ref).Name()+" (to be assessed again)")
+			}
+		}
+	}
+}
+
+func (t *tracer) addAncestors(v view, of []*touch) {
+	starts := refsIn(v, of)
 	for _, ancestor := range v.Trace.Upstream(starts...) {
 		starts = append(starts, ancestor.Ref())
 	}
@@ -283,12 +324,16 @@ func (t *tracer) addTestsOf(upstream []*touch) {
 	after := view{Side: t.After}
 	for _, ref := range refsIn(after, upstream) {
 		for link, item := range after.Trace.LinksTo(ref) {
-			// A manual test is a document item that links as only tests do.
-			kind := after.Config.Link(link.Kind)
-			manual := kind != nil && slices.Contains(kind.From, trace.TypeTest) && !slices.Contains(kind.From, trace.TypeComponent)
-			if item.Type == trace.TypeTest || manual {
+			if after.isTest(link, item) {
 				t.add(item, report.Downstream, t.describe(link, after))
 			}
 		}
 	}
+}
+
+// isTest holds for the downstream end of a link if that is automated, or a document item that links as only tests do.
+func (s Side) isTest(link *trace.Link, item *trace.Item) bool {
+	kind := s.Config.Link(link.Kind)
+	isOfTests := kind != nil && slices.Contains(kind.From, trace.TypeTest) && !slices.Contains(kind.From, trace.TypeComponent)
+	return item.Type == trace.TypeTest || isOfTests
 }

@@ -15,7 +15,9 @@ type mark struct {
 	to *trace.Item
 	// symbol names the innermost symbol that it stands in, or its test. It is "" for one of the file as a whole.
 	symbol string
-	onTest bool
+	// definition is the one of that symbol which it stands in.
+	definition symbols.Overload
+	onTest     bool
 }
 
 // markers is those of one file.
@@ -42,7 +44,7 @@ func markersOf(g *trace.Graph, items []*trace.Item, unit *symbols.Unit) markers 
 			m := mark{Link: link, to: to, symbol: testName(item)}
 			m.onTest = m.symbol != ""
 			if !m.onTest && link.Path == item.Path {
-				m.symbol = innermost(unit, link.Line)
+				m.symbol, m.definition = innermost(unit, link.Line)
 			}
 			all = append(all, m)
 		}
@@ -50,17 +52,20 @@ func markersOf(g *trace.Graph, items []*trace.Item, unit *symbols.Unit) markers 
 	return all
 }
 
-func innermost(unit *symbols.Unit, line int) string {
-	var best *symbols.Symbol
+// innermost returns "" for a line outside all symbols.
+func innermost(unit *symbols.Unit, line int) (name string, best symbols.Overload) {
 	for _, s := range symbolsOf(unit) {
-		if s.FirstLine <= line && line <= s.LastLine && (best == nil || s.LastLine-s.FirstLine <= best.LastLine-best.FirstLine) {
-			best = s
+		if line < s.FirstLine || s.LastLine < line {
+			continue
+		}
+		for _, d := range s.Definitions() {
+			isNarrower := name == "" || d.LastLine-d.FirstLine <= best.LastLine-best.FirstLine
+			if d.FirstLine <= line && line <= d.LastLine && isNarrower {
+				name, best = s.Name, d
+			}
 		}
 	}
-	if best == nil {
-		return ""
-	}
-	return best.Name
+	return name, best
 }
 
 func (ms markers) where(keep func(mark) bool) markers {
@@ -81,6 +86,32 @@ func (ms markers) of(symbol string) markers {
 		return ms.ofFile()
 	}
 	return found
+}
+
+// ofEdited is of for a symbol that differs from its other version, which may be nil. Where each overload
+// that was edited has markers of its own, those of the others are left out.
+func (ms markers) ofEdited(symbol, other *symbols.Symbol) markers {
+	if symbol == nil {
+		return nil
+	}
+	all, edited := ms.of(symbol.Name), onlyIn(symbol, other)
+	if len(edited) == 0 && len(onlyIn(other, symbol)) > 0 {
+		return nil
+	}
+	isUnmarked := func(d symbols.Overload) bool {
+		return !slices.ContainsFunc(all, func(m mark) bool { return m.definition == d })
+	}
+	if len(edited) == 0 || slices.ContainsFunc(edited, isUnmarked) {
+		return all
+	}
+	return all.where(func(m mark) bool { return m.symbol != symbol.Name || slices.Contains(edited, m.definition) })
+}
+
+// onlyIn returns the definitions of a symbol that its other version lacks.
+func onlyIn(symbol, other *symbols.Symbol) []symbols.Overload {
+	return slices.DeleteFunc(slices.Clone(symbol.Definitions()), func(d symbols.Overload) bool {
+		return slices.ContainsFunc(other.Definitions(), func(same symbols.Overload) bool { return same.Digest == d.Digest })
+	})
 }
 
 // ofFile returns the markers outside all symbols. Where there are none, unmarked code may serve any of the marked functions.

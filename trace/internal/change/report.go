@@ -51,6 +51,8 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 		History: report.HistoryRead{Changes: history.Len(), Bulk: history.Bulk}, Code: diff.After.Code.Summary(),
 		ReviewPlan: diff.ReviewPlan(ownership), Contracts: contracts, Failures: []string{},
 	}
+	r.ThroughCode = diff.CodeImpact(r.TraceImpact)
+	r.ListAll = query.All
 	if !history.Start.IsZero() {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)
 	}

@@ -128,6 +128,7 @@ func (a *assessment) report() *report.Risk {
 		Truncated: a.budget.outOfNodes() || a.budget.outOfEdges() || len(a.stoppedBy(cutByDepth)) > 0,
 	}
 	tests := a.tests()
+	r.Serves = a.serves()
 	r.Contracts = a.contracts()
 	facts := a.facts(tests, r.Contracts)
 	r.Factors = facts.factors()

@@ -97,13 +97,9 @@ func (a *assessment) addDeclared(f *facts) {
 	}
 }
 
-// ancestorsOfTarget leaves out what tests verify, since a test is no part of that.
 func (a *assessment) ancestorsOfTarget() map[nodeID]bool {
 	ancestors := map[nodeID]bool{}
-	refs := slices.DeleteFunc(a.itemsOfTarget(), func(ref trace.Ref) bool {
-		return a.trace.Item(ref).Type == trace.TypeTest
-	})
-	for _, item := range a.trace.Upstream(refs...) {
+	for _, item := range a.trace.Upstream(a.withoutTests(a.itemsOfTarget())...) {
 		ancestors[a.items[item.Ref()]] = true
 	}
 	return ancestors

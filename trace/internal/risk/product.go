@@ -6,7 +6,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
-	"github.com/tracemark/tracemark/trace/internal/change"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/enrich"
 	"github.com/tracemark/tracemark/trace/internal/owners"
@@ -105,23 +104,6 @@ func (r *Repository) addFiles(from *repo.Repo, code *codegraph.Graph) ([]trace.N
 		r.Layout = owners.NewLayout(rules, code.Workspace())
 	}
 	return notices, err
-}
-
-// ChangeSince returns what a query counts of the change since a revision, and the product as it was then.
-func ChangeSince(p *product.Product, revision string) (*Change, *product.Product, error) {
-	c, err := change.Compare(p, change.Query{Against: revision})
-	if err != nil {
-		return nil, nil, err
-	}
-	contracts, err := c.Contracts()
-	if err != nil {
-		return nil, nil, err
-	}
-	diff, err := c.Diff()
-	if err != nil {
-		return nil, nil, err
-	}
-	return &Change{Contracts: append([]report.Contract{}, contracts...), Stranded: diff.Stranded()}, p.At(c.Before), nil
 }
 
 // CodeGraphAsker is nil unless whoever opened the product let CodeGraph run. No query or configuration has a say.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
 
@@ -86,8 +87,10 @@ func (s *Snapshot) TextOutsideItems(path string) string {
 		return ""
 	}
 	left := wording.Outside(s.Documents(), path, text, s.ItemsIn(path))
-	return strings.TrimSpace(left.Metadata + "\n\n" + left.Text)
+	return blankLines().ReplaceAllString(strings.TrimSpace(left.Metadata+"\n\n"+left.Text), "\n\n")
 }
+
+var blankLines = lazy.Regexp(`\n{3,}`)
 
 // testsIn returns the tests of a source file. It is nil if the file is an item as a whole.
 func (s *Snapshot) testsIn(path string) []*trace.Item {

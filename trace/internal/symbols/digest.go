@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"strings"
@@ -21,8 +22,14 @@ func (r *unitReader) digest() {
 	for _, c := range r.Comments {
 		syntax.Fill(isComment, c.Span, true)
 	}
+	// cuts holds, for each symbol with overloads, where in its code each of them begins.
+	cuts := map[int32][]int{}
+	starts := r.overloadStarts()
 	spaced := false
 	for at := range len(r.Text) {
+		for ; len(starts) > 0 && starts[0].offset == at; starts = starts[1:] {
+			cuts[starts[0].symbol] = append(cuts[starts[0].symbol], len(code[starts[0].symbol]))
+		}
 		c := r.Text[at]
 		own := &code[r.symbolAt[at]]
 		switch {
@@ -39,13 +46,15 @@ func (r *unitReader) digest() {
 		}
 		*own = append(*own, strings.Repeat("\n", marks[at+1])...)
 	}
-	sum := func(tokens []byte) string {
-		return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.TrimRight(string(tokens), "\n"))))
-	}
 	r.Rest = sum(code[0])
 	for i, symbol := range r.Symbols {
 		symbol.Digest = sum(code[i+1])
+		r.addOverloads(symbol, code[i+1], cuts[int32(i+1)])
 	}
+}
+
+func sum(tokens []byte) string {
+	return fmt.Sprintf("%x", sha256.Sum256(bytes.TrimRight(tokens, "\n")))
 }
 
 func (r *unitReader) isLayout(at int) bool {

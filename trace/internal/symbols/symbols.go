@@ -20,6 +20,8 @@ type unitReader struct {
 	// typesAt holds the text that gives each class its bases.
 	typesAt  map[*Symbol]syntax.Span
 	bindings map[scoped]*binding
+	// spansOf holds the text of each definition of each symbol.
+	spansOf map[*Symbol][]syntax.Span
 }
 
 // ownerAt returns the innermost symbol that holds an offset, or nil.
@@ -36,6 +38,7 @@ func (r *unitReader) readSymbols() {
 	r.functionAt = make([]int32, size)
 	r.byName = map[string]*Symbol{}
 	r.typesAt = map[*Symbol]syntax.Span{}
+	r.spansOf = map[*Symbol][]syntax.Span{}
 	r.bindings = map[scoped]*binding{}
 	r.nestFunctions()
 	r.defineTests()
@@ -116,6 +119,7 @@ func (r *unitReader) addSymbol(d syntax.Definition, positions map[string]int32) 
 		positions[name] = int32(len(r.Symbols))
 	}
 	r.byName[name].LastLine = r.LineAt(max(whole.End-1, whole.Start))
+	r.spansOf[r.byName[name]] = append(r.spansOf[r.byName[name]], whole)
 	syntax.Fill(r.symbolAt, whole, positions[name])
 }
 

@@ -49,6 +49,27 @@ type Symbol struct {
 	Digest string
 	// Types holds what a class extends, or what a variable is an instance of.
 	Types []Reference
+	// Overloads holds each of its definitions, if it has several.
+	Overloads []Overload
+}
+
+// Overload is one definition of a symbol.
+type Overload struct {
+	FirstLine, LastLine int
+	Digest              string
+	// MayCallOthers is set if it has its own name twice.
+	MayCallOthers bool
+}
+
+// Definitions returns the overloads or, if it has none, the symbol as one. A nil symbol has none.
+func (s *Symbol) Definitions() []Overload {
+	if s == nil {
+		return nil
+	}
+	if len(s.Overloads) > 0 {
+		return s.Overloads
+	}
+	return []Overload{{FirstLine: s.FirstLine, LastLine: s.LastLine, Digest: s.Digest}}
 }
 
 // Import is an import with its place.

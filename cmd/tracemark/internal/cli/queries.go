@@ -63,7 +63,7 @@ func checkCommand(app *kingpin.Application) (string, func(*session) error) {
 func changeCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("change", "Tell what a diff touches, what else to check, and who should review it.\n\n"+
 		"Example: tracemark change --against main --merge-base")
-	out := newPrinter(cmd, params.Change, (*project.Project).Change,
+	out := newPrinter(cmd, params.PrintedChange, (*project.Project).Change,
 		format[report.Change]{"text", render.ChangeText},
 		unstyled("json", render.JSON[report.Change]),
 		unstyled("markdown", render.ChangeMarkdown),
@@ -74,7 +74,7 @@ func changeCommand(app *kingpin.Application) (string, func(*session) error) {
 }
 
 func riskCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := app.Command("risk", "Tell how far one thing reaches, and how risky it is to change.\n\n"+
+	cmd := app.Command("risk", "Score how far a change to one thing reaches. It is no safety rating.\n\n"+
 		"Example: tracemark risk src/keys.py --against main")
 	out := newPrinter(cmd, params.Risk, (*project.Project).Risk,
 		format[report.Risk]{"text", render.RiskText},

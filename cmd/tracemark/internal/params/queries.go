@@ -122,6 +122,12 @@ func Change(q *project.ChangeQuery) List {
 	})
 }
 
+// PrintedChange adds to Change what bears only on text and Markdown.
+func PrintedChange(q *project.ChangeQuery) List {
+	return append(Change(q), Parameter{Name: "all", Switch: &q.All,
+		Help: "In text and Markdown, list everything, and not only the answer."})
+}
+
 // Explain adds one file to Diff.
 func Explain(q *workspace.ExplainQuery) List {
 	return append(Diff(&q.ChangeQuery), Parameter{Name: "path", Text: &q.Path, Subject: true, ToolOrder: -1,
