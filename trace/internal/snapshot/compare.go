@@ -3,9 +3,11 @@ package snapshot
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 )
 
@@ -77,6 +79,18 @@ func ChangedFiles(before, after *Snapshot, withTests bool) []string {
 		return !isWanted(path) || isAlikeOutsideItems(before, after, path)
 	})
 }
+
+// TextOutsideItems returns, as Markdown, what Rest is the digest of. It is "" if the document is not there.
+func (s *Snapshot) TextOutsideItems(path string) string {
+	text, err := s.ReadText(path)
+	if err != nil {
+		return ""
+	}
+	left := wording.Outside(s.Documents(), path, text, s.ItemsIn(path))
+	return blankLines().ReplaceAllString(strings.TrimSpace(left.Metadata+"\n\n"+left.Text), "\n\n")
+}
+
+var blankLines = lazy.Regexp(`\n{3,}`)
 
 // testsIn returns the tests of a source file. It is nil if the file is an item as a whole.
 func (s *Snapshot) testsIn(path string) []*trace.Item {
