@@ -59,14 +59,70 @@ func NewGraph(items []*Item, links []*Link) *Graph {
 		g.up[p.from] = append(g.up[p.from], p.edge)
 	}
 	for from, edges := range g.up {
-		slices.SortFunc(edges, compareEdges)
-		g.up[from] = slices.CompactFunc(edges, func(a, b edge) bool { return *a.link == *b.link })
+		g.up[from] = sortedOnce(edges)
 		for _, e := range g.up[from] {
 			g.links = append(g.links, e.link)
 			g.down[e.other] = append(g.down[e.other], edge{e.link, from})
 		}
 	}
 	return g
+}
+
+// With returns a graph in which some items take the place of those with their identities, some links are gone and
+// others are added. It costs little more than those.
+func (g *Graph) With(items []*Item, gone, added []*Link) *Graph {
+	next := &Graph{
+		items: slices.Clone(g.items), position: g.position, up: slices.Clone(g.up), down: slices.Clone(g.down),
+		links: make([]*Link, 0, len(g.links)+len(added)),
+	}
+	for _, item := range items {
+		next.items[g.position[item.Ref()]] = item
+	}
+	isGone := make(map[Link]bool, len(gone))
+	for _, link := range gone {
+		isGone[*link] = true
+	}
+	ups, downs := edgeChanges{}, edgeChanges{}
+	for i, link := range slices.Concat(gone, added) {
+		from, hasFrom := g.position[link.Downstream()]
+		to, hasTo := g.position[link.Upstream()]
+		if hasFrom && hasTo {
+			ups.note(from, edge{link, to}, i >= len(gone))
+			downs.note(to, edge{link, from}, i >= len(gone))
+		}
+	}
+	ups.apply(next.up, isGone)
+	downs.apply(next.down, isGone)
+	for _, edges := range next.up {
+		for _, e := range edges {
+			next.links = append(next.links, e.link)
+		}
+	}
+	return next
+}
+
+// edgeChanges holds the edges to add, for each position whose edges change.
+type edgeChanges map[int][]edge
+
+func (c edgeChanges) note(at int, e edge, isAdded bool) {
+	edges := c[at]
+	if isAdded {
+		edges = append(edges, e)
+	}
+	c[at] = edges
+}
+
+func (c edgeChanges) apply(lists [][]edge, isGone map[Link]bool) {
+	for at, added := range c {
+		kept := slices.DeleteFunc(slices.Clone(lists[at]), func(e edge) bool { return isGone[*e.link] })
+		lists[at] = sortedOnce(append(kept, added...))
+	}
+}
+
+// sortedOnce orders some edges, and leaves out repeated links.
+func sortedOnce(edges []edge) []edge {
+	slices.SortStableFunc(edges, compareEdges)
+	return slices.CompactFunc(edges, func(a, b edge) bool { return *a.link == *b.link })
 }
 
 // roomFor returns an empty list with each capacity.
@@ -86,6 +142,7 @@ func compareEdges(a, b edge) int {
 		strings.Compare(a.link.Kind, b.link.Kind),
 		strings.Compare(a.link.Path, b.link.Path),
 		cmp.Compare(a.link.Line, b.link.Line),
+		strings.Compare(a.link.Sheet, b.link.Sheet),
 		strings.Compare(a.link.Artifact, b.link.Artifact),
 		compareBools(a.link.Outdated, b.link.Outdated),
 		compareBools(a.link.Assumption, b.link.Assumption),

@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -92,6 +93,11 @@ type Item struct {
 	Shared bool `json:"-"`
 	// Naming is set for a test whose ID does not say all of how reports name it.
 	Naming *Naming `json:"-"`
+}
+
+// HasFigures reports whether it shows one, itself or in a row elsewhere.
+func (it *Item) HasFigures() bool {
+	return len(it.Figures) > 0 || slices.ContainsFunc(it.Rows, func(row Row) bool { return len(row.Figures) > 0 })
 }
 
 // Row is what one row of a table says about an item that is declared elsewhere.

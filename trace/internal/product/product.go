@@ -4,7 +4,6 @@
 package product
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -12,10 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
@@ -38,14 +35,11 @@ type Options struct {
 	Unsaved map[string]string
 	// Record, if set, is told of all that is read, also by later queries and by an opening that fails.
 	Record *tree.Record
-	// Memory, if set, saves extracting again the files whose text is as the last opening found it.
+	// Memory, if set, saves reading and resolving again the files that are as the last opening found them.
 	Memory *Memory
 	// FilesOnly leaves out all that git's tags and history say, so that an answer depends on the files alone.
 	FilesOnly bool
 }
-
-// Memory is what was last extracted from a repository's files. The zero value is empty. It never changes an answer.
-type Memory struct{ last atomic.Pointer[read.Result] }
 
 // Product does not change once it is made, and is safe for concurrent use.
 type Product struct {
@@ -70,6 +64,9 @@ type Product struct {
 
 // Open reads the product that holds dir. The caller closes it.
 func Open(dir string, options Options) (*Product, error) {
+	if options.Memory != nil && options.Record == nil {
+		options.Record = tree.NewRecord(dir)
+	}
 	disk := &tree.Disk{Unsaved: options.Unsaved, Record: options.Record}
 	p, err := open(disk, dir, options)
 	if err != nil {
@@ -88,13 +85,15 @@ func open(disk *tree.Disk, dir string, options Options) (*Product, error) {
 	if err != nil {
 		return nil, err
 	}
-	memory := cmp.Or(options.Memory, &Memory{})
-	scan, err := folder.Scan(version, read.Options{Reusable: options.Memory != nil, Earlier: memory.last.Load()})
+	scan, err := options.Memory.scan(folder, version)
 	if err != nil {
 		return nil, err
 	}
-	memory.last.Store(scan.Scanned)
-	return New(dir, scan, options)
+	p, err := New(dir, scan, options)
+	if err == nil {
+		options.Memory.keep(p.Own)
+	}
+	return p, err
 }
 
 // Locate returns dir as an absolute path, and the repository that holds it.

@@ -36,7 +36,8 @@ type Result struct {
 	// Unread holds the paths that were not read, though they are not excluded.
 	Unread []Unread
 
-	byContent      map[tree.File]*extract.File
+	// blobs holds the content of each of Files. It is zero where that was not worked out.
+	blobs          []tree.Hash
 	pytestSettings string
 	// scanner is kept for [Result.With].
 	scanner *scanner
@@ -78,7 +79,6 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 	result := &Result{
 		Config:         c,
 		pytestSettings: python.Settings(),
-		byContent:      map[tree.File]*extract.File{},
 		scanner:        s,
 	}
 	for i, o := range outcomes {
@@ -90,9 +90,7 @@ func Run(t *tree.Tree, c *config.Config, options Options) (*Result, error) {
 			result.addUnreadFile(file, o.err, s.isTraced(file) || (c.Names(file) && !isMedia(file)))
 		case o.file != nil:
 			result.Files = append(result.Files, o.file)
-			if options.Reusable && !o.blob.IsZero() && !o.file.RestsOnOthers {
-				result.byContent[tree.File{Path: file, Blob: o.blob}] = o.file
-			}
+			result.blobs = append(result.blobs, o.blob)
 		}
 	}
 	for _, skip := range t.Skipped {
@@ -135,8 +133,9 @@ func (s *scanner) scanFile(file tree.File) outcome {
 	if s.config.Skips(file.Path) || (s.DocumentsOnly && !s.isTraced(file.Path)) {
 		return outcome{}
 	}
-	if earlier := s.unchanged(file); earlier != nil {
-		return outcome{file: earlier, blob: file.Blob}
+	earlier := s.Earlier.outcomeOf(file.Path)
+	if earlier.file != nil && (earlier.holds(file.Blob) || (s.Unchanged != nil && s.Unchanged(file.Path))) {
+		return earlier
 	}
 	isDocument := IsDocument(s.config, file.Path)
 	if tree.IsPacked(file.Path) && !isDocument {
@@ -154,19 +153,20 @@ func (s *scanner) scanFile(file tree.File) outcome {
 	if s.Reusable {
 		file.Blob = tree.BlobOf(text)
 	}
-	if earlier := s.Earlier.byContent[file]; earlier != nil {
-		return outcome{file: earlier, blob: file.Blob}
+	if earlier.holds(file.Blob) {
+		return earlier
 	}
 	extracted, err := s.extract(file.Path, text)
 	return outcome{file: extracted, blob: file.Blob, err: err}
 }
 
-// unchanged returns what the earlier scan found in a file that need not even be read, or nil.
-func (s *scanner) unchanged(file tree.File) *extract.File {
-	if earlier := s.Earlier.File(file.Path); earlier != nil && s.Unchanged != nil {
-		if s.Unchanged(file.Path) && !earlier.RestsOnOthers {
-			return earlier
-		}
+// outcomeOf returns what another scan can use of a file, which may be nothing.
+func (r *Result) outcomeOf(path string) outcome {
+	i, found := r.search(path)
+	if !found || r.Files[i].RestsOnOthers || i >= len(r.blobs) {
+		return outcome{}
 	}
-	return s.Earlier.byContent[file]
+	return outcome{file: r.Files[i], blob: r.blobs[i]}
 }
+
+func (o outcome) holds(blob tree.Hash) bool { return !blob.IsZero() && o.blob == blob }

@@ -26,7 +26,7 @@ func (r *Repo) judge() *baseline.Judgement {
 
 // Whole returns the repository as change control compares it.
 func (r *Repo) Whole() snapshot.Whole {
-	return snapshot.Whole{Scan: r.Scanned, Graph: r.Graph, Targets: r.targets, Files: r.Files}
+	return snapshot.Whole{Scan: r.Scanned, Graph: r.Graph, Targets: r.resolved.Targets, Files: r.Files}
 }
 
 // Revision scans a commit for change control.

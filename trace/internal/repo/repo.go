@@ -55,6 +55,8 @@ type Scan struct {
 	Folder
 	Version
 	Scanned *read.Result
+	// Resolved is what came of an earlier scan of the folder, or nil. It only saves work.
+	Resolved *resolve.Result
 }
 
 // Scan extracts the files of a version.
@@ -90,7 +92,6 @@ type Repo struct {
 	// faults and remarks are the findings and notices of scanning and resolving.
 	faults  []trace.Finding
 	remarks []trace.Notice
-	targets *resolve.Targets
 	context
 
 	// These are worked out on first use.
@@ -105,6 +106,8 @@ type context struct {
 	tags         Tags
 	// earlier saves extracting again what another revision shares with it.
 	earlier *read.Result
+	// resolved saves resolving that again. It is another version's, or nil, until the Repo has its own.
+	resolved *resolve.Result
 	// later, unless it is nil, has the same files but for those that differ.
 	later  *Repo
 	differ map[string]bool
@@ -120,8 +123,11 @@ type Tags struct {
 
 // Link resolves the scan against what its externals and siblings declare.
 func (s *Scan) Link(siblings ReadSiblings, tags Tags) *Repo {
-	return s.link(context{readSiblings: siblings, tags: tags, earlier: s.Scanned})
+	return s.link(context{readSiblings: siblings, tags: tags, earlier: s.Scanned, resolved: s.Resolved})
 }
+
+// Resolution returns what saves work for the next scan of the same folder.
+func (r *Repo) Resolution() *resolve.Result { return r.resolved }
 
 func (s *Scan) link(c context) *Repo {
 	sources := append(s.readExternals(), c.readSiblings(s.Config.Siblings)...)
@@ -129,9 +135,9 @@ func (s *Scan) link(c context) *Repo {
 	for i, source := range sources {
 		catalogs[i] = source.Source
 	}
-	resolved := resolve.Build(s.Config, s.Scanned.Files, catalogs)
+	resolved := c.resolved.Update(s.Config, s.Scanned.Files, catalogs)
 	for _, item := range resolved.Graph.Items() {
-		if item.IsLocal() && !item.IsCode() {
+		if item.IsLocal() && item.HasFigures() {
 			item.Files = s.Files
 		}
 	}
@@ -139,10 +145,11 @@ func (s *Scan) link(c context) *Repo {
 		sources[i].Unverified = count > 0
 	}
 	externals := len(s.Config.Externals)
+	c.resolved = resolved
 	r := &Repo{
-		Scan: s, Graph: resolved.Graph, Needs: resolved.Needs, targets: resolved.Targets, context: c,
+		Scan: s, Graph: resolved.Graph, Needs: resolved.Needs, context: c,
 		Externals: sources[:externals], Siblings: sources[externals:],
-		faults:  append(resolved.Findings, s.Scanned.Findings()...),
+		faults:  slices.Concat(resolved.Findings, s.Scanned.Findings()),
 		remarks: append(s.Scanned.Notices(), resolved.Notices...),
 	}
 	r.control = sync.OnceValue(r.judge)
@@ -172,6 +179,7 @@ func (r *Repo) other(v Version, options read.Options, c context) (*Repo, error) 
 	}
 	c.readSiblings = r.readSiblings
 	c.earlier = r.earlier
+	c.resolved = r.resolved
 	c.tags.None = r.tags.None
 	return (&Scan{Folder: r.Folder, Version: v, Scanned: scanned}).link(c), nil
 }

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -37,6 +39,38 @@ func newCatalog(size int) *Catalog {
 	c.byDoorstopKey = sync.OnceValue(c.indexDoorstopKeys)
 	c.byFile = sync.OnceValue(c.indexCode)
 	return c
+}
+
+// with returns a catalog in which some items take the place of those with their IDs, folders and keys.
+func (c *Catalog) with(items []*trace.Item) *Catalog {
+	next := newCatalog(0)
+	next.identifiers = c.identifiers // It holds IDs alone.
+	next.byID = maps.Clone(c.byID)
+	successors := make(map[*trace.Item]*trace.Item, len(items))
+	for _, item := range items {
+		successors[c.byID[item.ID]] = item
+		next.byID[item.ID] = item
+	}
+	current := func(item *trace.Item) *trace.Item { return cmp.Or(successors[item], item) }
+	allCurrent := func(old []*trace.Item) []*trace.Item {
+		list := make([]*trace.Item, len(old))
+		for i, item := range old {
+			list[i] = current(item)
+		}
+		return list
+	}
+	next.all = allCurrent(c.all)
+	next.documents = allCurrent(c.documents)
+	for key, item := range c.byKey {
+		next.byKey[key] = current(item)
+	}
+	for id, namesakes := range c.byBareID {
+		next.byBareID[id] = allCurrent(namesakes)
+	}
+	for item, folder := range c.folderOf {
+		next.folderOf[current(item)] = folder
+	}
+	return next
 }
 
 func (c *Catalog) indexShort() map[string][]*trace.Item {

@@ -74,7 +74,10 @@ type declarations struct {
 	// tentativeHomes holds the files that declare an item in a tentative form.
 	tentativeHomes map[*extract.File]bool
 	needs          map[string][]string
-	findings       []trace.Finding
+	faults         []trace.Finding
+	// custom is how the items are written, and namesFiles is set if one of them names a file.
+	custom     custom
+	namesFiles bool
 	// misplaced holds where an ID is declared outside its type's files.
 	misplaced map[string]*candidate
 	// scopes maps the path of each folder that scopes IDs to its name.
@@ -82,7 +85,8 @@ type declarations struct {
 	scopeNames map[string]bool
 }
 
-func declare(c *config.Config, files []*extract.File) *declarations {
+// declare goes by the custom of the files themselves, unless that of a whole repository is given.
+func declare(c *config.Config, files []*extract.File, ofAll *custom) *declarations {
 	d := &declarations{
 		config:         c,
 		needs:          map[string][]string{},
@@ -95,7 +99,7 @@ func declare(c *config.Config, files []*extract.File) *declarations {
 	}
 	candidates := d.candidatesIn(files)
 	d.catalog = newCatalog(len(candidates))
-	habits := assignRoles(candidates)
+	habits := d.assignRoles(candidates, ofAll)
 	taken := takeTentativeLines(candidates)
 	for i := range candidates {
 		if c := &candidates[i]; c.role == declares {
@@ -199,8 +203,8 @@ func (d *declarations) settle(c *candidate, h *habits) {
 }
 
 func (d *declarations) reportOn(c *candidate, code codes.Code, text finding.Text, fix string) *trace.Finding {
-	d.findings = append(d.findings, finding.In(code, c.Item.Place(), c.qualify(c.Item.ID), text, fix))
-	return &d.findings[len(d.findings)-1]
+	d.faults = append(d.faults, finding.In(code, c.Item.Place(), c.qualify(c.Item.ID), text, fix))
+	return &d.faults[len(d.faults)-1]
 }
 
 // settleMisplaced reports a candidate outside its type's files, unless it only speaks of an item that is in them.
@@ -241,7 +245,7 @@ func (d *declarations) own(item *trace.Item, c *candidate) {
 		if fault.ID == "" {
 			fault.ID = item.ID
 		}
-		d.findings = append(d.findings, fault)
+		d.faults = append(d.faults, fault)
 	}
 }
 
@@ -262,7 +266,7 @@ func (d *declarations) passOn(c *candidate) {
 		d.seconds = append(d.seconds, owner{c.primary.item, c.file, &c.Markers, isIndex})
 	case c.Form != extract.Row && !c.Listed():
 		for _, citation := range c.Citations {
-			d.findings = append(d.findings, unattached(c.file.Path, extract.Loose{Citation: citation}))
+			d.faults = append(d.faults, unattached(c.file.Path, extract.Loose{Citation: citation}))
 		}
 	}
 }

@@ -22,18 +22,25 @@ type linker struct {
 	// implied.
 	uses map[string][]use
 
-	links    []*trace.Link
-	findings []trace.Finding
+	linked
 	// placeholders stand for the IDs cited from sources that could not be read.
 	placeholders []*trace.Item
 	placeholder  map[trace.Ref]*trace.Item
 	unverified   []int
+	// hasSeconds is set if a second place about an item gave a link.
+	hasSeconds bool
+}
+
+// linked is what came of some citations, in the order of their files.
+type linked struct {
+	links    []*trace.Link
+	findings []trace.Finding
 	// ranged counts the items that the ranges of each file stand for.
 	ranged map[string]int
 	// unrevisioned holds the places that cite a key rather than a revision.
-	unrevisioned []string
-	// hasSeconds is set if a second place about an item gave a link.
-	hasSeconds bool
+	unrevisioned []trace.Place
+	// hasClauses is set if a citation names a clause, and so depends on its target's text.
+	hasClauses bool
 }
 
 // use is a kind of link, and the end at which a spelling writes it.
@@ -45,8 +52,9 @@ type use struct {
 func newLinker(c *config.Config, d *declarations, sources []Source) *linker {
 	l := &linker{
 		declarations: d, sources: sources, uses: map[string][]use{},
-		placeholder: map[trace.Ref]*trace.Item{}, unverified: make([]int, len(sources)), ranged: map[string]int{},
+		placeholder: map[trace.Ref]*trace.Item{}, unverified: make([]int, len(sources)),
 	}
+	l.ranged = map[string]int{}
 	add := func(spelling string, u use) { l.uses[words.Key(spelling)] = append(l.uses[words.Key(spelling)], u) }
 	// A link's own name goes before another link's spelling.
 	for i := range c.Links {
@@ -88,11 +96,19 @@ func (l *linker) report(at citing, code codes.Code, text finding.Text, fix strin
 	return &l.findings[len(l.findings)-1]
 }
 
+func (l *linker) linkOwners() {
+	for _, owner := range l.owners {
+		l.linkAll(owner)
+	}
+	l.owners = nil
+}
+
 func (l *linker) linkAll(o owner) {
 	for _, citation := range o.markers.Citations {
 		if citation.Prefix != "" && !l.prefixes[citation.Prefix] {
 			continue
 		}
+		l.hasClauses = l.hasClauses || citation.Clause != ""
 		if citation.Manner != extract.InTestName {
 			l.link(citing{o, citation})
 			continue
@@ -212,7 +228,7 @@ func (l *linker) checkRevision(at citing, cited *trace.Item, link *trace.Link) b
 	}
 	switch {
 	case !hasRevision:
-		l.unrevisioned = append(l.unrevisioned, at.place().String())
+		l.unrevisioned = append(l.unrevisioned, at.place())
 	case written.Revision > current.Revision:
 		l.report(
 			at,

@@ -50,7 +50,7 @@ func (d *declarations) checkNearIDs(files []*extract.File) {
 				fmt.Sprintf("correct the ID, or change types.%s", t.Name))
 			found.Sheet = near.Sheet
 			found.Setting = finding.NewFamily(near.Word)
-			d.findings = append(d.findings, found)
+			d.faults = append(d.faults, found)
 		}
 	}
 }

@@ -53,7 +53,7 @@ func (d *declarations) reportLoose(files []*extract.File, taken map[*extract.Fil
 	for _, file := range files {
 		for _, loose := range file.Loose {
 			if !extract.Within(taken[file], loose.Line) {
-				d.findings = append(d.findings, unattached(file.Path, loose))
+				d.faults = append(d.faults, unattached(file.Path, loose))
 			}
 		}
 	}

@@ -26,7 +26,7 @@ type Part struct {
 // It returns nil where the targets cannot stand in for those of the files' own version: they lack a
 // document item that it has, or make a citation ambiguous.
 func (t *Targets) Resolve(files []*extract.File, isWanted func(path string) bool) *Part {
-	d := declare(t.config, files)
+	d := declare(t.config, files, nil)
 	l := newLinker(t.config, &t.declarations, t.sources)
 	for _, item := range d.catalog.documents {
 		if isWanted(item.Path) && len(t.catalog.find(item.ID)) == 0 {

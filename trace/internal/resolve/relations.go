@@ -39,6 +39,7 @@ func (d *declarations) addNamedFiles(candidates []candidate, files []*extract.Fi
 			}
 		}
 	}
+	d.namesFiles = len(named) > 0
 	isCode := func(found extract.Declaration) bool { return found.Item.IsCode() }
 	for _, file := range files {
 		if named[file.Path] && !slices.ContainsFunc(file.Declarations, isCode) {

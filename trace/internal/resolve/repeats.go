@@ -15,7 +15,7 @@ import (
 //
 // The surest form declares. Any other place is a duplicate if it says something else in the
 // way that an item would. If not, it is a mention, and what it says is added to the item.
-func assignRoles(candidates []candidate) *habits {
+func (d *declarations) assignRoles(candidates []candidate, ofAll *custom) *habits {
 	primaries := map[string]*candidate{}
 	rivals := map[string][]*candidate{}
 	// A list below "Related:" may still hold requirements.
@@ -46,6 +46,10 @@ func assignRoles(candidates []candidate) *habits {
 		}
 	}
 	h := newHabits(candidates)
+	d.custom = h.custom
+	if ofAll != nil {
+		h.custom = *ofAll
+	}
 	for i := range candidates {
 		switch c := &candidates[i]; {
 		case c.role == misplaced:
@@ -128,11 +132,16 @@ func oneIf(condition bool) int {
 
 // habits is where and how the items of each type are written.
 type habits struct {
-	homes map[home]bool
+	custom
+	// homes holds the files of each type, and sureHomes those with an item that is not tentative.
+	homes, sureHomes map[home]bool
+}
+
+// custom is the part of the habits that bears on other files.
+type custom struct {
 	forms map[string][]habit
-	// sure counts the items of each type that are not tentative, and sureHomes holds their files.
-	sure      map[string]int
-	sureHomes map[home]bool
+	// sure counts the items of each type that are not tentative.
+	sure map[string]int
 }
 
 type home struct {
@@ -149,10 +158,8 @@ func (c *candidate) habit() habit { return habit{c.Form, c.Tentative, c.Tentativ
 
 func newHabits(candidates []candidate) *habits {
 	h := &habits{
-		homes:     map[home]bool{},
-		forms:     map[string][]habit{},
-		sure:      map[string]int{},
-		sureHomes: map[home]bool{},
+		custom: custom{forms: map[string][]habit{}, sure: map[string]int{}},
+		homes:  map[home]bool{}, sureHomes: map[home]bool{},
 	}
 	for i := range candidates {
 		c := &candidates[i]

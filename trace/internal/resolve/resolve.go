@@ -5,6 +5,7 @@ package resolve
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -39,6 +40,9 @@ type Result struct {
 	Unverified []int
 	// Targets lets the files of a nearby version be resolved without the rest.
 	Targets *Targets
+
+	// workings is what [Result.Update] starts from.
+	workings *workings
 }
 
 // Build resolves the files of one repository. It does not modify them, but
@@ -46,53 +50,56 @@ type Result struct {
 //
 // Implements: DSN-RESOLVE
 func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
-	d := declare(c, files)
+	d := declare(c, files, nil)
 	l := newLinker(c, d, sources)
 	// The graph needs its items sorted, which a spare core can do meanwhile.
 	own := slices.Clone(d.catalog.all)
-	parallel.Do(func() { slices.SortFunc(own, compareByID) }, func() {
-		for _, owner := range d.owners {
-			l.linkAll(owner)
-		}
-		l.linkSeconds(d.seconds)
-	})
+	parallel.Do(func() { slices.SortFunc(own, compareByID) }, l.linkOwners)
+	r := l.finish(files)
+	r.workings.neighbours = sync.OnceValue(func() map[string][]int { return findNeighbours(files) })
+	r.Graph = trace.NewGraph(append(own, r.workings.foreign...), l.links)
+	return r
+}
+
+// finish does all that depends on the links of every file. The result has no graph yet.
+func (l *linker) finish(files []*extract.File) *Result {
+	d := l.declarations
+	w := &workings{files: files, declared: *d, linked: l.linked.frozen(), sources: l.sources}
+	l.linkSeconds(d.seconds)
+	w.linked.hasClauses = l.hasClauses
+	w.ofSeconds = l.links[len(w.linked.links):]
 	l.account(files)
 	d.checkNearIDs(files)
+	w.foreign = l.foreignItems()
+	w.hasPlaceholders = len(l.placeholders) > 0
 	var notices []trace.Notice
 	if len(l.unrevisioned) > 0 {
+		places := make([]string, len(l.unrevisioned))
+		for i, place := range l.unrevisioned {
+			places[i] = place.String()
+		}
 		notices = append(notices, trace.Notice{
 			Code:    codes.NoRevision,
-			Message: "links: those that cite no revision can never be found outdated: " + words.Some(l.unrevisioned),
+			Message: "links: those that cite no revision can never be found outdated: " + words.Some(places),
 		})
 	}
+	targets := declarations{
+		config: d.config, catalog: d.catalog, scopes: d.scopes, scopeNames: d.scopeNames, prefixes: d.prefixes,
+	}
 	return &Result{
-		Notices:    notices,
-		Graph:      trace.NewGraph(l.withForeignItems(own), l.links),
-		Findings:   append(d.findings, l.findings...),
-		Needs:      d.needs,
-		Unverified: l.unverified,
-		Targets: &Targets{
-			declarations{
-				config:     c,
-				catalog:    d.catalog,
-				scopes:     d.scopes,
-				scopeNames: d.scopeNames,
-				prefixes:   d.prefixes,
-			},
-			sources,
-			l.hasSeconds,
-		},
+		Notices: notices, Findings: slices.Concat(d.faults, l.findings), Needs: d.needs, Unverified: l.unverified,
+		Targets: &Targets{targets, l.sources, l.hasSeconds}, workings: w,
 	}
 }
 
 // Declared returns the document items of another repository or of an external
 // document. relabel makes each item, a copy, fit for the graph that cites it.
 func Declared(c *config.Config, files []*extract.File, relabel func(*trace.Item)) (*Catalog, []trace.Finding) {
-	d := declare(c, files)
+	d := declare(c, files, nil)
 	for _, item := range d.catalog.documents {
 		relabel(item)
 	}
-	return d.catalog, d.findings
+	return d.catalog, d.faults
 }
 
 // Listed returns a catalog of the document items that another repository has exported. c is its configuration.
@@ -114,8 +121,8 @@ func Listed(c *config.Config, items []*trace.Item, relabel func(*trace.Item)) *C
 	return catalog
 }
 
-// withForeignItems adds the items of the sources to those of this repository, each identity once.
-func (l *linker) withForeignItems(items []*trace.Item) []*trace.Item {
+// foreignItems returns the items of the sources, each identity once.
+func (l *linker) foreignItems() (items []*trace.Item) {
 	foreign := map[string][]*trace.Item{}
 	add := func(item *trace.Item) {
 		others := foreign[item.ID]
@@ -136,7 +143,11 @@ func (l *linker) withForeignItems(items []*trace.Item) []*trace.Item {
 				))
 				return
 			}
-			item.Shared, other.Shared = true, true
+			item.Shared = true
+			// An item that an earlier result has too may be in use.
+			if !other.Shared {
+				other.Shared = true
+			}
 		}
 		foreign[item.ID] = append(foreign[item.ID], item)
 		items = append(items, item)

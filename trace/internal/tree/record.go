@@ -2,12 +2,13 @@ package tree
 
 import (
 	"crypto/sha256"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // Record is all that a Disk has read, so that a server can tell when its answers
@@ -17,7 +18,7 @@ import (
 type Record struct {
 	// root is where the paths that Changed returns start.
 	root  string
-	mutex sync.Mutex
+	mutex sync.RWMutex
 	marks map[string]mark
 	lists map[listKey]list
 }
@@ -46,6 +47,35 @@ func (r *Record) mark(path string) {
 	}
 }
 
+// markAll is mark for the files of a working tree, on every core.
+func (r *Record) markAll(root string, files []File) {
+	paths, marks := make([]string, len(files)), make([]mark, len(files))
+	parallel.Each(len(files), func(i int) {
+		paths[i] = Join(root, files[i].Path)
+		marks[i] = markOf(paths[i])
+	})
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	all := make(map[string]mark, len(files)+len(r.marks))
+	for i, path := range paths {
+		all[path] = marks[i]
+	}
+	maps.Copy(all, r.marks) // The first mark of a path stays.
+	r.marks = all
+}
+
+// IsAsIn reports whether a file is surely what it was when an earlier record marked it.
+func (r *Record) IsAsIn(earlier *Record, path string) bool {
+	now, then := r.find(path), earlier.find(path)
+	return then.isRegular && then.content == nil && now.stamp == then.stamp
+}
+
+func (r *Record) find(path string) mark {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	return r.marks[path]
+}
+
 func (r *Record) noteList(kind, folder string, paths []string, again func() []string) {
 	if r == nil {
 		return
@@ -63,21 +93,28 @@ func (r *Record) noteList(kind, folder string, paths []string, again func() []st
 func (r *Record) Changed() (path string, changed bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	var differing []string
-	for path, mark := range r.marks {
-		if !mark.holds(path) {
-			differing = append(differing, path)
+	paths, lists := slices.Collect(maps.Keys(r.marks)), slices.Collect(maps.Keys(r.lists))
+	// The lists come first, since one of them takes as long as many marks.
+	found := make([][]string, len(lists)+len(paths))
+	parallel.Each(len(found), func(i int) {
+		if i < len(lists) {
+			found[i] = r.lists[lists[i]].differing(lists[i].folder)
+		} else if path := paths[i-len(lists)]; !r.marks[path].holds(path) {
+			found[i] = []string{path}
 		}
-	}
-	for key, list := range r.lists {
-		for _, path := range inOneOnly(list.paths, list.again()) {
-			differing = append(differing, Join(key.folder, path))
-		}
-	}
+	})
+	differing := slices.Concat(found...)
 	if len(differing) == 0 {
 		return "", false
 	}
 	return ShownPath(r.root, slices.Min(differing)), true
+}
+
+func (l list) differing(folder string) (paths []string) {
+	for _, path := range inOneOnly(l.paths, l.again()) {
+		paths = append(paths, Join(folder, path))
+	}
+	return paths
 }
 
 func inOneOnly(a, b []string) []string {
@@ -95,45 +132,38 @@ func inOneOnly(a, b []string) []string {
 	return slices.Collect(maps.Keys(balance))
 }
 
-// mark tells whether a path is still what it was. The zero mark is that of a path with nothing at it.
+// stamp is what the system says of a path. What a folder holds is no part of it.
+// The zero stamp is that of a path with nothing at it.
+type stamp struct {
+	exists, isRegular bool
+	mode, inode       uint64
+	// The times are in nanoseconds. touched is 0 where the system does not keep it.
+	size, modified, touched int64
+}
+
+// mark tells whether a path is still what it was.
 type mark struct {
-	info    fs.FileInfo
-	touched time.Time
-	// content is nil unless the file was so new that a further write might leave its time the same.
+	stamp
+	// content is nil unless the file was so new that a further write might leave its times the same.
 	content *[sha256.Size]byte
 }
 
-// markOf follows symlinks.
 func markOf(path string) mark {
 	// The coarsest file times in use, those of FAT, go in steps of two seconds.
 	const tick = 3 * time.Second
-	info, err := os.Stat(path)
-	if err != nil {
-		return mark{}
-	}
-	m := mark{info: info, touched: touchedAt(path)}
-	if info.Mode().IsRegular() && time.Since(info.ModTime()).Abs() < tick {
-		m.content = contentOf(path, info)
+	m := mark{stamp: stampOf(path)}
+	if m.isRegular && time.Since(time.Unix(0, m.modified)).Abs() < tick {
+		m.content = contentOf(path)
 	}
 	return m
 }
 
-// holds reports whether the path is as it was marked. What a folder holds does not count.
+// holds reports whether the path is as it was marked.
 func (m mark) holds(path string) bool {
-	now, err := os.Stat(path)
-	switch {
-	case err != nil || m.info == nil:
-		return err != nil && m.info == nil
-	case now.Mode() != m.info.Mode() || !os.SameFile(now, m.info):
-		return false
-	case !now.Mode().IsRegular():
-		return true
-	}
-	return now.Size() == m.info.Size() && now.ModTime().Equal(m.info.ModTime()) &&
-		touchedAt(path).Equal(m.touched) && (m.content == nil || *m.content == *contentOf(path, now))
+	return stampOf(path) == m.stamp && (m.content == nil || *m.content == *contentOf(path))
 }
 
-func contentOf(path string, info fs.FileInfo) *[sha256.Size]byte {
-	raw, _ := readWithin(path, info) // What cannot be read here cannot be read by a scan either.
+func contentOf(path string) *[sha256.Size]byte {
+	raw, _ := readBytes(path, limit.File) // What cannot be read here cannot be read by a scan either.
 	return new(sha256.Sum256(raw))
 }

@@ -33,8 +33,8 @@ func (d *Disk) Working(root string, repo *Repo) (*Tree, error) {
 		return again.paths()
 	})
 	// Comparing with a commit looks at every file, also at those that are never opened.
-	for i := 0; err == nil && i < len(working.Files); i++ {
-		d.Record.mark(Join(root, working.Files[i].Path))
+	if err == nil {
+		d.Record.markAll(root, working.Files)
 	}
 	return working, err
 }

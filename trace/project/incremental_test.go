@@ -1,0 +1,134 @@
+package project_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/project"
+)
+
+// editor makes seeded edits of the kinds that people make, one on top of the other.
+type editor struct {
+	*trial
+	random   *rand.Rand
+	original map[string]string
+	paths    []string
+	unsaved  map[string]string
+}
+
+// Verifies: REQ-SERVERS
+func TestEveryIncrementalAnswerIsThatOfAFreshRun(t *testing.T) {
+	t.Parallel()
+	roots, _ := filepath.Glob(validationRepos + "/*")
+	for _, root := range roots {
+		t.Run(filepath.Base(root), func(t *testing.T) {
+			t.Parallel()
+			e := newEditor(t, root)
+			for step := range 40 * max(*mutationDepth, 1) {
+				what := e.edit()
+				remembered := e.open(project.Options{Memory: e.memory, Unsaved: e.unsaved})
+				fresh := e.open(project.Options{Unsaved: e.unsaved})
+				if !reflect.DeepEqual(answersOf(remembered), answersOf(fresh)) {
+					t.Fatalf("step %d, %s: a fresh run answers otherwise", step, what)
+				}
+			}
+		})
+	}
+}
+
+func newEditor(t *testing.T, root string) *editor {
+	t.Helper()
+	e := &editor{
+		trial: newTrial(t, root), random: rand.New(rand.NewPCG(*mutationSeed, 0)),
+		original: map[string]string{}, unsaved: map[string]string{},
+	}
+	for _, item := range e.items {
+		text, err := os.ReadFile(e.path(item.Path))
+		if err == nil && item.IsLocal() && !slices.Contains(e.paths, item.Path) {
+			e.paths = append(e.paths, item.Path)
+			e.original[item.Path] = string(text)
+			e.save(item.Path, string(text))
+		}
+	}
+	return e
+}
+
+// save dates a file back by a random time, so that it is not read again merely for being new.
+func (e *editor) save(path, text string) {
+	e.write(files{path: text})
+	when := time.Date(2020, 1, 1, 0, 0, e.random.IntN(1e7), 0, time.UTC)
+	e.must(os.Chtimes(e.path(path), when, when))
+}
+
+func (e *editor) edit() string {
+	path := e.paths[e.random.IntN(len(e.paths))]
+	saved, err := os.ReadFile(e.path(path))
+	e.must(err)
+	lines := strings.SplitAfter(string(saved), "\n")
+	at, other := e.random.IntN(len(lines)), e.random.IntN(len(lines))
+	switch e.random.IntN(8) {
+	case 0:
+		lines = slices.Delete(lines, at, at+1)
+	case 1:
+		lines = slices.Insert(lines, at, lines[other])
+	case 2:
+		lines = slices.Insert(lines, at, "\n")
+	case 3:
+		lines[at] = strings.Replace(lines[at], "\n", " and more\n", 1)
+	case 4, 5:
+		e.citeAnother(lines, at)
+	default:
+		lines = []string{e.original[path]}
+	}
+	text := strings.Join(lines, "")
+	onDisk := filepath.Join(e.open(project.Options{Memory: e.memory, Unsaved: e.unsaved}).Root(), filepath.FromSlash(path))
+	clear(e.unsaved)
+	if e.random.IntN(4) == 0 {
+		e.unsaved[onDisk] = text
+	} else {
+		e.save(path, text)
+	}
+	return fmt.Sprintf("%s is now\n%s", path, text)
+}
+
+// citeAnother replaces the first ID from a line on.
+func (e *editor) citeAnother(lines []string, from int) {
+	for i := from; i < len(lines); i++ {
+		at := slices.IndexFunc(e.items, func(item *trace.Item) bool { return strings.Contains(lines[i], item.ID) })
+		if at >= 0 {
+			lines[i] = strings.Replace(lines[i], e.items[at].ID, e.items[e.random.IntN(len(e.items))].ID, 1)
+			return
+		}
+	}
+}
+
+// answers is all that the graph and the findings hold, also what JSON leaves out.
+type answers struct {
+	items        []trace.Item
+	check, links string
+}
+
+func answersOf(p *project.Project) (a answers) {
+	graph := p.Trace()
+	for _, item := range graph.Items {
+		copied := *item
+		copied.Files = nil
+		a.items = append(a.items, copied)
+	}
+	check, err := p.Check(project.CheckQuery{Strict: true})
+	checked, _ := json.Marshal(check)
+	a.check = fmt.Sprint(string(checked), err)
+	matrix, _ := json.Marshal(p.Matrix())
+	exported, _ := json.Marshal(graph)
+	a.links = string(matrix) + string(exported)
+	return a
+}
