@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
+
+	"github.com/tracemark/tracemark/trace/report"
 )
 
-// A migration is compatible if the previous release still runs against the database, and the rows that are there let it apply.
+// A migration is compatible if the previous release still runs against the database,
+// and the rows that are there let it apply.
 
 // judgeAdded judges what a new file does to the tables that the base has. atBase says whether the base has a file.
 func (m *migration) judgeAdded(atBase func(file string) bool, j judge) {
@@ -19,153 +21,149 @@ func (m *migration) judgeAdded(atBase func(file string) bool, j judge) {
 	for _, t := range m.tables {
 		if t.old != nil && existed(t.old) {
 			found = append(found, t.old)
+			t.judgeUndone(j)
 		}
-		if t.now != nil && (t.old == nil || existed(t.old)) {
+		// A new table counts once, in the file that makes it, unless a rename may put it in the place of another.
+		if t.now != nil && (t.old == nil || existed(t.old) || t.renamedAt.Path != "") {
 			left = append(left, t.now)
 		}
 	}
-	sqlJudge{j, m}.tables(found, left)
-	for _, other := range m.others {
-		if other.table == nil || existed(other.table) {
-			m.judgeOther(other, j)
-		}
+	sqlJudge{judge: j, inRun: true}.tables(found, left)
+	for _, s := range m.statements {
+		s.judge(m.path, existed, j)
 	}
 }
 
-// compare judges an edit by the tables that each version leaves.
-func (m *migration) compare(later model, j judge) {
-	now := later.(*migration)
-	if slices.EqualFunc(m.statements, now.statements, func(a, b tokens) bool { return a.String() == b.String() }) {
+// judgeUndone reports a step that is worse than where the file ends. Undoing a step may not bring the data back, and
+// the later statement may be a down section with a mark that is not known.
+func (t *tableChange) judgeUndone(j judge) {
+	if t.now == nil {
 		return
 	}
-	if now.series != "" {
-		j.find(mayBreak, "migration-edited", Place{Path: now.path}, "its statements were edited, and a database that has run it will not run it again")
+	outcome := worstOf(t.judgeRun)
+	say := func(at Place) {
+		j.about(t.old.name.text).find(unknown, "change-undone", at,
+			"the file changes %s and changes it back, so it is not known what a release runs or keeps", t.old.name)
 	}
-	sqlJudge{judge: j}.tables(m.leaves(now), now.leaves(m))
-	key := func(s otherStatement) string { return s.subject() + ": " + s.tokens.String() }
-	was, is := indexed(m.others, key), indexed(now.others, key)
-	for spelling, s := range paired(was, is) {
-		if _, kept := was[spelling]; !kept {
-			now.judgeOther(s.now, j)
-		} else if _, kept := is[spelling]; !kept && !isInert(s.old.tokens) && (now.series == "" || !changesRows(s.old.tokens)) {
-			j.about(s.old.subject()).unmodelled(s.old.base(), "%s was removed or changed", quoted(s.old.tokens))
+	if t.renamedAt.Path != "" && outcome != breaking {
+		say(t.renamedAt)
+	}
+	before := indexed(sortedValues(t.old.columns), func(c *column) *Place { return c.origin })
+	for _, step := range t.steps {
+		old := before[step.origin]
+		verdict := worstOf(func(j judge) { sqlJudge{judge: j, inRun: true}.column(t.now, old, step) })
+		if verdict.Compare(outcome) > 0 && !t.replaces(old) {
+			say(step.Place)
 		}
 	}
 }
 
-// leaves returns the tables that a migration leaves, and those that only the other version of it touches, as they were.
+// replaces reports whether another column takes the name of one, which has a finding of its own.
+func (t *tableChange) replaces(old *column) bool {
+	return old != nil && t.now.columns[old.name.key] != nil && t.now.columns[old.name.key].origin != old.origin
+}
+
+func (t *tableChange) judgeRun(j judge) {
+	sqlJudge{judge: j, inRun: true}.tables([]*sqlTable{t.old}, []*sqlTable{t.now})
+}
+
+func worstOf(judging func(judge)) report.Compatibility {
+	j := newJudge()
+	judging(j)
+	findings := j.sorted()
+	if len(findings) == 0 {
+		return compatible
+	}
+	return findings[0].Verdict
+}
+
+// compare judges an edit by the tables that each version leaves, and by the statements that only one of them has.
+func (m *migration) compare(later model, j judge) {
+	now := later.(*migration)
+	was, is := m.spellings(), now.spellings()
+	if now.series != "" && !slices.Equal(was, is) {
+		j.find(mayBreak, "migration-edited", Place{Path: now.path},
+			"its statements were edited, and a database that has run it will not run it again")
+	}
+	earlier := m.leaves(now)
+	sqlJudge{judge: j}.tables(earlier, now.leaves(m))
+	known := indexed(earlier, func(t *sqlTable) string { return t.name.key })
+	existed := func(t *sqlTable) bool { return t.life.partial || known[t.name.key] != nil }
+	for _, s := range now.beyond(is, was) {
+		s.judge(now.path, existed, j)
+	}
+	for _, s := range m.beyond(was, is) {
+		writes := s.starts("INSERT", "REPLACE", "UPDATE", "DELETE", "TRUNCATE", "WITH")
+		if s.disputed || !s.isRead() || (len(s.remarks) > 0 && (now.series == "" || !writes)) {
+			j.about(s.subject).unmodelled(m.placeOf(s.tokens).base(), "%s was removed or changed", quoted(s.tokens))
+		}
+	}
+	if now.series == "" {
+		now.judgeForeignTables(m, j)
+	}
+}
+
+// judgeForeignTables judges what an edit does to tables made elsewhere, whose columns neither version lists.
+func (m *migration) judgeForeignTables(earlier *migration, j judge) {
+	findings := func(of *migration) []report.ContractFinding {
+		scratch := newJudge()
+		for _, t := range of.tables {
+			if t.old == nil || !t.old.life.partial {
+				continue
+			}
+			run := tableChange{old: t.old, now: cmp.Or(t.now, of.live[t.old.name.key])}
+			if run.now != nil {
+				run.judgeRun(scratch)
+				t.judgeUndone(scratch)
+			}
+		}
+		return scratch.sorted()
+	}
+	said := indexed(slices.Concat(findings(earlier), j.sorted()), func(f report.ContractFinding) string { return f.Message })
+	for _, f := range findings(m) {
+		if said[f.Message].Message == "" {
+			j.about(f.Subject).find(f.Verdict, f.Code, Place{Path: f.Path, Line: f.Line}, "%s", f.Message)
+		}
+	}
+}
+
+func (m *migration) spellings() (all []string) {
+	for _, s := range m.statements {
+		all = append(all, fmt.Sprint(s.disputed, s.tokens))
+	}
+	return all
+}
+
+// beyond returns the statements that another version lacks, given the spellings of both.
+func (m *migration) beyond(own, others []string) (statements []*statement) {
+	unused := map[string]int{}
+	for _, spelling := range others {
+		unused[spelling]++
+	}
+	for i, spelling := range own {
+		unused[spelling]--
+		if unused[spelling] < 0 {
+			statements = append(statements, m.statements[i])
+		}
+	}
+	return statements
+}
+
+// leaves returns the tables that a migration leaves, and those that only the other version touches, as they were.
 func (m *migration) leaves(other *migration) (tables []*sqlTable) {
 	touched := map[string]bool{}
 	for _, t := range m.tables {
-		if touched[strings.ToLower(cmp.Or(t.old, t.now).name)] = true; t.now != nil {
+		touched[cmp.Or(t.old, t.now).name.key] = true
+		if t.now != nil {
 			tables = append(tables, t.now)
 		}
 	}
 	for _, t := range other.tables {
-		if t.old != nil && !touched[strings.ToLower(t.old.name)] {
+		// A dump drops each table before it makes it.
+		remade := t.old != nil && t.old.life.partial && t.now == nil && other.live[t.old.name.key] != nil
+		if t.old != nil && !touched[t.old.name.key] && !remade {
 			tables = append(tables, t.old)
 		}
 	}
 	return tables
-}
-
-// sqlJudge compares tables. run is nil unless they are two states within one run of a migration.
-type sqlJudge struct {
-	judge
-	run *migration
-}
-
-// gone gives the place of something removed, which in a run is the statement that removes it.
-func (j sqlJudge) gone(at Place) Place {
-	at.atBase = j.run == nil
-	return at
-}
-
-func (j sqlJudge) tables(old, now []*sqlTable) {
-	sameName := func(old, now *sqlTable) bool { return strings.EqualFold(old.name, now.name) }
-	sameLife := func(old, now *sqlTable) bool { return old.life == now.life }
-	for _, t := range match(old, now, sameName, sameLife) {
-		j.judge = j.about(cmp.Or(t.old, t.now).name)
-		switch {
-		case t.old == nil:
-			j.find(compatible, "table-added", t.now.Place, "the table %s was added", t.now.name)
-		case t.now == nil:
-			j.find(breaking, "table-dropped", j.gone(t.old.Place), "the table %s was dropped", t.old.name)
-		case !sameName(t.old, t.now):
-			j.about(t.now.name).find(breaking, "table-renamed", t.now.Place, "the table %s was renamed to %s", t.old.name, t.now.name)
-		case j.run != nil && !sameLife(t.old, t.now) && t.old.life.partial:
-			j.find(mayBreak, "table-recreated", t.now.Place, "the table %s is dropped and made again, in case it was there", t.now.name)
-		case j.run != nil && !sameLife(t.old, t.now):
-			j.find(mayBreak, "table-recreated", t.now.Place, "the table %s is made again, and keeps only the rows that are copied", t.now.name)
-			j.table(t.old, t.now)
-		default:
-			j.table(t.old, t.now)
-		}
-	}
-}
-
-func (j sqlJudge) table(old, now *sqlTable) {
-	sameName := func(old, now *column) bool { return strings.EqualFold(old.name, now.name) }
-	sameOrigin := func(old, now *column) bool { return old.origin == now.origin }
-	for _, c := range match(sortedValues(old.columns), sortedValues(now.columns), sameName, sameOrigin) {
-		switch name := now.name + "." + cmp.Or(c.old, c.now).name; {
-		case c.old == nil && c.now.notNull && c.now.fallback == "" && !c.now.fills:
-			j.find(breaking, "not-null-column-added", c.now.Place, "the column %s was added as NOT NULL without a default", name)
-		case c.old == nil:
-			j.find(compatible, "column-added", c.now.Place, "the column %s was added", name)
-		case c.now == nil && old.life != now.life && j.run != nil:
-			j.find(breaking, "column-dropped", now.Place, "the column %s was dropped", name)
-		case c.now == nil:
-			j.find(breaking, "column-dropped", j.gone(c.old.Place), "the column %s was dropped", name)
-		case !sameName(c.old, c.now):
-			j.find(breaking, "column-renamed", c.now.Place, "the column %s was renamed to %s", name, c.now.name)
-		default:
-			if old.life == now.life && !sameOrigin(c.old, c.now) {
-				j.find(mayBreak, "column-recreated", c.now.Place, "the column %s is made again, and keeps only the values that are copied", name)
-			}
-			j.column(name, c.old, c.now)
-		}
-	}
-	for constraint, at := range paired(old.constraints, now.constraints) {
-		if at.old.Path == "" {
-			j.find(mayBreak, "constraint-added", at.now, "%s gained the constraint %q, which rows or writes may violate", now.name, constraint)
-		} else if at.now.Path == "" {
-			j.find(mayBreak, "constraint-dropped", now.Place, "%s lost the constraint %q, which a reader may rely on", now.name, constraint)
-		}
-	}
-	if old.options != now.options {
-		j.unmodelled(now.Place, "what follows the columns of %s changed", now.name)
-	}
-}
-
-func (j judge) column(name string, old, now *column) {
-	if old.typ != now.typ {
-		j.find(either(widens(old.typ, now.typ), mayBreak, breaking), "column-type-changed", now.Place, "the type of %s changed from %s to %s", name, cmp.Or(old.typ, "one that was not read"), now.typ)
-	}
-	switch {
-	case now.notNull && !old.notNull:
-		j.find(breaking, "column-became-not-null", now.Place, "%s became NOT NULL", name)
-	case old.notNull && !now.notNull:
-		j.find(mayBreak, "column-became-nullable", now.Place, "%s may now be NULL, which a reader may not expect", name)
-	}
-	if old.fallback != now.fallback {
-		j.find(either(now.fallback == "" && now.notNull, breaking, mayBreak), "default-changed", now.Place,
-			"the default of %s changed from %s to %s", name, cmp.Or(old.fallback, "none"), cmp.Or(now.fallback, "none"))
-	}
-	if old.rest != now.rest {
-		j.unmodelled(now.Place, "the definition of %s changed from %q to %q", name, old.rest, now.rest)
-	}
-}
-
-// widens reports whether a type holds every value of another. A reader may still have no room for the new ones.
-func widens(old, now string) bool {
-	for _, ladder := range [][]string{{"tinyint", "smallint", "mediumint", "integer", "bigint"}, {"real", "double precision"}, {"text", "mediumtext", "longtext"}} {
-		if from := slices.Index(ladder, old); from >= 0 && slices.Index(ladder, now) > from {
-			return true
-		}
-	}
-	var was, is int
-	_, _ = fmt.Sscanf(old, "varchar(%d)", &was) // Another type leaves 0.
-	_, _ = fmt.Sscanf(now, "varchar(%d)", &is)
-	return was > 0 && (is > was || now == "varchar" || widens("text", now) || now == "text")
 }

@@ -20,28 +20,35 @@ type migration struct {
 	rollback bool
 	// definesSchema is not set for what may be only queries or data.
 	definesSchema bool
-	statements    []tokens
+	statements    []*statement
 	fault         *Fault
 
-	// tables holds each table that it touches, as it finds it and as it leaves it.
-	tables []*versions[*sqlTable]
-	// others holds the statements that do more than shape a table.
-	others []otherStatement
+	// tables holds each table that it touches.
+	tables []*tableChange
 	*database
 }
 
-// database is what a series has made so far, by names in lower case.
+// database is what a series has made so far, by the keys of the names.
 type database struct {
 	live map[string]*sqlTable
-	// plainIndexes holds those that are not unique.
-	plainIndexes map[string]bool
+	// keys gives the key of a table for that key in lower case.
+	keys     map[string]string
+	indexes  map[string]sqlIndex
+	routines map[string]bool
+	// strictDomains holds the types that refuse some values.
+	strictDomains map[string]bool
 }
 
-type otherStatement struct {
-	Place
-	tokens tokens
-	// table is nil unless the statement is about one.
-	table *sqlTable
+type sqlIndex struct {
+	table  sqlName
+	unique bool
+}
+
+func newDatabase() *database {
+	return &database{
+		live: map[string]*sqlTable{}, keys: map[string]string{}, indexes: map[string]sqlIndex{},
+		routines: map[string]bool{}, strictDomains: map[string]bool{},
+	}
 }
 
 func readSQL(c *Catalog, files []string) (contracts []*Contract) {
@@ -50,27 +57,33 @@ func readSQL(c *Catalog, files []string) (contracts []*Contract) {
 	databases := map[string]*database{}
 	for _, m := range migrations {
 		if m.definesSchema {
-			databases[cmp.Or(m.series, m.path)] = &database{map[string]*sqlTable{}, map[string]bool{}}
+			databases[cmp.Or(m.series, m.path)] = newDatabase()
 		}
 	}
 	for _, m := range migrations {
-		if m.database = databases[cmp.Or(m.series, m.path)]; m.database == nil {
-			continue
+		m.database = databases[cmp.Or(m.series, m.path)]
+		if m.database != nil {
+			contracts = append(contracts, m.replay())
 		}
-		contract := &Contract{Path: m.path, Format: report.FormatSQL, Files: []string{m.path}, Fault: m.fault, model: m}
-		for _, statement := range m.statements {
-			m.apply(statement)
-		}
-		for _, t := range m.tables {
-			life := cmp.Or(t.now, t.old).life
-			contract.context = append(contract.context, life.origin.Path)
-			for _, r := range life.references {
-				r.target = cmp.Or(r.target, m.live[strings.ToLower(r.table)])
-			}
-		}
-		contracts = append(contracts, contract)
 	}
 	return contracts
+}
+
+func (m *migration) replay() *Contract {
+	contract := &Contract{Path: m.path, Format: report.FormatSQL, Files: []string{m.path}, Fault: m.fault, model: m}
+	for _, s := range m.statements {
+		if !s.foreign {
+			m.apply(s)
+		}
+	}
+	for _, t := range m.tables {
+		life := cmp.Or(t.now, t.old).life
+		contract.context = append(contract.context, life.origin.Path)
+		for _, r := range life.references {
+			r.target = cmp.Or(r.target, m.find(r.table))
+		}
+	}
+	return contract
 }
 
 // order puts Flyway's V1__a before V1.1__b and V1_1__b.
@@ -79,7 +92,7 @@ func (m *migration) order() string { return strings.Replace(m.path, "__", " ", 1
 func (c *Catalog) parseSQL(file string) *migration {
 	m := &migration{path: file}
 	folder, name := path.Split(strings.TrimSuffix(strings.ToLower(file), ".sql"))
-	m.rollback = c.isRollback(file, name)
+	m.rollback = c.isRollback(file)
 	switch {
 	case strings.HasPrefix(name, "r__"):
 		// Flyway runs a repeatable migration again whenever it changes.
@@ -90,29 +103,21 @@ func (c *Catalog) parseSQL(file string) *migration {
 	}
 	text, err := c.read(file)
 	if err == nil && !m.rollback {
-		m.statements, err = splitSQL(file, text)
+		m.statements, err = splitSQL(file, forwardText(file, text))
 	}
 	m.fault = faultIn(file, err)
-	m.definesSchema = strings.Contains(folder, "migrat") || (strings.Contains(name, "__") && (m.series != "" || name[0] == 'r')) ||
-		slices.ContainsFunc(m.statements, func(t tokens) bool { return t.starts("CREATE", "ALTER", "DROP", "RENAME", "DO", "IF") }) ||
-		(err != nil && (m.series != "" || strings.Contains(strings.ToUpper(text), " TABLE ")))
+	isFlyway := strings.Contains(name, "__") && (m.series != "" || name[0] == 'r')
+	mayDefine := err != nil && (m.series != "" || strings.Contains(strings.ToUpper(text), " TABLE "))
+	defines := func(s *statement) bool { return s.starts("CREATE", "ALTER", "DROP", "RENAME", "DO", "IF") }
+	m.definesSchema = strings.Contains(folder, "migrat") || isFlyway || mayDefine || slices.ContainsFunc(m.statements, defines)
 	return m
-}
-
-// isRollback goes by the names that golang-migrate, Diesel and Flyway give. "drill_down.sql" is one only beside "drill_up.sql".
-func (c *Catalog) isRollback(file, name string) bool {
-	if stem, found := strings.CutSuffix(file, "_down.sql"); found {
-		return c.has(stem + "_up.sql")
-	}
-	version, undoes := strings.CutPrefix(name, "u")
-	return name == "down" || strings.HasSuffix(name, ".down") || (undoes && isNumbered(version) && strings.Contains(name, "__"))
 }
 
 func isNumbered(name string) bool { return name != "" && name[0] >= '0' && name[0] <= '9' }
 
 // outline has the tables that outlive the series, under their last names.
 func (m *migration) outline(o *Outline) {
-	element := func(t *sqlTable) Element { return Element{Table, t.life.last.name, t.life.origin} }
+	element := func(t *sqlTable) Element { return Element{Table, t.life.last.name.text, t.life.origin} }
 	for _, t := range m.tables {
 		if t.now == nil || t.now.life.last == nil {
 			continue

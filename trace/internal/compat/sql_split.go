@@ -1,144 +1,185 @@
 package compat
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
-const longestInsert = 40
-
-// splitSQL returns the statements that migrate forwards. It reads what PostgreSQL, MySQL, SQLite and SQL Server have in common.
-func splitSQL(file, text string) (statements []tokens, err error) {
-	var current tokens
-	// rows is the text from where a long INSERT is kept as one token, since a dump holds millions.
-	var rows string
-	end := func() {
-		if rows != "" {
-			current, rows = append(current, token{text: strings.TrimSpace(rows[:len(rows)-len(text)]), literal: true, line: current[0].line}), ""
-		}
-		if len(current) > 0 {
-			statements, current = append(statements, current), nil
-		}
-	}
-	// A backslash escapes a quote in MySQL alone, which its backticks give away.
-	backslashes := strings.Contains(text, "`")
-	for line, down := 1, false; text != ""; {
-		size := tokenSize(text, backslashes || (len(current) > 0 && current[len(current)-1].word == "E"))
-		if size < 0 {
-			return nil, &Fault{Place{Path: file, Line: line}, "a quote or a comment is not closed"}
-		}
-		written := text[:size]
-		switch t := tokenOf(written, line); {
-		case strings.HasPrefix(written, "--"):
-			down = turnsDown(written, down)
-		case down, strings.TrimSpace(written) == "", written[0] == '#' && size > 1, strings.HasPrefix(written, "/*") && !strings.HasPrefix(written, "/*!"):
-		case t.word == ";" && !current.inBlock(), t.word == "GO" && (len(current) == 0 || current[len(current)-1].line < line) && strings.HasPrefix(text[size:]+"\n", "\n"):
-			end()
-		case len(current) > 0 && current[len(current)-1].line < line && opensStatement(text) && !current.isRoutine():
-			end()
-			current = append(current, t)
-		case len(current) >= longestInsert && current[0].word == "INSERT" && t.word != "UPDATE":
-			rows = cmp.Or(rows, text)
-		default:
-			current = append(current, t)
-		}
-		line, text = line+strings.Count(written, "\n"), text[size:]
-	}
-	end()
-	return statements, nil
+// statement is one statement of a migration, with what replaying it showed.
+type statement struct {
+	tokens
+	// disputed is set if another dialect would cut the text here differently, and foreign if only another one has it.
+	disputed, foreign bool
+	// subject is the table that it is about, or "".
+	subject string
+	remarks []remark
 }
 
-// turnsDown reads the comments with which goose, sql-migrate and dbmate part the two directions.
-func turnsDown(comment string, down bool) bool {
-	words := strings.Fields(strings.ToLower(strings.Replace(strings.TrimLeft(comment, "- "), ":", " ", 1)))
-	if len(words) < 2 || !slices.Contains([]string{"+goose", "+migrate", "migrate"}, words[0]) || (words[0] == "migrate" && !strings.Contains(comment, "migrate:")) {
-		return down
-	}
-	return words[1] == "down" || (down && words[1] != "up")
-}
-
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-// tokenSize returns the length of what the text starts with, or -1 if that is never closed.
-func tokenSize(text string, backslashes bool) int {
-	through := func(start int, closing string) int {
-		if i := strings.Index(text[start:], closing); i >= 0 {
-			return start + i + len(closing)
+// splitSQL returns the statements of the first dialect that the text may be in, and those that only the others see.
+func splitSQL(file, text string) ([]*statement, error) {
+	var closed, valid []*sqlReading
+	var fault *Fault
+	for _, d := range dialects() {
+		r := readAs(d, text)
+		if r.unclosedLine > 0 {
+			fault = &Fault{Place{Path: file, Line: r.unclosedLine}, "a quote or a comment is not closed"}
+			continue
 		}
-		return -1
-	}
-	word := func(start int) int { return len(text) - len(strings.TrimLeftFunc(text[start:], isWordRune)) }
-	switch first, size := utf8.DecodeRuneInString(text); {
-	case strings.HasPrefix(text, "--"), strings.HasPrefix(text, "# "):
-		comment, _, _ := strings.Cut(text, "\n")
-		return len(comment)
-	case strings.HasPrefix(text, "/*"):
-		return through(2, "*/")
-	case first == '\'', first == '"', first == '`':
-		return quotedSize(text, backslashes && first == '\'')
-	case first == '$' && strings.HasPrefix(text[word(1):], "$"):
-		return through(word(1)+1, text[:word(1)+1])
-	case first == '[' && word(1) > 1 && !unicode.IsDigit(rune(text[1])):
-		return through(1, "]")
-	default:
-		return max(word(0), size)
-	}
-}
-
-func quotedSize(text string, backslashes bool) int {
-	for i := 1; i < len(text); i++ {
-		switch {
-		case text[i] == '\\' && backslashes, text[i] == text[0] && i+1 < len(text) && text[i+1] == text[0]:
-			i++
-		case text[i] == text[0]:
-			return i + 1
+		closed = append(closed, r)
+		if !r.refused {
+			valid = append(valid, r)
 		}
 	}
-	return -1
-}
-
-func tokenOf(written string, line int) token {
 	switch {
-	case len(written) > 1 && strings.ContainsAny(written[:1], "\"`["):
-		return token{text: written[1 : len(written)-1], line: line}
-	case len(written) > 1 && strings.ContainsAny(written[:1], "'$/"):
-		return token{text: written, literal: true, line: line}
+	case len(valid) > 0:
+		return reconcile(valid), nil
+	case len(closed) > 0:
+		return reconcile(closed), nil
 	}
-	return token{text: written, word: strings.ToUpper(written), line: line}
+	return nil, fault
 }
 
-// opensStatement finds the statements that must not hide in the one before, as they can where SQL Server needs no semicolon.
-func opensStatement(text string) bool {
-	if !strings.ContainsAny(text[:1], "ACDETacdet") {
-		return false
+func reconcile(readings []*sqlReading) (all []*statement) {
+	byStart := map[int][]*statement{}
+	votes := map[*statement]int{}
+	for i, r := range readings {
+		for _, t := range r.statements {
+			start := t[0].offset
+			at := slices.IndexFunc(byStart[start], func(s *statement) bool { return slices.Equal(s.tokens, t) })
+			if at < 0 {
+				at = len(byStart[start])
+				byStart[start] = append(byStart[start], &statement{tokens: t, foreign: i > 0})
+				all = append(all, byStart[start][at])
+			}
+			votes[byStart[start][at]]++
+		}
 	}
-	words := append(strings.Fields(strings.ToUpper(text[:min(len(text), 40)])), "", "")
-	if slices.Contains([]string{"CREATE", "ALTER", "DROP", "TRUNCATE"}, words[0]) {
-		return words[1] == "TABLE" || words[1] == "VIEW"
+	for _, s := range all {
+		s.disputed = votes[s] < len(readings)
 	}
-	return words[0] == "EXEC"
+	return all
+}
+
+// sqlReading is a text as one dialect splits it.
+type sqlReading struct {
+	statements []tokens
+	// refused is set if the dialect is certain to find an error in the text.
+	refused      bool
+	unclosedLine int
+
+	text    string
+	current tokens
+	// brackets and blocks count what is open in the current statement.
+	brackets, blocks int
+}
+
+func readAs(d dialect, text string) *sqlReading {
+	r := &sqlReading{text: text}
+	for offset, line := 0, 1; offset < len(text); {
+		kind, size := d.scan(text[offset:], r.current)
+		if size == notClosed {
+			return &sqlReading{unclosedLine: line}
+		}
+		written := text[offset : offset+size]
+		if kind != spaceToken {
+			t := newToken(kind, written, line, offset)
+			r.refused = r.refused || d.refuses(t, r.current)
+			r.add(t)
+		}
+		line += strings.Count(written, "\n")
+		offset += size
+	}
+	r.end()
+	return r
+}
+
+func (r *sqlReading) add(t token) {
+	startsLine := len(r.current) == 0 || r.current[len(r.current)-1].line < t.line
+	if (t.word == ";" && r.blocks <= 0) || (startsLine && r.endsBatch(t)) {
+		r.end()
+		return
+	}
+	if startsLine && r.brackets == 0 && r.opensStatement(t) {
+		r.end()
+	}
+	r.count(t)
+	r.current = append(r.current, t)
+	r.foldRows()
+	if t.kind == commandToken {
+		r.end()
+	}
+}
+
+func (r *sqlReading) end() {
+	if len(r.current) > 0 {
+		r.statements = append(r.statements, r.current)
+	}
+	r.refused = r.refused || r.brackets != 0
+	r.current, r.brackets, r.blocks = nil, 0, 0
+}
+
+// endsBatch holds for the GO of SQL Server, alone on its line.
+func (r *sqlReading) endsBatch(t token) bool {
+	rest := r.text[t.offset+len(t.text):]
+	return t.word == "GO" && strings.TrimSpace(rest[:lineSize(rest)]) == ""
+}
+
+// opensStatement finds the usual statements that follow another with no semicolon, as SQL Server allows.
+// Any other is left over in the statement before it, which is then not read.
+func (r *sqlReading) opensStatement(t token) bool {
+	switch t.word {
+	case "CREATE", "EXEC":
+		return !r.current.isRoutine()
+	case "INSERT":
+		return r.current.starts("INSERT")
+	case "ALTER", "DROP", "TRUNCATE":
+		rest := strings.TrimSpace(r.text[t.offset+len(t.text):])
+		next := strings.ToUpper(rest[:len(rest)-len(strings.TrimLeftFunc(rest, isWordRune))])
+		return (next == "TABLE" || next == "VIEW") && !r.current.isRoutine()
+	}
+	return false
+}
+
+// count follows the brackets, and the blocks of a trigger or a routine, in which a semicolon ends nothing.
+func (r *sqlReading) count(t token) {
+	afterEnd := len(r.current) > 0 && r.current[len(r.current)-1].word == "END"
+	switch t.word {
+	case "(":
+		r.brackets++
+	case ")":
+		r.brackets--
+	case "BEGIN", "CASE":
+		if !afterEnd && r.current.isRoutine() {
+			r.blocks++
+		}
+	case "END":
+		r.blocks--
+	case "IF", "LOOP", "WHILE", "REPEAT":
+		if afterEnd && r.current.isRoutine() {
+			r.blocks++
+		}
+	}
 }
 
 func (t tokens) isRoutine() bool {
-	return t.starts("CREATE") && t[:min(len(t), 8)].has("TRIGGER", "FUNCTION", "PROCEDURE")
+	head := t[:min(len(t), 8)]
+	return t.starts("CREATE") && !t.starts("CREATE TABLE") && head.has("TRIGGER", "FUNCTION", "PROCEDURE")
 }
 
-// inBlock reports whether a semicolon would stand inside the body of a trigger or a routine.
-func (t tokens) inBlock() bool {
-	if !t.isRoutine() {
-		return false
+// foldRows joins neighbouring constants of a long INSERT into one token, since a dump holds millions.
+func (r *sqlReading) foldRows() {
+	const longInsert = 40
+	last := len(r.current) - 1
+	if last < longInsert || r.current[0].word != "INSERT" || !r.current[last].isConstant() {
+		return
 	}
-	depth := 0
-	for i, each := range t {
-		switch next := t[i+1:]; {
-		case each.word == "BEGIN", each.word == "CASE" && t[i-1].word != "END":
-			depth++
-		case each.word == "END" && !next.starts("IF", "LOOP", "WHILE", "REPEAT"):
-			depth--
-		}
+	first := last - 2
+	if r.current[last-3:].starts(") , (") {
+		first = last - 4
 	}
-	return depth > 0
+	if r.current[first].isConstant() && r.current[first+1:].starts(",", ") , (") {
+		start, end := r.current[first], r.current[last]
+		folded := newToken(stringToken, r.text[start.offset:end.offset+len(end.text)], start.line, start.offset)
+		r.current = append(r.current[:first], folded)
+	}
 }

@@ -1,21 +1,16 @@
 package compat
 
-import (
-	"cmp"
-	"maps"
-	"slices"
-	"strings"
-)
+import "maps"
 
 // sqlTable is a table at one point in a series of migrations.
 type sqlTable struct {
 	Place
-	name string
+	name sqlName
 	// life is the same for all states of one table, through its renames.
 	life    *tableLife
 	columns map[string]*column
 	// constraints holds the keys, checks and unique indexes by their spelling, and options what follows the columns.
-	constraints map[string]Place
+	constraints map[string]sqlConstraint
 	options     string
 }
 
@@ -23,28 +18,41 @@ type tableLife struct {
 	// origin is the statement that created the table, or the first to alter it if partial is set.
 	origin  Place
 	partial bool
+	// mayBeOlder is set if it was created "if not exists".
+	mayBeOlder bool
 	// last is nil once the table is dropped.
 	last       *sqlTable
 	references []*reference
+	// triggers holds the heads of its triggers, which name the statements that run them.
+	triggers tokens
 }
 
 // reference is a foreign key. Its target is set when its migration ends, since the table may be made after it.
 type reference struct {
-	table  string
+	table  sqlName
 	at     Place
 	target *sqlTable
 }
 
-// column is never changed once it is in a table, so that states can share it.
-type column struct {
+type sqlConstraint struct {
 	Place
-	name string
-	// origin is the same for all states of one column. It is the zero place for one whose definition was not read.
-	origin         *Place
-	typ, fallback  string
-	notNull, fills bool
-	// rest spells whatever else its definition says.
-	rest string
+	// unlessNull is the key of a column in which NULL satisfies the constraint, or "".
+	unlessNull string
+}
+
+// tableChange is a table as a migration finds it and as it leaves it. Either is nil if the table is not there.
+type tableChange struct {
+	old, now *sqlTable
+	// steps holds each state that a column had on the way, and renamedAt the last rename of the table.
+	steps     []*column
+	renamedAt Place
+}
+
+func newTable(name sqlName, at Place) *sqlTable {
+	return &sqlTable{
+		Place: at, name: name, life: &tableLife{origin: at},
+		columns: map[string]*column{}, constraints: map[string]sqlConstraint{},
+	}
 }
 
 func (t *sqlTable) clone() *sqlTable {
@@ -53,150 +61,113 @@ func (t *sqlTable) clone() *sqlTable {
 	return &copied
 }
 
-func constraintStarts() []string {
-	return []string{"CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "CHECK", "EXCLUDE USING", "EXCLUDE ("}
-}
-
-// isIndex tells MySQL's "KEY name (column)" from a column that is called "key".
-func isIndex(t tokens) bool {
-	if !t.take("KEY", "INDEX", "FULLTEXT KEY", "FULLTEXT INDEX", "SPATIAL KEY", "SPATIAL INDEX") {
-		return false
-	}
-	bracket := slices.IndexFunc(t, func(each token) bool { return each.word == "(" })
-	return bracket >= 0 && bracket <= 1 && bracket+1 < len(t) && strings.Trim(t[bracket+1].text, "0123456789") != ""
-}
-
-// define adds a column or a constraint. An index that is not unique promises nothing.
-func (t *sqlTable) define(definition tokens, at Place) {
-	if rest := definition; definition.has("REFERENCES") {
-		rest.until("REFERENCES")
-		rest.next()
-		t.life.references = append(t.life.references, &reference{table: rest.name(), at: at})
+// define adds a constraint, or a column, which it returns. An index that is not unique promises nothing.
+func (t *sqlTable) define(definition tokens, at Place) *column {
+	target := definition.after("REFERENCES")
+	if len(target) > 0 {
+		t.life.references = append(t.life.references, &reference{table: target.name(), at: at})
 	}
 	switch {
-	case isIndex(definition):
-	case definition.starts(constraintStarts()...):
+	case definition.fits("plain_index"):
+	case definition.starts("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "CHECK", "EXCLUDE USING", "EXCLUDE (", "LIKE"):
 		if definition.take("CONSTRAINT") {
 			definition.name()
 		}
-		t.constraints[definition.String()] = at
-	default:
+		t.constraints[definition.String()] = sqlConstraint{at, satisfiedByNull(definition)}
+	case len(definition) > 0:
 		c := parseColumn(definition, at)
-		if t.columns[strings.ToLower(c.name)] = c; c.rest == "unique" {
-			c.rest, t.constraints["unique("+strings.ToLower(c.name)+")"] = "", at
+		if c.rest == "unique" {
+			c.rest, c.binding = "", ""
+			t.constraints["unique("+c.name.key+")"] = sqlConstraint{Place: at}
 		}
-	}
-}
-
-func parseColumn(t tokens, at Place) *column {
-	clauses := []string{
-		"NOT NULL", "NULL", "DEFAULT", "COMMENT", "AFTER", "FIRST", "PRIMARY KEY", "UNIQUE", "REFERENCES", "CHECK", "CONSTRAINT", "COLLATE",
-		"GENERATED", "AS", "AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY", "ON UPDATE", "ON DELETE", "CHARACTER SET",
-	}
-	c := &column{Place: at, name: t.name(), origin: &at}
-	c.typ = typeName(t.until(clauses...))
-	c.fills = strings.HasSuffix(c.typ, "serial")
-	var rest tokens
-	for len(t) > 0 {
-		switch {
-		case t.take("NOT NULL"):
-			c.notNull = true
-		case t.take("NULL", "FIRST", "DEFAULT NULL"):
-		case t.take("COMMENT", "AFTER"):
-			t.next()
-		case t.take("DEFAULT"):
-			c.fallback = slices.Concat(t.next(), t.until(clauses...)).String()
-		default:
-			c.notNull = c.notNull || t.starts("PRIMARY KEY")
-			c.fills = c.fills || t.starts("GENERATED", "AS", "AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY")
-			// The second word of these is no clause of its own.
-			if t.starts("SET NULL", "SET DEFAULT", "BY DEFAULT") {
-				rest = append(rest, t.next()...)
-			}
-			rest = append(rest, t.next()...)
-		}
-	}
-	c.rest = rest.String()
-	return c
-}
-
-// typeName gives the synonyms of a type one spelling.
-func typeName(t tokens) string {
-	base, size, sized := strings.Cut(t.String(), "(")
-	base = cmp.Or(map[string]string{
-		"int": "integer", "int4": "integer", "int8": "bigint", "int2": "smallint", "bool": "boolean", "decimal": "numeric", "float8": "double precision",
-		"character varying": "varchar", "character": "char", "timestamp with time zone": "timestamptz", "timestamp without time zone": "timestamp",
-	}[base], base)
-	if sized {
-		return base + "(" + size
-	}
-	return cmp.Or(base, "none")
-}
-
-// alter applies one action of an ALTER TABLE to a column, and reports whether it is one that is modelled.
-// before is the table as the migration found it, which had any column that was not read.
-func (t *sqlTable) alter(action tokens, at Place, before *sqlTable) bool {
-	existing := func() *column {
-		name := action.name()
-		key := strings.ToLower(name)
-		if t.columns[key] == nil {
-			t.columns[key] = &column{Place: at, name: name, origin: &Place{}}
-			if before != nil && before.columns[key] == nil {
-				before.columns[key] = t.columns[key]
-			}
-		}
-		c := t.columns[key].at(at)
-		delete(t.columns, key)
+		t.columns[c.name.key] = c
 		return c
 	}
+	return nil
+}
+
+// satisfiedByNull returns the key of a column in which NULL satisfies a constraint, or "".
+func satisfiedByNull(constraint tokens) string {
+	isForeignKey := constraint.take("FOREIGN KEY")
+	isCheck := constraint.take("CHECK")
+	bracket := constraint.next()
+	switch {
+	case isCheck && bracket.fits("null_passes") && bracket[2].word == "(":
+		return bracket[3].folded()
+	case isCheck && bracket.fits("null_passes"), isForeignKey && bracket.fits("names"):
+		return bracket[1].folded()
+	}
+	return ""
+}
+
+// add applies the ADD of an ALTER TABLE.
+func (t *tableChange) add(definition tokens, at Place, strictDomains map[string]bool) {
+	ifAbsent := definition.take("IF NOT EXISTS")
+	if ifAbsent && len(definition) > 0 && t.now.columns[definition[0].folded()] != nil {
+		return
+	}
+	c := t.now.define(definition, at)
+	if c == nil {
+		return
+	}
+	c.mayBeOlder = ifAbsent && t.now.life.partial
+	typ := definition[1:]
+	if strictDomains[typ.name().key] {
+		c.binding = "the rules of its domain"
+	}
+	t.steps = append(t.steps, c)
+}
+
+// takeColumn removes a column from the table, and returns a copy to change.
+// One whose definition was not read is taken to have been there when the migration began.
+func (t *tableChange) takeColumn(name sqlName, at Place) *column {
+	c := t.now.columns[name.key]
+	if c == nil {
+		c = &column{Place: at, name: name, origin: &Place{}, mayBeOlder: true}
+	}
+	if c.mayBeOlder && t.old != nil && t.old.columns[name.key] == nil {
+		t.old.columns[name.key] = c
+	}
+	delete(t.now.columns, name.key)
+	taken := c.at(at)
+	taken.mayBeOlder = false
+	return taken
+}
+
+// alterColumn applies any other action of an ALTER TABLE.
+func (t *tableChange) alterColumn(s *statement, action tokens, at Place) {
+	whole := action
 	var c *column
-	modelled := true
 	switch {
 	case action.take("DROP COLUMN IF EXISTS", "DROP COLUMN", "DROP IF EXISTS", "DROP"):
-		if key := strings.ToLower(existing().name); before != nil && before.columns[key] != nil {
-			before.columns[key] = before.columns[key].at(at)
+		key := t.takeColumn(action.name(), at).name.key
+		if t.old != nil && t.old.columns[key] != nil {
+			t.old.columns[key] = t.old.columns[key].at(at)
 		}
-		return true
-	case action.take("RENAME COLUMN", "RENAME"):
-		c = existing()
-		modelled, c.name = action.take("TO"), action.name()
+		return
+	case action.has("TO") && action.take("RENAME COLUMN", "RENAME"):
+		c = t.takeColumn(action.name(), at)
+		action.take("TO")
+		c.name = action.name()
 	case action.take("CHANGE COLUMN", "CHANGE"):
-		origin := existing().origin
+		origin := t.takeColumn(action.name(), at).origin
 		c = parseColumn(action, at)
 		c.origin = origin
 	case action.take("MODIFY COLUMN", "MODIFY"):
 		c = parseColumn(action, at)
-		c.origin = existing().origin
+		c.origin = t.takeColumn(c.name, at).origin
 	case action.take("ALTER COLUMN", "ALTER"):
-		c = existing()
-		modelled = c.alter(action)
+		c = t.takeColumn(action.name(), at)
+		typ := c.typ
+		if !c.alter(action) {
+			s.remark(hasNoRule(whole).on(t.now))
+		} else if typ == c.typ && action.has("USING") {
+			s.remark(changesRows(whole).on(t.now))
+		}
 	default:
-		return false
+		s.remark(hasNoRule(whole).on(t.now))
+		return
 	}
-	t.columns[strings.ToLower(c.name)] = c
-	return modelled
-}
-
-func (c column) at(place Place) *column {
-	c.Place = place
-	return &c
-}
-
-func (c *column) alter(action tokens) bool {
-	switch {
-	case action.take("SET DATA TYPE", "TYPE"):
-		c.typ = typeName(action.until("USING"))
-	case action.take("SET NOT NULL"):
-		c.notNull = true
-	case action.take("DROP NOT NULL"):
-		c.notNull = false
-	case action.take("DROP DEFAULT", "SET DEFAULT NULL"):
-		c.fallback = ""
-	case action.take("SET DEFAULT"):
-		c.fallback = action.String()
-	default:
-		return false
-	}
-	// Without the definition, it is not known what this changes.
-	return c.origin.Path != "" || c.notNull || c.typ != ""
+	t.now.columns[c.name.key] = c
+	t.steps = append(t.steps, c)
 }

@@ -5,15 +5,71 @@ import (
 	"strings"
 )
 
+type tokenKind int
+
+const (
+	// spaceToken is space or a comment. No statement holds one.
+	spaceToken tokenKind = iota
+	wordToken
+	quotedToken
+	stringToken
+	numberToken
+	signToken
+	// commandToken is a line for the database's client, and unreadToken anything else that no rule reads.
+	commandToken
+	unreadToken
+)
+
 // token is a word, a quoted name, a literal or a sign.
 type token struct {
-	// text is a name without its quotes, or anything else as written.
+	kind tokenKind
+	// text is as written.
 	text string
 	// word is the text in upper case if it may be a keyword or is a sign, and otherwise "".
-	word    string
-	literal bool
-	line    int
+	word         string
+	line, offset int
 }
+
+func newToken(kind tokenKind, text string, line, offset int) token {
+	t := token{kind: kind, text: text, line: line, offset: offset}
+	if kind == wordToken || kind == signToken {
+		t.word = strings.ToUpper(text)
+	}
+	return t
+}
+
+func (t token) isConstant() bool {
+	return t.kind == stringToken || t.kind == numberToken || t.word == "NULL" || t.word == "TRUE" || t.word == "FALSE"
+}
+
+// bare is the text of a name without its quotes.
+func (t token) bare() string {
+	if t.kind == quotedToken {
+		return t.text[1 : len(t.text)-1]
+	}
+	return t.text
+}
+
+// folded is a name as PostgreSQL knows it: in lower case, unless it is in double quotes.
+func (t token) folded() string {
+	if t.text[0] == '"' {
+		return t.bare()
+	}
+	return strings.ToLower(t.bare())
+}
+
+// sqlName is the name of a table, a column or another object.
+type sqlName struct {
+	// key is the same only for names that PostgreSQL takes for one.
+	key string
+	// text is the name without quotes or a default schema, and written is the name with that schema.
+	text, written string
+}
+
+func (n sqlName) String() string { return n.text }
+
+// differs reports whether any database or client could tell two names apart.
+func (n sqlName) differs(other sqlName) bool { return n.key != other.key || n.text != other.text }
 
 // tokens is a statement or a part of one. Its methods consume it from the front.
 type tokens []token
@@ -27,9 +83,16 @@ func (t tokens) starts(phrases ...string) bool { return t.take(phrases...) }
 // take consumes the first of some phrases that the tokens start with.
 func (t *tokens) take(phrases ...string) bool {
 	for _, phrase := range phrases {
-		words := strings.Fields(phrase)
-		if len(*t) >= len(words) && slices.EqualFunc((*t)[:len(words)], words, func(each token, word string) bool { return each.word == word }) {
-			*t = (*t)[len(words):]
+		rest := *t
+		for phrase != "" && len(rest) > 0 {
+			word, more, _ := strings.Cut(phrase, " ")
+			if rest[0].word != word {
+				break
+			}
+			phrase, rest = more, rest[1:]
+		}
+		if phrase == "" {
+			*t = rest
 			return true
 		}
 	}
@@ -46,12 +109,29 @@ func (t *tokens) next() (taken tokens) {
 		case ")", "]":
 			depth--
 		}
-		if taken = (*t)[:i+1]; depth <= 0 {
+		taken = (*t)[:i+1]
+		if depth <= 0 {
 			break
 		}
 	}
 	*t = (*t)[len(taken):]
 	return taken
+}
+
+// inside consumes a bracket, and returns what it holds.
+func (t *tokens) inside() tokens {
+	bracket := t.next()
+	if len(bracket) < 2 {
+		return nil
+	}
+	return bracket[1 : len(bracket)-1]
+}
+
+// after returns what follows the first of some phrases outside brackets, or nothing.
+func (t tokens) after(phrases ...string) tokens {
+	t.until(phrases...)
+	t.take(phrases...)
+	return t
 }
 
 // until consumes what comes before one of some phrases, outside brackets.
@@ -66,7 +146,8 @@ func (t *tokens) until(phrases ...string) tokens {
 // parts splits at the commas outside brackets.
 func (t tokens) parts() (all []tokens) {
 	for len(t) > 0 {
-		if part := t.until(","); len(part) > 0 {
+		part := t.until(",")
+		if len(part) > 0 {
 			all = append(all, part)
 		}
 		t.take(",")
@@ -74,29 +155,34 @@ func (t tokens) parts() (all []tokens) {
 	return all
 }
 
-// name consumes a name with its qualifiers, and drops a default schema.
-func (t *tokens) name() string {
-	var parts []string
+// name consumes a name with its qualifiers.
+func (t *tokens) name() sqlName {
+	var keys, texts []string
 	for more := len(*t) > 0; more; more = t.take(".") && len(*t) > 0 {
-		parts, *t = append(parts, (*t)[0].text), (*t)[1:]
+		keys = append(keys, (*t)[0].folded())
+		texts = append(texts, (*t)[0].bare())
+		*t = (*t)[1:]
 	}
-	if len(parts) == 2 && slices.Contains([]string{"public", "dbo", "main"}, strings.ToLower(parts[0])) {
-		return parts[1]
+	written := strings.Join(texts, ".")
+	if len(keys) == 2 && slices.Contains([]string{"public", "dbo", "main"}, keys[0]) {
+		return sqlName{keys[1], texts[1], written}
 	}
-	return strings.Join(parts, ".")
+	return sqlName{strings.Join(keys, "."), strings.Join(texts, "."), written}
 }
 
-// String spells tokens so that layout, quotes around names, and the case of all but literals do not count.
+// String spells tokens so that layout and the case of words do not count.
+// Double quotes do: they keep a name's case in PostgreSQL, and make a string in MySQL.
 func (t tokens) String() string {
 	var text strings.Builder
 	for i, each := range t {
-		if i > 0 && !slices.Contains([]string{"(", ")", ",", ".", "[", "]"}, each.word) && t[i-1].word != "(" && t[i-1].word != "." {
+		isArray := each.text == "[]"
+		if i > 0 && !isArray && !t[i:].starts("(", ")", ",", ".", "[", "]", "::") && !t[i-1:].starts("(", ".", "::") {
 			text.WriteByte(' ')
 		}
-		if each.literal {
-			text.WriteString(each.text)
+		if each.kind == wordToken || (each.kind == quotedToken && each.text[0] != '"' && !isArray) {
+			text.WriteString(each.folded())
 		} else {
-			text.WriteString(strings.ToLower(each.text))
+			text.WriteString(each.text)
 		}
 	}
 	return text.String()

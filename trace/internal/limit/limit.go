@@ -37,6 +37,9 @@ const (
 // Lines holds for Markdown, each line of which costs up to a kilobyte of memory.
 const Lines = 500_000
 
+// SQLSteps is how many rules of the grammar may be tried for each token of a statement.
+const SQLSteps = 200
+
 // Causes is how many changed items one suspect is listed with, before they count as one.
 const Causes = 32
 
