@@ -119,7 +119,8 @@ func (m *migration) judgeForeignTables(earlier *migration, j judge) {
 		}
 		return scratch.sorted()
 	}
-	said := indexed(slices.Concat(findings(earlier), j.sorted()), func(f report.ContractFinding) string { return f.Message })
+	message := func(f report.ContractFinding) string { return f.Message }
+	said := indexed(slices.Concat(findings(earlier), j.sorted()), message)
 	for _, f := range findings(m) {
 		if said[f.Message].Message == "" {
 			j.about(f.Subject).find(f.Verdict, f.Code, Place{Path: f.Path, Line: f.Line}, "%s", f.Message)

@@ -55,25 +55,32 @@ func (c *column) unmet() string {
 	return ""
 }
 
-// passes reports whether a value is certain to pass a check of its column: it is listed, or is a whole number in bounds.
+// passes reports whether a value is certain to pass a check: it is listed, or is a whole number in bounds.
 func passes(value, check tokens) bool {
 	test := check.inside()[1:]
 	if test.take("IN") {
-		return slices.ContainsFunc(test.inside().parts(), func(listed tokens) bool { return listed.String() == value.String() })
+		isValue := func(listed tokens) bool { return listed.String() == value.String() }
+		return slices.ContainsFunc(test.inside().parts(), isValue)
 	}
 	number, numberErr := strconv.Atoi(value.String())
 	bound, boundErr := strconv.Atoi(test[1:].String())
 	if numberErr != nil || boundErr != nil {
 		return false
 	}
-	return (number < bound && test.starts("<", "<=", "<>", "!=")) || (number == bound && test.starts("=", "<=", ">=")) ||
-		(number > bound && test.starts(">", ">=", "<>", "!="))
+	switch {
+	case number < bound:
+		return test.starts("<", "<=", "<>", "!=")
+	case number > bound:
+		return test.starts(">", ">=", "<>", "!=")
+	}
+	return test.starts("=", "<=", ">=")
 }
 
 func parseColumn(t tokens, at Place) *column {
 	clauses := []string{
 		"NOT NULL", "NULL", "DEFAULT", "COMMENT", "AFTER", "FIRST", "PRIMARY KEY", "UNIQUE", "REFERENCES", "CHECK",
-		"CONSTRAINT", "COLLATE", "GENERATED", "AS", "AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY", "ON", "CHARACTER SET",
+		"CONSTRAINT", "COLLATE", "GENERATED", "AS", "AUTO_INCREMENT", "AUTOINCREMENT", "IDENTITY", "ON",
+		"CHARACTER SET",
 	}
 	c := &column{Place: at, name: t.name(), origin: &at}
 	c.typ = typeName(t.until(clauses...))

@@ -47,8 +47,8 @@ func forwardMigrations(b *testing.B, folder string) (paths []string) {
 		}
 		return err
 	}))
-	slices.SortFunc(paths, func(x, y string) int {
-		return trace.CompareIDs(strings.Replace(x, "__", " ", 1), strings.Replace(y, "__", " ", 1))
-	})
+	// Flyway ends a version with two underscores, and Diesel may write one with dashes.
+	version := strings.NewReplacer("__", " ", "-0000_", "_", "-", "").Replace
+	slices.SortFunc(paths, func(x, y string) int { return trace.CompareIDs(version(x), version(y)) })
 	return paths
 }

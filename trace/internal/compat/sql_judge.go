@@ -68,7 +68,8 @@ func (j sqlJudge) table(old, now *sqlTable) {
 // spelling reports a name that differs only in case, which some databases and clients tell apart.
 func (j sqlJudge) spelling(old, now sqlName, at Place) {
 	if old.text != now.text {
-		j.find(unknown, "dialects-differ", at, "%s is now written %s, which not every database takes for the same", old, now)
+		j.find(unknown, "dialects-differ", at,
+			"%s is now written %s, which not every database takes for the same", old, now)
 	}
 }
 
@@ -107,7 +108,8 @@ func (j sqlJudge) column(table *sqlTable, old, now *column) {
 func (j sqlJudge) addedColumn(name string, c *column) {
 	switch {
 	case c.lacksValue():
-		j.find(breaking, "not-null-column-added", c.Place, "the column %s was added as NOT NULL without a default", name)
+		j.find(breaking, "not-null-column-added", c.Place,
+			"the column %s was added as NOT NULL without a default", name)
 	case c.unmet() != "":
 		j.find(mayBreak, "constraint-added", c.Place,
 			"the column %s was added with %s, which may refuse rows or writes", name, c.unmet())

@@ -3,8 +3,10 @@ package compat
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
@@ -37,6 +39,8 @@ type database struct {
 	routines map[string]bool
 	// strictDomains holds the types that refuse some values.
 	strictDomains map[string]bool
+	// isSQLite is set by a statement that no other database takes.
+	isSQLite bool
 }
 
 type sqlIndex struct {
@@ -86,8 +90,12 @@ func (m *migration) replay() *Contract {
 	return contract
 }
 
-// order puts Flyway's V1__a before V1.1__b and V1_1__b.
-func (m *migration) order() string { return strings.Replace(m.path, "__", " ", 1) }
+var dieselTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{4})-(\d\d)-(\d\d)-(\d{6})`) })
+
+// order puts Flyway's V1__a before V1.1__b and V1_1__b, and Diesel's 20170101000000_a before 2018-01-01-000000_b.
+func (m *migration) order() string {
+	return dieselTime().ReplaceAllString(strings.Replace(m.path, "__", " ", 1), "$1$2$3$4")
+}
 
 func (c *Catalog) parseSQL(file string) *migration {
 	m := &migration{path: file}
@@ -109,7 +117,8 @@ func (c *Catalog) parseSQL(file string) *migration {
 	isFlyway := strings.Contains(name, "__") && (m.series != "" || name[0] == 'r')
 	mayDefine := err != nil && (m.series != "" || strings.Contains(strings.ToUpper(text), " TABLE "))
 	defines := func(s *statement) bool { return s.starts("CREATE", "ALTER", "DROP", "RENAME", "DO", "IF") }
-	m.definesSchema = strings.Contains(folder, "migrat") || isFlyway || mayDefine || slices.ContainsFunc(m.statements, defines)
+	m.definesSchema = strings.Contains(folder, "migrat") || isFlyway || mayDefine ||
+		slices.ContainsFunc(m.statements, defines)
 	return m
 }
 

@@ -53,6 +53,7 @@ func tableCreations() []string {
 
 func (m *migration) apply(s *statement) {
 	t := s.tokens
+	m.isSQLite = m.isSQLite || t.starts("PRAGMA", "INSERT OR") || t.has("AUTOINCREMENT")
 	switch {
 	case t.take(tableCreations()...):
 		m.create(s, t)
@@ -152,12 +153,13 @@ func (m *migration) alter(s *statement, t tokens) {
 			m.rename(table, action.name(), at)
 		case action.starts("RENAME CONSTRAINT", "RENAME INDEX", "RENAME KEY"):
 			s.remark(renamesConstraint(whole).on(table.now))
-		case action.starts("DROP CONSTRAINT", "DROP INDEX", "DROP KEY", "DROP PRIMARY KEY", "DROP FOREIGN KEY", "DROP CHECK"):
+		case action.starts("DROP CONSTRAINT", "DROP INDEX", "DROP KEY", "DROP PRIMARY KEY",
+			"DROP FOREIGN KEY", "DROP CHECK"):
 			s.remark(dropsConstraint(whole).on(table.now))
 		case action.starts("ADD (", "ALTER CONSTRAINT", "ALTER INDEX", "ALTER CHECK"), isAboutPartition(action):
 			s.remark(hasNoRule(whole))
 		case action.take("ADD COLUMN", "ADD"):
-			table.add(action, at, m.strictDomains)
+			table.add(action, at, m.database)
 		default:
 			table.alterColumn(s, action, at)
 		}

@@ -69,7 +69,8 @@ func (t *sqlTable) define(definition tokens, at Place) *column {
 	}
 	switch {
 	case definition.fits("plain_index"):
-	case definition.starts("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "CHECK", "EXCLUDE USING", "EXCLUDE (", "LIKE"):
+	case definition.starts("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "CHECK",
+		"EXCLUDE USING", "EXCLUDE (", "LIKE"):
 		if definition.take("CONSTRAINT") {
 			definition.name()
 		}
@@ -101,7 +102,7 @@ func satisfiedByNull(constraint tokens) string {
 }
 
 // add applies the ADD of an ALTER TABLE.
-func (t *tableChange) add(definition tokens, at Place, strictDomains map[string]bool) {
+func (t *tableChange) add(definition tokens, at Place, db *database) {
 	ifAbsent := definition.take("IF NOT EXISTS")
 	if ifAbsent && len(definition) > 0 && t.now.columns[definition[0].folded()] != nil {
 		return
@@ -112,8 +113,12 @@ func (t *tableChange) add(definition tokens, at Place, strictDomains map[string]
 	}
 	c.mayBeOlder = ifAbsent && t.now.life.partial
 	typ := definition[1:]
-	if strictDomains[typ.name().key] {
+	if db.strictDomains[typ.name().key] {
 		c.binding = "the rules of its domain"
+	}
+	if db.isSQLite && len(c.fallback) > 0 && !c.fallback.fits("fixed_value") {
+		// SQLite adds such a column only to an empty table.
+		c.binding = "a default that is not constant"
 	}
 	t.steps = append(t.steps, c)
 }

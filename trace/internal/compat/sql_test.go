@@ -113,7 +113,8 @@ func expectAdded(t *testing.T, wants map[string]string) {
 		CREATE UNIQUE INDEX one ON t (n); CREATE INDEX fast ON t (a); CREATE DOMAIN strict AS int NOT NULL;
 		CREATE FUNCTION f(int) RETURNS int AS 'SELECT 1' LANGUAGE sql;`}
 	for text, want := range wants {
-		t.Run(text, func(t *testing.T) { expect(t, compare(t, base, with(base, files{"migrations/2_b.sql": text})), want) })
+		added := with(base, files{"migrations/2_b.sql": text})
+		t.Run(text, func(t *testing.T) { expect(t, compare(t, base, added), want) })
 	}
 }
 
@@ -155,32 +156,35 @@ func TestTheClausesOfANewColumn(t *testing.T) {
 func TestWhatOnlyLooksHarmless(t *testing.T) {
 	const newTable = "compatible table-added x | "
 	expectAdded(t, map[string]string{
-		`ALTER TABLE t RENAME a TO "A"`:                                  "breaking column-renamed t",
-		`ALTER TABLE t RENAME TO T`:                                      "breaking table-renamed T",
-		`ALTER TABLE t ADD IF NOT EXISTS "A" int NOT NULL`:               "breaking not-null-column-added t",
-		"ALTER TABLE t ADD key varchar(max) NOT NULL":                    "breaking not-null-column-added t",
-		"ALTER TABLE t ALTER a TYPE text USING upper(a)":                 "maybe rows-changed t",
-		"ALTER TABLE t ADD UNIQUE (id)":                                  "maybe constraint-added t",
-		"ALTER TABLE t RENAME CONSTRAINT k TO l":                         "maybe constraint-renamed t",
-		"ALTER TABLE u ADD IF NOT EXISTS c int, DROP c":                  "breaking column-dropped u",
-		"CREATE INDEX IF NOT EXISTS one ON t (n); DROP INDEX one":        "maybe constraint-dropped",
-		"DROP INDEX fast ON another":                                     "maybe constraint-dropped",
-		"CREATE FUNCTION f(text) RETURNS int AS 'SELECT 2' LANGUAGE sql": "maybe routine-overloaded",
-		"INSERT INTO t SELECT wipe()":                                    "unknown not-modelled t",
-		"INSERT INTO t VALUES (1) DELETE FROM t":                         "unknown not-modelled t",
-		"SET sql_mode = ''":                                              "unknown not-modelled",
-		"PRAGMA writable_schema = ON":                                    "unknown not-modelled",
-		"\\i other.sql":                                                  "unknown not-modelled",
+		`ALTER TABLE t RENAME a TO "A"`:                                                "breaking column-renamed t",
+		`ALTER TABLE t RENAME TO T`:                                                    "breaking table-renamed T",
+		`ALTER TABLE t ADD IF NOT EXISTS "A" int NOT NULL`:                             "breaking not-null-column-added t",
+		"ALTER TABLE t ADD key varchar(max) NOT NULL":                                  "breaking not-null-column-added t",
+		"ALTER TABLE t ALTER a TYPE text USING upper(a)":                               "maybe rows-changed t",
+		"ALTER TABLE t ADD UNIQUE (id)":                                                "maybe constraint-added t",
+		"ALTER TABLE t RENAME CONSTRAINT k TO l":                                       "maybe constraint-renamed t",
+		"ALTER TABLE u ADD IF NOT EXISTS c int, DROP c":                                "breaking column-dropped u",
+		"CREATE INDEX IF NOT EXISTS one ON t (n); DROP INDEX one":                      "maybe constraint-dropped",
+		"DROP INDEX fast ON another":                                                   "maybe constraint-dropped",
+		"CREATE FUNCTION f(text) RETURNS int AS 'SELECT 2' LANGUAGE sql":               "maybe routine-overloaded",
+		"INSERT INTO t SELECT wipe()":                                                  "unknown not-modelled t",
+		"INSERT INTO t VALUES (1) DELETE FROM t":                                       "unknown not-modelled t",
+		"PRAGMA foreign_keys = ON; ALTER TABLE t ADD c text DEFAULT CURRENT_TIMESTAMP": "maybe constraint-added t",
+		"SET sql_mode = ''":                                                            "unknown not-modelled",
+		"PRAGMA writable_schema = ON":                                                  "unknown not-modelled",
+		"\\i other.sql":                                                                "unknown not-modelled",
 
-		`CREATE TABLE "X" (a int); DROP TABLE x`:                                                                       "unknown dialects-differ X",
-		"CREATE TABLE IF NOT EXISTS x (a int); DROP TABLE x":                                                           "maybe table-may-exist x",
-		"CREATE TABLE x (a int); TRUNCATE x, t":                                                                        newTable + "maybe rows-changed x",
-		"CREATE TABLE x (a int); UPDATE x, t SET t.a = 1":                                                              newTable + "maybe rows-changed x",
-		"CREATE TABLE x (a int); DELETE t FROM x JOIN t":                                                               newTable + "unknown not-modelled x",
-		"CREATE TABLE x (a int); SELECT wipe() FROM x":                                                                 newTable + "unknown not-modelled",
-		"CREATE TABLE x (a int); ALTER TABLE x INHERIT t":                                                              newTable + "unknown not-modelled x",
-		"CREATE TABLE x AS SELECT wipe()":                                                                              newTable + "unknown not-modelled x",
-		"CREATE TABLE x (a int); CREATE TRIGGER g AFTER INSERT ON x EXECUTE FUNCTION wipe(); INSERT INTO x VALUES (1)": newTable + "maybe rows-changed x",
+		`CREATE TABLE "X" (a int); DROP TABLE x`:             "unknown dialects-differ X",
+		"CREATE TABLE IF NOT EXISTS x (a int); DROP TABLE x": "maybe table-may-exist x",
+		"CREATE TABLE x (a int); TRUNCATE x, t":              newTable + "maybe rows-changed x",
+		"CREATE TABLE x (a int); UPDATE x, t SET t.a = 1":    newTable + "maybe rows-changed x",
+		"CREATE TABLE x (a int); DELETE t FROM x JOIN t":     newTable + "unknown not-modelled x",
+		"CREATE TABLE x (a int); SELECT wipe() FROM x":       newTable + "unknown not-modelled",
+		"CREATE TABLE x (a int); ALTER TABLE x INHERIT t":    newTable + "unknown not-modelled x",
+		"CREATE TABLE x AS SELECT wipe()":                    newTable + "unknown not-modelled x",
+
+		`CREATE TABLE x (a int); CREATE TRIGGER g AFTER INSERT ON x EXECUTE FUNCTION wipe();
+		INSERT INTO x VALUES (1)`: newTable + "maybe rows-changed x",
 	})
 }
 
@@ -214,15 +218,16 @@ func TestOnlyTheUpSectionIsJudged(t *testing.T) {
 	const up, down = "\nALTER TABLE t RENAME a TO z;\n", "\nALTER TABLE t RENAME z TO a;\n"
 	const renamed, undone = "breaking column-renamed t", "unknown change-undone t"
 	expectAdded(t, map[string]string{
-		"-- +goose Up" + up + "-- +goose Down" + down + "it's never read":                                                    renamed,
-		"-- +migrate Up notransaction" + up + "-- +migrate Down" + down:                                                      renamed,
-		"-- migrate:up" + up + "-- migrate:down transaction:false" + down:                                                    renamed,
-		"# It's a heading\n# --- !Ups" + up + "# --- !Downs" + down:                                                          renamed,
-		"-- !Ups" + up + "-- !Downs" + down:                                                                                  renamed,
-		"-- // rename" + up + "-- //@UNDO" + down:                                                                            renamed,
-		up + "---- create above / drop below ----" + down:                                                                    renamed,
-		"-- Down Migration" + down + "-- Up Migration" + up:                                                                  renamed,
-		"--liquibase formatted sql\n--changeset a:1" + up + "--rollback " + down[1:] + "/* liquibase rollback" + down + "*/": renamed,
+		"-- +goose Up" + up + "-- +goose Down" + down + "it's never read": renamed,
+		"-- +migrate Up notransaction" + up + "-- +migrate Down" + down:   renamed,
+		"-- migrate:up" + up + "-- migrate:down transaction:false" + down: renamed,
+		"# It's a heading\n# --- !Ups" + up + "# --- !Downs" + down:       renamed,
+		"-- !Ups" + up + "-- !Downs" + down:                               renamed,
+		"-- // rename" + up + "-- //@UNDO" + down:                         renamed,
+		up + "---- create above / drop below ----" + down:                 renamed,
+		"-- Down Migration" + down + "-- Up Migration" + up:               renamed,
+		"--changeset a:1" + up + "--rollback " + down[1:]:                 renamed,
+		"--changeset a:1" + up + "/* liquibase rollback" + down + "*/":    renamed,
 
 		// No tool takes these for the start of a down section.
 		"-- down migration is not possible" + up:                  renamed,
@@ -237,6 +242,12 @@ func TestOnlyTheUpSectionIsJudged(t *testing.T) {
 	})
 	flyway := files{"V2__a.sql": "-- Up migration\nSELECT 1;\n-- Down migration\nDROP TABLE t;"}
 	expect(t, compare(t, files{}, flyway), "breaking table-dropped t")
+}
+
+func TestDieselVersionsWithAndWithoutDashesAreOneOrder(t *testing.T) {
+	base := files{"migrations/20170101000000_a/up.sql": "CREATE TABLE t (a int NOT NULL DEFAULT 1);"}
+	later := files{"migrations/2018-01-01-000000_b/up.sql": "ALTER TABLE t ALTER a DROP DEFAULT;"}
+	expect(t, compare(t, base, with(base, later)), "breaking default-changed t")
 }
 
 func TestWhichFilesAreRollbacks(t *testing.T) {
