@@ -59,6 +59,17 @@ func (d dialect) scan(text string, before tokens) (tokenKind, int) {
 	return signToken, signSize(text)
 }
 
+// scanAlike reports whether every dialect finds a token of one kind and size at the start of text.
+func scanAlike(text string, before tokens, kind tokenKind, size int) bool {
+	if kind == numberToken || strings.ContainsAny(text[:1], " \n,();") {
+		return true
+	}
+	return !slices.ContainsFunc(dialects(), func(d dialect) bool {
+		otherKind, otherSize := d.scan(text, before)
+		return otherKind != kind || otherSize != size
+	})
+}
+
 // refuses reports whether a token is certain to be an error, so that the file cannot be meant for this dialect.
 func (d dialect) refuses(t token, before tokens) bool {
 	switch {
@@ -187,7 +198,7 @@ func signSize(text string) int {
 		"->>", "#>>", "!~*", "->", "#>", "!~", "~*", "~~", "<=", ">=", "<>", "!=", "==", "=>", "||", "&&", "::", "@>",
 		"<@", "@@", "*/",
 	}
-	i := slices.IndexFunc(signs, func(sign string) bool { return strings.HasPrefix(text, sign) })
+	i := slices.IndexFunc(signs, func(sign string) bool { return sign[0] == text[0] && strings.HasPrefix(text, sign) })
 	if i >= 0 {
 		return len(signs[i])
 	}

@@ -3,6 +3,7 @@ package compat
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,7 +63,7 @@ func (n *sqlNotation) choices() sqlRule {
 
 func (n *sqlNotation) sequence() sqlRule {
 	var steps []sqlRule
-	for !strings.Contains("|)]};", (*n)[0]) {
+	for !slices.Contains([]string{"|", ")", "]", "}", ";"}, (*n)[0]) {
 		steps = append(steps, n.step())
 	}
 	return func(m *sqlMatcher) bool {

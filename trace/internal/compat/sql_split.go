@@ -25,6 +25,9 @@ func splitSQL(file, text string) ([]*statement, error) {
 			fault = &Fault{Place{Path: file, Line: r.unclosedLine}, "a quote or a comment is not closed"}
 			continue
 		}
+		if !r.contested {
+			return reconcile([]*sqlReading{r}), nil
+		}
 		closed = append(closed, r)
 		if !r.refused {
 			valid = append(valid, r)
@@ -64,7 +67,9 @@ func reconcile(readings []*sqlReading) (all []*statement) {
 type sqlReading struct {
 	statements []tokens
 	// refused is set if the dialect is certain to find an error in the text.
-	refused      bool
+	refused bool
+	// contested is set if another dialect would scan one of its tokens differently.
+	contested    bool
 	unclosedLine int
 
 	text    string
@@ -80,6 +85,7 @@ func readAs(d dialect, text string) *sqlReading {
 		if size == notClosed {
 			return &sqlReading{unclosedLine: line}
 		}
+		r.contested = r.contested || !scanAlike(text[offset:], r.current, kind, size)
 		written := text[offset : offset+size]
 		if kind != spaceToken {
 			t := newToken(kind, written, line, offset)
