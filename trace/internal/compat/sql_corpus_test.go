@@ -47,8 +47,12 @@ func forwardMigrations(b *testing.B, folder string) (paths []string) {
 		}
 		return err
 	}))
-	// Flyway ends a version with two underscores, and Diesel may write one with dashes.
-	version := strings.NewReplacer("__", " ", "-0000_", "_", "-", "").Replace
-	slices.SortFunc(paths, func(x, y string) int { return trace.CompareIDs(version(x), version(y)) })
+	// Diesel compares its versions as text, without their dashes. Flyway ends a version with two underscores.
+	version := strings.NewReplacer("__", " ", "-", "").Replace
+	order := trace.CompareIDs
+	if len(paths) > 0 && strings.HasSuffix(paths[0], "/up.sql") {
+		order = strings.Compare
+	}
+	slices.SortFunc(paths, func(x, y string) int { return order(version(x), version(y)) })
 	return paths
 }

@@ -90,11 +90,14 @@ func (m *migration) replay() *Contract {
 	return contract
 }
 
-var dieselTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{4})-(\d\d)-(\d\d)-(\d{6})`) })
+// dieselFolder matches a migration of Diesel whose version is written without dashes.
+var dieselFolder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(\d{4})(\d\d)(\d\d)(\d{6}_[^/]*/(?:up|down)\.sql)$`)
+})
 
 // order puts Flyway's V1__a before V1.1__b and V1_1__b, and Diesel's 20170101000000_a before 2018-01-01-000000_b.
 func (m *migration) order() string {
-	return dieselTime().ReplaceAllString(strings.Replace(m.path, "__", " ", 1), "$1$2$3$4")
+	return strings.Replace(dieselFolder().ReplaceAllString(m.path, "$1-$2-$3-$4"), "__", " ", 1)
 }
 
 func (c *Catalog) parseSQL(file string) *migration {

@@ -246,7 +246,7 @@ func TestOnlyTheUpSectionIsJudged(t *testing.T) {
 
 func TestDieselVersionsWithAndWithoutDashesAreOneOrder(t *testing.T) {
 	base := files{"migrations/20170101000000_a/up.sql": "CREATE TABLE t (a int NOT NULL DEFAULT 1);"}
-	later := files{"migrations/2018-01-01-000000_b/up.sql": "ALTER TABLE t ALTER a DROP DEFAULT;"}
+	later := files{"migrations/2018-01-01_b/up.sql": "ALTER TABLE t ALTER a DROP DEFAULT;"}
 	expect(t, compare(t, base, with(base, later)), "breaking default-changed t")
 }
 
