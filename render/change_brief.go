@@ -18,7 +18,6 @@ func briefly(rows []Row, mostRows, mostDetails int) []Row {
 	shown, more := firstOf(rows, mostRows)
 	brief := each(shown, func(row Row) Row {
 		row.Details, _ = firstOf(row.Details, mostDetails)
-		row.Closing = nil
 		if row.Redline != nil {
 			row.Redline = abridged(row.Redline, mostWords)
 		}

@@ -83,13 +83,13 @@ func (c comment) write(r *report.Change, sections []Section) {
 	c.line("- Labels: %s", c.codes(r.Labels))
 	c.blank()
 	c.candidate(r)
-	c.briefSections(sections)
 	if r.Request != nil {
-		c.paragraph("### Request %s (%s)", c.code(r.Request.ID), c.text(requestState(r.Request)))
+		c.paragraph("Held against the request %s (%s).", c.code(r.Request.ID), c.text(requestState(r.Request)))
 	}
-	c.briefSections(RequestSections(r.Request))
+	sections = slices.Concat(RequestSections(r.Request), sections)
+	c.briefSections(sections)
 	c.paragraph("### Details")
-	c.foldedSections(slices.Concat(RequestSections(r.Request), sections))
+	c.foldedSections(sections)
 	c.footer(r)
 }
 
@@ -115,7 +115,7 @@ func (c comment) briefSections(sections []Section) {
 			c.paragraph("%s: %s.", c.text(s.Title), s.IfEmpty)
 			continue
 		}
-		c.paragraph("**%s (%d)**", c.text(s.Title), len(s.Rows))
+		c.paragraph("### %s (%d)", c.text(s.Title), len(s.Rows))
 		c.blank()
 		for _, row := range s.Brief {
 			c.row(row)

@@ -105,7 +105,7 @@ func TestEveryFormatIsFoundWithNoConfiguration(t *testing.T) {
 			t.Parallel()
 			r := newRepo(t, f.of(pumpSpecification()).files)
 			inferred := r.trace()
-			proposal, err := project.Infer(r.dir)
+			proposal, err := project.Infer(r.dir, nil)
 			r.must(err)
 			r.write(files{".tracemark.yaml": proposal.Config})
 			for _, graph := range []*report.Trace{inferred, r.trace()} {

@@ -3,6 +3,7 @@ package project
 import (
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -19,8 +20,9 @@ import (
 
 // Infer works out a configuration for the project that holds dir, whether or not
 // it has one. It is the one that Open uses where there is none.
-func Infer(dir string) (*report.Init, error) {
-	disk := &tree.Disk{}
+// filesRead is as in [Options].
+func Infer(dir string, filesRead *atomic.Int64) (*report.Init, error) {
+	disk := &tree.Disk{Opened: filesRead}
 	defer disk.Close()
 	dir, folder, err := product.Locate(disk, dir)
 	if err != nil {

@@ -104,7 +104,7 @@ func TestInference(t *testing.T) {
 			expect(t, "findings", findingsOf(inferred.Findings), "")
 			expectText(t, noticesOf(inferred.Header), "one was inferred")
 
-			proposal, err := project.Infer(r.dir)
+			proposal, err := project.Infer(r.dir, nil)
 			r.must(err)
 			expectText(t, strings.Join(proposal.LeftOut, "\n"), "CWE-287", "testdata/**: test fixtures", "vendor/**: vendored code")
 			r.write(files{proposal.File: proposal.Config})
@@ -130,7 +130,7 @@ func TestTheStarterWorks(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, nil)
 	r.git("init -q")
-	proposal, err := project.Infer(r.dir)
+	proposal, err := project.Infer(r.dir, nil)
 	r.must(err)
 	r.write(files{proposal.File: proposal.Config, "a.md": "## REQ-1 — Title", "src/a.py": "# Implements: REQ-1"})
 	checked, err := r.check(project.CheckQuery{Strict: true})
@@ -149,7 +149,7 @@ func TestInitAsksProposesAndCounts(t *testing.T) {
 		"b.md":           "## KOE-1 A\nPeittää: REQ-1\n## KOE-2 B\nPeittää: REQ-2\n## KOE-3 C\nPeittää: REQ-3",
 		"reports/one.md": generated, "reports/old/two.md": generated,
 	})
-	proposal, err := project.Infer(r.dir)
+	proposal, err := project.Infer(r.dir, nil)
 	r.must(err)
 	expectText(t, proposal.Config, "# Is requirement upstream of koe?", `- "reports/**/*.md" # generated files`,
 		"#   - {name: requirement-needs-peittää, type: requirement, needs: Peittää} # met by 3 of 3")

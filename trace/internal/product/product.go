@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/repo"
@@ -37,6 +38,8 @@ type Options struct {
 	Record *tree.Record
 	// Memory, if set, saves reading and resolving again the files that are as the last opening found them.
 	Memory *Memory
+	// FilesRead, if set, counts the files that are opened on the disk, so that progress can be shown.
+	FilesRead *atomic.Int64
 	// FilesOnly leaves out all that git's tags and history say, so that an answer depends on the files alone.
 	FilesOnly bool
 }
@@ -67,7 +70,7 @@ func Open(dir string, options Options) (*Product, error) {
 	if options.Memory != nil && options.Record == nil {
 		options.Record = tree.NewRecord(dir)
 	}
-	disk := &tree.Disk{Unsaved: options.Unsaved, Record: options.Record}
+	disk := &tree.Disk{Unsaved: options.Unsaved, Record: options.Record, Opened: options.FilesRead}
 	p, err := open(disk, dir, options)
 	if err != nil {
 		return nil, errors.Join(err, disk.Close())

@@ -11,6 +11,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/finding"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // Coverage is how far one rule is met.
@@ -33,10 +34,8 @@ func (c *Coverage) addGap(item *trace.Item, gap trace.Finding) {
 
 // Measure applies each configured rule, and then the Needs that items state themselves.
 func Measure(s Subject) []Coverage {
-	var all []Coverage
-	for _, rule := range s.Config.Rules {
-		all = append(all, measureRule(s, rule))
-	}
+	all := make([]Coverage, len(s.Config.Rules))
+	parallel.Each(len(all), func(i int) { all[i] = measureRule(s, s.Config.Rules[i]) })
 	return append(all, measureNeeds(s)...)
 }
 

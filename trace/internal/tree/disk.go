@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/tracemark/tracemark/trace/internal/limit"
@@ -22,6 +23,8 @@ type Disk struct {
 	Unsaved map[string]string
 	// Record, unless it is nil, is told of every read.
 	Record *Record
+	// Opened, unless it is nil, counts the files that are opened for their text.
+	Opened *atomic.Int64
 
 	mutex  sync.Mutex
 	opened []*Repo
@@ -85,6 +88,9 @@ func readBytes(path string, most limit.Size) ([]byte, error) {
 func (d *Disk) open(path string) (io.ReadCloser, int64, error) {
 	if text, ok := d.Unsaved[path]; ok {
 		return io.NopCloser(strings.NewReader(text)), int64(len(text)), nil
+	}
+	if d.Opened != nil {
+		d.Opened.Add(1)
 	}
 	return openFile(path)
 }

@@ -49,6 +49,8 @@ type session struct {
 	// cache is the folder for parsed code, or "".
 	cache          string
 	stdout, stderr io.Writer
+	// progress is nil unless a project is open and standard error is a terminal.
+	progress *progress
 }
 
 // Run runs one command line and returns its exit code.
@@ -144,23 +146,30 @@ func (s *session) path(typed string) string {
 // withProject opens the project for the time of one query.
 func (s *session) withProject(options project.Options, query func(*project.Project) error) error {
 	options.Cache = s.cache
+	options.FilesRead = s.showProgress()
+	defer s.progress.end()
 	p, err := project.Open(s.dir, options)
 	if err != nil {
 		return err
 	}
 	defer p.Close()
+	s.progress.now("working out the answer")
 	return query(p)
 }
 
 // say is printLines on standard output, where a failure to write fails the run.
 func (s *session) say(message string) error {
+	s.progress.end()
 	var lines bytes.Buffer
 	printLines(&lines, message)
 	_, err := lines.WriteTo(s.stdout)
 	return writeError("standard output", err)
 }
 
-func (s *session) warn(message string) { printLines(s.stderr, "tracemark: "+message) }
+func (s *session) warn(message string) {
+	s.progress.end()
+	printLines(s.stderr, "tracemark: "+message)
+}
 
 // printLines writes a message that may hold scanned text.
 func printLines(w io.Writer, message string) {

@@ -17,7 +17,8 @@ func initCommand(app *kingpin.Application) (string, func(*session) error) {
 	cmd := app.Command("init", "Work out a configuration from the repository, and write it.\n\nExample: tracemark init --print")
 	printOnly := cmd.Flag("print", "Print the configuration instead of writing it.").Bool()
 	return cmd.FullCommand(), func(s *session) error {
-		r, err := project.Infer(s.dir)
+		r, err := project.Infer(s.dir, s.showProgress())
+		s.progress.end()
 		if err != nil {
 			return err
 		}

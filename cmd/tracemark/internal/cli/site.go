@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
-	"sync"
 	"syscall"
-	"time"
 
 	"github.com/alecthomas/kingpin/v2"
 
@@ -53,11 +50,7 @@ func (d *destination) deliverSite(s *session, r *report.Site) error {
 			}
 			return put(name, content)
 		}}
-		if isTerminal(s.stderr) {
-			bar := &progress{to: s.stderr, quietUntil: time.Now().Add(300 * time.Millisecond)}
-			defer bar.erase()
-			out.Progress = bar.show
-		}
+		out.Progress = func(done, total int) { s.progress.now(fmt.Sprintf("writing the site: %d%%", 100*done/total)) }
 		return site.Build(r, out)
 	}
 	if d.golden != "" && !d.updateGolden {
@@ -65,27 +58,4 @@ func (d *destination) deliverSite(s *session, r *report.Site) error {
 		return d.judgeGolden(s, difference, err)
 	}
 	return writeError(d.file(), output.ReplaceFolder(s.path(d.file()), fill))
-}
-
-// progress keeps one line of a terminal up to date, once a build has proved to be long.
-type progress struct {
-	to         io.Writer
-	mutex      sync.Mutex
-	quietUntil time.Time
-	shown      bool
-}
-
-func (p *progress) show(done, total int) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if now := time.Now(); now.After(p.quietUntil) {
-		fmt.Fprintf(p.to, "\rwriting the site: %d%%", 100*done/total)
-		p.quietUntil, p.shown = now.Add(100*time.Millisecond), true
-	}
-}
-
-func (p *progress) erase() {
-	if p.shown {
-		fmt.Fprint(p.to, "\r\x1b[K")
-	}
 }
