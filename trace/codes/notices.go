@@ -44,6 +44,8 @@ const (
 	UnreadReportLines    Code = "unread-report-lines"
 	RootOnly             Code = "root-only"
 	FilesNarrowed        Code = "files-narrowed"
+	EditsPassedOver      Code = "edits-passed-over"
+	FilterNotRun         Code = "filter-not-run"
 	RenamesUnread        Code = "renames-unread"
 	HistoryNone          Code = "history-none"
 	HistoryShallow       Code = "history-shallow"
@@ -122,6 +124,10 @@ func notices() []Entry {
 		{UnreadReportLines, Notice, none, "Other output stood among the events of `go test -json`"},
 		{RootOnly, Notice, none, "Only the files below this folder of the git repository are compared"},
 		{FilesNarrowed, Notice, none, "With `--file`: other files have changed too, and are not counted"},
+		{EditsPassedOver, Notice, none,
+			"A file is edited, but marked `skip-worktree` or `assume-unchanged`, so a commit would not carry the edit"},
+		{FilterNotRun, Notice, none,
+			"A file with a clean filter was written since git last read it. It counts as changed, though it may not be"},
 		{RenamesUnread, Notice, none,
 			"Too many files were added and deleted to compare them all, so a rename may be shown as both"},
 		{HistoryNone, Notice, none, "There is no commit, so no history is used"},

@@ -129,7 +129,7 @@ func (c *Comparison) readAfter() (err error) {
 			c.deltas, err = c.git.DiffStaged(c.base)
 		}
 	default:
-		c.deltas, err = c.git.DiffWorking(c.base, c.After.Files)
+		err = c.readStatus()
 	}
 	if err == nil && stored != nil {
 		c.After, err = c.readStored(stored)
@@ -148,6 +148,21 @@ func (c *Comparison) readAfter() (err error) {
 			"files: too many were added and deleted to compare them all, so some renames may be shown as both")
 	}
 	return nil
+}
+
+// readStatus finds the files that differ in the working tree.
+func (c *Comparison) readStatus() error {
+	status, err := c.git.Status(c.base, c.After.Files)
+	c.deltas = status.Deltas
+	if len(status.PassedOver) > 0 {
+		c.note(codes.EditsPassedOver, "files: NOT COUNTED, though edited, since git is told to pass over them: %s",
+			words.Some(status.PassedOver))
+	}
+	if len(status.Unfiltered) > 0 {
+		c.note(codes.FilterNotRun, `files: counted as changed, since their filter is not run: %s; run "git status" first`,
+			words.Some(status.Unfiltered))
+	}
+	return err
 }
 
 // readStored reads a revision or the index as the later side.

@@ -18,6 +18,8 @@ const (
 	Config Size = 1 << 20
 	Report Size = 512 << 20
 	Export Size = 1 << 30
+	// GitData holds for git's index, the index of a pack, and a file that has to be whole in memory to be compared.
+	GitData Size = 1 << 30
 	// AliasText is how much text the aliases of one YAML document may stand for.
 	AliasText Size = 16 << 20
 	// CaseNames is how long the names may be, together, that the scenarios and examples of one feature are given.
@@ -32,6 +34,8 @@ const (
 	Data = 1000
 	// Syntax holds for the syntax tree of source code, in which a chain of calls or of "else if" nests too.
 	Syntax = 2000
+	// DeltaChain holds for the deltas that one of git's objects is built from. Git writes at most 4,095.
+	DeltaChain = 10_000
 )
 
 // Lines holds for Markdown, each line of which costs up to a kilobyte of memory.

@@ -103,6 +103,10 @@ func Locate(disk *tree.Disk, dir string) (string, repo.Folder, error) {
 	if err != nil {
 		return "", repo.Folder{}, err
 	}
+	err = disk.StartIn(dir)
+	if err != nil {
+		return "", repo.Folder{}, err
+	}
 	root := repo.FindRoot(disk, dir)
 	git, err := disk.OpenRepo(root)
 	return dir, repo.Folder{Disk: disk, Root: root, Git: git}, err

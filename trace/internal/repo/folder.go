@@ -30,7 +30,7 @@ type Folder struct {
 // FindRoot returns the nearest folder from dir upward with a configuration, else the top of the git repository,
 // else dir. It does not look above the top: a configuration there would not scan the repository.
 func FindRoot(disk *tree.Disk, dir string) string {
-	top := tree.FindTop(dir)
+	top := disk.FindTop(dir)
 	for at := dir; ; at = filepath.Dir(at) {
 		if at == top || !disk.Lacks(filepath.Join(at, config.FileName)) {
 			return at

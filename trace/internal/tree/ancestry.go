@@ -4,8 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing/object"
-
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
@@ -21,13 +19,12 @@ type Commit struct {
 
 var coAuthor = lazy.Regexp(`(?im)^co-authored-by:\s*(.*>)`)
 
-// Ancestry reads and compares commits. It is quickest when each comparison starts where the last one ended.
-// It is not safe for concurrent use.
+// Ancestry reads and compares commits. It is not safe for concurrent use.
 type Ancestry struct{ walk mainline }
 
 // Ancestry starts a walk.
 func (r *Repo) Ancestry() *Ancestry {
-	return &Ancestry{mainline{Repo: r, folders: map[string]*object.Tree{}, filesOnly: true}}
+	return &Ancestry{mainline{Repo: r, filesOnly: true}}
 }
 
 // Commit fails for a commit that the clone lacks.
@@ -54,9 +51,5 @@ func (a *Ancestry) Commit(hash Hash) (Commit, error) {
 func (a *Ancestry) Between(from, to Commit) ([]Delta, error) {
 	a.walk.mutex.Lock()
 	defer a.walk.mutex.Unlock()
-	deltas, err := a.walk.appendDeltas(nil, "", to.tree, from.tree)
-	for i, d := range deltas {
-		deltas[i] = Delta{Old: d.New, New: d.Old}
-	}
-	return deltas, err
+	return a.walk.appendDeltas(nil, "", from.tree, to.tree)
 }

@@ -173,8 +173,8 @@ func (f commitFiles) blobAt(path string, kind filemode.FileMode) Hash {
 	f.repo.mutex.Lock()
 	defer f.repo.mutex.Unlock()
 	found, err := f.repo.entryIn(f.commit.tree, f.repo.prefix+path)
-	if err != nil || !found.Mode.IsFile() || (found.Mode == filemode.Symlink) != (kind == filemode.Symlink) {
+	if err != nil || !found.mode.IsFile() || (found.mode == filemode.Symlink) != (kind == filemode.Symlink) {
 		return Hash{}
 	}
-	return found.Hash
+	return found.hash
 }

@@ -23,6 +23,8 @@ type Disk struct {
 	// Record, unless it is nil, is told of every read.
 	Record *Record
 
+	// meant is the repository that git's variables are meant for. It is zero unless StartIn has found one.
+	meant  layout
 	mutex  sync.Mutex
 	opened []*Repo
 }
@@ -80,6 +82,26 @@ func readBytes(path string, most limit.Size) ([]byte, error) {
 		return nil, errors.New("it is a pipe that nothing wrote to; start its writer first, or give a file")
 	}
 	return raw, most.Check(int64(len(raw)))
+}
+
+// readRegular returns the bytes of a regular file, and what it was like before they were read.
+func readRegular(path string, most limit.Size) ([]byte, fs.FileInfo, error) {
+	file, size, err := openFile(path)
+	if err != nil {
+		return nil, nil, cause(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, nil, errNotRegular
+	}
+	err = most.Check(size)
+	if err != nil {
+		return nil, nil, err
+	}
+	raw := make([]byte, size)
+	_, err = io.ReadFull(file, raw)
+	return raw, info, cause(err)
 }
 
 func (d *Disk) open(path string) (io.ReadCloser, int64, error) {

@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
 // Holding returns the repository that holds a path on disk, with its top as the root, and the path from there.
 // It returns nil if there is none that can be read. The path need not exist.
 func (d *Disk) Holding(onDisk string) (repo *Repo, fromTop string) {
 	onDisk = RealPath(onDisk)
-	top := FindTop(onDisk)
+	top := d.FindTop(onDisk)
 	if top == "" {
 		return nil, ""
 	}
@@ -171,10 +170,10 @@ func (h *FolderHistory) listingAt(at folderAt) (Hash, error) {
 	repo.mutex.Lock()
 	defer repo.mutex.Unlock()
 	entry, err := repo.entryFromTop(at.commit, at.path)
-	if entry.Mode != filemode.Dir {
+	if entry.mode != filemode.Dir {
 		return Hash{}, err
 	}
-	return entry.Hash, nil
+	return entry.hash, nil
 }
 
 func (h *FolderHistory) filesIn(listing Hash) ([]File, error) {
@@ -184,14 +183,14 @@ func (h *FolderHistory) filesIn(listing Hash) ([]File, error) {
 	repo := h.ancestry.walk.Repo
 	repo.mutex.Lock()
 	defer repo.mutex.Unlock()
-	folder, err := object.GetTree(repo.storage, listing)
+	folder, err := repo.entriesIn(listing)
 	if err != nil {
 		return nil, missing("a folder", err)
 	}
 	var files []File
-	for _, e := range folder.Entries {
-		if e.Mode.IsFile() && e.Mode != filemode.Symlink {
-			files = append(files, File{Path: e.Name, Blob: e.Hash})
+	for _, e := range folder {
+		if e.mode.IsFile() && e.mode != filemode.Symlink {
+			files = append(files, File{Path: e.name, Blob: e.hash})
 		}
 	}
 	return files, nil

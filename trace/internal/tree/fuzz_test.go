@@ -1,10 +1,14 @@
 package tree
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -16,16 +20,16 @@ func git(dir string, args ...string) (string, error) {
 	return string(out), err
 }
 
-func newRepository(f *testing.F, commands ...string) string {
-	f.Helper()
-	dir, err := filepath.EvalSymlinks(f.TempDir())
+func newRepository(tb testing.TB, commands ...string) string {
+	tb.Helper()
+	dir, err := filepath.EvalSymlinks(tb.TempDir())
 	for _, command := range append([]string{"init -q -b main"}, commands...) {
 		if err == nil {
 			_, err = git(dir, strings.Fields(command)...)
 		}
 	}
 	if err != nil {
-		f.Fatal(err)
+		tb.Fatal(err)
 	}
 	return dir
 }
@@ -89,5 +93,74 @@ func FuzzIgnore(f *testing.F) {
 		if got, want := len(working.Files), strings.Count(listed, "\x00"); got != want {
 			t.Errorf("%d files are listed, and %d by git", got, want)
 		}
+	})
+}
+
+// FuzzAttributes holds that a file has the attributes that git says it has.
+func FuzzAttributes(f *testing.F) {
+	dir := newRepository(f)
+	for _, seed := range []string{
+		"* text\n*.md -text ident", "c/* eol=crlf\nb.md !eol", "[attr]m ident -text\n*.md m\nc/** -m", "* binary text",
+		"\"a b\" ident", "!a text\n\\!a ident", "c/ text", "# text", "\uFEFF*.MD\ttext=auto\r\n", "a text -", "[A-C].md ident",
+		"[attr]m n\n[attr]n m text\n/a m",
+	} {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	// Beside what FuzzIgnore leaves out, Go and C differ in their rarer escapes, and versions of git in the names they reserve.
+	disputed := regexp.MustCompile(`[^/*\n]\*\*|\*\*\\/|".*[\\\x00\x80-\x{10FFFF}]|builtin_|=(un)?(set|specified)|"\[attr\]`)
+	files := []string{"a", "b.md", "B.md", "c/a", "c/d/b.md", "a b", "!a", "#"}
+	f.Fuzz(func(t *testing.T, text string, ignoresCase bool) {
+		if disputed.MatchString(text) {
+			return
+		}
+		writeErr := os.WriteFile(filepath.Join(dir, ".gitattributes"), []byte(text), 0o666)
+		_, configErr := git(dir, "config", "core.ignoreCase", strconv.FormatBool(ignoresCase))
+		want, gitErr := git(dir, append([]string{"check-attr", "-z", "text", "ident", "eol", "--"}, files...)...)
+		repo, openErr := new(Disk).OpenRepo(dir)
+		err := errors.Join(writeErr, configErr, gitErr, openErr)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got strings.Builder
+		for _, file := range files {
+			attributes := repo.attributes().beside(file).all.of(file)
+			for _, name := range []string{"text", "ident", "eol"} {
+				got.WriteString(file + "\x00" + name + "\x00" + stateOf(attributes[name]) + "\x00")
+			}
+		}
+		// An empty value means what none does.
+		if got.String() != strings.ReplaceAll(want, "\x00\x00", "\x00unspecified\x00") {
+			t.Errorf("got %q, and git %q", got.String(), want)
+		}
+	})
+}
+
+func stateOf(a attribute) string {
+	switch {
+	case a.isSet:
+		return "set"
+	case a.isUnset:
+		return "unset"
+	}
+	return cmp.Or(a.value, "unspecified")
+}
+
+// FuzzListing holds that a comparison of any two listings comes to an end, and finds nothing between equal ones.
+func FuzzListing(f *testing.F) {
+	hash := strings.Repeat("h", len(Hash{}))
+	f.Add([]byte("100644 a\x00"+hash+"40000 b\x00"+hash), []byte("100664 a\x00"+hash+"120000 b\x00"+hash))
+	f.Fuzz(func(t *testing.T, old, now []byte) {
+		pair := listingPair{old, now}
+		for range len(old) + len(now) + 1 {
+			was, is, err := pair.next()
+			if err != nil || was.name+is.name == "" {
+				return
+			}
+			if bytes.Equal(old, now) {
+				t.Fatalf("%q differs from itself", was.name)
+			}
+		}
+		t.Error("it does not end")
 	})
 }

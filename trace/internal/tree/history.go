@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -211,14 +210,9 @@ func (r *Repo) objectsNamed(name string) []Hash {
 		}
 	}
 	const shortestHash = 4
-	prefix, err := hex.DecodeString(name[:len(name)&^1])
-	if err != nil || len(name) < shortestHash || len(prefix) > len(Hash{}) {
+	digits := strings.ToLower(name)
+	if len(digits) < shortestHash || strings.Trim(digits, "0123456789abcdef") != "" {
 		return nil
 	}
-	var hashes []Hash
-	for _, store := range r.storage.stores {
-		found, _ := store.HashesWithPrefix(prefix) // A store that cannot be listed names nothing.
-		hashes = append(hashes, found...)
-	}
-	return slices.DeleteFunc(hashes, func(h Hash) bool { return !strings.HasPrefix(h.String(), strings.ToLower(name)) })
+	return r.storage.objects.WithPrefix(digits)
 }

@@ -10,13 +10,42 @@ import (
 
 // ignoreRules applies the patterns of gitignore(5), least important first.
 // go-git's matcher and doublestar each disagree with git on several forms, so neither is used.
-type ignoreRules []ignoreRule
+type ignoreRules struct {
+	list        []ignoreRule
+	ignoresCase bool
+}
 
 type ignoreRule struct {
-	// base is the folder of the file that holds the rule, with a final slash, or "" at the top.
-	base                         string
-	pattern                      wildcard
-	negated, foldersOnly, rooted bool
+	pathPattern
+	negated bool
+}
+
+// pathPattern is a pattern in a file such as .gitignore or .gitattributes.
+type pathPattern struct {
+	// base is the folder of that file, with a final slash, or "" at the top.
+	base                             string
+	wildcard                         wildcard
+	foldersOnly, rooted, ignoresCase bool
+}
+
+func parsePathPattern(text, base string, ignoresCase bool) (p pathPattern, ok bool) {
+	p = pathPattern{base: base, ignoresCase: ignoresCase}
+	text, p.foldersOnly = strings.CutSuffix(text, "/")
+	p.rooted = strings.Contains(text, "/")
+	p.wildcard, ok = parseWildcard(strings.TrimPrefix(text, "/"), ignoresCase)
+	return p, ok
+}
+
+// matches takes a path from the top of the repository, which lies below the base.
+func (p pathPattern) matches(file string, isFolder bool) bool {
+	name := path.Base(file)
+	if p.rooted {
+		name = strings.TrimPrefix(file, p.base)
+	}
+	if p.ignoresCase {
+		name = lowerASCII(name)
+	}
+	return (isFolder || !p.foldersOnly) && p.wildcard.matches(name)
 }
 
 // withFile returns the rules followed by those of the file at osPath, if there is one.
@@ -27,18 +56,18 @@ func (rules ignoreRules) withFile(osPath, base string) ignoreRules {
 		return rules
 	}
 	text := strings.TrimPrefix(string(raw), "\uFEFF")
-	rules = slices.Clip(rules)
+	rules.list = slices.Clip(rules.list)
 	for line := range strings.SplitSeq(text, "\n") {
 		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\r"), "\x00")
-		if rule, ok := parseIgnoreRule(line); ok {
-			rule.base = base
-			rules = append(rules, rule)
+		rule, ok := parseIgnoreRule(line, base, rules.ignoresCase)
+		if ok {
+			rules.list = append(rules.list, rule)
 		}
 	}
 	return rules
 }
 
-func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
+func parseIgnoreRule(line, base string, ignoresCase bool) (rule ignoreRule, ok bool) {
 	if trimmed := strings.TrimRight(line, " "); (len(trimmed)-len(strings.TrimRight(trimmed, `\`)))%2 == 1 && trimmed != line {
 		line = trimmed + " "
 	} else {
@@ -48,20 +77,14 @@ func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
 		return rule, false
 	}
 	line, rule.negated = strings.CutPrefix(line, "!")
-	line, rule.foldersOnly = strings.CutSuffix(line, "/")
-	rule.rooted = strings.Contains(line, "/")
-	rule.pattern, ok = parseWildcard(strings.TrimPrefix(line, "/"))
+	rule.pathPattern, ok = parsePathPattern(line, base, ignoresCase)
 	return rule, ok
 }
 
 // ignores takes a path from the top of the repository, none of whose folders is ignored.
 func (rules ignoreRules) ignores(file string, isFolder bool) bool {
-	for _, rule := range slices.Backward(rules) {
-		name := path.Base(file)
-		if rule.rooted {
-			name = strings.TrimPrefix(file, rule.base)
-		}
-		if (isFolder || !rule.foldersOnly) && rule.pattern.matches(name) {
+	for _, rule := range slices.Backward(rules.list) {
+		if rule.matches(file, isFolder) {
 			return !rule.negated
 		}
 	}

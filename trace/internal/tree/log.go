@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 )
@@ -24,7 +26,7 @@ type Step struct {
 // as at the edge of a shallow clone.
 func (r *Repo) Mainline(from Hash) iter.Seq2[Step, error] {
 	return func(yield func(Step, error) bool) {
-		w := &mainline{Repo: r, folders: map[string]*object.Tree{}}
+		w := &mainline{Repo: r}
 		for w.next = from; !w.next.IsZero(); {
 			if step, err := w.step(); !yield(step, err) || err != nil {
 				return
@@ -36,10 +38,6 @@ func (r *Repo) Mainline(from Hash) iter.Seq2[Step, error] {
 type mainline struct {
 	*Repo
 	next Hash
-	// parent is the commit that next names, once it has been read.
-	parent *object.Commit
-	// folders holds the listing read last for each path: one step's old side is the next one's new side.
-	folders map[string]*object.Tree
 	// filesOnly takes symlinks and submodules as absent.
 	filesOnly bool
 }
@@ -47,24 +45,54 @@ type mainline struct {
 func (w *mainline) step() (step Step, err error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	commit := w.parent
-	if commit == nil {
-		if commit, err = w.commit(w.next); err != nil {
+	commit, err := w.commitHeader(w.next)
+	if err != nil {
+		return step, err
+	}
+	step.Committed = commit.committed
+	w.next = commit.firstParent
+	var parent commitHeader
+	if !w.next.IsZero() {
+		parent, err = w.commitHeader(w.next)
+		if err != nil {
 			return step, err
 		}
 	}
-	step.Committed = commit.Committer.When
-	var old Hash
-	w.next = Hash{}
-	if len(commit.ParentHashes) > 0 {
-		w.next = commit.ParentHashes[0]
-		if w.parent, err = w.commit(w.next); err != nil {
-			return step, err
-		}
-		old = w.parent.TreeHash
-	}
-	step.Deltas, err = w.appendDeltas(nil, "", old, commit.TreeHash)
+	step.Deltas, err = w.appendDeltas(nil, "", parent.tree, commit.tree)
 	return step, err
+}
+
+// commitHeader is the little of a commit that a walk along first parents needs.
+type commitHeader struct {
+	tree, firstParent Hash
+	committed         time.Time
+}
+
+// commitHeader is several times as fast as commit. The caller holds the mutex.
+func (r *Repo) commitHeader(hash Hash) (commitHeader, error) {
+	commit, err := r.storage.read(plumbing.CommitObject, hash)
+	if err != nil {
+		return commitHeader{}, missing("commit "+hash.String(), err)
+	}
+	var header commitHeader
+	lines, _, _ := bytes.Cut(commit.Content, []byte("\n\n"))
+	for line := range bytes.SplitSeq(lines, []byte("\n")) {
+		key, value, _ := bytes.Cut(line, []byte(" "))
+		switch {
+		case string(key) == "tree" && header.tree.IsZero():
+			header.tree = plumbing.NewHash(string(value))
+		case string(key) == "parent" && header.firstParent.IsZero():
+			header.firstParent = plumbing.NewHash(string(value))
+		case string(key) == "committer" && header.committed.IsZero():
+			var committer object.Signature
+			committer.Decode(value)
+			header.committed = committer.When
+		}
+	}
+	if header.tree.IsZero() {
+		return commitHeader{}, missing("commit "+hash.String(), errUndecodable)
+	}
+	return header, nil
 }
 
 // commit reads a commit. The caller holds the mutex.
@@ -76,74 +104,43 @@ func (r *Repo) commit(hash Hash) (*object.Commit, error) {
 	return commit, nil
 }
 
-func (w *mainline) list(folder string, hash Hash) ([]object.TreeEntry, error) {
-	if hash.IsZero() {
-		return nil, nil
-	}
-	if last := w.folders[folder]; last == nil || last.Hash != hash {
-		listing, err := object.GetTree(w.storage, hash)
-		if err != nil {
-			return nil, missing("the folder /"+folder, err)
-		}
-		w.folders[folder] = listing
-	}
-	return w.folders[folder].Entries, nil
-}
-
 // appendDeltas compares two listings of a folder, whose path is from the top of the repository.
 func (w *mainline) appendDeltas(deltas []Delta, folder string, oldHash, newHash Hash) ([]Delta, error) {
 	if !strings.HasPrefix(folder, w.prefix) && !strings.HasPrefix(w.prefix, folder) {
 		return deltas, nil
 	}
-	now, err := w.list(folder, newHash)
-	if err != nil {
-		return nil, err
-	}
-	old, err := w.list(folder, oldHash)
-	for err == nil && len(old)+len(now) > 0 {
-		var was, is object.TreeEntry
-		order := compareFirst(old, now)
-		if order <= 0 {
-			was, old = old[0], old[1:]
+	now, nowErr := w.listing(newHash)
+	old, oldErr := w.listing(oldHash)
+	pair := listingPair{old, now}
+	for {
+		was, is, err := pair.next()
+		err = cmp.Or(nowErr, oldErr, err)
+		if err != nil {
+			return nil, missing("the folder /"+folder, err)
 		}
-		if order >= 0 {
-			is, now = now[0], now[1:]
-		}
-		switch name := max(was.Name, is.Name); {
-		case was.Hash == is.Hash:
-		case was.Mode == filemode.Dir || is.Mode == filemode.Dir:
-			deltas, err = w.appendDeltas(deltas, folder+name+"/", was.Hash, is.Hash)
+		switch name := max(was.name, is.name); {
+		case name == "":
+			return deltas, nil
+		case was.hash == is.hash:
+		case was.mode == filemode.Dir || is.mode == filemode.Dir:
+			deltas, err = w.appendDeltas(deltas, folder+name+"/", was.hash, is.hash)
+			if err != nil {
+				return nil, err
+			}
 		case strings.HasPrefix(folder, w.prefix):
-			if delta := (Delta{w.file(folder, was), w.file(folder, is)}); delta.Path() != "" {
+			delta := Delta{w.file(folder, was), w.file(folder, is)}
+			if delta.Path() != "" {
 				deltas = append(deltas, delta)
 			}
 		}
 	}
-	return deltas, err
 }
 
-func (w *mainline) file(folder string, e object.TreeEntry) File {
-	if e.Name == "" || (w.filesOnly && (e.Mode == filemode.Symlink || e.Mode == filemode.Submodule)) {
+func (w *mainline) file(folder string, e listed) File {
+	if e.name == "" || (w.filesOnly && (e.mode == filemode.Symlink || e.mode == filemode.Submodule)) {
 		return File{}
 	}
-	return File{folder[len(w.prefix):] + e.Name, e.Hash}
-}
-
-// compareFirst orders the first entries of two listings as git does: a folder's name ends in a slash. An empty listing comes last.
-func compareFirst(a, b []object.TreeEntry) int {
-	name := func(e object.TreeEntry) string {
-		if e.Mode == filemode.Dir {
-			return e.Name + "/"
-		}
-		return e.Name
-	}
-	switch {
-	case len(a) == 0 || len(b) == 0:
-		return len(b) - len(a)
-	case a[0] == b[0]:
-		return 0
-	}
-	return strings.Compare(name(a[0]), name(b[0]))
+	return File{folder[len(w.prefix):] + e.name, e.hash}
 }
 
 // MergeBase returns the best common ancestor of two commits. Of several, it takes the newest.
@@ -175,10 +172,10 @@ func (r *Repo) FileFromTop(commit Hash, path string) (File, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	entry, err := r.entryFromTop(commit, path)
-	if err != nil || !entry.Mode.IsFile() || entry.Mode == filemode.Symlink {
+	if err != nil || !entry.mode.IsFile() || entry.mode == filemode.Symlink {
 		return File{}, err
 	}
-	return File{path, entry.Hash}, nil
+	return File{path, entry.hash}, nil
 }
 
 // ReadFromTop reads a file of a commit by its path from the top of the repository. A zero commit has none.
@@ -206,35 +203,35 @@ func (r *Repo) NamesFromTop(commit Hash, folder string) ([]string, error) {
 }
 
 // entryFromTop is zero for a path that a commit lacks. "." is the top itself. The caller holds the mutex.
-func (r *Repo) entryFromTop(hash Hash, path string) (object.TreeEntry, error) {
-	commit, err := r.commit(hash)
+func (r *Repo) entryFromTop(hash Hash, path string) (listed, error) {
+	commit, err := r.commitHeader(hash)
 	if err != nil {
-		return object.TreeEntry{}, err
+		return listed{}, err
 	}
-	entry, err := r.entryIn(commit.TreeHash, path)
+	entry, err := r.entryIn(commit.tree, path)
 	if err != nil {
-		return object.TreeEntry{}, missing("a folder of commit "+hash.String(), err)
+		return listed{}, missing("a folder of commit "+hash.String(), err)
 	}
 	return entry, nil
 }
 
 // entryIn is entryFromTop for the listing of a commit's top.
-func (r *Repo) entryIn(top Hash, path string) (object.TreeEntry, error) {
-	at := object.TreeEntry{Mode: filemode.Dir, Hash: top}
+func (r *Repo) entryIn(top Hash, path string) (listed, error) {
+	at := listed{mode: filemode.Dir, hash: top}
 	if path == "." {
 		return at, nil
 	}
 	for name := range strings.SplitSeq(path, "/") {
-		if at.Mode != filemode.Dir {
-			return object.TreeEntry{}, nil
+		if at.mode != filemode.Dir {
+			return listed{}, nil
 		}
-		listing, err := object.GetTree(r.storage, at.Hash)
+		listing, err := r.listing(at.hash)
 		if err != nil {
-			return object.TreeEntry{}, err
+			return listed{}, err
 		}
-		at = object.TreeEntry{}
-		if i := slices.IndexFunc(listing.Entries, func(e object.TreeEntry) bool { return e.Name == name }); i >= 0 {
-			at = listing.Entries[i]
+		at, err = listing.find(name)
+		if err != nil {
+			return listed{}, err
 		}
 	}
 	return at, nil

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,22 +61,3 @@ func ShownPath(root, path string) string {
 	}
 	return filepath.Base(path)
 }
-
-// FindTop returns the nearest folder from dir upward that holds .git, or "".
-func FindTop(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		info, err := os.Stat(filepath.Join(dir, ".git"))
-		if err == nil && info.IsDir() {
-			_, err = os.Stat(filepath.Join(dir, ".git", "HEAD"))
-		}
-		if err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
-}
-
-// TopOr returns the top of the git repository that holds a folder, or else the folder.
-func TopOr(folder string) string { return cmp.Or(FindTop(folder), folder) }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // Record is all that a Disk has read, so that a server can tell when its answers
@@ -113,7 +115,7 @@ func markOf(path string) mark {
 	}
 	m := mark{info: info, touched: touchedAt(path)}
 	if info.Mode().IsRegular() && time.Since(info.ModTime()).Abs() < tick {
-		m.content = contentOf(path, info)
+		m.content = contentOf(path)
 	}
 	return m
 }
@@ -130,10 +132,10 @@ func (m mark) holds(path string) bool {
 		return true
 	}
 	return now.Size() == m.info.Size() && now.ModTime().Equal(m.info.ModTime()) &&
-		touchedAt(path).Equal(m.touched) && (m.content == nil || *m.content == *contentOf(path, now))
+		touchedAt(path).Equal(m.touched) && (m.content == nil || *m.content == *contentOf(path))
 }
 
-func contentOf(path string, info fs.FileInfo) *[sha256.Size]byte {
-	raw, _ := readWithin(path, info) // What cannot be read here cannot be read by a scan either.
+func contentOf(path string) *[sha256.Size]byte {
+	raw, _, _ := readRegular(path, limit.File) // What cannot be read here cannot be read by a scan either.
 	return new(sha256.Sum256(raw))
 }

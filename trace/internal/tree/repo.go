@@ -10,11 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/storage/filesystem"
-	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
@@ -31,19 +27,20 @@ func IsHash(text string) bool { return hashText().MatchString(text) }
 // alone, because go-git's Repository refuses harmless extensions. It is safe for concurrent use.
 type Repo struct {
 	disk *Disk
-	top  string
+	layout
 	// prefix is the root's path from top, with a final slash, or "".
-	prefix string
-	// A linked worktree has its own gitDir, and shares commonDir.
-	gitDir, commonDir string
-	settings          settings
+	prefix   string
+	settings settings
+	// index and attributes read on first use.
+	index      func() (indexState, error)
+	attributes func() *attributeFiles
 
 	// working is the working tree, once it has been listed.
 	working atomic.Pointer[Tree]
 	// digests holds the digest of each content that has been read, by its blob and by the name that Git LFS gives it.
 	digests sync.Map
 
-	// One go-git handle cannot serve two reads at once.
+	// The storage cannot serve two reads at once.
 	mutex   sync.Mutex
 	storage *storage
 }
@@ -52,50 +49,43 @@ type Repo struct {
 // root is absolute and has no symlinks in it.
 func (d *Disk) OpenRepo(root string) (*Repo, error) {
 	d.recordState("git", root, func() *Repo {
-		repo, _ := findRepo(root)
+		repo, _ := d.findRepo(root)
 		return repo
 	})
-	repo, err := findRepo(root)
+	repo, err := d.findRepo(root)
 	return d.openRepo(repo), err
 }
 
 // OpenBare returns the bare repository in dir, or nil if dir is not one. Its root is the top of each commit.
 func (d *Disk) OpenBare(dir string) *Repo {
-	d.recordState("bare", dir, func() *Repo { return findBare(dir) })
-	return d.openRepo(findBare(dir))
+	d.recordState("bare", dir, func() *Repo { return d.findBare(dir) })
+	return d.openRepo(d.findBare(dir))
 }
 
 // findRepo returns a Repo that knows its folders, and is not yet open.
-func findRepo(root string) (*Repo, error) {
-	r := &Repo{top: FindTop(root)}
-	if r.top == "" {
+func (d *Disk) findRepo(root string) (*Repo, error) {
+	top := d.FindTop(root)
+	if top == "" {
 		return nil, nil
 	}
-	if root != r.top {
-		r.prefix = strings.TrimPrefix(filepath.ToSlash(root[len(r.top):]), "/") + "/"
+	r := &Repo{layout: d.layoutAt(top)}
+	if root != top {
+		r.prefix = strings.TrimPrefix(filepath.ToSlash(root[len(top):]), "/") + "/"
 	}
-	r.gitDir = filepath.Join(r.top, ".git")
-	if pointer, err := readGitFile(r.gitDir); err == nil {
-		r.gitDir = Join(r.top, strings.TrimPrefix(strings.TrimSpace(pointer), "gitdir: "))
-	}
-	r.commonDir = r.gitDir
-	if pointer, err := readGitFile(filepath.Join(r.gitDir, "commondir")); err == nil {
-		r.commonDir = Join(r.gitDir, strings.TrimSpace(pointer))
-	}
-	if _, err := os.Stat(filepath.Join(r.gitDir, "HEAD")); err != nil {
+	if !isGitDir(r.gitDir) {
 		return nil, errors.New(
 			`.git points to a repository that is not there; run "git worktree repair", or remove the .git file`)
 	}
 	return r, nil
 }
 
-func findBare(dir string) *Repo {
+func (d *Disk) findBare(dir string) *Repo {
 	for _, part := range []string{"HEAD", "objects", "refs"} {
 		if _, err := os.Stat(filepath.Join(dir, part)); err != nil {
 			return nil
 		}
 	}
-	return &Repo{top: dir, gitDir: dir, commonDir: dir}
+	return &Repo{layout: d.bareLayoutAt(dir)}
 }
 
 // readGitFile reads one of git's own files. They are recorded together, by recordState.
@@ -108,11 +98,9 @@ func (d *Disk) openRepo(r *Repo) *Repo {
 	}
 	r.disk = d
 	r.settings = r.readSettings()
-	files := dotgit.NewRepositoryFilesystem(osfs.New(r.gitDir), osfs.New(r.commonDir))
-	r.storage = &storage{
-		Storage: filesystem.NewStorage(noPipes{files}, cache.NewObjectLRU(0)),
-		stores:  openObjectStores(filepath.Join(r.commonDir, "objects"), map[string]bool{}),
-	}
+	r.storage = openStorage(r.layout)
+	r.index = sync.OnceValues(r.readIndex)
+	r.attributes = sync.OnceValue(r.readAttributeFiles)
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	d.opened = append(d.opened, r)
@@ -135,9 +123,9 @@ func stateFiles(r *Repo) []string {
 	if r == nil {
 		return nil
 	}
-	paths := []string{filepath.Join(r.gitDir, "HEAD"), filepath.Join(r.gitDir, "index")}
-	for _, name := range []string{"packed-refs", "shallow", "config"} {
-		paths = append(paths, filepath.Join(r.commonDir, name))
+	paths := []string{
+		filepath.Join(r.gitDir, "HEAD"), r.indexFile, r.shallowFile,
+		filepath.Join(r.commonDir, "packed-refs"), filepath.Join(r.commonDir, "config"),
 	}
 	_ = filepath.WalkDir(filepath.Join(r.commonDir, "refs"), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && !strings.HasSuffix(path, ".lock") {
@@ -152,11 +140,7 @@ func stateFiles(r *Repo) []string {
 func (r *Repo) close() error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	var errs []error
-	for _, store := range r.storage.stores {
-		errs = append(errs, store.Close())
-	}
-	return errors.Join(errs...)
+	return r.storage.objects.Close()
 }
 
 // Prefix returns the root's path from the top of the repository, with a final slash, or "".
@@ -175,7 +159,7 @@ func (r *Repo) Unsupported() error {
 
 // Shallow reports whether history was cut off when the repository was cloned.
 func (r *Repo) Shallow() bool {
-	info, err := os.Stat(filepath.Join(r.commonDir, "shallow"))
+	info, err := os.Stat(r.shallowFile)
 	return err == nil && info.Size() > 0
 }
 
@@ -185,11 +169,22 @@ func (r *Repo) mayHideFiles() bool {
 	return err == nil || r.sparse()
 }
 
-func (r *Repo) sparse() bool { return isTrue(r.settings.value("core", "sparsecheckout")) }
+func (r *Repo) sparse() bool { return r.settings.isOn("sparsecheckout", false) }
+
+func (r *Repo) hasSymlinks() bool { return r.settings.isOn("symlinks", true) }
+
+func (r *Repo) ignoresCase() bool { return r.settings.isOn("ignorecase", false) }
+
+// mayRespell reports whether the file system may list a file under another spelling than git has for it.
+func (r *Repo) mayRespell() bool {
+	return r.ignoresCase() || r.settings.isOn("precomposeunicode", false)
+}
 
 // inheritedIgnoreRules returns the rules that come from outside the root.
 func (r *Repo) inheritedIgnoreRules() ignoreRules {
-	rules := ignoreRules{}.withFile(r.settings.excludesFile(), "").withFile(filepath.Join(r.commonDir, "info", "exclude"), "")
+	rules := ignoreRules{ignoresCase: r.ignoresCase()}
+	rules = rules.withFile(r.userFile("excludesfile", "ignore"), "")
+	rules = rules.withFile(filepath.Join(r.commonDir, "info", "exclude"), "")
 	base := ""
 	for folder := range strings.SplitAfterSeq(r.prefix, "/") {
 		if folder != "" {

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"crypto/sha1"
 	"errors"
 	"fmt"
@@ -9,11 +10,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/limit"
@@ -24,10 +23,6 @@ type entry struct {
 	path string
 	mode filemode.FileMode
 	blob Hash
-	// These are known from the index only.
-	sparse            bool
-	size              uint32
-	modified, touched time.Time
 }
 
 // Revision lists the files below the root in a commit.
@@ -41,7 +36,10 @@ func (r *Repo) Revision(commit Hash) (*Tree, error) {
 
 func (r *Repo) treeOf(entries []entry) *Tree {
 	links := map[string]Hash{}
-	t := &Tree{sites: siteFolders(entries), open: r.openBlob, repo: r}
+	t := &Tree{open: r.openBlob, repo: r}
+	for _, e := range entries {
+		t.sites = appendSite(t.sites, e.path)
+	}
 	t.readLink = func(path string) string { return r.linkTarget(links[path]) }
 	for _, e := range entries {
 		switch {
@@ -64,10 +62,10 @@ func (r *Repo) FileAt(hash Hash, name string) (file File, found bool, err error)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	entry, err := r.entryFromTop(hash, r.prefix+name)
-	if err != nil || !entry.Mode.IsFile() {
+	if err != nil || !entry.mode.IsFile() {
 		return file, false, err
 	}
-	return File{Path: name, Blob: entry.Hash}, true, nil
+	return File{Path: name, Blob: entry.hash}, true, nil
 }
 
 // GoneSince returns the files of some name, anywhere in the repository, that a
@@ -99,44 +97,51 @@ func (r *Repo) ReadUpTo(file File, most limit.Size) (string, error) {
 	return new(scratch).readText(file.Path, content, size, most)
 }
 
-func siteFolders(entries []entry) []string {
-	var folders []string
-	for _, e := range entries {
-		if folder, name := path.Split(e.path); name == trace.SiteMarker && folder != "" {
-			folders = append(folders, folder)
-		}
+// appendSite adds a file's folder, if the file marks that as a site.
+func appendSite(folders []string, file string) []string {
+	folder, name := path.Split(file)
+	if name == trace.SiteMarker && folder != "" {
+		return append(folders, folder)
 	}
 	return folders
 }
 
 func (r *Repo) entriesAt(hash Hash) ([]entry, error) { return r.entriesBelow(hash, r.prefix) }
 
+// baseEntries is entriesAt for the base of a comparison, which is zero before the first commit.
+func (r *Repo) baseEntries(base Hash) ([]entry, error) {
+	if base.IsZero() {
+		return nil, nil
+	}
+	return r.entriesAt(base)
+}
+
 func (r *Repo) entriesBelow(hash Hash, prefix string) ([]entry, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	commit, err := object.GetCommit(r.storage, hash)
+	commit, err := r.commitHeader(hash)
 	if err != nil {
-		return nil, missing("commit "+hash.String(), err)
+		return nil, err
 	}
-	return r.appendEntries(nil, commit.TreeHash, "", prefix)
+	return r.appendEntries(nil, commit.tree, "", prefix)
 }
 
 // appendEntries adds what is below prefix in one folder. Both are paths from the top of the repository.
 func (r *Repo) appendEntries(entries []entry, hash Hash, folder, prefix string) ([]entry, error) {
-	listing, err := object.GetTree(r.storage, hash)
+	listing, err := r.entriesIn(hash)
 	if err != nil {
 		return nil, missing("the folder /"+folder, err)
 	}
-	for _, e := range listing.Entries {
-		full := folder + e.Name
+	for _, e := range listing {
+		full := folder + e.name
 		inside, below := strings.CutPrefix(full, prefix)
 		switch {
-		case e.Mode == filemode.Dir && (below || strings.HasPrefix(prefix, full+"/")):
-			if entries, err = r.appendEntries(entries, e.Hash, full+"/", prefix); err != nil {
+		case e.mode == filemode.Dir && (below || strings.HasPrefix(prefix, full+"/")):
+			if entries, err = r.appendEntries(entries, e.hash, full+"/", prefix); err != nil {
 				return nil, err
 			}
 		case below:
-			entries = append(entries, entry{path: inside, mode: e.Mode, blob: e.Hash})
+			entries = append(entries, entry{path: inside, mode: e.mode, blob: e.hash})
 		}
 	}
 	return entries, nil
@@ -148,20 +153,19 @@ var ErrObject = errors.New("cannot read from git")
 func (r *Repo) openBlob(file File) (io.ReadCloser, int64, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	blob, err := r.storage.EncodedObject(plumbing.BlobObject, file.Blob)
+	blob, err := r.storage.read(plumbing.BlobObject, file.Blob)
 	if err != nil {
 		return nil, 0, fmt.Errorf("%w: %w", ErrObject, missing(file.Path, err))
 	}
-	content, err := blob.Reader()
-	return content, blob.Size(), err
+	return io.NopCloser(bytes.NewReader(blob.Content)), blob.Size, nil
 }
 
 // BlobOf returns the name that git gives a file with this content.
-func BlobOf(content string) Hash {
+func BlobOf[Content string | []byte](content Content) Hash {
 	hash := sha1.New()
 	fmt.Fprintf(hash, "blob %d\x00", len(content))
 	var chunk [2048]byte
-	for content != "" {
+	for len(content) > 0 {
 		n := copy(chunk[:], content)
 		hash.Write(chunk[:n])
 		content = content[n:]

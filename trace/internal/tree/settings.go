@@ -25,6 +25,16 @@ func (s settings) subvalue(section, subsection, key string) string {
 	return ""
 }
 
+// isOn reads a boolean in the section core.
+func (s settings) isOn(key string, byDefault bool) bool {
+	for _, v := range slices.Backward(s) {
+		if v.section == "core" && v.subsection == "" && v.key == key {
+			return isTrue(v.value)
+		}
+	}
+	return byDefault
+}
+
 // ofRemotes returns every value that some remote has for a key.
 func (s settings) ofRemotes(key string) settings {
 	return slices.DeleteFunc(slices.Clone(s), func(v setting) bool {
@@ -34,10 +44,6 @@ func (s settings) ofRemotes(key string) settings {
 
 func isTrue(value string) bool {
 	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(value))
-}
-
-func (s settings) excludesFile() string {
-	return cmp.Or(expandHome(s.value("core", "excludesfile")), filepath.Join(configHome(), "git", "ignore"))
 }
 
 func configHome() string { return cmp.Or(os.Getenv("XDG_CONFIG_HOME"), expandHome("~/.config")) }

@@ -44,7 +44,10 @@ func (s *settingsReader) readAll() {
 	if isTrue(s.read[shared:].value("extensions", "worktreeconfig")) {
 		s.readFile(filepath.Join(s.repo.gitDir, "config.worktree"), 0)
 	}
-	s.readEnvironment()
+	if s.repo.ownsEnvironment {
+		s.readCounted()
+		s.readParameters()
+	}
 }
 
 // readScope reads the file that a variable names, or else the usual ones.
@@ -57,18 +60,43 @@ func (s *settingsReader) readScope(variable string, paths ...string) {
 	}
 }
 
-func (s *settingsReader) readEnvironment() {
+func (s *settingsReader) readCounted() {
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // What is no number counts none.
 	for i := range count {
 		name, isSet := os.LookupEnv("GIT_CONFIG_KEY_" + strconv.Itoa(i))
 		if !isSet {
 			return
 		}
-		section, rest, _ := strings.Cut(name, ".")
-		dot := strings.LastIndex(rest, ".")
-		value := os.Getenv("GIT_CONFIG_VALUE_" + strconv.Itoa(i))
-		s.add(setting{section, rest[:max(dot, 0)], rest[dot+1:], value}, "", 0)
+		s.addNamed(name, os.Getenv("GIT_CONFIG_VALUE_"+strconv.Itoa(i)))
 	}
+}
+
+// A parameter is 'name'='value', 'name'= or 'name=value', in the quotes of a shell.
+var (
+	parameter    = lazy.Regexp(`((?:'[^']*'|\\.)+)(?:=((?:'[^']*'|\\.)*))?`)
+	quotedPieces = lazy.Regexp(`'([^']*)'|\\(.)`)
+)
+
+// readParameters reads what "git -c" hands on to a hook.
+func (s *settingsReader) readParameters() {
+	unquote := func(text string) string { return quotedPieces().ReplaceAllString(text, "$1$2") }
+	for _, parts := range parameter().FindAllStringSubmatch(os.Getenv("GIT_CONFIG_PARAMETERS"), -1) {
+		name, value, hasValue := unquote(parts[1]), unquote(parts[2]), parts[2] != ""
+		if parts[0] == parts[1] {
+			name, value, hasValue = strings.Cut(name, "=")
+		}
+		if !hasValue {
+			value = "true"
+		}
+		s.addNamed(name, value)
+	}
+}
+
+// addNamed takes a name such as "remote.origin.url".
+func (s *settingsReader) addNamed(name, value string) {
+	section, rest, _ := strings.Cut(name, ".")
+	dot := strings.LastIndex(rest, ".")
+	s.add(setting{section, rest[:max(dot, 0)], rest[dot+1:], value}, "", 0)
 }
 
 var sectionHeader = lazy.Regexp(`(?m)^[ \t]*\[([\w-]+)(?:\.([\w.-]+)|([ \t]+"(?:[^"\\\n]|\\.)*"))?\]`)
@@ -160,7 +188,7 @@ func withAllBelow(pattern string) string {
 }
 
 func globMatches(pattern, text string) bool {
-	parsed, ok := parseWildcard(pattern)
+	parsed, ok := parseWildcard(pattern, false)
 	return ok && parsed.matches(text)
 }
 

@@ -69,7 +69,9 @@ func (m machine) open(folder string) *Repo {
 	m.t.Helper()
 	disk := &Disk{}
 	m.t.Cleanup(func() { m.must(disk.Close()) })
-	repo, err := disk.OpenRepo(filepath.FromSlash(realPath(filepath.Join(m.home, folder))))
+	root := RealPath(filepath.Join(m.home, folder))
+	m.must(disk.StartIn(root))
+	repo, err := disk.OpenRepo(root)
 	m.must(err)
 	return repo
 }

@@ -1,121 +1,147 @@
 package tree
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
-	"strings"
+	"maps"
+	"path"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/tracemark/tracemark/trace/internal/tree/index"
 )
 
-// indexed returns the index's entries below the root.
-func (r *Repo) indexed() ([]entry, error) {
-	if err := r.Unsupported(); err != nil {
-		return nil, err
-	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	index, err := r.readIndex()
+// Status is how a commit of everything in the working tree would differ from another commit. Its lists are sorted.
+type Status struct {
+	Deltas []Delta
+	// PassedOver holds the edited files that git is told to leave alone, by skip-worktree or assume-unchanged.
+	// They count as they are staged.
+	PassedOver []string
+	// Unfiltered holds the paths of those deltas that may be none: only a filter, which is not run, could tell.
+	Unfiltered []string
+}
+
+// Status compares as "git status" does, untracked files included. Line ends do not count in text.
+func (r *Repo) Status(base Hash, working *Tree) (Status, error) {
+	// In a sparse checkout, git drops skip-worktree from each file that is there after all.
+	honoursSkip := !r.sparse() || isTrue(r.settings.value("sparse", "expectfilesoutsideofpatterns"))
+	return r.compareWorking(base, working, func(e index.Entry) bool {
+		return e.AssumeUnchanged || (e.SkipWorktree && honoursSkip)
+	})
+}
+
+// DiffWorking is the deltas of Status, with the edits that git passes over too: a scan or a test has seen them.
+func (r *Repo) DiffWorking(base Hash, working *Tree) ([]Delta, error) {
+	status, err := r.compareWorking(base, working, func(index.Entry) bool { return false })
+	return status.Deltas, err
+}
+
+func (r *Repo) compareWorking(base Hash, working *Tree, isPassedOver func(index.Entry) bool) (Status, error) {
+	old, err := r.baseEntries(base)
 	if err != nil {
-		return nil, err
+		return Status{}, err
 	}
-	var entries []entry
-	for _, e := range index.Entries {
-		if inside, below := strings.CutPrefix(e.Name, r.prefix); below {
-			entries = append(entries, entry{
-				path: inside, mode: e.Mode, blob: e.Hash, sparse: e.SkipWorktree, size: e.Size, modified: e.ModifiedAt, touched: e.CreatedAt,
-			})
+	c, err := r.checkout()
+	if err != nil {
+		return Status{}, err
+	}
+	var status Status
+	var now []entry
+	committed := entriesByPath(old)
+	for _, file := range c.candidates(working) {
+		staged := c.state.find(r.prefix + file)
+		isHeld := isPassedOver(staged)
+		wanted := committed[file].blob
+		if isHeld {
+			wanted = staged.Hash
+		}
+		var e entry
+		if !working.isBehindSymlink(file) {
+			e = c.stored(file, wanted)
+		}
+		if isHeld && (e.blob != staged.Hash || e.mode != staged.Mode) {
+			status.PassedOver = append(status.PassedOver, file)
+			e = entry{file, staged.Mode, staged.Hash}
+		}
+		if e.path != "" {
+			now = append(now, e)
 		}
 	}
-	return entries, nil
+	status.Deltas = deltasBetween(old, now)
+	status.Unfiltered = slices.DeleteFunc(c.unfiltered, func(file string) bool {
+		return slices.Contains(status.PassedOver, file)
+	})
+	return status, nil
 }
 
-// tracked returns what git tracks. go-git cannot read a split or sparse index, so HEAD stands in for those.
-func (r *Repo) tracked() ([]entry, error) {
-	if entries, err := r.indexed(); !errors.Is(err, errIndexForm) {
-		return entries, err
+// candidates returns, sorted, each path that is tracked or could be.
+func (c *checkout) candidates(working *Tree) []string {
+	paths := maps.Clone(working.symlinks)
+	if paths == nil {
+		paths = map[string]bool{}
 	}
-	head, found, err := r.Head()
-	if err != nil || !found {
-		return nil, err
+	tracked, _ := c.tracked() // The checkout was made of the same index.
+	for _, e := range tracked {
+		paths[e.Path] = true
 	}
-	entries, err := r.entriesAt(head)
-	for i := range entries {
-		entries[i].sparse = r.sparse()
+	for _, file := range working.Files {
+		paths[file.Path] = true
 	}
-	return entries, err
+	for _, skip := range working.Skipped {
+		paths[skip.Path] = true
+	}
+	return slices.Sorted(maps.Keys(paths))
 }
 
-// Dirty reports whether the working tree below the root differs from a commit. Line ends do not count.
-func (r *Repo) Dirty(working *Tree, commit Hash) (bool, error) {
+// isBehindSymlink reports whether a symlink has taken the place of one of a file's folders. To git, the file is then gone.
+func (t *Tree) isBehindSymlink(file string) bool {
+	for folder := path.Dir(file); len(t.symlinks) > 0 && path.Dir(folder) != folder; folder = path.Dir(folder) {
+		if t.symlinks[folder] {
+			return true
+		}
+	}
+	return false
+}
+
+// Uncommitted returns, sorted, the files below the root that a scan does not read as a commit has them: those changed,
+// deleted or added. Line ends, modes and submodules do not count.
+func (r *Repo) Uncommitted(working *Tree, commit Hash) ([]string, error) {
 	committed, err := r.entriesAt(commit)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	unchanged := r.unchangedByStat()
-	present := 0
+	c, _ := r.checkout() // The index only saves reading.
+	var paths []string
+	isCommitted := make(map[string]bool, len(committed))
 	for _, e := range committed {
 		if working.inSite(e.path) || e.mode == filemode.Submodule {
 			continue
 		}
-		if _, listed := working.Find(e.path); listed {
-			present++
-		}
-		if !unchanged(e) && !r.sameContent(e) {
-			return true, nil
+		isCommitted[e.path] = true
+		if working.isBehindSymlink(e.path) || c.stored(e.path, e.blob).blob != e.blob {
+			paths = append(paths, e.path)
 		}
 	}
-	return present != len(working.Files), nil
+	for _, file := range working.Files {
+		if !isCommitted[file.Path] {
+			paths = append(paths, file.Path)
+		}
+	}
+	slices.Sort(paths)
+	return paths, nil
 }
 
-// unchangedByStat trusts the index, as git does, for a file whose size and times are as it recorded them.
-func (r *Repo) unchangedByStat() func(entry) bool {
-	entries, err := r.indexed()
-	written, statErr := os.Stat(filepath.Join(r.gitDir, "index"))
-	if err != nil || statErr != nil {
-		return func(e entry) bool {
-			_, err := os.Lstat(r.osPath(e.path))
-			return err != nil && r.sparse()
-		}
-	}
-	byPath := make(map[string]entry, len(entries))
-	for _, e := range entries {
-		byPath[e.path] = e
-	}
-	return func(committed entry) bool {
-		e := byPath[committed.path]
-		_, isUnsaved := r.disk.Unsaved[r.osPath(committed.path)]
-		if isUnsaved || e.blob != committed.blob {
-			return false
-		}
-		info, err := os.Lstat(r.osPath(e.path))
-		if err != nil {
-			return e.sparse
-		}
-		touched := touchedAt(r.osPath(e.path))
-		return info.Size() == int64(e.size) && info.ModTime().Equal(e.modified) && e.modified.Before(written.ModTime()) &&
-			(touched.IsZero() || touched.Equal(e.touched))
-	}
+// Dirty reports whether any file is [Repo.Uncommitted].
+func (r *Repo) Dirty(working *Tree, commit Hash) (bool, error) {
+	paths, err := r.Uncommitted(working, commit)
+	return len(paths) > 0, err
 }
 
-func (r *Repo) osPath(file string) string {
-	return filepath.Join(r.top, filepath.FromSlash(r.prefix+file))
-}
-
-func (r *Repo) sameContent(e entry) bool {
-	isSame := func(content string) bool {
-		return BlobOf(content) == e.blob || BlobOf(strings.ReplaceAll(content, "\r\n", "\n")) == e.blob
-	}
-	if unsaved, ok := r.disk.Unsaved[r.osPath(e.path)]; ok {
-		return isSame(unsaved)
-	}
-	if target, err := os.Readlink(r.osPath(e.path)); err == nil {
-		return BlobOf(filepath.ToSlash(target)) == e.blob
-	}
-	if info, err := os.Stat(r.osPath(e.path)); err != nil || !info.Mode().IsRegular() {
+// IsCommitted reports whether a commit holds a file below the root as it is on disk. Line ends do not count.
+func (r *Repo) IsCommitted(commit Hash, path string) bool {
+	file, found, err := r.FileAt(commit, path)
+	if err != nil || !found {
 		return false
 	}
-	raw, err := os.ReadFile(r.osPath(e.path))
-	return err == nil && isSame(string(raw))
+	c, _ := r.checkout() // The index only saves reading.
+	return c.stored(path, file.Blob).blob == file.Blob
 }

@@ -57,15 +57,12 @@ func (t *Timeline) readNext() bool {
 	}
 	t.repo.mutex.Lock()
 	defer t.repo.mutex.Unlock()
-	commit, err := t.repo.commit(t.next)
+	commit, err := t.repo.commitHeader(t.next)
 	if err != nil {
 		return false
 	}
-	t.commits = append(t.commits, datedCommit{t.next, commit.Committer.When})
-	t.next = Hash{}
-	if len(commit.ParentHashes) > 0 {
-		t.next = commit.ParentHashes[0]
-	}
+	t.commits = append(t.commits, datedCommit{t.next, commit.committed})
+	t.next = commit.firstParent
 	return true
 }
 
@@ -77,8 +74,8 @@ func (r *Repo) submoduleAt(commit Hash, folder string) Hash {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if entry, _ := r.entryFromTop(commit, filepath.ToSlash(path)); entry.Mode == filemode.Submodule {
-		return entry.Hash
+	if entry, _ := r.entryFromTop(commit, filepath.ToSlash(path)); entry.mode == filemode.Submodule {
+		return entry.hash
 	}
 	return Hash{}
 }

@@ -32,6 +32,8 @@ type Tree struct {
 	sites     []string
 	open      func(File) (io.ReadCloser, int64, error)
 	scratches sync.Pool
+	// symlinks holds those of a working tree, skipped or not.
+	symlinks map[string]bool
 	// readLink returns where the symlink at a path leads, or "" if there is none.
 	readLink func(path string) string
 	// repo is nil in a plain folder.

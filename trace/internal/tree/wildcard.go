@@ -26,7 +26,8 @@ func (s *byteSet) add(first, last byte) {
 func (s *byteSet) has(c byte) bool { return s[c/64]&(1<<(c%64)) != 0 }
 
 // parseWildcard reports false for a pattern that git matches nothing with.
-func parseWildcard(pattern string) (w wildcard, ok bool) {
+// One that ignores case is for a path in lower case. As in git, that leaves out a capital that is escaped or alone in a class.
+func parseWildcard(pattern string, ignoresCase bool) (w wildcard, ok bool) {
 	name := wildName{}
 	endName := func() {
 		if len(name) > 1 && !slices.ContainsFunc(name, func(s *byteSet) bool { return s != nil }) {
@@ -48,10 +49,13 @@ func parseWildcard(pattern string) (w wildcard, ok bool) {
 			set.add(0, 255)
 			rest = rest[1:]
 		case c == '[':
-			rest, ok = set.addClass(rest[1:])
+			rest, ok = set.addClass(rest[1:], ignoresCase)
 			if !ok {
 				return nil, false
 			}
+		case ignoresCase && isCapital(c):
+			set.add(c+toLower, c+toLower)
+			rest = rest[1:]
 		default:
 			c, rest, ok = cutByte(rest)
 			if !ok {
@@ -69,6 +73,28 @@ func parseWildcard(pattern string) (w wildcard, ok bool) {
 	return w, pattern != ""
 }
 
+const toLower = 'a' - 'A'
+
+func isCapital(c byte) bool { return c >= 'A' && c <= 'Z' }
+
+// addLowered adds the small letter of each capital in a range.
+func (s *byteSet) addLowered(first, last byte) {
+	if first <= 'Z' && last >= 'A' {
+		s.add(max(first, 'A')+toLower, min(last, 'Z')+toLower)
+	}
+}
+
+// lowerASCII leaves all other letters alone, as git does.
+func lowerASCII(text string) string {
+	lowered := []byte(text)
+	for i, c := range lowered {
+		if isCapital(c) {
+			lowered[i] += toLower
+		}
+	}
+	return string(lowered)
+}
+
 // cutByte takes the first byte, which a backslash may escape.
 func cutByte(text string) (c byte, rest string, ok bool) {
 	text = strings.TrimPrefix(text, `\`)
@@ -81,7 +107,7 @@ func cutByte(text string) (c byte, rest string, ok bool) {
 var namedClass = lazy.Regexp(`^\[:[^\]]*:\]`)
 
 // addClass reads what follows a "[", to its "]".
-func (s *byteSet) addClass(text string) (rest string, ok bool) {
+func (s *byteSet) addClass(text string, ignoresCase bool) (rest string, ok bool) {
 	negated := strings.HasPrefix(text, "!") || strings.HasPrefix(text, "^")
 	if negated {
 		text = text[1:]
@@ -89,6 +115,9 @@ func (s *byteSet) addClass(text string) (rest string, ok bool) {
 	for rest = text; len(rest) == len(text) || !strings.HasPrefix(rest, "]"); {
 		if name := namedClass().FindString(rest); name != "" {
 			rest = rest[len(name):]
+			if ignoresCase && name == "[:upper:]" {
+				name = "[:alpha:]"
+			}
 			if !s.addNamed(name) {
 				return "", false
 			}
@@ -99,6 +128,9 @@ func (s *byteSet) addClass(text string) (rest string, ok bool) {
 		last = first
 		if len(rest) > 1 && rest[0] == '-' && rest[1] != ']' {
 			last, rest, ok = cutByte(rest[1:])
+			if ignoresCase {
+				s.addLowered(first, last)
+			}
 		}
 		if !ok {
 			return "", false

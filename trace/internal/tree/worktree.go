@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,11 +9,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
-
-	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/tracemark/tracemark/trace"
 )
@@ -26,7 +24,7 @@ func (d *Disk) Working(root string, repo *Repo) (*Tree, error) {
 	}
 	d.Record.noteList("working", root, working.paths(), func() []string {
 		// Git's settings may have changed too, and repo may be closed by now.
-		fresh := &Disk{Unsaved: d.Unsaved}
+		fresh := &Disk{Unsaved: d.Unsaved, meant: d.meant}
 		defer fresh.Close()
 		repo, _ := fresh.OpenRepo(root)
 		again, _ := fresh.walk(root, repo)
@@ -56,11 +54,12 @@ func (t *Tree) paths() []string {
 
 func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
 	open := func(file File) (io.ReadCloser, int64, error) { return d.open(Join(root, file.Path)) }
-	w := &walker{disk: d, root: root, Tree: &Tree{open: open, repo: repo}}
+	w := &walker{disk: d, root: root, writtenLinks: map[string]string{}}
+	w.Tree = &Tree{open: open, repo: repo, symlinks: map[string]bool{}}
 	w.readLink = func(file string) string {
 		d.Record.mark(w.osPath(file))
 		target, _ := os.Readlink(w.osPath(file)) // It is "" for what is no symlink.
-		return filepath.ToSlash(target)
+		return cmp.Or(filepath.ToSlash(target), w.writtenLinks[file])
 	}
 	if _, err := os.ReadDir(root); err != nil {
 		return nil, fmt.Errorf("cannot list the root folder: %w", cause(err))
@@ -68,11 +67,13 @@ func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
 	var rules ignoreRules
 	if repo != nil {
 		w.prefix = repo.prefix
+		w.open = repo.openRewritten
 		rules = repo.inheritedIgnoreRules()
 	}
 	w.walk("", rules)
-	if repo != nil && repo.Unsupported() == nil && (len(w.ignored) > 0 || repo.mayHideFiles()) {
-		if err := w.addTracked(repo); err != nil {
+	if w.needsIndex() {
+		err := w.applyIndex()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -90,9 +91,10 @@ type walker struct {
 	disk *Disk
 	root string
 	// prefix is the root's path from the top of the repository.
-	prefix   string
-	ignored  []string
-	symlinks []string
+	prefix  string
+	ignored []string
+	// writtenLinks holds the targets of the symlinks that git had to write as files.
+	writtenLinks map[string]string
 }
 
 func (w *walker) osPath(file string) string { return filepath.Join(w.root, filepath.FromSlash(file)) }
@@ -139,51 +141,17 @@ func (w *walker) add(file string, mode fs.FileMode) {
 	case mode.IsRegular():
 		w.Files = append(w.Files, File{Path: file})
 	case mode&fs.ModeSymlink != 0:
-		w.symlinks = append(w.symlinks, file)
+		w.symlinks[file] = true
 	default:
 		w.Skipped = append(w.Skipped, Skip{Path: file, Reason: Special})
 	}
 }
 
-// addTracked adds what only the index knows of: tracked files that a pattern
-// ignores, files outside a sparse checkout, and submodules that are not checked out.
-func (w *walker) addTracked(repo *Repo) error {
-	tracked, err := repo.tracked()
-	if err != nil {
-		return err
-	}
-	w.sort()
-	slices.Sort(w.ignored)
-	w.sites = append(w.sites, siteFolders(tracked)...)
-	walked := Tree{Files: slices.Clip(w.Files)}
-	for _, entry := range tracked {
-		if _, listed := walked.Find(entry.path); listed || w.inSite(entry.path) {
-			continue
-		}
-		info, err := os.Lstat(w.osPath(entry.path))
-		switch {
-		case entry.mode == filemode.Submodule:
-			w.Skipped = append(w.Skipped, Skip{Path: entry.path, Reason: Repository})
-		case errors.Is(err, fs.ErrNotExist) && entry.sparse:
-			w.Skipped = append(w.Skipped, Skip{Path: entry.path, Reason: Sparse})
-		case err == nil && !info.IsDir() && w.isIgnored(entry.path) && w.resolve(path.Dir(entry.path)) == path.Dir(entry.path):
-			w.add(entry.path, info.Mode())
-		}
-	}
-	return nil
-}
-
-func (w *walker) isIgnored(file string) bool {
-	for ; file != "."; file = path.Dir(file) {
-		if _, found := slices.BinarySearch(w.ignored, file); found {
-			return true
-		}
-	}
-	return false
-}
-
 // resolve returns the path from the root that file leads to, or "" if it leads outside or nowhere.
 func (w *walker) resolve(file string) string {
+	if len(w.writtenLinks) > 0 {
+		return followLinks(file, w.readLink)
+	}
 	target, err := filepath.EvalSymlinks(w.osPath(file))
 	if err != nil {
 		return ""
@@ -197,7 +165,7 @@ func (w *walker) resolve(file string) string {
 
 // skipSymlinks follows none. One whose target is read under its own name loses nothing.
 func (w *walker) skipSymlinks() {
-	for _, link := range w.symlinks {
+	for link := range w.symlinks {
 		if _, err := os.Stat(w.osPath(link)); errors.Is(err, syscall.ELOOP) {
 			w.Skipped = append(w.Skipped, Skip{Path: link, Reason: Loop})
 		} else if target := w.resolve(link); target == "" || !w.holds(target) {
