@@ -159,7 +159,8 @@ func (c *Comparison) readStatus() error {
 			words.Some(status.PassedOver))
 	}
 	if len(status.Unfiltered) > 0 {
-		c.note(codes.FilterNotRun, `files: counted as changed, since their filter is not run: %s; run "git status" first`,
+		c.note(codes.FilterNotRun,
+			`files: counted as changed, since their filter is not run: %s; run "git status" first`,
 			words.Some(status.Unfiltered))
 	}
 	return err

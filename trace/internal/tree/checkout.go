@@ -123,7 +123,8 @@ func (c *checkout) gitTrusts(path string, info fs.FileInfo, staged index.Entry) 
 	}
 	touched := touchedAt(c.osPath(path))
 	isMinimal := strings.EqualFold(c.settings.value("core", "checkstat"), "minimal")
-	return touched.IsZero() || touched.Unix() == staged.Touched.Unix() || isMinimal || !c.settings.isOn("trustctime", true)
+	checksTouched := !touched.IsZero() && !isMinimal && c.settings.isOn("trustctime", true)
+	return !checksTouched || touched.Unix() == staged.Touched.Unix()
 }
 
 // hasSize knows that git sets the size to 0 in an entry that it no longer trusts.

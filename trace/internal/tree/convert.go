@@ -19,7 +19,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
-// conversion is what git does to a working file as it stores it. See "Checking-out and checking-in" in gitattributes(5).
+// conversion is what git does to a working file as it stores it. See gitattributes(5).
 type conversion struct {
 	isInLFS bool
 	// program names a filter other than that of Git LFS. It is never run, so what it would give is unknown.
@@ -39,7 +39,8 @@ func (r *Repo) conversionOf(file string) conversion {
 	c := conversion{encoding: attributes["working-tree-encoding"].value, hasIdent: attributes["ident"].isSet}
 	filter := attributes["filter"].value
 	c.isInLFS = filter == "lfs"
-	if !c.isInLFS && r.settings.subvalue("filter", filter, "clean")+r.settings.subvalue("filter", filter, "process") != "" {
+	command := r.settings.subvalue("filter", filter, "clean") + r.settings.subvalue("filter", filter, "process")
+	if !c.isInLFS && command != "" {
 		c.program = filter
 	}
 	text := attributes["text"]
@@ -117,7 +118,8 @@ func streamBlob(content io.Reader, size int64) (Hash, error) {
 	return Hash(sum.Sum(nil)), err
 }
 
-// lfsBlobs returns the pointer that Git LFS would store, and the content itself: a file that it has not fetched is its pointer.
+// lfsBlobs returns the pointer that Git LFS would store, and the content itself,
+// since a file that it has not fetched is its pointer.
 func lfsBlobs(content io.Reader, size int64) ([]Hash, error) {
 	sum := sha256.New()
 	itself, err := streamBlob(io.TeeReader(content, sum), size)
@@ -150,7 +152,8 @@ func decodeAs(name string, raw []byte) []byte {
 	return raw
 }
 
-// formsOf returns the encodings that one of git's names stands for: two if the file gives its byte order, and none if it is unknown.
+// formsOf returns the encodings that one of git's names stands for:
+// two if the file gives its byte order, and none if it is unknown.
 func formsOf(name string) []encoding.Encoding {
 	big16 := unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)
 	little16 := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)

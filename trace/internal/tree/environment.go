@@ -58,7 +58,7 @@ func pathVariable(name, start string) (path string, isGiven bool) {
 // topOfGivenDir returns the working tree that goes with GIT_DIR. found is the repository around start.
 //
 // Git would take start itself unless core.worktree is set. But it gives GIT_DIR to the hooks of a linked worktree, and
-// one that changes folder does not mean to move the working tree. So a top that the repository is known to have comes first.
+// one that changes folder does not mean to move the working tree. So a top that is known comes first.
 func topOfGivenDir(gitDir string, found layout, start string) string {
 	own := &settingsReader{repo: &Repo{layout: layout{gitDir: gitDir}}}
 	own.readFile(filepath.Join(gitDir, "config"), 0)

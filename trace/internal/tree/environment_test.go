@@ -50,8 +50,10 @@ func TestGitsVariablesHoldForTheirOwnRepository(t *testing.T) {
 		"an index at the top": {env: "GIT_INDEX_FILE=../index", moves: pump + "/.git/index work/index", start: "/sub"},
 		"an index beside":     {env: "GIT_INDEX_FILE=.git/next", moves: pump + "/.git/index " + pump + "/.git/next"},
 		"a git folder":        {env: "GIT_DIR=$W/store", moves: pump + "/.git store"},
-		"relative folders":    {env: "GIT_DIR=../../../store GIT_WORK_TREE=..", moves: pump + "/.git store", start: "/sub"},
-		"objects":             {env: "GIT_OBJECT_DIRECTORY=../objects", moves: pump + "/.git/objects work/objects"},
+		"relative folders": {
+			env: "GIT_DIR=../../../store GIT_WORK_TREE=..", moves: pump + "/.git store", start: "/sub",
+		},
+		"objects": {env: "GIT_OBJECT_DIRECTORY=../objects", moves: pump + "/.git/objects work/objects"},
 		"alternates": {
 			env:   `GIT_OBJECT_DIRECTORY=$W/work GIT_ALTERNATE_OBJECT_DIRECTORIES=$W/own:"$W/a:b"`,
 			moves: pump + "/.git/objects a:b",
@@ -71,13 +73,13 @@ func TestGitsVariablesHoldForTheirOwnRepository(t *testing.T) {
 			m.setenv(strings.Fields(c.env)...)
 			repo := m.open(pump + c.start)
 			m.expectStaged(repo, strings.TrimSpace(m.git(pump+c.start, "diff --cached --name-only --relative")))
-			m.expectStaged(repo, strings.TrimPrefix("sub/a", repo.Prefix()))
+			m.expectStaged(repo, "sub/a"[len(c.start):])
 			m.expectSiblingAsItIs(repo.disk)
 		})
 	}
 }
 
-// enterHook runs a commit whose hook refuses it, and leaves the test with the variables and the index that the hook had.
+// enterHook runs a commit whose hook refuses it, and leaves the test with the hook's variables and index.
 func (m machine) enterHook(folder, command string) {
 	m.t.Helper()
 	m.write("hooks/pre-commit", `#!/bin/sh

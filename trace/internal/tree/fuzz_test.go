@@ -101,14 +101,17 @@ func FuzzAttributes(f *testing.F) {
 	dir := newRepository(f)
 	for _, seed := range []string{
 		"* text\n*.md -text ident", "c/* eol=crlf\nb.md !eol", "[attr]m ident -text\n*.md m\nc/** -m", "* binary text",
-		"\"a b\" ident", "!a text\n\\!a ident", "c/ text", "# text", "\uFEFF*.MD\ttext=auto\r\n", "a text -", "[A-C].md ident",
+		"\"a b\" ident", "!a text\n\\!a ident", "c/ text", "# text", "\uFEFF*.MD\ttext=auto\r\n",
+		"a text -", "[A-C].md ident",
 		"[attr]m n\n[attr]n m text\n/a m",
 	} {
 		f.Add(seed, false)
 		f.Add(seed, true)
 	}
-	// Beside what FuzzIgnore leaves out, Go and C differ in their rarer escapes, and versions of git in the names they reserve.
-	disputed := regexp.MustCompile(`[^/*\n]\*\*|\*\*\\/|".*[\\\x00\x80-\x{10FFFF}]|builtin_|=(un)?(set|specified)|"\[attr\]`)
+	// Beside what FuzzIgnore leaves out, Go and C differ in their rarer escapes,
+	// and versions of git in the names they reserve.
+	disputed := regexp.MustCompile(
+		`[^/*\n]\*\*|\*\*\\/|".*[\\\x00\x80-\x{10FFFF}]|builtin_|=(un)?(set|specified)|"\[attr\]`)
 	files := []string{"a", "b.md", "B.md", "c/a", "c/d/b.md", "a b", "!a", "#"}
 	f.Fuzz(func(t *testing.T, text string, ignoresCase bool) {
 		if disputed.MatchString(text) {

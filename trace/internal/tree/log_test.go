@@ -20,7 +20,8 @@ func importHistory(tb testing.TB, dir string, commits int, files []string) {
 		fmt.Fprintf(&stream, "M 100644 inline %s\ndata %d\n%s\n", file, len(content), content)
 	}
 	for i := range commits {
-		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter A <a@example.invalid> %d +0200\ndata 5\nnext\n", 1e9+i*600)
+		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter A <a@example.invalid> %d +0200\n", 1e9+i*600)
+		stream.WriteString("data 5\nnext\n")
 		for j := 0; i == 0 && j < len(files); j++ {
 			write(files[j], i)
 		}

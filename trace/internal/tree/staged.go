@@ -80,7 +80,8 @@ func (r *Repo) unfoldSparse(entries []index.Entry) ([]index.Entry, error) {
 			return nil, err
 		}
 		for _, f := range files {
-			unfolded = append(unfolded, index.Entry{Path: r.prefix + f.path, Mode: f.mode, Hash: f.blob, SkipWorktree: true})
+			file := index.Entry{Path: r.prefix + f.path, Mode: f.mode, Hash: f.blob, SkipWorktree: true}
+			unfolded = append(unfolded, file)
 		}
 	}
 	return unfolded, nil

@@ -92,7 +92,7 @@ func (c *checkout) candidates(working *Tree) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// isBehindSymlink reports whether a symlink has taken the place of one of a file's folders. To git, the file is then gone.
+// isBehindSymlink reports whether a symlink has replaced one of a file's folders. To git, the file is then gone.
 func (t *Tree) isBehindSymlink(file string) bool {
 	for folder := path.Dir(file); len(t.symlinks) > 0 && path.Dir(folder) != folder; folder = path.Dir(folder) {
 		if t.symlinks[folder] {

@@ -101,12 +101,14 @@ func samples() []sample {
 		{"text", text}, {"text=auto", text}, {"text=auto eol=crlf", text}, {"eol=crlf", text}, {"crlf", text},
 		{"-text", "one\r\n"}, {"binary", "one\r\n"}, {"text eol=crlf", "o\x00ne\n"},
 		{"ident", text}, {"ident eol=crlf", text}, {"stamped", text},
-		{"filter=lfs -text", "o\x00ne\r\n"}, {"filter=lfs -text", text}, {"filter=up", "one\n"}, {"filter=unknown", text},
+		{"filter=lfs -text", "o\x00ne\r\n"}, {"filter=lfs -text", text},
+		{"filter=up", "one\n"}, {"filter=unknown", text},
 		{"working-tree-encoding=UTF-16", "\xff\xfe" + little}, {"working-tree-encoding=UTF-16", "\xfe\xff" + big},
 		{"working-tree-encoding=UTF-16LE-BOM text eol=crlf", "\xff\xfe" + little},
 		{"working-tree-encoding=utf-16le", little}, {"working-tree-encoding=UTF-16BE", big},
 		{"working-tree-encoding=UTF-32LE", "o\x00\x00\x00\n\x00\x00\x00"},
-		{"working-tree-encoding=ISO-8859-1 ident", "one \xe9\x85 $Id$\n"}, {"working-tree-encoding=CP1252", "one \x80\n"},
+		{"working-tree-encoding=ISO-8859-1 ident", "one \xe9\x85 $Id$\n"},
+		{"working-tree-encoding=CP1252", "one \x80\n"},
 		{"working-tree-encoding=SHIFT-JIS", "one \x93\xfa\x96\x7b\n"},
 	}
 }
@@ -141,10 +143,9 @@ func (r *trial) checkOut() {
 	r.files = append(r.files, "run.sh", "link")
 	r.commit(pump)
 	r.write(pump+"/.git/config", fmt.Sprintf(
-		"[core]\nautocrlf = %s\neol = %s\nsymlinks = %s\nfileMode = %s\nignoreCase = %s\nsplitIndex = %s\n"+
-			"safecrlf = false\n[feature]\nmanyFiles = %s\n",
+		"[core]\nautocrlf = %s\neol = %s\nsymlinks = %s\nfileMode = %s\nignoreCase = %s\nsafecrlf = false\n%s\n",
 		r.pick("true", "input", "false"), r.pick("lf", "crlf"), r.pick("true", "No"), r.pick("true", "False", "0"),
-		r.pick("true", "false"), r.pick("true", "false"), r.pick("true", "false")))
+		r.pick("true", "false"), r.pick("", "splitIndex", "[feature]\nmanyFiles")))
 	for _, file := range append([]string{".git/index"}, r.files...) {
 		r.must(os.Remove(r.path(pump + "/" + file)))
 	}
@@ -342,7 +343,8 @@ func TestAFileKeepsItsTrackedSpelling(t *testing.T) {
 // Verifies: REQ-FROZEN
 func TestAWorkingFileReadsAsInItsCommit(t *testing.T) {
 	m := newMachine(t)
-	m.write(pump+"/.gitattributes", "latin working-tree-encoding=latin1\nwide working-tree-encoding=UTF-16LE\nid ident\n")
+	m.write(pump+"/.gitattributes",
+		"latin working-tree-encoding=latin1\nwide working-tree-encoding=UTF-16LE\nid ident\n")
 	m.write(pump+"/latin", "5 \xb5g\n")
 	m.write(pump+"/wide", "a\x00\n\x00")
 	m.write(pump+"/id", "$Id$\n")

@@ -26,7 +26,8 @@ func (s *byteSet) add(first, last byte) {
 func (s *byteSet) has(c byte) bool { return s[c/64]&(1<<(c%64)) != 0 }
 
 // parseWildcard reports false for a pattern that git matches nothing with.
-// One that ignores case is for a path in lower case. As in git, that leaves out a capital that is escaped or alone in a class.
+// One that ignores case is for a path in lower case.
+// As in git, that leaves out a capital that is escaped or alone in a class.
 func parseWildcard(pattern string, ignoresCase bool) (w wildcard, ok bool) {
 	name := wildName{}
 	endName := func() {

@@ -76,7 +76,8 @@ func decodeFile(raw []byte) (entries []Entry, link *cursor, err error) {
 			link = &cursor{rest: content}
 		default:
 			return nil, nil, fmt.Errorf(
-				"git's index needs the extension %q, which cannot be read; turn off the setting of git that adds it", name)
+				"git's index needs the extension %q, which cannot be read; turn off the setting of git that adds it",
+				name)
 		}
 	}
 	if c.isDamaged {

@@ -12,7 +12,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// joinSplit lays the entries of a split index over the shared ones. Its first entries replace some, and the rest are new.
+// joinSplit lays the entries of a split index over the shared ones.
+// Its first entries replace some, and the rest are new.
 func joinSplit(own []Entry, link *cursor, readShared func(name string) ([]byte, error)) ([]Entry, error) {
 	hash := plumbing.Hash(link.take(sha1.Size))
 	if link.isDamaged {

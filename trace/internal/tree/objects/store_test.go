@@ -55,14 +55,13 @@ func (h history) git(command string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (h history) commit(text string) plumbing.Hash {
+func (h history) commit(text string) {
 	h.tb.Helper()
 	h.must(os.WriteFile(filepath.Join(h.dir, "file"), []byte(text), 0o666))
 	h.git("add file")
 	h.git("commit -qm next")
 	hash := plumbing.NewHash(h.git("rev-parse :file"))
 	h.versions[hash] = text
-	return hash
 }
 
 func (h history) open() *Store {
@@ -83,7 +82,8 @@ func (h history) expectAll(store *Store) {
 	for hash, text := range h.versions {
 		object, err := store.Read(hash)
 		want := text[:min(len(text), int(limit.File))]
-		if err != nil || object.Type != plumbing.BlobObject || object.Size != int64(len(text)) || string(object.Content) != want {
+		isBlob := object.Type == plumbing.BlobObject
+		if err != nil || !isBlob || object.Size != int64(len(text)) || string(object.Content) != want {
 			h.tb.Errorf("%s is misread: %v", hash, err)
 		}
 		if !slices.Contains(store.WithPrefix(hash.String()[:7]), hash) {
@@ -165,8 +165,8 @@ func TestAPackThatIsHalfWrittenOrHalfRemovedIsNoDamage(t *testing.T) {
 // FuzzPack holds that whatever a pack and its index hold, an object is read rightly or refused.
 func FuzzPack(f *testing.F) {
 	h := newHistory(f, 100)
-	for _, command := range []string{"-c pack.compression=0 repack -adF", "-c repack.useDeltaBaseOffset=false repack -adf"} {
-		h.git(command)
+	for _, command := range []string{"-c pack.compression=0", "-c repack.useDeltaBaseOffset=false"} {
+		h.git(command + " repack -adF")
 		pack, packErr := os.ReadFile(h.packFile(".pack"))
 		index, indexErr := os.ReadFile(h.packFile(".idx"))
 		h.must(errors.Join(packErr, indexErr))
