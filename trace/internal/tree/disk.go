@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/tracemark/tracemark/trace/internal/limit"
@@ -22,6 +23,8 @@ type Disk struct {
 	Unsaved map[string]string
 	// Record, unless it is nil, is told of every read.
 	Record *Record
+	// Opened, unless it is nil, counts the files that are opened for their text.
+	Opened *atomic.Int64
 
 	// meant is the repository that git's variables are meant for. It is zero unless StartIn has found one.
 	meant  layout
@@ -107,6 +110,9 @@ func readRegular(path string, most limit.Size) ([]byte, fs.FileInfo, error) {
 func (d *Disk) open(path string) (io.ReadCloser, int64, error) {
 	if text, ok := d.Unsaved[path]; ok {
 		return io.NopCloser(strings.NewReader(text)), int64(len(text)), nil
+	}
+	if d.Opened != nil {
+		d.Opened.Add(1)
 	}
 	return openFile(path)
 }
