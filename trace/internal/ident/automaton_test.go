@@ -1,6 +1,7 @@
 package ident
 
 import (
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -19,13 +20,15 @@ func TestTheAutomatonAgreesWithTheExpression(t *testing.T) {
 		if err != nil {
 			t.Skip("it matches the empty string")
 		}
-		full := *quick
-		full.ascii = nil
 		for range 20 {
-			text := rapid.OneOf(rapid.StringMatching(expression), rapid.Just("")).Draw(t, "start") + rapid.StringMatching(`[Rabk1.é_ –\-]{0,5}`).Draw(t, "rest")
-			id, rest := Set{quick}.Prefix(text)
-			if wantID, wantRest := (Set{&full}).Prefix(text); id != wantID || rest != wantRest || quick.Matches(text) != full.Matches(text) {
-				t.Fatalf("%s reads %q as %q, want %q", expression, text, id, wantID)
+			start := rapid.OneOf(rapid.StringMatching(expression), rapid.Just("")).Draw(t, "start")
+			text := Clean(start + rapid.StringMatching(`[Rabk1.é_ –\-]{0,5}`).Draw(t, "rest"))
+			if got, want := quick.longest(text), quick.prefix.FindString(text); got != want {
+				t.Fatalf("%s reads %q as %q, want %q", expression, text, got, want)
+			}
+			id, _ := Set{quick}.Prefix(text)
+			if want := quick.leading(strings.NewReplacer("–", "-", "—", "-").Replace(text)); id != want {
+				t.Fatalf("%s reads the dashes of %q as %q, want %q", expression, text, id, want)
 			}
 		}
 	})

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tracemark/tracemark/trace/internal/automaton"
 )
 
 // maxLength bounds an ID, and so the text that a pattern is tried on.
@@ -18,7 +20,7 @@ type Pattern struct {
 	source string
 	prefix *regexp.Regexp
 	// ascii gives the same answers more quickly, where it can.
-	ascii *automaton
+	ascii *automaton.Automaton
 	// Every ID starts with one of the stems, which are in lower case. Nil means unknown.
 	stems []string
 	// writtenStems are the stems in their own letter case.
@@ -42,7 +44,11 @@ func Compile(expr string) (*Pattern, error) {
 	if prefix.MatchString("") {
 		return nil, errors.New("it matches the empty string")
 	}
-	p := &Pattern{source: expr, prefix: prefix, ascii: newAutomaton(tree)}
+	ascii, err := automaton.New(prefix.String())
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{source: expr, prefix: prefix, ascii: ascii}
 	if stems, _ := stemsOf(tree); len(stems) != 1 || stems[0] != "" {
 		p.writtenStems = stems
 	}
@@ -64,7 +70,7 @@ func (p *Pattern) Matches(id string) bool {
 }
 
 func (p *Pattern) longest(text string) string {
-	if length, sure := p.ascii.longest(text); sure {
+	if length, sure := p.ascii.Longest(text); sure {
 		return text[:length]
 	}
 	if !p.mayStart(text) {

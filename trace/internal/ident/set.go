@@ -17,7 +17,7 @@ func (s Set) Prefix(text string) (id, rest string) {
 	hyphenated := window
 	for _, p := range s {
 		// A dash matters only to a pattern that reads as far as that.
-		if length, sure := p.ascii.longest(hyphenated); !sure {
+		if length, sure := p.ascii.Longest(hyphenated); !sure {
 			hyphenated = strings.ReplaceAll(strings.ReplaceAll(window, "–", "-"), "—", "-")
 		} else if length == 0 {
 			continue

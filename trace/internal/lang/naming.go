@@ -2,7 +2,6 @@ package lang
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -65,7 +64,7 @@ var (
 )
 
 // methodNaming takes for an alias each string that a pattern finds in a method's decorators.
-func methodNaming(o *syntax.Outline, s *syntax.Scope, alias *regexp.Regexp) trace.Naming {
+func methodNaming(o *syntax.Outline, s *syntax.Scope, alias *lazy.Pattern) trace.Naming {
 	naming := trace.Naming{TakesArguments: parameters().MatchString(o.Text[s.At:s.End])}
 	for _, decorator := range o.DecoratorsOf(s) {
 		for _, match := range alias.FindAllStringSubmatch(decorator, -1) {

@@ -1,12 +1,12 @@
 package lang
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -14,7 +14,7 @@ import (
 // This file holds what several languages use.
 
 // findAnnotatedTests takes for a test each function that has a matching decorator.
-func findAnnotatedTests(o *syntax.Outline, decorator *regexp.Regexp) {
+func findAnnotatedTests(o *syntax.Outline, decorator *lazy.Pattern) {
 	for i := range o.Scopes {
 		s := &o.Scopes[i]
 		if s.Kind != syntax.Helper || o.InFunction(s) {

@@ -3,8 +3,6 @@
 package lang
 
 import (
-	"regexp"
-
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
@@ -29,7 +27,7 @@ var (
 // inOlderSwift returns a text with every offset as it was.
 func inOlderSwift(text string) string {
 	older := []byte(text)
-	overwrite := func(pattern *regexp.Regexp, with byte) {
+	overwrite := func(pattern *lazy.Pattern, with byte) {
 		for _, match := range pattern.FindAllSubmatchIndex(older, -1) {
 			for i := 2; i < len(match); i += 2 {
 				if match[i] >= 0 && !swiftDirective().Match(older[match[i]:]) {

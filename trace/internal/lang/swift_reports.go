@@ -38,7 +38,7 @@ func swiftNaming(o *syntax.Outline, s *syntax.Scope) trace.Naming {
 }
 
 // holdsCode reports whether a pattern matches in a span, outside the comments.
-func holdsCode(o *syntax.Outline, span syntax.Span, pattern *regexp.Regexp) bool {
+func holdsCode(o *syntax.Outline, span syntax.Span, pattern *lazy.Pattern) bool {
 	return slices.ContainsFunc(pattern.FindAllStringIndex(span.In(o.Text), -1), func(match []int) bool {
 		return !o.IsText(span.Start + match[0])
 	})

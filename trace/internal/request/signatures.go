@@ -103,7 +103,7 @@ func cutSignatures(text string) (rest string, s Signatures) {
 		return text, s
 	}
 	rest = text[at[1]:]
-	cut := func(entry *regexp.Regexp) (matches [][]string) {
+	cut := func(entry *lazy.Pattern) (matches [][]string) {
 		rest = entry.ReplaceAllStringFunc(rest, func(written string) string {
 			matches = append(matches, entry.FindStringSubmatch(written))
 			return strings.Repeat("\n", strings.Count(written, "\n"))

@@ -1,7 +1,6 @@
 package typed
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -48,7 +47,7 @@ func RoleOf(name string) Role {
 
 var roles = []struct {
 	role  Role
-	names func() *regexp.Regexp
+	names func() *lazy.Pattern
 }{
 	{Expected, lazy.Regexp(`expect|criteri|^then$|^should|^soll|erwart|attendu|esperad`)},
 	{Result, lazy.Regexp(`^(?:(?:test )?(?:result|outcome|verdict)s?(?: ?\(.*\))?|pass ?/ ?fail|p ?/ ?f)$`)},

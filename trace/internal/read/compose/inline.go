@@ -1,11 +1,11 @@
 package compose
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/record"
 )
 
@@ -58,7 +58,7 @@ func (m Match) Inner(signs int) (string, bool) {
 func IsWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // Inline converts each match of a pattern in a line. The rest, and what convert declines, is plain text.
-func Inline(text string, pattern *regexp.Regexp, convert func(Match) (Span, bool)) Span {
+func Inline(text string, pattern *lazy.Pattern, convert func(Match) (Span, bool)) Span {
 	var plain, markdown strings.Builder
 	write := func(span Span) {
 		plain.WriteString(span.Plain)
