@@ -43,6 +43,7 @@ type Config struct {
 	Site           Site           `yaml:"site"`
 
 	// IsSurvey is set for the first reading of inference, to which any label may be that of a link.
+	// It wants only what documents declare, so their markers, runs and faults are not read.
 	IsSurvey bool
 	// Digest identifies the text that the configuration was read from.
 	Digest string

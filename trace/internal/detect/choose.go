@@ -20,7 +20,7 @@ func (f *family) standsBeside(other *family) bool {
 	_, digits, _ := ident.Numbered(f.members[0].Item.ID)
 	_, otherDigits, _ := ident.Numbered(other.members[0].Item.ID)
 	isAlike := f.isJoined() == other.isJoined() && (len(digits) == len(otherDigits) || !f.isJoined())
-	return f.numbered() && isAlike && other.habit == f.habit && (len(f.members) > 1 || f.members[0].Normative()) &&
+	return f.numbered() && isAlike && other.habit == f.habit && (len(f.members) > 1 || f.members[0].isNormative) &&
 		!slices.ContainsFunc(f.homes, func(file *surveyed) bool { return !slices.Contains(other.homes, file) })
 }
 
@@ -41,7 +41,7 @@ func (f *family) continues(other *family) bool {
 
 // isTiedTo reports whether fields join half of a family's items or more to those of some families.
 func (f *family) isTiedTo(others []*family, e evidence) bool {
-	tied := f.count(func(d *extract.Declaration) bool {
+	tied := f.count(func(d *declaration) bool {
 		return slices.ContainsFunc(
 			others,
 			func(other *family) bool { return slices.Contains(e.neighbours[d.Item.ID], other.prefix) },
@@ -54,7 +54,7 @@ func (f *family) isTiedTo(others []*family, e evidence) bool {
 func (f *family) looksTraced() bool {
 	const sentence = 15
 	isHeading := f.habit == habit{form: extract.Section}
-	saysSomething := f.count(func(d *extract.Declaration) bool {
+	saysSomething := f.count(func(d *declaration) bool {
 		return isItemsOwn(d) && (len(d.Item.Title) >= sentence || (isHeading && len(d.Item.Text) >= sentence))
 	})
 	return len(f.members) > 2 && (f.numbered() || isHeading) && len(f.word()) > 1 && f.isJoined() &&

@@ -73,9 +73,12 @@ func (s *survey) readCitations(f *surveyed, text string) {
 	heading := ""
 	// inRelation is set while one of StrictDoc's markers runs on from the line above.
 	inRelation := false
+	hasRelations := mayOpenRelation(text)
 	for line := range strings.Lines(text) {
-		var isRelation bool
-		isRelation, inRelation = relationIn(line, inRelation)
+		isRelation := false
+		if hasRelations {
+			isRelation, inRelation = relationIn(line, inRelation)
+		}
 		if isRelation && rangeEnd().MatchString(line) {
 			continue
 		}
@@ -92,12 +95,16 @@ func (s *survey) readCitations(f *surveyed, text string) {
 			}
 		}
 		heading = ""
-		label, value, found := strings.Cut(strings.TrimLeft(line, lineSigns), ":")
+		label, value, found := strings.Cut(line, ":")
+		if !found {
+			continue
+		}
+		label = strings.TrimLeft(label, lineSigns)
 		switch {
-		case !found || len(label) > longestLabel || strings.ContainsAny(label, "(=."):
+		case label == "" || len(label) > longestLabel || strings.ContainsAny(label, "(=."):
 		case strings.Trim(value, lineSigns+"\n") == "":
 			heading = marker.TagBefore(label + ":")
-		case unicode.IsUpper(rune(line[len(line)-len(strings.TrimLeft(line, lineSigns))])):
+		case unicode.IsUpper(rune(label[0])):
 			f.labels[strings.Clone(strings.TrimRight(label, "*_"))+":"]++
 		}
 	}
@@ -115,9 +122,13 @@ var (
 	rangeEnd     = lazy.Regexp(`scope=range_end|@sdoc\[/`)
 )
 
+func mayOpenRelation(text string) bool {
+	return strings.Contains(text, "@relation") || strings.Contains(text, "@sdoc")
+}
+
 // relationIn reports whether a line holds a part of one of StrictDoc's markers, and whether that runs on below.
 func relationIn(line string, isOpen bool) (isRelation, staysOpen bool) {
-	if strings.Contains(line, "@relation") || strings.Contains(line, "@sdoc") {
+	if mayOpenRelation(line) {
 		match := relationStart().FindStringSubmatch(line)
 		return match != nil, match != nil && !strings.ContainsAny(match[1], ")}]")
 	}

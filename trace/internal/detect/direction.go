@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/words"
 )
 
@@ -192,7 +191,7 @@ func (p *plan) citedShare(t *itemType) float64 {
 	members := t.members()
 	cited := slices.DeleteFunc(
 		slices.Clone(members),
-		func(d *extract.Declaration) bool { return !p.evidence.mentioned[d.Item.ID] },
+		func(d *declaration) bool { return !p.evidence.mentioned[d.Item.ID] },
 	)
 	return float64(len(cited)) / float64(len(members))
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // This file counts who cites each ID.
@@ -95,7 +94,7 @@ func (e evidence) addField(from, name string, targets []string) {
 	}
 }
 
-func (e evidence) isCited(d *extract.Declaration) bool {
+func (e evidence) isCited(d *declaration) bool {
 	return e.mentioned[d.Item.ID] || e.targets[d.Item.ID]
 }
 

@@ -20,7 +20,7 @@ type family struct {
 	style string
 	// homes holds the files that really declare them, and members those declarations.
 	homes   []*surveyed
-	members []*extract.Declaration
+	members []*declaration
 	// rivals holds the other files in which one would be read as a new item or a duplicate.
 	rivals []*surveyed
 	scoped bool
@@ -35,7 +35,7 @@ type habit struct {
 	tentative bool
 }
 
-func habitOf(d *extract.Declaration) habit { return habit{d.Form, d.Tentative} }
+func habitOf(d *declaration) habit { return habit{d.Form, d.Tentative} }
 
 var firstWord = lazy.Regexp(`^(\d+\pL*-|\pL[\pL\d]*[-_~]|\pL+\.|\pL+)`)
 
@@ -53,7 +53,7 @@ func (f *family) word() string { return strings.TrimRight(f.prefix, "-_~.") }
 // sighting is the declarations of one family in one file.
 type sighting struct {
 	file         *surveyed
-	declarations []*extract.Declaration
+	declarations []*declaration
 	normative    int
 	// marked holds the IDs, of any family, that markers in code cite.
 	marked map[string]bool
@@ -62,7 +62,7 @@ type sighting struct {
 }
 
 func (s *sighting) holdsSureForm() bool {
-	return slices.ContainsFunc(s.declarations, func(d *extract.Declaration) bool { return !d.Tentative })
+	return slices.ContainsFunc(s.declarations, func(d *declaration) bool { return !d.Tentative })
 }
 
 // place is a file with a way in which items are written there.
@@ -152,7 +152,7 @@ func sightingsIn(documents []*surveyed, marked map[string]bool) map[string][]*si
 	for _, file := range documents {
 		for i := range file.declarations {
 			d := &file.declarations[i]
-			prefix := prefixOf(d.Item.ID)
+			prefix := d.prefix
 			if isStyle(d.Item.Type) {
 				prefix = d.Item.Type
 			}
@@ -164,7 +164,7 @@ func sightingsIn(documents []*surveyed, marked map[string]bool) map[string][]*si
 			}
 			s := sightings[prefix][len(sightings[prefix])-1]
 			s.declarations = append(s.declarations, d)
-			if d.Normative() {
+			if d.isNormative {
 				s.normative++
 			}
 		}
@@ -173,12 +173,12 @@ func sightingsIn(documents []*surveyed, marked map[string]bool) map[string][]*si
 }
 
 // isPartOfText reports whether a tentative heading more likely cites its ID, from within an item of another family.
-func isPartOfText(d *extract.Declaration, file *surveyed) bool {
+func isPartOfText(d *declaration, file *surveyed) bool {
 	if !d.Tentative || d.Form != extract.Section || d.Parent < 0 {
 		return false
 	}
 	around := &file.declarations[d.Parent]
-	return !around.Tentative && prefixOf(around.Item.ID) != prefixOf(d.Item.ID) && around.Normative() && !d.Normative()
+	return !around.Tentative && around.prefix != d.prefix && around.isNormative && !d.isNormative
 }
 
 func isNumbered(id string) bool { return strings.ContainsFunc(id, unicode.IsDigit) }

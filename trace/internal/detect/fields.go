@@ -112,6 +112,9 @@ func (u *fieldUse) addListed(holder string, listed []string) {
 
 // isLink reports whether a field is there to hold IDs. One that is not named as links are must nearly always do so.
 func (u *fieldUse) isLink(others []*fieldUse) bool {
+	if u.lists == 0 {
+		return false
+	}
 	isKnown := isLinkWord(u.name) || wayOf(u.name) != unknownWay
 	isSlip := slices.ContainsFunc(others, func(other *fieldUse) bool {
 		return words.IsTypo(words.Key(u.name), words.Key(other.name)) &&
@@ -120,7 +123,7 @@ func (u *fieldUse) isLink(others []*fieldUse) bool {
 	isBuiltIn := strings.Contains(u.holder.pattern, "~") &&
 		(words.Same(u.name, config.LinkCovers) || words.Same(u.name, config.LinkDepends))
 	switch {
-	case u.lists == 0 || isBuiltIn:
+	case isBuiltIn:
 		return false
 	case isKnown, u.holder.isMarked():
 		return 3*u.lists >= 2*u.filled

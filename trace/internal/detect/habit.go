@@ -54,13 +54,13 @@ func usualHabit(sightings []*sighting, established map[place]bool) habit {
 }
 
 // weightOf says how much a declaration looks like an item's own.
-func weightOf(d *extract.Declaration) int {
+func weightOf(d *declaration) int {
 	const enough = 200
 	weight := 20 + min(len(d.Item.Title)+len(d.Item.Text), enough)
 	switch {
 	case d.CitesOnly:
 		return weight / 10
-	case d.Normative():
+	case d.isNormative:
 		weight += 3 * enough
 	case d.Listed():
 		weight /= 5

@@ -30,13 +30,13 @@ func (f *family) findHomes(sightings []*sighting) {
 		if f.scoped {
 			scope = path.Dir(s.file.path) + "/"
 		}
-		own := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
+		own := slices.DeleteFunc(slices.Clone(s.declarations), func(d *declaration) bool {
 			return habitOf(d) != f.habit && f.style == "" && (d.Tentative || d.Listed()) &&
-				(d.CitesOnly || !d.Normative())
+				(d.CitesOnly || !d.isNormative)
 		})
 		fresh := slices.DeleteFunc(
 			slices.Clone(own),
-			func(d *extract.Declaration) bool { return known[scope+d.Item.StableID()] },
+			func(d *declaration) bool { return known[scope+d.Item.StableID()] },
 		)
 		switch {
 		case len(fresh) > 0 && fresh[0].IsMarked && fresh[0].Item.Key != "",
@@ -58,9 +58,9 @@ func (f *family) findHomes(sightings []*sighting) {
 }
 
 // bringsMostlyNew reports whether half of a file's declarations are fresh, or all that have the family's form.
-func (f *family) bringsMostlyNew(own, fresh []*extract.Declaration) bool {
-	isUsual := func(d *extract.Declaration) bool { return habitOf(d) == f.habit }
-	isOld := func(d *extract.Declaration) bool { return isUsual(d) && !slices.Contains(fresh, d) }
+func (f *family) bringsMostlyNew(own, fresh []*declaration) bool {
+	isUsual := func(d *declaration) bool { return habitOf(d) == f.habit }
+	isOld := func(d *declaration) bool { return isUsual(d) && !slices.Contains(fresh, d) }
 	return 2*len(fresh) >= len(own) || (slices.ContainsFunc(fresh, isUsual) && !slices.ContainsFunc(own, isOld))
 }
 
@@ -70,10 +70,10 @@ func (f *family) dropParts() {
 	for _, d := range f.members {
 		declared[d.Item.ID] = true
 	}
-	isPart := func(d *extract.Declaration) bool {
-		return habitOf(d) != f.habit || d.Listed() || !d.Normative()
+	isPart := func(d *declaration) bool {
+		return habitOf(d) != f.habit || d.Listed() || !d.isNormative
 	}
-	goesOn := func(d *extract.Declaration) bool {
+	goesOn := func(d *declaration) bool {
 		return declared[d.Item.ID[:max(strings.LastIndexAny(d.Item.ID, ".-"), 0)]] && isPart(d)
 	}
 	if f.style == "" && 6*f.count(goesOn) < len(f.members) {
@@ -87,10 +87,10 @@ func (f *family) declaresIn(s *sighting) bool {
 	isApart := len(f.members) >= many &&
 		!slices.ContainsFunc(f.homes, func(home *surveyed) bool { return top(home) == top(s.file) })
 	if s.isCommentary ||
-		(isApart && s.normative == 0 && 5*f.count((*extract.Declaration).Normative) >= 4*len(f.members)) {
+		(isApart && s.normative == 0 && 5*f.count(isNormative) >= 4*len(f.members)) {
 		return false
 	}
-	headings := slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
+	headings := slices.DeleteFunc(slices.Clone(s.declarations), func(d *declaration) bool {
 		return habitOf(d) != habit{form: extract.Section} || d.Listed()
 	})
 	if len(f.ofForm(s)) > 0 || f.habit.tentative {
@@ -118,8 +118,8 @@ func (f *family) duplicatesAtHome(s *sighting) bool {
 		slices.ContainsFunc(f.homes, func(home *surveyed) bool { return path.Dir(home.path) == path.Dir(s.file.path) })
 }
 
-func (f *family) ofForm(s *sighting) []*extract.Declaration {
-	return slices.DeleteFunc(slices.Clone(s.declarations), func(d *extract.Declaration) bool {
+func (f *family) ofForm(s *sighting) []*declaration {
+	return slices.DeleteFunc(slices.Clone(s.declarations), func(d *declaration) bool {
 		return habitOf(d) != f.habit && f.style == ""
 	})
 }
@@ -144,7 +144,7 @@ func (f *family) findScope(sightings []*sighting) (scoped bool, fileName string)
 	for _, s := range sightings {
 		folder := path.Dir(s.file.path)
 		for _, d := range f.ofForm(s) {
-			if d.Listed() || d.Normative() != (sightings[0].normative > 0) {
+			if d.Listed() || d.isNormative != (sightings[0].normative > 0) {
 				continue
 			}
 			total++

@@ -19,7 +19,7 @@ import (
 
 // isTypedByFormat leaves out anchors in AsciiDoc, which any section may have, and OpenFastTrace's IDs, which hold
 // their type.
-func isTypedByFormat(d *extract.Declaration) bool {
+func isTypedByFormat(d *declaration) bool {
 	return d.IsMarked && !d.IsAnchor && d.Item.Key == "" && d.Form != extract.Code
 }
 
@@ -40,9 +40,9 @@ func markedFamilies(documents []*surveyed) []*family {
 				prefix = prefixOf(prefix)
 			}
 			if byPrefix[prefix] == nil {
-				byPrefix[prefix] = &family{prefix: prefix, habit: habitOf(item.Declaration)}
+				byPrefix[prefix] = &family{prefix: prefix, habit: habitOf(item.declaration)}
 			}
-			byPrefix[prefix].addMarked(item.Declaration, file)
+			byPrefix[prefix].addMarked(item.declaration, file)
 		}
 	}
 	byName := func(a, b *family) int { return strings.Compare(a.prefix, b.prefix) }
@@ -50,7 +50,7 @@ func markedFamilies(documents []*surveyed) []*family {
 }
 
 type markedItem struct {
-	*extract.Declaration
+	*declaration
 	stem string
 }
 
@@ -71,7 +71,7 @@ func markedIn(file *surveyed) (items []markedItem) {
 	return items
 }
 
-func (f *family) addMarked(d *extract.Declaration, file *surveyed) {
+func (f *family) addMarked(d *declaration, file *surveyed) {
 	f.members = append(f.members, d)
 	if len(f.homes) == 0 || f.homes[len(f.homes)-1] != file {
 		f.homes = append(f.homes, file)
@@ -115,7 +115,7 @@ func isOutranked(marked []*family, e evidence) func(*family) bool {
 	}
 	return func(f *family) bool {
 		isUnmarked := extensions[path.Ext(f.homes[0].path)] && f.count(e.isCited) == 0 && !f.members[0].IsMarked
-		return isUnmarked || 2*f.count(func(d *extract.Declaration) bool { return ids[d.Item.ID] }) > len(f.members)
+		return isUnmarked || 2*f.count(func(d *declaration) bool { return ids[d.Item.ID] }) > len(f.members)
 	}
 }
 
@@ -165,7 +165,7 @@ func (t *itemType) describeMarked(rivals []*surveyed) {
 // "".
 func (f *family) kind() string {
 	kind := f.members[0].Kind
-	if typeName().MatchString(kind) && f.count(func(d *extract.Declaration) bool { return d.Kind != kind }) == 0 {
+	if typeName().MatchString(kind) && f.count(func(d *declaration) bool { return d.Kind != kind }) == 0 {
 		return kind
 	}
 	return ""

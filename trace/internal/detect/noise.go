@@ -160,6 +160,9 @@ func saysGenerated(text string) bool { return generatedNote().MatchString(text[:
 
 // literal keeps the characters of a path from being read as a glob.
 func literal(file string) string {
+	if !strings.ContainsAny(file, `[]{}*\`) {
+		return file
+	}
 	return strings.NewReplacer("[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, "*", "?", `\`, "?").Replace(file)
 }
 

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // pattern returns a regular expression for the family's IDs and their likely successors.
@@ -20,10 +19,10 @@ func (f *family) pattern() string {
 		return f.word() + revisionedTail
 	}
 	// A few IDs without a number among many with one are placeholders.
-	isNamed := 4*f.count(func(d *extract.Declaration) bool { return stemOf(d.Item.ID) == d.Item.ID }) > len(f.members)
+	isNamed := 4*f.count(func(d *declaration) bool { return stemOf(d.Item.ID) == d.Item.ID }) > len(f.members)
 	// Several that are written as the others are, with a word after a number, are meant.
 	const several = 3
-	isNamed = isNamed || several <= f.count(func(d *extract.Declaration) bool {
+	isNamed = isNamed || several <= f.count(func(d *declaration) bool {
 		return stemOf(d.Item.ID) == d.Item.ID && isNumbered(d.Item.ID) && habitOf(d) == f.habit && !d.Tentative
 	})
 	var stems, numbers []string

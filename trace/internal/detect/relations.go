@@ -15,7 +15,7 @@ import (
 // This file makes links of the relations that other formats define.
 
 // isRelation reports whether a format has already read a field as links.
-func isRelation(d *extract.Declaration, field trace.Field) bool {
+func isRelation(d *declaration, field trace.Field) bool {
 	return slices.ContainsFunc(d.Citations, func(c extract.Citation) bool {
 		return c.IsRelation && (c.Spelling == field.Name || c.Line == field.Line)
 	})
@@ -91,7 +91,7 @@ func (p *plan) addDoorstopParents(s *survey) {
 }
 
 // noteTargets notes each word that a marked item's relations and fields may cite.
-func noteTargets(d *extract.Declaration, cited map[string]bool) {
+func noteTargets(d *declaration, cited map[string]bool) {
 	for _, citation := range d.Citations {
 		cited[citation.ID] = true
 	}

@@ -64,7 +64,7 @@ type surveyed struct {
 	path string
 	// listsImpacts is set on a document with the field of a change request.
 	listsImpacts bool
-	declarations []extract.Declaration
+	declarations []declaration
 	citations    []citation
 	// labels counts the lines that start with each label, such as "Requirements:", and hold no ID.
 	labels   map[string]int
@@ -76,11 +76,29 @@ type surveyed struct {
 	exclusion
 }
 
+// declaration is one that a file holds, with what inference asks of it again and again.
+type declaration struct {
+	*extract.Declaration
+	prefix      string
+	isNormative bool
+}
+
+func declarationsOf(file *extract.File) []declaration {
+	declarations := make([]declaration, len(file.Declarations))
+	for i := range declarations {
+		d := &file.Declarations[i]
+		declarations[i] = declaration{Declaration: d, prefix: prefixOf(d.Item.ID), isNormative: d.Normative()}
+	}
+	return declarations
+}
+
+func isNormative(d *declaration) bool { return d.isNormative }
+
 // demands reports whether the file declares something that reads as a requirement.
 func (f *surveyed) demands() bool {
-	return slices.ContainsFunc(f.declarations, func(d extract.Declaration) bool {
-		return d.IsMarked || d.Normative() || d.Item.Key != "" ||
-			requirementPrefix().MatchString(strings.TrimRight(prefixOf(d.Item.ID), "-_"))
+	return slices.ContainsFunc(f.declarations, func(d declaration) bool {
+		return d.IsMarked || d.isNormative || d.Item.Key != "" ||
+			requirementPrefix().MatchString(strings.TrimRight(d.prefix, "-_"))
 	})
 }
 
@@ -157,7 +175,7 @@ func (f *surveyed) readDeclarations(text string, documents *read.Documents) {
 	if f.isDocument || slices.ContainsFunc(file.Declarations, declares) ||
 		slices.ContainsFunc(file.Declarations, isMarked) {
 		f.isDocument = true
-		f.declarations = file.Declarations
+		f.declarations = declarationsOf(file)
 	}
 	if file.IsOwnExport && f.reason == "" {
 		f.exclusion = exclusion{literal(f.path), exported}
@@ -186,9 +204,9 @@ func (s *survey) sortOut(files []*surveyed) {
 // rescueCited keeps the documents that look like noise, if they alone declare items that code or a marked item cites.
 func rescueCited(files []*surveyed) {
 	cited, declared := idsInKept(files)
-	isNeeded := func(d extract.Declaration) bool {
+	isNeeded := func(d declaration) bool {
 		return cited[d.Item.ID] && !declared[d.Item.ID] && !d.Listed() && !d.CitesOnly &&
-			(d.Form != extract.Row || d.Normative())
+			(d.Form != extract.Row || d.isNormative)
 	}
 	// A folder is kept as a whole, since the items beside the cited ones are as real.
 	rescued := map[string]bool{}

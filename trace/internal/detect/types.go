@@ -11,7 +11,6 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read/extract"
 )
 
 // itemType is a type of the configuration, with the families that it is made of.
@@ -25,8 +24,8 @@ type itemType struct {
 	families       []*family
 }
 
-func (t *itemType) members() []*extract.Declaration {
-	var all []*extract.Declaration
+func (t *itemType) members() []*declaration {
+	var all []*declaration
 	for _, f := range t.families {
 		all = append(all, f.members...)
 	}
@@ -153,7 +152,7 @@ func (f *family) typeName(isLevel bool) (name, label string) {
 	case "hlr", "llr", "adr":
 		return word, strings.ToUpper(word)
 	}
-	normative := f.count((*extract.Declaration).Normative)
+	normative := f.count(isNormative)
 	if 2*normative >= len(f.members) || f.hasRequirementPrefix() || f.style != "" {
 		return "requirement", ""
 	}
@@ -167,7 +166,7 @@ func stemOf(id string) string { return strings.TrimSuffix(id, numberAtEnd().Find
 
 // levels splits a family such as REQ-SYS and REQ-SW into one for each stem, if a few stems mostly cite each other.
 func (f *family) levels(ids ident.Set) []*family {
-	byStem := map[string][]*extract.Declaration{}
+	byStem := map[string][]*declaration{}
 	across := 0
 	for _, d := range f.members {
 		stem := stemOf(d.Item.ID)
@@ -190,7 +189,7 @@ func (f *family) levels(ids ident.Set) []*family {
 		level.homes = slices.DeleteFunc(slices.Clone(f.homes), func(file *surveyed) bool {
 			return !slices.ContainsFunc(
 				level.members,
-				func(d *extract.Declaration) bool { return d.Item.Path == file.path },
+				func(d *declaration) bool { return d.Item.Path == file.path },
 			)
 		})
 		levels = append(levels, &level)

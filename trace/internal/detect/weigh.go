@@ -84,10 +84,10 @@ type tally struct {
 func (f *family) tally(e evidence) tally {
 	return tally{
 		size:      len(f.members),
-		marked:    f.count(func(d *extract.Declaration) bool { return e.marked[d.Item.ID] }),
-		linked:    f.count(func(d *extract.Declaration) bool { return e.marked[d.Item.ID] || e.linked[d.Item.ID] }),
-		mentioned: f.count(func(d *extract.Declaration) bool { return e.mentioned[d.Item.ID] }),
-		normative: f.count((*extract.Declaration).Normative),
+		marked:    f.count(func(d *declaration) bool { return e.marked[d.Item.ID] }),
+		linked:    f.count(func(d *declaration) bool { return e.marked[d.Item.ID] || e.linked[d.Item.ID] }),
+		mentioned: f.count(func(d *declaration) bool { return e.mentioned[d.Item.ID] }),
+		normative: f.count(isNormative),
 		letters:   strings.TrimRight(f.word(), "0123456789"),
 	}
 }
@@ -124,7 +124,7 @@ func (f *family) refusal(t tally, e evidence) string {
 func (f *family) startsAgain() bool {
 	ids, places := map[string]bool{}, map[[2]string]bool{}
 	for i := range f.homes[0].declarations {
-		if d := &f.homes[0].declarations[i]; prefixOf(d.Item.ID) == f.prefix && habitOf(d) == f.habit && !d.Listed() {
+		if d := &f.homes[0].declarations[i]; d.prefix == f.prefix && habitOf(d) == f.habit && !d.Listed() {
 			ids[d.Item.ID] = true
 			places[[2]string{d.Item.ID, d.Item.Title}] = true
 		}
@@ -173,25 +173,25 @@ func (f *family) weighStyle() (standing, string) {
 }
 
 // holdsOthers reports whether a member opens its file, and several IDs of other families are declared within it.
-func (f *family) holdsOthers(d *extract.Declaration) bool {
+func (f *family) holdsOthers(d *declaration) bool {
 	at := slices.IndexFunc(f.homes, func(home *surveyed) bool { return &home.declarations[0] == d })
 	if at < 0 {
 		return false
 	}
 	within := 0
 	for _, other := range f.homes[at].declarations[1:] {
-		if other.Item.Line <= d.Item.LastLine && prefixOf(other.Item.ID) != f.prefix && other.Normative() {
+		if other.Item.Line <= d.Item.LastLine && other.prefix != f.prefix && other.isNormative {
 			within++
 		}
 	}
 	return within > 2
 }
 
-func isItemsOwn(d *extract.Declaration) bool { return (!d.Listed() || d.Normative()) && !d.CitesOnly }
+func isItemsOwn(d *declaration) bool { return (!d.Listed() || d.isNormative) && !d.CitesOnly }
 
 // hasRequirementPrefix also looks past a product's name, as in PUMP-REQ-1.
 func (f *family) hasRequirementPrefix() bool {
-	return 2*f.count(func(d *extract.Declaration) bool {
+	return 2*f.count(func(d *declaration) bool {
 		parts := strings.FieldsFunc(stemOf(d.Item.ID), func(r rune) bool { return !ident.IsWordRune(r) })
 		return requirementPrefix().MatchString(f.word()) ||
 			(len(parts) > 1 && requirementPrefix().MatchString(parts[1]) &&
@@ -199,7 +199,7 @@ func (f *family) hasRequirementPrefix() bool {
 	}) > len(f.members)
 }
 
-func (f *family) count(holds func(*extract.Declaration) bool) (count int) {
+func (f *family) count(holds func(*declaration) bool) (count int) {
 	for _, d := range f.members {
 		if holds(d) {
 			count++
@@ -209,7 +209,7 @@ func (f *family) count(holds func(*extract.Declaration) bool) (count int) {
 }
 
 func (f *family) numbered() bool {
-	return 2*f.count(func(d *extract.Declaration) bool { return isNumbered(d.Item.ID) }) > len(f.members)
+	return 2*f.count(func(d *declaration) bool { return isNumbered(d.Item.ID) }) > len(f.members)
 }
 
 func (f *family) inTracedFiles() bool {

@@ -27,7 +27,7 @@ func Clean(text string) string {
 		case '\uff1a':
 			return ':'
 		}
-		if unicode.Is(unicode.Zs, r) {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) {
 			return ' '
 		}
 		return r

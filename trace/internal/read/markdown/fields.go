@@ -25,9 +25,10 @@ func (d *document) isKnownField(name string) bool {
 // readFields adds the fields and links in an item's own lines.
 func (d *document) readFields(s *section) {
 	lines, marked := d.fieldLines(s)
-	s.Add(s.vocabulary.Fields(marked))
 	if d.config.IsSurvey {
 		lines = marked
+	} else {
+		s.Add(s.vocabulary.Fields(marked))
 	}
 	for i := range lines {
 		// The first line of a statement is its text, whatever colon it holds.

@@ -67,6 +67,8 @@ type flattener struct {
 	bytes []byte
 	// readTo is the offset at which the last table of HTML ended. Blocks that start before it are parts of that.
 	readTo int
+	// inliner is used again for each block, with its memory.
+	inliner inliner
 }
 
 // nesting is where in lists a block stands.
@@ -88,12 +90,28 @@ func (d *document) flatten() {
 			f.bytes[i] = ' '
 		}
 	}
-	d.lines = make([]line, 0, d.lineCount()/2+1)
 	root, err := d.parser.Parse(f.bytes)
 	d.limitErr = err
 	if err == nil {
+		d.lines = make([]line, 0, countLines(root))
 		f.blocks(root, nesting{})
 	}
+}
+
+// countLines tells about how many lines a block will give.
+func countLines(block ast.Node) (count int) {
+	switch block.(type) {
+	case *ast.Paragraph, *ast.TextBlock:
+		return block.Lines().Len()
+	case *tableast.Table:
+		return block.ChildCount()
+	case *ast.Document, *ast.List, *ast.ListItem, *ast.Blockquote:
+		for child := block.FirstChild(); child != nil; child = child.NextSibling() {
+			count += countLines(child)
+		}
+		return count
+	}
+	return 1
 }
 
 func (f *flattener) blocks(parent ast.Node, in nesting) {

@@ -30,6 +30,10 @@ type row struct {
 	laterID int
 }
 
+func newRow(width int) *row {
+	return &row{cells: make([]string, 0, width), rawCells: make([]string, 0, width), written: make([]string, 0, width)}
+}
+
 // gridRow is a row as a table gives it.
 type gridRow struct {
 	line
@@ -42,7 +46,7 @@ type gridRow struct {
 func (f *flattener) markdownRows(table *tableast.Table) []gridRow {
 	rows := make([]gridRow, 0, table.ChildCount())
 	for node := table.FirstChild(); node != nil; node = node.NextSibling() {
-		r := gridRow{line: line{row: &row{}}}
+		r := gridRow{line: line{row: newRow(node.ChildCount())}}
 		r.Number = f.lineAt(node.Pos())
 		r.raw = f.rawLine(r.Number)
 		for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {

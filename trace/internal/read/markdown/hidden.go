@@ -129,7 +129,7 @@ func (f *flattener) htmlIsClosed(node *ast.HTMLBlock, block hiddenBlock) bool {
 // Implements: DSN-SLIPS
 func (d *document) checkHiddenBlocks() {
 	blocks := d.doubtfulBlocks()
-	if len(blocks) == 0 {
+	if len(blocks) == 0 || d.config.IsSurvey {
 		return
 	}
 	text, numbers := d.uncoveredText(blocks)

@@ -26,12 +26,15 @@ type inliner struct {
 	parts []string
 }
 
-// inlineLines returns the lines of a block that hold any text.
+// inlineLines returns the lines of a block that hold any text. The next call overwrites them.
 func (f *flattener) inlineLines(block ast.Node) []line {
-	in := inliner{flattener: f, segments: block.Lines(), out: make([]line, block.Lines().Len())}
-	if len(in.out) == 0 {
+	count := block.Lines().Len()
+	if count == 0 {
 		return nil
 	}
+	in := &f.inliner
+	*in = inliner{flattener: f, segments: block.Lines(), out: slices.Grow(in.out[:0], count)[:count], parts: in.parts}
+	clear(in.out)
 	for i := range in.out {
 		segment := in.segments.At(i)
 		in.out[i].Number = f.lineAt(segment.Start)

@@ -37,7 +37,7 @@ type logRow struct {
 // noteRun notes the results in the table that starts on a line, if one does. open holds the items around it.
 func (d *document) noteRun(l *line, open []*section) {
 	isHead := l.kind == rowLine && l.columns == nil
-	if !isHead && !isLooseRow(l) {
+	if d.config.IsSurvey || (!isHead && !isLooseRow(l)) {
 		return
 	}
 	at, _ := slices.BinarySearchFunc(d.lines, l.Number, func(l line, number int) int { return l.Number - number })

@@ -169,7 +169,9 @@ func (r *reader) addToOpenItems(l *line) {
 			return
 		}
 	}
-	r.loose = append(r.loose, l)
+	if !r.config.IsSurvey {
+		r.loose = append(r.loose, l)
+	}
 }
 
 var indexTitle = lazy.Regexp(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|` +

@@ -89,6 +89,9 @@ func (d *document) readColumns(s *section, l *line) {
 		name := plain(l.columns[column])
 		s.Item.Fields = append(s.Item.Fields,
 			trace.Field{Name: name, Value: plain(l.cells[column]), Line: l.Number, InText: column == statement})
+		if d.config.IsSurvey {
+			continue
+		}
 		s.Add(s.vocabulary.Value(name, l.cellLine(column)))
 		if !d.vocabulary.IsLink(name) {
 			s.Add(s.vocabulary.Fields(l.cellLine(column)))

@@ -18,13 +18,18 @@ func textOf(parts ...string) *rapid.Generator[string] {
 }
 
 func TestHintsAreFoundAsASearchWouldFindThem(t *testing.T) {
-	hints := []hint{{"req", true}, {"x", true}, {"prüft", false}, {"tests", false}}
+	hints := []hint{{"req", true}, {"x", true}, {"prüft", false}}
+	// With these between them, some hints share a bit.
+	for i := range placeBits - 2 {
+		hints = append(hints, hint{word: strings.Repeat("z", i+1)})
+	}
+	set := newHintSet(append(hints, hint{"tests", false}))
 	search := regexp.MustCompile(`(req|x)([^a-z]|$)|prüft|tests`)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
 			text := textOf("R", "e", "EQ", "q", "X", "-", "1", " ", "PRÜ",
-				"pru\u0308", "ft", "Test", "s", "\u200b", "@", "[").Draw(t, "text")
-			if got := newHintSet(hints).foundIn(text); got != search.MatchString(words.Fold(ident.Clean(text))) {
+				"pru\u0308", "ft", "Test", "s", "\u200b", "@", "[", "\n").Draw(t, "text")
+			if got := set.foundIn(text); got != search.MatchString(words.Fold(ident.Clean(text))) {
 				t.Fatalf("%q gives %v", text, got)
 			}
 		}

@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -20,19 +21,28 @@ type hint struct {
 type hintSet struct {
 	hints []hint
 	// places says, for each byte, which hints may have it in each of their first places.
-	// A place takes 8 bits, which the hints share if there are more.
-	places [256]uint32
+	// A place has a bit for each hint, which the hints share if there are more.
+	places [256]uint64
 }
 
-const placesTested = 4
+const (
+	placesTested = 4
+	placeBits    = 16
+	firstPlace   = 1<<placeBits - 1
+)
 
 func newHintSet(hints []hint) *hintSet {
-	s := &hintSet{hints: hints}
-	for i, h := range hints {
+	s := &hintSet{}
+	for _, h := range hints {
+		if !slices.Contains(s.hints, h) {
+			s.hints = append(s.hints, h)
+		}
+	}
+	for i, h := range s.hints {
 		for c := range 256 {
 			for place := range placesTested {
-				if place >= len(h.word) || words.FoldByte(byte(c)) == h.word[place] {
-					s.places[c] |= 1 << (8*place + i%8)
+				if h.allows(place, byte(c)) {
+					s.places[c] |= 1 << (placeBits*place + i%placeBits)
 				}
 			}
 		}
@@ -40,43 +50,68 @@ func newHintSet(hints []hint) *hintSet {
 	return s
 }
 
-// foundIn is the shift-and search for the starts of the hints.
+// allows reports whether a byte may stand some way into text that starts with the hint.
+func (h hint) allows(place int, c byte) bool {
+	c = words.FoldByte(c)
+	if place < len(h.word) {
+		return c == h.word[place]
+	}
+	return place > len(h.word) || !h.whole || c < 'a' || c > 'z'
+}
+
 func (s *hintSet) foundIn(text string) bool {
-	if !ident.IsASCII(text) {
-		text = words.Fold(ident.Clean(text))
+	if ident.IsASCII(text) {
+		return s.search(text)
 	}
-	var started uint32
-	for i := range len(text) {
-		started = (started<<8 | 0xFF) & s.places[text[i]]
-		if started>>(8*(placesTested-1)) != 0 && s.opens(text[i+1-placesTested:]) {
-			return true
+	// Most lines of such a text are ASCII too, and need no copy.
+	for line := range strings.Lines(text) {
+		if !ident.IsASCII(line) {
+			line = words.Fold(ident.Clean(line))
 		}
-	}
-	for place := range min(placesTested-1, len(text)) {
-		if started>>(8*place)&0xFF != 0 && s.opens(text[len(text)-1-place:]) {
+		if s.search(line) {
 			return true
 		}
 	}
 	return false
 }
 
-// opens reports whether text starts with a hint.
-func (s *hintSet) opens(text string) bool {
-next:
-	for _, h := range s.hints {
-		if len(text) < len(h.word) {
-			continue
+// search is the shift-and search for the starts of the hints.
+func (s *hintSet) search(text string) bool {
+	var started uint64
+	for i := range len(text) {
+		started = (started<<placeBits | firstPlace) & s.places[text[i]]
+		candidates := started >> (placeBits * (placesTested - 1))
+		if candidates != 0 && s.opens(text[i+1-placesTested:], candidates) {
+			return true
 		}
-		for i := range len(h.word) {
-			if words.FoldByte(text[i]) != h.word[i] {
-				continue next
-			}
-		}
-		if rest := text[len(h.word):]; !h.whole || rest == "" || rest[0]|0x20 < 'a' || rest[0]|0x20 > 'z' {
+	}
+	for place := range min(placesTested-1, len(text)) {
+		if s.opens(text[len(text)-1-place:], started>>(placeBits*place)&firstPlace) {
 			return true
 		}
 	}
 	return false
+}
+
+// opens reports whether text starts with one of the hints whose bits are set in candidates.
+func (s *hintSet) opens(text string, candidates uint64) bool {
+	for ; candidates != 0; candidates &= candidates - 1 {
+		for i := bits.TrailingZeros64(candidates); i < len(s.hints); i += placeBits {
+			if s.hints[i].opens(text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (h hint) opens(text string) bool {
+	for place := range min(len(h.word)+1, len(text)) {
+		if !h.allows(place, text[place]) {
+			return false
+		}
+	}
+	return len(text) >= len(h.word)
 }
 
 func (v *Vocabulary) collectHints() {
