@@ -127,7 +127,7 @@ func notices() []Entry {
 		{EditsPassedOver, Notice, none,
 			"A file is edited, but marked `skip-worktree` or `assume-unchanged`, so a commit would not carry the edit"},
 		{FilterNotRun, Notice, none,
-			"A file with a clean filter was written since git last read it. It counts as changed, and may not be"},
+			"A file with a clean filter was written since git last read it. Only the filter could tell if it changed"},
 		{RenamesUnread, Notice, none,
 			"Too many files were added and deleted to compare them all, so a rename may be shown as both"},
 		{HistoryNone, Notice, none, "There is no commit, so no history is used"},

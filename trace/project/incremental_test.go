@@ -132,3 +132,16 @@ func answersOf(p *project.Project) (a answers) {
 	a.links = string(matrix) + string(exported)
 	return a
 }
+
+func TestMemorySeesAnEncodingThatGitIsToldOf(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, basic(files{"docs/more.md": "## REQ-7 Caf\xe9\n"})).commit()
+	long := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	r.must(os.Chtimes(r.path("docs/more.md"), long, long))
+	remembering := project.Options{Memory: &project.Memory{}}
+	r.open(remembering)
+	r.write(files{".gitattributes": "more.md working-tree-encoding=ISO-8859-1\n"})
+	item, err := r.open(remembering).Item("REQ-7")
+	r.must(err)
+	expectText(t, item.Item.Title, "Café")
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/read/marker"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/internal/wording"
 	"github.com/tracemark/tracemark/trace/project"
 	"github.com/tracemark/tracemark/trace/report"
@@ -287,9 +288,11 @@ func TestTheChangedPartIsNamed(t *testing.T) {
 func restOf(t *testing.T, text, figure string) wording.Rest {
 	t.Helper()
 	r := newRepo(t, files{".tracemark.yaml": basicConfig, "docs/a.md": text, "docs/f.svg": figure})
-	items := r.trace().Items
+	disk := &tree.Disk{}
+	working, err := disk.Working(r.dir, nil)
+	r.must(err)
 	none := &config.Config{}
-	return wording.RestOf(read.NewDocuments(none, marker.NewVocabulary(none)), "docs/a.md", text, items, items[0].Files)
+	return wording.RestOf(read.NewDocuments(none, marker.NewVocabulary(none)), "docs/a.md", text, r.trace().Items, working)
 }
 
 // Verifies: REQ-FROZEN

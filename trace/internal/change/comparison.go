@@ -12,7 +12,9 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/compat"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
@@ -160,12 +162,32 @@ func (c *Comparison) readStatus() error {
 		c.note(codes.EditsPassedOver, "files: NOT COUNTED, though edited, since git is told to pass over them: %s",
 			words.Some(status.PassedOver))
 	}
-	if len(status.Unfiltered) > 0 {
-		c.note(codes.FilterNotRun,
-			`files: counted as changed, since their filter is not run: %s; run "git status" first`,
-			words.Some(status.Unfiltered))
-	}
+	c.weighUnfiltered(status.Unfiltered)
 	return err
+}
+
+// weighUnfiltered deals with the files of which only a filter could tell whether they changed. One whose content
+// bears on the report counts as changed. Any other could only raise the tier, so that is not judged.
+func (c *Comparison) weighUnfiltered(paths []string) {
+	var counted, unknown []string
+	for _, path := range paths {
+		if lang.IsSource(path) || read.MayBeDocument(path) || read.Traces(c.After.Config, path) || compat.MayBeContract(path) {
+			counted = append(counted, path)
+		} else {
+			unknown = append(unknown, path)
+		}
+	}
+	const why = `since their filter is not run: %s; run "git status" first`
+	if len(counted) > 0 {
+		c.note(codes.FilterNotRun, "files: counted as changed, "+why, words.Some(counted))
+	}
+	if len(unknown) > 0 {
+		c.tierUnsure = append(c.tierUnsure, c.note(codes.FilterNotRun, "files: NOT COMPARED, "+why, words.Some(unknown)))
+		c.deltas = slices.DeleteFunc(c.deltas, func(d tree.Delta) bool {
+			_, isUnknown := slices.BinarySearch(unknown, d.Path())
+			return isUnknown
+		})
+	}
 }
 
 // readStored reads a revision or the index as the later side.

@@ -84,6 +84,11 @@ func readers() []reader {
 	}
 }
 
+// MayBeContract goes by a file's name alone.
+func MayBeContract(file string) bool {
+	return slices.ContainsFunc(readers(), func(r reader) bool { return r.claims(file) })
+}
+
 // Catalog is the contracts of one tree.
 type Catalog struct {
 	tree  *tree.Tree

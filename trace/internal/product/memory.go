@@ -20,6 +20,8 @@ type opening struct {
 	unsaved  map[string]string
 	scanned  *read.Result
 	resolved *resolve.Result
+	// isRewritten is set if git's attributes bear on the text of a file, so that its stamp does not say all.
+	isRewritten bool
 }
 
 // scan opens only the files that have changed.
@@ -33,11 +35,15 @@ func (m *Memory) scan(folder repo.Folder, version repo.Version) (*repo.Scan, err
 		return folder.Scan(version, options)
 	}
 	options.Earlier = last.scanned
+	isRewritten := last.isRewritten || version.Files.MayBeRewritten()
 	options.Unchanged = func(path string) bool {
 		path = folder.OnDisk(path)
 		text, isUnsaved := folder.Disk.Unsaved[path]
 		lastText, wasUnsaved := last.unsaved[path]
-		if isUnsaved || wasUnsaved {
+		switch {
+		case isRewritten:
+			return false
+		case isUnsaved || wasUnsaved:
 			return isUnsaved == wasUnsaved && text == lastText
 		}
 		return folder.Disk.Record.IsAsIn(last.record, path)
@@ -49,6 +55,9 @@ func (m *Memory) scan(folder repo.Folder, version repo.Version) (*repo.Scan, err
 
 func (m *Memory) keep(own *repo.Repo) {
 	if m != nil {
-		m.last.Store(&opening{own.Root, own.Disk.Record, maps.Clone(own.Disk.Unsaved), own.Scanned, own.Resolution()})
+		m.last.Store(&opening{
+			root: own.Root, record: own.Disk.Record, unsaved: maps.Clone(own.Disk.Unsaved), scanned: own.Scanned,
+			resolved: own.Resolution(), isRewritten: own.Files.MayBeRewritten(),
+		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -214,4 +215,20 @@ func (r *Repo) conversionOfCurrent(file string) conversion {
 		c.encoding = ""
 	}
 	return c
+}
+
+// MayBeRewritten reports whether attributes may change the text of some working file as it is read.
+func (t *Tree) MayBeRewritten() bool {
+	if t.repo == nil {
+		return false
+	}
+	last := "/"
+	for _, file := range t.Files {
+		folder, _ := path.Split(file.Path)
+		if folder != last && t.repo.attributes().beside(t.repo.prefix+file.Path).mayRewrite {
+			return true
+		}
+		last = folder
+	}
+	return false
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"maps"
+	"math"
 	"path"
 	"slices"
 
@@ -105,6 +106,11 @@ func (t *Tree) isBehindSymlink(file string) bool {
 // Uncommitted returns, sorted, the files below the root that a scan does not read as a commit has them: those changed,
 // deleted or added. Line ends, modes and submodules do not count.
 func (r *Repo) Uncommitted(working *Tree, commit Hash) ([]string, error) {
+	return r.uncommitted(working, commit, math.MaxInt)
+}
+
+// uncommitted may stop once it has found so many.
+func (r *Repo) uncommitted(working *Tree, commit Hash, enough int) ([]string, error) {
 	committed, err := r.entriesAt(commit)
 	if err != nil {
 		return nil, err
@@ -120,6 +126,9 @@ func (r *Repo) Uncommitted(working *Tree, commit Hash) ([]string, error) {
 		if working.isBehindSymlink(e.path) || c.stored(e.path, e.blob).blob != e.blob {
 			paths = append(paths, e.path)
 		}
+		if len(paths) == enough {
+			return paths, nil
+		}
 	}
 	for _, file := range working.Files {
 		if !isCommitted[file.Path] {
@@ -132,7 +141,7 @@ func (r *Repo) Uncommitted(working *Tree, commit Hash) ([]string, error) {
 
 // Dirty reports whether any file is [Repo.Uncommitted].
 func (r *Repo) Dirty(working *Tree, commit Hash) (bool, error) {
-	paths, err := r.Uncommitted(working, commit)
+	paths, err := r.uncommitted(working, commit, 1)
 	return len(paths) > 0, err
 }
 
