@@ -116,3 +116,82 @@ func TestTheLongestRowOfTheTableWins(t *testing.T) {
 		t.Error("a document without a table was accepted")
 	}
 }
+
+func TestAFinalDoubleStarRecursesOnlyOnGitHub(t *testing.T) {
+	const text = "* @all\n/docs/** @docs\n/api/**/*.md @api\n"
+	expectOwners(t, owners.ParseCodeOwners(text, owners.GitHub), map[string]string{
+		"docs/a": "@docs", "docs/x/a": "@docs", "docs": "@all", "api/a.md": "@api", "api/x/y/a.md": "@api",
+	})
+	expectOwners(t, owners.ParseCodeOwners(text, owners.GitLab), map[string]string{
+		"docs/a": "@docs", "docs/x/a": "@all", "docs": "@all", "api/a.md": "@api", "api/x/y/a.md": "@api",
+	})
+}
+
+func TestGitLabReadsLooseLinesAsItsParserDoes(t *testing.T) {
+	c := owners.ParseCodeOwners(`a @one,@two (@three) me@example.invalid, @@guest @@Owners
+!b
+b @back
+[Unclosed
+a2 @first
+[Docs]] @ignored
+c
+[Data][ 1] @data # @not
+d
+[ab].c @range
+e @last
+`, owners.GitLab)
+	expectOwners(t, c, map[string]string{
+		"a": "@one @two @three me@example.invalid @@Owners", "b": "@back", "a2": "@first",
+		"c": "", "d": "@data", "a.c": "", "e": "@last",
+	})
+	if len(c.Faults) != 1 || !strings.HasPrefix(c.Faults[0], "line 4 ") {
+		t.Errorf("faults: %q", c.Faults)
+	}
+}
+
+func TestGitHubLoadsNoLargeFile(t *testing.T) {
+	c := owners.ParseCodeOwners("* @all\n#"+strings.Repeat("x", 3<<20), owners.GitHub)
+	if len(c.Of("a")) > 0 || len(c.Faults) != 1 {
+		t.Errorf("got the owners %q and the faults %q", c.Of("a"), c.Faults)
+	}
+}
+
+func TestRowsThatArePartedFromTheirTable(t *testing.T) {
+	const (
+		top = "| Module | Primary |\n|---|---|\n| src/ | @core |\n"
+		row = "| `tests/` | @qa |\n"
+	)
+	for document, want := range map[string]string{
+		top + "\n" + row:                                        "src/ tests/",
+		top + "<!-- QA -->\n" + row:                             "src/ tests/",
+		top + "\n### QA\n\nThese too:\n" + row:                  "src/ tests/",
+		top + "\n    " + row:                                    "src/ tests/",
+		top + "<details>\n" + row:                               "src/ tests/",
+		top + "\n" + row + "\n| a/ | @a |\n":                    "src/ tests/ a/",
+		"Module | Primary\n-|-\nsrc/ | @core\n\ntests/ | @qa\n": "src/ tests/",
+
+		top + "\n<!--\n" + row + "-->\n":         "src/",
+		top + "\n```\n" + row + "```\n":          "src/",
+		top + "\nRun a | b.\n":                   "src/",
+		top + "\n| Day | Who |\n|-|-|\n\n" + row: "src/",
+	} {
+		table, err := owners.ParseTable(document)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var names []string
+		for _, m := range table.Modules {
+			names = append(names, m.Name)
+		}
+		if got := strings.Join(names, " "); got != want || len(table.Faults) > 0 {
+			t.Errorf("got %q and the faults %q from:\n%s", got, table.Faults, document)
+		}
+	}
+}
+
+func TestARowWithOwnersAndNoModuleIsReported(t *testing.T) {
+	table, err := owners.ParseTable("| Module | Primary |\n|-|-|\n| src/ | @core |\n| | @qa |\n| | |\n")
+	if err != nil || len(table.Faults) != 1 || !strings.Contains(table.Faults[0], "@qa") {
+		t.Errorf("got %+v, %v", table, err)
+	}
+}

@@ -3,6 +3,7 @@
 package owners
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path"
@@ -15,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
@@ -41,30 +43,85 @@ type modulePath struct {
 
 // ParseTable reads the tables that have the columns Module and Primary. It fails if there is none.
 func ParseTable(document string) (*Table, error) {
-	source := []byte(document)
 	t := &Table{}
-	var columns []string
-	root, err := limit.NewMarkdown().Parse(source)
-	if err != nil {
+	if err := t.addTables([]byte(document), true); err != nil {
 		return nil, err
 	}
-	err = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if len(t.Modules) == 0 {
+		return nil, errors.New("it has no table with rows under the columns Module and Primary")
+	}
+	return t, nil
+}
+
+// header is that of a table.
+type header struct {
+	columns []string
+	// line is as it is written.
+	line string
+}
+
+func headerOf(node ast.Node, source []byte) (h header) {
+	for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
+		first, _, _ := strings.Cut(strings.ToLower(plainText(cell, source)), " ")
+		h.columns = append(h.columns, strings.TrimSuffix(first, "s"))
+		if h.line == "" && cell.Lines().Len() > 0 {
+			start := bytes.LastIndexByte(source[:cell.Lines().At(0).Start], '\n') + 1
+			line, _, _ := bytes.Cut(source[start:], []byte("\n"))
+			h.line = strings.Trim(string(line), "> \t")
+		}
+	}
+	return h
+}
+
+func (h header) isOfOwners() bool {
+	return slices.Contains(h.columns, "module") && slices.Contains(h.columns, "primary")
+}
+
+// addTables also takes, if withLooseRows is set, the rows that a blank line, a comment or a heading parts from
+// the table above them. Markdown shows those as text, but their author means them.
+func (t *Table) addTables(source []byte, withLooseRows bool) error {
+	root, err := limit.NewMarkdown().Parse(source)
+	if err != nil {
+		return err
+	}
+	var above header
+	return ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		switch {
-		case entering && node.Kind() == table.KindTableHeader:
-			columns = nil
-			for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
-				first, _, _ := strings.Cut(strings.ToLower(plainText(cell, source)), " ")
-				columns = append(columns, strings.TrimSuffix(first, "s"))
+		case !entering:
+		case node.Kind() == table.KindTableHeader:
+			above = headerOf(node, source)
+			return ast.WalkSkipChildren, nil
+		case !above.isOfOwners():
+		case node.Kind() == table.KindTableRow:
+			t.addRow(node, above.columns, source)
+			return ast.WalkSkipChildren, nil
+		case withLooseRows && node.Type() == ast.TypeBlock && node.Kind() != ast.KindFencedCodeBlock:
+			if rows := above.looseRows(node, source); rows != "" {
+				rule := strings.Repeat("|-", len(above.columns))
+				return ast.WalkContinue, t.addTables([]byte(above.line+"\n"+rule+"|\n"+rows), false)
 			}
-		case entering && node.Kind() == table.KindTableRow && slices.Contains(columns, "module") && slices.Contains(columns, "primary"):
-			t.addRow(node, columns, source)
 		}
 		return ast.WalkContinue, nil
 	})
-	if err == nil && len(t.Modules) == 0 {
-		err = errors.New("it has no table with rows under the columns Module and Primary")
+}
+
+var (
+	htmlComment = lazy.Regexp(`(?s)<!--.*?(-->|$)`)
+	tableRule   = lazy.Regexp(`^[|:\s-]*$`)
+)
+
+// looseRows returns the lines of a block that start with a bar, or that have as many bars as the header.
+func (h header) looseRows(block ast.Node, source []byte) string {
+	var rows strings.Builder
+	text := htmlComment().ReplaceAllString(string(block.Lines().Value(source)), "")
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		isRow := strings.HasPrefix(line, "|") || strings.Count(line, "|") == strings.Count(h.line, "|")
+		if isRow && line != h.line && !tableRule().MatchString(line) {
+			rows.WriteString(line + "\n")
+		}
 	}
-	return t, err
+	return rows.String()
 }
 
 func (t *Table) addRow(row ast.Node, columns []string, source []byte) {
@@ -79,6 +136,10 @@ func (t *Table) addRow(row ast.Node, columns []string, source []byte) {
 		case "secondary":
 			m.Secondary = append(m.Secondary, namesIn(plainText(cell, source))...)
 		}
+	}
+	if len(written) == 0 && len(m.Primary)+len(m.Secondary) > 0 {
+		names := strings.Join(slices.Concat(m.Primary, m.Secondary), ", ")
+		t.Faults = append(t.Faults, fmt.Sprintf("the row of %s names no module", names))
 	}
 	for _, pattern := range written {
 		glob, err := config.ParseGlob(pattern)
