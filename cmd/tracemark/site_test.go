@@ -200,7 +200,7 @@ func TestAnInterruptedBuildLeavesTheOldSiteWhole(t *testing.T) {
 	folder{"public/CNAME": "mine"}.writeTo(t, dir)
 	old := readFolder(t, filepath.Join(dir, "public"))
 	stages := func() []string {
-		found, err := filepath.Glob(filepath.Join(dir, ".public.*", "items"))
+		found, err := filepath.Glob(filepath.Join(dir, ".public.*", "site", "items"))
 		must(t, err)
 		return found
 	}

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -22,12 +20,33 @@ type Put = func(name string, content []byte) error
 
 // ReplaceFolder puts the files that fill gives into a folder, in place of a site that is there.
 //
-// The new site is made beside the old one and takes its place in one step, so a run
-// that fails or is killed leaves the old one whole. Files that someone else put into
-// the old site, such as .git or CNAME, are moved into the new one.
+// The new site is made beside the old one, so a run that fails while it is filled leaves the old one whole.
+// Files that someone else put into the folder, such as .git or CNAME, are there at every instant.
 //
 // Implements: DSN-OUTPUT
 func ReplaceFolder(folder string, fill func(Put) error) error {
+	return hostDisk().replaceFolder(folder, fill)
+}
+
+// disk holds what differs between systems.
+type disk struct {
+	// exchange swaps two folders in one step. It is nil if the system cannot, and may fail if the file system cannot.
+	exchange func(a, b string) error
+	// duplicate gives a file a second name, or makes an empty folder like another.
+	duplicate func(from, to string, info fs.FileInfo) error
+	// afterStep, if set, is called wherever a kill would leave another state on the disk.
+	afterStep func()
+}
+
+// step takes the outcome of one change to the disk.
+func (d disk) step(err error) error {
+	if d.afterStep != nil {
+		d.afterStep()
+	}
+	return cause(err)
+}
+
+func (d disk) replaceFolder(folder string, fill func(Put) error) error {
 	folder, err := resolved(folder)
 	if err != nil {
 		return err
@@ -35,19 +54,20 @@ func ReplaceFolder(folder string, fill func(Put) error) error {
 	if err := checkFolder(folder); err != nil {
 		return err
 	}
-	s, err := newStage(folder)
+	s, err := newStage(folder, d)
 	if err != nil {
 		return cause(err)
 	}
 	err = fill(s.put)
 	defer takeTurn(folder).Close()
-	if err == nil {
-		err = s.install(folder)
+	// Windows lets no one remove a locked file. From here on, the turn keeps other runs away.
+	if err := errors.Join(err, s.lock.Close()); err != nil {
+		return errors.Join(err, d.clearStage(s.folder, folder))
 	}
-	if err != nil && !s.installed {
-		return errors.Join(err, s.lock.Close(), cause(os.RemoveAll(s.folder)))
+	if err := s.install(folder); err != nil {
+		return errors.Join(err, d.clearStage(s.folder, folder))
 	}
-	return errors.Join(err, sweep(folder))
+	return d.sweep(folder)
 }
 
 // takeTurn keeps one run from sweeping away the stage that another is making or installing.
@@ -85,24 +105,34 @@ func resolved(folder string) (string, error) {
 	return filepath.Abs(folder)
 }
 
-// stage is a site while it is being written.
+// stage is a hidden folder beside a site, in which the new one is written and the old one is removed.
 type stage struct {
-	folder string
+	disk
+	// site is inside folder.
+	folder, site string
 	// lock is held on the marker, so that another run does not sweep the stage away.
-	lock      *flock.Flock
-	installed bool
+	lock *flock.Flock
 
 	mutex   sync.Mutex
 	names   []string
 	folders map[string]bool
 }
 
+// What a stage holds besides its marker.
+const (
+	stagedSite  = "site"
+	asideSite   = "aside"
+	carriedList = "carried"
+)
+
 func stagePrefix(folder string) string { return "." + filepath.Base(folder) + ".tracemark-" }
 
 // newStage writes the marker first, so that no scan ever reads the stage.
-func newStage(folder string) (*stage, error) {
-	s := &stage{folder: filepath.Join(filepath.Dir(folder), stagePrefix(folder)+rand.Text()), folders: map[string]bool{}}
-	if err := os.MkdirAll(s.folder, 0o777); err != nil {
+func newStage(folder string, d disk) (*stage, error) {
+	s := &stage{disk: d, folders: map[string]bool{}}
+	s.folder = filepath.Join(filepath.Dir(folder), stagePrefix(folder)+rand.Text())
+	s.site = filepath.Join(s.folder, stagedSite)
+	if err := os.MkdirAll(s.site, 0o777); err != nil {
 		return nil, err
 	}
 	defer takeTurn(folder).Close()
@@ -117,7 +147,7 @@ func (s *stage) put(name string, content []byte) error {
 	if err := s.register(name); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(s.folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(filepath.Join(s.site, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err == nil {
 		_, err = file.Write(content)
 		err = errors.Join(cause(err), cause(file.Close()))
@@ -137,105 +167,7 @@ func (s *stage) register(name string) error {
 	s.names = append(s.names, name)
 	if parent := path.Dir(name); !s.folders[parent] {
 		s.folders[parent] = true
-		return cause(os.MkdirAll(filepath.Join(s.folder, parent), 0o777))
+		return cause(os.MkdirAll(filepath.Join(s.site, parent), 0o777))
 	}
 	return nil
-}
-
-// install swaps the stage with what is at folder, which is then left for sweep.
-func (s *stage) install(folder string) error {
-	// Windows lets no one write a locked file, or rename the folder that holds it.
-	if err := errors.Join(s.lock.Close(), os.WriteFile(filepath.Join(s.folder, trace.SiteMarker), manifestOf(s.names), 0o666)); err != nil {
-		return cause(err)
-	}
-	old, err := os.Stat(folder)
-	if err != nil {
-		err = os.Rename(s.folder, folder)
-		s.installed = err == nil
-		return cause(err)
-	}
-	if err := errors.Join(checkFolder(folder), s.refuseClashes(folder), cause(os.Chmod(s.folder, old.Mode()))); err != nil {
-		return err
-	}
-	if err := exchange(s.folder, folder); err != nil {
-		return fmt.Errorf("%w; if it is a mount point or is in use, give a folder below it", cause(err))
-	}
-	s.installed = true
-	return retire(s.folder, folder)
-}
-
-// refuseClashes fails if the new site has a file where the old folder has one that tracemark did not write.
-func (s *stage) refuseClashes(folder string) error {
-	written, _ := readManifest(folder) // An empty folder has none.
-	others, err := foreign(folder, written)
-	if err != nil {
-		return cause(err)
-	}
-	for _, name := range others {
-		if _, err := os.Lstat(filepath.Join(s.folder, name)); err == nil {
-			return fmt.Errorf("tracemark did not write %s there, and the site needs that name; move it away", name)
-		}
-	}
-	return nil
-}
-
-// retire moves into the site what others had put into an old one, and removes the rest.
-func retire(old, site string) error {
-	written, err := readManifest(old)
-	if err != nil {
-		// It was an empty folder. If it no longer is, this fails, and nothing is lost.
-		return cause(os.Remove(old))
-	}
-	others, err := foreign(old, written)
-	for _, name := range others {
-		to := filepath.Join(site, name)
-		if _, statErr := os.Lstat(to); statErr == nil {
-			err = errors.Join(err, fs.ErrExist)
-			continue
-		}
-		err = errors.Join(err, cause(os.MkdirAll(filepath.Dir(to), 0o777)), cause(os.Rename(filepath.Join(old, name), to)))
-	}
-	if err != nil {
-		return fmt.Errorf("the site is written, but files of yours are still in %s beside it: %w", filepath.Base(old), err)
-	}
-	return removeMarkerLast(old)
-}
-
-// removeMarkerLast keeps a folder from being scanned if its removal is interrupted.
-func removeMarkerLast(folder string) error {
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if entry.Name() != trace.SiteMarker {
-			err = errors.Join(err, cause(os.RemoveAll(filepath.Join(folder, entry.Name()))))
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return cause(os.RemoveAll(folder))
-}
-
-// sweep finishes what runs that were killed left beside a site: unfinished stages, and old sites.
-func sweep(site string) error {
-	entries, err := os.ReadDir(filepath.Dir(site))
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() || !strings.HasPrefix(e.Name(), stagePrefix(site)) })
-	for _, entry := range entries {
-		left := filepath.Join(filepath.Dir(site), entry.Name())
-		marker, statErr := os.Stat(filepath.Join(left, trace.SiteMarker))
-		switch {
-		case statErr != nil || isLocked(filepath.Join(left, trace.SiteMarker)):
-		case marker.Size() == 0:
-			err = errors.Join(err, removeMarkerLast(left))
-		default:
-			err = errors.Join(err, retire(left, site))
-		}
-	}
-	return cause(err)
-}
-
-func isLocked(file string) bool {
-	lock := flock.New(file, flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryLock()
-	return err == nil && !free
 }

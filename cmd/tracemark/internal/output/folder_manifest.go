@@ -41,20 +41,23 @@ func readManifest(folder string) (manifest, error) {
 	return written, nil
 }
 
-// foreign returns what tracemark did not write in a folder. It names a folder, and not what is in it.
-func foreign(folder string, written manifest) ([]string, error) {
-	var names []string
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+// listFolder returns the files that tracemark wrote in a folder, and all else.
+// Among the others it names a folder, and not what is in it.
+func listFolder(folder string, written manifest) (own, others []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
 			return err
 		case entry.IsDir() && !written[name+"/"]:
-			names = append(names, name)
+			others = append(others, name)
 			return fs.SkipDir
-		case !entry.IsDir() && (!written[name] || !entry.Type().IsRegular()):
-			names = append(names, name)
+		case entry.IsDir():
+		case written[name] && entry.Type().IsRegular():
+			own = append(own, name)
+		default:
+			others = append(others, name)
 		}
 		return nil
 	})
-	return names, err
+	return own, others, err
 }

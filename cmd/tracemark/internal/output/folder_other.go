@@ -2,4 +2,4 @@
 
 package output
 
-func exchange(a, b string) error { return exchangeByRenames(a, b) }
+func hostDisk() disk { return disk{} }

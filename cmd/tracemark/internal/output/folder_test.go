@@ -59,18 +59,6 @@ func TestTheNextRunBringsBackWhatAKilledSwapLeftAside(t *testing.T) {
 	}
 }
 
-func TestExchangeByRenames(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	a, b := filepath.Join(dir, "a"), filepath.Join(dir, "b")
-	must(t, errors.Join(ReplaceFolder(a, page("a")), ReplaceFolder(b, page("b")), exchangeByRenames(a, b)))
-	holds(t, filepath.Join(a, "items/a.html"), "b")
-	if exchangeByRenames(filepath.Join(dir, "missing"), b) == nil {
-		t.Error("a missing folder was swapped in")
-	}
-	holds(t, filepath.Join(b, "items/a.html"), "a")
-}
-
 func TestASymlinkToASiteStaysOne(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
