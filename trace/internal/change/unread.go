@@ -2,7 +2,8 @@ package change
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
 
 // Unread sorts the changed source files whose code is not wholly known by the cause.
@@ -52,6 +53,5 @@ func (s Side) hasConflict(path string) bool {
 		return false
 	}
 	text, _ := s.Files.ReadText(file) // One that cannot be read is reported as that.
-	_, rest, opens := strings.Cut("\n"+text, "\n<<<<<<< ")
-	return opens && strings.Contains(rest, "\n>>>>>>> ")
+	return syntax.HasConflict(text)
 }

@@ -75,7 +75,11 @@ func (p *goProgram) parse(unit *symbols.Unit) {
 	if unit.IsRead() {
 		text, _ = p.read(unit.Path)
 	}
-	file, _ := parser.ParseFile(p.positions, unit.Path, text, parser.SkipObjectResolution)
+	// Go's uses come from the type checker, which cannot follow what does not parse as it is written.
+	file, err := parser.ParseFile(p.positions, unit.Path, text, parser.SkipObjectResolution)
+	if err != nil && !unit.Damaged {
+		p.addDamaged(unit.Path)
+	}
 	switch {
 	case !strings.HasSuffix(unit.Path, "_test.go"):
 		folder.code = append(folder.code, file)

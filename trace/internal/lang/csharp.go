@@ -13,11 +13,12 @@ func dotnetFamily() Family { return Family{ID: "csharp", Linker: QualifiedNames}
 
 func cSharp() *Language {
 	findTests := func(o *syntax.Outline) { findAnnotatedTests(o, dotnetTest()) }
+	grammar := syntax.NewGrammar(csharp.GetLanguage(), cSharpOutline, cSharpSurvey, findTests)
 	return &Language{
 		Name:       "C#",
 		Extensions: []string{".cs"},
 		Family:     dotnetFamily(),
-		Parser:     syntax.NewGrammar(csharp.GetLanguage(), cSharpOutline, cSharpSurvey, findTests),
+		Parser:     grammar.Mending(cSharpKeywords()),
 		Text:       TextRules{BlockComments: true},
 		Tests: TestRules{
 			Files:   []string{"**/*Tests.cs", "**/*Test.cs"},
@@ -29,6 +30,14 @@ func cSharp() *Language {
 		ReadImports: readCSharpImports,
 		Symbols:     SymbolRules{NestedPackages: true, PartialTypes: true},
 	}
+}
+
+func cSharpKeywords() syntax.Keywords {
+	return syntax.NewKeywords(
+		"namespace class struct interface enum record delegate",
+		"using global",
+		dotnetAttributes,
+	)
 }
 
 const cSharpOutline = `
@@ -72,9 +81,9 @@ const cSharpSurvey = `
  (interpolated_string_expression) (character_literal)] @literal
 `
 
-var dotnetTest = lazy.Regexp(
-	`(?:\[(?:\s*method\s*:)?|,)\s*(\w+(\.|::))*` +
-		`(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?\s*[\](,<]`)
+const dotnetAttributes = `(\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)(Attribute)?`
+
+var dotnetTest = lazy.Regexp(`(?:\[(?:\s*method\s*:)?|,)\s*(\w+(\.|::))*` + dotnetAttributes + `\s*[\](,<]`)
 
 var usingDirective = lazy.Regexp(`^(global )?using (static |\w+ ?= ?)?(?:global::)?([\w.]+)`)
 

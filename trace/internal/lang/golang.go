@@ -49,9 +49,18 @@ func (goParser) Survey(text string, wantTests bool) (*syntax.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &syntax.Outline{Text: text, Damaged: damaged}
+	o := &syntax.Outline{Text: text}
 	found := &syntax.Survey{Outline: o}
 	o.Comments, found.Literals = scanGo(text)
+	if damaged {
+		mended := mendGo(found)
+		o.Edited = mended.Edited
+		o.Skipped = mended.Skipped
+		file, o.Damaged, err = parseGo(mended.Text)
+		if err != nil {
+			return nil, err
+		}
+	}
 	spanOf := func(node ast.Node) syntax.Span {
 		offset := func(pos gotoken.Pos) int { return min(max(int(pos-file.FileStart), 0), len(text)) }
 		return syntax.Span{Start: offset(node.Pos()), End: max(offset(node.Pos()), offset(node.End()))}

@@ -19,11 +19,12 @@ func jvmFamily() Family { return Family{ID: "java", Linker: QualifiedNames} }
 
 func java() *Language {
 	findTests := func(o *syntax.Outline) { findAnnotatedTests(o, junitTest()) }
+	grammar := syntax.NewGrammar(javagrammar.GetLanguage(), javaOutline, javaSurvey, findTests)
 	return &Language{
 		Name:       "Java",
 		Extensions: []string{".java"},
 		Family:     jvmFamily(),
-		Parser:     syntax.NewGrammar(javagrammar.GetLanguage(), javaOutline, javaSurvey, findTests),
+		Parser:     grammar.Mending(javaKeywords()),
 		Text:       TextRules{BlockComments: true, OneLineStrings: true},
 		Tests: TestRules{
 			Files:   []string{"**/*Test.java", "**/*Tests.java"},
@@ -37,6 +38,10 @@ func java() *Language {
 		ReadImports: readJavaImports,
 		Symbols:     SymbolRules{ImportsHide: true},
 	}
+}
+
+func javaKeywords() syntax.Keywords {
+	return syntax.NewKeywords("package class interface enum record", "import", junitAnnotations)
 }
 
 const javaOutline = `
@@ -76,8 +81,9 @@ const javaSurvey = `
 [(string_literal) (character_literal)] @literal
 `
 
-var junitTest = lazy.Regexp(
-	`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b`)
+const junitAnnotations = `(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)`
+
+var junitTest = lazy.Regexp(`^@(\w+\.)*` + junitAnnotations + `\b`)
 
 // anyPackage stands for the package of a test whose folder names none.
 const anyPackage = "."

@@ -22,11 +22,12 @@ func javaScriptFamily() Family {
 
 // javaScript is read with the TSX grammar, so that one pair of queries serves TypeScript too.
 func javaScript() *Language {
+	grammar := syntax.NewGrammar(tsx.GetLanguage(), scriptOutline, scriptSurvey, findJavaScriptTests)
 	return &Language{
 		Name:       "JavaScript",
 		Extensions: []string{".js", ".jsx", ".mjs", ".cjs", ".tsx"},
 		Family:     javaScriptFamily(),
-		Parser:     syntax.NewGrammar(tsx.GetLanguage(), scriptOutline, scriptSurvey, findJavaScriptTests),
+		Parser:     grammar.Mending(scriptKeywords()),
 		Text:       TextRules{BlockComments: true, BacktickStrings: true, EitherQuote: true, OptionalSemicolons: true},
 		Tests: TestRules{
 			Files:          []string{"**/*.test.*", "**/*.spec.*", "**/*_test.js"},
@@ -48,8 +49,17 @@ func typeScript() *Language {
 	l := javaScript()
 	l.Name = "TypeScript"
 	l.Extensions = []string{".ts", ".mts", ".cts"}
-	l.Parser = syntax.NewGrammar(typescript.GetLanguage(), scriptOutline, scriptSurvey, findJavaScriptTests)
+	grammar := syntax.NewGrammar(typescript.GetLanguage(), scriptOutline, scriptSurvey, findJavaScriptTests)
+	l.Parser = grammar.Mending(scriptKeywords())
 	return l
+}
+
+func scriptKeywords() syntax.Keywords {
+	return syntax.NewKeywords(
+		"class interface enum namespace function",
+		"import from require export exports",
+		`[xf]?it [xf]?describe suite x?context specify x?test \w+Test`,
+	)
 }
 
 const scriptOutline = `

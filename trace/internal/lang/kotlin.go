@@ -19,11 +19,12 @@ import (
 )
 
 func kotlin() *Language {
+	grammar := syntax.NewGrammar(kotlingrammar.GetLanguage(), kotlinOutline, kotlinSurvey, nil)
 	return &Language{
 		Name:       "Kotlin",
 		Extensions: []string{".kt", ".kts"},
 		Family:     jvmFamily(),
-		Parser:     kotlinParser{syntax.NewGrammar(kotlingrammar.GetLanguage(), kotlinOutline, kotlinSurvey, nil)},
+		Parser:     kotlinParser{grammar.Mending(kotlinKeywords())},
 		Text:       TextRules{BlockComments: true, NestedComments: true, OneLineStrings: true},
 		Tests: TestRules{
 			Files:   []string{"**/src/*Test/**/*.kt", "**/*Test.kt", "**/*Tests.kt"},
@@ -38,6 +39,10 @@ func kotlin() *Language {
 		// An imported function may have overloads in the file's own package.
 		Symbols: SymbolRules{ImportsHide: false},
 	}
+}
+
+func kotlinKeywords() syntax.Keywords {
+	return syntax.NewKeywords("package class interface object typealias fun val var", "import", junitAnnotations)
 }
 
 const kotlinOutline = `

@@ -14,6 +14,7 @@ import (
 )
 
 func python() *Language {
+	grammar := syntax.NewGrammar(pythongrammar.GetLanguage(), pythonOutline, pythonSurvey, findPythonTests)
 	return &Language{
 		Name:       "Python",
 		Extensions: []string{".py", ".pyi"},
@@ -21,7 +22,7 @@ func python() *Language {
 			ID: "python", Linker: PythonModules, Ecosystem: "pypi",
 			FollowsUses: true, NamesImports: true, IndexFile: "__init__",
 		},
-		Parser:   syntax.NewGrammar(pythongrammar.GetLanguage(), pythonOutline, pythonSurvey, findPythonTests),
+		Parser:   grammar.Mending(pythonKeywords()),
 		Shortcut: outlinePython,
 		Text:     TextRules{OneLineStrings: true, EitherQuote: true, IndentedBlocks: true},
 		Tests: TestRules{
@@ -38,6 +39,10 @@ func python() *Language {
 			Self: []string{"self", "cls"}, AttributesInClass: true, RouteDecorators: true, PackageFile: "__init__.py",
 		},
 	}
+}
+
+func pythonKeywords() syntax.Keywords {
+	return syntax.NewKeywords("class def", "import from import_module __import__", "TestCase")
 }
 
 const pythonOutline = `

@@ -13,11 +13,12 @@ import (
 
 func rust() *Language {
 	findTests := func(o *syntax.Outline) { findAnnotatedTests(o, rustTest()) }
+	grammar := syntax.NewGrammar(rustgrammar.GetLanguage(), rustOutline, rustSurvey, findTests)
 	return &Language{
 		Name:       "Rust",
 		Extensions: []string{".rs"},
 		Family:     Family{ID: "rust", Linker: CargoModules, Ecosystem: "cargo", NamesImports: true, IndexFile: "mod"},
-		Parser:     syntax.NewGrammar(rustgrammar.GetLanguage(), rustOutline, rustSurvey, findTests),
+		Parser:     grammar.Mending(rustKeywords()),
 		Text:       TextRules{BlockComments: true, NestedComments: true},
 		Tests: TestRules{
 			Files:   []string{"**/tests.rs"},
@@ -28,6 +29,10 @@ func rust() *Language {
 		Runners:     []Runner{{"Cargo.toml", cargoTest}},
 		ReadImports: readRustImports,
 	}
+}
+
+func rustKeywords() syntax.Keywords {
+	return syntax.NewKeywords("struct enum trait type fn", "use mod", `\w*test test_case quickcheck`)
 }
 
 const rustOutline = `

@@ -13,11 +13,12 @@ import (
 )
 
 func swift() *Language {
+	grammar := syntax.NewGrammar(swiftgrammar.GetLanguage(), swiftOutline, swiftSurvey, nil)
 	return &Language{
 		Name:       "Swift",
 		Extensions: []string{".swift"},
 		Family:     Family{ID: "swift", Linker: QualifiedNames},
-		Parser:     swiftParser{syntax.NewGrammar(swiftgrammar.GetLanguage(), swiftOutline, swiftSurvey, nil)},
+		Parser:     swiftParser{grammar.Mending(swiftKeywords())},
 		Text:       TextRules{BlockComments: true, NestedComments: true, OneLineStrings: true},
 		Tests: TestRules{
 			Files:   []string{"**/*Tests/**/*.swift", "**/*Tests.swift", "**/*Test.swift"},
@@ -32,6 +33,14 @@ func swift() *Language {
 		// The files that are in no module's folder are in the package "", which is around every other.
 		Symbols: SymbolRules{NestedPackages: true, PackagesByFolder: true},
 	}
+}
+
+func swiftKeywords() syntax.Keywords {
+	return syntax.NewKeywords(
+		"class struct enum actor protocol extension typealias func let var",
+		"import",
+		"Test Suite XCTestCase",
+	)
 }
 
 const swiftOutline = `

@@ -34,6 +34,14 @@ const (
 	Syntax = 2000
 )
 
+// The limits on mending one source file: how often it is parsed again, and how many bytes those parses may
+// cover, in all and in error.
+const (
+	MendTries      = 4000
+	MendBytes      = 256 << 20
+	MendErrorBytes = 1 << 20
+)
+
 // Lines holds for Markdown, each line of which costs up to a kilobyte of memory.
 const Lines = 500_000
 

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
@@ -31,7 +30,7 @@ func (r *unitReader) digest() {
 		case r.Inert[at] && c == '\'' && r.language.Text.EitherQuote && (at == 0 || !r.Inert[at-1] || !r.Inert[at+1]):
 			*own = append(*own, '"')
 		default:
-			if spaced && isWordByte(c) && len(*own) > 0 && isWordByte((*own)[len(*own)-1]) {
+			if spaced && syntax.IsWordByte(c) && len(*own) > 0 && syntax.IsWordByte((*own)[len(*own)-1]) {
 				*own = append(*own, ' ')
 			}
 			*own = append(*own, c)
@@ -59,8 +58,4 @@ func (r *unitReader) isLayout(at int) bool {
 		return endsLine && next < len(r.Text) && strings.ContainsRune(")]}", rune(r.Text[next]))
 	}
 	return endsLine || r.Text[next] == '}'
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= utf8.RuneSelf || ('0' <= c && c <= '9') || ('a' <= c|0x20 && c|0x20 <= 'z')
 }

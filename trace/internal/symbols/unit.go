@@ -13,7 +13,7 @@ import (
 // Unit is what one source file defines and refers to, before anything is known about other files.
 type Unit struct {
 	Path string
-	// Damaged is set when the parser met syntax errors, so that anything may be missing.
+	// Damaged is set when the parser met errors that mending did not end, so that anything may be missing.
 	Damaged bool
 	// Packages holds the packages or namespaces that the file declares.
 	Packages []string
@@ -124,8 +124,9 @@ func Read(file, text string, tests config.Globs) (*Unit, error) {
 	s.Exported = map[string]string{}
 	language.ReadImports(s)
 
-	unit := &Unit{Path: file, Damaged: s.Damaged && !language.Text.Macros, Exports: s.Exported}
+	unit := &Unit{Path: file, Exports: s.Exported}
 	r := &unitReader{Survey: s, Unit: unit, language: language}
+	unit.Damaged = !language.Text.Macros && (s.Damaged || r.hasConflict() || r.isImportInDoubt())
 	r.readSymbols()
 	r.bindImports()
 	r.readUses()

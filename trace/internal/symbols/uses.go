@@ -157,7 +157,8 @@ func (r *unitReader) isCall(end int) bool {
 }
 
 func (r *unitReader) opensTag(at int) bool {
-	return r.language.Symbols.Tags && strings.HasSuffix(r.Text[:at], "<") && !isWordByte(r.Text[max(at-2, 0)])
+	followsSign := r.language.Symbols.Tags && strings.HasSuffix(r.Text[:at], "<")
+	return followsSign && !syntax.IsWordByte(r.Text[max(at-2, 0)])
 }
 
 func (r *unitReader) readUse(first syntax.Span, done []bool) {

@@ -49,8 +49,10 @@ type Outline struct {
 	textBlocks []Span
 	// disabled holds the code under "#if 0".
 	disabled []Span
-	// Damaged is set when the parser met syntax errors.
+	// Damaged is set when the parser met syntax errors that mending did not end, so that anything may be missing.
 	Damaged bool
+	// Edited holds the stretches that mending overwrote, and Skipped the tokens among them, each in order.
+	Edited, Skipped []Span
 	// lineStarts is filled in on first use, and counted is how many bytes lineAt was asked to count.
 	lineStarts []int
 	counted    int
@@ -174,7 +176,7 @@ func outermost(sorted []Span) []Span {
 	return kept
 }
 
-// LeadOf walks back from a scope over its decorators and comments, no further
+// LeadOf walks back from a scope over its decorators, comments and skipped tokens, no further
 // than floor. One blank line may part a comment from the scope, except at the
 // top of the file, where the comment speaks of the whole file.
 func (o *Outline) LeadOf(start, floor int) int {
@@ -182,6 +184,10 @@ func (o *Outline) LeadOf(start, floor int) int {
 		before := len(strings.TrimRight(o.Text[:start], " \t\n"))
 		if d, found := o.DecoratorAt(before - 1); found && d.Start >= floor {
 			start = d.Start
+			continue
+		}
+		if token, found := spanAt(o.Skipped, before-1); found && token.Start >= floor {
+			start = token.Start
 			continue
 		}
 		i := o.CommentAt(before - 1)
@@ -242,12 +248,15 @@ func (o *Outline) inTextBlock(offset int) bool {
 }
 
 // DecoratorAt returns the decorator that holds an offset.
-func (o *Outline) DecoratorAt(offset int) (Span, bool) {
-	i := sort.Search(len(o.Decorators), func(i int) bool { return o.Decorators[i].Start > offset }) - 1
-	if i < 0 || !o.Decorators[i].Contains(offset) {
+func (o *Outline) DecoratorAt(offset int) (Span, bool) { return spanAt(o.Decorators, offset) }
+
+// spanAt returns the one of some spans, which are sorted and apart, that holds an offset.
+func spanAt(sorted []Span, offset int) (Span, bool) {
+	i := sort.Search(len(sorted), func(i int) bool { return sorted[i].Start > offset }) - 1
+	if i < 0 || !sorted[i].Contains(offset) {
 		return Span{}, false
 	}
-	return o.Decorators[i], true
+	return sorted[i], true
 }
 
 // DecoratorsOf returns the text of the decorators above a scope and in its header.

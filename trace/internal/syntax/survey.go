@@ -1,6 +1,11 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/lazy"
+)
 
 // Survey is an outline with all that the code graph needs besides.
 type Survey struct {
@@ -129,6 +134,34 @@ func (s *Survey) listOf(capture string) *[]Span {
 		return &s.Indented
 	}
 	panic("a query has the unknown capture @" + capture)
+}
+
+var codeWord = lazy.Regexp(`[\pL_$][\pL\pN_$]*`)
+
+// addSkipped takes each word that the parser did not see for a use of that name.
+// captures are those of the language's query, which say in which lists it keeps its uses.
+func (s *Survey) addSkipped(mended Mended, captures []string) {
+	s.Literals = append(s.Literals, mended.Literals...)
+	isFiller := func(name Span) bool {
+		_, found := spanAt(mended.Skipped, name.Start)
+		return found
+	}
+	for _, names := range []*[]Span{&s.Locals, &s.UsedNames, &s.BareNames, &s.MethodNames, &s.TypeNames} {
+		*names = slices.DeleteFunc(*names, isFiller)
+	}
+	s.Damaged = s.Damaged || slices.ContainsFunc(s.Definitions, func(d Definition) bool { return isFiller(d.NameAt) })
+	var words []Span
+	for _, token := range mended.Skipped {
+		for _, word := range codeWord().FindAllStringIndex(token.In(s.Text), -1) {
+			words = append(words, Span{Start: token.Start + word[0], End: token.Start + word[1]})
+		}
+	}
+	for _, capture := range []string{"use", "word", "method"} {
+		if slices.Contains(captures, capture) {
+			list := s.listOf(capture)
+			*list = append(*list, words...)
+		}
+	}
 }
 
 // FindInert fills in Inert.

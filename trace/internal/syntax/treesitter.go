@@ -28,6 +28,8 @@ type Grammar struct {
 	// Compiling a query takes longer than parsing many files, so it waits for first use.
 	outlineQuery, surveyQuery func() *query
 	findTests                 func(*Outline)
+	// keywords is nil if errors are not mended.
+	keywords *Keywords
 }
 
 type query struct {
@@ -43,6 +45,12 @@ func NewGrammar(language *sitter.Language, outline, survey string, findTests fun
 		surveyQuery:  sync.OnceValue(func() *query { return compile(language, survey, surveyCaptures) }),
 		findTests:    findTests,
 	}
+}
+
+// Mending has the grammar read past syntax that it does not know.
+func (g *Grammar) Mending(keywords Keywords) *Grammar {
+	g.keywords = &keywords
+	return g
 }
 
 func compile(language *sitter.Language, text, known string) *query {
@@ -116,30 +124,47 @@ func (g *Grammar) parse(text string) (*sitter.Tree, error) {
 	return tree, nil
 }
 
+// parseMended parses a text that has errors once more, without the tokens that cause them.
+func (g *Grammar) parseMended(text string) (*sitter.Tree, Mended, error) {
+	tree, err := g.parse(text)
+	if err != nil || g.keywords == nil || !tree.RootNode().HasError() {
+		return tree, Mended{}, err
+	}
+	mended := g.mend(tree, text)
+	if len(mended.Edited) == 0 {
+		return tree, mended, nil
+	}
+	tree.Close()
+	tree, err = g.parse(mended.Text)
+	return tree, mended, err
+}
+
 // Outline runs the first query.
 func (g *Grammar) Outline(text string, wantTests bool) (*Outline, error) {
-	tree, err := g.parse(text)
+	tree, mended, err := g.parseMended(text)
 	if err != nil {
 		return nil, err
 	}
 	defer tree.Close()
-	return g.outlineOf(tree, text, wantTests), nil
+	return g.outlineOf(tree, text, mended, wantTests), nil
 }
 
 // Survey runs both queries.
 func (g *Grammar) Survey(text string, wantTests bool) (*Survey, error) {
-	tree, err := g.parse(text)
+	tree, mended, err := g.parseMended(text)
 	if err != nil {
 		return nil, err
 	}
 	defer tree.Close()
-	s := &Survey{Outline: g.outlineOf(tree, text, wantTests)}
+	s := &Survey{Outline: g.outlineOf(tree, text, mended, wantTests)}
 	g.surveyQuery().run(tree, s.add)
+	s.addSkipped(mended, g.surveyQuery().captures)
 	return s, nil
 }
 
-func (g *Grammar) outlineOf(tree *sitter.Tree, text string, wantTests bool) *Outline {
-	o := &Outline{Text: text, Damaged: tree.RootNode().HasError()}
+func (g *Grammar) outlineOf(tree *sitter.Tree, text string, mended Mended, wantTests bool) *Outline {
+	o := &Outline{Text: text, Damaged: tree.RootNode().HasError(), Edited: mended.Edited, Skipped: mended.Skipped}
+	o.textBlocks = slices.Clone(mended.Literals)
 	g.outlineQuery().run(tree, o.add)
 	o.Comments = slices.DeleteFunc(o.Comments, func(found Comment) bool { return o.inTextBlock(found.Start) })
 	o.commentOutDisabled()

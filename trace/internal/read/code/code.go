@@ -102,6 +102,7 @@ func (f *file) read(text string, wantTests bool) (err error) {
 	if wantTests && f.language.Tests.Pytest {
 		f.result.RestsOnOthers = f.pytest.Collect(f.result.Path, f.Outline)
 	}
+	f.Damaged = f.Damaged || f.isEditedNearID() || (wantTests && len(f.Edited) > 0 && f.missedTest())
 	f.result.Damaged = f.Damaged && f.inTests && !f.language.Text.Macros
 	f.ofScope = make([]extract.Markers, len(f.Scopes))
 	f.readComments()
