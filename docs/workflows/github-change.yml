@@ -29,12 +29,12 @@ jobs:
       # The prefixes under ownership.labels. A label with one of them is removed when it no longer applies.
       PREFIXES: "^(impact|owner|needs):"
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0 # For the merge base and the history.
           persist-credentials: false
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
           go-version: "1.26"
           cache: false
