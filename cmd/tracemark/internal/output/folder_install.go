@@ -158,15 +158,16 @@ func (e entry) state() string {
 
 // entriesBelow returns some names of a folder and all that is in them, each folder before its content.
 func entriesBelow(folder string, names []string) (entries []entry, err error) {
-	for _, name := range names {
-		err = errors.Join(err, filepath.Walk(filepath.Join(folder, name), func(at string, info fs.FileInfo, err error) error {
-			if err != nil {
-				return err
-			}
-			relative, err := filepath.Rel(folder, at)
-			entries = append(entries, entry{relative, info})
+	add := func(at string, info fs.FileInfo, err error) error {
+		if err != nil {
 			return err
-		}))
+		}
+		relative, err := filepath.Rel(folder, at)
+		entries = append(entries, entry{relative, info})
+		return err
+	}
+	for _, name := range names {
+		err = errors.Join(err, filepath.Walk(filepath.Join(folder, name), add))
 	}
 	return entries, cause(err)
 }

@@ -35,9 +35,9 @@ func (c content) writeTo(t *testing.T, folder string) {
 func contentOf(folder string) (mine, pages content) {
 	mine, pages = content{}, content{}
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
-		text, err := os.ReadFile(filepath.Join(folder, name))
+		text, _ := os.ReadFile(filepath.Join(folder, name)) // A folder has none.
 		switch {
-		case err != nil || name == trace.SiteMarker:
+		case len(text) == 0 || name == trace.SiteMarker:
 		case string(text) == "mine":
 			mine[name] = "mine"
 		default:

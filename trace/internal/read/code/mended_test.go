@@ -110,7 +110,8 @@ func TestNewerSyntaxHidesNothing(t *testing.T) {
 		unit := s.read(t, s.with(c.hole, c.code))
 		isFound, isDamaged := s.keepsItsTest(t, e, s.with(c.hole, c.code))
 		if unit.Damaged || isDamaged || !isFound || !imports(unit, "Dose") {
-			t.Errorf("%s: after %q, damaged: %v, %v; test found: %v", c.language, c.code, unit.Damaged, isDamaged, isFound)
+			t.Errorf("%s: after %q, damaged: %v, %v; test found: %v",
+				c.language, c.code, unit.Damaged, isDamaged, isFound)
 		}
 		if strings.Contains(c.code, "./b") && !imports(unit, "./b") {
 			t.Errorf("%s: the import in %q is lost", c.language, c.code)
@@ -180,7 +181,7 @@ func TestAnImportOfAnUnknownFormIsDamage(t *testing.T) {
 	}
 }
 
-// FuzzMending holds that any code in a function is read without a fault, and that the import above it is not lost unsaid.
+// FuzzMending holds that any code in a function is read without a fault, and loses no import unsaid.
 func FuzzMending(f *testing.F) {
 	f.Add("x?.Y = [];\n#if A\n{ 'a' \"b\" }")
 	f.Add("class B\n @C d(e) { f(()) }; <T>(g): `h`")
