@@ -80,7 +80,9 @@ func (f *file) checkLine(line syntax.Span) {
 			"put it in a comment, or fix the syntax error that hides the comment")
 		return
 	}
-	if isParsed && !f.Damaged {
+	// Mending one line can make the decorator on the next a part of an expression.
+	mayBeLostDecorator := len(f.Edited) > 0 && strings.HasPrefix(text, "@") && !f.inString(line.Start)
+	if isParsed && !f.Damaged && !mayBeLostDecorator {
 		return
 	}
 	name, rest := "", text
