@@ -126,6 +126,9 @@ func (f *file) refuseComment(c commentRun, markers extract.Markers) bool {
 
 func (f *file) readCalls() {
 	for _, c := range f.Calls {
+		if f.isLostDecorator(c.Start) {
+			continue
+		}
 		_, decorates := f.DecoratorAt(c.Start)
 		isMark := slices.ContainsFunc(f.Marks, func(marks syntax.Span) bool { return marks.Contains(c.Start) })
 		call := marker.Call{Name: syntax.LastName(c.Callee.In(f.Text)), Decorates: decorates || isMark}

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -38,4 +39,17 @@ func (f *file) missedTest() bool {
 		}
 	}
 	return false
+}
+
+// isLostDecorator reports whether the line of an offset starts as a decorator does, and mending made other code of it.
+func (f *file) isLostDecorator(offset int) bool {
+	if len(f.Edited) == 0 {
+		return false
+	}
+	line := f.Text[strings.LastIndexByte(f.Text[:offset], '\n')+1 : offset]
+	code := strings.TrimLeft(line, " \t")
+	start := offset - len(code)
+	_, isDecorator := f.DecoratorAt(start)
+	isMark := slices.ContainsFunc(f.Marks, func(marks syntax.Span) bool { return marks.Contains(start) })
+	return strings.HasPrefix(code, "@") && !isDecorator && !isMark && !f.inString(start)
 }

@@ -80,9 +80,7 @@ func (f *file) checkLine(line syntax.Span) {
 			"put it in a comment, or fix the syntax error that hides the comment")
 		return
 	}
-	// Mending one line can make the decorator on the next a part of an expression.
-	mayBeLostDecorator := len(f.Edited) > 0 && strings.HasPrefix(text, "@") && !f.inString(line.Start)
-	if isParsed && !f.Damaged && !mayBeLostDecorator {
+	if isParsed && !f.Damaged && !f.isLostDecorator(line.End) {
 		return
 	}
 	name, rest := "", text
