@@ -80,7 +80,7 @@ func (f *file) checkLine(line syntax.Span) {
 			"put it in a comment, or fix the syntax error that hides the comment")
 		return
 	}
-	if isParsed && !f.Damaged {
+	if isParsed && !f.Damaged && !f.isLostDecorator(line.End) {
 		return
 	}
 	name, rest := "", text
