@@ -12,5 +12,6 @@ import (
 func main() {
 	// A closed pipe then fails the write, which is reported, instead of ending the program without a word.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	cli.PaceCollector()
 	os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -1,4 +1,4 @@
-// Package automaton matches a regular expression against ASCII with one look-up for each byte.
+// Package automaton matches a regular expression with one look-up for each character.
 // A scan tries patterns on nearly every line and word, where package regexp would take a quarter of its time.
 package automaton
 
@@ -13,7 +13,7 @@ import (
 )
 
 // Automaton works out each of its steps when a text first needs it. It is safe for concurrent use.
-// It is not sure of text that leaves ASCII or needs too many states. Package regexp must then answer.
+// It is not sure of text that needs more steps than it may keep. Package regexp must then answer.
 type Automaton struct {
 	program *syntax.Prog
 	// isAnchored is set if a match can only begin where the text does.
@@ -22,6 +22,8 @@ type Automaton struct {
 
 	mutex  sync.Mutex
 	states map[string]*state
+	// size is about the bytes that the states and their steps take.
+	size int
 }
 
 // state is where all attempts to match stand, between two characters.
@@ -32,11 +34,16 @@ type state struct {
 	previous rune
 	// followsMatch is set if a match ended before the last character, and matchesAtEnd if one would with the text.
 	followsMatch, matchesAtEnd bool
-	next                       [utf8.RuneSelf]atomic.Pointer[state]
+	// next holds the state after each character of ASCII, and nextWide that after other runes.
+	next     [utf8.RuneSelf]atomic.Pointer[state]
+	nextWide sync.Map
 }
 
-// mostStates bounds an automaton's memory to about a megabyte.
-const mostStates = 1000
+const (
+	mostSize     = 2 << 20
+	stateSize    = 1200
+	wideStepSize = 100
+)
 
 // New takes an expression in the syntax of package regexp.
 func New(expression string) (*Automaton, error) {
@@ -60,8 +67,8 @@ func New(expression string) (*Automaton, error) {
 // Matches reports whether text holds a match.
 func (a *Automaton) Matches(text string) (matches, isSure bool) {
 	s := a.start
-	for i := range len(text) {
-		s = a.step(s, text[i])
+	for _, c := range text {
+		s = a.step(s, c)
 		if s == nil {
 			return false, false
 		}
@@ -73,10 +80,14 @@ func (a *Automaton) Matches(text string) (matches, isSure bool) {
 }
 
 // Longest returns where the last match in text ends, or 0. After "^", that is the length of the longest.
+// It is not sure either if it has to read beyond ASCII.
 func (a *Automaton) Longest(text string) (end int, isSure bool) {
 	s := a.start
 	for i := range len(text) {
-		s = a.step(s, text[i])
+		if text[i] >= utf8.RuneSelf {
+			return 0, false
+		}
+		s = a.step(s, rune(text[i]))
 		if s == nil {
 			return 0, false
 		}
@@ -94,20 +105,21 @@ func (a *Automaton) Longest(text string) (end int, isSure bool) {
 }
 
 // step returns the state after a character, or nil if that cannot be told.
-func (a *Automaton) step(from *state, c byte) *state {
-	if c >= utf8.RuneSelf {
-		return nil
+func (a *Automaton) step(from *state, c rune) *state {
+	if c < utf8.RuneSelf {
+		if known := from.next[c].Load(); known != nil {
+			return known
+		}
+	} else if known, isKnown := from.nextWide.Load(c); isKnown {
+		return known.(*state)
 	}
-	if known := from.next[c].Load(); known != nil {
-		return known
-	}
-	return a.addStep(from, rune(c))
+	return a.addStep(from, c)
 }
 
 func (a *Automaton) addStep(from *state, c rune) *state {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	if len(a.states) >= mostStates {
+	if a.size >= mostSize {
 		return nil
 	}
 	reached := a.reach(from, c)
@@ -118,7 +130,12 @@ func (a *Automaton) addStep(from *state, c rune) *state {
 		}
 	}
 	to := a.stateOf(waiting, alike(c), slices.ContainsFunc(reached, a.isMatch))
-	from.next[c].Store(to)
+	if c < utf8.RuneSelf {
+		from.next[c].Store(to)
+	} else {
+		from.nextWide.Store(c, to)
+		a.size += wideStepSize
+	}
 	return to
 }
 
@@ -144,6 +161,7 @@ func (a *Automaton) stateOf(waiting []uint32, previous rune, followsMatch bool) 
 		s := &state{waiting: waiting, previous: previous, followsMatch: followsMatch}
 		s.matchesAtEnd = slices.ContainsFunc(a.reach(s, -1), a.isMatch)
 		a.states[key] = s
+		a.size += stateSize
 	}
 	return a.states[key]
 }

@@ -18,6 +18,8 @@ type Globs []Glob
 // Glob is a doublestar pattern. One that ends in a plain name also matches all that is below it.
 type Glob struct {
 	written, pattern string
+	// start is what every match starts with.
+	start string
 }
 
 // ParseGlob validates a pattern.
@@ -37,7 +39,8 @@ func ParseGlob(written string) (Glob, error) {
 	case !strings.ContainsAny(path.Base(pattern), "*?[") || strings.HasSuffix(written, "/"):
 		pattern += "/**"
 	}
-	return Glob{written: written, pattern: pattern}, limit.Glob(pattern)
+	start := pattern[:strings.IndexAny(pattern, `*?[{\`)]
+	return Glob{written: written, pattern: pattern, start: strings.TrimSuffix(start, "/")}, limit.Glob(pattern)
 }
 
 // hasWindowsSeparator finds a backslash that does not escape a bracket or brace.
@@ -61,7 +64,9 @@ func (gs Globs) Match(file string) bool {
 }
 
 func (gs Globs) match(file string) bool {
-	return slices.ContainsFunc(gs, func(g Glob) bool { return doublestar.MatchUnvalidated(g.pattern, file) })
+	return slices.ContainsFunc(gs, func(g Glob) bool {
+		return strings.HasPrefix(file, g.start) && doublestar.MatchUnvalidated(g.pattern, file)
+	})
 }
 
 // Contain reports whether some pattern matches everything below folder.

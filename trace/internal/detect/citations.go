@@ -36,10 +36,11 @@ func isMarked(spelling string) bool {
 var (
 	commentStart = lazy.Regexp(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s|(it|test|describe)\()`)
 	// Each of these takes the text before an ID.
-	callBefore = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
-	wordBefore = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
-	gluedWord  = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
-	kiroNumber = lazy.Regexp(`\b\d+\.\d+\b`)
+	callBefore  = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
+	wordBefore  = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
+	gluedWord   = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
+	kiroNumber  = lazy.Regexp(`\b\d+\.\d+\b`)
+	mentionsReq = lazy.Regexp(`(?i)req`)
 	// qualifier is the "3c-" of "3c-FR-001".
 	qualifier = lazy.Regexp(`\b\d+\pL?-(\p{Lu}+-\d)`)
 )
@@ -151,8 +152,11 @@ func (s *survey) citationIn(line, heading string) (c citation) {
 		}
 		c.ids = append(c.ids, strings.Clone(id))
 	}
+	if c.spelling != "" || !mentionsReq().MatchString(line) {
+		return c
+	}
 	at := kiroNumber().FindStringIndex(line)
-	if at != nil && c.spelling == "" && strings.Contains(strings.ToLower(line[:at[0]]), "req") {
+	if at != nil && mentionsReq().MatchString(line[:at[0]]) {
 		if spelling := spellingBefore(line[:at[0]]); isLinkWord(spelling) {
 			return citation{ids: []string{line[at[0]:at[1]]}, spelling: spelling}
 		}

@@ -82,14 +82,16 @@ func (e evidence) addField(from, name string, targets []string) {
 	if len(targets) == 0 || isMentionWord(name) {
 		return
 	}
+	isLink := wayOf(name) != unknownWay || isLinkWord(name)
+	fromPrefix := prefixOf(from)
 	for _, id := range targets {
 		e.targets[id] = e.targets[id] || id != from
-		if wayOf(name) != unknownWay || isLinkWord(name) {
+		if isLink {
 			e.linked[id], e.linked[from] = true, true
 		}
-		if prefixOf(id) != prefixOf(from) {
-			e.neighbours[id] = appendNew(e.neighbours[id], prefixOf(from))
-			e.neighbours[from] = appendNew(e.neighbours[from], prefixOf(id))
+		if prefix := prefixOf(id); prefix != fromPrefix {
+			e.neighbours[id] = appendNew(e.neighbours[id], fromPrefix)
+			e.neighbours[from] = appendNew(e.neighbours[from], prefix)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // family is the IDs that start alike, wherever they stand as if declared.
@@ -128,19 +129,20 @@ func commentariesAmong(families []*family, sightings map[string][]*sighting) map
 	return commentaries
 }
 
-func familiesOf(sightings map[string][]*sighting, established map[place]bool) (families []*family) {
-	for _, prefix := range slices.Sorted(maps.Keys(sightings)) {
+func familiesOf(sightings map[string][]*sighting, established map[place]bool) []*family {
+	prefixes := slices.Sorted(maps.Keys(sightings))
+	families := make([]*family, len(prefixes))
+	parallel.Each(len(prefixes), func(i int) {
+		prefix := prefixes[i]
 		f := &family{prefix: prefix, habit: usualHabit(sightings[prefix], established)}
 		if isStyle(prefix) {
 			f.style = prefix
 		}
 		f.findHomes(slices.Clone(sightings[prefix]))
 		f.dropParts()
-		if len(f.members) > 0 {
-			families = append(families, f)
-		}
-	}
-	return families
+		families[i] = f
+	})
+	return slices.DeleteFunc(families, func(f *family) bool { return len(f.members) == 0 })
 }
 
 func isStyle(name string) bool {

@@ -39,8 +39,11 @@ var (
 func listedIDs(ids ident.Set, value string) (listed []string) {
 	value = strings.ReplaceAll(ident.SkipSigns(value), "..", " ")
 	first, _ := ids.Prefix(value)
-	if match := namedFirst().FindStringSubmatch(value); first == "" && (match == nil || !ids.Matches(match[1])) {
-		return nil
+	if first == "" {
+		match := namedFirst().FindStringSubmatch(value)
+		if match == nil || !ids.Matches(match[1]) {
+			return nil
+		}
 	}
 	for _, id := range ids.All(value) {
 		listed = append(listed, id)

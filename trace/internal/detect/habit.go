@@ -18,11 +18,12 @@ func usualHabit(sightings []*sighting, established map[place]bool) habit {
 	}
 	weights, counts := map[use]int{}, map[use]int{}
 	for _, s := range sightings {
+		if s.isCommentary {
+			continue
+		}
+		folder := path.Dir(s.file.path)
 		for _, d := range s.declarations {
-			if s.isCommentary {
-				break
-			}
-			u := use{habitOf(d), path.Dir(s.file.path), d.Item.StableID()}
+			u := use{habitOf(d), folder, d.Item.StableID()}
 			weight := byName(s.file.path, weightOf(d))
 			if s.marked[d.Item.ID] {
 				weight *= 5

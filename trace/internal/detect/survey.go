@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
@@ -144,7 +145,9 @@ func (s *survey) read(f *surveyed, text string, documents *read.Documents) {
 	if tree.IsPacked(f.path) || (!f.isSource && !f.isDocument && len(text) > largestOther) {
 		return
 	}
-	text = strings.ToValidUTF8(text, "")
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "")
+	}
 	s.readCitations(f, text)
 	if !f.isDocument {
 		return

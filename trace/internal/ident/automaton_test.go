@@ -11,6 +11,7 @@ func TestTheAutomatonAgreesWithTheExpression(t *testing.T) {
 	part := rapid.SampledFrom([]string{
 		"R", "-", "–", `\d+`, `\d{2,3}`, "[A-Z]*", "(a|ab|é)", `(\.\d+)*`, "(?i:k)", ".", `\S+?`, "(-?)*", `\b`, "^", "[^-]", "_?",
 	})
+	dashes := strings.NewReplacer("–", "-", "—", "-")
 	rapid.Check(t, func(t *rapid.T) {
 		expression := ""
 		for _, each := range rapid.SliceOfN(part, 1, 5).Draw(t, "parts") {
@@ -27,8 +28,28 @@ func TestTheAutomatonAgreesWithTheExpression(t *testing.T) {
 				t.Fatalf("%s reads %q as %q, want %q", expression, text, got, want)
 			}
 			id, _ := Set{quick}.Prefix(text)
-			if want := quick.leading(strings.NewReplacer("–", "-", "—", "-").Replace(text)); id != want {
+			if want := quick.trim(quick.longest(dashes.Replace(text))); id != want {
 				t.Fatalf("%s reads the dashes of %q as %q, want %q", expression, text, id, want)
+			}
+		}
+	})
+}
+
+func TestNoNearWordIsRuledOut(t *testing.T) {
+	expressions := rapid.SampledFrom([]string{`REQ-\d+`, `(FR|NFR|SC)-\d+`, `(?i)sr_\d`, `ÄNF-\d+`, `R\d+`})
+	rapid.Check(t, func(t *rapid.T) {
+		expression := expressions.Draw(t, "expression")
+		p, err := Compile(expression)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 50 {
+			id := []rune(rapid.StringMatching(expression).Draw(t, "id"))
+			from := rapid.IntRange(0, len(id)).Draw(t, "from")
+			to := rapid.IntRange(from, min(from+2, len(id))).Draw(t, "to")
+			typed := string(id[:from]) + rapid.StringMatching(`[REQNFSCrx1ä _-]{0,2}`).Draw(t, "slip") + string(id[to:])
+			if lower := strings.ToLower(typed); p.isNear(typed, lower) && !p.mayBeNear(lower) {
+				t.Fatalf("%q is near %s", typed, expression)
 			}
 		}
 	})

@@ -79,9 +79,8 @@ func (p *Pattern) longest(text string) string {
 	return p.prefix.FindString(text)
 }
 
-// leading returns the longest ID at the start of text.
-func (p *Pattern) leading(text string) string {
-	id := p.longest(text)
+// trim takes from a match the signs at its end, if that leaves an ID.
+func (p *Pattern) trim(id string) string {
 	if id == "" || IsWordRune(rune(id[len(id)-1])) && id[len(id)-1] < utf8.RuneSelf {
 		return id
 	}

@@ -17,12 +17,15 @@ func (s Set) Prefix(text string) (id, rest string) {
 	hyphenated := window
 	for _, p := range s {
 		// A dash matters only to a pattern that reads as far as that.
-		if length, sure := p.ascii.Longest(hyphenated); !sure {
+		length, sure := p.ascii.Longest(hyphenated)
+		if !sure {
 			hyphenated = strings.ReplaceAll(strings.ReplaceAll(window, "–", "-"), "—", "-")
-		} else if length == 0 {
+			length = len(p.longest(hyphenated))
+		}
+		if length <= len(id) {
 			continue
 		}
-		if found := p.leading(hyphenated); len(found) > len(id) {
+		if found := p.trim(hyphenated[:length]); len(found) > len(id) {
 			id = found
 		}
 	}

@@ -23,7 +23,11 @@ func (s Set) Slip(text string) string {
 		tries = append([]string{first + " " + strings.TrimRight(idCharacters(after), joiners)}, tries...)
 	}
 	for _, typed := range slices.Compact(tries) {
-		if first != "" && slices.ContainsFunc(s, func(p *Pattern) bool { return p.isNear(typed) }) {
+		if first == "" || !strings.ContainsAny(typed, "0123456789"+joiners) {
+			continue
+		}
+		lower := strings.ToLower(typed)
+		if slices.ContainsFunc(s, func(p *Pattern) bool { return p.mayBeNear(lower) && p.isNear(typed, lower) }) {
 			return typed
 		}
 	}
@@ -35,12 +39,23 @@ func idCharacters(text string) string {
 	return Leading(text, func(r rune) bool { return IsWordRune(r) || strings.ContainsRune(joiners, r) })
 }
 
+// mayBeNear rules out most words quickly. One slip takes at most one character from a stem, and moves the others
+// by at most one place.
+func (p *Pattern) mayBeNear(lower string) bool {
+	return slices.ContainsFunc(p.stems, func(stem string) bool {
+		start := lower[:min(len(lower), len(stem)+1)]
+		missing := 0
+		for i := range len(stem) {
+			if strings.IndexByte(start, stem[i]) < 0 {
+				missing++
+			}
+		}
+		return missing <= 1 || !IsASCII(stem) || !IsASCII(lower)
+	})
+}
+
 // isNear is false for a pattern without a fixed beginning, to which too much is near.
-func (p *Pattern) isNear(typed string) bool {
-	if !strings.ContainsAny(typed, "0123456789"+joiners) {
-		return false
-	}
-	lower := strings.ToLower(typed)
+func (p *Pattern) isNear(typed, lower string) bool {
 	for _, stem := range p.stems {
 		// One slip leaves one of the first two characters in one of the first three places.
 		if len(stem) < 2 || !strings.ContainsAny(lower[:min(len(lower), 3)], stem[:2]) || isOtherFamily(lower, stem) {

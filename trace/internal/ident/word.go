@@ -50,7 +50,12 @@ func IsASCII(text string) bool {
 }
 
 // IsWordRune reports whether r is a letter or a digit.
-func IsWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func IsWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || isDigit(r)
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r)
+}
 
 // SkipSigns returns text from its first letter or digit on.
 func SkipSigns(text string) string {

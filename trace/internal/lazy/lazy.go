@@ -11,28 +11,28 @@ import (
 // Regexp compiles a pattern on first use. Those with Unicode classes take long enough to show in every start.
 func Regexp(pattern string) func() *Pattern {
 	return sync.OnceValue(func() *Pattern {
-		ascii, err := automaton.New(pattern)
+		quick, err := automaton.New(pattern)
 		if err != nil {
 			panic(err)
 		}
-		return &Pattern{Regexp: regexp.MustCompile(pattern), ascii: ascii}
+		return &Pattern{Regexp: regexp.MustCompile(pattern), quick: quick}
 	})
 }
 
 // Pattern gives the answers of its Regexp. Most texts hold no match, which it finds out far sooner.
 type Pattern struct {
 	*regexp.Regexp
-	ascii *automaton.Automaton
+	quick *automaton.Automaton
 }
 
 func (p *Pattern) rulesOut(text string) bool {
-	matches, isSure := p.ascii.Matches(text)
+	matches, isSure := p.quick.Matches(text)
 	return isSure && !matches
 }
 
 // MatchString is [regexp.Regexp.MatchString].
 func (p *Pattern) MatchString(text string) bool {
-	if matches, isSure := p.ascii.Matches(text); isSure {
+	if matches, isSure := p.quick.Matches(text); isSure {
 		return matches
 	}
 	return p.Regexp.MatchString(text)

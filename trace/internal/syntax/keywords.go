@@ -1,19 +1,18 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // Keywords are the words that mending never skips, so that it loses no import, no test and no declared name.
-type Keywords struct{ declaring, others func() *regexp.Regexp }
+type Keywords struct{ declaring, others func() *lazy.Pattern }
 
 // NewKeywords takes the words that declare the name after them, and those that import or make a test.
 // Each is a regular expression, with spaces between them.
 func NewKeywords(declaring, importing, testing string) Keywords {
-	anyOf := func(words string) func() *regexp.Regexp {
+	anyOf := func(words string) func() *lazy.Pattern {
 		return lazy.Regexp("^(" + strings.Join(strings.Fields(words), "|") + ")$")
 	}
 	return Keywords{declaring: anyOf(declaring), others: anyOf(importing + " " + testing)}
@@ -21,7 +20,7 @@ func NewKeywords(declaring, importing, testing string) Keywords {
 
 // markLast says whether the last of some pieces that stand side by side is essential.
 func (k Keywords) markLast(pieces []*piece, text string) {
-	matches := func(words *regexp.Regexp, p *piece) bool { return p.kind == wordPiece && words.MatchString(p.In(text)) }
+	matches := func(words *lazy.Pattern, p *piece) bool { return p.kind == wordPiece && words.MatchString(p.In(text)) }
 	last := pieces[len(pieces)-1]
 	declares := matches(k.declaring(), last)
 	last.isEssential = declares || matches(k.others(), last)

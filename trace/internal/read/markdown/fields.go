@@ -214,17 +214,17 @@ func (d *document) readLooseLines(loose []*line) {
 	whole := extract.Declaration{Parent: -1}
 	vocabulary := d.vocabulary
 	// Kiro's plan is a plan wherever it lies.
-	if d.isPlan() || (!d.traced && strings.HasSuffix(d.file.Path, "tasks.md")) {
+	if d.isPlan || (!d.traced && strings.HasSuffix(d.file.Path, "tasks.md")) {
 		vocabulary = d.planVocabulary
 	}
 	markers := vocabulary.Fields(lines)
 	for i, citation := range markers.Citations {
-		if !d.isPlan() {
+		if !d.isPlan {
 			d.file.Loose = append(d.file.Loose, extract.Loose{Citation: citation})
 		}
 		markers.Citations[i].Manner = extract.InPlan
 	}
-	if d.isPlan() {
+	if d.isPlan {
 		whole.Markers = markers
 	}
 	whole.Add(d.tagsInComments())

@@ -61,6 +61,11 @@ type line struct {
 // top returns the number of the first line of the file that belongs to this one.
 func (l *line) top() int { return cmp.Or(l.firstLine, l.Number) }
 
+// hasLostSign reports whether a line of text starts as a row or a heading does.
+func (l *line) hasLostSign() bool {
+	return strings.HasPrefix(l.raw, "|") || strings.HasPrefix(l.raw, "#")
+}
+
 // flattener walks goldmark's tree and appends to the document's lines.
 type flattener struct {
 	*document

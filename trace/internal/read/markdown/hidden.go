@@ -165,7 +165,7 @@ func (d *document) doubtfulBlocks() []hiddenBlock {
 	if last := len(d.hidden) - 1; last >= 0 && d.hidden[last].kind == openFence {
 		leftOver = d.rawLine(d.hidden[last].first)
 	}
-	isRead := d.traced || d.config.Code.Components.Match(d.file.Path)
+	isRead := d.traced || d.isPlan
 	return slices.DeleteFunc(d.hidden, func(block hiddenBlock) bool {
 		return (block.kind == closedFence && d.rawLine(block.last+1) != leftOver) ||
 			(block.kind == indented && !isRead)

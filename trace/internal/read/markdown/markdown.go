@@ -71,6 +71,8 @@ type document struct {
 	unlocated []trace.Figure
 	// traced is set when some type's files include this one.
 	traced bool
+	// isPlan is set if the document is linked as a whole, as a task list among the components is.
+	isPlan bool
 	// kiro, tracey and openSpec are the types of those styles whose files include this one, or nil.
 	kiro, tracey, openSpec *config.Type
 	// isPlainText is set for a file that is no Markdown.
@@ -105,14 +107,12 @@ func (e *Extractor) parse(path, text string) *document {
 			}
 		}
 	}
+	d.isPlan = !d.traced && e.config.Code.Components.Match(path)
 	d.front = readFrontMatter(d.source)
 	d.findDeclaredLines()
 	d.flatten()
 	return d
 }
-
-// isPlan reports whether the document is linked as a whole, as a task list among the components is.
-func (d *document) isPlan() bool { return !d.traced && d.config.Code.Components.Match(d.file.Path) }
 
 // typeOf returns the type of an ID, preferring one whose files include this document.
 func (d *document) typeOf(id string) string {

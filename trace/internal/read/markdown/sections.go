@@ -109,7 +109,7 @@ func (r *reader) readLines(styles []style) {
 func (r *reader) declare() {
 	r.file.Declarations = slices.Grow(r.file.Declarations, len(r.all))
 	for _, s := range r.all {
-		if r.isPlan() {
+		if r.isPlan {
 			s.Markers = extract.Markers{}
 		}
 		r.file.Declarations = append(r.file.Declarations, s.Declaration)
@@ -159,7 +159,7 @@ func firstItem(styles []style, i int, open []*section) *section {
 // addToOpenItems gives a line to the innermost item that is sure, and to the tentative ones within that.
 // The line that starts a tentative item is also a line of those around it.
 func (r *reader) addToOpenItems(l *line) {
-	if r.isPlan() {
+	if r.isPlan {
 		r.loose = append(r.loose, l)
 		return
 	}

@@ -99,7 +99,10 @@ func continuesSentence(rest string) bool {
 
 // fieldAbove returns the name of the blank field, such as "Related:", whose value the line's list or table gives.
 func fieldAbove(l *line) string {
-	if key, value, ok := marker.CutField(l.intro); (l.Bullet || l.kind == rowLine) && ok && value == "" {
+	if !l.Bullet && l.kind != rowLine {
+		return ""
+	}
+	if key, value, ok := marker.CutField(l.intro); ok && value == "" {
 		return key
 	}
 	return ""

@@ -17,7 +17,7 @@ import (
 // rowItem reads a table row that has an ID of its own. The other columns are its fields and links.
 func (d *document) rowItem(i int, open []*section) *section {
 	l := &d.lines[i]
-	if l.kind != rowLine || l.columns == nil || d.isTarget(l, open) {
+	if l.kind != rowLine || l.columns == nil {
 		return nil
 	}
 	idColumn := l.laterID
@@ -25,8 +25,11 @@ func (d *document) rowItem(i int, open []*section) *section {
 		l = withIDFirst(l)
 	}
 	lead := d.leadingID(l.cells[0])
+	if lead.id == "" || d.isTarget(l, open) {
+		return nil
+	}
 	hasTitle := ident.SkipSigns(lead.rest) != ""
-	if lead.id == "" || (len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) || (hasTitle && !d.isTitle(lead.rest)) {
+	if (len(open) > 0 && d.vocabulary.IsLink(l.columns[0])) || (hasTitle && !d.isTitle(lead.rest)) {
 		return nil
 	}
 	onlyRefers := d.isCrossReference(l.rawCells[0])

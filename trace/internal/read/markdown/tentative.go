@@ -168,10 +168,13 @@ func (d *document) labelledItem(i int, open []*section) *section {
 		return nil
 	}
 	id := d.labelledID(l)
+	if id == "" {
+		return nil
+	}
 	// "Requirement ID" may declare in one document, and be a link of the tests in another.
 	key, _, _ := marker.CutField(l.Text)
 	isLink := slices.ContainsFunc(open, func(s *section) bool { return s.vocabulary.IsOwnLink(key) })
-	if id == "" || isLink || isOpen(id, open) {
+	if isLink || isOpen(id, open) {
 		return nil
 	}
 	s := d.newSection(id, extract.Statement, l)
@@ -223,7 +226,7 @@ func (d *document) cardItem(i int, open []*section) *section {
 func (d *document) lineItem(i int, open []*section) *section {
 	l := &d.lines[i]
 	// A row or a heading that has lost a sign is reported instead.
-	if l.kind != textLine || l.linked || strings.IndexAny(l.raw, "|#") == 0 || d.isTarget(l, open) {
+	if l.kind != textLine || l.linked || l.hasLostSign() {
 		return nil
 	}
 	lead := d.leadingID(l.Text)
@@ -234,7 +237,7 @@ func (d *document) lineItem(i int, open []*section) *section {
 	} else if lead.id != "" && !d.opensLineItem(i, lead) {
 		return nil
 	}
-	if lead.id == "" || isOpen(lead.id, open) {
+	if lead.id == "" || isOpen(lead.id, open) || d.isTarget(l, open) {
 		return nil
 	}
 	s := d.newSection(lead.id, extract.Statement, l)

@@ -48,7 +48,7 @@ func (d *document) noteNearIDs(l *line) {
 	text = ident.SkipSigns(text)
 	slip := d.ids.Slip(text)
 	// A row is plain text when its table's head is broken, and so is a heading without its space.
-	standsOut := l.kind != textLine || l.bold != "" || strings.IndexAny(l.raw, "|#") == 0 ||
+	standsOut := l.kind != textLine || l.bold != "" || l.hasLostSign() ||
 		(!l.Bullet && strings.Contains(text, "~") && ident.SkipSigns(text[max(len(slip), len(lead.word)):]) == "")
 	switch {
 	case lead.id != "", d.vocabulary.StartsWithRange(text):
