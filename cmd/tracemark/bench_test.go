@@ -38,20 +38,31 @@ func timed(b *testing.B, total *time.Duration, dir, program string, args ...stri
 
 // cost is what some runs took together, and the most memory that one of them used.
 type cost struct {
-	time time.Duration
-	mib  float64
+	time, cpu time.Duration
+	mib       float64
 }
 
-// add goes through GNU time, since a child of this process would be charged with this one's memory.
 func (c *cost) add(b *testing.B, dir, program string, args ...string) {
 	b.Helper()
+	must(b, c.measure(b, dir, program, args...))
+}
+
+// measure goes through GNU time, since a child of this process would be charged with this one's memory.
+func (c *cost) measure(b *testing.B, dir, program string, args ...string) error {
+	b.Helper()
 	report := filepath.Join(b.TempDir(), "peak")
-	timed(b, &c.time, dir, "time", append([]string{"-f", "%M", "-o", report, program}, args...)...)
+	cmd := exec.Command("time", append([]string{"-q", "-f", "%M", "-o", report, program}, args...)...)
+	cmd.Dir = dir
+	began := time.Now()
+	runErr := cmd.Run()
+	c.time += time.Since(began)
+	c.cpu += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	text, err := os.ReadFile(report)
 	must(b, err)
 	kib, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
 	must(b, err)
 	c.mib = max(c.mib, kib/1024)
+	return runErr
 }
 
 // BenchmarkCheck reports the times of check and impact over ripgrep's, and that of check with a baseline over that without.
