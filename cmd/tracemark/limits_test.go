@@ -46,6 +46,15 @@ func TestAFilePastALimitFailsTheCheck(t *testing.T) {
 		{document, strings.Repeat("- ", 100) + "a", strings.Repeat("- ", 101) + "a", failed, "nested more than 100 deep"},
 		{document, strings.Repeat("**a** b\n", 10_000), strings.Repeat("[a](", 20_000), failed, "too much markup"},
 		{document, "```\n" + strings.Repeat("[a](", 20_000) + "\n```", "# " + strings.Repeat("*a_ ", 20_000), failed, "too much markup"},
+		{
+			document, strings.Repeat("- *a* `b`\n", 1000),
+			strings.Repeat("> - a\n\n", 1000) + strings.Repeat(strings.Repeat("*a* ", 10)+"\n\n", 49_901),
+			failed, "more than 1000000 quotes, list entries and signs",
+		},
+		{
+			document, strings.Repeat("See DSN-SVC-01.\n", 200_000), strings.Repeat("See DSN-SVC-01.\n", 200_001),
+			failed, "more than 200000 IDs",
+		},
 		{document, strings.Repeat("[a]: b\n", 1000), strings.Repeat("[a]: b\n", 45_000), failed, "too much markup"},
 		{
 			document, "a|b\n-|-\n" + strings.Repeat("*a*|[b](c)\n", 20_000),

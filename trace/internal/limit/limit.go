@@ -49,6 +49,9 @@ const (
 // Lines holds for Markdown, each line of which costs up to a kilobyte of memory.
 const Lines = 500_000
 
+// IDs holds for the times that a document writes an ID. Each may be an item, a link or a finding.
+const IDs = 200_000
+
 // SQLSteps is how many rules of the grammar may be tried for each token of a statement.
 const SQLSteps = 200
 
@@ -63,6 +66,8 @@ const (
 	TableCells  = 1_000_000
 	// InheritedTags holds for the tags of a Gherkin or Robot Framework file, each counted for every test that gets it.
 	InheritedTags = 1_000_000
+	// Signs holds for the quotes, list entries and signs of markup in a document, each of which costs a node or two.
+	Signs = 1_000_000
 	// MarkupSteps bounds the searches for the other end of a link, an emphasis or a tag.
 	MarkupSteps = 1_000_000_000
 )

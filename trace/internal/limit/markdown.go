@@ -70,9 +70,9 @@ func checkLengths(source []byte) error {
 
 // spending is what one parse has used of the limits.
 type spending struct {
-	source        []byte
-	cells, steps  int
-	markupCounted bool
+	source              []byte
+	cells, steps, signs int
+	markupCounted       bool
 }
 
 func spendingIn(context parser.Context) *spending { return context.Get(spendingKey).(*spending) }
@@ -85,6 +85,14 @@ func (s *spending) addSteps(steps, offset int) {
 	}
 }
 
+func (s *spending) addSigns(signs, offset int) {
+	s.signs += signs
+	if s.signs > Signs {
+		cause := fmt.Sprintf("it has more than %d quotes, list entries and signs of markup", Signs)
+		panic(&Error{s.lineAt(offset), cause, "split it"})
+	}
+}
+
 // depthGuard is asked first wherever a quote or a list may open, and opens nothing.
 type depthGuard struct{ parser.BlockParser }
 
@@ -93,6 +101,10 @@ func (depthGuard) CanInterruptParagraph() bool { return true }
 func (depthGuard) CanAcceptIndentedLine() bool { return false }
 
 func (depthGuard) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	line, at := reader.PeekLine()
+	if parent.Kind() == ast.KindList || bytes.HasPrefix(util.TrimLeftSpace(line), []byte(">")) {
+		spendingIn(context).addSigns(1, at.Start)
+	}
 	depth := 0
 	for ; parent != nil; parent = parent.Parent() {
 		if kind := parent.Kind(); kind == ast.KindBlockquote || kind == ast.KindListItem {
@@ -100,7 +112,6 @@ func (depthGuard) Open(parent ast.Node, reader text.Reader, context parser.Conte
 		}
 	}
 	if depth >= Blocks {
-		_, at := reader.Position()
 		panic(TooDeep(spendingIn(context).lineAt(at.Start), Blocks))
 	}
 	return nil, parser.NoChildren
@@ -159,6 +170,9 @@ func (s *spending) countMarkup(block ast.Node) {
 			}
 		}
 		s.addSteps(steps, at.Start)
+	}
+	if signs > 0 {
+		s.addSigns(signs, block.Lines().At(0).Start)
 	}
 	for child := block.FirstChild(); child != nil; child = child.NextSibling() {
 		s.countMarkup(child)

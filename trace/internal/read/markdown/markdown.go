@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"fmt"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -94,6 +95,10 @@ func (e *Extractor) parse(path, text string) *document {
 		return d
 	}
 	d.source = newSource(text)
+	d.limitErr = d.checkIDCount()
+	if d.limitErr != nil {
+		return d
+	}
 	for i := range e.config.Types {
 		if t := &e.config.Types[i]; t.Holds(path) {
 			d.traced = true
@@ -112,6 +117,23 @@ func (e *Extractor) parse(path, text string) *document {
 	d.findDeclaredLines()
 	d.flatten()
 	return d
+}
+
+// checkIDCount spares the survey, to which far more looks like an ID than to any configuration.
+func (d *document) checkIDCount() error {
+	// An ID and the sign after it take two bytes at least.
+	if len(d.text) <= 2*limit.IDs || d.config.IsSurvey {
+		return nil
+	}
+	count := 0
+	for at := range d.vocabulary.IDs().All(d.text) {
+		count++
+		if count > limit.IDs {
+			cause := fmt.Sprintf("it writes more than %d IDs", limit.IDs)
+			return &limit.Error{Line: d.lineAt(at), Cause: cause, Remedy: "split it"}
+		}
+	}
+	return nil
 }
 
 // typeOf returns the type of an ID, preferring one whose files include this document.
