@@ -87,7 +87,11 @@ func (a *Automaton) Longest(text string) (end int, isSure bool) {
 		if text[i] >= utf8.RuneSelf {
 			return 0, false
 		}
-		s = a.step(s, rune(text[i]))
+		from := s
+		s = from.next[text[i]].Load()
+		if s == nil {
+			s = a.addStep(from, rune(text[i]))
+		}
 		if s == nil {
 			return 0, false
 		}

@@ -148,7 +148,7 @@ func (s *survey) citationIn(line, heading string) (c citation) {
 		case strings.Trim(line[:at], lineSigns) == "":
 			c.spelling = heading
 		default:
-			c.spelling = spellingBefore(line[:at])
+			c.spelling = s.spellingBefore(line[:at])
 		}
 		c.ids = append(c.ids, strings.Clone(id))
 	}
@@ -157,14 +157,26 @@ func (s *survey) citationIn(line, heading string) (c citation) {
 	}
 	at := kiroNumber().FindStringIndex(line)
 	if at != nil && mentionsReq().MatchString(line[:at[0]]) {
-		if spelling := spellingBefore(line[:at[0]]); isLinkWord(spelling) {
+		if spelling := s.spellingBefore(line[:at[0]]); isLinkWord(spelling) {
 			return citation{ids: []string{line[at[0]:at[1]]}, spelling: spelling}
 		}
 	}
 	return c
 }
 
-func spellingBefore(text string) string {
+// spellingBefore remembers the spellings that it finds, since a project writes the same few everywhere.
+func (s *survey) spellingBefore(text string) string {
+	if known, isKnown := s.spellings.Load(text); isKnown {
+		return known.(string)
+	}
+	spelling := strings.Clone(findSpelling(text))
+	if spelling != "" {
+		s.spellings.Store(strings.Clone(text), spelling)
+	}
+	return spelling
+}
+
+func findSpelling(text string) string {
 	if tag := marker.TagBefore(text); tag != "" {
 		return tag
 	}

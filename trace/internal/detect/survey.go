@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -58,6 +59,8 @@ type survey struct {
 	others        []*surveyed
 	noise         []*surveyed
 	requestFolder string
+	// spellings holds, for the text before an ID, the spelling that it ends in.
+	spellings sync.Map
 }
 
 // surveyed is one file.

@@ -50,12 +50,7 @@ func IsASCII(text string) bool {
 }
 
 // IsWordRune reports whether r is a letter or a digit.
-func IsWordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return ('a' <= r && r <= 'z') || ('A' <= r && r <= 'Z') || isDigit(r)
-	}
-	return unicode.IsLetter(r) || unicode.IsDigit(r)
-}
+func IsWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // SkipSigns returns text from its first letter or digit on.
 func SkipSigns(text string) string {
@@ -89,6 +84,9 @@ func Word(text string) string {
 	previous := ' '
 	for i, r := range text {
 		switch {
+		case 'a' <= r && r <= 'z' && previous < utf8.RuneSelf:
+			// Most characters are these.
+			end = i + 1
 		case r < utf8.RuneSelf && previous >= utf8.RuneSelf && unicode.IsLetter(r) && IsUnspaced(previous):
 			return text[:end]
 		case IsWordRune(r):

@@ -7,11 +7,11 @@ import (
 	"runtime/metrics"
 )
 
-// Left alone, the garbage collector runs whenever the heap has doubled: thirty times while a scan's heap is still
-// small, and too late when it is large. So the heap may grow to smallHeap freely, and beyond that by leastGrowth.
+// Left alone, the garbage collector runs whenever the heap has doubled, which is dozens of times while a scan's heap
+// is still small. So the heap may grow to smallHeap freely, and beyond that by the usual percentage.
 const (
-	smallHeap   = 96 << 20
-	leastGrowth = 50
+	smallHeap   = 64 << 20
+	usualGrowth = 100
 	// runtimeMinimum is the heap below which Go does not collect, at a growth of 100%.
 	runtimeMinimum = 4 << 20
 )
@@ -30,5 +30,5 @@ func PaceCollector() {
 
 // growthFor returns by how many percent a heap may grow before the next collection.
 func growthFor(live uint64) int {
-	return max(int(100*smallHeap/max(live, runtimeMinimum))-100, leastGrowth)
+	return max(int(100*smallHeap/max(live, runtimeMinimum))-100, usualGrowth)
 }

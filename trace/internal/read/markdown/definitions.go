@@ -22,6 +22,9 @@ func (d *document) withDefinitions(text string, item *trace.Item) string {
 	if d.definitions == nil {
 		d.findDefinitions()
 	}
+	if len(d.definitions) == 0 {
+		return text
+	}
 	var added []int
 	for _, used := range label().FindAllString(text, -1) {
 		number := d.definitions[strings.ToLower(used)]

@@ -34,12 +34,12 @@ type logRow struct {
 	idColumn, idLine int
 }
 
-// noteRun notes the results in the table that starts on a line, if one does. open holds the items around it.
+// mayOpenTable reports whether a line is the head of a table, or a row that stands under none.
+func (l *line) mayOpenTable() bool { return (l.kind == rowLine && l.columns == nil) || isLooseRow(l) }
+
+// noteRun notes the results in the table that a line may open. open holds the items around it.
 func (d *document) noteRun(l *line, open []*section) {
-	isHead := l.kind == rowLine && l.columns == nil
-	if d.config.IsSurvey || (!isHead && !isLooseRow(l)) {
-		return
-	}
+	isHead := l.kind == rowLine
 	at, _ := slices.BinarySearchFunc(d.lines, l.Number, func(l line, number int) int { return l.Number - number })
 	if !isHead && at > 0 && (d.lines[at-1].kind == rowLine || isLooseRow(&d.lines[at-1])) {
 		return

@@ -119,7 +119,9 @@ func (r *reader) declare() {
 func (r *reader) read(i int, styles []style) {
 	l := &r.lines[i]
 	r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.top()-1)
-	r.noteRun(l, r.ownersOfRuns())
+	if l.mayOpenTable() && !r.config.IsSurvey {
+		r.noteRun(l, r.ownersOfRuns())
+	}
 	s := firstItem(styles, i, r.open)
 	if s != nil {
 		isReplaced := func(open *section) bool { return (open.Tentative || !s.Tentative) && s.replaces(open) }
