@@ -21,6 +21,7 @@ func ChangeSections(r *report.Change) []Section {
 	contracts, changed := worstFirst(r.Contracts), items(report.Changed)
 	isDoubted := func(c report.Contract) bool { return c.Verdict != report.Compatible }
 	reachedItems, affected := each(r.ThroughCode.Items, reachedRow), each(r.Affected, affectedFileRow)
+	documents := each(r.Documents, documentRow)
 	noTests := noneObserved
 	if len(r.ThroughCode.Tests) > 0 {
 		noTests = "none by written links"
@@ -31,6 +32,8 @@ func ChangeSections(r *report.Change) []Section {
 			Brief: briefly(each(where(contracts, isDoubted), contractRow), 3, 2),
 		},
 		{Title: "changed items", Rows: changed, Brief: briefly(changed, 5, 2), Hidden: !r.Traced},
+		{Title: "changed text outside items", Rows: documents, Brief: briefly(documents, 3, 1)},
+		{Title: "linked tests that are gone", Rows: each(r.RemovedTests, nameRow), Brief: namesInBrief(r.RemovedTests)},
 		{Title: "items upstream", Rows: items(report.Upstream), Brief: offTheLine(r, report.Upstream)},
 		{Title: "items downstream", Rows: items(report.Downstream), Brief: offTheLine(r, report.Downstream)},
 		{
@@ -165,6 +168,16 @@ func (v Verdicts) touchedRow(item report.TouchedItem) Row {
 	links("removed", c.Unlinked)
 	if c.Moved {
 		row.Details = append(row.Details, say("was in "+c.Before.Path))
+	}
+	return row
+}
+
+func documentRow(d report.DocumentChange) Row {
+	row := nameRow(d.Path)
+	row.Redline = AroundChanges(d.Redline, 20)
+	if len(d.Redline) == 1 && d.Redline[0].Kind == report.Kept {
+		row.Redline = nil
+		row.Note = say("a figure or the layout differs")
 	}
 	return row
 }

@@ -22,7 +22,8 @@ func TestEverySectionOfAChangeReachesEveryFormat(t *testing.T) {
 		Contracts: []report.Contract{{Path: "api.yaml", Verdict: report.Breaking, Validate: []string{markup}}},
 		Affected:  []report.AffectedFile{{Path: "near.go", Priority: report.PriorityHigh, Reasons: []string{markup}}},
 		TraceImpact: report.TraceImpact{
-			Traced: true, Untraced: []string{"untraced.go"},
+			RemovedTests: []string{"TEST-3"},
+			Traced:       true, Untraced: []string{"untraced.go"},
 			Tests: []report.TouchedItem{{Item: item("TEST-1"), Because: markup}},
 			Items: []report.TouchedItem{
 				{Item: item("REQ-1"), Relation: report.Changed, Redline: report.Redline("old", markup)},
@@ -31,10 +32,11 @@ func TestEverySectionOfAChangeReachesEveryFormat(t *testing.T) {
 			},
 		},
 		ThroughCode: report.CodeImpact{
-			Items: []report.CodeReached{{Affected: report.Affected{RiskNode: report.RiskNode{ID: "REQ-8"}}, Because: markup}},
-			Tests: []report.CodeReached{{Affected: report.Affected{RiskNode: report.RiskNode{ID: "TEST-2"}}, Command: markup}},
+			Items: []report.CodeReached{{Affected: report.Affected{RiskNode: report.RiskNode{ID: "REQ-8", Label: "need"}}, Because: markup}},
+			Tests: []report.CodeReached{{Affected: report.Affected{RiskNode: report.RiskNode{ID: "TEST-2", Label: "test"}}, Command: markup}},
 		},
-		ListAll: true,
+		Documents: []report.DocumentChange{{Path: "limits.md", Redline: report.Redline("old", markup)}},
+		ListAll:   true,
 		ReviewPlan: report.ReviewPlan{
 			ModulesFrom: "folders", Unassigned: []string{"unassigned.go"}, Critical: []string{"critical.go"},
 			Packages:   []report.Module{{Name: "a-package", Owners: []string{markup}}},

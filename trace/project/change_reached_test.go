@@ -1,6 +1,8 @@
 package project_test
 
 import (
+	"cmp"
+	"fmt"
 	"testing"
 
 	"github.com/tracemark/tracemark/trace/project"
@@ -59,6 +61,61 @@ func TestAnOverloadNamesOnlyItsOwnRequirements(t *testing.T) {
 		expect(t, name, changed.Candidate, c.line)
 		expect(t, name, reachedOf(changed.ThroughCode.Items), c.reached)
 	}
+}
+
+func TestAChangeOfBehaviourIsNeverTheSameCode(t *testing.T) {
+	t.Parallel()
+	const slashes, hash = "// Implements: DSN-1\n", "# Implements: DSN-1\n"
+	for name, c := range map[string]struct{ file, code, old, now string }{
+		"iota":        {"a.go", "package a\n" + slashes + "\nconst (\n\tOff = iota\n\tLow\n\tHigh\n)\n", "Low\n\tHigh", "High\n\tLow"},
+		"a directive": {"a.go", "package a\n" + slashes + "\n//go:embed one.txt\nvar text string\n", "one.txt", "two.txt"},
+		"order":       {"a.py", hash + "\nA = 1\nB = A\nA = 2\n", "B = A\nA = 2", "A = 2\nB = A"},
+		"a return":    {"a.js", slashes + "function f() {\n  return 8\n}\n", "return 8", "return\n  8"},
+		"a macro":     {"a.c", slashes + "\n#define LIMIT(x) x\n", "LIMIT(x)", "LIMIT (x)"},
+	} {
+		r := tracedStore(t)
+		r.write(files{"src/" + c.file: c.code})
+		r.commit().replace("src/"+c.file, c.old, c.now)
+		expect(t, name, r.uncommitted().Candidate, "DSN-1 | REQ-1")
+	}
+}
+
+func TestUsersWithoutAnEdgeAreReached(t *testing.T) {
+	t.Parallel()
+	const user = "package a\n\n// Implements: DSN-2\n"
+	for name, c := range map[string]struct{ changed, code, user, old, now string }{
+		"a caller in its file": {"a.c", "// Implements: DSN-1\nint limit() { return 1; }\nint twice() { return 2 * limit(); }\n" +
+			"// Implements: DSN-2\nint total() { return twice(); }\n// Implements: DSN-3\nint other() { return 0; }\n", "", "1;", "5;"},
+		"a later constant": {"a.go", "package a\nconst (\n\tOff = iota\n\tHigh\n)\n", user + "func F() int { return High }\n",
+			"\tHigh", "\tMid\n\tHigh"},
+		"what init sets": {"a.go", "package a\nfunc init() { limit = 1 }\n",
+			"package a\nvar limit int\n\n// Implements: DSN-2\nfunc F() int { return limit }\n", "= 1", "= 0"},
+		"an interface": {"a.go", "package a\ntype Real struct{}\nfunc (Real) Ok() bool { return false }\n",
+			user + "func F(c Checker) bool { return c.Ok() }\n\ntype Checker interface{ Ok() bool }\n", "false", "true"},
+	} {
+		r := tracedStore(t)
+		r.write(files{"go.mod": "module example.com/m\n", "src/" + c.changed: c.code, "src/user.go": cmp.Or(c.user, "package a\n")})
+		r.commit().replace("src/"+c.changed, c.old, c.now)
+		expect(t, name, reachedOf(r.uncommitted().ThroughCode.Items), "DSN-2 | REQ-2")
+	}
+}
+
+func TestWhatIsNoItemIsNamedToo(t *testing.T) {
+	t.Parallel()
+	r := tracedStore(t)
+	r.replace("docs/design.md", "## DSN-1", "# Limits\nAt most 100 mL/h.\n## DSN-1")
+	r.commit().replace("docs/design.md", "100", "900")
+	r.replace("tests/test_store.py", "def test_put", "def put")
+	changed := r.uncommitted()
+	expect(t, "removed", changed.RemovedTests, "tests/test_store.py::test_put")
+	expectText(t, fmt.Sprint(changed.Documents), "docs/design.md", "{deleted  100} {inserted  900}")
+}
+
+func TestMovingAFileOutOfTheCodeTouchesWhatItCites(t *testing.T) {
+	t.Parallel()
+	r := tracedStore(t)
+	r.git("mv src/store.py store.py")
+	expect(t, "moved", r.uncommitted().Candidate, "DSN-1 | DSN-2 | REQ-1 | REQ-2")
 }
 
 // Verifies: REQ-RISK

@@ -14,6 +14,8 @@ type Change struct {
 	Files []ChangedFile `json:"files"`
 	TraceImpact
 	ThroughCode CodeImpact `json:"through_code"`
+	// Documents holds the traced ones whose text outside items differs.
+	Documents []DocumentChange `json:"documents"`
 	// Affected holds the files outside the diff that are worth a look, strongest first.
 	Affected []AffectedFile `json:"affected"`
 	History  HistoryRead    `json:"history"`
@@ -88,6 +90,8 @@ type TraceImpact struct {
 	Items []TouchedItem `json:"items"`
 	// Tests holds the automated tests to run, sorted by ID.
 	Tests []TouchedItem `json:"tests"`
+	// RemovedTests holds the linked tests that are gone, sorted by ID.
+	RemovedTests []string `json:"removed_tests"`
 	// Untraced holds the changed source files that no link reaches.
 	Untraced []string `json:"untraced"`
 	ImpactsLine

@@ -72,9 +72,9 @@ func linksOnlyIn(g *trace.Graph, item *trace.Item, otherGraph *trace.Graph, othe
 	return only
 }
 
-// CompareOutsideItems lists the traced documents whose text outside items differs between two whole snapshots.
-func CompareOutsideItems(old, current *snapshot.Snapshot, covers []string) (changes []report.DocumentChange) {
-	for _, path := range snapshot.ChangedFiles(old, current, false) {
+// CompareOutsideItems lists the traced documents, among some, whose text outside items differs.
+func CompareOutsideItems(old, current *snapshot.Snapshot, paths, covers []string) (changes []report.DocumentChange) {
+	for _, path := range paths {
 		was, is := old.Rest(path), current.Rest(path)
 		isOnlyHeadings := (was.Digest == "" && !is.HasProse) || (is.Digest == "" && !was.HasProse)
 		isTraced := IsTracedDocument(old, path, covers) || IsTracedDocument(current, path, covers)

@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -112,8 +113,36 @@ func (f *File) compare(old, now *symbols.Unit) {
 		return
 	}
 	// Where the parser lost its way, finding no difference proves nothing.
-	f.TopLevel = old.Rest != now.Rest || (len(f.Symbols) == 0 && (old.Damaged || now.Damaged))
+	f.TopLevel = old.Rest != now.Rest || (len(f.Symbols) == 0 && (old.Damaged || now.Damaged)) ||
+		!slices.Equal(assignmentsIn(old, now), assignmentsIn(now, old)) || f.hasSymbol(now.Language().Symbols.RunsAtLoad)
 	f.SameCode = len(f.Symbols) == 0 && !f.TopLevel
+}
+
+func (f *File) hasSymbol(name string) bool {
+	return name != "" && slices.ContainsFunc(f.Symbols, func(s report.ChangedSymbol) bool { return s.Name == name })
+}
+
+// assignmentsIn names the variables that both versions assign as often, in the order in which one of them does.
+// That order decides their values.
+func assignmentsIn(unit, other *symbols.Unit) []string {
+	type assignment struct {
+		line int
+		name string
+	}
+	var all []assignment
+	for _, s := range unit.Symbols {
+		if s.Kind == syntax.Variable && len(other.Symbol(s.Name).Definitions()) == len(s.Definitions()) {
+			for _, d := range s.Definitions() {
+				all = append(all, assignment{d.LastLine, s.Name})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b assignment) int { return a.line - b.line })
+	names := make([]string, len(all))
+	for i, one := range all {
+		names[i] = one.name
+	}
+	return names
 }
 
 func symbolsOf(unit *symbols.Unit) []*symbols.Symbol {

@@ -48,6 +48,7 @@ func (d *Diff) TraceImpact() report.TraceImpact {
 	moved := t.addChangedDocuments()
 	changed := t.inRelation(report.Changed)
 	r := report.TraceImpact{Items: []report.TouchedItem{}, Tests: []report.TouchedItem{}, Untraced: t.addChangedCode()}
+	r.RemovedTests = t.removedTests()
 	uncovered := t.addUncovered(changed)
 	t.addReassessed(changed)
 	for _, v := range d.views() {
@@ -196,7 +197,7 @@ func (t *tracer) addMarked(f *File, old, now markers) {
 			}
 		}
 	}
-	if f.whole {
+	if f.whole || t.leavesItsGlobs(f) {
 		lead(slices.Concat(now, old), fmt.Sprintf("%s (%s)", f.Path, verb(f.Status)))
 		return
 	}
@@ -213,6 +214,28 @@ func (t *tracer) addMarked(f *File, old, now markers) {
 	unexplained := func(m mark) bool { return t.touched[stableRef(m.to)] == nil }
 	lead(now.without(old).where(unexplained), f.Path+" (marker added)")
 	lead(old.without(now).where(unexplained), f.Path+" (marker removed)")
+}
+
+// leavesItsGlobs holds for a file that was moved out of the code, or between components and tests.
+func (d *Diff) leavesItsGlobs(f *File) bool {
+	code := d.After.Config.Code
+	return f.Status == report.StatusRenamed &&
+		(code.Components.Match(f.old) != code.Components.Match(f.now) || code.Tests.Match(f.old) != code.Tests.Match(f.now))
+}
+
+// removedTests returns the linked tests that the base has, and the later side does not.
+func (t *tracer) removedTests() []string {
+	removed := []string{}
+	for _, item := range t.Before.Trace.Items() {
+		if item.Type != trace.TypeTest || !item.IsLocal() || t.byOld[item.Path] == nil || t.today(item) != nil {
+			continue
+		}
+		for range t.Before.Trace.LinksFrom(item.Ref()) {
+			removed = append(removed, item.ID)
+			break
+		}
+	}
+	return removed
 }
 
 // addTestsIn adds a file's changed tests, and all of them if code that they may share changed.

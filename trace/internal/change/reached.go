@@ -45,7 +45,9 @@ func (d *Diff) CodeImpact(written report.TraceImpact) report.CodeImpact {
 			r.addMarked(user, r.markersIn(user.Path).ofUser(user.Symbol))
 		}
 	}
-	r.addOtherOverloads()
+	for _, f := range d.Files {
+		r.addNamers(f)
+	}
 	return r.CodeImpact
 }
 
@@ -62,6 +64,7 @@ func (d *Diff) users() []risk.User {
 		if f.now != "" && (f.whole || f.TopLevel) {
 			now = append(now, risk.Code{Path: f.now})
 		}
+		now = append(now, d.setAtLoad(f)...)
 		for _, symbol := range f.Symbols {
 			if symbol.Status == report.StatusDeleted {
 				gone = append(gone, risk.Code{Path: f.old, Symbol: symbol.Name})
@@ -70,7 +73,7 @@ func (d *Diff) users() []risk.User {
 			}
 		}
 	}
-	users := slices.Concat(d.After.usersOf(now), slices.DeleteFunc(d.Before.usersOf(gone), d.isGone))
+	users := slices.Concat(d.After.usersOf(now), slices.DeleteFunc(d.Before.usersOf(gone), d.isGone), d.usersByInterface())
 	slices.SortStableFunc(users, func(a, b risk.User) int {
 		return cmp.Or(cmp.Compare(doubtOf(a), doubtOf(b)), cmp.Compare(len(a.Via), len(b.Via)))
 	})
@@ -108,9 +111,12 @@ func (r *reacher) markersIn(path string) markers {
 }
 
 // ofUser returns all the markers of a file, or those of one symbol.
+// An unmarked symbol does not stand for the marked ones beside it: those that use it are reached themselves.
 func (ms markers) ofUser(symbol string) markers {
 	if symbol != "" {
-		ms = ms.of(symbol)
+		ms = ms.of(symbol).where(func(m mark) bool {
+			return m.symbol == "" || within(m.symbol, symbol) || within(symbol, m.symbol)
+		})
 	}
 	return ms.where(func(m mark) bool { return !m.onTest && !m.Assumption })
 }
@@ -183,20 +189,4 @@ func (r *reacher) with(list []report.CodeReached, user risk.User, item *trace.It
 		Path: item.Path, Line: item.Line,
 	}
 	return append(list, reached)
-}
-
-// addOtherOverloads stands in for the calls between overloads, which are one symbol to the code graph.
-func (r *reacher) addOtherOverloads() {
-	for _, f := range r.Files {
-		for _, symbol := range f.Symbols {
-			callers := r.markersIn(f.now).where(func(m mark) bool {
-				return m.symbol == symbol.Name && m.definition.MayCallOthers && !m.Assumption
-			})
-			user := risk.User{}
-			user.ID = "another overload of " + f.now + "::" + symbol.Name
-			user.Status = report.PossiblyAffected
-			user.Via = []report.Step{}
-			r.addMarked(user, callers)
-		}
-	}
 }

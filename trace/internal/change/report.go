@@ -8,7 +8,10 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/product"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -52,6 +55,7 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 		ReviewPlan: diff.ReviewPlan(ownership), Contracts: contracts, Failures: []string{},
 	}
 	r.ThroughCode = diff.CodeImpact(r.TraceImpact)
+	r.Documents = c.changedDocuments()
 	r.ListAll = query.All
 	if !history.Start.IsZero() {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)
@@ -71,6 +75,24 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 	r.Header = c.header(r)
 	r.Verdicts = p.Evidence.VerdictsOf(touched)
 	return r, nil
+}
+
+// changedDocuments compares what the changed documents say outside their items, such as a table of limits.
+func (c *Comparison) changedDocuments() []report.DocumentChange {
+	var paths []string
+	for _, delta := range c.deltas {
+		if read.IsDocument(c.After.Config, delta.Path()) && delta.Old.Path != "" && delta.Old.Path == delta.New.Path {
+			paths = append(paths, delta.Path())
+		}
+	}
+	if len(paths) == 0 {
+		return []report.DocumentChange{}
+	}
+	changes := baseline.CompareOutsideItems(snapshot.Of(c.Before.Whole()), snapshot.Of(c.After.Whole()), paths, nil)
+	for i := range changes {
+		changes[i].Since = c.describe().Against
+	}
+	return append([]report.DocumentChange{}, changes...)
 }
 
 func (c *Comparison) readHistory(since Since) *History {

@@ -32,6 +32,11 @@ func (d *protoDefinition) uses(number int32) bool {
 	return slices.ContainsFunc(d.members, func(m *protoMember) bool { return m.number == number })
 }
 
+// firstWith takes a number that is in use.
+func (d *protoDefinition) firstWith(number int32) *protoMember {
+	return d.members[slices.IndexFunc(d.members, func(m *protoMember) bool { return m.number == number })]
+}
+
 // compareNumbered judges the fields of a message or the values of an enum, which travel as their numbers.
 func compareNumbered(old, now *protoDefinition, j judge) {
 	if now.kind == "enum" && old.members[0].number != now.members[0].number {
@@ -47,6 +52,8 @@ func compareNumbered(old, now *protoDefinition, j judge) {
 		switch {
 		case m.now == nil:
 			memberRemoved(name, m.old, now, j)
+		case m.old == nil && now.kind == "enum" && old.uses(m.now.number) && now.firstWith(m.now.number) == m.now:
+			j.find(mayBreak, "enum-value-renamed", m.now.Place, "%s was added before its alias, so JSON now has that name", name)
 		case m.old == nil:
 			memberAdded(name, m.now, old, j)
 		case m.old.number != m.now.number:

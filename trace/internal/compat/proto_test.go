@@ -133,6 +133,7 @@ func TestProtobufIsComparedByWhatItDoes(t *testing.T) {
 			int32 a = 1 [features.field_presence = LEGACY_REQUIRED];
 			G g = 2 [features.message_encoding = DELIMITED]; }`,
 			"maybe syntax-changed"},
+		{"an alias goes first", aliased + "C = 1; }", aliased + "D = 1; C = 1; }", "maybe enum-value-renamed E"},
 		{"a move that loses required", two + "message M { required int32 a = 1; }",
 			edition + "message M { int32 a = 1; }",
 			"breaking label-changed M | compatible feature-changed M | maybe syntax-changed"},

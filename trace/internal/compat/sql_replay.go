@@ -185,7 +185,8 @@ func (m *migration) createIndex(s *statement) {
 	if !ifAbsent || !m.indexes[key].unique {
 		m.indexes[key] = made
 	}
-	if made.unique {
+	// An index is worked out for each row, so one on a cast or a quotient refuses the rows for which that fails.
+	if made.unique || target.has("::", "CAST", "/", "%") {
 		at := m.placeOf(s.tokens)
 		m.touch(s, made.table).now.constraints["unique"+target.String()] = sqlConstraint{Place: at}
 	}

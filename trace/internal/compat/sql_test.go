@@ -161,6 +161,7 @@ func TestWhatOnlyLooksHarmless(t *testing.T) {
 		`ALTER TABLE t ADD IF NOT EXISTS "A" int NOT NULL`:                             "breaking not-null-column-added t",
 		"ALTER TABLE t ADD key varchar(max) NOT NULL":                                  "breaking not-null-column-added t",
 		"ALTER TABLE t ALTER a TYPE text USING upper(a)":                               "maybe rows-changed t",
+		"CREATE INDEX cast_of ON t ((a::int))":                                         "maybe constraint-added t",
 		"ALTER TABLE t ADD UNIQUE (id)":                                                "maybe constraint-added t",
 		"ALTER TABLE t RENAME CONSTRAINT k TO l":                                       "maybe constraint-renamed t",
 		"ALTER TABLE u ADD IF NOT EXISTS c int, DROP c":                                "breaking column-dropped u",

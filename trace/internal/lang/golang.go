@@ -19,16 +19,19 @@ import (
 
 func golang() *Language {
 	return &Language{
-		Name:        "Go",
-		Extensions:  []string{".go"},
-		Family:      Family{ID: "go", Linker: GoPackages, Ecosystem: "go", FollowsUses: true, ImportsFolders: true},
-		Parser:      goParser{},
-		Text:        TextRules{BlockComments: true, BacktickStrings: true, OneLineStrings: true},
+		Name:       "Go",
+		Extensions: []string{".go"},
+		Family:     Family{ID: "go", Linker: GoPackages, Ecosystem: "go", FollowsUses: true, ImportsFolders: true},
+		Parser:     goParser{},
+		Text: TextRules{
+			BlockComments: true, BacktickStrings: true, OneLineStrings: true,
+			Directives: []string{"//go:", "// +build ", "//export "},
+		},
 		Tests:       TestRules{Files: []string{"**/*_test.go"}, Opening: `func Test\w*\(`},
 		Reports:     ReportRules{Dialect: ByImportPath},
 		Runners:     []Runner{{"go.mod", goTest}},
 		ReadImports: readGoImports,
-		Symbols:     SymbolRules{Flat: true},
+		Symbols:     SymbolRules{Flat: true, RunsAtLoad: "init"},
 	}
 }
 
@@ -83,12 +86,8 @@ func (goParser) Survey(text string, wantTests bool) (*syntax.Survey, error) {
 			found.Closures = append(found.Closures, spanOf(node))
 		case *ast.ImportSpec:
 			found.ImportStatements = append(found.ImportStatements, spanOf(node.Path))
-		case *ast.TypeSpec:
-			found.Define(syntax.Type, spanOf(node), spanOf(node.Name))
-		case *ast.ValueSpec:
-			for _, name := range node.Names {
-				found.Define(syntax.Variable, spanOf(node), spanOf(name))
-			}
+		case *ast.GenDecl:
+			defineGo(found, node, spanOf)
 		case *ast.CallExpr:
 			c := syntax.Call{Span: spanOf(node), Callee: spanOf(node.Fun)}
 			c.Arguments = syntax.Span{Start: c.Callee.End, End: max(c.Callee.End, c.End)}

@@ -43,6 +43,8 @@ type TextRules struct {
 	IndentedBlocks bool
 	// Macros is set if valid code routinely parses with errors.
 	Macros bool
+	// Directives holds the starts of the comments that are code.
+	Directives []string
 }
 
 // TestRules says where tests live, and what looks like one. The Parser finds the tests themselves.
@@ -118,6 +120,8 @@ type Runner struct {
 
 // SymbolRules says how names are defined and used.
 type SymbolRules struct {
+	// RunsAtLoad names the function that nothing calls, and that runs as code outside all functions does.
+	RunsAtLoad string
 	// Self holds the words by which a method names its object or its class.
 	Self []string
 	// Flat is set if no symbol is inside another, and AttributesInClass if a variable in a class is no symbol.

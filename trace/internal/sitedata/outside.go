@@ -19,7 +19,8 @@ import (
 func (c control) documentChanges(m *product.Member, pasts []past) (changes []report.DocumentChange) {
 	now := snapshot.Of(m.Repo.Whole())
 	for _, then := range pasts {
-		for _, change := range baseline.CompareOutsideItems(then.Snapshot, now, then.covers) {
+		paths := snapshot.ChangedFiles(then.Snapshot, now, false)
+		for _, change := range baseline.CompareOutsideItems(then.Snapshot, now, paths, then.covers) {
 			change.Findings = c.findings.suspectsIn(m, change.Path)
 			change.Path = m.Shown(change.Path)
 			at := slices.IndexFunc(changes, func(other report.DocumentChange) bool {

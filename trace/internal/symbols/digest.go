@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
 
@@ -19,7 +21,8 @@ func (r *unitReader) digest() {
 	}
 	isComment := make([]bool, len(r.Text))
 	for _, c := range r.Comments {
-		syntax.Fill(isComment, c.Span, true)
+		isDirective := func(start string) bool { return strings.HasPrefix(c.In(r.Text), start) }
+		syntax.Fill(isComment, c.Span, !slices.ContainsFunc(r.language.Text.Directives, isDirective))
 	}
 	// cuts holds, for each symbol with overloads, where in its code each of them begins.
 	cuts := map[int32][]int{}
@@ -37,8 +40,11 @@ func (r *unitReader) digest() {
 		case r.Inert[at] && c == '\'' && r.language.Text.EitherQuote && (at == 0 || !r.Inert[at-1] || !r.Inert[at+1]):
 			*own = append(*own, '"')
 		default:
-			if spaced && syntax.IsWordByte(c) && len(*own) > 0 && syntax.IsWordByte((*own)[len(*own)-1]) {
+			if spaced && len(*own) > 0 && syntax.IsWordByte((*own)[len(*own)-1]) && (syntax.IsWordByte(c) || r.isAfterMacroName(at)) {
 				*own = append(*own, ' ')
+			}
+			if spaced && r.startsNextStatement(at, *own) {
+				*own = append(*own, ';')
 			}
 			*own = append(*own, c)
 			spaced = false
@@ -47,9 +53,31 @@ func (r *unitReader) digest() {
 	}
 	r.Rest = sum(code[0])
 	for i, symbol := range r.Symbols {
-		symbol.Digest = sum(code[i+1])
+		symbol.Digest = sum(append(code[i+1], r.implied[symbol]...))
 		r.addOverloads(symbol, code[i+1], cuts[int32(i+1)])
 	}
+}
+
+var macroName = lazy.Regexp(`^\s*#\s*define\s+\w+\s+$`)
+
+// isAfterMacroName finds the bracket that a space makes a part of a macro's text, and not of its parameters.
+func (r *unitReader) isAfterMacroName(at int) bool {
+	if !r.language.Text.Macros || r.Text[at] != '(' {
+		return false
+	}
+	const longest = 200
+	before := r.Text[max(at-longest, 0):at]
+	return macroName().MatchString(before[strings.LastIndexByte(before, '\n')+1:])
+}
+
+// startsNextStatement reports whether a line's end has cut a token off from a word such as "return" before it.
+func (r *unitReader) startsNextStatement(at int, code []byte) bool {
+	if !r.language.Text.OptionalSemicolons || r.Text[at] == '}' {
+		return false
+	}
+	code = bytes.TrimSuffix(code, []byte(" "))
+	endsWith := func(word string) bool { return bytes.HasSuffix(code, []byte(word)) }
+	return slices.ContainsFunc([]string{"return", "yield", "break", "continue"}, endsWith) && r.OpensLine(at)
 }
 
 func sum(tokens []byte) string {

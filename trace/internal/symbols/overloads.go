@@ -3,8 +3,6 @@ package symbols
 import (
 	"bytes"
 	"slices"
-
-	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // overloadStart is where a definition begins, with the position of its symbol plus one.
@@ -28,13 +26,11 @@ func (r *unitReader) overloadStarts() (starts []overloadStart) {
 
 // addOverloads divides a symbol's code at the starts of its definitions.
 func (r *unitReader) addOverloads(symbol *Symbol, code []byte, cuts []int) {
-	_, name := cut.Last("::"+symbol.Name, "::")
 	ends := append(slices.Clone(cuts), len(code))[1:]
 	for i, start := range cuts {
 		span, own := r.spansOf[symbol][i], bytes.TrimLeft(code[start:ends[i]], " ")
 		symbol.Overloads = append(symbol.Overloads, Overload{
 			FirstLine: r.LineAt(span.Start), LastLine: r.LineAt(max(span.End-1, span.Start)), Digest: sum(own),
-			MayCallOthers: bytes.Count(own, []byte(name)) > 1,
 		})
 	}
 }

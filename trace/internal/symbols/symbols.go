@@ -22,6 +22,8 @@ type unitReader struct {
 	bindings map[scoped]*binding
 	// spansOf holds the text of each definition of each symbol.
 	spansOf map[*Symbol][]syntax.Span
+	// implied holds what counts as a symbol's code without standing in it.
+	implied map[*Symbol]string
 }
 
 // ownerAt returns the innermost symbol that holds an offset, or nil.
@@ -39,6 +41,7 @@ func (r *unitReader) readSymbols() {
 	r.byName = map[string]*Symbol{}
 	r.typesAt = map[*Symbol]syntax.Span{}
 	r.spansOf = map[*Symbol][]syntax.Span{}
+	r.implied = map[*Symbol]string{}
 	r.bindings = map[scoped]*binding{}
 	r.nestFunctions()
 	r.defineTests()
@@ -111,7 +114,8 @@ func (r *unitReader) addSymbol(d syntax.Definition, positions map[string]int32) 
 	}
 	whole := syntax.Span{Start: r.LeadOf(r.overKeywords(d.Start), 0), End: d.End}
 	if positions[name] == 0 {
-		symbol := &Symbol{Name: name, Kind: d.Kind, Position: r.PositionAt(d.NameAt.Start)}
+		symbol := &Symbol{Name: name, Kind: d.Kind, Position: r.PositionAt(d.NameAt.Start), Methods: d.Methods}
+		r.implied[symbol] = d.Implied
 		symbol.FirstLine = r.LineAt(whole.Start)
 		r.Symbols = append(r.Symbols, symbol)
 		r.byName[name] = symbol

@@ -49,6 +49,8 @@ type Symbol struct {
 	Digest string
 	// Types holds what a class extends, or what a variable is an instance of.
 	Types []Reference
+	// Methods is as in a [syntax.Definition].
+	Methods []string
 	// Overloads holds each of its definitions, if it has several.
 	Overloads []Overload
 }
@@ -57,8 +59,6 @@ type Symbol struct {
 type Overload struct {
 	FirstLine, LastLine int
 	Digest              string
-	// MayCallOthers is set if it has its own name twice.
-	MayCallOthers bool
 }
 
 // Definitions returns the overloads or, if it has none, the symbol as one. A nil symbol has none.

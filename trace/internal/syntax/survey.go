@@ -73,6 +73,10 @@ type Definition struct {
 	NameAt, Types Span
 	// IsAssigned is set on a function that is the value of a name, rather than declared with it.
 	IsAssigned bool
+	// Implied is what gives it its value without standing in it, as the constants before one in Go do.
+	Implied string
+	// Methods holds those that an interface of Go asks for, since any type that has them meets it unseen.
+	Methods []string
 }
 
 // Typing says that the value of a name is an instance of a type.
