@@ -33,7 +33,7 @@ func TestHistoryFollowsRenamesAndCountsABranchOnce(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, nil)
 	r.touch("old.txt", "schema.sql", "deleted.txt")
-	r.touch("old.txt", "schema.sql", "once.txt")
+	r.touch("old.txt", "schema.sql", "twice.txt")
 	r.git("mv old.txt pay.txt", "mv schema.sql db.sql", "rm -q deleted.txt")
 	r.touch("pay.txt")
 	r.git("switch -q -c topic")
@@ -42,15 +42,15 @@ func TestHistoryFollowsRenamesAndCountsABranchOnce(t *testing.T) {
 	r.touch("pay.txt")
 	r.git("switch -q main", "merge -q --no-ff topic -m merge")
 	r.touch("pay.txt")
-	r.touch("pay.txt")
-	bulk := []string{"pay.txt", "once.txt"}
+	r.touch("pay.txt", "twice.txt")
+	bulk := []string{"pay.txt", "twice.txt"}
 	for i := range 30 {
 		bulk = append(bulk, fmt.Sprintf("bulk/%d.txt", i))
 	}
 	r.touch(bulk...)
 	expect(t, "companions", r.companions("pay.txt", ""), `
 		medium db.sql: changed together with pay.txt in 4 of its last 6 changes (67%)
-		review once.txt: changed together with pay.txt in 1 of its last 6 changes (17%)`)
+		review twice.txt: changed together with pay.txt in 2 of its last 6 changes (33%)`)
 	if h := r.change(project.ChangeQuery{Files: []string{"pay.txt"}}).History; h.Changes != 6 || h.Bulk != 1 {
 		t.Errorf("history: %+v", h)
 	}

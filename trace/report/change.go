@@ -13,7 +13,7 @@ type Change struct {
 	// Files is sorted by path.
 	Files []ChangedFile `json:"files"`
 	TraceImpact
-	// Affected holds the files outside the diff that are worth a look, strongest first.
+	// Affected holds the files outside the diff that are worth a look, likeliest first.
 	Affected []AffectedFile `json:"affected"`
 	History  HistoryRead    `json:"history"`
 	Code     CodeSummary    `json:"code"`

@@ -9,9 +9,9 @@ import (
 type Evidence struct {
 	Source   EvidenceSource `json:"source"`
 	Priority Priority       `json:"priority"`
-	// Confidence is that of the weakest edge behind it. History is always Heuristic.
+	// Confidence is that of the weakest edge behind it. History and hints are Heuristic, and the trace Inferred.
 	Confidence Confidence `json:"confidence"`
-	// Changed is the file of the diff that it starts from.
+	// Changed is the file of the diff that it starts from, or "" for the hint that a file is busy.
 	Changed string `json:"changed"`
 	Reason  string `json:"reason"`
 }
@@ -23,6 +23,10 @@ type EvidenceSource string
 const (
 	FromCode    EvidenceSource = "code"
 	FromHistory EvidenceSource = "history"
+	// FromTrace is an item that both files are linked to.
+	FromTrace EvidenceSource = "trace"
+	// FromHint is a circumstance, such as a like name. It is given only for a file with no other evidence.
+	FromHint EvidenceSource = "hint"
 )
 
 // AffectedBy returns the affected files that one source points to, with its reasons
@@ -42,11 +46,14 @@ func (r *Change) AffectedBy(source EvidenceSource) []AffectedFile {
 			files = append(files, file)
 		}
 	}
-	order := []Priority{PriorityHigh, PriorityMedium, PriorityReview}
-	slices.SortStableFunc(files, func(a, b AffectedFile) int {
-		return cmp.Compare(slices.Index(order, a.Priority), slices.Index(order, b.Priority))
-	})
+	slices.SortStableFunc(files, func(a, b AffectedFile) int { return a.Priority.Compare(b.Priority) })
 	return files
+}
+
+// Compare orders priorities, the strongest first.
+func (p Priority) Compare(other Priority) int {
+	order := []Priority{PriorityHigh, PriorityMedium, PriorityReview}
+	return cmp.Compare(slices.Index(order, p), slices.Index(order, other))
 }
 
 // Explanation is all that a Change says about one file.
@@ -56,7 +63,7 @@ type Explanation struct {
 	Path     string   `json:"path"`
 	// Observed is false when the diff, its links, the code graph and history all pass the file by. That does not make it safe.
 	Observed bool `json:"observed"`
-	// Changed is nil unless the file is in the diff, and Affected unless code or history points to it.
+	// Changed is nil unless the file is in the diff, and Affected unless it is among the files to check.
 	Changed  *ChangedFile  `json:"changed,omitempty"`
 	Affected *AffectedFile `json:"affected,omitempty"`
 	// Items holds the file's items and tests that the diff touches by written links.

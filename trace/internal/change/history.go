@@ -120,10 +120,13 @@ type companion struct {
 	share float64
 }
 
-// Each change counts for this much of the one after it: among a file's own changes, and among all.
+// Each change counts for this much of the one after it.
 const (
+	// ownDecay is for the changes of one file.
 	ownDecay = 0.9
-	allDecay = 0.99
+	// slowDecay and fastDecay are for all changes. The first finds the busy files, and the second the work in hand.
+	slowDecay = 0.97
+	fastDecay = 0.5
 )
 
 // companions returns the files in the last changes of one, in the order in which they are met.
@@ -145,7 +148,7 @@ func (h *History) companions(file string) []companion {
 			}
 			c := &all[positions[other]]
 			c.together++
-			c.share += weight / math.Sqrt(float64(max(past.size-1, 1)))
+			c.share += weight / float64(max(past.size-1, 1))
 		}
 		weight, total = weight*ownDecay, total+weight
 	}
@@ -156,11 +159,25 @@ func (h *History) companions(file string) []companion {
 }
 
 // activity returns the part of the recent changes that a file was in, with the later ones counting for more.
-func (h *History) activity(file string) (share float64) {
+func (h *History) activity(file string, decay float64) (share float64) {
 	for _, at := range h.byFile[file] {
 		if at < recent {
-			share += (1 - allDecay) * math.Pow(allDecay, float64(at))
+			share += (1 - decay) * math.Pow(decay, float64(at))
 		}
 	}
 	return share
+}
+
+// latest counts how many of the last changes each file was in.
+func (h *History) latest(span int) map[string]int {
+	counts := map[string]int{}
+	for _, past := range h.changes[:span] {
+		if past.isImport {
+			continue
+		}
+		for _, file := range past.files {
+			counts[file]++
+		}
+	}
+	return counts
 }

@@ -47,10 +47,11 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 		return nil, err
 	}
 	r := &report.Change{
-		Compared: c.describe(), Files: diff.Report(), TraceImpact: diff.TraceImpact(), Affected: diff.Affected(history),
+		Compared: c.describe(), Files: diff.Report(), TraceImpact: diff.TraceImpact(),
 		History: report.HistoryRead{Changes: history.Len(), Bulk: history.Bulk}, Code: diff.After.Code.Summary(),
 		ReviewPlan: diff.ReviewPlan(ownership), Contracts: contracts, Failures: []string{},
 	}
+	r.Affected = diff.Affected(history, r.Items)
 	if !history.Start.IsZero() {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)
 	}

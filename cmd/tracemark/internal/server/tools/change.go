@@ -40,7 +40,7 @@ func (s *server) addChangeTools() {
 			"A gate that fails is an answer with failures, not a tool error.",
 		params.Change, s.Change)
 	add(s, "explain_affected_file", "Why a file is affected",
-		"Gives all that a diff means for one file: how it changed, each reason from code or history to check it, "+
+		"Gives all that a diff means for one file: how it changed, each reason to check it, "+
 			"and its items and tests that written links reach. "+
 			"observed false means that no evidence was found, not that the file is safe.",
 		params.Explain, s.Explain)
