@@ -33,7 +33,8 @@ func wordsOf(file string) []string {
 		}
 		spaced.WriteRune(unicode.ToLower(letter))
 	}
-	found := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	found := strings.FieldsFunc(spaced.String(), isBreak)
 	slices.Sort(found)
 	return slices.Compact(found)
 }
