@@ -52,6 +52,8 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 		ReviewPlan: diff.ReviewPlan(ownership), Contracts: contracts, Failures: []string{},
 	}
 	r.Affected = diff.Affected(history, r.Items)
+	r.ThroughCode = diff.CodeImpact(r.TraceImpact)
+	r.ListAll = query.All
 	if !history.Start.IsZero() {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)
 	}
