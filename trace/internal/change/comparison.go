@@ -12,7 +12,9 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/compat"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
@@ -131,7 +133,7 @@ func (c *Comparison) readAfter() (err error) {
 			c.deltas, err = c.git.DiffStaged(c.base)
 		}
 	default:
-		c.deltas, err = c.git.DiffWorking(c.base, c.After.Files)
+		err = c.readStatus()
 	}
 	if err == nil && stored != nil {
 		c.After, err = c.readStored(stored)
@@ -150,6 +152,42 @@ func (c *Comparison) readAfter() (err error) {
 			"files: too many were added and deleted to compare them all, so some renames may be shown as both")
 	}
 	return nil
+}
+
+// readStatus finds the files that differ in the working tree.
+func (c *Comparison) readStatus() error {
+	status, err := c.git.Status(c.base, c.After.Files)
+	c.deltas = status.Deltas
+	if len(status.PassedOver) > 0 {
+		c.note(codes.EditsPassedOver, "files: NOT COUNTED, though edited, since git is told to pass over them: %s",
+			words.Some(status.PassedOver))
+	}
+	c.weighUnfiltered(status.Unfiltered)
+	return err
+}
+
+// weighUnfiltered deals with the files of which only a filter could tell whether they changed. One whose content
+// bears on the report counts as changed. Any other could only raise the tier, so that is not judged.
+func (c *Comparison) weighUnfiltered(paths []string) {
+	var counted, unknown []string
+	for _, path := range paths {
+		if lang.IsSource(path) || read.MayBeDocument(path) || read.Traces(c.After.Config, path) || compat.MayBeContract(path) {
+			counted = append(counted, path)
+		} else {
+			unknown = append(unknown, path)
+		}
+	}
+	const why = `since their filter is not run: %s; run "git status" first`
+	if len(counted) > 0 {
+		c.note(codes.FilterNotRun, "files: counted as changed, "+why, words.Some(counted))
+	}
+	if len(unknown) > 0 {
+		c.tierUnsure = append(c.tierUnsure, c.note(codes.FilterNotRun, "files: NOT COMPARED, "+why, words.Some(unknown)))
+		c.deltas = slices.DeleteFunc(c.deltas, func(d tree.Delta) bool {
+			_, isUnknown := slices.BinarySearch(unknown, d.Path())
+			return isUnknown
+		})
+	}
 }
 
 // readStored reads a revision or the index as the later side.
