@@ -16,7 +16,7 @@ type Change struct {
 	ThroughCode CodeImpact `json:"through_code"`
 	// Documents holds the traced ones whose text outside items differs.
 	Documents []DocumentChange `json:"documents"`
-	// Affected holds the files outside the diff that are worth a look, strongest first.
+	// Affected holds the files outside the diff that are worth a look, likeliest first.
 	Affected []AffectedFile `json:"affected"`
 	History  HistoryRead    `json:"history"`
 	Code     CodeSummary    `json:"code"`
