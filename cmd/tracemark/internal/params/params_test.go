@@ -28,7 +28,7 @@ func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
 	expectOneForEachField(t, PrintedCheck, "Columns")
 	expectOneForEachField(t, Show)
 	expectOneForEachField(t, Risk)
-	expectOneForEachField(t, Change)
+	expectOneForEachField(t, PrintedChange)
 }
 
 func expectOneForEachField[Query any](t *testing.T, takes func(*Query) List, notOffered ...string) {
