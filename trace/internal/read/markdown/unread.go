@@ -45,13 +45,16 @@ func (d *document) noteNearIDs(l *line) {
 		}
 	}
 	lead := d.leadingID(text)
+	if lead.id != "" {
+		return
+	}
 	text = ident.SkipSigns(text)
 	slip := d.ids.Slip(text)
 	// A row is plain text when its table's head is broken, and so is a heading without its space.
 	standsOut := l.kind != textLine || l.bold != "" || l.hasLostSign() ||
 		(!l.Bullet && strings.Contains(text, "~") && ident.SkipSigns(text[max(len(slip), len(lead.word)):]) == "")
 	switch {
-	case lead.id != "", d.vocabulary.StartsWithRange(text):
+	case d.vocabulary.StartsWithRange(text):
 	case standsOut && (slip != "" || ident.Resembles(lead.word) || d.spacedID(lead) != "" || isBlank(lead)):
 		word := cmp.Or(d.spacedID(lead), lead.word)
 		if isBlank(lead) {

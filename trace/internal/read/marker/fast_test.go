@@ -35,3 +35,22 @@ func TestHintsAreFoundAsASearchWouldFindThem(t *testing.T) {
 		}
 	})
 }
+
+func TestARangeSignIsReadAsAPatternWouldReadIt(t *testing.T) {
+	pattern := regexp.MustCompile(`(?i)^[\x60\]*]*(?:\s+(to|through|thru|bis|à|a|até|al|до)\s+|` +
+		`\s*(?:\.\.\.?|…|[〜～至])\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
+	texts := textOf(" ", " ", "\t", "`", "]", "[", "*", "To", "a", "TÉ", "l", "ДО", ".", "..", "…", "至", "-", "—", "7")
+	rapid.Check(t, func(t *rapid.T) {
+		for range 200 {
+			text := texts.Draw(t, "text")
+			sign, rest, found := cutRangeSign(text)
+			match := pattern.FindStringSubmatch(text)
+			if found != (match != nil) {
+				t.Fatalf("%q gives %v", text, found)
+			}
+			if found && (sign != rangeSign{match[1] != "", match[3], match[2] != ""} || rest != text[len(match[0]):]) {
+				t.Fatalf("%q gives %+v and %q", text, sign, rest)
+			}
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -109,22 +110,52 @@ func idOrRange(text string, prefix prefixReader) (t extract.Target, rest string,
 	return extract.Target{ID: id}, rest, ident.Ends(rest)
 }
 
-// rangeSign matches what stands between the ends of a range: a word, dots or a dash, with any markup around it.
-// It captures the word, the space before the dash, and the dash.
-var rangeSign = lazy.Regexp(`(?i)^[\x60\]*]*(?:\s+(to|through|thru|bis|à|a|até|al|до)\s+|` +
-	`\s*(?:\.\.\.?|…|[〜～至])\s*|(\s*)([-–—])\s*)[\x60\[*]*`)
+// rangeSign is what stands between the ends of a range: a word, dots or a dash.
+type rangeSign struct {
+	isWord bool
+	// dash is "" for any other sign, and isSpacedDash is set if a space stands before it.
+	dash         string
+	isSpacedDash bool
+}
+
+// cutRangeSign reads the sign that text starts with, with any markup around it.
+// It is no pattern, since one that captures is slow, and the ID of nearly every heading has a dash after it.
+func cutRangeSign(text string) (sign rangeSign, rest string, found bool) {
+	const spaces = " \t\n\f\r"
+	after := func(rest string) string { return strings.TrimLeft(strings.TrimLeft(rest, spaces), "`[*") }
+	unmarked := strings.TrimLeft(text, "`]*")
+	text = strings.TrimLeft(unmarked, spaces)
+	isSpaced := text != unmarked
+	for _, dash := range []string{"-", "–", "—"} {
+		if rest, found := strings.CutPrefix(text, dash); found {
+			return rangeSign{dash: dash, isSpacedDash: isSpaced}, after(rest), true
+		}
+	}
+	for _, dots := range []string{"...", "..", "…", "〜", "～", "至"} {
+		if rest, found := strings.CutPrefix(text, dots); found {
+			return rangeSign{}, after(rest), true
+		}
+	}
+	end := strings.IndexAny(text, spaces)
+	isWord := func(word string) bool { return strings.EqualFold(word, text[:end]) }
+	rangeWords := []string{"to", "through", "thru", "bis", "à", "a", "até", "al", "до"}
+	if isSpaced && end > 0 && slices.ContainsFunc(rangeWords, isWord) {
+		return rangeSign{isWord: true}, after(text[end:]), true
+	}
+	return sign, "", false
+}
 
 // rangeEnd reads the rest of "A-1 to A-5", "A-001..005" or "A-001–005".
 func rangeEnd(first, text string, prefix prefixReader) (last, rest string, ok bool) {
 	if text == "" || text[0] == ',' {
 		return "", text, false
 	}
-	sign := rangeSign().FindStringSubmatch(text)
-	if sign == nil {
+	sign, after, found := cutRangeSign(text)
+	if !found {
 		return "", text, false
 	}
-	text = text[len(sign[0]):]
-	spelt, spacedDash, dash := sign[1] != "", sign[2] != "", sign[3]
+	text = after
+	spelt, spacedDash, dash := sign.isWord, sign.isSpacedDash, sign.dash
 	stem, digits, _ := ident.Numbered(first)
 
 	last, rest = prefix(text)
