@@ -47,7 +47,8 @@ func TestNoNearWordIsRuledOut(t *testing.T) {
 			id := []rune(rapid.StringMatching(expression).Draw(t, "id"))
 			from := rapid.IntRange(0, len(id)).Draw(t, "from")
 			to := rapid.IntRange(from, min(from+2, len(id))).Draw(t, "to")
-			typed := string(id[:from]) + rapid.StringMatching(`[REQNFSCrx1ä _-]{0,2}`).Draw(t, "slip") + string(id[to:])
+			slip := rapid.StringMatching(`[REQNFSCrx1ä _-]{0,2}`).Draw(t, "slip")
+			typed := string(id[:from]) + slip + string(id[to:])
 			if lower := strings.ToLower(typed); p.isNear(typed, lower) && !p.mayBeNear(lower) {
 				t.Fatalf("%q is near %s", typed, expression)
 			}
