@@ -63,7 +63,9 @@ func (p *Project) Review(query ReviewQuery) ([]report.Review, error) {
 		r.Reason = reason
 		r.By = by
 		r.Date = request.Date(query.When)
-		err = cmp.Or(err, p.own.Control().RefuseWaiver(*r))
+		if r.Decision == baseline.Waived {
+			err = cmp.Or(err, p.own.Control().RefuseWaiver(*r))
+		}
 	}
 	return reviews, err
 }

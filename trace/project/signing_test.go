@@ -201,8 +201,17 @@ func TestGoingBackAfterAReleaseNeedsANewRequestAndReview(t *testing.T) {
 }
 
 // Verifies: REQ-SIGNED
-func TestOnlyAnApproverWaivesASignature(t *testing.T) {
+func TestOnlyAnApproverWaives(t *testing.T) {
 	t.Parallel()
 	tm := released(t, files{".tracemark.yaml": releaseConfig + "  approvers: [qa@example.invalid]\n"})
 	expectError(t, tm.typed(qa, "CR-1", "accepted", "REQ-2").waive("CR-1", "request-open", ""), "may not waive")
+
+	const config = hazardConfig + "rules: [{type: hazard, needs: Verifies}]\n"
+	r := newRepo(t, files{".tracemark.yaml": config, "a.md": "## HAZ-1\n"}).commit()
+	r.must(r.waive("HAZ-1", "uncovered", ""))
+	r.write(files{".tracemark.yaml": config + "change_requests: {dir: cr, approvers: [qa@example.invalid]}\n"})
+	if r.strictCheck().Passed {
+		t.Error("the waiver of someone who is no approver counts")
+	}
+	expectError(t, r.waive("HAZ-1", "uncovered", ""), "may not waive a gap; that is for qa@example.invalid")
 }

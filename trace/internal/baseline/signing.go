@@ -84,20 +84,28 @@ func (rs *Requests) isDone(entry string, closing request.Closing) bool {
 		slices.ContainsFunc(closing.Finals, func(f request.Final) bool { return f.Item == entry })
 }
 
-// refuse says why someone may not sign a request.
-func (rs *Requests) refuse(r *request.Request, by report.Signature, verb string) error {
+// refuseOutsider says why someone may not do what is for the approvers.
+func (rs *Requests) refuseOutsider(by report.Signature, deed string) error {
 	// A restriction that no baseline has yet binds a new signature all the same.
 	policy := rs.Policy
-	today := rs.judge.Config.ChangeRequests
 	if len(policy.Approvers) == 0 {
-		policy.Approvers = today.Approvers
+		policy.Approvers = rs.judge.Config.ChangeRequests.Approvers
 	}
-	switch {
-	case len(r.Faults) > 0:
+	if !policy.Admits(by.By) {
+		return fmt.Errorf("%s may not %s; that is for %s", by.By, deed, words.Either(policy.Approvers))
+	}
+	return nil
+}
+
+// refuse says why someone may not sign a request.
+func (rs *Requests) refuse(r *request.Request, by report.Signature, verb string) error {
+	if len(r.Faults) > 0 {
 		return fmt.Errorf("%s: %s; %s", r.Faults[0].Place, r.Faults[0].Message, r.Faults[0].Fix)
-	case !policy.Admits(by.By):
-		return fmt.Errorf("%s may not %s a request; that is for %s", by.By, verb, words.Either(policy.Approvers))
-	case !policy.Independent && !today.Independent:
+	}
+	if err := rs.refuseOutsider(by, verb+" a request"); err != nil {
+		return err
+	}
+	if !rs.Policy.Independent && !rs.judge.Config.ChangeRequests.Independent {
 		return nil
 	}
 	if u := rs.wroteUnder(r, by.By); u != nil {

@@ -43,13 +43,14 @@ func (j *Judgement) Waive(gap trace.Finding) (report.Review, error) {
 // RefuseWaiver says why the one who signs a waiver may not.
 func (j *Judgement) RefuseWaiver(w report.Review) error { return j.judge.refuseWaiver(w) }
 
-// A request's missing signature may be waived only by someone who could give it.
+// A waiver lets a release pass, so it is for the approvers. That of a request's gap stands in for a signature.
 func (j *judge) refuseWaiver(w report.Review) error {
+	by := report.Signature{By: w.By}
 	r := j.Requests.Find(w.Item)
-	if r == nil || (w.Finding != codes.RequestOpen && w.Finding != codes.RequestAmended) {
-		return nil
+	if r != nil && (w.Finding == codes.RequestOpen || w.Finding == codes.RequestAmended) {
+		return j.Requests.refuse(r, by, "waive")
 	}
-	return j.Requests.refuse(r, report.Signature{By: w.By}, "waive")
+	return j.Requests.refuseOutsider(by, "waive a gap")
 }
 
 // waivedDigest covers the item that a waiver is for or, where the gap is of no item, the whole file that has it.
