@@ -91,8 +91,20 @@ func TestARuleCanAskForAPass(t *testing.T) {
 	checked, err := p.Check(project.CheckQuery{Strict: true, NewSince: "HEAD"})
 	r.must(err)
 	expect(t, "with results", findingsOf(checked.Findings), "unproven HAZ-2")
+	if !checked.Passed {
+		t.Error("the gap counts as new, though the revision had no test of the item either")
+	}
+
+	checked, err = r.check(project.CheckQuery{Strict: true, NewSince: "HEAD"})
+	r.must(err)
 	if checked.Passed {
-		t.Error("the gap passes as known, though the revision's verdicts are not")
+		t.Error("a test that has not run passes as known, though it may have passed at the revision")
+	}
+	r.replace("tests/test_a.py", "Verifies: HAZ-1", "")
+	checked, err = r.check(project.CheckQuery{Strict: true, NewSince: "HEAD"})
+	r.must(err)
+	if checked.Passed {
+		t.Error("an item that has lost its test passes as known")
 	}
 }
 

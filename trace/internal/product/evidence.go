@@ -72,14 +72,18 @@ func (p *Product) readEvidence() (e Evidence, err error) {
 	return e, nil
 }
 
-// FindingsAt returns the findings of another version of the own repository, with the gaps of its manual tests.
+// FindingsAt returns the findings that another version of the own repository had, whatever its test reports said.
 // No failure is among them, since a failed test is new whenever it failed first.
 func (p *Product) FindingsAt(version *repo.Repo) []trace.Finding {
 	then := p.At(version)
 	then.FilesOnly = p.FilesOnly
-	typed := results.Judge(results.Subject{Graph: then.Graph, Members: then.judgedMembers(), FilesOnly: p.FilesOnly})
+	best := results.Judge(results.Subject{
+		Graph: then.Graph, Members: then.judgedMembers(), FilesOnly: p.FilesOnly, AtBest: true,
+	})
 	isFailure := func(f trace.Finding) bool { return f.Code == codes.TestFailed }
-	then.Evidence.Findings = slices.DeleteFunc(typed.Findings, isFailure)
+	then.Evidence.Findings = slices.DeleteFunc(best.Findings, isFailure)
+	then.Evidence.Verdicts = best.Verdicts
+	then.lacksVerdicts = false
 	return then.Findings()
 }
 

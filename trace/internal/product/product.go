@@ -58,11 +58,11 @@ type Product struct {
 	// Evidence is zero unless test reports were given, or there is a manual test or a typed result.
 	Evidence Evidence
 
-	// isPast is set for another version than the one that was opened.
-	isPast      bool
-	findings    func() []trace.Finding
-	farSuspects func() []farSuspect
-	verdicts    func() map[trace.Ref]trace.Verdict
+	// lacksVerdicts is set for another version than the one that the test reports are of.
+	lacksVerdicts bool
+	findings      func() []trace.Finding
+	farSuspects   func() []farSuspect
+	verdicts      func() map[trace.Ref]trace.Verdict
 }
 
 // Open reads the product that holds dir. The caller closes it.
@@ -152,7 +152,7 @@ func (p *Product) At(version *repo.Repo) *Product {
 	own := ownReading(version.Scan)
 	own.siblings = p.Members[0].siblings
 	then := newProduct(p.Dir, []*Member{newMember(own, version, version)}, version.Graph, Options{})
-	then.isPast = true
+	then.lacksVerdicts = true
 	then.Evidence.Notices = p.Evidence.Notices
 	return then
 }

@@ -36,7 +36,7 @@ func resultGap(item *trace.Item, run *lapse.Run, doubt string) trace.Finding {
 				`if that is what should happen, put "Expected" in the name of its column`)
 	case run.Verdict == trace.Failed:
 		gaps = gap(codes.TestFailed, item, "failed, as its Result says",
-			"fix the cause, carry it out again and update its Result")
+			"fix the cause, carry it out again and record the new result")
 	case isOpen(run):
 		gaps = gap(codes.TestNotRun, item, fmt.Sprintf("has no run: its Result is %q", run.Result), recordResult)
 	default:

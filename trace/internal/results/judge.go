@@ -38,6 +38,8 @@ type Subject struct {
 	Members map[string]Member
 	// FilesOnly is set where history is left out on purpose. Names are then taken on trust.
 	FilesOnly bool
+	// AtBest takes each automated test to have passed. What has not passed even then, no report can make pass.
+	AtBest bool
 }
 
 // Member is one repository, in its own terms.
@@ -62,7 +64,7 @@ func Judge(subject Subject) Evidence {
 	}
 	typed := j.findTyped()
 	unrun := j.withoutImplemented(typed.unrun)
-	if len(subject.Reports)+len(typed.run)+len(unrun) == 0 {
+	if len(subject.Reports)+len(typed.run)+len(unrun) == 0 && !subject.AtBest {
 		return Evidence{}
 	}
 	reports := slices.SortedStableFunc(slices.Values(subject.Reports), func(a, b *Report) int {
@@ -123,6 +125,9 @@ func (j *judgement) addAutomated(measured *measurement) {
 			continue
 		}
 		r := measured.of(item)
+		if j.AtBest {
+			r.verdict = trace.Passed
+		}
 		j.tests[item] = outcome{verdict: r.verdict}
 		// With no report, nobody has claimed that the automated tests ran.
 		if (j.isLinked(item) || r.verdict == trace.Failed) && len(j.Reports) > 0 {
