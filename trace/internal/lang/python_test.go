@@ -24,6 +24,10 @@ func ordinaryPython() []string {
 		"for a, (b, c) in d(*e, **f):\n    break\nwhile -a ** 2 // 0x1F:\n    a += 1.5e3\nwith a() as b, c:\n    b.c = d[1:2, ::3] = [*e, f]\n",
 		"x = {a: b(c) for a in d if e}, {**a, 'b': 1}, {a}, sum(a for a in b), lambda a, b=1: a if b else ..., ()\n",
 		"print(f'{a(b)!r:>10} {{ {c=}', rb'\\d', \"\\\"\", '''a\n# b''')\ny = [\n    1,  # one\n    # two\n]\n",
+		"with (\n    a(b) as c,  # one\n    d(),\n):\n    pass\nwith (a, b) as c, (d):\n    e(*[f(g)] * 2, **h(i) or {}); j = .5j;\n",
+		"class A[T: int, *U]:\n    type: B[c, D(e=1),] = -1\n    def f[T](g: H[-1]): (yield)\ntype I[T] = J[T]\ntype(a).b = C(d)\n",
+		"match a(b), c:\n    # first\n    case D(e, f=[1, *g]) | {'h': -2, **i} if j(e):\n        match.k(case)\n    case (l.m, None) as n: pass\n",
+		"def größe(名):\n\t(a,) = b, = c(d) + \\\n  e\n\t# inside\nfrom ...f import g\nexec(a)\nx = f'''\\\n{a}''', r'\\{\\N'\n",
 	}
 }
 

@@ -8,7 +8,8 @@ type shape uint8
 const (
 	other shape = iota
 	text
-	tuple
+	// textInTuple is a tuple without brackets that holds a string.
+	textInTuple
 	several
 	single
 )
@@ -20,7 +21,7 @@ func (p *parser) value() shape {
 	}
 	if p.accept("from") {
 		p.expression()
-	} else if p.token.kind != endOfLine {
+	} else if p.token.kind != endOfLine && !p.is(")") {
 		p.expressions()
 	}
 	return other
@@ -29,16 +30,22 @@ func (p *parser) value() shape {
 func (p *parser) expressions() shape {
 	s := p.expression()
 	for p.accept(",") {
+		if p.is("=") || p.token.kind == endOfLine {
+			return both(s, several)
+		}
 		s = both(s, p.expression())
 	}
 	return s
 }
 
 func both(a, b shape) shape {
-	if min(a, b) >= several {
+	switch {
+	case min(a, b) >= several:
 		return several
+	case a == text || a == textInTuple || b == text:
+		return textInTuple
 	}
-	return tuple
+	return other
 }
 
 func (p *parser) targets() {
@@ -66,16 +73,20 @@ func (p *parser) annotation() {
 	for more := true; more; more = p.accept("|") {
 		switch {
 		case p.token.kind == identifier:
+			start := p.token.start
 			p.dottedName()
 			if p.accept("[") {
 				p.annotations(false)
+			} else if p.is("(") {
+				p.trailers(start, single)
 			}
 		case p.accept("["):
 			p.annotations(true)
-		case p.token.kind == quoted || p.token.kind == number || p.token.kind == keyword || p.is("..."):
-			p.atom()
+		case p.accept("-"):
+			p.require(p.token.kind == number)
+			p.next()
 		default:
-			p.decline()
+			p.atom()
 		}
 	}
 	p.depth = depth
@@ -83,7 +94,7 @@ func (p *parser) annotation() {
 
 // annotations reads the rest of a list of types in square brackets.
 func (p *parser) annotations(mayBeEmpty bool) {
-	for more := !mayBeEmpty || !p.is("]"); more; more = p.accept(",") {
+	for more := !mayBeEmpty || !p.is("]"); more; more = p.accept(",") && !p.is("]") {
 		p.annotation()
 	}
 	p.expect("]")
@@ -146,8 +157,13 @@ func (p *parser) operation() shape {
 
 // primary reads an atom with its attributes, subscripts and calls.
 func (p *parser) primary() shape {
-	start, isNamed := p.token.start, p.token.kind == identifier
-	s := p.atom()
+	start := p.token.start
+	return p.trailers(start, p.atom())
+}
+
+// trailers reads what follows an atom, which starts at an offset and has a shape.
+func (p *parser) trailers(start int, s shape) shape {
+	isNamed := s == single
 	for p.token.kind == sign {
 		callee := (syntax.Span{Start: start, End: p.done})
 		switch p.token.text {
@@ -191,7 +207,11 @@ func (p *parser) atom() shape {
 	case p.token.kind == number:
 		p.next()
 	case p.accept("("):
-		return p.elements(")")
+		if !p.is("yield") {
+			return p.elements(")")
+		}
+		p.value()
+		p.expect(")")
 	case p.accept("["):
 		return p.elements("]")
 	case p.accept("{"):
@@ -209,11 +229,9 @@ func (p *parser) elements(end string) shape {
 	for more := true; more && !p.is(end); more = p.accept(",") {
 		count++
 		if p.is("*") {
-			// tree-sitter takes the star into a callee, and allows no "(*a)".
-			calls := len(p.Calls)
-			p.next()
-			p.primary()
-			p.require(len(p.Calls) == calls && (count > 1 || end == "]" || p.is(",")))
+			p.starred()
+			// tree-sitter allows no "(*a)".
+			p.require(count > 1 || end == "]" || p.is(","))
 			s = other
 			continue
 		}
@@ -223,11 +241,24 @@ func (p *parser) elements(end string) shape {
 			break
 		}
 	}
+	isSequence := count > 1 || (count == 1 && p.text[p.done-1] == ',')
 	p.expect(end)
-	if count < 2 {
+	if !isSequence || s != several {
 		return other
 	}
 	return s
+}
+
+// starred declines a call of a name after a star, since tree-sitter takes the star into the callee.
+func (p *parser) starred() {
+	p.next()
+	if p.token.kind != identifier {
+		p.operation()
+		return
+	}
+	calls := len(p.Calls)
+	p.primary()
+	p.require(len(p.Calls) == calls)
 }
 
 // entries reads the rest of a dictionary or a set.
@@ -286,10 +317,12 @@ func (p *parser) subscripts() {
 func (p *parser) arguments() (isList bool) {
 	p.next()
 	for count, more := 1, true; more && !p.is(")"); count, more = count+1, p.accept(",") {
-		if p.accept("*") || p.accept("**") {
-			calls := len(p.Calls)
-			p.primary()
-			p.require(len(p.Calls) == calls)
+		if p.is("*") {
+			p.starred()
+			continue
+		}
+		if p.accept("**") {
+			p.expression()
 			continue
 		}
 		first := p.token

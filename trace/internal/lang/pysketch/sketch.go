@@ -9,7 +9,7 @@ import "github.com/tracemark/tracemark/trace/internal/syntax"
 func Read(text string) (*syntax.Outline, bool) {
 	p := &parser{Outline: &syntax.Outline{Text: text}, text: text}
 	p.startLine()
-	p.statements(0)
+	p.statements(0, p.statement)
 	if p.declined {
 		return nil, false
 	}
@@ -44,6 +44,18 @@ func (p *parser) decline() {
 	p.token = token{kind: endOfFile}
 	p.at = len(p.text)
 	p.indent = -1
+}
+
+// attempt reads one of two forms that start alike, and goes back if the text is not of that form.
+func (p *parser) attempt(read func()) bool {
+	before, outline := *p, *p.Outline
+	read()
+	if !p.declined {
+		return true
+	}
+	*p = before
+	*p.Outline = outline
+	return false
 }
 
 func (p *parser) is(text string) bool { return p.token.text == text }

@@ -7,10 +7,10 @@ import (
 )
 
 // statements reads those of one block.
-func (p *parser) statements(indent int) {
+func (p *parser) statements(indent int, statement func()) {
 	for p.indent >= indent {
 		p.require(p.indent == indent)
-		p.statement()
+		statement()
 	}
 }
 
@@ -28,12 +28,8 @@ func (p *parser) statement() {
 		p.expressions()
 		p.loopBody(follows)
 	case p.accept("with"):
-		for more := true; more; more = p.accept(",") {
-			p.require(!p.is("("))
-			p.expression()
-			if p.accept("as") {
-				p.require(p.primary() >= several)
-			}
+		if !p.is("(") || !p.attempt(p.bracketedContexts) {
+			p.contexts("\n")
 		}
 		p.block()
 	case isAsync:
@@ -52,9 +48,28 @@ func (p *parser) statement() {
 		p.lastBlock(follows, "else")
 	case p.accept("try"):
 		p.handlers(follows)
+	case word == "match" && p.attempt(p.matchHeader):
+		p.indentedBlock(p.caseClause)
 	default:
 		p.simpleLine()
 	}
+}
+
+// contexts reads the items of a with statement. A comma may follow the last, if end is a bracket.
+func (p *parser) contexts(end string) {
+	for more := true; more; more = p.accept(",") && !p.is(end) {
+		p.expression()
+		if p.accept("as") {
+			p.require(p.primary() >= several)
+		}
+	}
+}
+
+func (p *parser) bracketedContexts() {
+	p.next()
+	p.contexts(")")
+	p.expect(")")
+	p.require(p.is(":"))
 }
 
 func (p *parser) loopBody(follows func(string) bool) {
@@ -104,6 +119,9 @@ func (p *parser) definition(start int) {
 	}
 	p.next()
 	name := p.name()
+	if p.accept("[") {
+		p.typeParameters()
+	}
 	switch {
 	case s.Kind != syntax.Suite:
 		p.expect("(")
@@ -125,6 +143,18 @@ func (p *parser) definition(start int) {
 	}
 }
 
+// typeParameters reads the rest of those in square brackets.
+func (p *parser) typeParameters() {
+	for more := true; more; more = p.accept(",") && !p.is("]") {
+		starred := p.accept("*") || p.accept("**")
+		p.name()
+		if !starred && p.accept(":") {
+			p.annotation()
+		}
+	}
+	p.expect("]")
+}
+
 // parameters reads up to the sign that ends them. Those of a lambda have no annotations.
 func (p *parser) parameters(end string) {
 	for more := true; more && !p.is(end); more = p.accept(",") {
@@ -143,22 +173,27 @@ func (p *parser) parameters(end string) {
 	}
 }
 
-// block reads a colon and the indented statements after it, and returns where they start.
+// block reads a colon and the statements after it, and returns where they start.
 func (p *parser) block() (start int) {
-	outer, depth := p.blockIndent, p.nested()
 	p.expect(":")
-	start = p.token.start
-	if p.token.kind != endOfLine {
-		p.simpleLine()
-		p.depth = depth
-		return start
+	if p.token.kind == endOfLine {
+		return p.indentedBlock(p.statement)
 	}
+	start = p.token.start
+	p.require(!strings.Contains(p.text[min(p.done, start):start], "\n"))
+	p.simpleLine()
+	return start
+}
+
+// indentedBlock reads the end of a line and the block below it, and returns where that starts.
+func (p *parser) indentedBlock(statement func()) (start int) {
+	outer, depth := p.blockIndent, p.nested()
 	p.endLine()
 	p.require(p.indent > outer)
 	start = p.token.start
 	p.blockIndent = p.indent
 	if !p.declined {
-		p.statements(p.blockIndent)
+		p.statements(p.blockIndent, statement)
 	}
 	// The comments that follow belong to the block while they are indented as far.
 	for len(p.trailing) > 0 && p.column(p.trailing[0].Start) >= p.blockIndent {
@@ -180,8 +215,16 @@ func (p *parser) endLine() {
 }
 
 func (p *parser) simpleLine() {
-	hasValue := func() bool { return p.token.kind != endOfLine }
+	for more := true; more; more = p.accept(";") && p.token.kind != endOfLine {
+		p.simpleStatement()
+	}
+	p.endLine()
+}
+
+func (p *parser) simpleStatement() {
+	hasValue := func() bool { return p.token.kind != endOfLine && !p.is(";") }
 	switch {
+	case p.is("type") && p.attempt(p.typeAlias):
 	case p.token.kind != keyword:
 		p.assignment()
 	case p.accept("pass"), p.accept("break"), p.accept("continue"):
@@ -214,12 +257,27 @@ func (p *parser) simpleLine() {
 	default:
 		p.assignment()
 	}
-	p.endLine()
+}
+
+// typeAlias also reads "type(a).b = c", which tree-sitter takes for one.
+func (p *parser) typeAlias() {
+	p.next()
+	if p.is("(") {
+		p.require(p.primary() == single)
+	} else {
+		p.name()
+		if p.accept("[") {
+			p.typeParameters()
+		}
+	}
+	p.expect("=")
+	p.annotation()
+	p.require(p.token.kind == endOfLine)
 }
 
 func (p *parser) importFrom() {
 	relative := false
-	for p.accept(".") {
+	for p.accept(".") || p.accept("...") {
 		relative = true
 	}
 	isFuture := p.is("__future__")
@@ -252,17 +310,25 @@ func (p *parser) dottedName() {
 	}
 }
 
+// mayOpenOtherStatement reports whether the token is a word that starts a statement of its own, in this version of
+// Python or an older one, and what follows does not rule that out.
+func (p *parser) mayOpenOtherStatement() bool {
+	switch p.token.text {
+	case "type", "match", "exec", "print":
+		isName := strings.HasPrefix(p.text[p.at:], " = ") || strings.IndexByte(".,:", p.peek(0)) >= 0
+		p.require(isName || p.peek(0) == '(' || p.peek(0) == '[')
+		return !isName
+	}
+	return false
+}
+
 // assignment also reads an expression that stands alone.
 func (p *parser) assignment() {
 	first := p.token
-	// These words start other statements, in this version of Python or an older one.
-	switch first.text {
-	case "type", "match", "case", "exec", "print":
-		after := p.text[p.at:min(p.at+3, len(p.text))]
-		p.require(after == " = " || (first.text == "print" && p.peek(0) == '('))
-	}
+	mayOpenOther := p.mayOpenOtherStatement()
 	left := p.value()
 	operator := p.token.text
+	p.require(!mayOpenOther || p.token.kind == endOfLine)
 	switch {
 	case operator == "=" || operator == ":":
 		if p.accept(":") {
@@ -288,6 +354,6 @@ func (p *parser) assignment() {
 		p.docstrings = append(p.docstrings, syntax.Comment{Span: docstring, Docstring: true})
 	default:
 		// The full parse takes a string at either end of a tuple for a docstring.
-		p.require(left != tuple)
+		p.require(left != textInTuple)
 	}
 }

@@ -26,9 +26,7 @@ func (p *parser) readString(start int) {
 		c := p.peek(0)
 		switch {
 		case c == '\\':
-			// tree-sitter has its own ideas of these escapes.
-			p.require(p.at+2 < len(p.text) && p.peek(1) != 0 &&
-				(prefix == "" || strings.IndexByte("\n{}NuU", p.peek(1)) < 0))
+			p.require(p.at+2 < len(p.text) && p.peek(1) != 0 && !isOddEscape(prefix, p.peek(1)))
 			p.at = min(p.at+2, len(p.text))
 		case c == 0 || (c == '\n' && len(quote) == 1):
 			p.decline()
@@ -43,6 +41,19 @@ func (p *parser) readString(start int) {
 		p.token = token{kind: quoted, start: start}
 		p.at += len(quote)
 	}
+}
+
+// isOddEscape reports whether tree-sitter has its own idea of a backslash before c, in a string with a prefix.
+func isOddEscape(prefix string, c byte) bool {
+	switch c {
+	case '{', '}':
+		return strings.Contains(prefix, "f")
+	case 'N':
+		return prefix == "f" || prefix == "b"
+	case 'u', 'U':
+		return prefix == "b"
+	}
+	return false
 }
 
 var fieldEnd = lazy.Regexp(`^=?(![rsa])?(:[^{}\n=\\'"#][^{}\n\\'"]*)?\}`)

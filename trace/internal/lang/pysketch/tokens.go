@@ -2,6 +2,8 @@ package pysketch
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -30,6 +32,19 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isInName(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || isDigit(c) }
 
+// letterSize returns the length of a letter beyond ASCII at the start of a text, or 0.
+// It keeps to the old and common ones, on which all versions of Unicode agree.
+func letterSize(text string) int {
+	r, size := utf8.DecodeRuneInString(text)
+	switch {
+	case r >= 'À' && r <= 'ɏ', r >= 'Α' && r <= 'ӿ', r >= 'ぁ' && r <= 'ー', r >= '一' && r <= '龥', r >= '가' && r <= '힣':
+		if unicode.IsLetter(r) {
+			return size
+		}
+	}
+	return 0
+}
+
 func (p *parser) peek(offset int) byte {
 	if p.at+offset < len(p.text) {
 		return p.text[p.at+offset]
@@ -42,7 +57,7 @@ func (p *parser) startLine() {
 	p.trailing = p.trailing[:0]
 	for start := p.at; p.at < len(p.text); {
 		switch p.text[p.at] {
-		case ' ':
+		case ' ', '\t':
 			p.at++
 		case '\n':
 			p.at++
@@ -50,7 +65,8 @@ func (p *parser) startLine() {
 		case '#':
 			p.trailing = append(p.trailing, p.comment())
 		default:
-			p.indent = p.at - start
+			p.indent = width(p.text[start:p.at])
+			p.require(p.indent <= widest && p.peek(0) != '\\')
 			p.next()
 			return
 		}
@@ -71,16 +87,26 @@ func (p *parser) comment() syntax.Span {
 }
 
 func (p *parser) column(offset int) int {
-	return offset - strings.LastIndexByte(p.text[:offset], '\n') - 1
+	return width(p.text[strings.LastIndexByte(p.text[:offset], '\n')+1 : offset])
 }
+
+// widest is the deepest indent that tree-sitter can remember.
+const widest = 255
+
+// width counts a tab as eight spaces wherever it stands, as tree-sitter does.
+func width(indent string) int { return len(indent) + 7*strings.Count(indent, "\t") }
 
 // next reads a token. A line's end is one only outside brackets, and is not passed.
 func (p *parser) next() {
 	for p.done = p.at; !p.declined; {
 		c := p.peek(0)
 		switch {
-		case c == ' ':
+		case c == ' ' || c == '\t':
 			p.at++
+		case c == '\\' && p.peek(1) == '\n':
+			p.at += 2
+			p.skipSpaces()
+			p.require(strings.IndexByte("\n#\x00", p.peek(0)) < 0)
 		case c == '#':
 			p.comment()
 		case c == '\n' && p.brackets > 0:
@@ -88,10 +114,10 @@ func (p *parser) next() {
 		case c == '\n' || p.at == len(p.text):
 			p.token = token{kind: endOfLine, start: p.at}
 			return
-		case isDigit(c):
+		case isDigit(c) || (c == '.' && isDigit(p.peek(1))):
 			p.readNumber()
 			return
-		case isInName(c):
+		case isInName(c) || (c >= utf8.RuneSelf && letterSize(p.text[p.at:]) > 0):
 			p.readWord()
 			return
 		case c == '"' || c == '\'':
@@ -108,16 +134,23 @@ func (p *parser) next() {
 func (p *parser) continueLine() {
 	p.at++
 	start := p.at
-	for p.peek(0) == ' ' {
+	p.skipSpaces()
+	p.require(width(p.text[start:p.at]) >= p.blockIndent || p.peek(0) == '\n')
+}
+
+func (p *parser) skipSpaces() {
+	for p.peek(0) == ' ' || p.peek(0) == '\t' {
 		p.at++
 	}
-	p.require(p.at-start >= p.blockIndent || p.peek(0) == '\n')
 }
 
 func (p *parser) readWord() {
 	start := p.at
-	for isInName(p.peek(0)) {
-		p.at++
+	for size := 1; size > 0; p.at += size {
+		for isInName(p.peek(0)) {
+			p.at++
+		}
+		size = letterSize(p.text[p.at:])
 	}
 	if c := p.peek(0); c == '"' || c == '\'' {
 		p.readString(start)
@@ -134,7 +167,7 @@ func (p *parser) readWord() {
 }
 
 var otherNumber = lazy.Regexp(`^(0x[\da-fA-F]+(_[\da-fA-F]+)*|0o[0-7]+|0b[01]+(_[01]+)*|` +
-	`\d+(_\d+)*(\.\d+(_\d+)*|\.)?([eE][-+]?\d+)?)`)
+	`(\d+(_\d+)*(\.\d+(_\d+)*|\.)?|\.\d+)([eE][-+]?\d+)?j?)`)
 
 func (p *parser) readNumber() {
 	p.token = token{kind: number, start: p.at}
