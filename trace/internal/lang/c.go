@@ -20,6 +20,7 @@ func cAndCPlusPlus() *Language {
 		Extensions: []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".ino"},
 		Family:     cFamily(),
 		Parser:     syntax.NewGrammar(cpp.GetLanguage(), cOutline, cSurvey, findCTests),
+		Glimpse:    glimpseIncludes,
 		Text:       TextRules{BlockComments: true, Macros: true},
 		Tests: TestRules{
 			Files: []string{

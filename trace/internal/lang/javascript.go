@@ -28,6 +28,7 @@ func javaScript() *Language {
 		Extensions: []string{".js", ".jsx", ".mjs", ".cjs", ".tsx"},
 		Family:     javaScriptFamily(),
 		Parser:     grammar.Mending(scriptKeywords()),
+		Glimpse:    glimpseScript,
 		Text:       TextRules{BlockComments: true, BacktickStrings: true, EitherQuote: true, OptionalSemicolons: true},
 		Tests: TestRules{
 			Files:          []string{"**/*.test.*", "**/*.spec.*", "**/*_test.js"},

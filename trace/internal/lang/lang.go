@@ -18,9 +18,14 @@ type Language struct {
 	Parser     syntax.Parser
 	// Shortcut, if set, may outline a file without a full parse.
 	Shortcut func(text string, wantTests bool, mayCite func(string) bool) (*syntax.Outline, bool)
-	Text     TextRules
-	Tests    TestRules
-	Reports  ReportRules
+	// QuickSurvey, if set, may survey a file without the Parser.
+	QuickSurvey func(text string, wantTests bool) (*syntax.Survey, bool)
+	// Glimpse, if set, returns at least the modules that a survey would find imported, at about the cost of reading
+	// the text. It reports false if it cannot tell.
+	Glimpse func(text string) ([]syntax.Import, bool)
+	Text    TextRules
+	Tests   TestRules
+	Reports ReportRules
 	// Runners is empty, and not nil, if no command is known. The first stands in where there is no manifest.
 	Runners []Runner
 	// ReadImports fills in a survey's Imported and Exported, and mends what its query cannot say.
@@ -30,6 +35,16 @@ type Language struct {
 
 // IsParsed reports whether more than comments are read.
 func (l *Language) IsParsed() bool { return l.Name != "" }
+
+// Survey reads a file of a language that is parsed, in the quickest way.
+func (l *Language) Survey(text string, wantTests bool) (*syntax.Survey, error) {
+	if l.QuickSurvey != nil {
+		if s, taken := l.QuickSurvey(text, wantTests); taken {
+			return s, nil
+		}
+	}
+	return l.Parser.Survey(text, wantTests)
+}
 
 // TextRules says how comments, strings and layout are written.
 type TextRules struct {

@@ -22,9 +22,11 @@ func python() *Language {
 			ID: "python", Linker: PythonModules, Ecosystem: "pypi",
 			FollowsUses: true, NamesImports: true, IndexFile: "__init__",
 		},
-		Parser:   grammar.Mending(pythonKeywords()),
-		Shortcut: outlinePython,
-		Text:     TextRules{OneLineStrings: true, EitherQuote: true, IndentedBlocks: true},
+		Parser:      grammar.Mending(pythonKeywords()),
+		Shortcut:    outlinePython,
+		QuickSurvey: surveyPython,
+		Glimpse:     glimpsePython,
+		Text:        TextRules{OneLineStrings: true, EitherQuote: true, IndentedBlocks: true},
 		Tests: TestRules{
 			Files:           []string{"**/test_*.py", "**/*_test.py"},
 			Opening:         `(async )?def test\w*\(`,
@@ -150,11 +152,32 @@ func outlinePython(text string, wantTests bool, mayCite func(string) bool) (*syn
 			return o, true
 		}
 	}
-	o, ordinary := pysketch.Read(text)
-	if ordinary && wantTests {
-		findPythonTests(o)
+	s, ordinary := pysketch.Read(text)
+	if !ordinary {
+		return nil, false
 	}
-	return o, ordinary
+	if wantTests {
+		findPythonTests(s.Outline)
+	}
+	return s.Outline, true
+}
+
+func surveyPython(text string, wantTests bool) (*syntax.Survey, bool) {
+	s, ordinary := pysketch.Survey(text)
+	if ordinary && wantTests {
+		findPythonTests(s.Outline)
+	}
+	return s, ordinary
+}
+
+func glimpsePython(text string) ([]syntax.Import, bool) {
+	s, ordinary := pysketch.Read(text)
+	if !ordinary {
+		return nil, false
+	}
+	s.FindInert()
+	readPythonImports(s)
+	return s.Imported, true
 }
 
 // pythonComments outlines a file without parsing it, when only its comments

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
@@ -31,20 +32,48 @@ func ordinaryPython() []string {
 	}
 }
 
-// agreesWithTheParser fails unless a text is declined, or is outlined as the full parse does it.
+// agreesWithTheParser fails unless a text is declined, or is surveyed as the full parse does it.
 func agreesWithTheParser(t interface{ Fatalf(string, ...any) }, python syntax.Parser, text string) (taken bool) {
-	quick, taken := pysketch.Read(text)
+	quick, taken := pysketch.Survey(text)
 	if !taken {
 		return false
 	}
-	full, err := python.Outline(text, false)
-	for _, o := range []*syntax.Outline{quick, full} {
-		o.Comments, o.Calls, o.Scopes = append([]syntax.Comment(nil), o.Comments...), append([]syntax.Call(nil), o.Calls...), append([]syntax.Scope(nil), o.Scopes...)
+	full, err := python.Survey(text, false)
+	if err != nil {
+		t.Fatalf("%q is taken, but the parser says: %v", text, err)
 	}
-	if err != nil || !reflect.DeepEqual(quick, full) {
-		t.Fatalf("%q is outlined as\n%+v, want\n%+v (%v)", text, quick, full, err)
+	want := partsOf(full)
+	for name, got := range partsOf(quick) {
+		if got != want[name] {
+			t.Fatalf("%q has the %s\n%s, want\n%s", text, name, got, want[name])
+		}
+	}
+	if short, _ := pysketch.Read(text); !reflect.DeepEqual(short.Outline, quick.Outline) || !slices.Equal(short.ImportStatements, quick.ImportStatements) {
+		t.Fatalf("%q has another outline without the survey", text)
 	}
 	return true
+}
+
+// partsOf prints each field. It sorts the lists whose order means nothing, and keeps only the ends of blocks,
+// which are all that is used.
+func partsOf(s *syntax.Survey) map[string]string {
+	for i := range s.Indented {
+		s.Indented[i].Start = 0
+	}
+	for _, list := range [][]syntax.Span{s.Closures, s.Locals, s.Labels, s.Literals, s.Indented} {
+		slices.SortFunc(list, syntax.ByStart)
+	}
+	slices.SortStableFunc(s.Definitions, func(a, b syntax.Definition) int { return syntax.ByStart(a.Span, b.Span) })
+	slices.SortStableFunc(s.Typings, func(a, b syntax.Typing) int { return a.Name.Start - b.Name.Start })
+	parts := map[string]string{}
+	for _, whole := range []reflect.Value{reflect.ValueOf(*s), reflect.ValueOf(*s.Outline)} {
+		for field, value := range whole.Fields() {
+			if !field.Anonymous {
+				parts[field.Name] = fmt.Sprint(value)
+			}
+		}
+	}
+	return parts
 }
 
 var pythonToken = regexp.MustCompile(`\w+|\n *|'''|[-*/:=<>.]+|.`)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -13,10 +14,11 @@ import (
 // line ends and commas that end a list of several lines are what formatters change.
 func (r *unitReader) digest() {
 	code := make([][]byte, len(r.Symbols)+1)
-	marks := map[int]int{}
+	var blockEnds []int
 	for _, block := range r.Indented {
-		marks[block.End]++
+		blockEnds = append(blockEnds, block.End)
 	}
+	slices.Sort(blockEnds)
 	isComment := make([]bool, len(r.Text))
 	for _, c := range r.Comments {
 		syntax.Fill(isComment, c.Span, true)
@@ -43,7 +45,9 @@ func (r *unitReader) digest() {
 			*own = append(*own, c)
 			spaced = false
 		}
-		*own = append(*own, strings.Repeat("\n", marks[at+1])...)
+		for ; len(blockEnds) > 0 && blockEnds[0] <= at+1; blockEnds = blockEnds[1:] {
+			*own = append(*own, '\n')
+		}
 	}
 	r.Rest = sum(code[0])
 	for i, symbol := range r.Symbols {

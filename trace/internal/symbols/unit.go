@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
 
@@ -133,10 +134,11 @@ func (u *Unit) Language() *lang.Language { return lang.Of(u.Path) }
 // Read reads a file of a language that is parsed, whose lines end in "\n". tests is the configuration's code.tests.
 func Read(file, text string, tests config.Globs) (*Unit, error) {
 	language := lang.Of(file)
-	name := strings.ToLower(path.Base(file))
-	isNamedAsTests := strings.Contains(name, "test") || strings.Contains(name, "spec")
-	wantTests := tests.Match(file) || (len(tests) == 0 && isNamedAsTests) || language.Tests.Inline != nil
-	s, err := language.Parser.Survey(strings.ToValidUTF8(text, "\uFFFD"), wantTests)
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if err := limit.Parsed.Check(int64(len(text))); err != nil {
+		return nil, err
+	}
+	s, err := language.Survey(text, MayHoldTests(file, tests))
 	if err != nil {
 		return nil, err
 	}
@@ -154,6 +156,13 @@ func Read(file, text string, tests config.Globs) (*Unit, error) {
 	r.readRoutes()
 	r.digest()
 	return unit, nil
+}
+
+// MayHoldTests reports whether tests are looked for in a file. tests is the configuration's code.tests.
+func MayHoldTests(file string, tests config.Globs) bool {
+	name := strings.ToLower(path.Base(file))
+	isNamedAsTests := strings.Contains(name, "test") || strings.Contains(name, "spec")
+	return tests.Match(file) || (len(tests) == 0 && isNamedAsTests) || lang.Of(file).Tests.Inline != nil
 }
 
 // Symbol returns the symbol of that name, or nil.

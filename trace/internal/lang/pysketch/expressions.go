@@ -28,12 +28,18 @@ func (p *parser) value() shape {
 }
 
 func (p *parser) expressions() shape {
+	first := p.token
 	s := p.expression()
+	if p.is(",") {
+		p.noteInTuple(first)
+	}
 	for p.accept(",") {
 		if p.is("=") || p.token.kind == endOfLine {
 			return both(s, several)
 		}
+		first = p.token
 		s = both(s, p.expression())
+		p.noteInTuple(first)
 	}
 	return s
 }
@@ -50,8 +56,18 @@ func both(a, b shape) shape {
 
 func (p *parser) targets() {
 	for more := true; more; more = p.accept(",") {
+		first := p.token
 		p.require(p.primary() >= several)
+		p.noteInTuple(first)
 	}
+}
+
+// loopTargets reads those that a for binds.
+func (p *parser) loopTargets() {
+	before := len(p.inTuples)
+	p.targets()
+	p.note(&p.Locals, p.inTuples[before:]...)
+	p.inTuples = p.inTuples[:before]
 }
 
 // condition is an expression that may be given a name.
@@ -59,7 +75,8 @@ func (p *parser) condition() shape {
 	first := p.token
 	s := p.expression()
 	if p.is(":=") {
-		p.require(first.kind == identifier && p.done == first.start+len(first.text))
+		p.require(p.isOnly(first))
+		p.note(&p.Locals, p.since(first.start))
 		p.next()
 		p.expression()
 		return other
@@ -68,18 +85,12 @@ func (p *parser) condition() shape {
 }
 
 // annotation takes only plain types, since tree-sitter reads types by rules of their own.
-func (p *parser) annotation() {
-	depth := p.nested()
+func (p *parser) annotation() syntax.Span {
+	start, depth := p.token.start, p.nested()
 	for more := true; more; more = p.accept("|") {
 		switch {
 		case p.token.kind == identifier:
-			start := p.token.start
-			p.dottedName()
-			if p.accept("[") {
-				p.annotations(false)
-			} else if p.is("(") {
-				p.trailers(start, single)
-			}
+			p.namedType()
 		case p.accept("["):
 			p.annotations(true)
 		case p.accept("-"):
@@ -90,6 +101,22 @@ func (p *parser) annotation() {
 		}
 	}
 	p.depth = depth
+	return p.since(start)
+}
+
+// namedType reads a dotted name, with its parameters or its arguments.
+func (p *parser) namedType() {
+	start := p.token.start
+	p.name()
+	var member syntax.Span
+	for p.accept(".") {
+		member = p.name()
+	}
+	if p.accept("[") {
+		p.annotations(false)
+	} else if p.is("(") {
+		p.call(start, true, member)
+	}
 }
 
 // annotations reads the rest of a list of types in square brackets.
@@ -101,11 +128,12 @@ func (p *parser) annotations(mayBeEmpty bool) {
 }
 
 func (p *parser) expression() shape {
-	s, depth := other, p.nested()
+	s, start, depth := other, p.token.start, p.nested()
 	if p.accept("lambda") {
 		p.parameters(":")
 		p.expect(":")
 		p.expression()
+		p.note(&p.Closures, p.since(start))
 	} else {
 		s = p.operation()
 		if p.accept("if") {
@@ -157,19 +185,14 @@ func (p *parser) operation() shape {
 
 // primary reads an atom with its attributes, subscripts and calls.
 func (p *parser) primary() shape {
-	start := p.token.start
-	return p.trailers(start, p.atom())
-}
-
-// trailers reads what follows an atom, which starts at an offset and has a shape.
-func (p *parser) trailers(start int, s shape) shape {
-	isNamed := s == single
+	start, isNamed, inTuples := p.token.start, p.token.kind == identifier, len(p.inTuples)
+	s := p.atom()
+	var member syntax.Span
 	for p.token.kind == sign {
-		callee := (syntax.Span{Start: start, End: p.done})
 		switch p.token.text {
 		case ".":
 			p.next()
-			p.name()
+			member = p.name()
 			s = single
 			isNamed = true
 		case "[":
@@ -177,27 +200,36 @@ func (p *parser) trailers(start int, s shape) shape {
 			s = single
 			isNamed = false
 		case "(":
-			opening := p.token.start
-			if isList := p.arguments(); isList && isNamed {
-				p.Calls = append(p.Calls, syntax.Call{
-					Span:      syntax.Span{Start: start, End: p.done},
-					Callee:    callee,
-					Arguments: syntax.Span{Start: opening, End: p.done},
-				})
-			}
+			p.call(start, isNamed, member)
 			s = other
 			isNamed = false
 		default:
 			return s
 		}
+		// A tuple inside a target binds nothing.
+		p.inTuples = p.inTuples[:inTuples]
 	}
 	return s
 }
 
+// call reads the arguments of the callee that starts at an offset. member is the last name after a dot in it, if any.
+func (p *parser) call(start int, isNamed bool, member syntax.Span) {
+	callee, opening := p.since(start), p.token.start
+	if member.End == callee.End {
+		p.note(&p.MethodNames, member)
+	}
+	isList := p.arguments()
+	p.lastCall = syntax.Call{Span: p.since(start), Callee: callee, Arguments: p.since(opening)}
+	if isList && isNamed {
+		p.Calls = append(p.Calls, p.lastCall)
+	}
+}
+
 func (p *parser) atom() shape {
+	start := p.token.start
 	switch {
 	case p.token.kind == identifier:
-		p.next()
+		p.name()
 		return single
 	case p.token.kind == quoted:
 		for p.token.kind == quoted {
@@ -208,14 +240,14 @@ func (p *parser) atom() shape {
 		p.next()
 	case p.accept("("):
 		if !p.is("yield") {
-			return p.elements(")")
+			return p.elements(start, ")")
 		}
 		p.value()
 		p.expect(")")
 	case p.accept("["):
-		return p.elements("]")
+		return p.elements(start, "]")
 	case p.accept("{"):
-		p.entries()
+		p.entries(start)
 	case p.accept("None"), p.accept("True"), p.accept("False"), p.accept("..."):
 	default:
 		p.decline()
@@ -224,7 +256,7 @@ func (p *parser) atom() shape {
 }
 
 // elements reads the rest of a tuple, a list, a comprehension or an expression in brackets.
-func (p *parser) elements(end string) shape {
+func (p *parser) elements(start int, end string) shape {
 	s, count := several, 0
 	for more := true; more && !p.is(end); more = p.accept(",") {
 		count++
@@ -235,10 +267,13 @@ func (p *parser) elements(end string) shape {
 			s = other
 			continue
 		}
+		first := p.token
 		s = both(s, p.condition())
-		if count == 1 && p.comprehension() {
-			s = other
-			break
+		if count == 1 && p.comprehension(start, end) {
+			return other
+		}
+		if end == ")" {
+			p.noteInTuple(first)
 		}
 	}
 	isSequence := count > 1 || (count == 1 && p.text[p.done-1] == ',')
@@ -262,7 +297,7 @@ func (p *parser) starred() {
 }
 
 // entries reads the rest of a dictionary or a set.
-func (p *parser) entries() {
+func (p *parser) entries(start int) {
 	pairs, count := 0, 0
 	for more := true; more && !p.is("}"); more = p.accept(",") {
 		count++
@@ -276,24 +311,28 @@ func (p *parser) entries() {
 			pairs++
 			p.expression()
 		}
-		if count == 1 && p.comprehension() {
-			break
+		if count == 1 && p.comprehension(start, "}") {
+			return
 		}
 	}
 	p.require(pairs == 0 || pairs == count)
 	p.expect("}")
 }
 
-// comprehension reads the clauses that follow an element, if any do.
-func (p *parser) comprehension() (found bool) {
+// comprehension reads the clauses that follow an element, if any do, and then the bracket that ends them.
+func (p *parser) comprehension(start int, end string) (found bool) {
 	for p.accept("async") || p.is("for") {
 		found = true
 		p.expect("for")
-		p.targets()
+		p.loopTargets()
 		p.expect("in")
 		for more := true; more; more = p.accept("if") {
 			p.operation()
 		}
+	}
+	if found {
+		p.expect(end)
+		p.note(&p.Closures, p.since(start))
 	}
 	return found
 }
@@ -315,6 +354,7 @@ func (p *parser) subscripts() {
 
 // arguments reads them with their brackets. It reports false for a generator that has no brackets of its own.
 func (p *parser) arguments() (isList bool) {
+	start := p.token.start
 	p.next()
 	for count, more := 1, true; more && !p.is(")"); count, more = count+1, p.accept(",") {
 		if p.is("*") {
@@ -328,11 +368,11 @@ func (p *parser) arguments() (isList bool) {
 		first := p.token
 		p.condition()
 		if p.is("=") {
-			p.require(first.kind == identifier && p.done == first.start+len(first.text))
+			p.require(p.isOnly(first))
+			p.note(&p.Labels, p.since(first.start))
 			p.next()
 			p.expression()
-		} else if count == 1 && p.comprehension() {
-			p.expect(")")
+		} else if count == 1 && p.comprehension(start, ")") {
 			return false
 		}
 	}

@@ -1,13 +1,19 @@
-// Package pysketch outlines ordinary Python many times faster than a full parse. It knows the common part of the
+// Package pysketch reads ordinary Python many times faster than a full parse. It knows the common part of the
 // language, and declines any file that strays from it,
 // so that what it accepts is valid and reads as tree-sitter has it.
 package pysketch
 
 import "github.com/tracemark/tracemark/trace/internal/syntax"
 
-// Read reports false if it declines the text, whose lines end in "\n".
-func Read(text string) (*syntax.Outline, bool) {
-	p := &parser{Outline: &syntax.Outline{Text: text}, text: text}
+// Read returns the outline of a text whose lines end in "\n", and its import statements. It reports false if it
+// declines the text.
+func Read(text string) (*syntax.Survey, bool) { return read(text, false) }
+
+// Survey is Read with all the definitions and names.
+func Survey(text string) (*syntax.Survey, bool) { return read(text, true) }
+
+func read(text string, surveys bool) (*syntax.Survey, bool) {
+	p := &parser{Survey: &syntax.Survey{Outline: &syntax.Outline{Text: text}}, text: text, surveys: surveys}
 	p.startLine()
 	p.statements(0, p.statement)
 	if p.declined {
@@ -15,14 +21,16 @@ func Read(text string) (*syntax.Outline, bool) {
 	}
 	p.Comments = append(p.Comments, p.docstrings...)
 	p.Arrange()
-	return p.Outline, true
+	return p.Survey, true
 }
 
 // deepest bounds nesting, and so the stack.
 const deepest = 60
 
 type parser struct {
-	*syntax.Outline
+	*syntax.Survey
+	// surveys is set if definitions and names are wanted.
+	surveys    bool
 	docstrings []syntax.Comment
 	text       string
 	// at is where the token after this one is looked for, and done is where the one before ended.
@@ -36,6 +44,10 @@ type parser struct {
 	ended           int
 	brackets, depth int
 	declined        bool
+	// lastCall is the call that ended last, whatever its callee.
+	lastCall syntax.Call
+	// inTuples holds the names that stand alone in the tuples just read. They are bound if those are assigned to.
+	inTuples []syntax.Span
 }
 
 // decline ends every loop, since no token follows.
@@ -48,12 +60,13 @@ func (p *parser) decline() {
 
 // attempt reads one of two forms that start alike, and goes back if the text is not of that form.
 func (p *parser) attempt(read func()) bool {
-	before, outline := *p, *p.Outline
+	before, survey, outline := *p, *p.Survey, *p.Outline
 	read()
 	if !p.declined {
 		return true
 	}
 	*p = before
+	*p.Survey = survey
 	*p.Outline = outline
 	return false
 }
@@ -83,6 +96,7 @@ func (p *parser) require(holds bool) {
 func (p *parser) name() syntax.Span {
 	name := syntax.Span{Start: p.token.start, End: p.at}
 	p.require(p.token.kind == identifier)
+	p.note(&p.UsedNames, name)
 	p.next()
 	return name
 }

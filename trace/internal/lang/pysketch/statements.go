@@ -23,7 +23,7 @@ func (p *parser) statement() {
 	case word == "def" || (word == "class" && !isAsync):
 		p.definition(start)
 	case p.accept("for"):
-		p.targets()
+		p.loopTargets()
 		p.expect("in")
 		p.expressions()
 		p.loopBody(follows)
@@ -58,10 +58,25 @@ func (p *parser) statement() {
 // contexts reads the items of a with statement. A comma may follow the last, if end is a bracket.
 func (p *parser) contexts(end string) {
 	for more := true; more; more = p.accept(",") && !p.is(end) {
-		p.expression()
-		if p.accept("as") {
-			p.require(p.primary() >= several)
-		}
+		p.aliased()
+	}
+}
+
+// aliased reads a value, and what "as" binds it to.
+func (p *parser) aliased() {
+	start := p.token.start
+	p.operation()
+	callee, isCall := p.calleeOf(p.since(start))
+	if !p.accept("as") {
+		return
+	}
+	first := p.token
+	p.require(p.primary() >= several)
+	if p.isOnly(first) {
+		p.note(&p.Locals, p.since(first.start))
+	}
+	if isCall {
+		p.noteTyping(syntax.Typing{Name: p.since(first.start), Of: callee})
 	}
 }
 
@@ -91,10 +106,7 @@ func (p *parser) handlers(follows func(string) bool) {
 	for follows("except") {
 		handled = true
 		if !p.is(":") {
-			p.expression()
-			if p.accept("as") {
-				p.name()
-			}
+			p.aliased()
 		}
 		p.block()
 	}
@@ -114,8 +126,10 @@ func (p *parser) decorator() {
 
 func (p *parser) definition(start int) {
 	var s syntax.Scope
+	d := syntax.Definition{Kind: syntax.Function}
 	if p.is("class") {
 		s.Kind = syntax.Suite
+		d.Kind = syntax.Class
 	}
 	p.next()
 	name := p.name()
@@ -131,7 +145,9 @@ func (p *parser) definition(start int) {
 			p.annotation()
 		}
 	case p.is("("):
+		opening := p.token.start
 		p.require(p.arguments())
+		d.Types = p.since(opening)
 	}
 	s.Body = p.block()
 	s.Span = syntax.Span{Start: start, End: p.ended}
@@ -140,6 +156,9 @@ func (p *parser) definition(start int) {
 		s.Name = name.In(p.text)
 		s.At = name.Start
 		p.Scopes = append(p.Scopes, s)
+		d.Span = s.Span
+		d.NameAt = name
+		p.noteDefinition(d)
 	}
 }
 
@@ -163,9 +182,13 @@ func (p *parser) parameters(end string) {
 		if (first == "*" && p.is(",")) || (!starred && p.accept("/")) {
 			continue
 		}
-		p.name()
+		name := p.name()
+		p.note(&p.Locals, name)
 		if end == ")" && p.accept(":") {
-			p.annotation()
+			annotation := p.annotation()
+			if !starred {
+				p.noteTyping(syntax.Typing{Name: name, Of: annotation})
+			}
 		}
 		if !starred && p.accept("=") {
 			p.expression()
@@ -182,6 +205,7 @@ func (p *parser) block() (start int) {
 	start = p.token.start
 	p.require(!strings.Contains(p.text[min(p.done, start):start], "\n"))
 	p.simpleLine()
+	p.note(&p.Indented, syntax.Span{Start: start, End: p.ended})
 	return start
 }
 
@@ -200,6 +224,7 @@ func (p *parser) indentedBlock(statement func()) (start int) {
 		p.ended = p.trailing[0].End
 		p.trailing = p.trailing[1:]
 	}
+	p.note(&p.Indented, syntax.Span{Start: start, End: p.ended})
 	p.blockIndent = outer
 	p.depth = depth
 	return start
@@ -222,6 +247,7 @@ func (p *parser) simpleLine() {
 }
 
 func (p *parser) simpleStatement() {
+	start := p.token.start
 	hasValue := func() bool { return p.token.kind != endOfLine && !p.is(";") }
 	switch {
 	case p.is("type") && p.attempt(p.typeAlias):
@@ -252,8 +278,9 @@ func (p *parser) simpleStatement() {
 		}
 	case p.accept("import"):
 		p.importedNames(false)
+		p.ImportStatements = append(p.ImportStatements, p.since(start))
 	case p.accept("from"):
-		p.importFrom()
+		p.importFrom(start)
 	default:
 		p.assignment()
 	}
@@ -275,13 +302,13 @@ func (p *parser) typeAlias() {
 	p.require(p.token.kind == endOfLine)
 }
 
-func (p *parser) importFrom() {
+func (p *parser) importFrom(start int) {
 	relative := false
 	for p.accept(".") || p.accept("...") {
 		relative = true
 	}
-	isFuture := p.is("__future__")
-	if !relative || !p.is("import") {
+	isFuture := !relative && p.accept("__future__")
+	if !isFuture && (!relative || !p.is("import")) {
 		p.dottedName()
 	}
 	p.expect("import")
@@ -292,6 +319,9 @@ func (p *parser) importFrom() {
 		p.expect(")")
 	default:
 		p.importedNames(false)
+	}
+	if !isFuture {
+		p.ImportStatements = append(p.ImportStatements, p.since(start))
 	}
 }
 
@@ -307,53 +337,5 @@ func (p *parser) importedNames(bracketed bool) {
 func (p *parser) dottedName() {
 	for more := true; more; more = p.accept(".") {
 		p.name()
-	}
-}
-
-// mayOpenOtherStatement reports whether the token is a word that starts a statement of its own, in this version of
-// Python or an older one, and what follows does not rule that out.
-func (p *parser) mayOpenOtherStatement() bool {
-	switch p.token.text {
-	case "type", "match", "exec", "print":
-		isName := strings.HasPrefix(p.text[p.at:], " = ") || strings.IndexByte(".,:", p.peek(0)) >= 0
-		p.require(isName || p.peek(0) == '(' || p.peek(0) == '[')
-		return !isName
-	}
-	return false
-}
-
-// assignment also reads an expression that stands alone.
-func (p *parser) assignment() {
-	first := p.token
-	mayOpenOther := p.mayOpenOtherStatement()
-	left := p.value()
-	operator := p.token.text
-	p.require(!mayOpenOther || p.token.kind == endOfLine)
-	switch {
-	case operator == "=" || operator == ":":
-		if p.accept(":") {
-			p.require(left == single)
-			p.annotation()
-		}
-		for p.accept("=") {
-			p.require(left >= several && !p.is("pytestmark"))
-			left = p.value()
-		}
-		if first.text == "pytestmark" && strings.HasPrefix(p.text[first.start:], "pytestmark = ") {
-			p.Marks = append(p.Marks, syntax.Span{Start: first.start, End: p.done})
-		} else {
-			p.require(first.text != "pytestmark")
-		}
-	case p.token.kind == sign && len(operator) > 1 && operator[len(operator)-1] == '=' && operator != ":=" &&
-		operator != "->=":
-		p.require(left == single)
-		p.next()
-		p.value()
-	case left == text:
-		docstring := syntax.Span{Start: first.start, End: p.done}
-		p.docstrings = append(p.docstrings, syntax.Comment{Span: docstring, Docstring: true})
-	default:
-		// The full parse takes a string at either end of a tuple for a docstring.
-		p.require(left != textInTuple)
 	}
 }

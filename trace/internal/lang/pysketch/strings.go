@@ -40,6 +40,7 @@ func (p *parser) readString(start int) {
 	if !p.declined {
 		p.token = token{kind: quoted, start: start}
 		p.at += len(quote)
+		p.note(&p.Literals, syntax.Span{Start: start, End: p.at})
 	}
 }
 
@@ -68,7 +69,8 @@ func (p *parser) readFields(content syntax.Span) {
 		case at+1 < content.End && p.text[at+1] == c:
 			at += 2
 		default:
-			field := &parser{Outline: p.Outline, text: p.text[:content.End], at: at + 1, depth: p.depth + 1}
+			field := &parser{Survey: p.Survey, surveys: p.surveys, text: p.text[:content.End], at: at + 1}
+			field.depth = p.depth + 1
 			comments := len(p.Comments)
 			field.next()
 			field.require(c == '{' && !field.is("lambda"))
