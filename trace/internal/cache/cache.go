@@ -8,6 +8,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,18 +30,22 @@ type Folder struct {
 
 type key [sha256.Size]byte
 
-// Shelf holds the values of one repository, in one file. It is safe for concurrent use, and a nil Shelf holds nothing.
+// entry is a value as it is stored, with the key of its inputs. It is decoded only if it is asked for.
+type entry struct {
+	Inputs key
+	Value  []byte
+}
+
+// Shelf holds the values of one repository by their names, in one file. It is safe for concurrent use, and a nil Shelf holds nothing.
 //
 // Implements: DSN-CACHE
 type Shelf[T any] struct {
 	Folder
-	file   string
-	stored map[key]T
+	file string
 
-	mutex sync.Mutex
-	// used holds the values of this run, which are all that is saved.
-	used   map[key]T
-	missed bool
+	mutex   sync.Mutex
+	entries map[string]entry
+	missed  bool
 }
 
 // Open returns the shelf that goes by a name, or nil for the zero Folder.
@@ -48,14 +53,15 @@ func Open[T any](f Folder, name string) *Shelf[T] {
 	if f.Path == "" {
 		return nil
 	}
-	s := &Shelf[T]{Folder: f, file: filepath.Join(f.Path, fmt.Sprintf("%.16x%s", keyOf(name), extension)), used: map[key]T{}}
+	s := &Shelf[T]{Folder: f, file: filepath.Join(f.Path, fmt.Sprintf("%.16x%s", keyOf(name), extension))}
+	s.entries = map[string]entry{}
 	if info, err := os.Stat(s.file); err != nil || !info.Mode().IsRegular() || info.Size() > MaxSize {
 		return s
 	}
 	content, _ := os.ReadFile(s.file)
 	sum, body := content[:min(len(content), sha256.Size)], content[min(len(content), sha256.Size):]
-	if !bytes.Equal(sum, s.seal(body)) || gob.NewDecoder(bytes.NewReader(body)).Decode(&s.stored) != nil {
-		s.stored = nil
+	if !bytes.Equal(sum, s.seal(body)) || gob.NewDecoder(bytes.NewReader(body)).Decode(&s.entries) != nil {
+		clear(s.entries)
 	}
 	return s
 }
@@ -69,31 +75,38 @@ func (s *Shelf[T]) seal(body []byte) []byte {
 func keyOf(parts ...string) key {
 	digest := sha256.New()
 	for _, part := range parts {
-		fmt.Fprintf(digest, "%d:%s", len(part), part)
+		fmt.Fprintf(digest, "%d:", len(part))
+		digest.Write([]byte(part))
 	}
 	return key(digest.Sum(nil))
 }
 
-// Get returns the value that was worked out from the same inputs, or else works it out. A failure is not kept.
-func (s *Shelf[T]) Get(workOut func() (T, error), inputs ...string) (value T, err error) {
+// Get returns the value of a name if it was worked out from the same inputs, or else works it out.
+// A failure is not kept.
+func (s *Shelf[T]) Get(name string, workOut func() (T, error), inputs ...string) (value T, err error) {
 	if s == nil {
 		return workOut()
 	}
 	k := keyOf(inputs...)
-	value, found := s.stored[k]
-	if !found {
-		if value, err = workOut(); err != nil {
-			return value, err
-		}
-	}
 	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.used[k], s.missed = value, s.missed || !found
-	return value, nil
+	stored := s.entries[name]
+	s.mutex.Unlock()
+	if stored.Inputs == k && gob.NewDecoder(bytes.NewReader(stored.Value)).Decode(&value) == nil {
+		return value, nil
+	}
+	value, err = workOut()
+	var encoded bytes.Buffer
+	if err == nil && gob.NewEncoder(&encoded).Encode(value) == nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.entries[name] = entry{k, encoded.Bytes()}
+		s.missed = true
+	}
+	return value, err
 }
 
-// Save puts the values of this run in the place of the earlier ones, and removes the shelves that were used longest ago.
-func (s *Shelf[T]) Save() {
+// Save writes the values whose names are still in use, and removes the shelves that were used longest ago.
+func (s *Shelf[T]) Save(isInUse func(name string) bool) {
 	if s == nil {
 		return
 	}
@@ -101,8 +114,10 @@ func (s *Shelf[T]) Save() {
 		_ = os.Chtimes(s.file, time.Time{}, time.Now()) // It is then only removed sooner.
 		return
 	}
+	s.missed = false
+	maps.DeleteFunc(s.entries, func(name string, _ entry) bool { return !isInUse(name) })
 	var body bytes.Buffer
-	if gob.NewEncoder(&body).Encode(s.used) != nil || body.Len() > MaxSize-sha256.Size || os.MkdirAll(s.Path, 0o700) != nil {
+	if gob.NewEncoder(&body).Encode(s.entries) != nil || body.Len() > MaxSize-sha256.Size || os.MkdirAll(s.Path, 0o700) != nil {
 		return
 	}
 	temporary, err := os.CreateTemp(s.Path, "*"+extension)

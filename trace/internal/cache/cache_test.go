@@ -12,8 +12,8 @@ import (
 func misses(t *testing.T, f Folder, name, input string) (missed bool) {
 	t.Helper()
 	s := Open[string](f, name)
-	defer s.Save()
-	got, err := s.Get(func() (string, error) { missed = true; return "of " + input, nil }, input)
+	defer s.Save(func(string) bool { return true })
+	got, err := s.Get("value", func() (string, error) { missed = true; return "of " + input, nil }, input)
 	if err != nil || got != "of "+input {
 		t.Fatalf("got %q, %v", got, err)
 	}
@@ -46,6 +46,24 @@ func TestAnyDamagedByteIsAMiss(t *testing.T) {
 	}
 	if len(whole) == 0 || misses(t, f, "a", "x") {
 		t.Error("the shelf is not written again")
+	}
+}
+
+// Verifies: REQ-CACHE
+func TestAValueThatIsNotAskedForStaysWhileItsNameIsInUse(t *testing.T) {
+	f := Folder{Path: t.TempDir(), Tool: "1"}
+	run := func(unused string, names ...string) (missed []string) {
+		s := Open[string](f, "a")
+		for _, name := range names {
+			_, _ = s.Get(name, func() (string, error) { missed = append(missed, name); return name, nil })
+		}
+		s.Save(func(name string) bool { return name != unused })
+		return missed
+	}
+	run("", "kept", "deleted")
+	run("deleted", "new")
+	if missed := run("", "kept", "deleted", "new"); !slices.Equal(missed, []string{"deleted"}) {
+		t.Errorf("the misses are %v", missed)
 	}
 }
 

@@ -245,18 +245,3 @@ func (c *Comparison) keep(kept map[string]tree.Delta, named string) (found bool)
 	}
 	return found
 }
-
-// Diff builds both code graphs, and compares the symbols of the files that differ.
-func (c *Comparison) Diff() (*Diff, error) {
-	after, errAfter := sideOf(c.After)
-	before, errBefore := sideOf(c.Before)
-	if err := cmp.Or(errAfter, errBefore); err != nil {
-		return nil, err
-	}
-	return NewDiff(before, after, c.deltas, len(c.query.Files) > 0), nil
-}
-
-func sideOf(r *repo.Repo) (Side, error) {
-	code, err := r.Code()
-	return Side{Config: r.Config, Files: r.Files, Trace: r.Graph, Code: code}, err
-}

@@ -4,11 +4,13 @@ package change
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/report"
@@ -42,6 +44,8 @@ type Diff struct {
 
 	// byOld and byNew find a file by its path on each side.
 	byOld, byNew map[string]*File
+	// users gives the code that uses the change.
+	users func() []risk.User
 }
 
 // File is one changed file. old is "" if it was added, and now if it was deleted.
@@ -68,6 +72,7 @@ func NewDiff(before, after Side, deltas []tree.Delta, partial bool) *Diff {
 		d.byOld[f.old] = f
 		d.byNew[f.now] = f
 	}
+	d.users = sync.OnceValue(d.findUsers)
 	delete(d.byOld, "")
 	delete(d.byNew, "")
 	return d

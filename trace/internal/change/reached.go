@@ -49,8 +49,8 @@ func (d *Diff) CodeImpact(written report.TraceImpact) report.CodeImpact {
 	return r.CodeImpact
 }
 
-// users returns those that are still there, the surest and nearest first. Only the base knows what used removed code.
-func (d *Diff) users() []risk.User {
+// findUsers returns those that are still there, the surest and nearest first. Only the base knows what used removed code.
+func (d *Diff) findUsers() []risk.User {
 	var now, gone []risk.Code
 	for _, f := range d.Files {
 		if !d.isSource(f) && len(d.importersOf(f)) == 0 {

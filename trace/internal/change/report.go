@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
@@ -18,6 +19,11 @@ import (
 //
 // Implements: DSN-CHANGE
 func Report(p *product.Product, query Query) (*report.Change, error) {
+	return reportSaving(p, query, codegraph.LeastSaving)
+}
+
+// reportSaving leaves code out of the graphs only if there are at least so many bytes of it.
+func reportSaving(p *product.Product, query Query, leastSaving int) (*report.Change, error) {
 	since, err := ParseSince(query.Since)
 	var failAt report.Tier
 	if err == nil && query.FailAt != "" {
@@ -30,9 +36,16 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	var code *focused
 	var diff *Diff
 	var history *History
-	parallel.Do(func() { diff, err = c.Diff() }, func() { history = c.readHistory(since) })
+	readCode := func() {
+		code, err = c.focusOnChange(leastSaving)
+		if err == nil {
+			diff, err = code.diff()
+		}
+	}
+	parallel.Do(readCode, func() { history = c.readHistory(since) })
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +56,9 @@ func Report(p *product.Product, query Query) (*report.Change, error) {
 	}
 	c.noteUnread(diff.Unread(), contracts)
 	ownership, err := c.ownership()
+	if err == nil {
+		diff, err = code.widen(diff, ownership)
+	}
 	if err != nil {
 		return nil, err
 	}

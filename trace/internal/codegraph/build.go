@@ -1,52 +1,15 @@
 package codegraph
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
-	"strings"
 
-	"github.com/tracemark/tracemark/trace/internal/cache"
-	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
-	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
-
-// repository is what the built-in adapters read.
-type repository struct {
-	tree *tree.Tree
-	// paths holds the files that are not excluded, sorted.
-	paths []string
-	units map[string]*symbols.Unit
-	// byFamily holds the units by the IDs of their adapters.
-	byFamily map[string][]*symbols.Unit
-	packages []Package
-	// excluded counts the source files that are not read because the configuration says so.
-	excluded int
-}
-
-// Earlier holds the files that need not be parsed again. Either part may be nil.
-type Earlier struct {
-	// Units holds those that are known to be unchanged, by path.
-	Units map[string]*symbols.Unit
-	Cache *cache.Shelf[symbols.Packed]
-}
-
-func (e Earlier) unit(c *config.Config, file, text string) (*symbols.Unit, error) {
-	packed, err := e.Cache.Get(func() (symbols.Packed, error) {
-		unit, err := symbols.Read(file, text, c.Code.Tests)
-		if err != nil {
-			return symbols.Packed{}, err
-		}
-		return unit.Pack(), nil
-	}, file, text, fmt.Sprint(len(c.Code.Tests), c.Code.Tests.Match(file)))
-	return packed.Unpack(), err
-}
 
 // runAdapters returns the fragments of the built-in adapters for which the repository holds something.
 func (r *repository) runAdapters() []*Fragment {
@@ -61,7 +24,9 @@ func (r *repository) runAdapters() []*Fragment {
 }
 
 func (r *repository) linkFamily(family lang.Family) *Fragment {
-	units := r.byFamily[family.ID]
+	units := slices.DeleteFunc(slices.Clone(r.linked), func(unit *symbols.Unit) bool {
+		return unit.Language().Family.ID != family.ID
+	})
 	switch family.Linker {
 	case lang.QualifiedNames:
 		return linkQualifiedNames(family.ID, units)
@@ -81,20 +46,37 @@ func (r *repository) linkFamily(family lang.Family) *Fragment {
 	panic("no linker reads " + family.ID)
 }
 
-// Build runs the built-in adapters on a tree, and joins their fragments with those given.
+// Read parses the files that the graph of a focus needs, which the next Build then makes.
+func (s *Sources) Read(focus *Focus) error {
+	isLinked, isParsed := focus.choose(s)
+	if err := s.parse(isParsed); err != nil {
+		return err
+	}
+	s.earlier.Cache.Save(s.has)
+	s.linked = nil
+	for _, file := range s.paths {
+		if s.units[file] != nil && isLinked(file) {
+			s.linked = append(s.linked, s.units[file])
+		}
+	}
+	return nil
+}
+
+// Build runs the built-in adapters on what was read, and joins their fragments with those given.
 // limitations is what the caller knows to be unread.
-func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []string, earlier Earlier) (*Graph, error) {
-	r := &repository{tree: t, units: map[string]*symbols.Unit{}, byFamily: map[string][]*symbols.Unit{}}
-	unadapted, err := r.readUnits(c, earlier)
-	if err != nil {
-		return nil, err
+func (s *Sources) Build(given []*Fragment, limitations []string) (*Graph, error) {
+	if s.excluded > 0 {
+		limitations = append(limitations, "the configuration excludes "+words.Count(s.excluded, "source file"))
 	}
-	if excluded := words.Count(r.excluded, "source file"); r.excluded > 0 {
-		limitations = append(limitations, "the configuration excludes "+excluded)
+	if left := len(s.units) - len(s.linked); left > 0 {
+		limitations = append(limitations, fmt.Sprintf(
+			"the graph leaves out %s of %d, from which no written import leads to the change",
+			words.Count(left, "source file"), len(s.units)))
 	}
-	r.packages = r.readManifests()
+	r := s.repository
 	builtIn := r.runAdapters()
 	imports := []report.OutsideImport{}
+	unadapted := slices.Clone(s.unadapted)
 	for _, f := range builtIn {
 		imports = append(imports, f.imports...)
 		unadapted = f.notRead(unadapted)
@@ -105,71 +87,12 @@ func Build(t *tree.Tree, c *config.Config, given []*Fragment, limitations []stri
 	if err != nil {
 		return nil, err
 	}
-	g.Units = r.units
+	g.Units = make(map[string]*symbols.Unit, len(r.linked))
+	for _, unit := range r.linked {
+		g.Units[unit.Path] = unit
+	}
 	g.Packages = r.packages
 	g.surface = func() *report.Surface { return r.surface(imports) }
 	g.AddGaps(gaps...)
 	return g, nil
-}
-
-// readUnits parses each source file, and returns those of other languages.
-func (r *repository) readUnits(c *config.Config, earlier Earlier) (unadapted []string, err error) {
-	var files []tree.File
-	for _, file := range r.tree.Files {
-		if !c.Skips(file.Path) {
-			files = append(files, file)
-		} else if lang.IsSource(file.Path) {
-			r.excluded++
-		}
-	}
-	units, errs := make([]*symbols.Unit, len(files)), make([]error, len(files))
-	parallel.Each(len(files), func(i int) {
-		units[i] = earlier.Units[files[i].Path]
-		if units[i] != nil || !lang.Of(files[i].Path).IsParsed() {
-			return
-		}
-		text, err := r.tree.ReadText(files[i])
-		if err == nil {
-			units[i], err = earlier.unit(c, files[i].Path, text)
-		}
-		if err != nil {
-			errs[i] = err
-			units[i] = &symbols.Unit{Path: files[i].Path, Damaged: true}
-		}
-	})
-	earlier.Cache.Save()
-	for i, file := range files {
-		r.paths = append(r.paths, file.Path)
-		unit := units[i]
-		switch {
-		case errors.Is(errs[i], tree.ErrObject):
-			return nil, errs[i]
-		case unit != nil:
-			family := unit.Language().Family.ID
-			r.units[file.Path] = unit
-			r.byFamily[family] = append(r.byFamily[family], unit)
-		case lang.IsSource(file.Path):
-			unadapted = append(unadapted, file.Path)
-		}
-	}
-	return unadapted, nil
-}
-
-func (r *repository) has(file string) bool {
-	_, found := slices.BinarySearch(r.paths, file)
-	return found
-}
-
-// hasFolder reports whether any file is below a folder.
-func (r *repository) hasFolder(folder string) bool {
-	i, _ := slices.BinarySearch(r.paths, folder+"/")
-	return i < len(r.paths) && strings.HasPrefix(r.paths[i], folder+"/")
-}
-
-func (r *repository) read(file string) (string, error) {
-	found, exists := r.tree.Find(file)
-	if !exists {
-		return "", fs.ErrNotExist
-	}
-	return r.tree.ReadText(found)
 }

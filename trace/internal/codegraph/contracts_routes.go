@@ -32,8 +32,8 @@ func requestKey(method, url string) string {
 // joinRoutes has each route serve the operations that it answers.
 func (b *builder) joinRoutes(r *repository, operations []compat.Route) {
 	handlers := map[string][]handler{}
-	for _, file := range r.paths {
-		if unit := r.units[file]; unit != nil && !unit.HasTests() {
+	for _, unit := range r.linked {
+		if !unit.HasTests() {
 			for _, route := range unit.Routes {
 				key := requestKey(route.Method, route.Path)
 				handlers[key] = append(handlers[key], handler{unit, route})

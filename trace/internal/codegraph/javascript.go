@@ -14,7 +14,7 @@ import (
 func (r *repository) linkScripts(adapter string, units []*symbols.Unit) *Fragment {
 	b := newBuilder(adapter, treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
 		"Dynamic imports are followed only where they name a literal. The aliases of bundlers are not read.")
-	return link(b, &scriptModules{r, b, map[string]*compilerOptions{}}, units)
+	return link(b, r.scriptModules(b), units)
 }
 
 // scriptModules finds modules as the TypeScript compiler does.
@@ -23,6 +23,11 @@ type scriptModules struct {
 	builder *builder
 	// options holds each configuration file that was read, by path.
 	options map[string]*compilerOptions
+}
+
+// scriptModules reports to a builder the configuration files that it cannot read.
+func (r *repository) scriptModules(b *builder) *scriptModules {
+	return &scriptModules{r, b, map[string]*compilerOptions{}}
 }
 
 func (*scriptModules) submodule(target, string) (target, bool) { return target{}, false }

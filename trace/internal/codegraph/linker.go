@@ -77,8 +77,7 @@ func link(b *builder, m modules, units []*symbols.Unit) *Fragment {
 }
 
 func (l *linker) linkImports(unit *symbols.Unit) {
-	l.imported[unit] = make([]*target, len(unit.Imports))
-	for n, i := range unit.Imports {
+	for _, i := range unit.Imports {
 		module, outcome := l.find(unit, i.Module)
 		switch outcome {
 		case outside:
@@ -86,7 +85,6 @@ func (l *linker) linkImports(unit *symbols.Unit) {
 		case missing:
 			l.addUnresolved(unit, i)
 		case found:
-			l.imported[unit][n] = new(module)
 			sub, isSub := l.submodule(module, i.Name)
 			if isSub && (module.unit == nil || module.unit.Symbol(i.Name) == nil) {
 				module = sub
@@ -97,6 +95,19 @@ func (l *linker) linkImports(unit *symbols.Unit) {
 			}
 		}
 	}
+}
+
+// moduleOf returns the module of the nth import of a file, which need not be one that is linked, or nil.
+func (l *linker) moduleOf(unit *symbols.Unit, n int) *target {
+	if l.imported[unit] == nil {
+		l.imported[unit] = make([]*target, len(unit.Imports))
+		for n, i := range unit.Imports {
+			if module, outcome := l.find(unit, i.Module); outcome == found {
+				l.imported[unit][n] = &module
+			}
+		}
+	}
+	return l.imported[unit][n]
 }
 
 const unusedImport = "No use of it is seen in the file, which may only pass it on."

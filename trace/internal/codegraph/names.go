@@ -40,7 +40,7 @@ func (l *linker) resolve(unit *symbols.Unit, ref symbols.Reference) (targets []t
 
 // bound returns what the nth import of a file gives its name.
 func (l *linker) bound(unit *symbols.Unit, n int) (target, bool) {
-	module, name := l.imported[unit][n], unit.Imports[n].Name
+	module, name := l.moduleOf(unit, n), unit.Imports[n].Name
 	switch {
 	case module == nil:
 		return target{}, false
@@ -73,8 +73,8 @@ func (l *linker) throughImports(unit *symbols.Unit, name string, reexports bool)
 		}
 	}
 	for n, i := range slices.Backward(unit.Imports) {
-		if module := l.imported[unit][n]; i.Name == "*" && i.Reexport == reexports && module != nil {
-			if t, ok := l.member(*module, name); ok {
+		if i.Name == "*" && i.Reexport == reexports && l.moduleOf(unit, n) != nil {
+			if t, ok := l.member(*l.moduleOf(unit, n), name); ok {
 				return t, true
 			}
 		}

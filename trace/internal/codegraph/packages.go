@@ -149,10 +149,10 @@ func packages(r *repository) *Fragment {
 			}
 		}
 	}
-	for _, file := range r.paths {
-		if p := packageOf(r.units[file], byFolder); p != nil {
+	for _, unit := range r.linked {
+		if p := packageOf(unit, byFolder); p != nil {
 			why := reason{report.Direct, "is below " + p.Manifest, &report.Location{File: p.Manifest}}
-			b.edge(node(p), Contains, b.file(file), why)
+			b.edge(node(p), Contains, b.file(unit.Path), why)
 		}
 	}
 	return b.finish()

@@ -29,15 +29,13 @@ func (r *repository) linkPython(adapter string, units []*symbols.Unit) *Fragment
 	b := newBuilder(adapter, treeSitter, linkedCapabilities(), unknownReceivers, mountedRoutes,
 		"Dynamic imports, changes to sys.path and getattr are not followed, and pytest fixtures only as far as "+
 			"their conftest.py.")
-	m := pythonModules{repository: r, owners: map[string][]string{}}
-	for _, unit := range units {
-		m.noteTopLevel(unit.Path)
-	}
 	for _, unit := range units {
 		b.addConftests(r, unit)
 	}
-	return link(b, m, units)
+	return link(b, r.pythonModules(r.byFamily[adapter]), units)
 }
+
+const conftestFile = "conftest.py"
 
 // addConftests has a file of tests depend on the files that pytest takes its fixtures from, which it does not import.
 func (b *builder) addConftests(r *repository, unit *symbols.Unit) {
@@ -45,7 +43,7 @@ func (b *builder) addConftests(r *repository, unit *symbols.Unit) {
 		return
 	}
 	for folder := range cut.Upward(unit.Path) {
-		if conftest := path.Join(folder, "conftest.py"); r.units[conftest] != nil {
+		if conftest := path.Join(folder, conftestFile); r.units[conftest] != nil {
 			why := reason{report.Direct, "pytest loads " + conftest + " for it", &report.Location{File: unit.Path}}
 			b.edge(b.file(unit.Path), Reads, b.file(conftest), why)
 		}
@@ -57,6 +55,31 @@ type pythonModules struct {
 	*repository
 	// owners holds, for each top-level name that could be installed, the folders that hold it.
 	owners map[string][]string
+	// names holds those of all folders and modules. Most imports start with none of them.
+	names map[string]bool
+	known map[importIn]located
+}
+
+// importIn is a module's name, as it is written in the files of a folder.
+type importIn struct{ folder, module string }
+
+type located struct {
+	target
+	outcome
+}
+
+// pythonModules takes the paths of all the Python files.
+func (r *repository) pythonModules(files []string) pythonModules {
+	m := pythonModules{r, map[string][]string{}, map[string]bool{}, map[importIn]located{}}
+	for _, file := range files {
+		m.noteTopLevel(file)
+	}
+	for _, file := range r.paths {
+		for name := range strings.SplitSeq(file, "/") {
+			m.names[topName(name)] = true
+		}
+	}
+	return m
 }
 
 func (m pythonModules) isPackage(folder string) bool {
@@ -96,6 +119,19 @@ func (m pythonModules) at(stem string) (target, bool) {
 }
 
 func (m pythonModules) find(from *symbols.Unit, module string) (target, outcome) {
+	if top := topName(module); top != "" && !m.names[top] {
+		return target{}, outside
+	}
+	key := importIn{path.Dir(from.Path), module}
+	result, isKnown := m.known[key]
+	if !isKnown {
+		result.target, result.outcome = m.search(from, module)
+		m.known[key] = result
+	}
+	return result.target, result.outcome
+}
+
+func (m pythonModules) search(from *symbols.Unit, module string) (target, outcome) {
 	name := strings.TrimLeft(module, ".")
 	below := strings.ReplaceAll(name, ".", "/")
 	if dots := len(module) - len(name); dots > 0 {
@@ -153,12 +189,17 @@ func (m pythonModules) isInstalledFromHere(folder string) bool {
 	})
 }
 
-func (m pythonModules) submodule(of target, name string) (target, bool) {
-	folder := of.path
-	if of.unit != nil {
-		folder = path.Dir(of.path)
+// folderOf returns the folder that holds the modules of a package.
+func folderOf(module target) (folder string, isPackage bool) {
+	if module.unit == nil {
+		return module.path, true
 	}
-	if name == "" || (of.unit != nil && !strings.HasPrefix(path.Base(of.path), "__init__.")) {
+	return path.Dir(module.path), strings.HasPrefix(path.Base(module.path), "__init__.")
+}
+
+func (m pythonModules) submodule(of target, name string) (target, bool) {
+	folder, isPackage := folderOf(of)
+	if name == "" || !isPackage {
 		return target{}, false
 	}
 	t, ok := m.at(path.Join(folder, name))

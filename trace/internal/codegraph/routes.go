@@ -40,9 +40,8 @@ func remix(r *repository) *Fragment {
 	b := newBuilder(RemixAdapter, treeSitter,
 		report.Capabilities{NodeKinds: []string{FileNode, RouteNode, UINode}, EdgeKinds: []string{Serves, Contains}},
 		"Routes are read from the names of files. Those that a configuration adds or renames are not seen.")
-	for _, file := range r.paths {
-		unit := r.units[file]
-		if unit == nil || !strings.Contains(file, "app/routes/") {
+	for _, unit := range r.linked {
+		if !strings.Contains(unit.Path, "app/routes/") {
 			continue
 		}
 		match := remixFile().FindStringSubmatch(unit.Path)

@@ -147,7 +147,7 @@ func (r *repository) offerScripts(o offer, p *Package, units []*symbols.Unit) {
 			subpaths = append(subpaths, subpathsLike(pattern, p, units)...)
 		}
 	}
-	m := &scriptModules{r, newBuilder("", "", report.Capabilities{}), map[string]*compilerOptions{}}
+	m := r.scriptModules(newBuilder("", "", report.Capabilities{}))
 	for _, subpath := range subpaths {
 		paths, _ := m.inPackages(p.Manifest, p.Name+subpath[1:])
 		if t, _ := m.firstOf(paths, missing); t.unit != nil && !strings.Contains(subpath, "*") {

@@ -2,7 +2,6 @@ package repo
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/codes"
@@ -20,6 +19,37 @@ func (r *Repo) Code() (*codegraph.Graph, error) { return r.code() }
 
 // BuildCode is Code without keeping the graph, so that those of many siblings need not fit in memory.
 func (r *Repo) BuildCode() (*codegraph.Graph, error) {
+	var parsedLater func(path string) *symbols.Unit
+	if r.later != nil {
+		later, err := r.later.Code()
+		if err != nil {
+			return nil, err
+		}
+		parsedLater = func(path string) *symbols.Unit { return later.Units[path] }
+	}
+	sources := r.OpenCode(parsedLater)
+	if err := sources.Read(nil); err != nil {
+		return nil, err
+	}
+	return r.LinkCode(sources)
+}
+
+// OpenCode lists the source files, and parses none. The unchanged files of a version that Before made are taken from
+// parsedLater, which gives those of the later version, or nil. Any other version has the cache.
+func (r *Repo) OpenCode(parsedLater func(path string) *symbols.Unit) *codegraph.Sources {
+	if r.later == nil {
+		return codegraph.Open(r.Files, r.Config, codegraph.Earlier{Cache: cache.Open[symbols.Packed](r.Cache, r.Root)})
+	}
+	return codegraph.Open(r.Files, r.Config, codegraph.Earlier{Unit: func(path string) *symbols.Unit {
+		if r.differ[path] {
+			return nil
+		}
+		return parsedLater(path)
+	}})
+}
+
+// LinkCode makes a graph of the fragments, and of what was read of some sources that OpenCode gave.
+func (r *Repo) LinkCode(sources *codegraph.Sources) (*codegraph.Graph, error) {
 	var limitations []string
 	for _, notice := range r.remarks {
 		if notice.Code == codes.FileUnread {
@@ -47,32 +77,12 @@ func (r *Repo) BuildCode() (*codegraph.Graph, error) {
 		}
 		fragments = append(fragments, fragment)
 	}
-	parsed, err := r.parsedEarlier()
-	if err != nil {
-		return nil, err
-	}
-	g, err := codegraph.Build(r.Files, r.Config, fragments, limitations, parsed)
+	g, err := sources.Build(fragments, limitations)
 	if err != nil {
 		return nil, err
 	}
 	g.AddGaps(missing...)
 	return g, nil
-}
-
-// parsedEarlier gives the files that need no parsing: those shared with a later version, or else those in the cache.
-func (r *Repo) parsedEarlier() (codegraph.Earlier, error) {
-	if r.later == nil {
-		return codegraph.Earlier{Cache: cache.Open[symbols.Packed](r.Cache, r.Root)}, nil
-	}
-	later, err := r.later.Code()
-	if err != nil {
-		return codegraph.Earlier{}, err
-	}
-	shared := maps.Clone(later.Units)
-	for path := range r.differ {
-		delete(shared, path)
-	}
-	return codegraph.Earlier{Units: shared}, nil
 }
 
 // listFragments returns the sorted paths of the fragments, and the globs that match none.

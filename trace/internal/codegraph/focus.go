@@ -1,0 +1,188 @@
+package codegraph
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/parallel"
+)
+
+// Focus is the files that may depend on a change, on either side of it. A graph that is built with it has every
+// edge that ends in one of them. A nil Focus holds all files.
+//
+// Implements: DSN-FOCUS
+type Focus struct {
+	sides []*outlook
+	// dependants holds the leads of both sides, turned round.
+	dependants map[string][]string
+	held       map[string]bool
+	// leastSaving is how many bytes of source must lie outside for anything to be left out.
+	leastSaving int
+}
+
+// LeastSaving is the size of source code that takes too little time to be worth leaving out.
+const LeastSaving = 1 << 20
+
+// NewFocus starts with the changed files. differing holds all the paths whose content is not the same on both sides.
+func NewFocus(before, after *Sources, changed []string, differing map[string]bool, leastSaving int) (*Focus, error) {
+	later, err := newOutlook(after, nil)
+	if err != nil {
+		return nil, err
+	}
+	shared := maps.Clone(later.glimpses)
+	maps.DeleteFunc(shared, func(file string, _ glimpse) bool { return differing[file] })
+	earlier, err := newOutlook(before, shared)
+	if err != nil {
+		return nil, err
+	}
+	parallel.Do(later.findLeads, earlier.findLeads)
+	f := &Focus{
+		sides: []*outlook{later, earlier}, dependants: map[string][]string{}, held: map[string]bool{},
+		leastSaving: leastSaving,
+	}
+	var relinked []string
+	for _, side := range f.sides {
+		for from, all := range side.leads {
+			for _, l := range all {
+				f.dependants[l.to] = append(f.dependants[l.to], from)
+			}
+			// A new manifest or module may give an unchanged import another meaning.
+			if !slices.Equal(earlier.leads[from], later.leads[from]) {
+				relinked = append(relinked, from)
+			}
+		}
+	}
+	f.Add(slices.Concat(changed, relinked, f.belowPackageFiles(changed))...)
+	return f, nil
+}
+
+// belowPackageFiles returns the modules before which one of some files runs.
+func (f *Focus) belowPackageFiles(files []string) (modules []string) {
+	for _, file := range files {
+		if path.Base(file) != lang.Of(file).Symbols.PackageFile {
+			continue
+		}
+		for _, side := range f.sides {
+			for _, l := range side.leads[modulesBelow(path.Dir(file))] {
+				modules = append(modules, l.to)
+			}
+		}
+	}
+	return modules
+}
+
+// Add takes in some files and all that may depend on them. It reports whether any is new.
+func (f *Focus) Add(files ...string) (grew bool) {
+	return spread(f.held, files, func(file string) []string { return f.dependants[file] })
+}
+
+// spread adds some names to a set, and all that next leads to from them. It reports whether any is new.
+func spread(set map[string]bool, names []string, next func(string) []string) (grew bool) {
+	for waiting := slices.Clone(names); len(waiting) > 0; {
+		name := waiting[len(waiting)-1]
+		waiting = waiting[:len(waiting)-1]
+		if !set[name] {
+			set[name] = true
+			grew = true
+			waiting = append(waiting, next(name)...)
+		}
+	}
+	return grew
+}
+
+// Importers returns the files outside the focus that may import another, with which they make a wanted pair.
+// A pair is given as the two parts of the repository that partOf puts them in.
+func (f *Focus) Importers(partOf func(file string) string, isWanted func(from, to string) bool) (files []string) {
+	for _, side := range f.sides {
+		parts := map[string][]string{}
+		partsOf := func(name string) []string {
+			if parts[name] == nil {
+				parts[name] = side.partsOf(name, partOf)
+			}
+			return parts[name]
+		}
+		for from, all := range side.leads {
+			leadsOut := func(l lead) bool {
+				return slices.ContainsFunc(partsOf(l.to), func(to string) bool { return isWanted(partsOf(from)[0], to) })
+			}
+			if !f.held[from] && !isGroup(from) && slices.ContainsFunc(all, leadsOut) {
+				files = append(files, from)
+			}
+		}
+	}
+	return files
+}
+
+// partsOf returns the part that a file is in, or those of a group's files.
+func (o *outlook) partsOf(name string, partOf func(string) string) (parts []string) {
+	if !isGroup(name) {
+		return []string{partOf(name)}
+	}
+	for _, l := range o.leads[name] {
+		parts = append(parts, partOf(l.to))
+	}
+	return sortedSet(parts)
+}
+
+// MayServe returns every file that may hold a route, if the graph has operations and the focus holds a contract
+// or a route. Which route serves an operation depends on all the others.
+func (f *Focus) MayServe(g *Graph) (files []string) {
+	hasOperations, isConcerned := false, false
+	for _, node := range g.Nodes {
+		isOfContract := node.AdapterID == ContractsAdapter
+		hasOperations = hasOperations || (isOfContract && node.Kind == APINode)
+		isHeld := node.Location != nil && f.held[node.Location.File]
+		isConcerned = isConcerned || (isHeld && (isOfContract || node.Kind == RouteNode))
+	}
+	if !hasOperations || !isConcerned {
+		return nil
+	}
+	for _, side := range f.sides {
+		for file := range side.units {
+			if rules := lang.Of(file).Symbols; rules.RouteCalls || rules.RouteDecorators {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// choose returns the files of one side to link, and those to parse: names are followed through what is imported.
+func (f *Focus) choose(s *Sources) (isLinked, isParsed func(file string) bool) {
+	all := func(string) bool { return true }
+	if f == nil || f.LeavesNothingOut() {
+		return all, all
+	}
+	side := f.sides[slices.IndexFunc(f.sides, func(o *outlook) bool { return o.Sources == s })]
+	linked := maps.Clone(f.held)
+	// Each of these is a limitation, since it may depend on the change in a way that no edge shows.
+	for _, file := range slices.Concat(f.sides[0].doubtful, f.sides[1].doubtful) {
+		linked[file] = true
+	}
+	parsed := map[string]bool{}
+	spread(parsed, slices.Collect(maps.Keys(linked)), side.consulted)
+	return func(file string) bool { return linked[file] }, func(file string) bool { return parsed[file] }
+}
+
+// consulted returns the files and groups in which a linker may look up the names that one uses.
+func (o *outlook) consulted(name string) (others []string) {
+	if isGroup(name) || lang.Of(name).Family.FollowsUses {
+		for _, l := range o.leads[name] {
+			others = append(others, l.to)
+		}
+	}
+	return others
+}
+
+// LeavesNothingOut reports whether so little lies outside the focus that a graph holds that too.
+func (f *Focus) LeavesNothingOut() bool {
+	size := 0
+	for file, g := range f.sides[0].glimpses {
+		if !f.held[file] {
+			size += g.size
+		}
+	}
+	return size < f.leastSaving
+}

@@ -1,0 +1,212 @@
+package codegraph
+
+import (
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
+	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/parallel"
+	"github.com/tracemark/tracemark/trace/report"
+)
+
+// This file finds what each file may depend on, without parsing it. Wherever an adapter would join two files,
+// a chain of leads runs from the one to the other.
+
+// lead points at a file, or at a group of files.
+type lead struct {
+	to         string
+	confidence report.Confidence
+}
+
+// leads holds those of each file and each group.
+type leads map[string][]lead
+
+func (l leads) add(from, to string, confidence report.Confidence) {
+	l[from] = append(l[from], lead{to, confidence})
+}
+
+// The name of a group starts with a slash, as no path does.
+func modulesBelow(folder string) string { return "/below/" + folder }
+
+func filesOf(family string) string { return "/family/" + family }
+
+func isGroup(name string) bool { return strings.HasPrefix(name, "/") }
+
+// glimpse is what is known of a file before it is parsed.
+type glimpse struct {
+	size    int
+	imports []syntax.Import
+	// isDoubtful is set if the imports could not be told without parsing, or some cannot be told at all.
+	isDoubtful bool
+}
+
+// glimpseAll takes what it can from known, which holds the glimpses of another version.
+func (s *Sources) glimpseAll(known map[string]glimpse) (map[string]glimpse, error) {
+	files := slices.DeleteFunc(slices.Clone(s.paths), func(file string) bool { return s.units[file] == nil })
+	found := make([]glimpse, len(files))
+	errs := make([]error, len(files))
+	parallel.Each(len(files), func(i int) {
+		var isKnown bool
+		found[i], isKnown = known[files[i]]
+		if !isKnown {
+			found[i], errs[i] = s.glimpseOf(files[i])
+		}
+	})
+	glimpses := make(map[string]glimpse, len(files))
+	for i, file := range files {
+		if errors.Is(errs[i], tree.ErrObject) {
+			return nil, errs[i]
+		}
+		glimpses[file] = found[i]
+	}
+	return glimpses, nil
+}
+
+func (s *Sources) glimpseOf(file string) (glimpse, error) {
+	text, err := s.read(file)
+	g := glimpse{size: len(text), isDoubtful: err != nil}
+	language := lang.Of(file)
+	if err != nil || language.Glimpse == nil {
+		return g, err
+	}
+	imports, isSure := language.Glimpse(strings.ToValidUTF8(text, "\uFFFD"))
+	for _, i := range imports {
+		g.isDoubtful = g.isDoubtful || i.Computed
+		if !i.Computed {
+			// The copies let go of the text.
+			g.imports = append(g.imports, syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)})
+		}
+	}
+	g.isDoubtful = g.isDoubtful || !isSure
+	return g, nil
+}
+
+// outlook is the leads of one version.
+type outlook struct {
+	*Sources
+	leads
+	glimpses map[string]glimpse
+	// doubtful holds the files with imports that may lead anywhere.
+	doubtful []string
+}
+
+// newOutlook parses the files that a glimpse leaves in doubt.
+func newOutlook(s *Sources, known map[string]glimpse) (*outlook, error) {
+	glimpses, err := s.glimpseAll(known)
+	if err != nil {
+		return nil, err
+	}
+	o := &outlook{Sources: s, leads: leads{}, glimpses: glimpses}
+	return o, s.parse(func(file string) bool { return glimpses[file].isDoubtful })
+}
+
+func (o *outlook) importsOf(file string) (imports []syntax.Import) {
+	if !o.glimpses[file].isDoubtful {
+		return o.glimpses[file].imports
+	}
+	for _, i := range o.units[file].Imports {
+		imports = append(imports, i.Import)
+	}
+	return imports
+}
+
+func (o *outlook) findLeads() {
+	for file, g := range o.glimpses {
+		if unit := o.units[file]; g.isDoubtful && (unit.Damaged || len(unit.Dynamic) > 0) {
+			o.doubtful = append(o.doubtful, file)
+		}
+	}
+	for _, family := range lang.Families() {
+		files := o.byFamily[family.ID]
+		switch family.Linker {
+		case lang.PythonModules:
+			o.addPythonLeads(files)
+		case lang.ScriptModules:
+			o.addScriptLeads(files)
+		case lang.Includes:
+			o.addIncludeLeads(files)
+		case lang.QualifiedNames, lang.GoPackages, lang.CargoModules:
+			o.addFamilyLeads(family, files)
+		case lang.NoImports:
+		}
+	}
+}
+
+func (o *outlook) addPythonLeads(files []string) {
+	m := o.pythonModules(files)
+	for _, file := range files {
+		for _, i := range o.importsOf(file) {
+			o.addPythonImport(m, file, i)
+		}
+		mayHoldTests := symbols.MayHoldTests(file, o.config.Code.Tests)
+		for folder := range cut.Upward(file) {
+			o.add(modulesBelow(folder), file, report.Direct)
+			if conftest := path.Join(folder, conftestFile); mayHoldTests && o.units[conftest] != nil {
+				o.add(file, conftest, report.Direct)
+			}
+		}
+	}
+}
+
+func (o *outlook) addPythonImport(m pythonModules, file string, i syntax.Import) {
+	module, outcome := m.find(o.units[file], i.Module)
+	if outcome == missing {
+		o.doubtful = append(o.doubtful, file)
+	}
+	if outcome != found {
+		return
+	}
+	o.add(file, module.path, module.confidence)
+	sub, isSub := m.submodule(module, i.Name)
+	if isSub {
+		module = sub
+		o.add(file, module.path, module.confidence)
+	}
+	// Whoever holds a package can reach all that is below it.
+	if folder, isPackage := folderOf(module); isPackage && (isSub || i.Name == "" || i.Name == "*") {
+		o.add(file, modulesBelow(folder), module.confidence)
+	}
+}
+
+func (o *outlook) addScriptLeads(files []string) {
+	m := o.scriptModules(newBuilder("", "", report.Capabilities{}))
+	for _, file := range files {
+		for _, i := range o.importsOf(file) {
+			if module, outcome := m.find(o.units[file], i.Module); outcome == found {
+				o.add(file, module.path, module.confidence)
+			}
+		}
+	}
+}
+
+func (o *outlook) addIncludeLeads(files []string) {
+	byName := o.byBaseName()
+	for _, file := range files {
+		for _, i := range o.importsOf(file) {
+			headers, confidence := o.headersFor(file, i.Module, byName)
+			for _, header := range headers {
+				o.add(file, header, confidence)
+			}
+		}
+	}
+}
+
+// addFamilyLeads is for languages in which a file can use another without an import that leads to it.
+func (o *outlook) addFamilyLeads(family lang.Family, files []string) {
+	group := filesOf(family.ID)
+	for _, file := range files {
+		o.add(file, group, report.Direct)
+		o.add(group, file, report.Direct)
+	}
+	for _, file := range o.paths {
+		if family.Ecosystem != "" && readerOf(path.Base(file)) != nil {
+			o.add(group, file, report.Direct)
+		}
+	}
+}
