@@ -8,8 +8,11 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/product"
+	"github.com/tracemark/tracemark/trace/internal/read"
+	"github.com/tracemark/tracemark/trace/internal/snapshot"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
@@ -63,11 +66,13 @@ func reportSaving(p *product.Product, query Query, leastSaving int) (*report.Cha
 		return nil, err
 	}
 	r := &report.Change{
-		Compared: c.describe(), Files: diff.Report(), TraceImpact: diff.TraceImpact(), Affected: diff.Affected(history),
+		Compared: c.describe(), Files: diff.Report(), TraceImpact: diff.TraceImpact(),
 		History: report.HistoryRead{Changes: history.Len(), Bulk: history.Bulk}, Code: diff.After.Code.Summary(),
 		ReviewPlan: diff.ReviewPlan(ownership), Contracts: contracts, Failures: []string{},
 	}
+	r.Affected = diff.Affected(history, r.Items)
 	r.ThroughCode = diff.CodeImpact(r.TraceImpact)
+	r.Documents = c.changedDocuments()
 	r.ListAll = query.All
 	if !history.Start.IsZero() {
 		r.History.Since = history.Start.UTC().Format(time.DateOnly)
@@ -87,6 +92,24 @@ func reportSaving(p *product.Product, query Query, leastSaving int) (*report.Cha
 	r.Header = c.header(r)
 	r.Verdicts = p.Evidence.VerdictsOf(touched)
 	return r, nil
+}
+
+// changedDocuments compares what the changed documents say outside their items, such as a table of limits.
+func (c *Comparison) changedDocuments() []report.DocumentChange {
+	var paths []string
+	for _, delta := range c.deltas {
+		if read.IsDocument(c.After.Config, delta.Path()) && delta.Old.Path != "" && delta.Old.Path == delta.New.Path {
+			paths = append(paths, delta.Path())
+		}
+	}
+	if len(paths) == 0 {
+		return []report.DocumentChange{}
+	}
+	changes := baseline.CompareOutsideItems(snapshot.Of(c.Before.Whole()), snapshot.Of(c.After.Whole()), paths, nil)
+	for i := range changes {
+		changes[i].Since = c.describe().Against
+	}
+	return append([]report.DocumentChange{}, changes...)
 }
 
 func (c *Comparison) readHistory(since Since) *History {
