@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -30,20 +31,23 @@ func (d *Diff) setAtLoad(f *File) (variables []risk.Code) {
 	return variables
 }
 
-// usersByInterface returns the users of each interface that asks for a method with the name of a changed one.
+// usersByInterface returns the users of each interface that asks for a method with the name of a changed one,
+// in the same language.
 func (d *Diff) usersByInterface() []risk.User {
-	isChanged := map[string]bool{}
+	type method struct{ family, name string }
+	isChanged := map[method]bool{}
 	for _, f := range d.Files {
 		for _, symbol := range f.Symbols {
 			if strings.Contains(symbol.Name, "::") {
-				isChanged[shortName(symbol.Name)] = true
+				isChanged[method{lang.Of(f.Path).Family.ID, shortName(symbol.Name)}] = true
 			}
 		}
 	}
 	var interfaces []risk.Code
 	for _, path := range slices.Sorted(maps.Keys(d.After.Code.Units)) {
+		isOfChange := func(name string) bool { return isChanged[method{lang.Of(path).Family.ID, name}] }
 		for _, symbol := range d.After.Code.Units[path].Symbols {
-			if slices.ContainsFunc(symbol.Methods, func(name string) bool { return isChanged[name] }) {
+			if slices.ContainsFunc(symbol.Methods, isOfChange) {
 				interfaces = append(interfaces, risk.Code{Path: path, Symbol: symbol.Name})
 			}
 		}

@@ -162,7 +162,11 @@ func outlinePython(text string, wantTests bool, mayCite func(string) bool) (*syn
 	return s.Outline, true
 }
 
+// surveyPython leaves it to the parser to refuse a file that is past a limit.
 func surveyPython(text string, wantTests bool) (*syntax.Survey, bool) {
+	if _, err := syntax.Thinned(text); err != nil {
+		return nil, false
+	}
 	s, ordinary := pysketch.Survey(text)
 	if ordinary && wantTests {
 		findPythonTests(s.Outline)

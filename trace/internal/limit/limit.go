@@ -38,12 +38,21 @@ const (
 	DeltaChain = 10_000
 )
 
+// Tokens is how many words and signs a source file may have outside its tables of numbers, if it gets a syntax tree.
+const Tokens = 2_000_000
+
 // The limits on mending one source file: how often it is parsed again, and how many bytes those parses may
 // cover, in all and in error.
 const (
 	MendTries      = 4000
 	MendBytes      = 256 << 20
 	MendErrorBytes = 1 << 20
+)
+
+// The limits on a file that is mended at all: its bytes, and those of its average line.
+const (
+	MendFile = 1 << 20
+	MendLine = 300
 )
 
 // Lines holds for Markdown, each line of which costs up to a kilobyte of memory.

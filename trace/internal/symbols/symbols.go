@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
@@ -132,5 +133,11 @@ var leadingKeywords = lazy.Regexp(`\b((export|default|declare|const|let|var|type
 // overKeywords steps back over "export const", which the grammar leaves outside a definition.
 func (r *unitReader) overKeywords(start int) int {
 	const longest = 40
-	return start - len(leadingKeywords().FindString(r.Text[max(start-longest, 0):start]))
+	before := r.Text[max(start-longest, 0):start]
+	// Most definitions follow no word, and matching is slow.
+	trimmed := strings.TrimRight(before, " \t")
+	if trimmed == "" || !syntax.IsWordByte(trimmed[len(trimmed)-1]) {
+		return start
+	}
+	return start - len(leadingKeywords().FindString(before))
 }

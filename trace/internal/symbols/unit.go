@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
-	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
 
@@ -134,11 +133,7 @@ func (u *Unit) Language() *lang.Language { return lang.Of(u.Path) }
 // Read reads a file of a language that is parsed, whose lines end in "\n". tests is the configuration's code.tests.
 func Read(file, text string, tests config.Globs) (*Unit, error) {
 	language := lang.Of(file)
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if err := limit.Parsed.Check(int64(len(text))); err != nil {
-		return nil, err
-	}
-	s, err := language.Survey(text, MayHoldTests(file, tests))
+	s, err := language.Survey(strings.ToValidUTF8(text, "\uFFFD"), MayHoldTests(file, tests))
 	if err != nil {
 		return nil, err
 	}

@@ -10,8 +10,6 @@ import (
 	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
-
-	"github.com/tracemark/tracemark/trace/internal/limit"
 )
 
 // The captures that a query may give a whole match. Others name its parts.
@@ -107,9 +105,6 @@ func (q *query) run(tree *sitter.Tree, take func(match)) {
 }
 
 func (g *Grammar) parse(text string) (*sitter.Tree, error) {
-	if err := limit.Parsed.Check(int64(len(text))); err != nil {
-		return nil, err
-	}
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(g.language)
@@ -126,8 +121,12 @@ func (g *Grammar) parse(text string) (*sitter.Tree, error) {
 
 // parseMended parses a text that has errors once more, without the tokens that cause them.
 func (g *Grammar) parseMended(text string) (*sitter.Tree, Mended, error) {
+	text, err := Thinned(text)
+	if err != nil {
+		return nil, Mended{}, err
+	}
 	tree, err := g.parse(text)
-	if err != nil || g.keywords == nil || !tree.RootNode().HasError() {
+	if err != nil || g.keywords == nil || !tree.RootNode().HasError() || isBulky(text) {
 		return tree, Mended{}, err
 	}
 	mended := g.mend(tree, text)
