@@ -9,7 +9,11 @@ import (
 // REQ-2 comes before REQ-10. Only equal strings compare equal.
 func CompareIDs(a, b string) int {
 	// What both start with orders nothing, unless it is the start of a number.
+	const stride = 16
 	i := 0
+	for i+stride <= min(len(a), len(b)) && a[i:i+stride] == b[i:i+stride] {
+		i += stride
+	}
 	for i < min(len(a), len(b)) && a[i] == b[i] {
 		i++
 	}

@@ -43,7 +43,7 @@ func (c *Comparison) focusOnChange(leastSaving int) (f *focused, err error) {
 	f = &focused{Comparison: c, after: c.After.OpenCode(nil)}
 	f.before = f.after
 	if c.Before != c.After {
-		f.before = c.Before.OpenCode(f.after.Parsed)
+		f.before = c.Before.OpenCode(f.after.Unit)
 	}
 	var changed []string
 	for _, delta := range c.deltas {
@@ -54,6 +54,7 @@ func (c *Comparison) focusOnChange(leastSaving int) (f *focused, err error) {
 }
 
 func (f *focused) diff() (*Diff, error) {
+	defer f.after.Keep()
 	if err := cmp.Or(f.after.Read(f.focus), f.before.Read(f.focus)); err != nil {
 		return nil, err
 	}

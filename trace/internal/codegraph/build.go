@@ -3,6 +3,7 @@ package codegraph
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
@@ -46,16 +47,15 @@ func (r *repository) linkFamily(family lang.Family) *Fragment {
 	panic("no linker reads " + family.ID)
 }
 
-// Read parses the files that the graph of a focus needs, which the next Build then makes.
+// Read parses the files of a focus and those that they import, of which the next Build makes a graph.
 func (s *Sources) Read(focus *Focus) error {
-	isLinked, isParsed := focus.choose(s)
-	if err := s.parse(isParsed); err != nil {
+	isLinked, isImported := focus.choose(s)
+	if err := s.parse(func(file string) bool { return isLinked(file) || isImported(file) }); err != nil {
 		return err
 	}
-	s.earlier.Cache.Save(s.has)
 	s.linked = nil
-	for _, file := range s.paths {
-		if s.units[file] != nil && isLinked(file) {
+	for _, file := range s.sourcePaths() {
+		if isLinked(file) {
 			s.linked = append(s.linked, s.units[file])
 		}
 	}
@@ -74,7 +74,18 @@ func (s *Sources) Build(given []*Fragment, limitations []string) (*Graph, error)
 			words.Count(left, "source file"), len(s.units)))
 	}
 	r := s.repository
+	var damage atomic.Pointer[error]
+	r.consult = func(path string) *symbols.Unit {
+		unit, err := s.Unit(path)
+		if err != nil {
+			damage.Store(&err)
+		}
+		return unit
+	}
 	builtIn := r.runAdapters()
+	if err := damage.Load(); err != nil {
+		return nil, *err
+	}
 	imports := []report.OutsideImport{}
 	unadapted := slices.Clone(s.unadapted)
 	for _, f := range builtIn {

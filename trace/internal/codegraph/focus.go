@@ -32,7 +32,7 @@ func NewFocus(before, after *Sources, changed []string, differing map[string]boo
 		return nil, err
 	}
 	shared := maps.Clone(later.glimpses)
-	maps.DeleteFunc(shared, func(file string, _ glimpse) bool { return differing[file] })
+	maps.DeleteFunc(shared, func(file string, _ Glimpse) bool { return differing[file] })
 	earlier, err := newOutlook(before, shared)
 	if err != nil {
 		return nil, err
@@ -75,18 +75,13 @@ func (f *Focus) belowPackageFiles(files []string) (modules []string) {
 
 // Add takes in some files and all that may depend on them. It reports whether any is new.
 func (f *Focus) Add(files ...string) (grew bool) {
-	return spread(f.held, files, func(file string) []string { return f.dependants[file] })
-}
-
-// spread adds some names to a set, and all that next leads to from them. It reports whether any is new.
-func spread(set map[string]bool, names []string, next func(string) []string) (grew bool) {
-	for waiting := slices.Clone(names); len(waiting) > 0; {
+	for waiting := slices.Clone(files); len(waiting) > 0; {
 		name := waiting[len(waiting)-1]
 		waiting = waiting[:len(waiting)-1]
-		if !set[name] {
-			set[name] = true
+		if !f.held[name] {
+			f.held[name] = true
 			grew = true
-			waiting = append(waiting, next(name)...)
+			waiting = append(waiting, f.dependants[name]...)
 		}
 	}
 	return grew
@@ -149,8 +144,8 @@ func (f *Focus) MayServe(g *Graph) (files []string) {
 	return files
 }
 
-// choose returns the files of one side to link, and those to parse: names are followed through what is imported.
-func (f *Focus) choose(s *Sources) (isLinked, isParsed func(file string) bool) {
+// choose returns the files of one side to link, and those in which linking will look names up first.
+func (f *Focus) choose(s *Sources) (isLinked, isImported func(file string) bool) {
 	all := func(string) bool { return true }
 	if f == nil || f.LeavesNothingOut() {
 		return all, all
@@ -161,19 +156,13 @@ func (f *Focus) choose(s *Sources) (isLinked, isParsed func(file string) bool) {
 	for _, file := range slices.Concat(f.sides[0].doubtful, f.sides[1].doubtful) {
 		linked[file] = true
 	}
-	parsed := map[string]bool{}
-	spread(parsed, slices.Collect(maps.Keys(linked)), side.consulted)
-	return func(file string) bool { return linked[file] }, func(file string) bool { return parsed[file] }
-}
-
-// consulted returns the files and groups in which a linker may look up the names that one uses.
-func (o *outlook) consulted(name string) (others []string) {
-	if isGroup(name) || lang.Of(name).Family.FollowsUses {
-		for _, l := range o.leads[name] {
-			others = append(others, l.to)
+	imported := map[string]bool{}
+	for file := range linked {
+		for _, l := range side.leads[file] {
+			imported[l.to] = imported[l.to] || lang.Of(file).Family.FollowsUses
 		}
 	}
-	return others
+	return func(file string) bool { return linked[file] }, func(file string) bool { return imported[file] }
 }
 
 // LeavesNothingOut reports whether so little lies outside the focus that a graph holds that too.
@@ -181,7 +170,7 @@ func (f *Focus) LeavesNothingOut() bool {
 	size := 0
 	for file, g := range f.sides[0].glimpses {
 		if !f.held[file] {
-			size += g.size
+			size += g.Size
 		}
 	}
 	return size < f.leastSaving

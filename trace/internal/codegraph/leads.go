@@ -3,7 +3,6 @@ package codegraph
 import (
 	"errors"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/cut"
@@ -38,18 +37,18 @@ func filesOf(family string) string { return "/family/" + family }
 
 func isGroup(name string) bool { return strings.HasPrefix(name, "/") }
 
-// glimpse is what is known of a file before it is parsed.
-type glimpse struct {
-	size    int
-	imports []syntax.Import
-	// isDoubtful is set if the imports could not be told without parsing, or some cannot be told at all.
-	isDoubtful bool
+// Glimpse is what is known of a file before it is parsed.
+type Glimpse struct {
+	Size    int
+	Imports []syntax.Import
+	// IsDoubtful is set if the imports could not be told without parsing, or some cannot be told at all.
+	IsDoubtful bool
 }
 
 // glimpseAll takes what it can from known, which holds the glimpses of another version.
-func (s *Sources) glimpseAll(known map[string]glimpse) (map[string]glimpse, error) {
-	files := slices.DeleteFunc(slices.Clone(s.paths), func(file string) bool { return s.units[file] == nil })
-	found := make([]glimpse, len(files))
+func (s *Sources) glimpseAll(known map[string]Glimpse) (map[string]Glimpse, error) {
+	files := s.sourcePaths()
+	found := make([]Glimpse, len(files))
 	errs := make([]error, len(files))
 	parallel.Each(len(files), func(i int) {
 		var isKnown bool
@@ -58,7 +57,7 @@ func (s *Sources) glimpseAll(known map[string]glimpse) (map[string]glimpse, erro
 			found[i], errs[i] = s.glimpseOf(files[i])
 		}
 	})
-	glimpses := make(map[string]glimpse, len(files))
+	glimpses := make(map[string]Glimpse, len(files))
 	for i, file := range files {
 		if errors.Is(errs[i], tree.ErrObject) {
 			return nil, errs[i]
@@ -68,47 +67,50 @@ func (s *Sources) glimpseAll(known map[string]glimpse) (map[string]glimpse, erro
 	return glimpses, nil
 }
 
-func (s *Sources) glimpseOf(file string) (glimpse, error) {
+func (s *Sources) glimpseOf(file string) (Glimpse, error) {
 	text, err := s.read(file)
-	g := glimpse{size: len(text), isDoubtful: err != nil}
 	language := lang.Of(file)
 	if err != nil || language.Glimpse == nil {
-		return g, err
+		return Glimpse{Size: len(text), IsDoubtful: err != nil}, err
 	}
+	return s.earlier.Glimpses.Get(file, func() (Glimpse, error) { return newGlimpse(language, text), nil }, text)
+}
+
+func newGlimpse(language *lang.Language, text string) Glimpse {
 	imports, isSure := language.Glimpse(strings.ToValidUTF8(text, "\uFFFD"))
+	g := Glimpse{Size: len(text), IsDoubtful: !isSure}
 	for _, i := range imports {
-		g.isDoubtful = g.isDoubtful || i.Computed
+		g.IsDoubtful = g.IsDoubtful || i.Computed
 		if !i.Computed {
 			// The copies let go of the text.
-			g.imports = append(g.imports, syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)})
+			g.Imports = append(g.Imports, syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)})
 		}
 	}
-	g.isDoubtful = g.isDoubtful || !isSure
-	return g, nil
+	return g
 }
 
 // outlook is the leads of one version.
 type outlook struct {
 	*Sources
 	leads
-	glimpses map[string]glimpse
+	glimpses map[string]Glimpse
 	// doubtful holds the files with imports that may lead anywhere.
 	doubtful []string
 }
 
 // newOutlook parses the files that a glimpse leaves in doubt.
-func newOutlook(s *Sources, known map[string]glimpse) (*outlook, error) {
+func newOutlook(s *Sources, known map[string]Glimpse) (*outlook, error) {
 	glimpses, err := s.glimpseAll(known)
 	if err != nil {
 		return nil, err
 	}
 	o := &outlook{Sources: s, leads: leads{}, glimpses: glimpses}
-	return o, s.parse(func(file string) bool { return glimpses[file].isDoubtful })
+	return o, s.parse(func(file string) bool { return glimpses[file].IsDoubtful })
 }
 
 func (o *outlook) importsOf(file string) (imports []syntax.Import) {
-	if !o.glimpses[file].isDoubtful {
-		return o.glimpses[file].imports
+	if !o.glimpses[file].IsDoubtful {
+		return o.glimpses[file].Imports
 	}
 	for _, i := range o.units[file].Imports {
 		imports = append(imports, i.Import)
@@ -118,7 +120,7 @@ func (o *outlook) importsOf(file string) (imports []syntax.Import) {
 
 func (o *outlook) findLeads() {
 	for file, g := range o.glimpses {
-		if unit := o.units[file]; g.isDoubtful && (unit.Damaged || len(unit.Dynamic) > 0) {
+		if unit := o.units[file]; g.IsDoubtful && (unit.Damaged || len(unit.Dynamic) > 0) {
 			o.doubtful = append(o.doubtful, file)
 		}
 	}

@@ -36,6 +36,7 @@ const (
 // modules is how one language finds modules.
 type modules interface {
 	has(file string) bool
+	whole(module target) target
 	find(from *symbols.Unit, module string) (target, outcome)
 	// submodule returns a module that is a member of another without being defined in it.
 	submodule(of target, name string) (target, bool)
@@ -45,8 +46,8 @@ type modules interface {
 type linker struct {
 	*builder
 	modules
-	// imported holds the module of each import of each file, or nil.
-	imported map[*symbols.Unit][]*target
+	// imported holds the module of each import that has been followed, or nil.
+	imported map[*symbols.Import]*target
 	// visiting guards against modules and classes that lead back to themselves.
 	visiting map[visit]bool
 	// methods holds, by name, the methods in the files that methodsOf imports.
@@ -61,7 +62,7 @@ type visit struct {
 }
 
 func link(b *builder, m modules, units []*symbols.Unit) *Fragment {
-	l := &linker{builder: b, modules: m, imported: map[*symbols.Unit][]*target{}, visiting: map[visit]bool{}}
+	l := &linker{builder: b, modules: m, imported: map[*symbols.Import]*target{}, visiting: map[visit]bool{}}
 	for _, unit := range units {
 		l.addUnit(unit)
 		l.linkImports(unit)
@@ -85,9 +86,10 @@ func (l *linker) linkImports(unit *symbols.Unit) {
 		case missing:
 			l.addUnresolved(unit, i)
 		case found:
+			module = l.whole(module)
 			sub, isSub := l.submodule(module, i.Name)
 			if isSub && (module.unit == nil || module.unit.Symbol(i.Name) == nil) {
-				module = sub
+				module = l.whole(sub)
 			}
 			if l.has(module.path) {
 				why := reason{module.confidence, importEvidence(i), locate(unit.Path, i.Position)}
@@ -99,15 +101,22 @@ func (l *linker) linkImports(unit *symbols.Unit) {
 
 // moduleOf returns the module of the nth import of a file, which need not be one that is linked, or nil.
 func (l *linker) moduleOf(unit *symbols.Unit, n int) *target {
-	if l.imported[unit] == nil {
-		l.imported[unit] = make([]*target, len(unit.Imports))
-		for n, i := range unit.Imports {
-			if module, outcome := l.find(unit, i.Module); outcome == found {
-				l.imported[unit][n] = &module
-			}
+	i := &unit.Imports[n]
+	if _, isKnown := l.imported[i]; !isKnown {
+		l.imported[i] = nil
+		if module, outcome := l.find(unit, i.Module); outcome == found {
+			l.imported[i] = new(l.whole(module))
 		}
 	}
-	return l.imported[unit][n]
+	return l.imported[i]
+}
+
+// whole has a module parsed, since finding it needs only its path.
+func (r *repository) whole(module target) target {
+	if module.unit != nil {
+		module.unit = r.consult(module.path)
+	}
+	return module
 }
 
 const unusedImport = "No use of it is seen in the file, which may only pass it on."

@@ -94,6 +94,7 @@ func (l *linker) member(of target, name string) (t target, ok bool) {
 	}
 	if !ok && of.symbol == nil {
 		t, ok = l.submodule(of, name)
+		t = l.whole(t)
 	}
 	return t.weakened(of.confidence), ok
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ func parts() []part {
 		{"Family.ID", func(l *Language) bool { return l.Family.ID != "" }, func(l *Language) { l.Family.ID = "" }},
 		{"Family.Linker", func(l *Language) bool { return l.Family.Linker != 0 }, func(l *Language) { l.Family.Linker = 0 }},
 		{"Parser", func(l *Language) bool { return l.Parser != nil }, func(l *Language) { l.Parser = nil }},
-		{"Text", func(l *Language) bool { return l.Text != TextRules{} || l.Tests.Tagged }, func(l *Language) { l.Text = TextRules{} }},
+		{"Text", func(l *Language) bool { return !reflect.ValueOf(l.Text).IsZero() || l.Tests.Tagged }, func(l *Language) { l.Text = TextRules{} }},
 		{"Tests.Files", func(l *Language) bool { return len(l.Tests.Files) > 0 }, func(l *Language) { l.Tests.Files = nil }},
 		{"Tests.Opening", func(l *Language) bool { return l.Tests.Opening != "" }, func(l *Language) { l.Tests.Opening = "" }},
 		{"Reports.Dialect", func(l *Language) bool { return l.Reports.Dialect != 0 }, func(l *Language) { l.Reports.Dialect = 0 }},

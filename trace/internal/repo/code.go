@@ -19,15 +19,16 @@ func (r *Repo) Code() (*codegraph.Graph, error) { return r.code() }
 
 // BuildCode is Code without keeping the graph, so that those of many siblings need not fit in memory.
 func (r *Repo) BuildCode() (*codegraph.Graph, error) {
-	var parsedLater func(path string) *symbols.Unit
+	var parsedLater func(path string) (*symbols.Unit, error)
 	if r.later != nil {
 		later, err := r.later.Code()
 		if err != nil {
 			return nil, err
 		}
-		parsedLater = func(path string) *symbols.Unit { return later.Units[path] }
+		parsedLater = func(path string) (*symbols.Unit, error) { return later.Units[path], nil }
 	}
 	sources := r.OpenCode(parsedLater)
+	defer sources.Keep()
 	if err := sources.Read(nil); err != nil {
 		return nil, err
 	}
@@ -36,13 +37,16 @@ func (r *Repo) BuildCode() (*codegraph.Graph, error) {
 
 // OpenCode lists the source files, and parses none. The unchanged files of a version that Before made are taken from
 // parsedLater, which gives those of the later version, or nil. Any other version has the cache.
-func (r *Repo) OpenCode(parsedLater func(path string) *symbols.Unit) *codegraph.Sources {
+func (r *Repo) OpenCode(parsedLater func(path string) (*symbols.Unit, error)) *codegraph.Sources {
 	if r.later == nil {
-		return codegraph.Open(r.Files, r.Config, codegraph.Earlier{Cache: cache.Open[symbols.Packed](r.Cache, r.Root)})
+		return codegraph.Open(r.Files, r.Config, codegraph.Earlier{
+			Cache:    cache.Open[symbols.Packed](r.Cache, r.Root),
+			Glimpses: cache.Open[codegraph.Glimpse](r.Cache, "imports in "+r.Root),
+		})
 	}
-	return codegraph.Open(r.Files, r.Config, codegraph.Earlier{Unit: func(path string) *symbols.Unit {
+	return codegraph.Open(r.Files, r.Config, codegraph.Earlier{Unit: func(path string) (*symbols.Unit, error) {
 		if r.differ[path] {
-			return nil
+			return nil, nil
 		}
 		return parsedLater(path)
 	}})
