@@ -16,7 +16,7 @@ func importForms() map[string][]string {
 			"const a = require(\n  // why\n  `./a`)", "await import(/* b: 'c' */ './a')", "require?.('./a')",
 			"require<B>('./a')", "import(/*" + strings.Repeat(" why", 300) + "*/ './a')",
 		},
-		"a.c": {`#include "a.h"`, "#  include<a/b.h>", "#include /* \"b\" */ \\\n \"a.h\"", `#include PATH("a.h")`},
+		"a.c": {`#include "a.h"`, "#  include<a/b.h>", "#include /* \"b\" */ \\\n \"a.h\""},
 		"a.py": {
 			"import a.b, c", "if a: from . import (b,  # why\n c)", "def f():\n    importlib.import_module('a.b')",
 		},

@@ -89,6 +89,9 @@ func TestASketchOfPythonAgreesWithTheParser(t *testing.T) {
 	for _, parameter := range []string{"a: b[:c]", "* /", "* **a"} {
 		agreesWithTheParser(t, python, "def f("+parameter+"): pass\n")
 	}
+	for _, text := range []string{"a,\nb = c\n", "a: B[(c, d)] = e\n"} {
+		agreesWithTheParser(t, python, text)
+	}
 	vocabulary := pythonToken.FindAllString(strings.Join(ordinaryPython(), "")+"\t\\;é match case type exec", -1)
 	rapid.Check(t, func(t *rapid.T) {
 		tokens := pythonToken.FindAllString(strings.Join(rapid.SliceOfN(rapid.SampledFrom(ordinaryPython()), 1, 2).Draw(t, "parts"), ""), -1)

@@ -66,6 +66,8 @@ func (p *parser) assignTo(first operand) {
 	if p.accept(":") {
 		p.require(first.shape == single)
 		p.noteTyping(syntax.Typing{Name: first.Span, Of: p.annotation()})
+		// A tuple in an annotation binds nothing.
+		p.inTuples = p.inTuples[:0]
 	}
 	for p.accept("=") {
 		p.require(operands[len(operands)-1].shape >= several && !p.is("pytestmark"))

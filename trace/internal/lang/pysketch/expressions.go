@@ -34,7 +34,8 @@ func (p *parser) expressions() shape {
 		p.noteInTuple(first)
 	}
 	for p.accept(",") {
-		if p.is("=") || p.token.kind == endOfLine {
+		// After a comma that ends a line, tree-sitter may read on into the next, so that is declined.
+		if p.is("=") {
 			return both(s, several)
 		}
 		first = p.token
