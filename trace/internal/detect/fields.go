@@ -39,8 +39,11 @@ var (
 func listedIDs(ids ident.Set, value string) (listed []string) {
 	value = strings.ReplaceAll(ident.SkipSigns(value), "..", " ")
 	first, _ := ids.Prefix(value)
-	if match := namedFirst().FindStringSubmatch(value); first == "" && (match == nil || !ids.Matches(match[1])) {
-		return nil
+	if first == "" {
+		match := namedFirst().FindStringSubmatch(value)
+		if match == nil || !ids.Matches(match[1]) {
+			return nil
+		}
 	}
 	for _, id := range ids.All(value) {
 		listed = append(listed, id)
@@ -112,6 +115,9 @@ func (u *fieldUse) addListed(holder string, listed []string) {
 
 // isLink reports whether a field is there to hold IDs. One that is not named as links are must nearly always do so.
 func (u *fieldUse) isLink(others []*fieldUse) bool {
+	if u.lists == 0 {
+		return false
+	}
 	isKnown := isLinkWord(u.name) || wayOf(u.name) != unknownWay
 	isSlip := slices.ContainsFunc(others, func(other *fieldUse) bool {
 		return words.IsTypo(words.Key(u.name), words.Key(other.name)) &&
@@ -120,7 +126,7 @@ func (u *fieldUse) isLink(others []*fieldUse) bool {
 	isBuiltIn := strings.Contains(u.holder.pattern, "~") &&
 		(words.Same(u.name, config.LinkCovers) || words.Same(u.name, config.LinkDepends))
 	switch {
-	case u.lists == 0 || isBuiltIn:
+	case isBuiltIn:
 		return false
 	case isKnown, u.holder.isMarked():
 		return 3*u.lists >= 2*u.filled

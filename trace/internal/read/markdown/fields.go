@@ -25,9 +25,10 @@ func (d *document) isKnownField(name string) bool {
 // readFields adds the fields and links in an item's own lines.
 func (d *document) readFields(s *section) {
 	lines, marked := d.fieldLines(s)
-	s.Add(s.vocabulary.Fields(marked))
 	if d.config.IsSurvey {
 		lines = marked
+	} else {
+		s.Add(s.vocabulary.Fields(marked))
 	}
 	for i := range lines {
 		// The first line of a statement is its text, whatever colon it holds.
@@ -213,17 +214,17 @@ func (d *document) readLooseLines(loose []*line) {
 	whole := extract.Declaration{Parent: -1}
 	vocabulary := d.vocabulary
 	// Kiro's plan is a plan wherever it lies.
-	if d.isPlan() || (!d.traced && strings.HasSuffix(d.file.Path, "tasks.md")) {
+	if d.isPlan || (!d.traced && strings.HasSuffix(d.file.Path, "tasks.md")) {
 		vocabulary = d.planVocabulary
 	}
 	markers := vocabulary.Fields(lines)
 	for i, citation := range markers.Citations {
-		if !d.isPlan() {
+		if !d.isPlan {
 			d.file.Loose = append(d.file.Loose, extract.Loose{Citation: citation})
 		}
 		markers.Citations[i].Manner = extract.InPlan
 	}
-	if d.isPlan() {
+	if d.isPlan {
 		whole.Markers = markers
 	}
 	whole.Add(d.tagsInComments())

@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"fmt"
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -71,6 +72,8 @@ type document struct {
 	unlocated []trace.Figure
 	// traced is set when some type's files include this one.
 	traced bool
+	// isPlan is set if the document is linked as a whole, as a task list among the components is.
+	isPlan bool
 	// kiro, tracey and openSpec are the types of those styles whose files include this one, or nil.
 	kiro, tracey, openSpec *config.Type
 	// isPlainText is set for a file that is no Markdown.
@@ -92,6 +95,10 @@ func (e *Extractor) parse(path, text string) *document {
 		return d
 	}
 	d.source = newSource(text)
+	d.limitErr = d.checkIDCount()
+	if d.limitErr != nil {
+		return d
+	}
 	for i := range e.config.Types {
 		if t := &e.config.Types[i]; t.Holds(path) {
 			d.traced = true
@@ -105,14 +112,29 @@ func (e *Extractor) parse(path, text string) *document {
 			}
 		}
 	}
+	d.isPlan = !d.traced && e.config.Code.Components.Match(path)
 	d.front = readFrontMatter(d.source)
 	d.findDeclaredLines()
 	d.flatten()
 	return d
 }
 
-// isPlan reports whether the document is linked as a whole, as a task list among the components is.
-func (d *document) isPlan() bool { return !d.traced && d.config.Code.Components.Match(d.file.Path) }
+// checkIDCount spares the survey, to which far more looks like an ID than to any configuration.
+func (d *document) checkIDCount() error {
+	// An ID and the sign after it take two bytes at least.
+	if len(d.text) <= 2*limit.IDs || d.config.IsSurvey {
+		return nil
+	}
+	count := 0
+	for at := range d.vocabulary.IDs().All(d.text) {
+		count++
+		if count > limit.IDs {
+			cause := fmt.Sprintf("it writes more than %d IDs", limit.IDs)
+			return &limit.Error{Line: d.lineAt(at), Cause: cause, Remedy: "split it"}
+		}
+	}
+	return nil
+}
 
 // typeOf returns the type of an ID, preferring one whose files include this document.
 func (d *document) typeOf(id string) string {

@@ -109,7 +109,7 @@ func (r *reader) readLines(styles []style) {
 func (r *reader) declare() {
 	r.file.Declarations = slices.Grow(r.file.Declarations, len(r.all))
 	for _, s := range r.all {
-		if r.isPlan() {
+		if r.isPlan {
 			s.Markers = extract.Markers{}
 		}
 		r.file.Declarations = append(r.file.Declarations, s.Declaration)
@@ -119,7 +119,9 @@ func (r *reader) declare() {
 func (r *reader) read(i int, styles []style) {
 	l := &r.lines[i]
 	r.closeFrom(slices.IndexFunc(r.open, func(s *section) bool { return s.ends(l) }), l.top()-1)
-	r.noteRun(l, r.ownersOfRuns())
+	if l.mayOpenTable() && !r.config.IsSurvey {
+		r.noteRun(l, r.ownersOfRuns())
+	}
 	s := firstItem(styles, i, r.open)
 	if s != nil {
 		isReplaced := func(open *section) bool { return (open.Tentative || !s.Tentative) && s.replaces(open) }
@@ -159,7 +161,7 @@ func firstItem(styles []style, i int, open []*section) *section {
 // addToOpenItems gives a line to the innermost item that is sure, and to the tentative ones within that.
 // The line that starts a tentative item is also a line of those around it.
 func (r *reader) addToOpenItems(l *line) {
-	if r.isPlan() {
+	if r.isPlan {
 		r.loose = append(r.loose, l)
 		return
 	}
@@ -169,7 +171,9 @@ func (r *reader) addToOpenItems(l *line) {
 			return
 		}
 	}
-	r.loose = append(r.loose, l)
+	if !r.config.IsSurvey {
+		r.loose = append(r.loose, l)
+	}
 }
 
 var indexTitle = lazy.Regexp(`(?i)\b(contents|toc|index|matrix|traceability|summary|coverage|history|` +
