@@ -75,7 +75,12 @@ func (f *focused) diff() (*Diff, error) {
 
 // widen takes in more files for as long as an answer leads outside the focus.
 func (f *focused) widen(d *Diff, o *Ownership) (_ *Diff, err error) {
-	for err == nil && !f.focus.LeavesNothingOut() && f.focus.Add(f.neededBy(d, o)...) {
+	// Each round builds both graphs, so a long chain of such answers is cut short.
+	const mostRounds = 6
+	for round := 1; err == nil && !f.focus.LeavesNothingOut() && f.focus.Add(f.neededBy(d, o)...); round++ {
+		if round == mostRounds {
+			f.focus.AddAll()
+		}
 		d, err = f.diff()
 	}
 	return d, err

@@ -214,6 +214,30 @@ func TestAFocusedReportIsThatOfTheWholeGraph(t *testing.T) {
 }
 
 // Verifies: REQ-CHANGE
+func TestAFocusHoldsTheUsersThatDoNotImportTheChange(t *testing.T) {
+	headers := map[string]string{"m0.c": "#include \"h0.h\"\nint f(void) { return EDIT; }\n", "h0.h": "\n"}
+	for i := 1; i <= 9; i++ {
+		headers[fmt.Sprintf("m%d.c", i)] = fmt.Sprintf("#include \"h%d.h\"\n#include \"h%d.h\"\n", i-1, i)
+		headers[fmt.Sprintf("h%d.h", i)] = "\n"
+	}
+	headers["test_last.c"] = "#include \"h9.h\"\nvoid test_it(void) {}\n"
+	for changed, files := range map[string]map[string]string{
+		"m0.c": headers,
+		"app/__init__.py": {
+			"app/__init__.py": "print(EDIT)\n", "app/a.py": "a = 1\n",
+			"test_last.py": "from app.a import a\ndef test_it(): a\n",
+		},
+	} {
+		dir := committed(t, files)
+		writeFiles(t, dir, map[string]string{changed: strings.ReplaceAll(files[changed], "EDIT", "2")})
+		want, _ := answerOf(t, dir, math.MaxInt)
+		if got, _ := answerOf(t, dir, 0); got != want || !strings.Contains(got, "test_last") {
+			t.Errorf("a change to %s gives\n%s\nwant, with its test\n%s", changed, got, want)
+		}
+	}
+}
+
+// Verifies: REQ-CHANGE
 func TestAFileThatCannotNameTheChangeIsNotParsed(t *testing.T) {
 	dir := committed(t, map[string]string{
 		"a.c": "int a(void) { return 1; }\n", "a.js": "export const a = 1\n", "a.py": "a = 1\n", "run.py": "import_module(a)\n",

@@ -87,6 +87,13 @@ func (f *Focus) Add(files ...string) (grew bool) {
 	return grew
 }
 
+// AddAll takes in every file.
+func (f *Focus) AddAll() {
+	for _, side := range f.sides {
+		f.Add(side.paths...)
+	}
+}
+
 // Importers returns the files outside the focus that may import another, with which they make a wanted pair.
 // A pair is given as the two parts of the repository that partOf puts them in.
 func (f *Focus) Importers(partOf func(file string) string, isWanted func(from, to string) bool) (files []string) {

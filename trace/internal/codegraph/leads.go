@@ -194,10 +194,16 @@ func (o *outlook) addIncludeLeads(files []string) {
 			headers, confidence := o.headersFor(file, i.Module, byName)
 			for _, header := range headers {
 				o.add(file, header, confidence)
+				// The users of a file include only the header of its name.
+				if stemOf(header) == stemOf(file) {
+					o.add(header, file, confidence)
+				}
 			}
 		}
 	}
 }
+
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 // addFamilyLeads is for languages in which a file can use another without an import that leads to it.
 func (o *outlook) addFamilyLeads(family lang.Family, files []string) {
