@@ -36,7 +36,8 @@ type entry struct {
 	Value  []byte
 }
 
-// Shelf holds the values of one repository by their names, in one file. It is safe for concurrent use, and a nil Shelf holds nothing.
+// Shelf holds the values of one repository by their names, in one file. It is safe for concurrent use,
+// and a nil Shelf holds nothing.
 //
 // Implements: DSN-CACHE
 type Shelf[T any] struct {
@@ -117,7 +118,8 @@ func (s *Shelf[T]) Save(isInUse func(name string) bool) {
 	s.missed = false
 	maps.DeleteFunc(s.entries, func(name string, _ entry) bool { return !isInUse(name) })
 	var body bytes.Buffer
-	if gob.NewEncoder(&body).Encode(s.entries) != nil || body.Len() > MaxSize-sha256.Size || os.MkdirAll(s.Path, 0o700) != nil {
+	err := gob.NewEncoder(&body).Encode(s.entries)
+	if err != nil || body.Len() > MaxSize-sha256.Size || os.MkdirAll(s.Path, 0o700) != nil {
 		return
 	}
 	temporary, err := os.CreateTemp(s.Path, "*"+extension)

@@ -51,7 +51,8 @@ func (d *Diff) CodeImpact(written report.TraceImpact) report.CodeImpact {
 	return r.CodeImpact
 }
 
-// findUsers returns those that are still there, the surest and nearest first. Only the base knows what used removed code.
+// findUsers returns those that are still there, the surest and nearest first.
+// Only the base knows what used removed code.
 func (d *Diff) findUsers() []risk.User {
 	var now, gone []risk.Code
 	for _, f := range d.Files {

@@ -107,7 +107,8 @@ func (f *Focus) Importers(partOf func(file string) string, isWanted func(from, t
 		}
 		for from, all := range side.leads {
 			leadsOut := func(l lead) bool {
-				return slices.ContainsFunc(partsOf(l.to), func(to string) bool { return isWanted(partsOf(from)[0], to) })
+				isWantedPart := func(to string) bool { return isWanted(partsOf(from)[0], to) }
+				return slices.ContainsFunc(partsOf(l.to), isWantedPart)
 			}
 			if !f.held[from] && !isGroup(from) && slices.ContainsFunc(all, leadsOut) {
 				files = append(files, from)

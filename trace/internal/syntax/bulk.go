@@ -21,7 +21,8 @@ func Thinned(text string) (string, error) {
 	}
 	text = withoutTables(text)
 	if countTokens(text) > limit.Tokens {
-		return "", &limit.Error{Cause: fmt.Sprintf("it has more than %d words and signs", limit.Tokens), Remedy: "split it"}
+		cause := fmt.Sprintf("it has more than %d words and signs", limit.Tokens)
+		return "", &limit.Error{Cause: cause, Remedy: "split it"}
 	}
 	return text, nil
 }

@@ -37,7 +37,8 @@ func isInName(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' |
 func letterSize(text string) int {
 	r, size := utf8.DecodeRuneInString(text)
 	switch {
-	case r >= 'À' && r <= 'ɏ', r >= 'Α' && r <= 'ӿ', r >= 'ぁ' && r <= 'ー', r >= '一' && r <= '龥', r >= '가' && r <= '힣':
+	case r >= 'À' && r <= 'ɏ', r >= 'Α' && r <= 'ӿ',
+		r >= 'ぁ' && r <= 'ー', r >= '一' && r <= '龥', r >= '가' && r <= '힣':
 		if unicode.IsLetter(r) {
 			return size
 		}
