@@ -8,7 +8,8 @@ type shape uint8
 const (
 	other shape = iota
 	text
-	tuple
+	// textInTuple is a tuple without brackets that holds a string.
+	textInTuple
 	several
 	single
 )
@@ -20,31 +21,54 @@ func (p *parser) value() shape {
 	}
 	if p.accept("from") {
 		p.expression()
-	} else if p.token.kind != endOfLine {
+	} else if p.token.kind != endOfLine && !p.is(")") {
 		p.expressions()
 	}
 	return other
 }
 
 func (p *parser) expressions() shape {
+	first := p.token
 	s := p.expression()
+	if p.is(",") {
+		p.noteInTuple(first)
+	}
 	for p.accept(",") {
+		// After a comma that ends a line, tree-sitter may read on into the next, so that is declined.
+		if p.is("=") {
+			return both(s, several)
+		}
+		first = p.token
 		s = both(s, p.expression())
+		p.noteInTuple(first)
 	}
 	return s
 }
 
 func both(a, b shape) shape {
-	if min(a, b) >= several {
+	switch {
+	case min(a, b) >= several:
 		return several
+	case a == text || a == textInTuple || b == text:
+		return textInTuple
 	}
-	return tuple
+	return other
 }
 
 func (p *parser) targets() {
 	for more := true; more; more = p.accept(",") {
+		first := p.token
 		p.require(p.primary() >= several)
+		p.noteInTuple(first)
 	}
+}
+
+// loopTargets reads those that a for binds.
+func (p *parser) loopTargets() {
+	before := len(p.inTuples)
+	p.targets()
+	p.note(&p.Locals, p.inTuples[before:]...)
+	p.inTuples = p.inTuples[:before]
 }
 
 // condition is an expression that may be given a name.
@@ -52,7 +76,8 @@ func (p *parser) condition() shape {
 	first := p.token
 	s := p.expression()
 	if p.is(":=") {
-		p.require(first.kind == identifier && p.done == first.start+len(first.text))
+		p.require(p.isOnly(first))
+		p.note(&p.Locals, p.since(first.start))
 		p.next()
 		p.expression()
 		return other
@@ -61,40 +86,55 @@ func (p *parser) condition() shape {
 }
 
 // annotation takes only plain types, since tree-sitter reads types by rules of their own.
-func (p *parser) annotation() {
-	depth := p.nested()
+func (p *parser) annotation() syntax.Span {
+	start, depth := p.token.start, p.nested()
 	for more := true; more; more = p.accept("|") {
 		switch {
 		case p.token.kind == identifier:
-			p.dottedName()
-			if p.accept("[") {
-				p.annotations(false)
-			}
+			p.namedType()
 		case p.accept("["):
 			p.annotations(true)
-		case p.token.kind == quoted || p.token.kind == number || p.token.kind == keyword || p.is("..."):
-			p.atom()
+		case p.accept("-"):
+			p.require(p.token.kind == number)
+			p.next()
 		default:
-			p.decline()
+			p.atom()
 		}
 	}
 	p.depth = depth
+	return p.since(start)
+}
+
+// namedType reads a dotted name, with its parameters or its arguments.
+func (p *parser) namedType() {
+	start := p.token.start
+	p.name()
+	var member syntax.Span
+	for p.accept(".") {
+		member = p.name()
+	}
+	if p.accept("[") {
+		p.annotations(false)
+	} else if p.is("(") {
+		p.call(start, true, member)
+	}
 }
 
 // annotations reads the rest of a list of types in square brackets.
 func (p *parser) annotations(mayBeEmpty bool) {
-	for more := !mayBeEmpty || !p.is("]"); more; more = p.accept(",") {
+	for more := !mayBeEmpty || !p.is("]"); more; more = p.accept(",") && !p.is("]") {
 		p.annotation()
 	}
 	p.expect("]")
 }
 
 func (p *parser) expression() shape {
-	s, depth := other, p.nested()
+	s, start, depth := other, p.token.start, p.nested()
 	if p.accept("lambda") {
 		p.parameters(":")
 		p.expect(":")
 		p.expression()
+		p.note(&p.Closures, p.since(start))
 	} else {
 		s = p.operation()
 		if p.accept("if") {
@@ -146,14 +186,14 @@ func (p *parser) operation() shape {
 
 // primary reads an atom with its attributes, subscripts and calls.
 func (p *parser) primary() shape {
-	start, isNamed := p.token.start, p.token.kind == identifier
+	start, isNamed, inTuples := p.token.start, p.token.kind == identifier, len(p.inTuples)
 	s := p.atom()
+	var member syntax.Span
 	for p.token.kind == sign {
-		callee := (syntax.Span{Start: start, End: p.done})
 		switch p.token.text {
 		case ".":
 			p.next()
-			p.name()
+			member = p.name()
 			s = single
 			isNamed = true
 		case "[":
@@ -161,27 +201,36 @@ func (p *parser) primary() shape {
 			s = single
 			isNamed = false
 		case "(":
-			opening := p.token.start
-			if isList := p.arguments(); isList && isNamed {
-				p.Calls = append(p.Calls, syntax.Call{
-					Span:      syntax.Span{Start: start, End: p.done},
-					Callee:    callee,
-					Arguments: syntax.Span{Start: opening, End: p.done},
-				})
-			}
+			p.call(start, isNamed, member)
 			s = other
 			isNamed = false
 		default:
 			return s
 		}
+		// A tuple inside a target binds nothing.
+		p.inTuples = p.inTuples[:inTuples]
 	}
 	return s
 }
 
+// call reads the arguments of the callee that starts at an offset. member is the last name after a dot in it, if any.
+func (p *parser) call(start int, isNamed bool, member syntax.Span) {
+	callee, opening := p.since(start), p.token.start
+	if member.End == callee.End {
+		p.note(&p.MethodNames, member)
+	}
+	isList := p.arguments()
+	p.lastCall = syntax.Call{Span: p.since(start), Callee: callee, Arguments: p.since(opening)}
+	if isList && isNamed {
+		p.Calls = append(p.Calls, p.lastCall)
+	}
+}
+
 func (p *parser) atom() shape {
+	start := p.token.start
 	switch {
 	case p.token.kind == identifier:
-		p.next()
+		p.name()
 		return single
 	case p.token.kind == quoted:
 		for p.token.kind == quoted {
@@ -191,11 +240,15 @@ func (p *parser) atom() shape {
 	case p.token.kind == number:
 		p.next()
 	case p.accept("("):
-		return p.elements(")")
+		if !p.is("yield") {
+			return p.elements(start, ")")
+		}
+		p.value()
+		p.expect(")")
 	case p.accept("["):
-		return p.elements("]")
+		return p.elements(start, "]")
 	case p.accept("{"):
-		p.entries()
+		p.entries(start)
 	case p.accept("None"), p.accept("True"), p.accept("False"), p.accept("..."):
 	default:
 		p.decline()
@@ -204,34 +257,48 @@ func (p *parser) atom() shape {
 }
 
 // elements reads the rest of a tuple, a list, a comprehension or an expression in brackets.
-func (p *parser) elements(end string) shape {
+func (p *parser) elements(start int, end string) shape {
 	s, count := several, 0
 	for more := true; more && !p.is(end); more = p.accept(",") {
 		count++
 		if p.is("*") {
-			// tree-sitter takes the star into a callee, and allows no "(*a)".
-			calls := len(p.Calls)
-			p.next()
-			p.primary()
-			p.require(len(p.Calls) == calls && (count > 1 || end == "]" || p.is(",")))
+			p.starred()
+			// tree-sitter allows no "(*a)".
+			p.require(count > 1 || end == "]" || p.is(","))
 			s = other
 			continue
 		}
+		first := p.token
 		s = both(s, p.condition())
-		if count == 1 && p.comprehension() {
-			s = other
-			break
+		if count == 1 && p.comprehension(start, end) {
+			return other
+		}
+		if end == ")" {
+			p.noteInTuple(first)
 		}
 	}
+	isSequence := count > 1 || (count == 1 && p.text[p.done-1] == ',')
 	p.expect(end)
-	if count < 2 {
+	if !isSequence || s != several {
 		return other
 	}
 	return s
 }
 
+// starred declines a call of a name after a star, since tree-sitter takes the star into the callee.
+func (p *parser) starred() {
+	p.next()
+	if p.token.kind != identifier {
+		p.operation()
+		return
+	}
+	calls := len(p.Calls)
+	p.primary()
+	p.require(len(p.Calls) == calls)
+}
+
 // entries reads the rest of a dictionary or a set.
-func (p *parser) entries() {
+func (p *parser) entries(start int) {
 	pairs, count := 0, 0
 	for more := true; more && !p.is("}"); more = p.accept(",") {
 		count++
@@ -245,24 +312,28 @@ func (p *parser) entries() {
 			pairs++
 			p.expression()
 		}
-		if count == 1 && p.comprehension() {
-			break
+		if count == 1 && p.comprehension(start, "}") {
+			return
 		}
 	}
 	p.require(pairs == 0 || pairs == count)
 	p.expect("}")
 }
 
-// comprehension reads the clauses that follow an element, if any do.
-func (p *parser) comprehension() (found bool) {
+// comprehension reads the clauses that follow an element, if any do, and then the bracket that ends them.
+func (p *parser) comprehension(start int, end string) (found bool) {
 	for p.accept("async") || p.is("for") {
 		found = true
 		p.expect("for")
-		p.targets()
+		p.loopTargets()
 		p.expect("in")
 		for more := true; more; more = p.accept("if") {
 			p.operation()
 		}
+	}
+	if found {
+		p.expect(end)
+		p.note(&p.Closures, p.since(start))
 	}
 	return found
 }
@@ -284,22 +355,25 @@ func (p *parser) subscripts() {
 
 // arguments reads them with their brackets. It reports false for a generator that has no brackets of its own.
 func (p *parser) arguments() (isList bool) {
+	start := p.token.start
 	p.next()
 	for count, more := 1, true; more && !p.is(")"); count, more = count+1, p.accept(",") {
-		if p.accept("*") || p.accept("**") {
-			calls := len(p.Calls)
-			p.primary()
-			p.require(len(p.Calls) == calls)
+		if p.is("*") {
+			p.starred()
+			continue
+		}
+		if p.accept("**") {
+			p.expression()
 			continue
 		}
 		first := p.token
 		p.condition()
 		if p.is("=") {
-			p.require(first.kind == identifier && p.done == first.start+len(first.text))
+			p.require(p.isOnly(first))
+			p.note(&p.Labels, p.since(first.start))
 			p.next()
 			p.expression()
-		} else if count == 1 && p.comprehension() {
-			p.expect(")")
+		} else if count == 1 && p.comprehension(start, ")") {
 			return false
 		}
 	}

@@ -7,10 +7,10 @@ import (
 )
 
 // statements reads those of one block.
-func (p *parser) statements(indent int) {
+func (p *parser) statements(indent int, statement func()) {
 	for p.indent >= indent {
 		p.require(p.indent == indent)
-		p.statement()
+		statement()
 	}
 }
 
@@ -23,17 +23,13 @@ func (p *parser) statement() {
 	case word == "def" || (word == "class" && !isAsync):
 		p.definition(start)
 	case p.accept("for"):
-		p.targets()
+		p.loopTargets()
 		p.expect("in")
 		p.expressions()
 		p.loopBody(follows)
 	case p.accept("with"):
-		for more := true; more; more = p.accept(",") {
-			p.require(!p.is("("))
-			p.expression()
-			if p.accept("as") {
-				p.require(p.primary() >= several)
-			}
+		if !p.is("(") || !p.attempt(p.bracketedContexts) {
+			p.contexts("\n")
 		}
 		p.block()
 	case isAsync:
@@ -52,9 +48,43 @@ func (p *parser) statement() {
 		p.lastBlock(follows, "else")
 	case p.accept("try"):
 		p.handlers(follows)
+	case word == "match" && p.attempt(p.matchHeader):
+		p.indentedBlock(p.caseClause)
 	default:
 		p.simpleLine()
 	}
+}
+
+// contexts reads the items of a with statement. A comma may follow the last, if end is a bracket.
+func (p *parser) contexts(end string) {
+	for more := true; more; more = p.accept(",") && !p.is(end) {
+		p.aliased()
+	}
+}
+
+// aliased reads a value, and what "as" binds it to.
+func (p *parser) aliased() {
+	start := p.token.start
+	p.operation()
+	callee, isCall := p.calleeOf(p.since(start))
+	if !p.accept("as") {
+		return
+	}
+	first := p.token
+	p.require(p.primary() >= several)
+	if p.isOnly(first) {
+		p.note(&p.Locals, p.since(first.start))
+	}
+	if isCall {
+		p.noteTyping(syntax.Typing{Name: p.since(first.start), Of: callee})
+	}
+}
+
+func (p *parser) bracketedContexts() {
+	p.next()
+	p.contexts(")")
+	p.expect(")")
+	p.require(p.is(":"))
 }
 
 func (p *parser) loopBody(follows func(string) bool) {
@@ -76,10 +106,7 @@ func (p *parser) handlers(follows func(string) bool) {
 	for follows("except") {
 		handled = true
 		if !p.is(":") {
-			p.expression()
-			if p.accept("as") {
-				p.name()
-			}
+			p.aliased()
 		}
 		p.block()
 	}
@@ -99,11 +126,16 @@ func (p *parser) decorator() {
 
 func (p *parser) definition(start int) {
 	var s syntax.Scope
+	d := syntax.Definition{Kind: syntax.Function}
 	if p.is("class") {
 		s.Kind = syntax.Suite
+		d.Kind = syntax.Class
 	}
 	p.next()
 	name := p.name()
+	if p.accept("[") {
+		p.typeParameters()
+	}
 	switch {
 	case s.Kind != syntax.Suite:
 		p.expect("(")
@@ -113,7 +145,9 @@ func (p *parser) definition(start int) {
 			p.annotation()
 		}
 	case p.is("("):
+		opening := p.token.start
 		p.require(p.arguments())
+		d.Types = p.since(opening)
 	}
 	s.Body = p.block()
 	s.Span = syntax.Span{Start: start, End: p.ended}
@@ -122,7 +156,22 @@ func (p *parser) definition(start int) {
 		s.Name = name.In(p.text)
 		s.At = name.Start
 		p.Scopes = append(p.Scopes, s)
+		d.Span = s.Span
+		d.NameAt = name
+		p.noteDefinition(d)
 	}
+}
+
+// typeParameters reads the rest of those in square brackets.
+func (p *parser) typeParameters() {
+	for more := true; more; more = p.accept(",") && !p.is("]") {
+		starred := p.accept("*") || p.accept("**")
+		p.name()
+		if !starred && p.accept(":") {
+			p.annotation()
+		}
+	}
+	p.expect("]")
 }
 
 // parameters reads up to the sign that ends them. Those of a lambda have no annotations.
@@ -133,9 +182,13 @@ func (p *parser) parameters(end string) {
 		if (first == "*" && p.is(",")) || (!starred && p.accept("/")) {
 			continue
 		}
-		p.name()
+		name := p.name()
+		p.note(&p.Locals, name)
 		if end == ")" && p.accept(":") {
-			p.annotation()
+			annotation := p.annotation()
+			if !starred {
+				p.noteTyping(syntax.Typing{Name: name, Of: annotation})
+			}
 		}
 		if !starred && p.accept("=") {
 			p.expression()
@@ -143,28 +196,35 @@ func (p *parser) parameters(end string) {
 	}
 }
 
-// block reads a colon and the indented statements after it, and returns where they start.
+// block reads a colon and the statements after it, and returns where they start.
 func (p *parser) block() (start int) {
-	outer, depth := p.blockIndent, p.nested()
 	p.expect(":")
-	start = p.token.start
-	if p.token.kind != endOfLine {
-		p.simpleLine()
-		p.depth = depth
-		return start
+	if p.token.kind == endOfLine {
+		return p.indentedBlock(p.statement)
 	}
+	start = p.token.start
+	p.require(!strings.Contains(p.text[min(p.done, start):start], "\n"))
+	p.simpleLine()
+	p.note(&p.Indented, syntax.Span{Start: start, End: p.ended})
+	return start
+}
+
+// indentedBlock reads the end of a line and the block below it, and returns where that starts.
+func (p *parser) indentedBlock(statement func()) (start int) {
+	outer, depth := p.blockIndent, p.nested()
 	p.endLine()
 	p.require(p.indent > outer)
 	start = p.token.start
 	p.blockIndent = p.indent
 	if !p.declined {
-		p.statements(p.blockIndent)
+		p.statements(p.blockIndent, statement)
 	}
 	// The comments that follow belong to the block while they are indented as far.
 	for len(p.trailing) > 0 && p.column(p.trailing[0].Start) >= p.blockIndent {
 		p.ended = p.trailing[0].End
 		p.trailing = p.trailing[1:]
 	}
+	p.note(&p.Indented, syntax.Span{Start: start, End: p.ended})
 	p.blockIndent = outer
 	p.depth = depth
 	return start
@@ -180,8 +240,17 @@ func (p *parser) endLine() {
 }
 
 func (p *parser) simpleLine() {
-	hasValue := func() bool { return p.token.kind != endOfLine }
+	for more := true; more; more = p.accept(";") && p.token.kind != endOfLine {
+		p.simpleStatement()
+	}
+	p.endLine()
+}
+
+func (p *parser) simpleStatement() {
+	start := p.token.start
+	hasValue := func() bool { return p.token.kind != endOfLine && !p.is(";") }
 	switch {
+	case p.is("type") && p.attempt(p.typeAlias):
 	case p.token.kind != keyword:
 		p.assignment()
 	case p.accept("pass"), p.accept("break"), p.accept("continue"):
@@ -209,21 +278,37 @@ func (p *parser) simpleLine() {
 		}
 	case p.accept("import"):
 		p.importedNames(false)
+		p.ImportStatements = append(p.ImportStatements, p.since(start))
 	case p.accept("from"):
-		p.importFrom()
+		p.importFrom(start)
 	default:
 		p.assignment()
 	}
-	p.endLine()
 }
 
-func (p *parser) importFrom() {
+// typeAlias also reads "type(a).b = c", which tree-sitter takes for one.
+func (p *parser) typeAlias() {
+	p.next()
+	if p.is("(") {
+		p.require(p.primary() == single)
+	} else {
+		p.name()
+		if p.accept("[") {
+			p.typeParameters()
+		}
+	}
+	p.expect("=")
+	p.annotation()
+	p.require(p.token.kind == endOfLine)
+}
+
+func (p *parser) importFrom(start int) {
 	relative := false
-	for p.accept(".") {
+	for p.accept(".") || p.accept("...") {
 		relative = true
 	}
-	isFuture := p.is("__future__")
-	if !relative || !p.is("import") {
+	isFuture := !relative && p.accept("__future__")
+	if !isFuture && (!relative || !p.is("import")) {
 		p.dottedName()
 	}
 	p.expect("import")
@@ -234,6 +319,9 @@ func (p *parser) importFrom() {
 		p.expect(")")
 	default:
 		p.importedNames(false)
+	}
+	if !isFuture {
+		p.ImportStatements = append(p.ImportStatements, p.since(start))
 	}
 }
 
@@ -249,45 +337,5 @@ func (p *parser) importedNames(bracketed bool) {
 func (p *parser) dottedName() {
 	for more := true; more; more = p.accept(".") {
 		p.name()
-	}
-}
-
-// assignment also reads an expression that stands alone.
-func (p *parser) assignment() {
-	first := p.token
-	// These words start other statements, in this version of Python or an older one.
-	switch first.text {
-	case "type", "match", "case", "exec", "print":
-		after := p.text[p.at:min(p.at+3, len(p.text))]
-		p.require(after == " = " || (first.text == "print" && p.peek(0) == '('))
-	}
-	left := p.value()
-	operator := p.token.text
-	switch {
-	case operator == "=" || operator == ":":
-		if p.accept(":") {
-			p.require(left == single)
-			p.annotation()
-		}
-		for p.accept("=") {
-			p.require(left >= several && !p.is("pytestmark"))
-			left = p.value()
-		}
-		if first.text == "pytestmark" && strings.HasPrefix(p.text[first.start:], "pytestmark = ") {
-			p.Marks = append(p.Marks, syntax.Span{Start: first.start, End: p.done})
-		} else {
-			p.require(first.text != "pytestmark")
-		}
-	case p.token.kind == sign && len(operator) > 1 && operator[len(operator)-1] == '=' && operator != ":=" &&
-		operator != "->=":
-		p.require(left == single)
-		p.next()
-		p.value()
-	case left == text:
-		docstring := syntax.Span{Start: first.start, End: p.done}
-		p.docstrings = append(p.docstrings, syntax.Comment{Span: docstring, Docstring: true})
-	default:
-		// The full parse takes a string at either end of a tuple for a docstring.
-		p.require(left != tuple)
 	}
 }

@@ -26,9 +26,7 @@ func (p *parser) readString(start int) {
 		c := p.peek(0)
 		switch {
 		case c == '\\':
-			// tree-sitter has its own ideas of these escapes.
-			p.require(p.at+2 < len(p.text) && p.peek(1) != 0 &&
-				(prefix == "" || strings.IndexByte("\n{}NuU", p.peek(1)) < 0))
+			p.require(p.at+2 < len(p.text) && p.peek(1) != 0 && !isOddEscape(prefix, p.peek(1)))
 			p.at = min(p.at+2, len(p.text))
 		case c == 0 || (c == '\n' && len(quote) == 1):
 			p.decline()
@@ -42,7 +40,21 @@ func (p *parser) readString(start int) {
 	if !p.declined {
 		p.token = token{kind: quoted, start: start}
 		p.at += len(quote)
+		p.note(&p.Literals, syntax.Span{Start: start, End: p.at})
 	}
+}
+
+// isOddEscape reports whether tree-sitter has its own idea of a backslash before c, in a string with a prefix.
+func isOddEscape(prefix string, c byte) bool {
+	switch c {
+	case '{', '}':
+		return strings.Contains(prefix, "f")
+	case 'N':
+		return prefix == "f" || prefix == "b"
+	case 'u', 'U':
+		return prefix == "b"
+	}
+	return false
 }
 
 var fieldEnd = lazy.Regexp(`^=?(![rsa])?(:[^{}\n=\\'"#][^{}\n\\'"]*)?\}`)
@@ -57,7 +69,8 @@ func (p *parser) readFields(content syntax.Span) {
 		case at+1 < content.End && p.text[at+1] == c:
 			at += 2
 		default:
-			field := &parser{Outline: p.Outline, text: p.text[:content.End], at: at + 1, depth: p.depth + 1}
+			field := &parser{Survey: p.Survey, surveys: p.surveys, text: p.text[:content.End], at: at + 1}
+			field.depth = p.depth + 1
 			comments := len(p.Comments)
 			field.next()
 			field.require(c == '{' && !field.is("lambda"))
