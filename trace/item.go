@@ -20,6 +20,10 @@ const (
 // tracemark wrote. Such a folder is never scanned, and may be replaced.
 const SiteMarker = ".tracemark-site"
 
+// RenameJournal is the name of a file that is in the root while an ID is being renamed.
+// Its first line is the command that finishes the rename.
+const RenameJournal = ".tracemark-rename"
+
 // Ref is an item's identity. Repo is empty for this repository and its externals.
 type Ref struct {
 	Repo string `json:"repo,omitempty"`

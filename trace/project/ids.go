@@ -1,69 +1,99 @@
 package project
 
 import (
+	"errors"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/occurrence"
+	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/rename"
+	"github.com/tracemark/tracemark/trace/internal/series"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
-// NextIDQuery asks for an ID that was never given out.
+// NextIDQuery asks for an ID that is free.
 type NextIDQuery struct {
+	// Type is the name or the label of a type of document item.
 	Type string
 	// Near is a path from the root, or "". The ID continues the series that is in use there.
 	Near string
 }
 
-// NextID answers the query.
+// NextID answers the query with the ID as it is written in a declaration, without its folder.
 func (p *Project) NextID(query NextIDQuery) (string, error) {
-	next, highest := "", -1
-	for _, item := range p.own.Graph.Items() {
-		stem, digits, _ := ident.Numbered(item.ID)
-		number, err := strconv.Atoi(digits)
-		if err == nil && item.IsLocal() && item.Type == query.Type && number > highest {
-			highest = number
-			next = fmt.Sprintf("%s%0*d", stem, len(digits), number+1)
-		}
+	t, err := p.documentType(query.Type)
+	if err != nil {
+		return "", err
 	}
-	if next == "" {
-		return "", fmt.Errorf("no %s has a number to count on from", query.Type)
+	register, err := series.Open(p.product, t)
+	if err != nil {
+		return "", err
 	}
-	return next, nil
+	return register.Next(query.Near)
 }
+
+func (p *Project) documentType(name string) (*config.Type, error) {
+	c := p.own.Config
+	if t := c.Type(name); t != nil {
+		return t, nil
+	}
+	var names []string
+	for i, t := range c.Types {
+		if words.Same(t.Name, name) || words.Same(t.Label, name) {
+			return &c.Types[i], nil
+		}
+		names = append(names, t.Name)
+	}
+	if names == nil {
+		return nil, fmt.Errorf("there is no type of document item; add one under types in %s", config.FileName)
+	}
+	return nil, fmt.Errorf("%q is no type of document item; give %s", name, words.Either(names))
+}
+
+// FromRoot returns the path from the root of one that starts at the folder that was opened.
+func (p *Project) FromRoot(typed string) string { return p.product.FromRoot(typed) }
 
 // RenameQuery asks what giving an item another ID would write.
 type RenameQuery struct {
 	Old, New string
-	// At tells which item is meant, if Old is declared several times. It may be zero.
+	// At is a place in the item that is meant, if Old is declared several times or in several folders.
+	// Its Line may be 0. It counts for nothing where Old names one item.
 	At trace.Place
 }
 
-// Rename answers the query.
+// Rename answers the query. It fails if the rename would change the graph in any way that it does not list.
 func (p *Project) Rename(query RenameQuery) (*report.Rename, error) {
-	found, err := p.find([]string{query.Old})
+	if p.product.AcrossRepos {
+		alone, err := p.product.Scoped(false)
+		if err != nil {
+			return nil, err
+		}
+		defer alone.Close()
+		return projectOf(alone).Rename(query)
+	}
+	item, err := p.toRename(query)
 	if err != nil {
 		return nil, err
 	}
-	if len(p.named(query.New)) > 0 {
-		return nil, fmt.Errorf("%s is taken", query.New)
+	return rename.Plan(p.product, item, query.At, strings.TrimSpace(query.New))
+}
+
+func (p *Project) toRename(query RenameQuery) (*trace.Item, error) {
+	found := p.named(query.Old)
+	isElsewhere := func(item *trace.Item) bool { return item.Path != query.At.Path }
+	if there := slices.DeleteFunc(slices.Clone(found), isElsewhere); len(there) == 1 {
+		found = there
 	}
-	r := &report.Rename{Old: found[0].ID, New: query.New}
-	search, _ := occurrence.Find(p.product, r.Old, found[0])
-	for _, o := range search.Occurrences {
-		text, err := p.own.Files.ReadPath(o.Path)
-		if err != nil || o.Line == 0 || o.Sheet != "" {
-			r.Left = append(r.Left, report.RenameLeft{Place: o.Place, Why: "it is no line of text"})
-			continue
-		}
-		for at, id := range p.own.Config.IDs().All(strings.Split(text, "\n")[o.Line-1]) {
-			if id == r.Old {
-				r.Edits = append(r.Edits, report.RenameEdit{Path: o.Path, Line: o.Line, Start: at, End: at + len(id), Text: r.New})
-			}
-		}
+	if len(found) != 1 {
+		return nil, errors.New(p.explainUnseen(query.Old, found))
 	}
-	return r, nil
+	return found[0], nil
+}
+
+// Rewrites returns the bytes that a rename gives each saved file.
+func (p *Project) Rewrites(r *report.Rename) ([]report.Rewrite, error) {
+	return rename.Rewrites(p.own, r)
 }

@@ -18,7 +18,8 @@ type RenameEdit struct {
 	Path string
 	// Line counts from 1. Start and End are bytes from 0 in that line, decoded and without a byte order mark.
 	Line, Start, End int
-	Text             string
+	// Text takes the place of Was.
+	Text, Was string
 }
 
 // FileMove gives a file another path.
@@ -28,4 +29,12 @@ type FileMove struct{ From, To string }
 type RenameLeft struct {
 	trace.Place
 	Why string
+}
+
+// Rewrite is what a rename does to one saved file.
+type Rewrite struct {
+	// To is From for a file that stays where it is.
+	FileMove
+	// Before and After are nil for one that only moves.
+	Before, After []byte
 }

@@ -71,6 +71,10 @@ func Open(dir string, options Options) (*Product, error) {
 		options.Record = tree.NewRecord(dir)
 	}
 	disk := &tree.Disk{Unsaved: options.Unsaved, Record: options.Record, Opened: options.FilesRead}
+	return openOrClose(disk, dir, options)
+}
+
+func openOrClose(disk *tree.Disk, dir string, options Options) (*Product, error) {
 	p, err := open(disk, dir, options)
 	if err != nil {
 		return nil, errors.Join(err, disk.Close())
@@ -81,6 +85,9 @@ func Open(dir string, options Options) (*Product, error) {
 func open(disk *tree.Disk, dir string, options Options) (*Product, error) {
 	dir, folder, err := Locate(disk, dir)
 	if err != nil {
+		return nil, err
+	}
+	if err := refuseUnfinishedRename(folder); err != nil {
 		return nil, err
 	}
 	folder.Cache = repo.CacheFor(folder.Root, options.Cache)

@@ -197,7 +197,7 @@ func (l *Ledger) EverUsed() ([]string, error) {
 	}
 	var todo []*tree.FolderVersion
 	for _, tip := range tips {
-		version, err := l.past.history.At(tip, l.past.Folder)
+		version, err := l.past.history.At(tip.Commit, l.past.Folder)
 		if err != nil {
 			return nil, err
 		}

@@ -2,10 +2,8 @@ package resolve
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // identifierIndex finds IDs in identifiers, which cannot hold their punctuation:
@@ -15,22 +13,6 @@ type identifierIndex struct {
 	ids map[string]string
 	// stems maps the squashed form of each ID less its number to that part as written.
 	stems map[string]string
-}
-
-var namePart = lazy.Regexp(`\p{Lu}+\p{Ll}*|[\p{Ll}\p{Lo}]+|\d+`)
-
-// nameParts splits at punctuation, changes of case and digits.
-func nameParts(name string) []string {
-	var parts []string
-	for _, part := range namePart().FindAllString(name, -1) {
-		// In "REQRefuses" the last capital starts a word.
-		if lower := strings.IndexFunc(part, unicode.IsLower); lower > 1 && part[lower-1] < unicode.MaxASCII && part[lower-2] < unicode.MaxASCII {
-			parts = append(parts, part[:lower-1])
-			part = part[lower-1:]
-		}
-		parts = append(parts, part)
-	}
-	return parts
 }
 
 func isNumber(part string) bool { return part[0] >= '0' && part[0] <= '9' }
@@ -52,12 +34,12 @@ func (c *Catalog) indexIdentifiers() *identifierIndex {
 	for _, item := range c.documents {
 		id := c.bareID(item)
 		stem, digits, _ := ident.Numbered(id)
-		squashedStem := squash(nameParts(stem))
+		squashedStem := squash(ident.NameParts(stem))
 		// One letter before a number, as in test_v2, is too little to go by.
 		if digits == "" || item.Key != "" || len(strings.Trim(squashedStem, ".0123456789")) < 2 {
 			continue
 		}
-		key := squash(nameParts(id))
+		key := squash(ident.NameParts(id))
 		if other, taken := s.ids[key]; taken && other != id {
 			id = ""
 		}
@@ -70,7 +52,7 @@ func (c *Catalog) indexIdentifiers() *identifierIndex {
 func (s *identifierIndex) in(name string) []string {
 	const mostParts = 12
 	var found []string
-	parts := nameParts(name)
+	parts := ident.NameParts(name)
 	for start := 0; start < len(parts); start++ {
 		for end := min(len(parts), start+mostParts); end > start+1; end-- {
 			id := s.ids[squash(parts[start:end])]
@@ -88,4 +70,4 @@ func (s *identifierIndex) in(name string) []string {
 }
 
 // lookalike returns the declared ID that differs from id only in case, punctuation or zeros, or "".
-func (s *identifierIndex) lookalike(id string) string { return s.ids[squash(nameParts(id))] }
+func (s *identifierIndex) lookalike(id string) string { return s.ids[squash(ident.NameParts(id))] }

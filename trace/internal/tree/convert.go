@@ -143,14 +143,8 @@ func (c conversion) rewritten(raw []byte) []byte {
 
 // decodeAs returns raw itself, as git does, unless all of it is in the encoding. So no two files give the same text.
 func decodeAs(name string, raw []byte) []byte {
-	for _, form := range formsOf(name) {
-		text, decodeErr := form.NewDecoder().Bytes(raw)
-		again, encodeErr := form.NewEncoder().Bytes(text)
-		if decodeErr == nil && encodeErr == nil && bytes.Equal(again, raw) {
-			return text
-		}
-	}
-	return raw
+	_, text := firstThatFits(formsOf(name), raw)
+	return text
 }
 
 // formsOf returns the encodings that one of git's names stands for:
@@ -159,7 +153,7 @@ func formsOf(name string) []encoding.Encoding {
 	big16 := unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM)
 	little16 := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)
 	switch strings.ReplaceAll(strings.ToUpper(name), "-", "") {
-	case "UTF8":
+	case "", "UTF8":
 		return nil
 	case "UTF16", "UTF16LEBOM", "UTF16BEBOM":
 		return []encoding.Encoding{little16, big16}

@@ -21,6 +21,8 @@ import (
 type Disk struct {
 	// Unsaved holds texts that are read in place of the files at their paths, which need not exist.
 	Unsaved map[string]string
+	// Gone holds files that no folder lists, as if they had been moved away.
+	Gone map[string]bool
 	// Record, unless it is nil, is told of every read.
 	Record *Record
 	// Opened, unless it is nil, counts the files that are opened for their text.
@@ -200,9 +202,11 @@ type dirEntry struct {
 // readDir lists a folder together with the unsaved files below it.
 func (d *Disk) readDir(folder string) ([]dirEntry, error) {
 	saved, err := os.ReadDir(folder)
-	entries := make([]dirEntry, len(saved))
-	for i, entry := range saved {
-		entries[i] = dirEntry{entry.Name(), entry.Type()}
+	entries := make([]dirEntry, 0, len(saved))
+	for _, entry := range saved {
+		if len(d.Gone) == 0 || !d.Gone[filepath.Join(folder, entry.Name())] {
+			entries = append(entries, dirEntry{entry.Name(), entry.Type()})
+		}
 	}
 	const separator = string(filepath.Separator)
 	for path := range d.Unsaved {

@@ -78,22 +78,29 @@ func (r *Repo) timeOf(hash Hash) time.Time {
 	return time.Time{}
 }
 
-// Tips returns the commits that HEAD, the branches, the tags and the stash are at.
-func (r *Repo) Tips() ([]Hash, error) {
+// Tip is a branch, a tag, the stash or a detached HEAD, with its commit.
+type Tip struct {
+	Name   string
+	Commit Hash
+}
+
+// Tips returns all that the clone has, sorted by name.
+func (r *Repo) Tips() ([]Tip, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	refs, err := r.storage.IterReferences()
 	if err != nil {
 		return nil, missing("the list of branches", err)
 	}
-	var tips []Hash
+	var tips []Tip
 	err = refs.ForEach(func(ref *plumbing.Reference) error {
 		// A reference that leads to no commit holds no file.
 		if commit, isCommit, _ := r.peel(ref.Hash()); isCommit {
-			tips = append(tips, commit)
+			tips = append(tips, Tip{ref.Name().Short(), commit})
 		}
 		return nil
 	})
+	slices.SortFunc(tips, func(a, b Tip) int { return strings.Compare(a.Name, b.Name) })
 	return tips, err
 }
 

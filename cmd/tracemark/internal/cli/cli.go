@@ -38,7 +38,8 @@ type command func(app *kingpin.Application) (name string, run func(*session) err
 func commands() []command {
 	return []command{
 		initCommand, impactCommand, showCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand,
-		newRequestCommand, acceptCommand, closeCommand, reviewCommand, serveCommand, mcpCommand,
+		newRequestCommand, acceptCommand, closeCommand, reviewCommand, nextIDCommand, renameCommand,
+		serveCommand, mcpCommand,
 	}
 }
 

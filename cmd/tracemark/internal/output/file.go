@@ -3,6 +3,7 @@
 package output
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -86,24 +87,27 @@ func viaTemporary(path string, content []byte, replaced fs.FileInfo, install fun
 	}
 	clearLeftovers(filepath.Dir(path))
 	temporary := filepath.Join(filepath.Dir(path), strings.Replace(temporaryName, "*", rand.Text(), 1))
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	defer os.Remove(temporary)
+	if err := writeSynced(temporary, content, replaced); err != nil {
 		return cause(err)
 	}
-	defer os.Remove(temporary)
+	return cause(install(temporary, path))
+}
+
+// writeSynced makes a temporary file afresh, with the mode of any file that it is to replace.
+func writeSynced(temporary string, content []byte, replaced fs.FileInfo) error {
+	_ = os.Remove(temporary) // If one is there and stays, the next step fails.
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
 	if _, err = file.Write(content); err == nil && replaced != nil {
 		err = file.Chmod(replaced.Mode().Perm())
 	}
 	if err == nil {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = install(temporary, path)
-	}
-	return cause(err)
+	return cmp.Or(err, file.Close())
 }
 
 // clearLeftovers removes what runs that were killed left behind. No run that is still writing has a file so old.

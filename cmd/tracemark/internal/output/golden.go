@@ -7,6 +7,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tracemark/tracemark/trace/report"
 )
 
 // Compare returns a unified diff from the golden file to content, or "" if
@@ -28,8 +30,20 @@ func difference(name string, golden, actual []byte) string {
 	if bytes.IndexByte(actual, 0) >= 0 {
 		return "binary file " + name + " differs\n"
 	}
-	unified := string(diff.Diff(name, normalised(golden), "this run", normalised(actual)))
-	_, withoutCommand, _ := strings.Cut(unified, "\n")
+	return unified(name, golden, "this run", actual)
+}
+
+// Diff returns what a rename would do to a file.
+func Diff(f report.Rewrite) string {
+	text := unified("a/"+f.From, f.Before, "b/"+f.To, f.After)
+	if f.From == f.To {
+		return text
+	}
+	return "rename from " + f.From + "\nrename to " + f.To + "\n" + text
+}
+
+func unified(oldName string, old []byte, newName string, current []byte) string {
+	_, withoutCommand, _ := strings.Cut(string(diff.Diff(oldName, normalised(old), newName, normalised(current))), "\n")
 	return withoutCommand
 }
 
