@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/report"
@@ -27,15 +28,39 @@ func Rename(r *report.Rename, files []report.Rewrite, isDone bool) string {
 	if len(r.Left) > 0 {
 		fmt.Fprintf(&text, "\nleft for you (%d):\n", len(r.Left))
 	}
-	for _, left := range r.Left {
-		switch {
-		case left.Path == "":
-			fmt.Fprintf(&text, "  %s\n", left.Why)
-		case left.Line == 0:
-			fmt.Fprintf(&text, "  %s: %s\n", left.Path, left.Why)
-		default:
-			fmt.Fprintf(&text, "  %s: %s\n", left.Place, left.Why)
-		}
+	for rest := r.Left; len(rest) > 0; {
+		alike := alikeAtStart(rest)
+		fmt.Fprintf(&text, "  %s%s\n", placesLeft(alike), alike[0].Why)
+		rest = rest[len(alike):]
 	}
 	return text.String()
+}
+
+// alikeAtStart returns the first place, with those after it if many lines of its file have one reason.
+func alikeAtStart(left []report.RenameLeft) []report.RenameLeft {
+	const few = 3
+	first := left[0]
+	end := 1
+	for end < len(left) && left[end].Path == first.Path && left[end].Sheet == first.Sheet && left[end].Why == first.Why {
+		end++
+	}
+	if end <= few || first.Line == 0 {
+		return left[:1]
+	}
+	return left[:end]
+}
+
+func placesLeft(alike []report.RenameLeft) string {
+	first := alike[0]
+	switch {
+	case first.Path == "":
+		return ""
+	case first.Line == 0:
+		return first.Path + ": "
+	}
+	places := []string{first.Place.String()}
+	for _, left := range alike[1:] {
+		places = append(places, strconv.Itoa(left.Line))
+	}
+	return strings.Join(places, ", ") + ": "
 }

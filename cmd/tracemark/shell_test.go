@@ -25,6 +25,7 @@ func TestTabCompletesInRealShells(t *testing.T) {
 	completed := [][2]string{
 		{"imp\t", "impact"},
 		{"request n\t--ti\t", "request new --title"},
+		{"id ren\t--dr\t", "id rename --dry-run"},
 		{"check --format sa\t", "check --format sarif"},
 		{"check --format=gi\t", "check --format=github"},
 		{"export ma\t--out te\t", "export matrix --out terms.xlsx"},

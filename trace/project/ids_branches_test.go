@@ -135,6 +135,6 @@ func TestRenameLetsOnlyTheUnfrozenOfTwoDeclarationsGo(t *testing.T) {
 	_, err := tm.tryRename(project.RenameQuery{Old: "REQ-3", New: "REQ-4", At: trace.Place{Path: "docs/new.md", Line: 3}})
 	expectText(t, fmt.Sprint(err), "frozen by v2")
 	plan := tm.renameAt("REQ-3", "REQ-4", trace.Place{Path: "docs/new.md", Line: 5})
-	expectText(t, fmt.Sprint(plan.Left), "check will report", "REQ-4")
+	expectText(t, plan.Left[0].Why, "check will report", "REQ-4")
 	tm.expectLinksOfNewItems(linksApart)
 }
