@@ -88,7 +88,8 @@ func (p *Project) toRename(query RenameQuery) (*trace.Item, error) {
 		found = there
 	}
 	if len(found) != 1 {
-		return nil, errors.New(p.explainUnseen(query.Old, found))
+		lines := append([]string{p.explainUnseen(query.Old, found)}, p.whereUnseenMayBe()...)
+		return nil, errors.New(strings.Join(lines, "\n  "))
 	}
 	return found[0], nil
 }

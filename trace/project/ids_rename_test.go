@@ -195,3 +195,28 @@ func TestRenameAndNextIDSeeUnsavedText(t *testing.T) {
 	edits := describe(plan.Edits, func(edit report.RenameEdit) string { return fmt.Sprint(edit) })
 	expect(t, "edits", edits, "{docs/base.md 1 3 8 REQ-31 REQ-1} | {docs/new.md 2 3 8 REQ-31 REQ-1}")
 }
+
+// Verifies: REQ-IDS
+func TestAnUnreadDocumentMayHoldAnyID(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, basic(files{"docs/broken.md": "## REQ-11 Lost\x00\nAs REQ-1.\n"}))
+	r.expectNextID("requirement", "", "cannot tell which IDs were given out: docs/broken.md")
+	r.expectRenameRefused("REQ-11", "REQ-42", "not seen", "docs/broken.md")
+	expect(t, "left", placesLeft(r.rename("REQ-1", "REQ-42")), "docs/broken.md:0")
+}
+
+// Verifies: REQ-IDS
+func TestRenameTakesTheFormsThatFitNoPattern(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ settings, from, to, document, more string }{
+		{`{style: tracey, files: [a.md]}`, "auth.expiry", "auth.timeout", "r[«auth.expiry|auth.timeout»+2]\nIt shall end.\n",
+			"// r[impl «auth.expiry|auth.timeout»+2]\nfn f() { auth.expiry }\n"},
+		{`{id: 'REQ-p\d+'}`, "REQ-p1", "REQ-p7", "## «REQ-p1|REQ-p7» A\n", "// Implements: «p1|REQ-p7»\n"},
+	} {
+		links := "code: {components: [a.rs]}\nlinks: {Implements: {from: [component], to: [requirement]}}\n"
+		before, after := sideBySide(files{".tracemark.yaml": typeOnly(c.settings) + links, "a.md": c.document, "a.rs": c.more})
+		r := newRepo(t, before)
+		r.rename(c.from, c.to)
+		r.expectContent(after)
+	}
+}

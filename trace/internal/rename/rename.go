@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/occurrence"
@@ -90,6 +91,11 @@ func (r *plan) search() {
 	for _, name := range found.Unsearched {
 		if !strings.HasPrefix(name, "sibling ") {
 			r.leave(trace.Place{Path: name}, "it could not be searched")
+		}
+	}
+	for _, f := range r.own.Faults() {
+		if f.Code == codes.UnreadableFile {
+			r.leave(trace.Place{Path: f.Path}, "it could not be searched")
 		}
 	}
 	for _, request := range r.own.Control().Requests.All {

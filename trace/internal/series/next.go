@@ -9,13 +9,20 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 )
 
 // Next returns the first free ID after the highest of one series, without its folder.
 // near is a file or a folder, or "". The series is the one most in use there, or else in the whole type.
 func (r *Register) Next(near string) (string, error) {
+	for _, f := range r.own.Faults() {
+		if f.Code == codes.UnreadableFile && r.itemType.Holds(f.Path) && !lang.IsSource(f.Path) {
+			return "", fmt.Errorf("cannot tell which IDs were given out: %s: %s; %s", f.Path, f.Message, f.Fix)
+		}
+	}
 	model := r.model(near)
 	if model == "" {
 		return "", fmt.Errorf("there is no numbered %s to count on from; choose this ID yourself", r.itemType.Label)
