@@ -36,10 +36,11 @@ func isMarked(spelling string) bool {
 var (
 	commentStart = lazy.Regexp(`^\s*(//+|/\*+|\*|#+|--|;+|%+|"""|'''|<!--|-\s|(it|test|describe)\()`)
 	// Each of these takes the text before an ID.
-	callBefore = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
-	wordBefore = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
-	gluedWord  = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
-	kiroNumber = lazy.Regexp(`\b\d+\.\d+\b`)
+	callBefore  = lazy.Regexp(`([@\[.]?)(\pL\w*)!?\s*\(\s*(?:[\w.]+\s*[,=]\s*)?[\[{]?\s*["']$`)
+	wordBefore  = lazy.Regexp(`^[\s/*#;%"'<!_-]*(\pL+)\s+$`)
+	gluedWord   = lazy.Regexp(`^(\p{Lu}\p{Ll}+_)\p{Lu}`)
+	kiroNumber  = lazy.Regexp(`\b\d+\.\d+\b`)
+	mentionsReq = lazy.Regexp(`(?i)req`)
 	// qualifier is the "3c-" of "3c-FR-001".
 	qualifier = lazy.Regexp(`\b\d+\pL?-(\p{Lu}+-\d)`)
 )
@@ -73,9 +74,12 @@ func (s *survey) readCitations(f *surveyed, text string) {
 	heading := ""
 	// inRelation is set while one of StrictDoc's markers runs on from the line above.
 	inRelation := false
+	hasRelations := mayOpenRelation(text)
 	for line := range strings.Lines(text) {
-		var isRelation bool
-		isRelation, inRelation = relationIn(line, inRelation)
+		isRelation := false
+		if hasRelations {
+			isRelation, inRelation = relationIn(line, inRelation)
+		}
 		if isRelation && rangeEnd().MatchString(line) {
 			continue
 		}
@@ -92,12 +96,16 @@ func (s *survey) readCitations(f *surveyed, text string) {
 			}
 		}
 		heading = ""
-		label, value, found := strings.Cut(strings.TrimLeft(line, lineSigns), ":")
+		label, value, found := strings.Cut(line, ":")
+		if !found {
+			continue
+		}
+		label = strings.TrimLeft(label, lineSigns)
 		switch {
-		case !found || len(label) > longestLabel || strings.ContainsAny(label, "(=."):
+		case label == "" || len(label) > longestLabel || strings.ContainsAny(label, "(=."):
 		case strings.Trim(value, lineSigns+"\n") == "":
 			heading = marker.TagBefore(label + ":")
-		case unicode.IsUpper(rune(line[len(line)-len(strings.TrimLeft(line, lineSigns))])):
+		case unicode.IsUpper(rune(label[0])):
 			f.labels[strings.Clone(strings.TrimRight(label, "*_"))+":"]++
 		}
 	}
@@ -115,9 +123,13 @@ var (
 	rangeEnd     = lazy.Regexp(`scope=range_end|@sdoc\[/`)
 )
 
+func mayOpenRelation(text string) bool {
+	return strings.Contains(text, "@relation") || strings.Contains(text, "@sdoc")
+}
+
 // relationIn reports whether a line holds a part of one of StrictDoc's markers, and whether that runs on below.
 func relationIn(line string, isOpen bool) (isRelation, staysOpen bool) {
-	if strings.Contains(line, "@relation") || strings.Contains(line, "@sdoc") {
+	if mayOpenRelation(line) {
 		match := relationStart().FindStringSubmatch(line)
 		return match != nil, match != nil && !strings.ContainsAny(match[1], ")}]")
 	}
@@ -136,20 +148,35 @@ func (s *survey) citationIn(line, heading string) (c citation) {
 		case strings.Trim(line[:at], lineSigns) == "":
 			c.spelling = heading
 		default:
-			c.spelling = spellingBefore(line[:at])
+			c.spelling = s.spellingBefore(line[:at])
 		}
 		c.ids = append(c.ids, strings.Clone(id))
 	}
+	if c.spelling != "" || !mentionsReq().MatchString(line) {
+		return c
+	}
 	at := kiroNumber().FindStringIndex(line)
-	if at != nil && c.spelling == "" && strings.Contains(strings.ToLower(line[:at[0]]), "req") {
-		if spelling := spellingBefore(line[:at[0]]); isLinkWord(spelling) {
+	if at != nil && mentionsReq().MatchString(line[:at[0]]) {
+		if spelling := s.spellingBefore(line[:at[0]]); isLinkWord(spelling) {
 			return citation{ids: []string{line[at[0]:at[1]]}, spelling: spelling}
 		}
 	}
 	return c
 }
 
-func spellingBefore(text string) string {
+// spellingBefore remembers the spellings that it finds, since a project writes the same few everywhere.
+func (s *survey) spellingBefore(text string) string {
+	if known, isKnown := s.spellings.Load(text); isKnown {
+		return known.(string)
+	}
+	spelling := strings.Clone(findSpelling(text))
+	if spelling != "" {
+		s.spellings.Store(strings.Clone(text), spelling)
+	}
+	return spelling
+}
+
+func findSpelling(text string) string {
 	if tag := marker.TagBefore(text); tag != "" {
 		return tag
 	}
