@@ -41,7 +41,10 @@ func alikeAtStart(left []report.RenameLeft) []report.RenameLeft {
 	const few = 3
 	first := left[0]
 	end := 1
-	for end < len(left) && left[end].Path == first.Path && left[end].Sheet == first.Sheet && left[end].Why == first.Why {
+	isAlike := func(other report.RenameLeft) bool {
+		return other.Path == first.Path && other.Sheet == first.Sheet && other.Why == first.Why
+	}
+	for end < len(left) && isAlike(left[end]) {
 		end++
 	}
 	if end <= few || first.Line == 0 {
@@ -58,7 +61,7 @@ func placesLeft(alike []report.RenameLeft) string {
 	case first.Line == 0:
 		return first.Path + ": "
 	}
-	places := []string{first.Place.String()}
+	places := []string{first.String()}
 	for _, left := range alike[1:] {
 		places = append(places, strconv.Itoa(left.Line))
 	}

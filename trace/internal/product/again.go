@@ -55,5 +55,6 @@ func refuseUnfinishedRename(folder repo.Folder) error {
 	if !strings.HasPrefix(command, "tracemark id rename ") {
 		command = "the same \"tracemark id rename\" again"
 	}
-	return fmt.Errorf("%s: a rename was cut short, so nothing is read; to finish it, run %s", trace.RenameJournal, command)
+	return fmt.Errorf("%s: a rename was cut short, so nothing is read; to finish it, run %s",
+		trace.RenameJournal, command)
 }

@@ -35,7 +35,8 @@ func proseOf(c *config.Config, file, text string) func(offset int) bool {
 	return func(offset int) bool {
 		isComment := func(comment syntax.Comment) bool { return comment.Contains(offset) }
 		isInTitle := func(scope syntax.Scope) bool {
-			return slices.ContainsFunc(scope.Titles, func(title string) bool { return standsAround(text, offset, title) })
+			isAround := func(title string) bool { return standsAround(text, offset, title) }
+			return slices.ContainsFunc(scope.Titles, isAround)
 		}
 		return slices.ContainsFunc(parse().Comments, isComment) || slices.ContainsFunc(parse().Scopes, isInTitle)
 	}
@@ -43,5 +44,7 @@ func proseOf(c *config.Config, file, text string) func(offset int) bool {
 
 // standsAround reports whether a byte of a text is part of some phrase.
 func standsAround(text string, offset int, phrase string) bool {
-	return phrase != "" && strings.Contains(text[max(offset-len(phrase)+1, 0):min(offset+len(phrase), len(text))], phrase)
+	start := max(offset-len(phrase)+1, 0)
+	end := min(offset+len(phrase), len(text))
+	return phrase != "" && strings.Contains(text[start:end], phrase)
 }

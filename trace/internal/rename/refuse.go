@@ -102,7 +102,7 @@ func (r *plan) refuseFrozen() error {
 		}
 		frozen := then.Local(r.item.StableID())
 		if frozen != nil && recognise(r.declared, frozen) <= renamedSide {
-			return fmt.Errorf("%s is frozen by %s, so it keeps its ID; under a change request, withdraw it and add a new item",
+			return fmt.Errorf("%s is frozen by %s, so it keeps its ID; under a request, withdraw it and add a new item",
 				r.from, freeze.Tag)
 		}
 	}
@@ -129,7 +129,7 @@ func (r *plan) take(typed string) error {
 		return fmt.Errorf("%s is its ID already", r.New)
 	case pattern != nil && !pattern.Matches(r.to.Bare+revision):
 		return fmt.Errorf("%q does not fit types.%s.id, %s", typed, r.itemType.Name, pattern)
-	case r.to.Bare == "" || strings.ContainsAny(r.to.Bare, "\r\n") || (pattern == nil && ident.Word(r.to.Bare) != r.to.Bare):
+	case r.to.Bare == "" || (pattern == nil && ident.Word(r.to.Bare) != r.to.Bare):
 		return fmt.Errorf("%q is no ID; use letters and digits, joined by hyphens, dots or underscores", typed)
 	}
 	if other := r.own.Graph.Item(trace.Ref{ID: r.New}); other != nil {

@@ -162,7 +162,7 @@ func (r *plan) isMeant(at trace.Place, before string) (isSure bool, doubt string
 	}
 	side := r.sides.of(at)
 	if side == unknownSide {
-		return false, fmt.Sprintf("history does not tell which %s it means; write %s if it is the renamed one", r.from, r.to)
+		return false, fmt.Sprintf("history does not tell which %s it means; write %s if the renamed one", r.from, r.to)
 	}
 	return side == renamedSide, ""
 }

@@ -15,7 +15,8 @@ import (
 func Rewrites(own *repo.Repo, r *report.Rename) ([]report.Rewrite, error) {
 	byPath := map[string]report.Rewrite{}
 	for file, edits := range editsByPath(r) {
-		before, after, err := own.Files.Rewrite(own.Root, file, func(lines []string) error { return apply(lines, edits) })
+		edit := func(lines []string) error { return apply(lines, edits) }
+		before, after, err := own.Files.Rewrite(own.Root, file, edit)
 		if err != nil {
 			return nil, fmt.Errorf("cannot rewrite %s: %w", file, err)
 		}

@@ -19,7 +19,8 @@ func (v *version) wasReplayedWith(earlier *version) bool {
 	return !v.hash.IsZero() && v.Authors[0] == earlier.Authors[0] && v.Authored.Before(earlier.Committed)
 }
 
-// versions reads each commit and each text once. What git cannot give counts as not there, which leaves a line in doubt.
+// versions reads each commit and each text once.
+// What git cannot give counts as not there, which leaves a line in doubt.
 type versions struct {
 	own      *repo.Repo
 	ancestry *tree.Ancestry

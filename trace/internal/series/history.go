@@ -175,7 +175,8 @@ func (r *Register) addRequestsOfTips(dir string) error {
 			if errors.Is(err, tree.ErrObject) {
 				return err
 			}
-			r.addRequest(text, use{where: "reserved by " + id + " on " + t.Name, request: r.own.Control().Requests.Find(id)})
+			today := r.own.Control().Requests.Find(id)
+			r.addRequest(text, use{where: "reserved by " + id + " on " + t.Name, request: today})
 		}
 	}
 	return nil

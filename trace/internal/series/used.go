@@ -143,7 +143,8 @@ func (r *Register) addForeignAndReviewed() {
 	for _, item := range r.own.Graph.Items() {
 		// A sibling numbers for itself, unless its IDs are cited here without its name.
 		if item.External || (item.Repo != "" && r.isCitedBare(item)) {
-			r.spoken = append(r.spoken, use{ID: ID{Bare: item.StableID()}, where: "declared at " + item.Place().String()})
+			where := "declared at " + item.Place().String()
+			r.spoken = append(r.spoken, use{ID: ID{Bare: item.StableID()}, where: where})
 		}
 	}
 	control := r.own.Control()

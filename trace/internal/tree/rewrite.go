@@ -46,7 +46,8 @@ func (t *Tree) Rewrite(root, path string, edit func(lines []string) error) (befo
 	return before, after, err
 }
 
-// encodingOf returns the encoding that a file is read in, and its text. It is nil if encoding the text gives other bytes.
+// encodingOf returns the encoding that a file is read in, and its text.
+// It is nil if encoding the text gives other bytes.
 func (t *Tree) encodingOf(path string, raw []byte) (encoding.Encoding, []byte) {
 	var forms []encoding.Encoding
 	if t.repo != nil {

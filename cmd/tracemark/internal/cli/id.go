@@ -50,7 +50,7 @@ type renaming struct {
 }
 
 func renameCommand(app *kingpin.Application) (string, func(*session) error) {
-	cmd := idGroup(app).Command("rename", "Give an item another ID, in its declaration, its links and its mentions.\n\n"+
+	cmd := idGroup(app).Command("rename", "Give an item another ID, in its declaration, links and mentions.\n\n"+
 		"Example: tracemark id rename REQ-7 REQ-8 --dry-run")
 	var r renaming
 	cmd.Arg("OLD", "The item.").Required().StringVar(&r.Old)
@@ -97,7 +97,8 @@ func (s *session) rename(p *project.Project, r renaming) error {
 		}
 		return s.say(fmt.Sprintf("%s\n%s", &diff, summary))
 	}
-	if err := output.Rename(p.Root(), &output.Journal{Old: r.Old, New: r.New, Files: files, Summary: summary}); err != nil {
+	journal := &output.Journal{Old: r.Old, New: r.New, Files: files, Summary: summary}
+	if err := output.Rename(p.Root(), journal); err != nil {
 		return err
 	}
 	return s.say(summary)

@@ -16,8 +16,9 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// No system replaces several files in one step. So a rename first writes all that it will do into a journal. Before that,
-// no file has changed. After that, nothing reads the project until the rename is done, and any later run can finish it.
+// No system replaces several files in one step. So a rename first writes all that it will do into a journal.
+// Before that, no file has changed. After that, nothing reads the project until the rename is done,
+// and a later run can finish it.
 
 // Journal is all that one rename writes.
 type Journal struct {
@@ -48,7 +49,8 @@ func Unfinished(root string) (*Journal, error) {
 		err = json.Unmarshal(content, j)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; restore your files from git, and delete it", trace.RenameJournal, err)
+		return nil, fmt.Errorf("cannot read %s: %w; restore your files from git, and delete it",
+			trace.RenameJournal, err)
 	}
 	return j, nil
 }
@@ -108,7 +110,8 @@ func (d disk) undo(root string, j *Journal, failure error) error {
 	clearStaged(root, j.Files)
 	var back []report.Rewrite
 	for _, f := range j.Files {
-		back = append(back, report.Rewrite{FileMove: report.FileMove{From: f.To, To: f.From}, Before: f.After, After: f.Before})
+		move := report.FileMove{From: f.To, To: f.From}
+		back = append(back, report.Rewrite{FileMove: move, Before: f.After, After: f.Before})
 	}
 	if d.apply(root, back) != nil || d.step(os.Remove(filepath.Join(root, trace.RenameJournal))) != nil {
 		return fmt.Errorf("%w; put that right, and run %s to finish", failure, j.Command())
