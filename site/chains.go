@@ -17,8 +17,10 @@ import (
 // chainsEntry leads to an end-to-end matrix.
 type chainsEntry struct{ Title, URL, Summary string }
 
+func chainsURL(c *report.Chains) string { return address.List("chains", c.From().Type) }
+
 func chainsEntryOf(c *report.Chains) chainsEntry {
-	return chainsEntry{render.ChainsTitle(c), address.List("chains", c.From().Type), render.ChainsSummary(c)}
+	return chainsEntry{render.ChainsTitle(c), chainsURL(c), render.ChainsSummary(c)}
 }
 
 // chainsPage is one part of an end-to-end matrix.
@@ -33,7 +35,11 @@ type chainsPage struct {
 }
 
 func (b *builder) chainsPages() []step {
-	return each(b.Chains, func(c *report.Chains) step { return func() error { return b.publishChains(c) } })
+	return each(b.Chains(), func(c *report.Chains) step {
+		url := chainsURL(c)
+		stem := strings.TrimSuffix(url, ".html")
+		return step{url, []string{stem + ".csv", stem + ".xlsx"}, func() error { return b.publishChains(c) }}
+	})
 }
 
 func (b *builder) publishChains(c *report.Chains) error {
@@ -54,6 +60,9 @@ func (b *builder) publishChains(c *report.Chains) error {
 		return err
 	}
 	download := func(extension string, write func(io.Writer, *report.Chains) error) error {
+		if !b.wants(stem + extension) {
+			return nil
+		}
 		var content bytes.Buffer
 		if err := write(&content, c); err != nil {
 			return err

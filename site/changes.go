@@ -162,7 +162,7 @@ func (v view) describeCited(c report.JudgedChange, id string) template.HTML {
 
 // linkSuspect leads to an item, or to a document that is a suspect as a whole.
 func (v view) linkSuspect(f *trace.Finding) template.HTML {
-	if it := v.byRef[f.Ref()]; it != nil {
+	if it := v.byRef(f.Ref()); it != nil {
 		return v.link(it)
 	}
 	return v.place(trace.Place{Path: f.Path})
@@ -205,7 +205,7 @@ func (v view) changesPage(most int) *changesPage {
 	hasSiblings := slices.ContainsFunc(v.Sources, func(s report.Source) bool { return s.Sibling })
 	return &changesPage{
 		Since: v.Changes.Since, Totals: changeTotals(v.Changes), Uncompared: each(v.Changes.Uncompared, omission),
-		LeavesSiblings: hasSiblings && !v.Matrix.AcrossRepos,
+		LeavesSiblings: hasSiblings && !v.Header.AcrossRepos,
 		Other:          firstOf(violationsFirst(v.Changes.Other), most, v.findingRow),
 		Documents:      each(v.Changes.Documents, v.documentChange),
 		Settings:       each(v.Changes.Settings, v.weakenedSetting),

@@ -35,28 +35,25 @@ func (l *countedLists) reserve(name string) string {
 	return url
 }
 
-// add plans a page that lists rows, and returns their number with its address.
-func (l *countedLists) add(name, title string, rows []listedRow) figure {
+// addList plans a page that lists some things, and returns their number with its address.
+func addList[Thing any](l *countedLists, name, title string, things []Thing, rowOf func(Thing) listedRow) figure {
 	url := l.reserve(name)
-	l.steps = append(l.steps, func() error {
-		p := &listPage[listedRow]{Heading: title, Lead: number(len(rows)) + " in all."}
-		return publishList(l.builder, page{"counted", url, "", title}, divide(rows, listedRow.weight), p)
-	})
-	return figure{Count: len(rows), URL: url}
+	l.steps = append(l.steps, stepFor(url, func() error {
+		p := &listPage[listedRow]{Heading: title, Lead: number(len(things)) + " in all."}
+		parts := divide(each(things, rowOf), listedRow.weight)
+		return publishList(l.builder, page{"counted", url, "", title}, parts, p)
+	}))
+	return figure{Count: len(things), URL: url}
 }
 
-func (l *countedLists) addItems(name, title string, items []*item) figure {
-	return l.add(name, title, each(items, l.listedRow))
-}
-
-// addFindings is add for findings.
+// addFindings is addList for findings.
 func (l *countedLists) addFindings(name, title string, findings []trace.Finding) figure {
 	url := l.reserve(name)
-	l.steps = append(l.steps, func() error {
+	l.steps = append(l.steps, stepFor(url, func() error {
 		p := &listPage[findingRow]{Heading: title, Lead: number(len(findings)) + " in all."}
 		parts := divide(each(findings, l.findingRow), findingRow.weight)
 		return publishList(l.builder, page{"findings", url, address.Findings, title}, parts, p)
-	})
+	}))
 	return figure{Count: len(findings), URL: url}
 }
 
@@ -65,7 +62,7 @@ func (l *countedLists) tally(name, title string, items []*item) (out template.HT
 	for _, state := range statesWorstFirst() {
 		inState := where(items, func(it *item) bool { return it.State == state })
 		if len(inState) > 0 {
-			f := l.addItems(name+"."+string(state), title+": "+stateLabel(state), inState)
+			f := addList(l, name+"."+string(state), title+": "+stateLabel(state), inState, l.listedRow)
 			out += " " + anchor(f.URL, badge(state, number(f.Count)+" "+stateLabel(state)))
 		}
 	}
@@ -78,7 +75,7 @@ func (l *countedLists) changes(changes *report.Changes) (out template.HTML) {
 		changed := where(changes.Items, wanted)
 		if len(changed) > 0 {
 			name := "changed." + strings.ReplaceAll(what, " ", "-")
-			f := l.add(name, "Changes since "+changes.Since+": "+what, each(changed, l.changedRow))
+			f := addList(l, name, "Changes since "+changes.Since+": "+what, changed, l.changedRow)
 			out += " " + anchor(f.URL, badge(class, number(f.Count)+" "+what))
 		}
 	}
@@ -105,15 +102,14 @@ func (v view) changedRow(c report.JudgedChange) listedRow {
 
 func (l *countedLists) acceptedRequests() figure {
 	accepted := where(l.WholeRequests, func(r *report.WholeRequest) bool { return r.Accepted })
-	rows := each(accepted, func(r *report.WholeRequest) listedRow {
+	return addList(l, "requests.accepted", "Accepted change requests", accepted, func(r *report.WholeRequest) listedRow {
 		return listedRow{l.titledRequest(r), "change request", requestState(r)}
 	})
-	return l.add("requests.accepted", "Accepted change requests", rows)
 }
 
 // waivedGaps returns one figure, or none if no gap is waived.
 func (l *countedLists) waivedGaps() []figure {
-	waived := where(l.Matrix.Findings, func(f trace.Finding) bool { return f.Waiver != nil })
+	waived := where(l.Matrix().Findings, func(f trace.Finding) bool { return f.Waiver != nil })
 	if len(waived) == 0 {
 		return nil
 	}
@@ -124,8 +120,8 @@ func (l *countedLists) waivedGaps() []figure {
 
 func (l *countedLists) coverage(c report.Coverage) coverageRow {
 	list := func(name, title string, refs []trace.Ref) figure {
-		items := each(refs, func(ref trace.Ref) *item { return l.byRef[ref] })
-		return l.addItems("rule."+c.Rule+"."+name, title, items)
+		rowOf := func(ref trace.Ref) listedRow { return l.listedRow(l.byRef(ref)) }
+		return addList(l, "rule."+c.Rule+"."+name, title, refs, rowOf)
 	}
 	row := coverageRow{Rule: c.Rule, Demand: c.Demand, URL: ruleURL(c.Rule)}
 	row.Met = list("met", "Items that meet the rule "+c.Rule, c.Meeting)

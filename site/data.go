@@ -29,10 +29,11 @@ func provide[Value any](b *builder, url string, value Value) error {
 }
 
 func (b *builder) data() []step {
+	const items, search, graph = "data/items.js", "data/search.js", "data/graph.js"
 	return []step{
-		func() error { return provide(b, "data/items.js", each(b.items, itemRecordOf)) },
-		func() error { return provide(b, "data/search.js", b.searchRecord()) },
-		func() error { return provide(b, "data/graph.js", b.graphRecord()) },
+		stepFor(items, func() error { return provide(b, items, each(b.items(), itemRecordOf)) }),
+		stepFor(search, func() error { return provide(b, search, b.searchRecord()) }),
+		stepFor(graph, func() error { return provide(b, graph, b.graphRecord()) }),
 	}
 }
 
@@ -75,8 +76,8 @@ type pageRecord struct {
 }
 
 func (b *builder) searchRecord() searchRecord {
-	r := searchRecord{Texts: make([]string, len(b.items)), Pages: []pageRecord{}}
-	for i, it := range b.items {
+	r := searchRecord{Texts: make([]string, len(b.items())), Pages: []pageRecord{}}
+	for i, it := range b.items() {
 		if !it.IsCode() {
 			r.Texts[i] = searchable(it.Text, where(it.Fields, func(f trace.Field) bool { return !f.InText }))
 		}
@@ -85,7 +86,7 @@ func (b *builder) searchRecord() searchRecord {
 		text := searchable(request.Text, nil)
 		r.Pages = append(r.Pages, pageRecord{request.ID, request.Title, address.Request(request.ID), text})
 	}
-	for _, d := range byPath(b.documents) {
+	for _, d := range b.documents() {
 		r.Pages = append(r.Pages, pageRecord{d.Path, d.title(), d.url, searchable(d.outsideItems(), nil)})
 	}
 	return r
@@ -157,33 +158,33 @@ type edgeRecord struct {
 
 func (b *builder) graphRecord() graphRecord {
 	r := graphRecord{
-		Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Matrix.OfWalks(),
-		Provenance: b.Matrix.Provenance, Reach: render.Reach(b.Matrix.Scope), Followed: render.Followed(b.Matrix.Scope),
+		Kinds: []string{}, Ambiguous: [][]int{}, NoCandidate: b.NoCandidate, Notices: b.Header.OfWalks(),
+		Provenance: b.Header.Provenance, Reach: render.Reach(b.Header.Scope), Followed: render.Followed(b.Header.Scope),
 	}
-	r.Types = each(b.Types, func(t report.Type) typeRecord {
+	r.Types = each(b.Types(), func(t report.Type) typeRecord {
 		return typeRecord{t.Label, words.Plural(t.Label), t.Name == trace.TypeUnknown}
 	})
-	r.Nodes = each(b.items, func(it *item) nodeRecord {
+	r.Nodes = each(b.items(), func(it *item) nodeRecord {
 		kind := render.Kind(it.Item)
 		if !slices.Contains(r.Kinds, kind) {
 			r.Kinds = append(r.Kinds, kind)
 		}
-		node := nodeRecord{Kind: slices.Index(r.Kinds, kind), Origin: it.Origin, Covered: it.Covered}
-		node.Type = slices.IndexFunc(b.Types, func(t report.Type) bool { return t.Name == it.Type })
-		if it.Label != b.Types[node.Type].Label {
+		node := nodeRecord{Kind: slices.Index(r.Kinds, kind), Origin: it.Origin, Covered: b.IsCovered(it.Item)}
+		node.Type = slices.IndexFunc(b.Types(), func(t report.Type) bool { return t.Name == it.Type })
+		if it.Label != b.Types()[node.Type].Label {
 			node.As = &typeRecord{Label: it.Label, Plural: words.Plural(it.Label)}
 		}
 		node.Place = render.PlaceOf(it.Item)
 		node.Up = each(it.Upstream, func(l *trace.Link) edgeRecord {
-			return edgeRecord{b.byRef[l.Upstream()].position, l.Kind, l.Assumption}
+			return edgeRecord{b.byRef(l.Upstream()).position, l.Kind, l.Assumption}
 		})
 		return node
 	})
 	byName := func(a, b *item) int { return trace.CompareIDs(a.Name(), b.Name()) }
-	for rank, it := range slices.SortedStableFunc(slices.Values(b.items), byName) {
+	for rank, it := range slices.SortedStableFunc(slices.Values(b.items()), byName) {
 		r.Nodes[it.position].Rank = rank
 	}
-	for _, f := range b.Matrix.Findings {
+	for _, f := range b.Matrix().Findings {
 		meant := where(each(f.Candidates, b.named), func(it *item) bool { return it != nil })
 		if len(meant) > 0 {
 			r.Ambiguous = append(r.Ambiguous, each(meant, func(it *item) int { return it.position }))

@@ -21,7 +21,7 @@ import (
 type document struct {
 	report.Document
 	url string
-	// items ends up in line order.
+	// items is in the order of their lines in the Markdown.
 	items []*item
 	parts []prose.Part
 
@@ -40,27 +40,31 @@ type outline struct {
 // documentBytes is the most HTML for one part. The estimate that divides a document aims well below it.
 const documentBytes = 850_000
 
+// lineOf returns the line of the Markdown at which one of the document's items stands.
+func (d *document) lineOf(it *item) int {
+	if d.Converted != nil {
+		return d.Converted.Items[it.ID]
+	}
+	return it.Line
+}
+
+// addressOf leads to one of the document's items within it.
+func (d *document) addressOf(it *item) string {
+	return address.Part(d.url, d.partAt(d.lineOf(it))) + "#" + address.Anchor(it.StableID())
+}
+
 // divide settles which part of the document's page each item is on.
 func (d *document) divide() {
-	for _, it := range d.items {
-		it.shownLine = it.Line
-		if d.Converted != nil {
-			it.shownLine = d.Converted.Items[it.ID]
-		}
-	}
-	slices.SortStableFunc(d.items, func(a, b *item) int { return cmp.Compare(a.shownLine, b.shownLine) })
+	slices.SortStableFunc(d.items, func(a, b *item) int { return cmp.Compare(d.lineOf(a), d.lineOf(b)) })
 	waiting := d.items
 	d.parts = prose.Split(d.Text, partBytes, func(number int, line string) int {
 		// Bars become cells, and a word with a hyphen may become a link.
 		weight := 20 + 2*len(line) + 20*strings.Count(line, "|") + 40*strings.Count(line, "-")
-		for ; len(waiting) > 0 && waiting[0].shownLine <= number; waiting = waiting[1:] {
+		for ; len(waiting) > 0 && d.lineOf(waiting[0]) <= number; waiting = waiting[1:] {
 			weight += 400 + 4*len(waiting[0].name)
 		}
 		return weight
 	})
-	for _, it := range d.items {
-		it.inDocument = address.Part(d.url, d.partAt(it.shownLine)) + "#" + address.Anchor(it.StableID())
-	}
 }
 
 func (d *document) partAt(line int) int {
@@ -74,9 +78,9 @@ func (d *document) urlOf(at trace.Place) string {
 	if d.Converted != nil {
 		line = d.Converted.Places[trace.Place{Sheet: at.Sheet, Line: at.Line}]
 	}
-	next := sort.Search(len(d.items), func(i int) bool { return d.items[i].shownLine > line })
+	next := sort.Search(len(d.items), func(i int) bool { return d.lineOf(d.items[i]) > line })
 	if next > 0 && d.items[next-1].Holds(at) {
-		return d.items[next-1].inDocument
+		return d.addressOf(d.items[next-1])
 	}
 	return address.Part(d.url, d.partAt(line))
 }
@@ -123,15 +127,14 @@ type documentPage struct {
 }
 
 func (b *builder) documentPages() []step {
-	documents := byPath(b.documents)
-	return append(each(documents, func(d *document) step {
-		return func() error {
+	return each(b.documents(), func(d *document) step {
+		return stepFor(d.url, func() error {
 			l := page{"document", d.url, address.Documents, d.title()}
 			return publishParts(b, l, len(d.parts), func(n int, p pager) *documentPage {
 				return b.viewFrom(d.url).documentPage(d, n, p)
 			})
-		}
-	}), func() error { return b.documentIndex(documents) })
+		})
+	})
 }
 
 func (v view) documentPage(d *document, n int, others pager) *documentPage {
@@ -143,10 +146,10 @@ func (v view) documentPage(d *document, n int, others pager) *documentPage {
 		text.Footnotes = d.outline(v.markdown).footnotes
 	}
 	for _, it := range d.items {
-		if d.partAt(it.shownLine) == n {
+		if d.partAt(d.lineOf(it)) == n {
 			mark := `<span class="state" id="` + template.HTML(address.Anchor(it.StableID())) + `">` +
-				anchor(v.href(it.url), escaped(path.Base(it.ID))) + " " + badges(it.Row) + "</span>"
-			text.Marks = append(text.Marks, prose.Mark{Line: it.shownLine + part.Shift, HTML: mark})
+				anchor(v.href(it.url), escaped(path.Base(it.ID))) + " " + it.badges + "</span>"
+			text.Marks = append(text.Marks, prose.Mark{Line: d.lineOf(it) + part.Shift, HTML: mark})
 		}
 	}
 	p := &documentPage{Path: escaped(d.Path), States: tally(d.items), Pager: others}
@@ -181,7 +184,8 @@ func contentsOf(headings []prose.Heading) []tab {
 	return contents
 }
 
-func (b *builder) documentIndex(documents []*document) error {
+func (b *builder) documentIndex() error {
+	documents := b.documents()
 	rows := each(documents, func(d *document) indexRow {
 		contents := escaped(count(len(d.items), "item"))
 		return indexRow{anchor(d.url, escaped(d.title())), escaped(d.Path), contents, tally(d.items)}

@@ -16,9 +16,12 @@ type filterRecord struct {
 	Markup []template.HTML `json:"markup"`
 }
 
-func (v view) filterRecord(record rowRecord) filterRecord {
-	row := v.matrixRow(record)
-	return filterRecord{record, slices.Concat([]template.HTML{row.Item}, row.Cells, []template.HTML{row.State})}
+func filterRecords(records []rowRecord, rows []matrixRow) []filterRecord {
+	all := make([]filterRecord, len(records))
+	for i, row := range rows {
+		all[i] = filterRecord{records[i], slices.Concat([]template.HTML{row.Item}, row.Cells, []template.HTML{row.State})}
+	}
+	return all
 }
 
 // verdictChoice is a verdict to filter by, and how many rows have it.
@@ -27,8 +30,8 @@ type verdictChoice struct {
 	Rows    int
 }
 
-// VerdictChoices lists the verdicts that some row has, worst first.
-func (m *matrix) VerdictChoices() []verdictChoice {
+// verdictChoices lists the verdicts that some row has, worst first.
+func (m *matrix) verdictChoices() []verdictChoice {
 	rows := map[trace.Verdict]int{}
 	for _, it := range m.items {
 		rows[it.Verdict]++

@@ -37,7 +37,7 @@ func kindURL(kind codes.Kind) string { return address.List("findings", string(ki
 func ruleURL(rule string) string { return address.List("rules", rule) }
 
 func (b *builder) findingsOf(kind codes.Kind) []trace.Finding {
-	return where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Kind == kind && f.Waiver == nil })
+	return where(b.Matrix().Findings, func(f trace.Finding) bool { return f.Kind == kind && f.Waiver == nil })
 }
 
 func (b *builder) findingFigures() []figure {
@@ -47,35 +47,34 @@ func (b *builder) findingFigures() []figure {
 }
 
 // findingPages lists all the findings, those of each kind, and the gaps of each rule.
-func (b *builder) findingPages() error {
+func (b *builder) findingPages() []step {
 	type list struct {
 		url, heading, lead, empty string
 		findings                  []trace.Finding
 	}
 	const none = "None was found in what this run read."
 	const lead = "All that is wrong in the scanned files, each with its place and its fix."
-	lists := []list{{address.Findings, "Findings", lead, none, b.Matrix.Findings}}
+	lists := []list{{address.Findings, "Findings", lead, none, b.Matrix().Findings}}
 	for _, kind := range codes.FindingKinds() {
 		lists = append(lists, list{kindURL(kind), heading(string(kind)), meaningOf(kind), none, b.findingsOf(kind)})
 	}
-	all := figure{Count: len(b.Matrix.Findings), URL: address.Findings, Label: "All"}
+	all := figure{Count: len(b.Matrix().Findings), URL: address.Findings, Label: "All"}
 	tabs := append([]figure{all}, b.findingFigures()...)
-	for _, c := range b.Matrix.Coverage {
+	for _, c := range b.Matrix().Coverage {
 		lead := words.Capitalised(c.Demand) + ". Met by " + number(c.Met) + " of " + number(c.Items) + "."
-		gaps := where(b.Matrix.Findings, func(f trace.Finding) bool { return f.Rule == c.Rule })
+		gaps := where(b.Matrix().Findings, func(f trace.Finding) bool { return f.Rule == c.Rule })
 		if !slices.ContainsFunc(lists, func(other list) bool { return other.url == ruleURL(c.Rule) }) {
 			lists = append(lists, list{ruleURL(c.Rule), "Rule: " + c.Rule, lead, "No item fails this rule.", gaps})
 		}
 	}
-	for _, l := range lists {
-		v := b.viewFrom(l.url)
-		p := &listPage[findingRow]{Heading: l.heading, Lead: l.lead, Empty: l.empty, Tabs: v.tabs(tabs, l.url)}
-		parts := divide(each(l.findings, v.findingRow), findingRow.weight)
-		if err := publishList(b, page{"findings", l.url, address.Findings, l.heading}, parts, p); err != nil {
-			return err
-		}
-	}
-	return nil
+	return each(lists, func(l list) step {
+		return stepFor(l.url, func() error {
+			v := b.viewFrom(l.url)
+			p := &listPage[findingRow]{Heading: l.heading, Lead: l.lead, Empty: l.empty, Tabs: v.tabs(tabs, l.url)}
+			parts := divide(each(l.findings, v.findingRow), findingRow.weight)
+			return publishList(b, page{"findings", l.url, address.Findings, l.heading}, parts, p)
+		})
+	})
 }
 
 func (v view) tabs(lists []figure, current string) []tab {
@@ -98,7 +97,7 @@ type listedRow struct{ Item, Kind, Badges template.HTML }
 func (r listedRow) weight() int { return 50 + len(r.Item) + len(r.Kind) + len(r.Badges) }
 
 func (v view) listedRow(it *item) listedRow {
-	return listedRow{v.titled(it), escaped(it.Label), badges(it.Row)}
+	return listedRow{v.titled(it), escaped(it.Label), it.badges}
 }
 
 func (v view) listedRows(items []*item) [][]listedRow {
@@ -108,7 +107,7 @@ func (v view) listedRows(items []*item) [][]listedRow {
 func verdictName(verdict trace.Verdict) string { return strings.ReplaceAll(string(verdict), "-", " ") }
 
 func (b *builder) judged(verdict trace.Verdict) []*item {
-	return where(b.items, func(it *item) bool { return it.Verdict == verdict })
+	return where(b.items(), func(it *item) bool { return it.Verdict == verdict })
 }
 
 // verdictFigures is nil unless test results were given or typed.
@@ -125,15 +124,14 @@ func (b *builder) verdictFigures() []figure {
 }
 
 // verdictPages lists the items with each verdict.
-func (b *builder) verdictPages() error {
+func (b *builder) verdictPages() []step {
 	figures := b.verdictFigures()
-	for _, f := range figures {
-		l := page{"verdicts", f.URL, "", "Verdict: " + f.State}
-		v := b.viewFrom(f.URL)
-		p := &listPage[listedRow]{Heading: l.title, Tabs: v.tabs(figures, f.URL)}
-		if err := publishList(b, l, v.listedRows(b.judged(trace.Verdict(f.State))), p); err != nil {
-			return err
-		}
-	}
-	return nil
+	return each(figures, func(f figure) step {
+		return stepFor(f.URL, func() error {
+			l := page{"verdicts", f.URL, "", "Verdict: " + f.State}
+			v := b.viewFrom(f.URL)
+			p := &listPage[listedRow]{Heading: l.title, Tabs: v.tabs(figures, f.URL)}
+			return publishList(b, l, v.listedRows(b.judged(trace.Verdict(f.State))), p)
+		})
+	})
 }

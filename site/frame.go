@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/templates"
@@ -17,6 +18,9 @@ import (
 
 // silentLine is a line of a template that writes nothing itself.
 var silentLine = regexp.MustCompile(`^({{(if|else|end|range|with|define|template|/\*)[^}]*}})*$`)
+
+// parsedTemplates is shared, since a server makes a site for each save.
+var parsedTemplates = sync.OnceValues(parseTemplates)
 
 // parseTemplates drops indentation and silent lines' ends, which would be repeated in every page.
 func parseTemplates() (*template.Template, error) {
@@ -33,11 +37,16 @@ func parseTemplates() (*template.Template, error) {
 		"line": lineOf, "details": detailsOf, "redline": redlineOf, "styleSheet": styleSheet, "copyScript": copyScript,
 		"printScript": printScript, "visible": visible,
 		"recordStyleSheet": recordStyleSheet,
+
+		"list": forTemplates((*markup).list), "some": forTemplates((*markup).some), "more": forTemplates((*markup).more),
+		"fields": forTemplates((*markup).fields), "reached": forTemplates((*markup).reached),
+		"itemTable": forTemplates((*markup).itemTable), "indexRows": forTemplates((*markup).indexRows),
+		"matrixRows": forTemplates((*markup).matrixRows), "cellRows": forTemplates((*markup).cellRows),
 	}).Parse(all.String())
 }
 
 // frame is what surrounds the content of a page. It is made once for all the pages that share it.
-type frame struct{ head, foot []byte }
+type frame struct{ head, foot template.HTML }
 
 type frameKey struct {
 	// root leads from the page to the top of the site, and section is the menu's current entry.
@@ -66,21 +75,21 @@ func menu() []tab {
 	}
 }
 
-func (b *builder) name() string { return clip(cmp.Or(b.Matrix.Name, "Traceability")) }
+func (b *builder) name() string { return clip(cmp.Or(b.Header.Name, "Traceability")) }
 
 func (b *builder) makeFrames() error {
 	b.frames = map[frameKey]frame{}
 	for _, root := range []string{"", "../"} {
 		for _, section := range append(menu(), tab{}) {
 			tabs := each(menu(), func(entry tab) tab { return tab{entry.Text, root + entry.URL, entry == section} })
-			content := frameContent{root, b.name(), tabs, b.Matrix.Header}
+			content := frameContent{root, b.name(), tabs, b.Header}
 			var top, bottom bytes.Buffer
 			err := cmp.Or(b.templates.ExecuteTemplate(&top, "head", content),
 				b.templates.ExecuteTemplate(&bottom, "foot", content))
 			if err != nil {
 				return err
 			}
-			b.frames[frameKey{root, section.URL}] = frame{top.Bytes(), bottom.Bytes()}
+			b.frames[frameKey{root, section.URL}] = frame{template.HTML(top.String()), template.HTML(bottom.String())}
 		}
 	}
 	return nil
@@ -88,39 +97,40 @@ func (b *builder) makeFrames() error {
 
 // page says where a page goes, and which template sets its content.
 type page struct {
-	// section is the address of its entry in the menu, or "".
+	// template is "" for a page that is set without one. section is the address of its entry in the menu, or "".
 	template, url, section, title string
 }
 
 func publish[Content any](b *builder, p page, content Content) error {
-	return publishNoted(b, p, "", content)
+	return b.write(p, "", func(m *markup) { execute(b, m, p.template, content) })
 }
 
-// publishNoted writes a page with a note both before and after its content.
-func publishNoted[Content any](b *builder, p page, note template.HTML, content Content) error {
-	out := b.buffers.Get().(*bytes.Buffer)
-	defer b.buffers.Put(out)
-	out.Reset()
+// write makes a page, with a note both before and after its content.
+func (b *builder) write(p page, note template.HTML, content func(*markup)) error {
+	m := b.buffers.Get().(*markup)
+	defer b.buffers.Put(m)
+	m.buffer.Reset()
+	m.err = nil
 	f := b.frames[frameKey{b.viewFrom(p.url).root(), p.section}]
-	out.WriteString("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
-	out.WriteString("<title>" + string(escaped(p.title)) + "</title>\n")
-	out.Write(f.head)
-	out.WriteString(string(note))
-	if err := b.templates.ExecuteTemplate(out, p.template, content); err != nil {
-		return err
+	m.add("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
+	m.add("<title>", escaped(p.title), "</title>\n", f.head, note)
+	content(m)
+	m.add(note, f.foot)
+	if m.err != nil {
+		return m.err
 	}
-	out.WriteString(string(note))
-	out.Write(f.foot)
-	return b.out.Put(p.url, out.Bytes())
+	return b.out.Put(p.url, m.buffer.Bytes())
 }
 
 // assets copies the scripts, and joins the style sheets into one.
-func (b *builder) assets() error {
-	scripts, err := fs.Glob(templates.Files(), "scripts/*.js")
-	for _, name := range scripts {
-		err = cmp.Or(err, b.out.Put("assets/"+path.Base(name), []byte(templates.Joined(name))))
+func (b *builder) assets() []step {
+	asset := func(name, content string) step {
+		url := "assets/" + name
+		return stepFor(url, func() error { return b.out.Put(url, []byte(content)) })
 	}
-	return cmp.Or(err, b.out.Put("assets/site.css", []byte(styleSheet())))
+	scripts, _ := fs.Glob(templates.Files(), "scripts/*.js") // Only a bad pattern fails.
+	steps := each(scripts, func(name string) step { return asset(path.Base(name), templates.Joined(name)) })
+	return append(steps, asset("site.css", string(styleSheet())))
 }
 
 func styleSheet() template.CSS {

@@ -2,7 +2,6 @@ package site
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/xml"
 	"fmt"
@@ -16,33 +15,45 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// images remembers which images were asked for, so that each is copied once.
+// images remembers the images that pages show.
 type images struct {
-	mutex  sync.Mutex
-	copied map[string]bool
-	// err is the first failure to write one.
-	err error
+	mutex sync.Mutex
+	// loaders goes by address. It holds nil for a file that is no image.
+	loaders map[string]func() []byte
 }
 
 func (b *builder) imageURL(f report.File) string { return address.Image(b.within(f.Repo, f.Path)) }
 
-// copyImage reports whether a file is an image that the site now has.
-func (b *builder) copyImage(image report.File, read func(path string) ([]byte, error)) bool {
-	file := image.Path
+// showImage reports whether a file is an image, which the site then has.
+func (b *builder) showImage(image report.File, read func(path string) ([]byte, error)) bool {
+	url := b.imageURL(image)
 	b.images.mutex.Lock()
 	defer b.images.mutex.Unlock()
-	if copied, asked := b.images.copied[file]; asked {
-		return copied
+	load, isKnown := b.images.loaders[url]
+	if !isKnown && readImage(image.Path, read) != nil {
+		load = func() []byte { return readImage(image.Path, read) }
 	}
-	content := readImage(file, read)
-	if content != nil {
-		b.images.err = cmp.Or(b.images.err, b.out.Put(b.imageURL(image), content))
+	b.images.loaders[url] = load
+	return load != nil
+}
+
+// imageCopies has a step for each image that a page has shown so far.
+func (b *builder) imageCopies() (steps []step) {
+	b.images.mutex.Lock()
+	defer b.images.mutex.Unlock()
+	for url, load := range b.images.loaders {
+		if load == nil {
+			continue
+		}
+		steps = append(steps, stepFor(url, func() error {
+			content := load()
+			if content == nil {
+				return fmt.Errorf("the original of %s can no longer be read", url)
+			}
+			return b.out.Put(url, content)
+		}))
 	}
-	if b.images.copied == nil {
-		b.images.copied = map[string]bool{}
-	}
-	b.images.copied[file] = content != nil
-	return content != nil
+	return steps
 }
 
 // readImage returns nil for what cannot be read or is no image. The page then says that it is not included.

@@ -9,20 +9,6 @@ import (
 	"github.com/tracemark/tracemark/trace"
 )
 
-// itemPage shows one document item: what it says, and its place in the trace.
-type itemPage struct {
-	Name, Title, Kind, Badges template.HTML
-	// Place leads to the item in its document, and Hosted to the hosted source.
-	Place  template.HTML
-	Hosted string
-	Text   template.HTML
-	// Fields holds those that Text does not show.
-	Fields  some[field]
-	Control *control
-	Trace   itemTrace
-	History *history
-}
-
 type field struct{ Name, Value template.HTML }
 
 // itemTextBytes leaves room in a page for the lists below the text.
@@ -30,43 +16,62 @@ const itemTextBytes = 200_000
 
 func (b *builder) itemPages() []step {
 	var steps []step
-	for _, it := range b.items {
-		if !it.IsCode() {
-			steps = append(steps, func() error {
-				title := strings.TrimSpace(it.Name() + " " + it.Title)
-				return publish(b, page{"item", it.url, "", title}, b.viewFrom(it.url).itemPage(it))
-			})
+	for position, url := range b.urls {
+		if url != "" && b.wants(url) {
+			steps = append(steps, stepFor(url, func() error {
+				it := b.at(position)
+				p := page{url: url, title: strings.TrimSpace(it.Name() + " " + it.Title)}
+				return b.write(p, "", func(m *markup) { b.viewFrom(url).writeItem(m, it) })
+			}))
 		}
 	}
 	return steps
 }
 
-func (v view) itemPage(it *item) *itemPage {
-	p := &itemPage{
-		Name: it.name, Title: it.title, Kind: escaped(render.Kind(it.Item)), Badges: badges(it.Row),
-		Control: v.controlOf(it), Trace: v.traceOf(it), History: historyOf(it.History, v.describerFor(it.Repo)),
+// writeItem shows one document item: what it says, and its place in the trace.
+func (v view) writeItem(m *markup, it *item) {
+	m.add("<h1><code>", it.name, "</code> ")
+	if !it.TitleFromText {
+		m.add(it.title)
 	}
-	if it.TitleFromText {
-		p.Title = ""
-	}
-	r := resolver{view: v, repo: it.Repo, self: it}
-	text, fields := it.WithoutFieldLines()
-	body := prose.Text{Source: text, Limit: itemTextBytes}
-	if it.document != nil {
-		r.file = it.Path
-		p.Hosted = v.hosted(it.Path, it.Line)
-		p.Place = anchor(v.href(it.inDocument), escaped(it.Place().String()))
-		if strings.Contains(text, "]") {
-			body.References = it.document.outline(v.markdown).references
-			body.Footnotes = it.document.outline(v.markdown).footnotes
-		}
+	m.add("</h1>\n", `<p class="about">`, it.badges, " ", escaped(render.Kind(it.Item)))
+	d := v.documentOf(it)
+	if d != nil {
+		m.add(" · ", anchor(v.href(d.addressOf(it)), escaped(it.Place().String())))
+		v.writeHosted(m, "hosted", it.Path, it.Line)
 	} else if it.Path != "" {
-		p.Place = v.place(it.Place())
+		m.add(" · ", v.place(it.Place()))
+	}
+	m.add("</p>\n")
+	v.writeCard(m, it, d)
+	v.writeTraceAndControl(m, it)
+	history := historyOf(v.Histories[it.Item], v.describerFor(it.Repo))
+	if history != nil {
+		m.add(`<h2 id="history">History</h2>`, "\n")
+		execute(v.builder, m, "stages", history)
+	}
+}
+
+// writeCard shows an item's text, and the fields that the text does not. d is nil unless it is declared in one here.
+func (v view) writeCard(m *markup, it *item, d *document) {
+	r := resolver{view: v, repo: it.Repo, self: it}
+	source, fields := it.WithoutFieldLines()
+	body := prose.Text{Source: source, Limit: itemTextBytes}
+	if d != nil {
+		r.file = it.Path
+		if strings.Contains(source, "]") {
+			body.References = d.outline(v.markdown).references
+			body.Footnotes = d.outline(v.markdown).footnotes
+		}
 	}
 	body.Resolver = r
-	p.Text, _ = v.markdown.HTML(body)
-	p.Fields = fieldsOf(fields, r)
-	return p
+	text, _ := v.markdown.HTML(body)
+	if text == "" && len(fields) == 0 {
+		return
+	}
+	m.add(`<div class="card">`, "\n", `<div class="prose">`, text, "</div>\n")
+	m.fields(fieldsOf(fields, r))
+	m.add("</div>\n")
 }
 
 func fieldsOf(fields []trace.Field, r resolver) some[field] {

@@ -55,21 +55,21 @@ func (m *matrix) Against() string {
 // findMatrices returns those that have a link, and for each type the one that it is usually read in.
 func (b *builder) findMatrices() []*matrix {
 	ofType := map[string][]*item{}
-	for _, row := range b.Matrix.Rows {
+	for _, row := range b.Matrix().Rows {
 		ofType[row.Type] = append(ofType[row.Type], b.of(row.Item))
 	}
 	var all []*matrix
-	for _, t := range b.Types {
+	for _, t := range b.Types() {
 		for _, d := range directions() {
 			m := &matrix{Type: t, direction: d, items: ofType[t.Name]}
 			linked := map[string]bool{}
 			for _, it := range m.items {
 				m.Totals.add(it, b.isLinked(d, it))
 				for _, link := range m.links(it) {
-					linked[b.byRef[m.otherEnd(link)].Type] = true
+					linked[b.byRef(m.otherEnd(link)).Type] = true
 				}
 			}
-			m.columns = where(b.Types, func(t report.Type) bool { return linked[t.Name] })
+			m.columns = where(b.Types(), func(t report.Type) bool { return linked[t.Name] })
 			if len(m.items) > 0 && (len(m.columns) > 0 || m.items[0].IsCode() != d.IsForward()) {
 				all = append(all, m)
 			}
@@ -81,7 +81,7 @@ func (b *builder) findMatrices() []*matrix {
 // isLinked reports whether an item has a link in a direction that is not marked as giving no coverage.
 func (b *builder) isLinked(d direction, it *item) bool {
 	return slices.ContainsFunc(d.links(it), func(link *trace.Link) bool {
-		return render.CaveatTo(link, b.byRef[d.otherEnd(link)].Item) == ""
+		return render.CaveatTo(link, b.byRef(d.otherEnd(link)).Item) == ""
 	})
 }
 
@@ -113,9 +113,10 @@ type matrixPage struct {
 	*matrix
 	Ruled bool
 	// Directions leads to this matrix and to its opposite.
-	Directions []tab
-	Columns    []matrixColumn
-	Data       string
+	Directions     []tab
+	Columns        []matrixColumn
+	Data           string
+	VerdictChoices []verdictChoice
 	part[matrixRow]
 }
 
@@ -131,21 +132,30 @@ type matrixRow struct {
 }
 
 func (b *builder) matrixPages() []step {
-	steps := each(b.matrices, func(m *matrix) step { return func() error { return b.publishMatrix(m) } })
-	return append(steps, func() error {
-		backward := where(b.matrices, func(m *matrix) bool { return !m.IsForward() })
-		index := matricesPage{
-			where(b.matrices, (*matrix).IsForward), backward, each(b.Chains, chainsEntryOf), len(b.Matrix.Coverage) > 0,
-		}
-		return publish(b, page{"matrices", address.Matrices, address.Matrices, "Matrices"}, index)
+	return each(b.matrices(), func(m *matrix) step {
+		return step{m.URL(), []string{m.dataURL()}, func() error { return b.publishMatrix(m) }}
 	})
+}
+
+func (b *builder) matrixIndex() error {
+	index := matricesPage{
+		Forward:  where(b.matrices(), (*matrix).IsForward),
+		Backward: where(b.matrices(), func(m *matrix) bool { return !m.IsForward() }),
+		Chains:   each(b.Chains(), chainsEntryOf), Ruled: len(b.Matrix().Coverage) > 0,
+	}
+	return publish(b, page{"matrices", address.Matrices, address.Matrices, "Matrices"}, index)
+}
+
+func (m *matrix) dataURL() string {
+	return "data/" + m.way + "-" + strings.TrimSuffix(path.Base(m.URL()), ".html") + ".js"
 }
 
 func (b *builder) publishMatrix(m *matrix) error {
 	v := b.viewFrom(m.URL())
-	data := "data/" + m.way + "-" + strings.TrimSuffix(path.Base(m.URL()), ".html") + ".js"
-	whole := matrixPage{matrix: m, Ruled: len(b.Matrix.Coverage) > 0, Data: data}
-	for _, other := range b.matrices {
+	whole := matrixPage{
+		matrix: m, Ruled: len(b.Matrix().Coverage) > 0, Data: m.dataURL(), VerdictChoices: m.verdictChoices(),
+	}
+	for _, other := range b.matrices() {
 		if other.Type == m.Type {
 			direction := tab{words.Capitalised(other.way), v.href(other.URL()), other == m}
 			whole.Directions = append(whole.Directions, direction)
@@ -160,7 +170,8 @@ func (b *builder) publishMatrix(m *matrix) error {
 			}
 		}
 	}
-	parts := divide(each(records, v.matrixRow), func(r matrixRow) int {
+	rows := each(records, v.matrixRow)
+	parts := divide(rows, func(r matrixRow) int {
 		weight := len(r.Item) + len(r.State)
 		for _, cell := range r.Cells {
 			weight += len(cell) + 40
@@ -168,10 +179,11 @@ func (b *builder) publishMatrix(m *matrix) error {
 		return weight
 	})
 	l := page{"matrix", m.URL(), address.Matrices, m.Heading() + ", " + m.way}
-	if err := publishList(b, l, parts, &whole); err != nil {
+	err := publishList(b, l, parts, &whole)
+	if err != nil || !b.wants(whole.Data) {
 		return err
 	}
-	return provide(b, data, each(records, v.filterRecord))
+	return provide(b, whole.Data, filterRecords(records, rows))
 }
 
 // rowRecord is a row of a matrix, for the page and for its script. Items are given by position.
@@ -192,13 +204,13 @@ type linkRecord struct {
 func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 	record := rowRecord{Item: it.position, Cells: slices.Repeat([][]linkRecord{{}}, len(m.columns))}
 	for _, link := range m.links(it) {
-		other := b.byRef[m.otherEnd(link)]
+		other := b.byRef(m.otherEnd(link))
 		entry := linkRecord{other.position, render.CaveatTo(link, other.Item), other.IsTest || other.Verdict == trace.Failed}
 		column := slices.IndexFunc(m.columns, func(t report.Type) bool { return t.Name == other.Type })
 		record.Cells[column] = append(record.Cells[column], entry)
 	}
 	for _, cell := range record.Cells {
-		failuresFirst(cell, func(entry linkRecord) trace.Verdict { return b.items[entry.Item].Verdict })
+		failuresFirst(cell, func(entry linkRecord) trace.Verdict { return b.at(entry.Item).Verdict })
 	}
 	for _, f := range it.Findings {
 		switch {
@@ -213,8 +225,8 @@ func (b *builder) rowRecord(m *matrix, it *item) rowRecord {
 }
 
 func (v view) matrixRow(record rowRecord) matrixRow {
-	it := v.items[record.Item]
-	state := badges(it.Row) + aside(strings.Join(record.Gaps, ", "))
+	it := v.at(record.Item)
+	state := it.badges + aside(strings.Join(record.Gaps, ", "))
 	return matrixRow{v.titled(it), state, each(record.Cells, func(cell []linkRecord) template.HTML {
 		var out template.HTML
 		for i, entry := range cell {
@@ -224,7 +236,7 @@ func (v view) matrixRow(record rowRecord) matrixRow {
 			if i == cellItems {
 				return out + anchor(v.href(it.url), escaped("and "+number(len(cell)-i)+" more"))
 			}
-			other := v.items[entry.Item]
+			other := v.at(entry.Item)
 			out += v.link(other)
 			if entry.Judged {
 				out += verdictBadge(other.Verdict, other.Typed)
@@ -237,13 +249,13 @@ func (v view) matrixRow(record rowRecord) matrixRow {
 
 func (b *builder) downloads() []step {
 	download := func(name string, write func(io.Writer, *report.Matrix) error) step {
-		return func() error {
+		return stepFor(name, func() error {
 			var content bytes.Buffer
-			if err := write(&content, b.Matrix); err != nil {
+			if err := write(&content, b.Matrix()); err != nil {
 				return err
 			}
 			return b.out.Put(name, content.Bytes())
-		}
+		})
 	}
 	return []step{download("matrix.xlsx", render.MatrixXLSX), download("matrix.csv", render.MatrixCSV)}
 }

@@ -53,28 +53,26 @@ type coverageRow struct {
 	Met, Items, Gaps  figure
 }
 
-func (b *builder) overviewPage() error {
+// overviewPages plans the overview, and the lists behind its numbers.
+func (b *builder) overviewPages() []step {
 	lists := b.newCountedLists()
 	p := &overviewPage{
 		Site: b.Site, Name: b.name(), Repositories: b.repositoryRows(lists),
 		Findings: b.findingFigures(), Verdicts: b.verdictFigures(),
-		Coverage: each(b.Matrix.Coverage, lists.coverage), Chains: each(b.Chains, chainsEntryOf),
+		Coverage: each(b.Matrix().Coverage, lists.coverage), Chains: each(b.Chains(), chainsEntryOf),
 	}
-	for _, m := range slices.CompactFunc(slices.Clone(b.matrices), func(a, b *matrix) bool { return a.Type == b.Type }) {
+	for _, m := range slices.CompactFunc(slices.Clone(b.matrices()), func(a, b *matrix) bool { return a.Type == b.Type }) {
 		p.Types = append(p.Types, typeRow{m, lists.tally("type."+m.Name, m.Heading(), m.items)})
 	}
 	p.Changed = lists.changes(b.Changes)
 	if len(b.Requests) > 0 {
 		p.Accepted = lists.acceptedRequests()
 	}
-	p.Summary = summarise(b.Matrix.Gate)
+	p.Summary = summarise(b.Matrix().Gate)
 	p.Detail = linkFigures(p.Summary.Detail, slices.Concat(p.Findings, lists.waivedGaps()))
-	for _, publishOne := range lists.steps {
-		if err := publishOne(); err != nil {
-			return err
-		}
-	}
-	return publish(b, page{"overview", address.Overview, "", b.name() + ": overview"}, p)
+	return append(lists.steps, stepFor(address.Overview, func() error {
+		return publish(b, page{"overview", address.Overview, "", b.name() + ": overview"}, p)
+	}))
 }
 
 // countInWords matches a number and the noun after it: "3 gaps".

@@ -77,14 +77,25 @@ func publishList[Row any](b *builder, p page, parts [][]Row, content parted[Row]
 
 // publishParts writes a page whose content is made anew for each part.
 func publishParts[Content any](b *builder, whole page, parts int, content func(n int, others pager) Content) error {
+	return writeParts(b, whole, parts, func(m *markup, n int, others pager) {
+		execute(b, m, whole.template, content(n, others))
+	})
+}
+
+// writeParts is publishParts for a page that has no template.
+func writeParts(b *builder, whole page, parts int, content func(m *markup, n int, others pager)) error {
 	for n := range parts {
 		p := whole
 		p.url = address.Part(whole.url, n)
+		if !b.wants(p.url) {
+			continue
+		}
 		if parts > 1 {
 			p.title += fmt.Sprintf(", part %d of %d", n+1, parts)
 		}
 		others := b.viewFrom(whole.url).pager(whole.url, n, parts)
-		if err := publishNoted(b, p, partNote(n, parts), content(n, others)); err != nil {
+		err := b.write(p, partNote(n, parts), func(m *markup) { content(m, n, others) })
+		if err != nil {
 			return err
 		}
 	}

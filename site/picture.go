@@ -147,7 +147,7 @@ func (p *picture) svg() template.HTML {
 }
 
 // chainOf draws an item between its ancestors, with what it assumes, and all that it reaches.
-func (v view) chainOf(focus *item) template.HTML {
+func (v view) chainOf(focus *item, reach report.Reach) template.HTML {
 	p := newPicture(func(other *trace.Item) (href, class string) {
 		it := v.of(other)
 		switch {
@@ -162,10 +162,10 @@ func (v view) chainOf(focus *item) template.HTML {
 		}
 	})
 	p.add(focus.Item)
-	below := focus.Impact.Downstream
-	p.addSide(below, focus.Below-len(below), "#downstream")
-	above, ancestors := v.ancestorsOf(focus, p.nodeOf)
-	p.addSide(above, focus.Above-ancestors, "#upstream")
+	below := reach.Impact.Downstream
+	p.addSide(below, reach.Below-len(below), "#downstream")
+	above, ancestors := v.ancestorsOf(focus, reach.Impact, p.nodeOf)
+	p.addSide(above, reach.Above-ancestors, "#upstream")
 	p.join(focus.Upstream...)
 	for _, side := range [][]trace.Reached{above, below} {
 		for _, r := range side {
@@ -181,9 +181,9 @@ func (v view) chainOf(focus *item) template.HTML {
 
 // ancestorsOf gives distances to the ancestors that an item's page lists, and adds what the
 // item assumes. It leaves out those already drawn, and counts the ancestors among both.
-func (v view) ancestorsOf(focus *item, drawn map[trace.Ref]int) (above []trace.Reached, ancestors int) {
+func (v view) ancestorsOf(focus *item, r *report.Impact, drawn map[trace.Ref]int) (above []trace.Reached, ancestors int) {
 	waiting := map[trace.Ref]bool{}
-	for _, list := range [][]*trace.Item{focus.Impact.Upstream, focus.Impact.Origins} {
+	for _, list := range [][]*trace.Item{r.Upstream, r.Origins} {
 		for _, ancestor := range list {
 			if _, inCycle := drawn[ancestor.Ref()]; inCycle {
 				ancestors++
@@ -209,7 +209,7 @@ func (v view) ancestorsOf(focus *item, drawn map[trace.Ref]int) (above []trace.R
 			if waiting[to] {
 				ancestors++
 			}
-			above = append(above, trace.Reached{Item: v.byRef[to].Item, Distance: above[next].Distance + 1, Via: link})
+			above = append(above, trace.Reached{Item: v.byRef(to).Item, Distance: above[next].Distance + 1, Via: link})
 		}
 	}
 	return above[1:], ancestors

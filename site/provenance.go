@@ -18,17 +18,18 @@ type provenancePage struct {
 // pathRow is a file that was scanned, or one that was not, with the reason.
 type pathRow struct{ Path, Reason template.HTML }
 
-func (b *builder) provenancePages() error {
-	scanned := where(b.Files, func(f report.File) bool { return f.Skipped == "" })
-	skipped := where(b.Files, func(f report.File) bool { return f.Skipped != "" })
-	if err := b.publishPaths("scanned.html", "Files scanned", scanned); err != nil {
-		return err
+func (b *builder) provenancePages() []step {
+	const scannedURL, skippedURL = "scanned.html", "skipped.html"
+	scanned := func() []report.File { return where(b.Files(), func(f report.File) bool { return f.Skipped == "" }) }
+	skipped := func() []report.File { return where(b.Files(), func(f report.File) bool { return f.Skipped != "" }) }
+	return []step{
+		stepFor(scannedURL, func() error { return b.publishPaths(scannedURL, "Files scanned", scanned()) }),
+		stepFor(skippedURL, func() error { return b.publishPaths(skippedURL, "Files skipped", skipped()) }),
+		stepFor(address.Provenance, func() error {
+			p := &provenancePage{b.Header, b.Sources, b.Checkouts, len(scanned()), len(skipped())}
+			return publish(b, page{"provenance", address.Provenance, address.Provenance, "Provenance"}, p)
+		}),
 	}
-	if err := b.publishPaths("skipped.html", "Files skipped", skipped); err != nil {
-		return err
-	}
-	p := &provenancePage{b.Matrix.Header, b.Sources, b.Checkouts, len(scanned), len(skipped)}
-	return publish(b, page{"provenance", address.Provenance, address.Provenance, "Provenance"}, p)
 }
 
 func (b *builder) publishPaths(url, title string, files []report.File) error {

@@ -80,8 +80,7 @@ type recorder struct {
 
 // Record writes a release record as one HTML file that needs no other.
 func Record(w io.Writer, r *report.Record) error {
-	b := &builder{Site: r.Site, markdown: prose.NewConverter()}
-	b.catalog = newCatalog(r.Site)
+	b := &builder{catalog: newCatalog(r.Site), markdown: prose.NewConverter()}
 	v := view{builder: b, record: &recorder{fragments: map[string]string{}}}
 	v.record.embedder = newEmbedder(r.Originals, func(from *trace.Item, word string) string {
 		return resolver{view: v, repo: from.Repo, file: from.Path, self: v.of(from)}.ID(word)
@@ -92,7 +91,11 @@ func Record(w io.Writer, r *report.Record) error {
 	for _, request := range r.Requests {
 		v.record.fragments[address.Request(request.ID)] = "#" + requestAnchor(request.ID)
 	}
-	return writeStandalone(w, "record", v.recordPage(r))
+	whole := v.recordPage(r)
+	if b.failure() != nil {
+		return b.failure()
+	}
+	return writeStandalone(w, "record", whole)
 }
 
 func entryAnchor(it *trace.Item) string { return address.Anchor(it.Ref().String()) }
@@ -112,7 +115,7 @@ func (v view) recordPage(r *report.Record) *recordPage {
 			return recordRequest{requestAnchor(request.ID), v.requestBody(request, uncut)}
 		}),
 		ReviewRows: each(r.Reviews, review), WaiverRows: each(r.Waivers, review),
-		Tables: each(v.Chains, v.recordMatrix), OffPath: v.offPath(r), Texts: each(r.OtherTexts, v.otherText),
+		Tables: each(v.Chains(), v.recordMatrix), OffPath: v.offPath(r), Texts: each(r.OtherTexts, v.otherText),
 		Footer: footerStyle(v.name(), r),
 	}
 	v.addItems(p)
@@ -167,7 +170,7 @@ func (v view) recordMatrix(c *report.Chains) recordMatrix {
 // offPath is nil if a matrix was left out, since that may hold any item.
 func (v view) offPath(r *report.Record) (items []template.HTML) {
 	isOnPath := map[*trace.Item]bool{}
-	for _, chains := range v.Chains {
+	for _, chains := range v.Chains() {
 		if chains.Refused != "" {
 			return nil
 		}

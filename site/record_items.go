@@ -66,7 +66,7 @@ func verdictTally(items []*item) template.HTML {
 }
 
 func (v view) codeRow(it *item) codeRow {
-	row := codeRow{Name: v.titled(it), Badges: badges(it.Row), Upstream: v.upstreamOf(it), Runs: runsOf(it)}
+	row := codeRow{Name: v.titled(it), Badges: it.badges, Upstream: v.upstreamOf(it), Runs: runsOf(it)}
 	if it.IsCode() {
 		row.Anchor, row.Name = entryAnchor(it.Item), it.name
 	}
@@ -75,11 +75,11 @@ func (v view) codeRow(it *item) codeRow {
 
 func (v view) recordItem(it *item) recordItem {
 	shown := recordItem{
-		Anchor: entryAnchor(it.Item), Name: it.name, Title: it.title, Badges: badges(it.Row),
+		Anchor: entryAnchor(it.Item), Name: it.name, Title: it.title, Badges: it.badges,
 		Card: v.record.embed(it.Item), Runs: runsOf(it),
 		Upstream: v.upstreamOf(it), Findings: each(it.Findings, v.findingRow),
 		Downstream: each(it.Downstream, func(link *trace.Link) template.HTML {
-			from := v.byRef[link.Downstream()]
+			from := v.byRef(link.Downstream())
 			return v.link(from) + verdictBadge(from.Verdict, from.Typed) + " " + linkWords(link)
 		}),
 	}
@@ -89,7 +89,7 @@ func (v view) recordItem(it *item) recordItem {
 	if it.Path != "" {
 		shown.Place = v.place(it.Place())
 	}
-	if h := it.History; h != nil && (len(h.Stages) != 1 || h.Stages[0].Event != report.First || h.Unknown != "") {
+	if h := v.Histories[it.Item]; h != nil && (len(h.Stages) != 1 || h.Stages[0].Event != report.First || h.Unknown != "") {
 		shown.History = historyOf(h, v.describerFor(it.Repo))
 	}
 	return shown
@@ -97,7 +97,7 @@ func (v view) recordItem(it *item) recordItem {
 
 func (v view) upstreamOf(it *item) []template.HTML {
 	return each(it.Upstream, func(link *trace.Link) template.HTML {
-		return v.link(v.byRef[link.Upstream()]) + " " + linkWords(link)
+		return v.link(v.byRef(link.Upstream())) + " " + linkWords(link)
 	})
 }
 

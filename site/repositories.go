@@ -19,26 +19,26 @@ type repositoryRow struct {
 
 // repositoryRows leaves this repository out if it only lists the others.
 func (b *builder) repositoryRows(lists *countedLists) []repositoryRow {
-	if !b.Matrix.AcrossRepos {
+	if !b.Header.AcrossRepos {
 		return nil
 	}
-	own := report.Sibling{Name: cmp.Or(b.Matrix.Name, "this repository")}
-	if b.Matrix.Provenance != nil {
-		own.Commit = b.Matrix.Provenance.Commit
-		own.Dirty = b.Matrix.Provenance.Dirty
+	own := report.Sibling{Name: cmp.Or(b.Header.Name, "this repository")}
+	if b.Header.Provenance != nil {
+		own.Commit = b.Header.Provenance.Commit
+		own.Dirty = b.Header.Provenance.Dirty
 	}
 	rows := []repositoryRow{b.repositoryRow(lists, "", own, "This working tree")}
 	if rows[0].States+rows[0].Faults == "" {
 		rows = nil
 	}
-	for _, s := range b.Matrix.Siblings {
+	for _, s := range b.Header.Siblings {
 		rows = append(rows, b.repositoryRow(lists, s.Name, s, words.Capitalised(s.Reading())))
 	}
 	return rows
 }
 
 func (b *builder) repositoryRow(lists *countedLists, repo string, read report.Sibling, source string) repositoryRow {
-	items := where(b.items, func(it *item) bool { return it.Repo == repo && !it.External })
+	items := where(b.items(), func(it *item) bool { return it.Repo == repo && !it.External })
 	name := "repo." + read.Name
 	row := repositoryRow{Sibling: read, Source: source, States: lists.tally(name, "Items of "+read.Name, items)}
 	for _, kind := range codes.FindingKinds() {

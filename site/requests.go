@@ -135,10 +135,10 @@ func (v view) impactsOf(r *report.WholeRequest, most int) template.HTML {
 
 // holdersOf names the repositories of a request, where that tells it from others.
 func (v view) holdersOf(r *report.WholeRequest) string {
-	if !v.Matrix.AcrossRepos {
+	if !v.Header.AcrossRepos {
 		return ""
 	}
-	name := func(repo string) string { return cmp.Or(repo, v.Matrix.Name, "this repository") }
+	name := func(repo string) string { return cmp.Or(repo, v.Header.Name, "this repository") }
 	return clip(strings.Join(each(r.Repos, name), ", "))
 }
 
@@ -196,12 +196,13 @@ func (v view) editRow(e report.RequestEdit) editRow {
 	return row
 }
 
-func (b *builder) requestPages() error {
-	for _, r := range b.WholeRequests {
-		if err := b.publishRequest(r); err != nil {
-			return err
-		}
-	}
+func (b *builder) requestPages() []step {
+	return each(b.WholeRequests, func(r *report.WholeRequest) step {
+		return stepFor(address.Request(r.ID), func() error { return b.publishRequest(r) })
+	})
+}
+
+func (b *builder) requestIndex() error {
 	v := b.viewFrom(address.Requests)
 	rows := each(b.WholeRequests, func(r *report.WholeRequest) requestRow {
 		return requestRow{v.titledRequest(r) + aside(v.holdersOf(r)), requestState(r), v.impactsOf(r, cellItems)}
@@ -215,7 +216,7 @@ func (b *builder) publishRequest(r *report.WholeRequest) error {
 	const mostInAddress = 100
 	l := page{"request", address.Request(r.ID), address.Requests, r.ID + " " + r.Title}
 	v := b.viewFrom(l.url)
-	items := b.requests[r.ID]
+	items := b.listedBy()[r.ID]
 	whole := requestPage{requestBody: v.requestBody(r, partRows)}
 	if len(items) > 0 && len(items) <= mostInAddress {
 		whole.Builder = v.builderURL(items...)

@@ -45,15 +45,15 @@ func (r resolver) qualified(word string) string { return trace.Ref{Repo: r.repo,
 // find looks in the text's own repository first.
 func (r resolver) find(word string) *item {
 	if r.repo == "" {
-		return r.byWord[word]
+		return r.byWord(word)
 	}
-	return cmp.Or(r.byWord[r.qualified(word)], r.byWord[word])
+	return cmp.Or(r.byWord(r.qualified(word)), r.byWord(word))
 }
 
 // Link keeps a fragment only if the page has it.
 func (r resolver) Link(destination string) string {
 	file, fragment := r.locate(destination)
-	switch d := r.documents[file]; {
+	switch d := r.documentAt(file); {
 	case d != nil && fragment != "" && r.record == nil:
 		if part, found := d.outline(r.markdown).partOf[prose.Anchor(fragment)]; found {
 			return r.href(address.Part(d.url, part)) + "#" + url.PathEscape(prose.Anchor(fragment))
@@ -65,7 +65,7 @@ func (r resolver) Link(destination string) string {
 	case d != nil:
 		return r.href(d.url)
 	case r.filesAt[file] != nil:
-		return r.href(r.filesAt[file].url)
+		return r.href(r.fileURL(r.filesAt[file]))
 	}
 	return r.hosted(file, 1)
 }
@@ -76,14 +76,14 @@ func (r resolver) Image(destination string) string {
 		content, _ := r.Read(file) // One that cannot be read is named as not included.
 		return r.record.dataURL(file, content)
 	}
-	if d := r.documents[r.file]; d != nil && d.Converted != nil && d.Converted.Images[destination] != nil {
+	if d := r.documentAt(r.file); d != nil && d.Converted != nil && d.Converted.Images[destination] != nil {
 		packed := report.File{Path: d.Path + "-" + destination, Repo: d.Repo}
-		if r.copyImage(packed, func(string) ([]byte, error) { return d.Converted.Images[destination], nil }) {
+		if r.showImage(packed, func(string) ([]byte, error) { return d.Converted.Images[destination], nil }) {
 			return r.href(r.imageURL(packed))
 		}
 	}
 	path, _ := r.locate(destination)
-	if file, found := r.findFile(path); found && r.copyImage(file, r.Read) {
+	if file, found := r.findFile(path); found && r.showImage(file, r.Read) {
 		return r.href(r.imageURL(file))
 	}
 	return ""
@@ -110,9 +110,12 @@ func (r resolver) locate(destination string) (file, fragment string) {
 }
 
 func (b *builder) findFile(path string) (report.File, bool) {
-	at, found := slices.BinarySearchFunc(b.Files, path, func(f report.File, path string) int { return strings.Compare(f.Path, path) })
+	files := b.Files()
+	at, found := slices.BinarySearchFunc(files, path, func(f report.File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 	if !found {
 		return report.File{}, false
 	}
-	return b.Files[at], true
+	return files[at], true
 }

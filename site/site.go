@@ -5,13 +5,13 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"html/template"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/tracemark/tracemark/site/internal/address"
 	"github.com/tracemark/tracemark/site/internal/prose"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
@@ -29,48 +29,106 @@ type Output struct {
 //
 // Implements: DSN-SITE
 func Build(r *report.Site, out Output) error {
-	b := &builder{Site: r, out: out, markdown: prose.NewConverter()}
-	b.buffers.New = func() any { return new(bytes.Buffer) }
-	var err error
-	b.templates, err = parseTemplates()
+	b, err := newBuilder(r)
 	if err != nil {
 		return err
 	}
-	b.catalog = newCatalog(r)
-	b.matrices = b.findMatrices()
-	if err := b.makeFrames(); err != nil {
+	b.out = out
+	// Nearly every folder needs every item, so they are made first, on every core.
+	b.items()
+	folders := b.folders()
+	planned := make([][]step, len(folders))
+	parallel.Each(len(folders), func(i int) { planned[i] = folders[i].plan() })
+	if err := b.run(interleaved(planned)); err != nil {
 		return err
 	}
-	// The longest steps come first, so that no core is left with one of them at the end.
-	return b.run(slices.Concat(
-		b.downloads(), b.data(), b.matrixPages(), b.chainsPages(),
-		[]step{b.assets, b.overviewPage, b.builderPage, b.provenancePages},
-		[]step{b.findingPages, b.verdictPages, b.changePages, b.requestPages},
-		b.documentPages(), interleaved(b.itemPages(), b.filePages()),
-	))
+	b.out.Progress = nil
+	return b.run(b.imageCopies())
 }
 
-// builder is one build. Once its steps run, only its pool and its images change.
+// builder makes files of one site. Its copies share all but out and only, and are safe for concurrent use.
 type builder struct {
-	*report.Site
 	*catalog
-	out       Output
+	out Output
+	// only is the one file that is asked for, or "" if all are.
+	only      string
 	templates *template.Template
 	markdown  *prose.Converter
 	frames    map[frameKey]frame
-	matrices  []*matrix
-	buffers   sync.Pool
-	images    images
+	matrices  func() []*matrix
+	buffers   *sync.Pool
+	images    *images
 }
 
-// step makes some files.
-type step func() error
+func newBuilder(r *report.Site) (*builder, error) {
+	templates, err := parsedTemplates()
+	if err != nil {
+		return nil, err
+	}
+	b := &builder{
+		catalog: newCatalog(r), templates: templates, markdown: prose.NewConverter(),
+		buffers: &sync.Pool{New: func() any { return new(markup) }},
+		images:  &images{loaders: map[string]func() []byte{}},
+	}
+	b.matrices = sync.OnceValue(b.findMatrices)
+	return b, b.makeFrames()
+}
 
-// interleaved mixes the steps that fill two folders, since a system makes files in one folder one at a time.
-func interleaved(a, b []step) []step {
-	mixed := make([]step, 0, len(a)+len(b))
-	for i := range max(len(a), len(b)) {
-		mixed = append(append(mixed, a[min(i, len(a)):min(i+1, len(a))]...), b[min(i, len(b)):min(i+1, len(b))]...)
+func (b *builder) wants(url string) bool { return b.only == "" || b.only == url }
+
+// step makes the file at url, or each part of the page there, and the files that go with it.
+type step struct {
+	url  string
+	with []string
+	make func() error
+}
+
+func stepFor(url string, make func() error) step { return step{url: url, make: make} }
+
+// folder plans the steps that fill some folders of the site. Its top is ".".
+type folder struct {
+	names []string
+	plan  func() []step
+}
+
+// folders has all of the site but its images. Of two with the same name, the one that is quicker to plan comes first.
+func (b *builder) folders() []folder {
+	return []folder{
+		{[]string{"."}, b.topPages},
+		{[]string{"assets"}, b.assets},
+		{[]string{"data"}, b.data},
+		{[]string{"items"}, b.itemPages},
+		{[]string{"files"}, b.filePages},
+		{[]string{"documents"}, b.documentPages},
+		{[]string{"requests"}, b.requestPages},
+		{[]string{"verdicts"}, b.verdictPages},
+		{[]string{"findings", "rules", "."}, b.findingPages},
+		{[]string{"lists", "."}, b.overviewPages},
+		{[]string{"forward", "backward", "data"}, b.matrixPages},
+		{[]string{"chains"}, b.chainsPages},
+	}
+}
+
+// topPages has the longest steps first, so that no core is left with one of them at the end.
+func (b *builder) topPages() []step {
+	return slices.Concat(b.downloads(), []step{
+		stepFor(address.Code, b.codeIndex), stepFor(address.Documents, b.documentIndex),
+		stepFor(address.Matrices, b.matrixIndex), stepFor(address.Changes, b.changePages),
+		stepFor(address.Requests, b.requestIndex), stepFor(address.Builder, b.builderPage),
+	}, b.provenancePages())
+}
+
+// interleaved spreads each folder's steps over the whole build, since a system makes files in one folder one at a time.
+func interleaved(folders [][]step) (mixed []step) {
+	rounds := len(slices.MaxFunc(folders, func(a, b []step) int { return cmp.Compare(len(a), len(b)) }))
+	taken := make([]int, len(folders))
+	for round := range rounds {
+		for i, steps := range folders {
+			if taken[i]*rounds <= round*len(steps) && taken[i] < len(steps) {
+				mixed = append(mixed, steps[taken[i]])
+				taken[i]++
+			}
+		}
 	}
 	return mixed
 }
@@ -79,7 +137,7 @@ func interleaved(a, b []step) []step {
 func (b *builder) run(steps []step) error {
 	var done atomic.Int64
 	err := parallel.Try(len(steps), func(i int) error {
-		if err := steps[i](); err != nil {
+		if err := steps[i].make(); err != nil {
 			return err
 		}
 		if b.out.Progress != nil {
@@ -87,5 +145,5 @@ func (b *builder) run(steps []step) error {
 		}
 		return nil
 	})
-	return cmp.Or(err, b.images.err)
+	return cmp.Or(err, b.failure())
 }

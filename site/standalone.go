@@ -26,7 +26,7 @@ func Change(w io.Writer, r *report.Change) error {
 // writeStandalone writes a page that needs no other file. It gives as references the characters
 // that would control a terminal, since such a page may be printed to one.
 func writeStandalone[Content any](w io.Writer, name string, content Content) error {
-	pages, err := parseTemplates()
+	pages, err := parsedTemplates()
 	if err != nil {
 		return err
 	}

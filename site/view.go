@@ -1,11 +1,11 @@
 package site
 
 import (
-	"cmp"
 	"html"
 	"html/template"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,13 +40,20 @@ func (v view) root() string {
 
 // href makes an address within the site relative to the page. In a record it is a fragment, or "" if that has none.
 func (v view) href(url string) string {
+	up, rest := v.wayTo(url)
+	return up + rest
+}
+
+// wayTo returns href in two pieces.
+func (v view) wayTo(url string) (up, rest string) {
 	if v.record != nil {
-		return v.record.fragments[url]
+		return "", v.record.fragments[url]
 	}
-	if rest, found := strings.CutPrefix(url, v.folder); found {
-		return rest
+	rest, isBelow := strings.CutPrefix(url, v.folder)
+	if isBelow {
+		return "", rest
 	}
-	return v.root() + url
+	return v.root(), url
 }
 
 // anchor returns the bare text for an empty address.
@@ -58,14 +65,23 @@ func anchor(href string, text template.HTML) template.HTML {
 }
 
 // link is an item's name, leading to its page.
-func (v view) link(it *item) template.HTML { return anchor(v.href(it.url), it.name) }
+func (v view) link(it *item) template.HTML { return v.linkWith(it, "", "") }
 
 // titled is link with the item's title after it.
 func (v view) titled(it *item) template.HTML {
 	if it.title == "" {
 		return v.link(it)
 	}
-	return v.link(it) + " " + it.title
+	return v.linkWith(it, " ", it.title)
+}
+
+// linkWith joins all at once, since no markup is made more often. No item's address holds anything to escape.
+func (v view) linkWith(it *item, space, after template.HTML) template.HTML {
+	up, rest := v.wayTo(it.url)
+	if rest == "" {
+		return it.name + space + after
+	}
+	return `<a href="` + template.HTML(up) + template.HTML(rest) + `">` + it.name + "</a>" + space + after
 }
 
 // linkID leads to the item with that ID, if there is one.
@@ -92,13 +108,13 @@ func (v view) place(at trace.Place) template.HTML {
 	if line > 0 {
 		text = escaped(at.String())
 	}
-	d := v.documents[file]
+	d := v.documentAt(file)
 	if d != nil {
 		return anchor(v.href(d.urlOf(at)), text)
 	}
 	f := v.filesAt[file]
 	if f != nil {
-		return anchor(v.href(f.urlOf(line)), text)
+		return anchor(v.href(v.divided(f).urlOf(line)), text)
 	}
 	hosted := v.hosted(file, line)
 	if hosted != "" {
@@ -109,6 +125,9 @@ func (v view) place(at trace.Place) template.HTML {
 
 // hosted is the address of a line at the commit that the site was made from, or "".
 func (b *builder) hosted(file string, line int) string {
+	if !slices.ContainsFunc(b.Repositories, func(r report.Repository) bool { return r.SourceURL != "" }) {
+		return ""
+	}
 	found, isKnown := b.findFile(file)
 	pattern := b.SourceURL
 	if found.Repo != "" {
@@ -118,7 +137,15 @@ func (b *builder) hosted(file string, line int) string {
 		return ""
 	}
 	escapedPath := (&url.URL{Path: file}).EscapedPath()
-	return strings.NewReplacer("{path}", escapedPath, "{line}", strconv.Itoa(max(line, 1))).Replace(pattern)
+	return strings.ReplaceAll(strings.ReplaceAll(pattern, "{line}", strconv.Itoa(max(line, 1))), "{path}", escapedPath)
+}
+
+// writeHosted gives the address of a hosted line to a template, if there is one.
+func (v view) writeHosted(m *markup, name, file string, line int) {
+	hosted := v.hosted(file, line)
+	if hosted != "" {
+		execute(v.builder, m, name, hosted)
+	}
 }
 
 // badge names a state in words. Its class adds a colour and a sign.
@@ -174,23 +201,24 @@ func stateLabel(state report.State) string {
 
 // tally counts items by state, worst first.
 func tally(items []*item) template.HTML {
-	labels := map[report.State]string{}
-	for _, state := range statesWorstFirst() {
-		labels[state] = stateLabel(state)
-	}
-	return countedBadges(each(items, func(it *item) report.State { return it.State }), statesWorstFirst(), labels)
+	return countedBadges(each(items, func(it *item) report.State { return it.State }), statesWorstFirst(), stateLabel)
 }
 
-// countedBadges has a badge for each value that occurs. A value without a label stands for itself.
-func countedBadges[Value ~string](values, order []Value, labels map[Value]string) (out template.HTML) {
+// countedBadges has a badge for each value that occurs. Without label, a value stands for itself.
+func countedBadges[Value ~string](values, order []Value, label func(Value) string) (out template.HTML) {
 	totals := map[Value]int{}
 	for _, value := range values {
 		totals[value]++
 	}
 	for _, value := range order {
-		if totals[value] > 0 {
-			out += " " + badge(value, number(totals[value])+" "+cmp.Or(labels[value], string(value)))
+		if totals[value] == 0 {
+			continue
 		}
+		text := string(value)
+		if label != nil {
+			text = label(value)
+		}
+		out += " " + badge(value, number(totals[value])+" "+text)
 	}
 	return out
 }
@@ -202,28 +230,4 @@ func aside(text string) template.HTML {
 		return ""
 	}
 	return " <small>" + escaped(text) + "</small>"
-}
-
-// excerpt sets lines of code with their numbers, and marks those that hold a marker.
-func excerpt(lines []report.Line) template.HTML {
-	const most = 500
-	if len(lines) == 0 {
-		return ""
-	}
-	var out strings.Builder
-	out.WriteString(`<pre class="code" tabindex="0">`)
-	for i, line := range lines[:min(len(lines), most)] {
-		if i > 0 && line.Number > lines[i-1].Number+1 {
-			out.WriteString("<i>⋮</i>\n")
-		}
-		text := html.EscapeString(visible(line.Text))
-		if line.Marker {
-			text = "<mark>" + text + "</mark>"
-		}
-		out.WriteString("<i>" + strconv.Itoa(line.Number) + "</i>" + text + "\n")
-	}
-	if len(lines) > most {
-		out.WriteString("<i>⋮</i>and " + count(len(lines)-most, "more line"))
-	}
-	return template.HTML(out.String() + "</pre>")
 }

@@ -173,6 +173,12 @@ func (g *Graph) Item(ref Ref) *Item {
 	return nil
 }
 
+// Position returns the index in Items of the item with that identity.
+func (g *Graph) Position(ref Ref) (position int, found bool) {
+	position, found = g.position[ref]
+	return position, found
+}
+
 // LinksFrom yields the links that point upstream from ref, each with its upstream end.
 func (g *Graph) LinksFrom(ref Ref) iter.Seq2[*Link, *Item] { return g.neighbours(g.up, ref) }
 

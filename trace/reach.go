@@ -5,10 +5,11 @@ import (
 	"slices"
 )
 
-// CountReach returns how many other items lie downstream and upstream of each, in the order of Items.
-func (g *Graph) CountReach() (below, above []int) {
-	return g.downward().countReach(), g.upward().countReach()
-}
+// CountBelow returns how many other items lie downstream of each, in the order of Items.
+func (g *Graph) CountBelow() []int { return g.downward().countReach() }
+
+// CountAbove is CountBelow for the items upstream.
+func (g *Graph) CountAbove() []int { return g.upward().countReach() }
 
 // countReach would take quadratic time with a walk from each item. So it follows
 // 64 items at a time back to all that reach them, as the bits of one word.

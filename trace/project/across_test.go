@@ -275,7 +275,7 @@ func TestASiblingThatCannotBeReadStopsOnlyTheCheck(t *testing.T) {
 		}
 		site, err := a.across().Site(project.SiteQuery{})
 		a.must(err)
-		expectText(t, strings.Join(site.Matrix.Gate.Unread, "\n"), message)
+		expectText(t, strings.Join(site.Matrix().Gate.Unread, "\n"), message)
 	}
 }
 
@@ -341,7 +341,7 @@ func TestNothingIsCopiedFromBeyondWhatIsDeclared(t *testing.T) {
 	site, err := p.add("a", "A", "## A-1\n", names("b")).across().Site(project.SiteQuery{})
 	p.must(err)
 	expect(t, "requests", describe(site.Requests, func(r report.Request) string { return r.Title }), "Fine")
-	expect(t, "findings", placesOf(site.Matrix.Findings), "request-malformed b:CR-001 ../b/requests/CR-001.md:1")
+	expect(t, "findings", placesOf(site.Matrix().Findings), "request-malformed b:CR-001 ../b/requests/CR-001.md:1")
 	for path, isRead := range map[string]bool{"../b/docs/b.png": true, "../private/a.png": false, "../b/../private/a.png": false, "../b/requests/CR-001.md": false} {
 		if _, err := site.Read(path); (err == nil) != isRead {
 			t.Errorf("%s: %v", path, err)

@@ -2,7 +2,6 @@ package project
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -17,10 +16,9 @@ func (p *Project) Item(id string) (*report.Item, error) {
 		return nil, fmt.Errorf("%s names %d items; give one", id, len(found))
 	}
 	item := found[0]
-	rows := p.rowsOf(p.product.Findings())
 	r := &report.Item{
 		Header:   p.product.WalkHeader("item", report.Paths{item.Ref(): {Item: item}}),
-		Item:     rows[slices.Index(p.product.Graph.Items(), item)],
+		Item:     p.rows().of(item),
 		Text:     item.Text,
 		Requests: append([]string{}, p.product.Requests().Listing(item)...),
 	}

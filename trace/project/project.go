@@ -10,6 +10,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/risk"
 	"github.com/tracemark/tracemark/trace/internal/sitedata"
 	"github.com/tracemark/tracemark/trace/internal/tree"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -18,6 +19,8 @@ type (
 	Options = product.Options
 	// Memory saves work between one Open and the next.
 	Memory = product.Memory
+	// Texts keeps the files that one site showed for the next.
+	Texts = sitedata.Texts
 	// Record tells when something that a project has read has changed.
 	Record = tree.Record
 )
@@ -67,16 +70,28 @@ func Root(dir string) (string, error) {
 type SiteQuery struct {
 	// Against is the revision to show changes since, instead of the governing baseline.
 	Against string
+	// Texts, if set, has the site hold the text of the files that it shows. It then outlasts the
+	// project and any change on the disk, but for its images. Otherwise it reads as it is asked.
+	Texts *Texts
 }
 
 // Site answers the query.
 func (p *Project) Site(query SiteQuery) (*report.Site, error) {
-	matrix, rows := p.matrix()
-	site, err := sitedata.Gather(p.product, matrix, rows, query.Against)
+	var site *report.Site
+	var empty report.Matrix
+	var rows *rows
+	var err error
+	parallel.Do(
+		func() { site, err = sitedata.Gather(p.product, query.Against, query.Texts) },
+		func() { empty, rows = p.emptyMatrix(), p.rows() },
+	)
 	if err != nil {
 		return nil, err
 	}
-	site.Chains = p.topChains(matrix)
+	site.Header = empty.Header
+	site.Row = rows.at
+	site.Matrix = sync.OnceValue(func() *report.Matrix { return p.withRows(empty, rows) })
+	site.Chains = sync.OnceValue(func() []*report.Chains { return p.topChains(site.Matrix()) })
 	return site, nil
 }
 

@@ -41,14 +41,15 @@ func TestEachPageOfASiteAgreesWithImpact(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, entry := range site.Entries {
-			whole, err := p.Impact(project.ImpactQuery{IDs: []string{entry.ID}})
+		for position, item := range site.Graph.Items() {
+			entry := site.Reach(position)
+			whole, err := p.Impact(project.ImpactQuery{IDs: []string{item.ID}})
 			if err != nil {
 				t.Fatal(err)
 			}
 			shown, all := describe(entry.Impact.Downstream, path), describe(whole.Downstream, path)
 			if entry.Below != len(all) || entry.Above != len(whole.Upstream) {
-				t.Fatalf("%s counts %d and %d, want %d and %d", entry.ID, entry.Below, entry.Above, len(all), len(whole.Upstream))
+				t.Fatalf("%s counts %d and %d, want %d and %d", item.ID, entry.Below, entry.Above, len(all), len(whole.Upstream))
 			}
 			wantLine := whole.Line()
 			if len(shown) < len(all) {
@@ -56,10 +57,10 @@ func TestEachPageOfASiteAgreesWithImpact(t *testing.T) {
 				all = slices.DeleteFunc(all, func(p string) bool { return !slices.Contains(shown, p) })
 			}
 			if !slices.Equal(shown, all) || entry.Impact.Line() != wantLine {
-				t.Fatalf("%s shows %q and %q, want %q and %q", entry.ID, shown, entry.Impact.Line(), all, wantLine)
+				t.Fatalf("%s shows %q and %q, want %q and %q", item.ID, shown, entry.Impact.Line(), all, wantLine)
 			}
 			if len(entry.Impact.Upstream) == entry.Above && !slices.Equal(entry.Impact.Upstream, whole.Upstream) {
-				t.Fatalf("%s has other ancestors", entry.ID)
+				t.Fatalf("%s has other ancestors", item.ID)
 			}
 		}
 	}
@@ -111,11 +112,11 @@ func TestASiteAccountsForEveryFile(t *testing.T) {
 	site := newRepo(t, basic(files{
 		".tracemark.yaml": basicConfig + "exclude: [old/**]\n", "old/a.md": "", "a.png": "\x00", "src/a.py": "# Implements: REQ-1, REQ-77\n",
 	})).site(project.Options{})
-	got := describe(site.Files, func(f report.File) string { return f.Path + ": " + f.Skipped })[1:]
+	got := describe(site.Files(), func(f report.File) string { return f.Path + ": " + f.Skipped })[1:]
 	if want := []string{"a.png: it is not text", "docs/base.md: ", "old/a.md: the configuration excludes it", "src/a.py: "}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if component := site.Entries[len(site.Entries)-1]; component.State != report.StateViolation {
+	if component := site.Row(len(site.Graph.Items()) - 1); component.State != report.StateViolation {
 		t.Errorf("%s cites an unknown ID, and is %s", component.ID, component.State)
 	}
 }

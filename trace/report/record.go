@@ -56,7 +56,7 @@ type OtherText struct {
 
 // NewRecord takes the record from what a site shows. No list in it is nil.
 func NewRecord(s *Site, others []OtherText, originals Originals) *Record {
-	m := s.Matrix
+	m := s.Matrix()
 	r := &Record{
 		Header: m.Header, Gate: m.Gate, Coverage: orEmpty(m.Coverage), Baselines: orEmpty(s.Baselines),
 		Changes: s.Changes, Requests: orEmpty(s.WholeRequests), UnreadRequests: orEmpty(s.UnreadRequests),
@@ -65,15 +65,11 @@ func NewRecord(s *Site, others []OtherText, originals Originals) *Record {
 		Matrices: []RecordMatrix{}, Items: []RecordItem{}, OtherTexts: orEmpty(others), Tags: orEmpty(s.Tags),
 	}
 	r.Schema = "tracemark.record/1"
-	for _, chains := range s.Chains {
+	for _, chains := range s.Chains() {
 		r.Matrices = append(r.Matrices, RecordMatrix{chains.From().Type, orEmpty(chains.Rows), chains.Refused})
 	}
-	histories := map[trace.Ref]*History{}
-	for _, entry := range s.Entries {
-		histories[entry.Ref()] = entry.History
-	}
 	for _, row := range m.Rows {
-		r.Items = append(r.Items, RecordItem{row, row.Text, histories[row.Ref()]})
+		r.Items = append(r.Items, RecordItem{row, row.Text, s.Histories[row.Item]})
 	}
 	return r
 }

@@ -3,16 +3,33 @@ package report
 import "github.com/tracemark/tracemark/trace"
 
 // Site is all that the pages of a site show. It has no JSON form.
+//
+// Its functions work out what they return when they are asked, so one page costs little. They are safe for concurrent use.
 type Site struct {
-	Matrix *Matrix
-	// Chains holds the end-to-end matrix of each type at the top of a chain, in report order.
-	Chains []*Chains
-	// Entries holds every item, sorted by ID.
-	Entries []*Entry
-	// Types holds the types that have items, in report order.
-	Types []Type
-	// Documents holds the files that declare items and the pages that they link to, sorted by path.
-	Documents []Document
+	// Header is that of Matrix.
+	Header Header
+	Graph  *trace.Graph
+	// Row and Reach take an item's position in Graph.
+	Row   func(position int) *Row
+	Reach func(position int) Reach
+	// IsCovered reports whether an item joins an Impacts line.
+	IsCovered func(*trace.Item) bool
+	// Listing returns the IDs of the change requests that list an item.
+	Listing func(*trace.Item) []string
+	// Histories has none for code, and none where no baseline has been read.
+	Histories map[*trace.Item]*History
+	Matrix    func() *Matrix
+	// Chains returns the end-to-end matrix of each type at the top of a chain, in report order.
+	Chains func() []*Chains
+	// Types returns the types that have items, in report order.
+	Types func() []Type
+	// Document takes the document items of one file of a checkout, and returns that file.
+	Document func(items []*trace.Item) (Document, error)
+	// LinkedPages takes all those files, and returns the pages without items that they lead to.
+	LinkedPages func(documents []Document) []Document
+	// Excerpts takes the tests and the component of one file. For each it returns
+	// the whole of a test, and the lines around the markers of a test or a component.
+	Excerpts func(items []*trace.Item) ([][]Line, error)
 	// Judged is set when test results were given.
 	Judged bool
 	// Baselines holds the governing tags.
@@ -34,31 +51,21 @@ type Site struct {
 	Checkouts []Checkout
 	// Repositories holds this one and, across repositories, each sibling.
 	Repositories []Repository
-	// Files holds every path below their roots that a commit could carry, sorted.
-	Files []File
+	// Files returns every path below their roots that a commit could carry, sorted.
+	Files func() []File
 	// SourceURL is the address of a line of a file at this commit, with {path} and {line} left to fill in, or "".
 	SourceURL string
 	// Read returns the bytes of one of Files, and fails for any other path.
-	// It is safe for concurrent use while the project is open.
 	Read func(path string) ([]byte, error)
 }
 
-// Entry is an item with what its page shows.
-type Entry struct {
-	*Row
+// Reach is what one item's page shows of its impact.
+type Reach struct {
 	// Impact is that of this item alone, with no header and no Also links. Where Below or
 	// Above exceeds what it lists, it holds the nearest items only. Cut below, it has no candidate.
 	Impact *Impact
 	// Below and Above count all the items downstream and upstream.
 	Below, Above int
-	// Covered is set when the item joins an Impacts line.
-	Covered bool
-	// Requests holds the IDs of the change requests that list the item.
-	Requests []string
-	// History is nil for code, and where no baseline has been read.
-	History *History
-	// Excerpt holds the whole of a test, and the lines around the markers of a test or a component.
-	Excerpt []Line
 }
 
 // Line is one line of a file.

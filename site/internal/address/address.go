@@ -9,7 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"path"
-	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -73,6 +73,16 @@ func Part(page string, n int) string {
 	return strings.TrimSuffix(page, ".html") + "--" + strconv.Itoa(n+1) + ".html"
 }
 
+// IsPartOf reports whether an address is a page's own, or could be that of a later part of it.
+func IsPartOf(part, page string) bool {
+	if part == page {
+		return true
+	}
+	rest, hasStem := strings.CutPrefix(part, strings.TrimSuffix(page, ".html"))
+	number, hasJoiner := strings.CutPrefix(rest, "--")
+	return hasStem && hasJoiner && strings.TrimLeft(number, "0123456789") == ".html"
+}
+
 // Anchor is the fragment for an item within a page. It differs from every other id in a page by its start.
 func Anchor(name string) string {
 	if isPlain(name) {
@@ -93,8 +103,17 @@ func upper(id string) string {
 
 const longest = 48
 
-// device matches the names that Windows reserves, with any extension.
-var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+// isDevice reports whether Windows reserves a name. It does so with any extension.
+func isDevice(name string) bool {
+	name, _, _ = strings.Cut(name, ".")
+	switch len(name) {
+	case len("con"):
+		return slices.Contains([]string{"con", "prn", "aux", "nul"}, strings.ToLower(name))
+	case len("com1"):
+		return slices.Contains([]string{"com", "lpt"}, strings.ToLower(name[:3])) && '0' <= name[3] && name[3] <= '9'
+	}
+	return false
+}
 
 // isPlain allows letters and digits with single joiners between them. "--" is kept for digests and parts.
 func isPlain(name string) bool {
@@ -105,7 +124,7 @@ func isPlain(name string) bool {
 		}
 		afterWord = isAlphanumeric(r)
 	}
-	return afterWord && len(name) <= longest && !device.MatchString(name)
+	return afterWord && len(name) <= longest && !isDevice(name)
 }
 
 func isAlphanumeric(r rune) bool {

@@ -41,9 +41,9 @@ func (p *Product) Histories(requests *Requests) *Histories {
 	return h
 }
 
-// HasBaselines reports whether any tag of an item's own repository was read.
-func (h *Histories) HasBaselines(item *trace.Item) bool {
-	timeline := h.timelines[h.product.Member(item.Repo)]
+// HasBaselines reports whether any tag of a member was read.
+func (h *Histories) HasBaselines(m *Member) bool {
+	timeline := h.timelines[m]
 	return timeline != nil && timeline.HasBaselines()
 }
 

@@ -18,6 +18,14 @@ func (r *Result) File(path string) *extract.File {
 	return nil
 }
 
+// Content identifies the text of the file at an index in Files. It is zero where that was not worked out.
+func (r *Result) Content(index int) tree.Hash {
+	if index >= len(r.blobs) {
+		return tree.Hash{}
+	}
+	return r.blobs[index]
+}
+
 func (r *Result) search(path string) (int, bool) {
 	return slices.BinarySearchFunc(
 		r.Files,

@@ -11,7 +11,7 @@ import (
 )
 
 // converted finds the items of a file, and its other places, on the page that was made of it.
-func converted(page *convert.Page, entries []*report.Entry) *report.Converted {
+func converted(page *convert.Page, items []*trace.Item) *report.Converted {
 	c := &report.Converted{Items: map[string]int{}, Places: map[trace.Place]int{}, Images: page.Images}
 	number := 0
 	for line := range strings.Lines(page.Text) {
@@ -28,10 +28,10 @@ func converted(page *convert.Page, entries []*report.Entry) *report.Converted {
 			marked[path.Base(item.ID)] = item.Line
 		}
 	}
-	for _, entry := range entries {
-		c.Items[entry.ID] = cmp.Or(
-			marked[path.Base(entry.ID)],
-			c.Places[trace.Place{Sheet: entry.Sheet, Line: entry.Line}],
+	for _, item := range items {
+		c.Items[item.ID] = cmp.Or(
+			marked[path.Base(item.ID)],
+			c.Places[trace.Place{Sheet: item.Sheet, Line: item.Line}],
 		)
 	}
 	return c

@@ -4,21 +4,22 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
-	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/internal/product"
 )
 
 // failedGraph holds the failed items alone. A failure climbs, so each of them has a path in it to a failed test.
-func failedGraph(g *trace.Graph, rows []*report.Row) *trace.Graph {
+func failedGraph(p *product.Product) *trace.Graph {
 	var failed []*trace.Item
-	for _, row := range rows {
-		if row.Verdict == trace.Failed {
-			failed = append(failed, row.Item)
+	for _, v := range p.Evidence.Verdicts {
+		item := p.Graph.Item(v.Ref())
+		if item != nil && v.Verdict == trace.Failed {
+			failed = append(failed, item)
 		}
 	}
 	if len(failed) == 0 {
 		return trace.NewGraph(nil, nil)
 	}
-	return trace.NewGraph(failed, slices.Clone(g.Links()))
+	return trace.NewGraph(failed, slices.Clone(p.Graph.Links()))
 }
 
 // withFailures adds the nearest failed items to a list that was cut, and keeps it sorted.

@@ -1,15 +1,22 @@
 package sitedata
 
 import (
-	"github.com/tracemark/tracemark/trace/internal/product"
+	"slices"
+
+	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// addHistories gives one to each document item whose repository has a baseline.
-func addHistories(entries []*report.Entry, histories *product.Histories) {
-	for _, entry := range entries {
-		if !entry.IsCode() && !entry.External && histories.HasBaselines(entry.Item) {
-			entry.History = histories.Of(entry.Item)
+// allHistories has one for each document item whose repository has a baseline.
+func (c control) allHistories() map[*trace.Item]*report.History {
+	histories := map[*trace.Item]*report.History{}
+	if !slices.ContainsFunc(c.Members, c.histories.HasBaselines) {
+		return histories
+	}
+	for _, item := range c.Graph.Items() {
+		if !item.IsCode() && !item.External && c.histories.HasBaselines(c.Member(item.Repo)) {
+			histories[item] = c.histories.Of(item)
 		}
 	}
+	return histories
 }

@@ -1,6 +1,7 @@
 package sitedata
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -14,19 +15,32 @@ import (
 var linkAddress = lazy.Regexp(`(?:\]\(|\]:|href=|HREF=)\s*` +
 	`(?:<([^<>\n]+)>|"([^"\n]+)"|'([^'\n]+)'|((?:[^\s()<>]|\([^\s()]*\))+))`)
 
-// withLinkedPages adds the pages that a member's documents link to, directly or through one another, such as
-// a glossary. Only a file that was scanned and holds no item is added, so what is excluded is never published.
-func withLinkedPages(m *product.Member, documents []report.Document, entries []*report.Entry) []report.Document {
+// isPage reports whether a file can be shown as a document.
+func isPage(path string) bool { return config.IsMarkdown(path) || convert.Of(path).Exists() }
+
+// linkedPages returns the pages that documents link to, directly or through one another, such as a
+// glossary. Only a file that was scanned and holds no item is added, so what is excluded is never published.
+func (s shownFiles) linkedPages(documents []report.Document) (pages []report.Document) {
+	for _, m := range s.Checkouts() {
+		own := slices.DeleteFunc(slices.Clone(documents), func(d report.Document) bool { return d.Repo != m.Name })
+		pages = append(pages, s.withLinkedPages(m, own)[len(own):]...)
+	}
+	return pages
+}
+
+func (s shownFiles) withLinkedPages(m *product.Member, documents []report.Document) []report.Document {
 	unlisted := map[string]bool{}
 	for _, file := range m.Repo.Scanned.Files {
-		unlisted[m.Shown(file.Path)] = config.IsMarkdown(file.Path) || convert.Of(file.Path).Exists()
-	}
-	for _, entry := range entries {
-		if !entry.External {
-			delete(unlisted, entry.Path)
+		if isPage(file.Path) {
+			unlisted[m.Shown(file.Path)] = true
 		}
 	}
-	for i := 0; i < len(documents); i++ {
+	for _, item := range s.Graph.Items() {
+		if !item.External {
+			delete(unlisted, item.Path)
+		}
+	}
+	for i := 0; i < len(documents) && len(unlisted) > 0; i++ {
 		from, _ := m.OwnPath(documents[i].Path)
 		for _, address := range addressesIn(documents[i].Text) {
 			path := linkedPath(from, address)
@@ -34,7 +48,8 @@ func withLinkedPages(m *product.Member, documents []report.Document, entries []*
 				continue
 			}
 			delete(unlisted, m.Shown(path))
-			if page, isRead := linkedPage(m, path); isRead {
+			page, err := s.documentAt(m, path, nil)
+			if err == nil && (page.Converted != nil || config.IsMarkdown(path)) {
 				documents = append(documents, page)
 			}
 		}
@@ -53,15 +68,4 @@ func addressesIn(text string) []string {
 		}
 	}
 	return addresses
-}
-
-func linkedPage(m *product.Member, path string) (report.Document, bool) {
-	text, err := m.Repo.Files.ReadPath(path)
-	document := report.Document{Path: m.Shown(path), Repo: m.Name}
-	if page := m.Repo.Scanned.Documents().Shown(path, text); page != nil {
-		text = page.Text
-		document.Converted = converted(page, nil)
-	}
-	document.Text = strings.ToValidUTF8(text, "\uFFFD")
-	return document, err == nil && (document.Converted != nil || config.IsMarkdown(path))
 }

@@ -4,42 +4,49 @@ package sitedata
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// Gather returns data whose size grows in step with the graph, however deep or wide that is.
-// rows holds one for every item, in the order of the graph. against is the revision
-// to show changes since, or "" for the governing baseline.
-func Gather(p *product.Product, matrix *report.Matrix, rows []*report.Row, against string) (_ *report.Site, err error) {
-	requests := p.Requests()
+// Gather returns data whose size grows in step with the graph, however deep or wide that is. It leaves the header,
+// the rows and the matrices to the caller. against is the revision to show changes since, or "" for the governing
+// baseline. texts may be nil.
+//
+// All that needs git is gathered at once, so that the rest can be asked for after the product is closed.
+func Gather(p *product.Product, against string, texts *Texts) (*report.Site, error) {
+	requests, shown := p.Requests(), shownFiles{p, texts.readerFor(p)}
+	c := control{p, requests, p.Histories(requests), indexFindings(p)}
 	r := &report.Site{
-		Matrix:       matrix,
-		Entries:      entries(p, rows, requests),
-		Types:        types(p),
-		Judged:       p.Evidence.Verdicts != nil,
-		Baselines:    baselines(p),
-		Tags:         ownTags(p),
-		Requests:     requests.All,
-		Reviews:      p.Reviews(),
-		NoCandidate:  p.Impact(nil).NoCandidate,
-		Sources:      p.Sources(),
-		Files:        files(p),
-		Repositories: repositories(p),
-		Read:         func(path string) ([]byte, error) { return readBytes(p, path) },
+		Graph:          p.Graph,
+		Reach:          newWalker(p).reachOf,
+		IsCovered:      p.IsCovered,
+		Listing:        requests.Listing,
+		Histories:      c.allHistories(),
+		Types:          sync.OnceValue(func() []report.Type { return types(p) }),
+		Document:       shown.document,
+		LinkedPages:    shown.linkedPages,
+		Excerpts:       shown.excerpts,
+		Judged:         p.Evidence.Verdicts != nil,
+		Baselines:      baselines(p),
+		Tags:           ownTags(p),
+		Requests:       requests.All,
+		Reviews:        p.Reviews(),
+		WholeRequests:  c.wholeRequests(),
+		UnreadRequests: c.unreadRequests(),
+		NoCandidate:    p.Impact(nil).NoCandidate,
+		Sources:        p.Sources(),
+		Checkouts:      checkouts(p),
+		Repositories:   repositories(p),
+		Files:          sync.OnceValue(func() []report.File { return files(p) }),
+		Read:           func(path string) ([]byte, error) { return readBytes(p, path) },
 	}
 	r.SourceURL = r.Repositories[0].SourceURL
-	c := control{p, requests, p.Histories(requests), indexFindings(p)}
-	addHistories(r.Entries, c.histories)
-	r.WholeRequests = c.wholeRequests()
-	r.UnreadRequests = c.unreadRequests()
-	r.Checkouts = checkouts(p)
-	if r.Changes, err = c.changes(against); err != nil {
+	var err error
+	r.Changes, err = c.changes(against)
+	if err != nil {
 		return nil, fmt.Errorf("cannot compare with %s: %w", against, err)
-	}
-	if r.Documents, err = readItems(p, r.Entries); err != nil {
-		return nil, err
 	}
 	return r, nil
 }

@@ -43,6 +43,7 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) error {
 		s.Log("warning: this address is not loopback, so whoever can reach it can read the site and the reports, with no password or encryption")
 	}
 	pages := &liveSite{workspace: s.Workspace, query: s.Site, log: s.Log}
+	pages.query.Texts = &project.Texts{}
 	go pages.current(0)
 	routes := http.NewServeMux()
 	routes.Handle("/api/", api{s.Workspace})

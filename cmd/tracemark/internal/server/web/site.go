@@ -1,12 +1,8 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"fmt"
-	"maps"
-	"slices"
+	"crypto/rand"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,17 +13,17 @@ import (
 	"github.com/tracemark/tracemark/trace/project"
 )
 
-// liveSite keeps the site in memory, and builds it again when it is asked for after a change.
+// liveSite reads the project again when it is asked for after a change, and makes only the files that are asked for.
 // It looks again at what was read rather than watch folders, so it does nothing while no browser shows it.
 type liveSite struct {
 	workspace *workspace.Workspace
 	query     project.SiteQuery
 	log       func(message string)
 
-	// shown is nil until the first build has ended.
+	// shown is nil until the first reading has ended.
 	shown atomic.Pointer[edition]
 
-	// mutex is held while the disk is looked at, and while a build runs.
+	// mutex is held while the disk is looked at, and while the project is read.
 	mutex  sync.Mutex
 	record *project.Record
 	// lookedAt is when the last look started, and lookTook is how long it took.
@@ -35,18 +31,20 @@ type liveSite struct {
 	lookTook time.Duration
 }
 
-// edition is the last site that could be built, and what has gone wrong since. It is immutable.
+// edition is the last site that could be built, and what has gone wrong since.
 type edition struct {
-	// files is nil if there has been none.
-	files   map[string]file
+	// reading is nil if there has been none.
+	*reading
 	failure string
-	// version differs whenever a browser would show something else.
-	version string
+	// digests holds those of the pages that browsers show, by name, so that their polls cost nothing.
+	digests sync.Map
 }
 
-type file struct {
-	content []byte
-	digest  [sha256.Size]byte
+// reading is the site of one state of the files.
+type reading struct {
+	// id differs from that of every other, also after a restart.
+	id   string
+	file func(name string) ([]byte, error)
 }
 
 // current returns the site as of a look at the disk that started after this call, so that those who
@@ -67,7 +65,7 @@ func (s *liveSite) current(patience int) *edition {
 			return last
 		}
 	}
-	next := s.build(last)
+	next := s.read(last)
 	if s.shown.Store(next); next.failure != last.failure && next.failure != "" {
 		s.log("the site is out of date: " + next.failure)
 	} else if next.failure != last.failure {
@@ -76,41 +74,28 @@ func (s *liveSite) current(patience int) *edition {
 	return next
 }
 
-// build records what it reads, so that a save during the build leads to another.
-func (s *liveSite) build(last *edition) *edition {
-	next := &edition{files: map[string]file{}}
-	var mutex sync.Mutex
-	put := func(path string, content []byte) error {
-		// Most files stay the same, and two editions then share them.
-		f, digest := last.files[path], sha256.Sum256(content)
-		if f.digest != digest {
-			f = file{bytes.Clone(content), digest}
-		}
-		mutex.Lock()
-		defer mutex.Unlock()
-		next.files[path] = f
-		return nil
-	}
+// read records what it reads, so that a save meanwhile leads to another reading.
+func (s *liveSite) read(last *edition) *edition {
+	var files *site.OnDemand
 	s.record = s.workspace.NewRecord()
 	err := s.workspace.Read(s.record, func(p *project.Project) error {
 		r, err := p.Site(s.query)
 		if err != nil {
 			return err
 		}
-		return site.Build(r, site.Output{Put: put})
+		files, err = site.NewOnDemand(r)
+		return err
 	})
 	if err != nil {
-		next = &edition{files: last.files, failure: strings.TrimPrefix(workspace.Message(err), workspace.ErrUnavailable.Error()+": ")}
+		failure := strings.TrimPrefix(workspace.Message(err), workspace.ErrUnavailable.Error()+": ")
+		return &edition{reading: last.reading, failure: failure}
 	}
-	next.version = next.digest()
-	return next
-}
-
-func (e *edition) digest() string {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%q", e.failure)
-	for _, path := range slices.Sorted(maps.Keys(e.files)) {
-		fmt.Fprintf(hash, "%q%x", path, e.files[path].digest)
+	file := func(name string) (content []byte, err error) {
+		err = s.workspace.Contain(func() (err error) {
+			content, err = files.File(name)
+			return err
+		})
+		return content, err
 	}
-	return fmt.Sprintf("%.8x", hash.Sum(nil))
+	return &edition{reading: &reading{id: rand.Text(), file: file}}
 }

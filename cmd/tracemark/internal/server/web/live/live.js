@@ -1,4 +1,4 @@
-// Loads the page again when the server has another version of the site. It asks in turns
+// Loads the page again when the server has another version of it. It asks in turns
 // rather than hold a connection, since a browser allows only six of those for all its tabs.
 "use strict";
 
@@ -32,7 +32,8 @@
 })();
 
 (async () => {
-  const shown = document.currentScript.dataset.version;
+  let [shownPage, shownReading] = document.currentScript.dataset.version.split(" ");
+  const poll = `/live/version.txt?page=${encodeURIComponent(location.pathname)}`;
   const status = Object.assign(document.createElement("aside"), { className: "live-status", role: "status", hidden: true });
   const say = (text) => Object.assign(status, { textContent: text, hidden: !text });
   document.body.append(status);
@@ -41,9 +42,15 @@
     await new Promise((resolve) => setTimeout(resolve, 400));
     if (document.hidden) continue;
     const slow = setTimeout(say, 1000, "Files have changed. Building the site…");
-    const version = await fetch("/live/version.txt").then((response) => (response.ok ? response.text() : "")).catch(() => "");
+    const version = await fetch(poll).then((response) => (response.ok ? response.text() : "")).catch(() => "");
     clearTimeout(slow);
-    if (version && version !== shown) return location.reload();
+    if (version) {
+      const [page, reading] = version.split(" ");
+      // The data and the images that a page has loaded may differ where the page itself does not.
+      const hasLoadedMore = document.querySelector('script[src*="/data/"], img');
+      if (page !== shownPage || (hasLoadedMore && reading !== shownReading)) return location.reload();
+      shownReading = reading;
+    }
     say(version ? "" : "The server does not answer, so this page may be out of date.");
   }
 })();
