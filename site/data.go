@@ -97,7 +97,16 @@ func searchable(text string, fields []trace.Field) string {
 	for _, f := range fields {
 		text += " " + f.Name + ": " + f.Value
 	}
-	return strings.Join(strings.Fields(strings.ReplaceAll(strings.ReplaceAll(text, "**", ""), "`", "")), " ")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "**", ""), "`", "")
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
 }
 
 func (d *document) outsideItems() string {

@@ -37,12 +37,21 @@ func parseTemplates() (*template.Template, error) {
 		"line": lineOf, "details": detailsOf, "redline": redlineOf, "styleSheet": styleSheet, "copyScript": copyScript,
 		"printScript": printScript, "visible": visible,
 		"recordStyleSheet": recordStyleSheet,
+	}).Funcs(markupFuncs(&markups{})).Parse(all.String())
+}
 
-		"list": forTemplates((*markup).list), "some": forTemplates((*markup).some), "more": forTemplates((*markup).more),
-		"fields": forTemplates((*markup).fields), "reached": forTemplates((*markup).reached),
-		"itemTable": forTemplates((*markup).itemTable), "indexRows": forTemplates((*markup).indexRows),
-		"matrixRows": forTemplates((*markup).matrixRows), "cellRows": forTemplates((*markup).cellRows),
-	}).Parse(all.String())
+func markupFuncs(spare *markups) template.FuncMap {
+	return template.FuncMap{
+		"list":       forTemplates(spare, (*markup).list),
+		"some":       forTemplates(spare, (*markup).some),
+		"more":       forTemplates(spare, (*markup).more),
+		"fields":     forTemplates(spare, (*markup).fields),
+		"reached":    forTemplates(spare, (*markup).reached),
+		"itemTable":  forTemplates(spare, (*markup).itemTable),
+		"indexRows":  forTemplates(spare, (*markup).indexRows),
+		"matrixRows": forTemplates(spare, (*markup).matrixRows),
+		"cellRows":   forTemplates(spare, (*markup).cellRows),
+	}
 }
 
 // frame is what surrounds the content of a page. It is made once for all the pages that share it.
@@ -107,10 +116,8 @@ func publish[Content any](b *builder, p page, content Content) error {
 
 // write makes a page, with a note both before and after its content.
 func (b *builder) write(p page, note template.HTML, content func(*markup)) error {
-	m := b.buffers.Get().(*markup)
+	m := b.buffers.take()
 	defer b.buffers.Put(m)
-	m.buffer.Reset()
-	m.err = nil
 	f := b.frames[frameKey{b.viewFrom(p.url).root(), p.section}]
 	m.add("<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n")
 	m.add("<title>", escaped(p.title), "</title>\n", f.head, note)

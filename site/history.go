@@ -41,7 +41,7 @@ func historyOf(h *report.History, describe func(id string) template.HTML) *histo
 			}),
 		}
 		if !s.Current {
-			shown.Wording = template.HTML(template.HTMLEscapeString(visible(s.Wording)))
+			shown.Wording = escapedUncut(s.Wording)
 		}
 		return shown
 	})}

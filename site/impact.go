@@ -48,7 +48,11 @@ func (r impactPage) Chain() template.HTML {
 		p.join(reached.Via)
 		p.join(reached.Also...)
 	}
-	return p.svg()
+	var m markup
+	if p.hasLine() {
+		m.picture(p)
+	}
+	return template.HTML(m.buffer.String())
 }
 
 // CardsOf shows items with their text, figures and fields.

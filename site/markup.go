@@ -3,9 +3,9 @@ package site
 import (
 	"bytes"
 	"cmp"
-	"html"
 	"html/template"
 	"strconv"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -16,6 +16,20 @@ type markup struct {
 	buffer bytes.Buffer
 	// err is the first failure of a template.
 	err error
+}
+
+// markups keeps buffers for the next page. The zero value is ready to use.
+type markups struct{ sync.Pool }
+
+// take returns an empty one, which the caller puts back.
+func (p *markups) take() *markup {
+	m, isKept := p.Get().(*markup)
+	if !isKept {
+		return &markup{}
+	}
+	m.buffer.Reset()
+	m.err = nil
+	return m
 }
 
 // add takes no plain string but a constant, so scanned text must be escaped first.
@@ -31,16 +45,14 @@ func execute[Content any](b *builder, m *markup, name string, content Content) {
 }
 
 // forTemplates turns a method of markup into a function that a template can call.
-func forTemplates[Content any](write func(*markup, Content)) func(Content) template.HTML {
+func forTemplates[Content any](spare *markups, write func(*markup, Content)) func(Content) template.HTML {
 	return func(content Content) template.HTML {
-		var m markup
-		write(&m, content)
+		m := spare.take()
+		defer spare.Put(m)
+		write(m, content)
 		return template.HTML(m.buffer.String())
 	}
 }
-
-// uncutText is escaped for a text that must be whole.
-func uncutText(text string) template.HTML { return template.HTML(template.HTMLEscapeString(text)) }
 
 func (m *markup) list(entries []template.HTML) {
 	m.add(`<ul class="list">`, "\n")
@@ -74,7 +86,7 @@ func (m *markup) fields(fields some[field]) {
 }
 
 func (m *markup) impactsLine(r *report.Impact) {
-	m.add(`<pre class="copy">`, uncutText(r.Line()), "</pre>\n")
+	m.add(`<pre class="copy">`, escapedUncut(r.Line()), "</pre>\n")
 }
 
 // excerpt sets lines of code with their numbers, and marks those that hold a marker.
@@ -89,7 +101,7 @@ func (m *markup) excerpt(lines []report.Line) {
 			m.add("<i>⋮</i>\n")
 		}
 		m.add("<i>", template.HTML(strconv.Itoa(line.Number)), "</i>")
-		text := template.HTML(html.EscapeString(visible(line.Text)))
+		text := escapedUncut(line.Text)
 		if line.Marker {
 			m.add("<mark>", text, "</mark>\n")
 		} else {
@@ -124,7 +136,7 @@ func (m *markup) cellRows(rows [][]template.HTML) {
 func (m *markup) reached(groups []reachedGroup) {
 	m.add(`<table class="reached">`, "\n")
 	for _, group := range groups {
-		m.add(`<tr><th colspan="2">`, uncutText(group.Heading), "</th><th>Reached by</th></tr>\n")
+		m.add(`<tr><th colspan="2">`, escapedUncut(group.Heading), "</th><th>Reached by</th></tr>\n")
 		for _, r := range group.Rows {
 			m.row(r.Item, r.Badges, r.Path)
 		}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"cmp"
-	"html/template"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +31,11 @@ type picture struct {
 }
 
 func newPicture(describe func(*trace.Item) (href, class string)) *picture {
-	return &picture{nodeOf: map[trace.Ref]int{}, describe: describe}
+	const usual = 6
+	return &picture{
+		nodes: make([]chain.Node, 0, usual), edges: make([]chain.Edge, 0, 2*usual),
+		nodeOf: map[trace.Ref]int{}, describe: describe,
+	}
 }
 
 func (p *picture) add(it *trace.Item) {
@@ -138,16 +141,12 @@ func (p *picture) join(links ...*trace.Link) {
 	}
 }
 
-// svg is "" for a picture with no line in it.
-func (p *picture) svg() template.HTML {
-	if len(p.edges) == 0 {
-		return ""
-	}
-	return chain.SVG(p.nodes, p.edges)
-}
+func (p *picture) hasLine() bool { return len(p.edges) > 0 }
+
+func (m *markup) picture(p *picture) { chain.WriteSVG(&m.buffer, p.nodes, p.edges) }
 
 // chainOf draws an item between its ancestors, with what it assumes, and all that it reaches.
-func (v view) chainOf(focus *item, reach report.Reach) template.HTML {
+func (v view) chainOf(focus *item, reach report.Reach) *picture {
 	p := newPicture(func(other *trace.Item) (href, class string) {
 		it := v.of(other)
 		switch {
@@ -176,7 +175,7 @@ func (v view) chainOf(focus *item, reach report.Reach) template.HTML {
 			p.join(links[:min(len(links), pictureLinks)]...)
 		}
 	}
-	return p.svg()
+	return p
 }
 
 // ancestorsOf gives distances to the ancestors that an item's page lists, and adds what the

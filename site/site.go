@@ -56,7 +56,7 @@ type builder struct {
 	markdown  *prose.Converter
 	frames    map[frameKey]frame
 	matrices  func() []*matrix
-	buffers   *sync.Pool
+	buffers   *markups
 	images    *images
 }
 
@@ -67,8 +67,7 @@ func newBuilder(r *report.Site) (*builder, error) {
 	}
 	b := &builder{
 		catalog: newCatalog(r), templates: templates, markdown: prose.NewConverter(),
-		buffers: &sync.Pool{New: func() any { return new(markup) }},
-		images:  &images{loaders: map[string]func() []byte{}},
+		buffers: &markups{}, images: &images{loaders: map[string]func() []byte{}},
 	}
 	b.matrices = sync.OnceValue(b.findMatrices)
 	return b, b.makeFrames()
@@ -122,6 +121,7 @@ func (b *builder) topPages() []step {
 func interleaved(folders [][]step) (mixed []step) {
 	rounds := len(slices.MaxFunc(folders, func(a, b []step) int { return cmp.Compare(len(a), len(b)) }))
 	taken := make([]int, len(folders))
+	mixed = make([]step, 0, 2*rounds)
 	for round := range rounds {
 		for i, steps := range folders {
 			if taken[i]*rounds <= round*len(steps) && taken[i] < len(steps) {

@@ -25,8 +25,10 @@ func (v view) writeTraceAndControl(m *markup, it *item) {
 		execute(v.builder, m, "its-findings", control)
 	}
 	chain := v.chainOf(it, reach)
-	if chain != "" {
-		m.add("<h2>Chain</h2>\n", `<div class="chain">`, chain, "</div>\n")
+	if chain.hasLine() {
+		m.add("<h2>Chain</h2>\n", `<div class="chain">`)
+		m.picture(chain)
+		m.add("</div>\n")
 	}
 	v.writeImpact(m, it, reach)
 	v.writeDownstream(m, it, reach)

@@ -94,11 +94,8 @@ func (v view) linkID(id string) template.HTML {
 }
 
 func (v view) builderURL(items ...*item) string {
-	query := url.Values{}
-	for _, it := range items {
-		query.Add("id", it.Ref().String())
-	}
-	return v.href(address.Builder) + "?" + query.Encode()
+	ids := each(items, func(it *item) string { return url.QueryEscape(it.Ref().String()) })
+	return v.href(address.Builder) + "?id=" + strings.Join(ids, "&id=")
 }
 
 // place is "path:line", leading to the page of that file or else to the hosted source.

@@ -11,8 +11,11 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
-// clip keeps a name, a title or a message from filling a page, and makes it visible.
-func clip(text string) string { return clipTo(500, text) }
+// longestName keeps a name, a title or a message from filling a page.
+const longestName = 500
+
+// clip cuts such a text, and makes it visible.
+func clip(text string) string { return clipTo(longestName, text) }
 
 func clipTo(longest int, text string) string { return visible(words.Clip(text, longest)) }
 
@@ -24,7 +27,18 @@ func visible(text string) string {
 	return render.PrintableBut(text, "\t\n")
 }
 
-func escaped(text string) template.HTML { return template.HTML(html.EscapeString(clip(text))) }
+func escaped(text string) template.HTML { return escapedUncut(words.Clip(text, longestName)) }
+
+// escapedUncut makes a text visible, and escapes it.
+func escapedUncut(text string) template.HTML {
+	for i := range len(text) {
+		c := text[i]
+		if c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' || c == '\'' {
+			return template.HTML(html.EscapeString(visible(text)))
+		}
+	}
+	return template.HTML(text)
+}
 
 // breakable lets a test's long name wrap between its parts.
 func breakable(name string) template.HTML {

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"io/fs"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"os"
@@ -12,19 +12,9 @@ import (
 
 func TestServeHoldsTheSiteAndNothingElse(t *testing.T) {
 	t.Parallel()
-	dir, written := editedService(t), filepath.Join(t.TempDir(), "site")
-	run(t, dir, 0, "site --against HEAD --out "+written)
+	dir := editedService(t)
 	s := serve(t, dir, "--against", "HEAD")
-	must(t, fs.WalkDir(os.DirFS(written), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasPrefix(name, ".") {
-			return err
-		}
-		want, err := os.ReadFile(filepath.Join(written, name))
-		if more, found := strings.CutPrefix(s.expect(name, http.StatusOK, ""), string(want)); !found || (more != "") != strings.HasSuffix(name, ".html") {
-			t.Errorf("%s differs from the one that site writes", name)
-		}
-		return err
-	}))
+	s.expectSite(rand.New(rand.NewPCG(0, 0)), readFolder(t, buildSite(t, dir, "--against HEAD")), anyFile)
 	for _, path := range []string{".tracemark.yaml", ".git/HEAD", "src/service/keys.py", "notes.txt", "items/", "live/", "%2e%2e/ledger/agreement.md", `..%5cledger%5cagreement.md`} {
 		s.expect(path, http.StatusNotFound, "")
 	}

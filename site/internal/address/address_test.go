@@ -8,10 +8,12 @@ import (
 
 func TestEveryItemHasItsOwnSafeName(t *testing.T) {
 	safe := regexp.MustCompile(`^items/[A-Za-z0-9][\w.-]{0,57}\.html$`)
+	device := regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 	owners := map[string]string{}
 	for _, id := range []string{
 		"REQ-1", "req-1", "Req-1", "REQ_1", "REQ.1", "REQ/1", "REQ--1", "REQ-1.", "REQ-1--2", "_REQ-1", "../REQ-1", `C:\REQ-1`, "a:REQ-1",
-		"CON", "con", "NUL.1", "COM1", "", ".", "要件-1", "条件-1", "É-1", "E\u0301-1", strings.Repeat("R", 300), strings.Repeat("R", 301),
+		"CON", "con", "NUL.1", "COM1", "LPT9.A", "AUX", "PRN",
+		"", ".", "要件-1", "条件-1", "É-1", "E\u0301-1", strings.Repeat("R", 300), strings.Repeat("R", 301),
 	} {
 		for _, repo := range []string{"", "a", "A"} {
 			name := Item(repo, id)
@@ -36,6 +38,17 @@ func TestAddressesStayTheSame(t *testing.T) {
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestThePartsOfAPageAreToldFromOtherPages(t *testing.T) {
+	for name, want := range map[string]bool{
+		"code.html": true, Part("code.html", 1): true, Part("code.html", 99): true,
+		"code": false, "code2.html": false, "code--2.js": false, "code--x.html": false, "index--2.html": false,
+	} {
+		if IsPartOf(name, "code.html") != want {
+			t.Errorf("%s: want %v", name, want)
 		}
 	}
 }

@@ -69,11 +69,11 @@ type layout struct {
 
 func arrange(nodes []Node, edges []Edge) *layout {
 	edges, column := columnsOf(nodes, edges)
-	l := &layout{columns: make([][]*slot, slices.Max(column)+1)}
-	boxes := make([]*slot, len(nodes))
+	l := &layout{columns: make([][]*slot, slices.Max(column)+1), strokes: make([]stroke, 0, len(edges)+1)}
+	boxes := make([]slot, len(nodes))
 	for i := range nodes {
-		boxes[i] = &slot{node: &nodes[i]}
-		l.columns[column[i]] = append(l.columns[column[i]], boxes[i])
+		boxes[i].node = &nodes[i]
+		l.columns[column[i]] = append(l.columns[column[i]], &boxes[i])
 	}
 	type lane struct {
 		from   *slot
@@ -81,7 +81,7 @@ func arrange(nodes []Node, edges []Edge) *layout {
 	}
 	lanes := map[lane]*slot{}
 	for _, e := range edges {
-		from := boxes[e.Upstream]
+		from := &boxes[e.Upstream]
 		for c := column[e.Upstream] + 1; c < column[e.Downstream]; c++ {
 			key := lane{from, e.Dashed}
 			if lanes[key] == nil {
@@ -91,7 +91,7 @@ func arrange(nodes []Node, edges []Edge) *layout {
 			}
 			from = lanes[key]
 		}
-		l.join(from, boxes[e.Downstream], e.Dashed)
+		l.join(from, &boxes[e.Downstream], e.Dashed)
 	}
 	l.place()
 	return l
@@ -126,6 +126,7 @@ func columnsOf(nodes []Node, edges []Edge) (forward []Edge, column []int) {
 		visit(at)
 	}
 	seen := map[Edge]bool{}
+	forward = make([]Edge, 0, len(edges))
 	for _, e := range edges {
 		if finished[e.Upstream] < finished[e.Downstream] {
 			e.Upstream, e.Downstream = e.Downstream, e.Upstream

@@ -1,33 +1,50 @@
 package chain
 
 import (
-	"fmt"
+	"bytes"
 	"html"
-	"html/template"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 )
 
-// SVG draws at least one node. It may shrink by a quarter to fit, and scrolls beyond that.
-func SVG(nodes []Node, edges []Edge) template.HTML {
+// WriteSVG draws at least one node. It may shrink by a quarter to fit, and scrolls beyond that.
+func WriteSVG(to *bytes.Buffer, nodes []Node, edges []Edge) {
 	const margin = 2
-	l := arrange(nodes, edges)
+	l, out := arrange(nodes, edges), drawing{to}
 	width, height := l.width+2*margin, l.height+2*margin
-	var out strings.Builder
-	out.Grow(256 * len(nodes))
-	fmt.Fprintf(&out, `<svg viewBox="-%d -%d %d %d" width="%[3]d" style="min-width:%[5]dpx">`, margin, margin, width, height, width*3/4)
+	out.put(`<svg viewBox="-# -# # #" width="#" style="min-width:#px">`, margin, margin, width, height, width, width*3/4)
 	for _, class := range []string{"faint", "", "assumed"} {
-		l.writeEdges(&out, class)
+		out.edges(l.strokes, class)
 	}
 	for _, column := range l.columns {
 		for _, s := range column {
 			if s.node != nil {
-				writeBox(&out, s)
+				out.box(s)
 			}
 		}
 	}
-	return template.HTML(out.String() + "</svg>")
+	out.put("</svg>")
+}
+
+type drawing struct{ buffer *bytes.Buffer }
+
+// put writes markup with a number in place of each "#". A large site draws millions of them, too many for fmt.
+func (d drawing) put(markup string, numbers ...int) {
+	for _, n := range numbers {
+		var before string
+		before, markup, _ = strings.Cut(markup, "#")
+		d.buffer.Write(strconv.AppendInt(append(d.buffer.AvailableBuffer(), before...), int64(n), 10))
+	}
+	d.buffer.WriteString(markup)
+}
+
+// text writes a text between two pieces of markup.
+func (d drawing) text(before, text, after string) {
+	d.buffer.WriteString(before)
+	d.buffer.WriteString(html.EscapeString(text))
+	d.buffer.WriteString(after)
 }
 
 func (s stroke) class() string {
@@ -40,42 +57,47 @@ func (s stroke) class() string {
 	return ""
 }
 
-func classAttribute(class string) string {
-	if class == "" {
-		return ""
+func (d drawing) class(class string) {
+	if class != "" {
+		d.text(` class="`, class, `"`)
 	}
-	return ` class="` + html.EscapeString(class) + `"`
 }
 
-// writeEdges draws all the edges of one class as one path.
-func (l *layout) writeEdges(out *strings.Builder, class string) {
-	var path strings.Builder
-	for _, s := range l.strokes {
+// edges draws all those of one class as one path.
+func (d drawing) edges(strokes []stroke, class string) {
+	if !slices.ContainsFunc(strokes, func(s stroke) bool { return s.class() == class }) {
+		return
+	}
+	d.put("<path")
+	d.class(class)
+	d.put(` d="`)
+	for _, s := range strokes {
 		if s.class() != class {
 			continue
 		}
 		drop := s.to.middle() - s.from.middle()
-		fmt.Fprintf(&path, "M%d %dc%d 0 %[3]d %[4]d %[5]d %[4]d", s.from.x+s.from.width, s.from.middle(), columnGap/2, drop, columnGap)
+		d.put("M# #c# 0 # # # #", s.from.x+s.from.width, s.from.middle(), columnGap/2, columnGap/2, drop, columnGap, drop)
 		if s.to.node == nil {
-			fmt.Fprintf(&path, "h%d", s.to.width)
+			d.put("h#", s.to.width)
 		}
 	}
-	if path.Len() > 0 {
-		out.WriteString("<path" + classAttribute(class) + ` d="` + path.String() + `"/>`)
-	}
+	d.put(`"/>`)
 }
 
-func writeBox(out *strings.Builder, s *slot) {
+func (d drawing) box(s *slot) {
 	n, chars := s.node, (s.width-2*padding)*10/charWidth
-	out.WriteString("\n" + `<a href="` + html.EscapeString(n.Href) + `"` + classAttribute(n.Class) + ">")
-	name, detail := fit(n.Name, chars), fit(n.Detail, chars*11/10)
+	d.text("\n"+`<a href="`, n.Href, `"`)
+	d.class(n.Class)
+	d.put(">")
+	name := fit(n.Name, chars)
 	if name != n.Name {
-		out.WriteString("<title>" + html.EscapeString(n.Name+" · "+n.Detail) + "</title>")
+		d.text("<title>", n.Name+" · "+n.Detail, "</title>")
 	}
-	left := strconv.Itoa(s.x + padding)
-	out.WriteString(`<rect x="` + strconv.Itoa(s.x) + `" y="` + strconv.Itoa(s.y) + `" width="` + strconv.Itoa(s.width) + `" height="` + strconv.Itoa(boxHeight) + `"/>`)
-	out.WriteString(`<text x="` + left + `" y="` + strconv.Itoa(s.y+19) + `">` + html.EscapeString(name))
-	out.WriteString(`<tspan x="` + left + `" dy="17">` + html.EscapeString(detail) + "</tspan></text></a>")
+	d.put(`<rect x="#" y="#" width="#" height="#"/>`, s.x, s.y, s.width, boxHeight)
+	d.put(`<text x="#" y="#"`, s.x+padding, s.y+19)
+	d.text(">", name, "")
+	d.put(`<tspan x="#" dy="17"`, s.x+padding)
+	d.text(">", fit(n.Detail, chars*11/10), "</tspan></text></a>")
 }
 
 // fit cuts text to a number of columns, of which an East Asian character takes two.

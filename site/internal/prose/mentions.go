@@ -17,6 +17,9 @@ func LinkIDs(text string, resolver Resolver) template.HTML {
 		out.WriteString(html.EscapeString(text[done:found.start]) + anchor(found.href, text[found.start:found.end]))
 		done = found.end
 	}
+	if done == 0 {
+		return template.HTML(html.EscapeString(text))
+	}
 	return template.HTML(out.String() + html.EscapeString(text[done:]))
 }
 

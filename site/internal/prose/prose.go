@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -65,8 +66,15 @@ type Converter struct {
 	// linking also finds bare addresses, which costs time at every space.
 	linking parser.Parser
 	// values knows only tags, links and images, so that a value such as "< 2*a*b" keeps its signs.
-	values parser.Parser
+	values  parser.Parser
+	outputs *sync.Pool
 }
+
+// output is a buffer that goldmark takes as it is, where it would wrap any other writer in a new one for each text.
+type output struct{ bytes.Buffer }
+
+func (o *output) Buffered() int { return o.Len() }
+func (*output) Flush() error    { return nil }
 
 // NewConverter returns a converter for CommonMark with tables, struck text, footnotes, task lists and bare addresses.
 func NewConverter() *Converter {
@@ -77,7 +85,8 @@ func NewConverter() *Converter {
 			util.Prioritized(parser.NewRawHTMLParser(), 2), util.Prioritized(extension.NewLinkifyParser(), 3),
 		),
 	)
-	return &Converter{newMarkdown(), newMarkdown(extension.Linkify).Parser(), values}
+	outputs := &sync.Pool{New: func() any { return new(output) }}
+	return &Converter{newMarkdown(), newMarkdown(extension.Linkify).Parser(), values, outputs}
 }
 
 func newMarkdown(more ...goldmark.Extender) goldmark.Markdown {
@@ -109,6 +118,10 @@ func (c *Converter) parserFor(source string) parser.Parser {
 // unless it is of a safe subset, links lead only to the web, to mail or to where the resolver
 // says, and no image is loaded but those that the resolver gives.
 func (c *Converter) HTML(t Text) (template.HTML, []Heading) {
+	markup, isPlain := plainParagraph(t)
+	if isPlain {
+		return markup, nil
+	}
 	t.Source = t.Footnotes.appendedTo(t.Source)
 	return c.set(t, c.parserFor(t.Source))
 }
@@ -130,16 +143,19 @@ func (c *Converter) set(t Text, reader parser.Parser) (template.HTML, []Heading)
 		lowerHeadings(document)
 	}
 	r := &rewriter{
-		source: source, resolver: t.Resolver, scope: t.Scope, marks: placeMarks(document, source, t.Marks),
-		footnotes: map[string]*east.Footnote{}, unplaced: map[string]bool{},
+		source: source, written: t.Source, resolver: t.Resolver, scope: t.Scope,
+		marks: placeMarks(document, source, t.Marks), footnotes: map[string]*east.Footnote{}, unplaced: map[string]bool{},
 	}
 	for _, heading := range headings {
 		r.unplaced[heading.Anchor] = heading.Level == 0
 	}
 	r.noteFootnotes(document)
 	r.children(document, false)
-	var out bytes.Buffer
-	if err := c.markdown.Renderer().Render(&out, source, document); err != nil || out.Len()-r.imageBytes > t.Limit {
+	out := c.outputs.Get().(*output)
+	defer c.outputs.Put(out)
+	out.Reset()
+	err := c.markdown.Renderer().Render(out, source, document)
+	if err != nil || out.Len()-r.imageBytes > t.Limit {
 		return asWritten(t, headings), headings
 	}
 	if !r.needsBalance {
@@ -156,7 +172,7 @@ var valueMarkup = regexp.MustCompile(`<[a-zA-Z][^<>]*>|\]\(|https?://`)
 
 // Value sets the value of a field. It is plain text unless it holds a tag, a link, an image or an address.
 func (c *Converter) Value(t Text) template.HTML {
-	if !valueMarkup.MatchString(t.Source) {
+	if !strings.ContainsAny(t.Source, "<]:") || !valueMarkup.MatchString(t.Source) {
 		return plainValue(t.Source, t.Resolver)
 	}
 	t.Source = strings.Join(strings.Fields(t.Source), " ")

@@ -13,7 +13,9 @@ import (
 
 // rewriter links the IDs in a parsed text, and makes its links and images safe.
 type rewriter struct {
-	source   []byte
+	source []byte
+	// written is source as a string.
+	written  string
 	resolver Resolver
 	scope    string
 	// marks holds those to set within each block of HTML.
@@ -94,10 +96,10 @@ func joinFollowing(text *ast.Text, source []byte) {
 // text moves all up to the last ID out of the node, which keeps the rest and the line break.
 func (r *rewriter) text(node *ast.Text) {
 	parent, whole := node.Parent(), node.Segment
-	for found := range mentions(string(r.source[whole.Start:whole.Stop]), r.resolver) {
+	for found := range mentions(r.written[whole.Start:whole.Stop], r.resolver) {
 		start, end := whole.Start+found.start, whole.Start+found.end
 		parent.InsertBefore(parent, node, ast.NewTextSegment(node.Segment.WithStop(start)))
-		parent.InsertBefore(parent, node, trusted(anchor(found.href, string(r.source[start:end]))))
+		parent.InsertBefore(parent, node, trusted(anchor(found.href, r.written[start:end])))
 		node.Segment = whole.WithStart(end)
 	}
 }

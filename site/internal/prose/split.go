@@ -30,7 +30,11 @@ func Split(document string, limit int, weigh func(number int, line string) int) 
 	start, weight, lastHeading, sinceHeading := 0, 0, 0, 0
 	cut := func(end int) {
 		shift := strings.Count(openAtStart.lines, "\n") - start
-		parts = append(parts, Part{openAtStart.lines + strings.Join(lines[start:end], ""), start + 1, shift})
+		source := openAtStart.lines + strings.Join(lines[start:end], "")
+		if source == document {
+			source = document // That lets go of the copy.
+		}
+		parts = append(parts, Part{source, start + 1, shift})
 		start = end
 	}
 	for i, line := range lines {

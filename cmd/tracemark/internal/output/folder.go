@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -147,7 +148,8 @@ func (s *stage) put(name string, content []byte) error {
 	if err := s.register(name); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(s.site, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	// O_NONBLOCK means nothing to a new file. Without it, Go makes four more system calls to set it and take it back.
+	file, err := os.OpenFile(filepath.Join(s.site, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, 0o666)
 	if err == nil {
 		_, err = file.Write(content)
 		err = errors.Join(cause(err), cause(file.Close()))
