@@ -13,7 +13,7 @@ import (
 // findDocuments reads none of them yet. A path that two repositories have is the later one's.
 func (c *catalog) findDocuments() {
 	declared := map[string][]int{}
-	for _, checkout := range c.Checkouts {
+	for _, checkout := range where(c.Repositories, func(r report.Repository) bool { return r.IsCheckout }) {
 		own := map[string][]int{}
 		for position, it := range c.Graph.Items() {
 			if it.Repo == checkout.Name && !it.IsCode() && !it.External && it.Path != "" {

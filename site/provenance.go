@@ -26,7 +26,7 @@ func (b *builder) provenancePages() []step {
 		stepFor(scannedURL, func() error { return b.publishPaths(scannedURL, "Files scanned", scanned()) }),
 		stepFor(skippedURL, func() error { return b.publishPaths(skippedURL, "Files skipped", skipped()) }),
 		stepFor(address.Provenance, func() error {
-			p := &provenancePage{b.Header, b.Sources, b.Checkouts, len(scanned()), len(skipped())}
+			p := &provenancePage{b.Header, b.Sources, b.Checkouts(), len(scanned()), len(skipped())}
 			return publish(b, page{"provenance", address.Provenance, address.Provenance, "Provenance"}, p)
 		}),
 	}

@@ -113,7 +113,8 @@ func TestTheLastGoodSiteOutlastsItsFiles(t *testing.T) {
 	t.Parallel()
 	dir := auditedService(t)
 	site, s := readFolder(t, buildSite(t, dir, "")), serve(t, dir)
-	s.expect("builder.html", http.StatusOK, "")
+	// Only this page asks git again, for the uncommitted files.
+	s.expect("provenance.html", http.StatusOK, "")
 	reconfigure(t, dir, "rules:", "rulez:")
 	for _, name := range []string{"docs", "src", "tests", ".git"} {
 		must(t, os.RemoveAll(filepath.Join(dir, name)))

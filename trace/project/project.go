@@ -70,8 +70,8 @@ func Root(dir string) (string, error) {
 type SiteQuery struct {
 	// Against is the revision to show changes since, instead of the governing baseline.
 	Against string
-	// Texts, if set, has the site hold the text of the files that it shows. It then outlasts the
-	// project and any change on the disk, but for its images. Otherwise it reads as it is asked.
+	// Texts, if set, has the site hold the text of the files that it shows. It then outlasts the project and any
+	// change on the disk, but for its images and its list of uncommitted files. Otherwise it reads as it is asked.
 	Texts *Texts
 }
 

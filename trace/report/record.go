@@ -61,7 +61,7 @@ func NewRecord(s *Site, others []OtherText, originals Originals) *Record {
 		Header: m.Header, Gate: m.Gate, Coverage: orEmpty(m.Coverage), Baselines: orEmpty(s.Baselines),
 		Changes: s.Changes, Requests: orEmpty(s.WholeRequests), UnreadRequests: orEmpty(s.UnreadRequests),
 		Reviews: orEmpty(s.Reviews), Waivers: orEmpty(m.Waivers), Findings: orEmpty(m.Findings),
-		Sources: orEmpty(s.Sources), Checkouts: s.Checkouts, Site: s, Originals: originals,
+		Sources: orEmpty(s.Sources), Checkouts: s.Checkouts(), Site: s, Originals: originals,
 		Matrices: []RecordMatrix{}, Items: []RecordItem{}, OtherTexts: orEmpty(others), Tags: orEmpty(s.Tags),
 	}
 	r.Schema = "tracemark.record/1"

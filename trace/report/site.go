@@ -47,8 +47,8 @@ type Site struct {
 
 	// Sources holds the externals and siblings.
 	Sources []Source
-	// Checkouts holds the repositories whose files were read whole, this one first.
-	Checkouts []Checkout
+	// Checkouts returns the repositories whose files were read whole, this one first. It asks git when it is first called.
+	Checkouts func() []Checkout
 	// Repositories holds this one and, across repositories, each sibling.
 	Repositories []Repository
 	// Files returns every path below their roots that a commit could carry, sorted.
@@ -101,6 +101,8 @@ type Converted struct {
 type Repository struct {
 	// Name is "" for this one.
 	Name string
+	// IsCheckout is set if its files were read whole.
+	IsCheckout bool
 	// Prefix starts each path that is below its root.
 	Prefix string
 	// SourceURL is as in [Site], for its paths less Prefix.

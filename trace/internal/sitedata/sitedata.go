@@ -14,7 +14,7 @@ import (
 // the rows and the matrices to the caller. against is the revision to show changes since, or "" for the governing
 // baseline. texts may be nil.
 //
-// All that needs git is gathered at once, so that the rest can be asked for after the product is closed.
+// All that tags and history say is gathered at once, since git may have moved on by the time that a page is asked for.
 func Gather(p *product.Product, against string, texts *Texts) (*report.Site, error) {
 	requests, shown := p.Requests(), shownFiles{p, texts.readerFor(p)}
 	c := control{p, requests, p.Histories(requests), indexFindings(p)}
@@ -37,7 +37,7 @@ func Gather(p *product.Product, against string, texts *Texts) (*report.Site, err
 		UnreadRequests: c.unreadRequests(),
 		NoCandidate:    p.Impact(nil).NoCandidate,
 		Sources:        p.Sources(),
-		Checkouts:      checkouts(p),
+		Checkouts:      sync.OnceValue(func() []report.Checkout { return checkouts(p) }),
 		Repositories:   repositories(p),
 		Files:          sync.OnceValue(func() []report.File { return files(p) }),
 		Read:           func(path string) ([]byte, error) { return readBytes(p, path) },
@@ -66,7 +66,7 @@ func types(p *product.Product) []report.Type {
 func repositories(p *product.Product) []report.Repository {
 	repositories := make([]report.Repository, len(p.Members))
 	for i, m := range p.Members {
-		repositories[i] = report.Repository{Name: m.Name, Prefix: m.ShownPrefix()}
+		repositories[i] = report.Repository{Name: m.Name, IsCheckout: m.Repo != nil, Prefix: m.ShownPrefix()}
 		if p.Provenance && m.Repo != nil {
 			repositories[i].SourceURL = sourceURL(m.Repo)
 		}

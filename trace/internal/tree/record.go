@@ -110,6 +110,28 @@ func (r *Record) Changed() (path string, changed bool) {
 	return ShownPath(r.root, slices.Min(differing)), true
 }
 
+// HasChanged is Changed without the path. It first looks at the file that was written last, which is
+// the likeliest to be saved again.
+func (r *Record) HasChanged() bool {
+	path, m := r.newest()
+	if m.isRegular && !m.holds(path) {
+		return true
+	}
+	_, changed := r.Changed()
+	return changed
+}
+
+func (r *Record) newest() (path string, newest mark) {
+	r.mutex.RLock()
+	defer r.mutex.RUnlock()
+	for other, m := range r.marks {
+		if m.isRegular && m.modified > newest.modified {
+			path, newest = other, m
+		}
+	}
+	return path, newest
+}
+
 func (l list) differing(folder string) (paths []string) {
 	for _, path := range inOneOnly(l.paths, l.again()) {
 		paths = append(paths, Join(folder, path))

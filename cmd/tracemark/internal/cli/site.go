@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -39,14 +38,6 @@ func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 			return to.deliverSite(s, r)
 		})
 	}
-}
-
-// spareMemory collects garbage sooner until restore is called. The project stays in memory
-// while pages come and go, and by default their garbage would take as much room again.
-func spareMemory() (restore func()) {
-	const growth = 50 // In percent of what is in use.
-	usual := debug.SetGCPercent(growth)
-	return func() { debug.SetGCPercent(usual) }
 }
 
 func (d *destination) deliverSite(s *session, r *report.Site) error {

@@ -60,8 +60,9 @@ func (s *liveSite) current(patience int) *edition {
 	last := cmp.Or(s.shown.Load(), &edition{})
 	// Whoever asks for a page gets a new try after a failure, whose cause need not be in a file.
 	if s.record != nil && (patience > 0 || last.failure == "") {
-		_, changed := s.record.Changed()
-		if s.lookTook = time.Since(s.lookedAt); !changed {
+		// A look that finds a change may end early, and so does not show how long one takes.
+		if !s.record.HasChanged() {
+			s.lookTook = time.Since(s.lookedAt)
 			return last
 		}
 	}
