@@ -38,8 +38,8 @@ func NewOnDemand(r *report.Site) (*OnDemand, error) {
 func (s *OnDemand) File(name string) (content []byte, err error) {
 	b := *s.builder
 	b.only = name
-	b.out.Put = func(path string, made []byte) error {
-		if path == name {
+	b.out.Put = func(url string, made []byte) error {
+		if url == name {
 			content = bytes.Clone(made)
 		}
 		return nil

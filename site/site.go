@@ -39,9 +39,11 @@ func Build(r *report.Site, out Output) error {
 	folders := b.folders()
 	planned := make([][]step, len(folders))
 	parallel.Each(len(folders), func(i int) { planned[i] = folders[i].plan() })
-	if err := b.run(interleaved(planned)); err != nil {
+	err = b.run(interleaved(planned))
+	if err != nil {
 		return err
 	}
+	// Only now are the images known. Progress would start again for them.
 	b.out.Progress = nil
 	return b.run(b.imageCopies())
 }
@@ -79,10 +81,10 @@ func (b *builder) wants(url string) bool { return b.only == "" || b.only == url 
 type step struct {
 	url  string
 	with []string
-	make func() error
+	take func() error
 }
 
-func stepFor(url string, make func() error) step { return step{url: url, make: make} }
+func stepFor(url string, take func() error) step { return step{url: url, take: take} }
 
 // folder plans the steps that fill some folders of the site. Its top is ".".
 type folder struct {
@@ -137,7 +139,7 @@ func interleaved(folders [][]step) (mixed []step) {
 func (b *builder) run(steps []step) error {
 	var done atomic.Int64
 	err := parallel.Try(len(steps), func(i int) error {
-		if err := steps[i].make(); err != nil {
+		if err := steps[i].take(); err != nil {
 			return err
 		}
 		if b.out.Progress != nil {

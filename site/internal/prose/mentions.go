@@ -35,11 +35,8 @@ func mentions(text string, resolver Resolver) iter.Seq[mention] {
 		if resolver == nil {
 			return
 		}
-		for start, end := range words(text, "-_.~/:") {
+		for start, end := range unusualWords(text) {
 			word := text[start:end]
-			if isOrdinary(word) {
-				continue
-			}
 			if href := resolver.ID(word); href != "" {
 				if !yield(mention{start, end, href}) {
 					return
@@ -54,6 +51,30 @@ func mentions(text string, resolver Resolver) iter.Seq[mention] {
 					return
 				}
 			}
+		}
+	}
+}
+
+// unusualWords yields the bounds of the words that are not ordinary. No word holds a space,
+// so it takes apart only what lies between two spaces and is not all lower-case letters.
+func unusualWords(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		from := 0
+		for at := 0; at < len(text); at++ {
+			c := text[at]
+			if c == ' ' {
+				from = at + 1
+			}
+			if c == ' ' || ('a' <= c && c <= 'z') {
+				continue
+			}
+			run, _, _ := strings.Cut(text[from:], " ")
+			for start, end := range words(run, "-_.~/:") {
+				if !isOrdinary(run[start:end]) && !yield(from+start, from+end) {
+					return
+				}
+			}
+			at = from + len(run) - 1
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/product"
@@ -42,8 +43,16 @@ func (s shownFiles) documentAt(m *product.Member, path string, items []*trace.It
 		text = page.Text
 		document.Converted = converted(page, items)
 	}
-	document.Text = strings.ToValidUTF8(text, "\uFFFD")
+	document.Text = validText(text)
 	return document, err
+}
+
+// validText asks first, which is many times quicker than mending nothing.
+func validText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 func (s shownFiles) excerpts(items []*trace.Item) ([][]report.Line, error) {
@@ -59,7 +68,7 @@ func (s shownFiles) excerpts(items []*trace.Item) ([][]report.Line, error) {
 			if err != nil {
 				return excerpts, err
 			}
-			lines = strings.Split(strings.TrimSuffix(strings.ToValidUTF8(text, "\uFFFD"), "\n"), "\n")
+			lines = strings.Split(strings.TrimSuffix(validText(text), "\n"), "\n")
 		}
 		excerpts[i] = excerpt(s.Graph, item, lines)
 	}

@@ -16,7 +16,11 @@ import (
 //
 // All that tags and history say is gathered at once, since git may have moved on by the time that a page is asked for.
 func Gather(p *product.Product, against string, texts *Texts) (*report.Site, error) {
-	requests, shown := p.Requests(), shownFiles{p, texts.readerFor(p)}
+	read, err := texts.readerFor(p)
+	if err != nil {
+		return nil, err
+	}
+	requests, shown := p.Requests(), shownFiles{p, read}
 	c := control{p, requests, p.Histories(requests), indexFindings(p)}
 	r := &report.Site{
 		Graph:          p.Graph,
@@ -43,7 +47,6 @@ func Gather(p *product.Product, against string, texts *Texts) (*report.Site, err
 		Read:           func(path string) ([]byte, error) { return readBytes(p, path) },
 	}
 	r.SourceURL = r.Repositories[0].SourceURL
-	var err error
 	r.Changes, err = c.changes(against)
 	if err != nil {
 		return nil, fmt.Errorf("cannot compare with %s: %w", against, err)

@@ -1,6 +1,7 @@
 package sitedata
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"sync/atomic"
@@ -36,18 +37,19 @@ type heldText struct {
 
 // readerFor reads all that a site may show, and returns a reader that no longer needs the disk.
 // A nil Texts reads nothing yet.
-func (t *Texts) readerFor(p *product.Product) reader {
+func (t *Texts) readerFor(p *product.Product) (reader, error) {
 	if t == nil {
-		return readAgain
+		return readAgain, nil
 	}
-	var known map[tree.Hash]string
-	if last := t.byContent.Load(); last != nil {
-		known = *last
-	}
+	known := *cmp.Or(t.byContent.Load(), &map[tree.Hash]string{})
 	held, byContent := map[*product.Member]map[string]*heldText{}, make(map[tree.Hash]string, len(known))
 	for _, m := range p.Checkouts() {
-		held[m] = hold(p, m, known)
-		for _, file := range held[m] {
+		files, err := hold(p, m, known)
+		if err != nil {
+			return nil, err
+		}
+		held[m] = files
+		for _, file := range files {
 			byContent[file.content] = file.text
 		}
 	}
@@ -58,11 +60,11 @@ func (t *Texts) readerFor(p *product.Product) reader {
 			return "", fs.ErrNotExist
 		}
 		return file.text, file.err
-	}
+	}, nil
 }
 
-// hold returns the files of a member that a page may show, by path.
-func hold(p *product.Product, m *product.Member, known map[tree.Hash]string) map[string]*heldText {
+// hold returns the files of a member that a page may show, by path. It fails if one with items cannot be read.
+func hold(p *product.Product, m *product.Member, known map[tree.Hash]string) (map[string]*heldText, error) {
 	scanned, hasItems := m.Repo.Scanned, pathsWithItems(p, m)
 	held := make(map[string]*heldText, len(hasItems))
 	var unknown []string
@@ -76,12 +78,15 @@ func hold(p *product.Product, m *product.Member, known map[tree.Hash]string) map
 			unknown = append(unknown, file.Path)
 		}
 	}
-	parallel.Each(len(unknown), func(i int) {
+	return held, parallel.Try(len(unknown), func(i int) error {
 		text, err := readAgain(m, unknown[i])
 		// The file may have changed since the scan, so it goes by what it holds now.
 		*held[unknown[i]] = heldText{tree.BlobOf(text), text, err}
+		if !hasItems[m.Shown(unknown[i])] {
+			return nil
+		}
+		return err
 	})
-	return held
 }
 
 // pathsWithItems returns those of a member's files, as the product shows them.
