@@ -61,7 +61,8 @@ func (b *builder) overviewPages() []step {
 		Findings: b.findingFigures(), Verdicts: b.verdictFigures(),
 		Coverage: each(b.Matrix().Coverage, lists.coverage), Chains: each(b.Chains(), chainsEntryOf),
 	}
-	for _, m := range slices.CompactFunc(slices.Clone(b.matrices()), func(a, b *matrix) bool { return a.Type == b.Type }) {
+	isSameType := func(a, b *matrix) bool { return a.Type == b.Type }
+	for _, m := range slices.CompactFunc(slices.Clone(b.matrices()), isSameType) {
 		p.Types = append(p.Types, typeRow{m, lists.tally("type."+m.Name, m.Heading(), m.items)})
 	}
 	p.Changed = lists.changes(b.Changes)

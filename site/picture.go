@@ -180,7 +180,9 @@ func (v view) chainOf(focus *item, reach report.Reach) *picture {
 
 // ancestorsOf gives distances to the ancestors that an item's page lists, and adds what the
 // item assumes. It leaves out those already drawn, and counts the ancestors among both.
-func (v view) ancestorsOf(focus *item, r *report.Impact, drawn map[trace.Ref]int) (above []trace.Reached, ancestors int) {
+func (v view) ancestorsOf(
+	focus *item, r *report.Impact, drawn map[trace.Ref]int,
+) (above []trace.Reached, ancestors int) {
 	waiting := map[trace.Ref]bool{}
 	for _, list := range [][]*trace.Item{r.Upstream, r.Origins} {
 		for _, ancestor := range list {

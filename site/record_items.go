@@ -89,7 +89,8 @@ func (v view) recordItem(it *item) recordItem {
 	if it.Path != "" {
 		shown.Place = v.place(it.Place())
 	}
-	if h := v.Histories[it.Item]; h != nil && (len(h.Stages) != 1 || h.Stages[0].Event != report.First || h.Unknown != "") {
+	h := v.Histories[it.Item]
+	if h != nil && (len(h.Stages) != 1 || h.Stages[0].Event != report.First || h.Unknown != "") {
 		shown.History = historyOf(h, v.describerFor(it.Repo))
 	}
 	return shown

@@ -51,7 +51,8 @@ func (v view) writeImpact(m *markup, it *item, reach report.Reach) {
 		m.add(`<p class="quiet">There is no Impacts line, because `, escaped(why), ".</p>\n")
 	}
 	if len(r.LeftOut) > 0 {
-		m.add(`<p class="note">Left out because their type is unknown: `, escaped(strings.Join(r.LeftOut, ", ")), ".</p>\n")
+		names := escaped(strings.Join(r.LeftOut, ", "))
+		m.add(`<p class="note">Left out because their type is unknown: `, names, ".</p>\n")
 	}
 	m.add(`<p class="on-screen">`, anchor(v.builderURL(it), "Open in the impact builder"), "</p>\n")
 }

@@ -70,7 +70,8 @@ func editOneLine(t *testing.T, random *rand.Rand, dir string) {
 	t.Helper()
 	files := readFolder(t, dir)
 	traced := regexp.MustCompile(`^(docs|src|tests)/.*\.(md|py)$`)
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return !traced.MatchString(name) })
+	maps.DeleteFunc(files, func(name, _ string) bool { return !traced.MatchString(name) })
+	names := slices.Sorted(maps.Keys(files))
 	name := names[random.IntN(len(names))]
 	lines := strings.SplitAfter(files[name], "\n")
 	at := random.IntN(len(lines))

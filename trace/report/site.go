@@ -4,7 +4,8 @@ import "github.com/tracemark/tracemark/trace"
 
 // Site is all that the pages of a site show. It has no JSON form.
 //
-// Its functions work out what they return when they are asked, so one page costs little. They are safe for concurrent use.
+// Its functions work out what they return when they are asked, so one page costs little.
+// They are safe for concurrent use.
 type Site struct {
 	// Header is that of Matrix.
 	Header Header
@@ -47,7 +48,8 @@ type Site struct {
 
 	// Sources holds the externals and siblings.
 	Sources []Source
-	// Checkouts returns the repositories whose files were read whole, this one first. It asks git when it is first called.
+	// Checkouts returns the repositories whose files were read whole, this one first.
+	// It asks git when it is first called.
 	Checkouts func() []Checkout
 	// Repositories holds this one and, across repositories, each sibling.
 	Repositories []Repository

@@ -106,7 +106,8 @@ func (e *edition) page(name string) (status int, page []byte) {
 		page = fmt.Appendf(nil, barePage, "No site yet", "It appears here when the error below is mended.")
 	case errors.Is(err, site.ErrNoFile):
 		status = http.StatusNotFound
-		page = fmt.Appendf(nil, barePage, "No such page", `Its item or file may be gone. <a href="/">Go to the overview</a>.`)
+		const advice = `Its item or file may be gone. <a href="/">Go to the overview</a>.`
+		page = fmt.Appendf(nil, barePage, "No such page", advice)
 	case err != nil:
 		status, heading = http.StatusInternalServerError, "This page cannot be built."
 		failure = workspace.Message(err)
