@@ -18,11 +18,12 @@ func usualHabit(sightings []*sighting, established map[place]bool) habit {
 	}
 	weights, counts := map[use]int{}, map[use]int{}
 	for _, s := range sightings {
+		if s.isCommentary {
+			continue
+		}
+		folder := path.Dir(s.file.path)
 		for _, d := range s.declarations {
-			if s.isCommentary {
-				break
-			}
-			u := use{habitOf(d), path.Dir(s.file.path), d.Item.StableID()}
+			u := use{habitOf(d), folder, d.Item.StableID()}
 			weight := byName(s.file.path, weightOf(d))
 			if s.marked[d.Item.ID] {
 				weight *= 5
@@ -54,13 +55,13 @@ func usualHabit(sightings []*sighting, established map[place]bool) habit {
 }
 
 // weightOf says how much a declaration looks like an item's own.
-func weightOf(d *extract.Declaration) int {
+func weightOf(d *declaration) int {
 	const enough = 200
 	weight := 20 + min(len(d.Item.Title)+len(d.Item.Text), enough)
 	switch {
 	case d.CitesOnly:
 		return weight / 10
-	case d.Normative():
+	case d.isNormative:
 		weight += 3 * enough
 	case d.Listed():
 		weight /= 5

@@ -27,7 +27,7 @@ func Clean(text string) string {
 		case '\uff1a':
 			return ':'
 		}
-		if unicode.Is(unicode.Zs, r) {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) {
 			return ' '
 		}
 		return r
@@ -84,6 +84,9 @@ func Word(text string) string {
 	previous := ' '
 	for i, r := range text {
 		switch {
+		case 'a' <= r && r <= 'z' && previous < utf8.RuneSelf:
+			// Most characters are these.
+			end = i + 1
 		case r < utf8.RuneSelf && previous >= utf8.RuneSelf && unicode.IsLetter(r) && IsUnspaced(previous):
 			return text[:end]
 		case IsWordRune(r):
