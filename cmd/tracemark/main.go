@@ -12,6 +12,5 @@ import (
 func main() {
 	// A closed pipe then fails the write, which is reported, instead of ending the program without a word.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	cli.PaceCollector()
-	os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

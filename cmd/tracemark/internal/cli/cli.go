@@ -51,11 +51,23 @@ type session struct {
 	stdout, stderr io.Writer
 	// progress is nil unless a project is open and standard error is a terminal.
 	progress *progress
+	// collector is nil unless the process is the command's own.
+	collector *collector
+}
+
+// Main is Run for a process that does nothing else, so that it may set the pace of the garbage collector.
+func Main(args []string, stdout, stderr io.Writer) (code int) {
+	s := &session{dir: ".", stdout: stdout, stderr: stderr, collector: startCollector()}
+	return s.run(args)
 }
 
 // Run runs one command line and returns its exit code.
 func Run(args []string, stdout, stderr io.Writer) (code int) {
 	s := &session{dir: ".", stdout: stdout, stderr: stderr}
+	return s.run(args)
+}
+
+func (s *session) run(args []string) (code int) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.warn(output.SaveFault(s.dir, parallel.Recovered(cause)))

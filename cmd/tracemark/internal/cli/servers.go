@@ -51,7 +51,7 @@ func serveCommand(app *kingpin.Application) (string, func(*session) error) {
 			fmt.Fprintf(s.stdout, "http://%s/\n", listener.Addr())
 			server.Workspace = w
 			server.Log = s.warn
-			defer spareMemory()()
+			s.collector.spareMemory()
 			return server.Serve(running, listener)
 		})
 	}
