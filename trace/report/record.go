@@ -56,24 +56,20 @@ type OtherText struct {
 
 // NewRecord takes the record from what a site shows. No list in it is nil.
 func NewRecord(s *Site, others []OtherText, originals Originals) *Record {
-	m := s.Matrix
+	m := s.Matrix()
 	r := &Record{
 		Header: m.Header, Gate: m.Gate, Coverage: orEmpty(m.Coverage), Baselines: orEmpty(s.Baselines),
 		Changes: s.Changes, Requests: orEmpty(s.WholeRequests), UnreadRequests: orEmpty(s.UnreadRequests),
 		Reviews: orEmpty(s.Reviews), Waivers: orEmpty(m.Waivers), Findings: orEmpty(m.Findings),
-		Sources: orEmpty(s.Sources), Checkouts: s.Checkouts, Site: s, Originals: originals,
+		Sources: orEmpty(s.Sources), Checkouts: s.Checkouts(), Site: s, Originals: originals,
 		Matrices: []RecordMatrix{}, Items: []RecordItem{}, OtherTexts: orEmpty(others), Tags: orEmpty(s.Tags),
 	}
 	r.Schema = "tracemark.record/1"
-	for _, chains := range s.Chains {
+	for _, chains := range s.Chains() {
 		r.Matrices = append(r.Matrices, RecordMatrix{chains.From().Type, orEmpty(chains.Rows), chains.Refused})
 	}
-	histories := map[trace.Ref]*History{}
-	for _, entry := range s.Entries {
-		histories[entry.Ref()] = entry.History
-	}
 	for _, row := range m.Rows {
-		r.Items = append(r.Items, RecordItem{row, row.Text, histories[row.Ref()]})
+		r.Items = append(r.Items, RecordItem{row, row.Text, s.Histories[row.Item]})
 	}
 	return r
 }
