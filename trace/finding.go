@@ -56,9 +56,14 @@ type Finding struct {
 	Related []Place `json:"-"`
 	// Key tells a violation from others of its code, item and file. It holds the message's facts in fixed words.
 	Key string `json:"-"`
+	// Slip is set where another word would settle this finding.
+	Slip *Slip `json:"-"`
 	// Setting is set where one line of configuration would settle this finding and others like it.
 	Setting Setting `json:"-"`
 }
+
+// Slip is a word as it is written, and as it was probably meant.
+type Slip struct{ Written, Meant string }
 
 // Setting is what many findings have in common. Those with an equal Setting have one cause.
 type Setting struct {

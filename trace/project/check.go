@@ -26,8 +26,6 @@ type CheckQuery struct {
 	NewSince string
 	// All has text and Markdown list each finding, also where many have one cause.
 	All bool
-	// Columns has each finding say where on its line its ID stands. That reads their files again.
-	Columns bool
 }
 
 // Check lists every finding. It returns an error when it cannot judge.
@@ -67,9 +65,6 @@ func (p *Project) Check(query CheckQuery) (*report.Check, error) {
 	if query.Strict {
 		r.Notices = append(r.Notices, p.product.WithoutRules()...)
 	}
-	if query.Columns {
-		p.addColumns(r.Findings)
-	}
 	r.SharedCauses = report.SharedCauses(r.Findings)
 	r.Passed = !slices.ContainsFunc(r.Findings, r.Fails)
 	if undated := p.product.Undated(); query.Strict && r.Passed && len(undated) > 0 {
@@ -98,22 +93,6 @@ func (p *Project) markKnown(r *report.Check, revision string) error {
 	}
 	r.NewSince = revision
 	return nil
-}
-
-// addColumns passes over the findings of siblings, and those of files that cannot be read.
-func (p *Project) addColumns(findings []trace.Finding) {
-	var path string
-	var lines []string
-	for i, f := range findings {
-		if f.Path != path {
-			text, _ := p.own.Files.ReadPath(f.Path)
-			path = f.Path
-			lines = strings.Split(text, "\n")
-		}
-		if f.Line >= 1 && f.Line <= len(lines) {
-			findings[i].Columns = finding.ColumnsOf(f, lines[f.Line-1])
-		}
-	}
 }
 
 // count fills in how much was read. With nothing read, a pass would mean nothing.

@@ -65,9 +65,8 @@ func TestMemoryNeverChangesAnAnswer(t *testing.T) {
 func TestAFindingKnowsItsColumnsAndRelatedPlaces(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, basic(files{"src/a.py": "# Implements: REQ-10, REQ-100\n", "docs/more.md": "\n## REQ-2 Again\n"}))
-	check, err := r.check(project.CheckQuery{Columns: true})
-	r.must(err)
-	expect(t, "findings", describe(check.Findings, func(f trace.Finding) string {
+	findings := r.open(project.Options{}).Findings(func(string) bool { return true })
+	expect(t, "findings", describe(findings, func(f trace.Finding) string {
 		return fmt.Sprint(f.Code, " ", f.Place, " ", f.Columns, " ", f.Related)
 	}), "duplicate-id docs/more.md:2 {4 9} [docs/base.md:2] | unknown-id src/a.py:1 {23 30} []")
 }

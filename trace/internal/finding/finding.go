@@ -63,23 +63,39 @@ func In(code codes.Code, at trace.Place, id string, text Text, fix string) trace
 	return found
 }
 
-// ColumnsOf returns where the finding's ID stands in the text of its line, or zero if it does not.
+// ColumnsOf returns where the word that a finding is about stands in the text of its line, or zero if it does not.
+// An ID may be written without its sibling or its folder.
 func ColumnsOf(f trace.Finding, line string) trace.Columns {
-	for from := 0; f.ID != ""; {
-		offset := strings.Index(line[from:], f.ID)
+	forms := []string{f.ID, f.ID[strings.LastIndexAny(f.ID, "/:")+1:]}
+	if f.Slip != nil {
+		forms = append([]string{f.Slip.Written}, forms...)
+	}
+	for _, form := range forms {
+		found := WordsIn(line, form)
+		if len(found) > 0 {
+			return found[0]
+		}
+	}
+	return trace.Columns{}
+}
+
+// WordsIn returns each place where a word stands whole in a line.
+func WordsIn(line, word string) (found []trace.Columns) {
+	for from := 0; word != ""; {
+		offset := strings.Index(line[from:], word)
 		if offset < 0 {
 			break
 		}
 		start := from + offset
-		end := start + len(f.ID)
+		end := start + len(word)
 		before, _ := utf8.DecodeLastRuneInString(line[:start])
 		after, _ := utf8.DecodeRuneInString(line[end:])
 		if !ident.IsWordRune(before) && !ident.IsWordRune(after) {
-			return trace.Columns{Start: start + 1, End: end + 1}
+			found = append(found, trace.Columns{Start: start + 1, End: end + 1})
 		}
 		from = end
 	}
-	return trace.Columns{}
+	return found
 }
 
 // Sorted orders findings by kind and place, in place, and drops repeats. It never returns nil.

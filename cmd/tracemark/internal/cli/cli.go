@@ -39,7 +39,7 @@ func commands() []command {
 	return []command{
 		initCommand, impactCommand, showCommand, checkCommand, changeCommand, riskCommand, siteCommand, exportCommand,
 		newRequestCommand, acceptCommand, closeCommand, reviewCommand, nextIDCommand, renameCommand,
-		serveCommand, mcpCommand,
+		serveCommand, mcpCommand, lspCommand,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
+	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/lsp"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/tools"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/web"
 	"github.com/tracemark/tracemark/cmd/tracemark/internal/server/workspace"
@@ -25,6 +26,23 @@ func mcpCommand(app *kingpin.Application) (string, func(*session) error) {
 		return policy.run(s, func(running context.Context, w *workspace.Workspace) error {
 			return tools.Serve(running, w, os.Stdin, s.stdout)
 		})
+	}
+}
+
+func lspCommand(app *kingpin.Application) (string, func(*session) error) {
+	cmd := app.Command("lsp", "Help while writing: answer an editor over the Language Server Protocol, "+
+		"on standard input and output.\n\nExample: tracemark lsp --results junit.xml")
+	var options project.Options
+	offerSources(cmd, &options)
+	cmd.Flag("stdio", "Changes nothing. Some editors always pass it.").Bool()
+	return cmd.FullCommand(), func(s *session) error {
+		open := func(folder string) (*workspace.Workspace, error) {
+			if s.dir != "." || folder == "" {
+				folder = s.dir
+			}
+			return workspace.New(folder, options, s.warn)
+		}
+		return lsp.Serve(context.Background(), open, os.Stdin, s.stdout)
 	}
 }
 
@@ -60,14 +78,19 @@ func serveCommand(app *kingpin.Application) (string, func(*session) error) {
 // serverPolicy holds the flags that whoever starts a server sets, and that no caller can change.
 type serverPolicy struct{ options project.Options }
 
-func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
-	offerBaseline(cmd, &p.options)
+// offerSources defines the flags that say what any server reads.
+func offerSources(cmd *kingpin.CmdClause, options *project.Options) {
+	offerBaseline(cmd, options)
 	cmd.Flag("results",
 		"Read verdicts from this JUnit XML, TRX or go test -json report, afresh for each answer. Repeatable.").
-		PlaceHolder("FILE").StringsVar(&p.options.Results)
+		PlaceHolder("FILE").StringsVar(&options.Results)
 	cmd.Flag("across-repos",
 		"Read the siblings, and theirs in turn, as one graph with this repository. A diff stays within this one.").
-		BoolVar(&p.options.AcrossRepos)
+		BoolVar(&options.AcrossRepos)
+}
+
+func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
+	offerSources(cmd, &p.options)
 	cmd.Flag("codegraph", "Let risk ask the CodeGraph program that is on the PATH.").BoolVar(&p.options.CodeGraph)
 	cmd.Flag("provenance", "Name the commit, the dirty state and the tool's version. On by default.").
 		Default("true").BoolVar(&p.options.Provenance)

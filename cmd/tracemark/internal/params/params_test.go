@@ -25,7 +25,7 @@ func TestPathsAreJudgedByTheirText(t *testing.T) {
 func TestEachFieldOfAQueryHasOneParameter(t *testing.T) {
 	t.Parallel()
 	expectOneForEachField(t, Impact)
-	expectOneForEachField(t, PrintedCheck, "Columns")
+	expectOneForEachField(t, PrintedCheck)
 	expectOneForEachField(t, Show)
 	expectOneForEachField(t, Risk)
 	expectOneForEachField(t, PrintedChange)

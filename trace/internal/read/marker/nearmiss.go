@@ -114,6 +114,7 @@ func misspelling(line int, id, written, meant string) trace.Finding {
 		finding.KeyNoLink.Say("%q is not a link, so %s is not linked", written, id),
 		fmt.Sprintf("write %q, or add this spelling to the link's spellings", meant))
 	found.Setting = finding.NewSpelling(written, meant)
+	found.Slip = &trace.Slip{Written: written, Meant: strings.TrimSuffix(meant, ":")}
 	return found
 }
 

@@ -67,8 +67,17 @@ func (w *Workspace) NewRecord() *project.Record { return project.NewRecord(w.roo
 
 // Read scans the project for one caller alone, who asks the record whether the files changed meanwhile.
 func (w *Workspace) Read(record *project.Record, use func(*project.Project) error) error {
+	return w.ReadUnsaved(nil, record, use)
+}
+
+// Root returns the project's folder, with no symlinks in it.
+func (w *Workspace) Root() string { return w.root }
+
+// ReadUnsaved is Read with some texts in place of the files at their absolute paths.
+func (w *Workspace) ReadUnsaved(unsaved map[string]string, record *project.Record, use func(*project.Project) error) error {
 	options := w.options
 	options.Record = record
+	options.Unsaved = unsaved
 	return w.Contain(func() error {
 		p, err := project.Open(w.root, options)
 		if err != nil {
