@@ -124,6 +124,9 @@ func TestOnlyAClaimInACommentLinks(t *testing.T) {
 		"src/after.py":    linked("'''Example:\n    run()\n\nImplements: REQ-1\n'''"),
 		"src/tag.c":       linked("/** Stops the motor @llr REQ-1 */"),
 		"src/german.py":   {"# Früher einmal Implements: REQ-1", ".", "", "unreadable-marker REQ-1"},
+		"src/clause.py":   {"# Once the probe exists, Implements: REQ-1", ".", "", "unreadable-marker REQ-1"},
+		"src/comma.py":    none("# Note: for example, Implements: REQ-1"),
+		"src/fields.py":   linked("# Priority: high, Implements: REQ-1"),
 		"src/unknown.c": {
 			"// @safety REQ-1\n\n// @safety REQ-2\n\n// Erfüllt:\n//   REQ-3\n\n// See: REQ-1\n\n// @other REQ-99", ".", "",
 			"unknown-tag @safety | unknown-tag Erfüllt:",

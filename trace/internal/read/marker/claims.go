@@ -27,7 +27,7 @@ var (
 	disownsLine = lazy.Regexp(`(^|\W)(` + toDoWords + `|(?i:e\.g\.))(\W|$)|(?i:@to-?do\b|\bto-?do ?[:(–—-])`)
 	// disownsClause matches the end of a clause that denies what follows, or gives it as an example.
 	disownsClause = lazy.Regexp(`(?i)(^|\PL)(not|never|no longer|\pL+n['’]t|formerly|previously|used to|will|would|` +
-		`for example|such as|nicht|nicht mehr|não|pas|не)( yet| fully)?[\s*_@\\:]*$|` +
+		`for example|such as|nicht|nicht mehr|não|pas|не)( yet| fully)?[\s*_@\\:,]*$|` +
 		`\b` + notDone + `[^.;]*[(:]\s*$|` +
 		`(^|[.;] )\W*(was|old|removed|obsolete|planned|not yet|examples?|usage)\s*[:,–—-][\s*_@\\]*$`)
 	// toDoNote matches a note after the targets that says that the work is still to do.
@@ -97,8 +97,12 @@ func (v *Vocabulary) endsInToDo(value string, markers extract.Markers) bool {
 }
 
 // endsInProse reports whether text ends in a word that is no ID, so that what follows goes on with its sentence.
+// A comma does not end a sentence, but it does end a field, as in "Priority: high, Verifies: REQ-1".
 func (v *Vocabulary) endsInProse(text string) bool {
 	text = strings.TrimRight(text, decoration)
+	if !strings.Contains(text, ":") {
+		text = strings.TrimSuffix(text, ",")
+	}
 	last, _ := utf8.DecodeLastRuneInString(text)
 	word := text[strings.LastIndexAny(text, " ,;:([")+1:]
 	return ident.IsWordRune(last) && !ident.Resembles(word) && v.leadingTarget(word) == ""
