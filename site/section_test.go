@@ -65,6 +65,7 @@ func TestEverySectionOfAnImpactReachesEveryFormat(t *testing.T) {
 		Starts:     []*trace.Item{item("REQ-1")},
 		Downstream: []trace.Reached{{Item: item("REQ-2"), Distance: 1, Via: &trace.Link{From: "REQ-2", To: "REQ-1"}}},
 		Upstream:   []*trace.Item{item("REQ-3")},
+		Reassessed: []*trace.Item{item("REQ-5")},
 		Origins:    []*trace.Item{item("REQ-4")},
 	}
 	var text, markdown, html strings.Builder
@@ -128,8 +129,9 @@ func expectSection(t *testing.T, name string, format render.Format, s render.Sec
 		return span.Text
 	}}
 	for _, row := range s.Rows {
-		if !strings.Contains(rest, names.Line(row.Head)) {
-			t.Errorf("%s lacks %q under %q", name, names.Line(row.Head), title)
+		start, _, _ := strings.Cut(names.Line(row.Head), " · ")
+		if !strings.Contains(rest, start) {
+			t.Errorf("%s lacks %q under %q", name, start, title)
 		}
 	}
 }

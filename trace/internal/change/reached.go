@@ -144,7 +144,7 @@ func (r *reacher) addMarked(user risk.User, marks markers) {
 			continue
 		}
 		r.isCited[m.to] = true
-		r.addUpward(user, m.to, user.ID+" "+m.Kind+" it")
+		r.addUpward(user, m.to, linkedBy(user.ID, m.Kind))
 		for _, below := range r.After.Trace.Downstream(m.to.Ref()) {
 			if below.Type == trace.TypeTest {
 				r.addLinkedTest(user, below.Item, below.Via)
@@ -152,6 +152,8 @@ func (r *reacher) addMarked(user risk.User, marks markers) {
 		}
 	}
 }
+
+func linkedBy(name, kind string) string { return "linked from " + name + " (" + kind + ")" }
 
 // addUpward adds an item and its ancestors, with the tests that link straight to them.
 func (r *reacher) addUpward(user risk.User, item *trace.Item, because string) {
@@ -167,7 +169,7 @@ func (r *reacher) addUpward(user risk.User, item *trace.Item, because string) {
 	}
 	for link, above := range r.After.Trace.LinksFrom(item.Ref()) {
 		if !link.Assumption {
-			r.addUpward(user, above, item.Name()+" "+link.Kind+" it")
+			r.addUpward(user, above, linkedBy(item.Name(), link.Kind))
 		}
 	}
 }
