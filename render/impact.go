@@ -25,6 +25,7 @@ func ImpactSections(r *report.Impact) []Section {
 			Title: "downstream", TextTitle: "downstream, by item type", Downstream: r, IfEmpty: noneObserved,
 			Anchor: "downstream",
 		},
+		{Title: "to be assessed again", Rows: itemRows(r.Reassessed, verdicts)},
 		{Title: "upstream, on the way to the origins", Rows: itemRows(r.Upstream, verdicts)},
 		{
 			Title: "origins", TextTitle: "upstream origins of the starting items",

@@ -83,7 +83,7 @@ func partsOf(draft *report.Draft) requestParts {
 	others := where(r.Downstream, func(reached trace.Reached) bool { return !draft.IsTest(reached) })
 	paths := r.Paths()
 	starts := each(r.Starts, func(start *trace.Item) Row { return itemRow(start, nil, line("is to change")) })
-	reassessed := each(draft.Reassessed, func(item *trace.Item) Row { return itemRow(item, nil, line("is to be assessed again")) })
+	reassessed := each(r.Reassessed, func(item *trace.Item) Row { return itemRow(item, nil, line("is to be assessed again")) })
 	return requestParts{
 		ID: draft.ID(), Title: Printable(escape(draft.Title)), Impacts: Printable(impactsList(r)),
 		Fields: part(func(p markdownPage) {

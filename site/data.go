@@ -163,6 +163,7 @@ type edgeRecord struct {
 	To         int    `json:"to"`
 	Kind       string `json:"kind"`
 	Assumption bool   `json:"assumption,omitempty"`
+	Reassess   bool   `json:"reassess,omitempty"`
 }
 
 func (b *builder) graphRecord() graphRecord {
@@ -185,7 +186,7 @@ func (b *builder) graphRecord() graphRecord {
 		}
 		node.Place = render.PlaceOf(it.Item)
 		node.Up = each(it.Upstream, func(l *trace.Link) edgeRecord {
-			return edgeRecord{b.byRef(l.Upstream()).position, l.Kind, l.Assumption}
+			return edgeRecord{b.byRef(l.Upstream()).position, l.Kind, l.Assumption, l.Reassess}
 		})
 		return node
 	})

@@ -14,6 +14,8 @@ type Link struct {
 	Line  int    `json:"line"`
 	// An Assumption carries impact downstream but gives neither ancestry nor coverage.
 	Assumption bool `json:"assumption,omitempty"`
+	// Reassess is set if a change at its downstream end has its upstream end assessed again.
+	Reassess bool `json:"reassess,omitempty"`
 	// An Outdated link cites an older revision of To. It carries impact but gives no coverage.
 	Outdated bool `json:"outdated,omitempty"`
 	// Artifact is the OpenFastTrace artifact type that the downstream end claims, such as "utest".

@@ -240,7 +240,7 @@ func TestTheBuilderAgreesWithTheCommandLine(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct{ dir, flags string }{
 		{audited, "--results junit.xml"}, {audited + "/../client", ""}, {ledgerOf(t, audited), "--across-repos --results ../service/junit.xml"}, {alone + "/client", ""}, {hostileProject(t), ""},
-		{chainProject(t, 30), ""}, {randomFolder(t, 1), ""}, {randomFolder(t, 2), ""}, {randomFolder(t, 3), ""},
+		{"../../testdata/pump", ""}, {chainProject(t, 30), ""}, {randomFolder(t, 1), ""}, {randomFolder(t, 2), ""}, {randomFolder(t, 3), ""},
 	} {
 		root := fileURL(buildSite(t, c.dir, c.flags))
 		var ids []string

@@ -94,6 +94,7 @@
       impact.leftOut.length > 0 && note(`Left out because their type is unknown: ${names(impact.leftOut)}.`),
       element("h2", {}, "Downstream"),
       impact.groups.length ? impact.groups.map((each) => group(impact, each)) : quiet("None observed here."),
+      impact.reassessed.length > 0 && list("To be assessed again", impact.reassessed),
       impact.upstream.length > 0 && list("Upstream, on the way to the origins", impact.upstream),
       list("Origins", impact.origins),
       element("h2", {}, "Limits of this run"),

@@ -29,12 +29,14 @@
     starts.forEach(climb);
     above.forEach(climb);
     const ancestors = [...above].sort(ascending);
-    const byName = [...reached.keys()].sort((a, b) => nodes[a].rank - nodes[b].rank);
+    const toReassess = starts.flatMap((at) => nodes[at].up ?? []).filter((edge) => edge.reassess && !reached.has(edge.to));
+    const reassessed = [...new Set(toReassess.map((edge) => edge.to))].sort(ascending);
+    const byName = [...reached.keys(), ...reassessed].sort((a, b) => nodes[a].rank - nodes[b].rank);
     const notices = graph.notices.map((notice) => notice.message);
     const ambiguous = graph.ambiguous.filter((meant) => meant.some((at) => reached.has(at))).length;
     if (ambiguous) notices.push(`links: ${count(ambiguous, "ambiguous citation")} may concern these items, and none of those is followed`);
     return {
-      starts, reached, downstream, notices,
+      starts, reached, downstream, reassessed, notices,
       groups: types.map((_, at) => downstream.filter((entry) => nodes[entry.at].type === at)).filter((entries) => entries.length)
         .map((entries) => ({ type: nodes[entries[0].at].as ?? types[nodes[entries[0].at].type], entries })),
       upstream: ancestors.filter((at) => !nodes[at].origin && reached.get(at)?.distance !== 0),
@@ -110,6 +112,7 @@
       impact.leftOut.length ? `Left out because their type is unknown are ${impact.leftOut.map(name).map(code).join(", ")}.` : [],
       section("Starting items", impact.starts.map(describe)),
       section("Downstream", impact.downstream.map(explain)),
+      impact.reassessed.length ? section("To be assessed again", impact.reassessed.map(describe)) : [],
       impact.upstream.length ? section("Upstream, on the way to the origins", impact.upstream.map(describe)) : [],
       section("Origins", impact.origins.map(describe)),
       section("Limits of this run", [

@@ -159,6 +159,8 @@ func TestALinkCanHaveItsUpstreamEndAssessedAgain(t *testing.T) {
 	draft, err := tm.open(project.Options{}).Draft(project.DraftQuery{IDs: []string{"REQ-1"}, Title: "Slower"})
 	tm.must(err)
 	expect(t, "the draft", draft.Impact.Candidate, "RC-1 | REQ-1")
+	expect(t, "the impact", tm.impact("REQ-1").Candidate, "RC-1 | REQ-1")
+	expect(t, "the impact of both ends", tm.impact("REQ-1", "RC-1").Candidate, "RC-1 | REQ-1")
 	tm.typed(qa, "CR-1", "accepted", "REQ-1").reword("999", "500", "CR-1").must(tm.review("DSN-1"))
 	tm.tag("v2").expectOpen("tagged", "request-open CR-1 | suspect RC-1 REQ-1")
 	expectError(t, tm.close("CR-1"), "RC-1")

@@ -49,7 +49,6 @@ func (p *Project) Draft(query DraftQuery) (*report.Draft, error) {
 	if draft.Template, err = p.readTemplate(policy.ChangeRequests); err != nil {
 		return nil, err
 	}
-	p.addReassessed(draft)
 	draft.IsTest = func(r trace.Reached) bool {
 		return r.Type == trace.TypeTest || (!r.IsCode() && !r.Via.Assumption && p.own.Config.Verifies(r.Via.Kind, r.Type))
 	}
@@ -87,29 +86,6 @@ func (p *Project) draftSubject(query DraftQuery) (impact *report.Impact, change 
 	impact.Candidate = joinIDs(impact.Candidate, change.Candidate)
 	impact.LeftOut = joinIDs(impact.LeftOut, change.LeftOut)
 	return impact, change, nil
-}
-
-func (p *Project) addReassessed(draft *report.Draft) {
-	starts := slices.Clone(draft.Impact.Starts)
-	if draft.Change != nil {
-		for _, item := range draft.Change.Items {
-			if item.Relation == report.Changed {
-				starts = append(starts, item.Item)
-			}
-		}
-	}
-	for _, start := range starts {
-		for link, above := range p.product.Graph.LinksFrom(start.Ref()) {
-			kind := p.own.Config.Link(link.Kind)
-			if kind == nil || !kind.Reassess || slices.Contains(starts, above) || slices.Contains(draft.Reassessed, above) {
-				continue
-			}
-			draft.Reassessed = append(draft.Reassessed, above)
-			if p.product.IsCovered(above) {
-				draft.Impact.Candidate = joinIDs(draft.Impact.Candidate, []string{above.Name()})
-			}
-		}
-	}
 }
 
 // impactOfDraft also takes the configuration's file, which a request lists in order to weaken it.

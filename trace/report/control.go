@@ -163,8 +163,6 @@ type Draft struct {
 	// Required holds the fields that the request will need to be accepted.
 	Required []string
 	Impact   *Impact
-	// Reassessed holds the items above the starts that a change makes suspects of. Impact's candidate has the covered ones.
-	Reassessed []*trace.Item
 	// IsTest tells the manual and automated tests among the items downstream.
 	IsTest func(trace.Reached) bool
 	// Change is nil unless the request is drafted from a diff. Impact then holds its candidate too.

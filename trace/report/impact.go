@@ -16,6 +16,8 @@ type Impact struct {
 	// Upstream holds the ancestors of the starts that are neither origins nor starts.
 	Upstream []*trace.Item `json:"upstream"`
 	Origins  []*trace.Item `json:"origins"`
+	// Reassessed holds the items above the starts that a change to those makes suspects of, such as risk controls.
+	Reassessed []*trace.Item `json:"reassessed,omitempty"`
 	ImpactsLine
 	// Verdicts is nil unless test results were given or typed.
 	Verdicts []Verdict `json:"verdicts,omitzero"`
@@ -41,9 +43,9 @@ func (r *ImpactsLine) Line() string {
 	return "Impacts: " + strings.Join(r.Candidate, ", ")
 }
 
-// Affected returns the starts and the downstream items.
+// Affected returns the starts, the items that are assessed again, and those downstream.
 func (r *Impact) Affected() []*trace.Item {
-	items := slices.Clone(r.Starts)
+	items := slices.Concat(r.Starts, r.Reassessed)
 	for _, reached := range r.Downstream {
 		items = append(items, reached.Item)
 	}

@@ -306,7 +306,7 @@ func (t *tracer) stillCovers(old, above *trace.Item) bool {
 func (t *tracer) addReassessed(changed []*touch) {
 	for _, ref := range refsIn(view{Side: t.After}, changed) {
 		for link, to := range t.After.Trace.LinksFrom(ref) {
-			if kind := t.After.Config.Link(link.Kind); kind != nil && kind.Reassess {
+			if link.Reassess {
 				t.add(to, report.Upstream, t.After.Trace.Item(ref).Name()+" (to be assessed again)")
 			}
 		}

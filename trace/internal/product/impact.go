@@ -28,12 +28,31 @@ func (p *Product) Arrange(starts []*trace.Item, downstream []trace.Reached, ance
 			r.Upstream = append(r.Upstream, ancestor)
 		}
 	}
+	r.Reassessed = p.reassessed(r)
 	byType := p.CompareTypes()
 	slices.SortStableFunc(r.Downstream, func(a, b trace.Reached) int { return byType(a.Type, b.Type) })
 	return r
 }
 
-// LineOf returns the Impacts line for the starts and the downstream items of a report.
+// reassessed returns, by ID, what the starts have assessed again and the report does not list as affected yet.
+func (p *Product) reassessed(r *report.Impact) (items []*trace.Item) {
+	for _, start := range r.Starts {
+		for link, above := range p.Graph.LinksFrom(start.Ref()) {
+			if link.Reassess {
+				items = append(items, above)
+			}
+		}
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	affected := r.Affected()
+	items = slices.DeleteFunc(items, func(item *trace.Item) bool { return slices.Contains(affected, item) })
+	slices.SortFunc(items, trace.CompareItems)
+	return slices.Compact(items)
+}
+
+// LineOf returns the Impacts line for the affected items of a report.
 func (p *Product) LineOf(r *report.Impact) report.ImpactsLine {
 	hasBaselines := slices.ContainsFunc(p.Members, func(m *Member) bool { return len(m.Config.Baselines) > 0 })
 	return ImpactsLine(r.Affected(), p.IsCovered, hasBaselines, "no starting or downstream item has a type that a baseline covers")

@@ -173,7 +173,7 @@ func (l *linker) join(at citing, cited *trace.Item) *trace.Link {
 		link := &trace.Link{
 			From: from.ID, FromRepo: from.Repo, To: to.ID, ToRepo: to.Repo, Kind: u.Name,
 			Path: at.file.Path, Sheet: at.Sheet, Line: at.Line,
-			Assumption: u.Assumption || at.Manner == extract.InPlan, Artifact: at.Artifact,
+			Assumption: u.Assumption || at.Manner == extract.InPlan, Reassess: u.Reassess, Artifact: at.Artifact,
 		}
 		if revisioned, ok := ident.ParseRevisioned(from.ID); ok && from.Key != "" {
 			link.Artifact = revisioned.Artifact
