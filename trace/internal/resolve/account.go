@@ -49,7 +49,7 @@ func (l *linker) reportedIDs(files []*extract.File) map[trace.Ref]bool {
 		}
 	}
 	add(l.findings)
-	add(l.declarations.faults)
+	add(l.faults)
 	for _, file := range files {
 		add(file.Findings)
 	}

@@ -64,7 +64,7 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 // finish does all that depends on the links of every file. The result has no graph yet.
 func (l *linker) finish(files []*extract.File) *Result {
 	d := l.declarations
-	w := &workings{files: files, declared: *d, linked: l.linked.frozen(), sources: l.sources}
+	w := &workings{files: files, declared: *d, linked: l.frozen(), sources: l.sources}
 	l.linkSeconds(d.seconds)
 	w.linked.hasClauses = l.hasClauses
 	w.ofSeconds = l.links[len(w.linked.links):]
