@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -8,50 +9,59 @@ import (
 	"sync/atomic"
 )
 
-// Left alone, the garbage collector runs whenever the heap has doubled, which is dozens of times while a scan's heap
-// is still small. So the heap may grow to smallHeap freely, and beyond that by the usual percentage.
+// Left alone, the garbage collector runs whenever the heap has doubled. That is dozens of times while a scan's heap is
+// still small, and too seldom once it is not. So the program may take freeMemory while it keeps less than smallHeap.
+// After that, only the part of the heap beyond smallHeap may double.
 const (
-	smallHeap     = 64 << 20
-	usualGrowth   = 100
-	sparingGrowth = 40
-	// runtimeMinimum is the heap below which Go does not collect, at a growth of 100%.
-	runtimeMinimum = 4 << 20
+	freeMemory = 104 << 20
+	smallHeap  = 56 << 20
+	// These are percentages by which the heap may grow between two collections. A server must also answer quickly.
+	leastGrowth, serverGrowth, usualGrowth = 25, 40, 100
 )
 
 // collector sets the garbage collector's pace after each collection. A nil one leaves that alone.
-type collector struct{ isSparing atomic.Bool }
+type collector struct{ mostGrowth atomic.Int64 }
 
-// startCollector returns nil if the user has set GOGC.
+// startCollector returns nil if the user has set a pace.
 func startCollector() *collector {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return nil
 	}
 	c := &collector{}
-	c.pace()
+	c.limitGrowth(usualGrowth)
+	c.adjust()
 	return c
 }
 
-// spareMemory is for work that keeps the project in memory while pages come and go,
+// limitGrowth is for work that keeps the project in memory while pages come and go,
 // whose garbage would otherwise take as much room again.
-func (c *collector) spareMemory() {
+func (c *collector) limitGrowth(percent int64) {
 	if c != nil {
-		c.isSparing.Store(true)
+		c.mostGrowth.Store(percent)
 	}
 }
 
-func (c *collector) pace() {
+func (c *collector) adjust() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	least := usualGrowth
-	if c.isSparing.Load() {
-		least = sparingGrowth
-	}
-	debug.SetGCPercent(growthFor(live[0].Value.Uint64(), least))
+	p := c.paceFor(live[0].Value.Uint64())
+	debug.SetMemoryLimit(p.limit)
+	debug.SetGCPercent(p.growth)
 	// Nothing refers to this object, so the next collection cleans it up.
-	runtime.AddCleanup(new(*int), (*collector).pace, c)
+	runtime.AddCleanup(new(*int), (*collector).adjust, c)
 }
 
-// growthFor returns by how many percent a heap may grow before the next collection.
-func growthFor(live uint64, least int) int {
-	return max(int(100*smallHeap/max(live, runtimeMinimum))-100, least)
+// pace says when to collect next: at a limit in bytes, or once the heap has grown by a percentage.
+type pace struct {
+	limit  int64
+	growth int
+}
+
+func (c *collector) paceFor(live uint64) pace {
+	const noLimit, anyGrowth = math.MaxInt64, -1
+	if live < smallHeap {
+		return pace{freeMemory, anyGrowth}
+	}
+	growth := max(int(100*(live-smallHeap)/live), leastGrowth)
+	return pace{noLimit, min(growth, int(c.mostGrowth.Load()))}
 }

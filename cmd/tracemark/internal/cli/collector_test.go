@@ -1,11 +1,19 @@
 package cli
 
-import "testing"
+import (
+	"math"
+	"testing"
+)
 
-func TestOnlyASmallHeapGrowsFreely(t *testing.T) {
-	for live, want := range map[uint64]int{0: 1500, 16 << 20: 300, 32 << 20: 100, 1 << 30: 100} {
-		if got := growthFor(live, usualGrowth); got != want {
-			t.Errorf("a heap of %d bytes may grow by %d%%, want %d%%", live, got, want)
+// A limit below what is kept would have the collector run without a pause.
+func TestOnlyASmallHeapHasALimit(t *testing.T) {
+	var c collector
+	c.limitGrowth(usualGrowth)
+	for live, want := range map[uint64]pace{
+		0: {freeMemory, -1}, smallHeap: {math.MaxInt64, leastGrowth}, 10 * smallHeap: {math.MaxInt64, 90},
+	} {
+		if got := c.paceFor(live); got != want {
+			t.Errorf("a heap of %d bytes has the pace %v, want %v", live, got, want)
 		}
 	}
 }

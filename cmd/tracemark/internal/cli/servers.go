@@ -69,7 +69,7 @@ func serveCommand(app *kingpin.Application) (string, func(*session) error) {
 			fmt.Fprintf(s.stdout, "http://%s/\n", listener.Addr())
 			server.Workspace = w
 			server.Log = s.warn
-			s.collector.spareMemory()
+			s.collector.limitGrowth(serverGrowth)
 			return server.Serve(running, listener)
 		})
 	}

@@ -30,7 +30,7 @@ func siteCommand(app *kingpin.Application) (string, func(*session) error) {
 			return errors.New("give --out DIR, or --golden DIR")
 		}
 		return to.withProject(s, to.golden != "", func(p *project.Project) error {
-			s.collector.spareMemory()
+			s.collector.limitGrowth(leastGrowth)
 			r, err := p.Site(query)
 			if err != nil {
 				return err
