@@ -54,13 +54,13 @@ func CheckMarkdown(w io.Writer, r *report.Check) error {
 }
 
 func findingsSection(r *report.Check, kind codes.Kind) Section {
-	findings := newFindings(r, kind)
-	causes, single := r.Fold(findings)
+	count, fails := tally(r, kind)
+	causes, single := r.Fold(kind)
 	s := Section{
-		Title: words.Count(len(findings), string(kind)), TextTitle: fmt.Sprintf("%ss (%d)", kind, len(findings)),
+		Title: words.Count(count, string(kind)), TextTitle: fmt.Sprintf("%ss (%d)", kind, count),
 		Rows: slices.Concat(each(causes, causeRow), each(single, findingRow)), tint: red,
 	}
-	if !slices.ContainsFunc(findings, r.Fails) {
+	if !fails {
 		s.TextTitle += ", which do not fail this run"
 		s.tint = yellow
 	}
@@ -122,16 +122,20 @@ func verdictTotals(list []report.Verdict) string {
 	return strings.Join(each(trace.Verdicts(), total), ", ")
 }
 
-// newFindings returns the findings of one kind that are neither waived nor known from an earlier revision.
-func newFindings(r *report.Check, kind codes.Kind) []trace.Finding {
-	return where(r.Findings, func(f trace.Finding) bool { return f.Kind == kind && report.IsListed(f) })
+// tally counts the listed findings of one kind, and says whether any of them fails the run.
+func tally(r *report.Check, kind codes.Kind) (count int, fails bool) {
+	for f := range r.Listed(kind) {
+		count++
+		fails = fails || r.Fails(f)
+	}
+	return count, fails
 }
 
 func checkTotals(r *report.Check) string {
 	totals := fmt.Sprintf("items: %d · links: %d", r.Items, r.Links)
 	known := len(r.Findings) - r.Gate.Waived
 	for _, kind := range codes.FindingKinds() {
-		found := len(newFindings(r, kind))
+		found, _ := tally(r, kind)
 		totals += fmt.Sprintf(" · %ss: %d", kind, found)
 		known -= found
 	}

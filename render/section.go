@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
@@ -91,8 +90,13 @@ func each[From, To any](all []From, convert func(From) To) []To {
 	return converted
 }
 
-func where[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !wanted(one) })
+func where[T any](all []T, wanted func(T) bool) (some []T) {
+	for _, one := range all {
+		if wanted(one) {
+			some = append(some, one)
+		}
+	}
+	return some
 }
 
 // firstOf cuts a list, and returns how many it left out.

@@ -54,10 +54,10 @@ func (p *Project) withRows(m report.Matrix, rows *rows) *report.Matrix {
 }
 
 // inProduct returns the identities that a member's items have in the product.
-func inProduct(member *product.Member, refs []trace.Ref) []trace.Ref {
-	joined := make([]trace.Ref, len(refs))
-	for i, ref := range refs {
-		joined[i] = member.Joined.RefOf(ref)
+func inProduct(member *product.Member, items []*trace.Item) []trace.Ref {
+	joined := make([]trace.Ref, len(items))
+	for i, item := range items {
+		joined[i] = member.Joined.RefOf(item.Ref())
 	}
 	return joined
 }

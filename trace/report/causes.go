@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace"
@@ -62,17 +63,32 @@ func SharedCauses(findings []trace.Finding) []SharedCause {
 // IsListed reports whether text and Markdown list a finding. They only count one that is known or waived.
 func IsListed(f trace.Finding) bool { return !f.Known && f.Waiver == nil }
 
-// Fold splits some listed findings into the causes to say once, and the findings to say one by one.
-func (r *Check) Fold(findings []trace.Finding) (causes []SharedCause, single []trace.Finding) {
-	single = slices.Clone(findings)
-	if r.ListAll {
-		return nil, single
+// Fold splits the listed findings of one kind into the causes to say once, and the findings to say one by one.
+func (r *Check) Fold(kind codes.Kind) (causes []SharedCause, single []trace.Finding) {
+	isSaid := make([]bool, len(r.SharedCauses))
+	for f := range r.Listed(kind) {
+		at := slices.IndexFunc(r.SharedCauses, func(c SharedCause) bool { return c.Covers(f) })
+		if at < 0 || r.ListAll {
+			single = append(single, f)
+		} else {
+			isSaid[at] = true
+		}
 	}
-	for _, cause := range r.SharedCauses {
-		if slices.ContainsFunc(single, cause.Covers) {
+	for i, cause := range r.SharedCauses {
+		if isSaid[i] {
 			causes = append(causes, cause)
-			single = slices.DeleteFunc(single, cause.Covers)
 		}
 	}
 	return causes, single
+}
+
+// Listed returns the findings of one kind that are neither waived nor known from an earlier revision.
+func (r *Check) Listed(kind codes.Kind) iter.Seq[trace.Finding] {
+	return func(yield func(trace.Finding) bool) {
+		for _, f := range r.Findings {
+			if f.Kind == kind && IsListed(f) && !yield(f) {
+				return
+			}
+		}
+	}
 }

@@ -55,13 +55,14 @@ func TestFoldingLosesNoFinding(t *testing.T) {
 		alike(2, func(f *trace.Finding) { f.Code = codes.WrongTypes }),
 	)}
 	r.SharedCauses = SharedCauses(r.Findings)
-	causes, single := r.Fold(r.Findings)
+	causes, single := r.Fold(r.Findings[0].Kind)
 	const want = "[{70 unknown-id service no type types tc: {} [a.md:1 a.md:2 a.md:3]} " +
 		"{50 unknown-id  no type types tc: {} [a.md:1 a.md:2 a.md:3]}]"
 	if got := fmt.Sprint(causes); got != want || len(single) != 2 || len(r.Findings) != 122 {
 		t.Errorf("got %s and %d single findings of %d", got, len(single), len(r.Findings))
 	}
-	if causes, _ := r.Fold(single); len(causes) > 0 {
+	r.Findings = single
+	if causes, _ := r.Fold(single[0].Kind); len(causes) > 0 {
 		t.Errorf("findings that share nothing give %v", causes)
 	}
 }

@@ -10,6 +10,9 @@ import (
 
 // Adopt restates a merged member's findings for a reader who stands in the first member.
 func (m *Member) Adopt(findings []trace.Finding) []trace.Finding {
+	if m.joined == nil && m.Name == "" {
+		return findings
+	}
 	adopted := slices.Clone(findings)
 	for i := range adopted {
 		f := &adopted[i]

@@ -18,20 +18,29 @@ func Clean(text string) string {
 	if IsASCII(text) {
 		return text
 	}
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		switch r {
-		case '\u2010', '\u2011', '\u2012', '\u2212', '\ufe63', '\uff0d':
-			return '-'
-		case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
-			return -1
-		case '\uff1a':
-			return ':'
+	for _, r := range text {
+		if r >= utf8.RuneSelf && (cleaned(r) != r || r == utf8.RuneError) {
+			text = strings.Map(cleaned, text)
+			break
 		}
-		if r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) {
-			return ' '
-		}
-		return r
-	}, text))
+	}
+	return norm.NFC.String(text)
+}
+
+// cleaned returns -1 for a character that is dropped.
+func cleaned(r rune) rune {
+	switch r {
+	case '\u2010', '\u2011', '\u2012', '\u2212', '\ufe63', '\uff0d':
+		return '-'
+	case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff':
+		return -1
+	case '\uff1a':
+		return ':'
+	}
+	if r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) {
+		return ' '
+	}
+	return r
 }
 
 // IsASCII reports whether text is all ASCII, and so needs no cleaning.

@@ -191,7 +191,7 @@ func pythonComments(text string, mayCite func(string) bool) (*syntax.Outline, bo
 	if strings.Contains(text, `"""`) || strings.Contains(text, `'''`) || strings.Contains(text, "\\\n") {
 		return nil, false
 	}
-	o := &syntax.Outline{Text: text}
+	o := &syntax.Outline{Text: text, CodeCitesNothing: true}
 	code := 0
 	for at := 0; ; {
 		hash := strings.IndexByte(text[at:], '#')

@@ -40,8 +40,8 @@ func (p *Product) findAll() []trace.Finding {
 
 // adopt returns some findings of every member, restated for the product.
 func (p *Product) adopt(findingsOf func(*Member) []trace.Finding) []trace.Finding {
-	var adopted []trace.Finding
-	for _, m := range p.Members {
+	adopted := p.Members[0].Joined.Adopt(findingsOf(p.Members[0]))
+	for _, m := range p.Members[1:] {
 		adopted = append(adopted, m.Joined.Adopt(findingsOf(m))...)
 	}
 	return adopted

@@ -99,6 +99,7 @@ func declare(c *config.Config, files []*extract.File, ofAll *custom) *declaratio
 	}
 	candidates := d.candidatesIn(files)
 	d.catalog = newCatalog(len(candidates))
+	d.owners = make([]owner, 0, len(candidates))
 	habits := d.assignRoles(candidates, ofAll)
 	taken := takeTentativeLines(candidates)
 	for i := range candidates {
@@ -146,11 +147,6 @@ func (d *declarations) candidatesIn(files []*extract.File) []candidate {
 }
 
 func (d *declarations) addItem(c *candidate) {
-	item := c.Item
-	if len(c.inner) > 0 {
-		isInner := func(f trace.Field) bool { return extract.Within(c.inner, f.Line) }
-		item.Fields = slices.DeleteFunc(slices.Clone(item.Fields), isInner)
-	}
 	if c.Prefix != "" {
 		d.prefixes[c.Prefix] = true
 	}
@@ -160,21 +156,31 @@ func (d *declarations) addItem(c *candidate) {
 	if c.Form == extract.Row {
 		d.tables[c.group()] = true
 	}
-	item.ID = c.qualify(item.ID)
-	item.Key = c.qualify(item.Key)
-	switch t := d.config.Type(item.Type); {
-	case t != nil:
-		item.Label, item.Origin = t.Label, t.Origin
-	case item.Type == trace.TypeTest:
-		item.Label = "automated test"
-	default:
-		item.Label = item.Type
-	}
-	c.item = &item
+	c.item = c.newItem()
 	d.catalog.add(c.item, c.folder)
 	if len(c.Needs) > 0 {
-		d.needs[item.ID] = c.Needs
+		d.needs[c.item.ID] = c.Needs
 	}
+}
+
+// newItem copies an item of a document, to which other files may add. One of code is whole as it was read.
+func (c *candidate) newItem() *trace.Item {
+	if c.Item.IsCode() {
+		return &c.Item
+	}
+	item := c.Item
+	if len(c.inner) > 0 {
+		isInner := func(f trace.Field) bool { return extract.Within(c.inner, f.Line) }
+		item.Fields = slices.DeleteFunc(slices.Clone(item.Fields), isInner)
+	}
+	item.ID = c.qualify(item.ID)
+	item.Key = c.qualify(item.Key)
+	item.Label = item.Type
+	if c.itemType != nil {
+		item.Label = c.itemType.Label
+		item.Origin = c.itemType.Origin
+	}
+	return &item
 }
 
 // settle reports what is wrong with a candidate, and finds an owner for its markers.

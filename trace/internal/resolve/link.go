@@ -29,6 +29,7 @@ type linker struct {
 	unverified   []int
 	// hasSeconds is set if a second place about an item gave a link.
 	hasSeconds bool
+	named      map[string]namedItems
 }
 
 // linked is what came of some citations, in the order of their files.
@@ -53,6 +54,7 @@ func newLinker(c *config.Config, d *declarations, sources []Source) *linker {
 	l := &linker{
 		declarations: d, sources: sources, uses: map[string][]use{},
 		placeholder: map[trace.Ref]*trace.Item{}, unverified: make([]int, len(sources)),
+		named: map[string]namedItems{},
 	}
 	l.ranged = map[string]int{}
 	add := func(spelling string, u use) { l.uses[words.Key(spelling)] = append(l.uses[words.Key(spelling)], u) }

@@ -293,7 +293,7 @@ func (l *linker) reportUnknown(at citing) {
 }
 
 func (l *linker) reportAmbiguous(at citing, found []*trace.Item) {
-	candidates := names(found)
+	candidates := l.namesOf(at.ID, found)
 	fix := "write it in full, as in " + candidates[0]
 	if found[0].Repo == "" {
 		fix += ", or tie this path to a folder under folders"
@@ -310,6 +310,19 @@ func (l *linker) reportAmbiguous(at citing, found []*trace.Item) {
 			Key:   "folders", Line: `FOLDER: ["PATH/OF/ITS/CODE/**"]`,
 		}
 	}
+}
+
+// namesOf remembers its last answer for each ID, since an ambiguous one is often cited thousands of times.
+func (l *linker) namesOf(id string, items []*trace.Item) []string {
+	if !slices.Equal(l.named[id].items, items) {
+		l.named[id] = namedItems{items, names(items)}
+	}
+	return l.named[id].names
+}
+
+type namedItems struct {
+	items []*trace.Item
+	names []string
 }
 
 func names(items []*trace.Item) []string {

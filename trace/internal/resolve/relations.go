@@ -43,8 +43,7 @@ func (d *declarations) addNamedFiles(candidates []candidate, files []*extract.Fi
 	isCode := func(found extract.Declaration) bool { return found.Item.IsCode() }
 	for _, file := range files {
 		if named[file.Path] && !slices.ContainsFunc(file.Declarations, isCode) {
-			const kind = trace.TypeComponent
-			d.catalog.add(&trace.Item{ID: file.Path, Type: kind, Label: kind, Path: file.Path, Line: 1}, "")
+			d.catalog.add(new(extract.Component(file.Path)), "")
 		}
 	}
 }

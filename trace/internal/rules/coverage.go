@@ -23,11 +23,11 @@ type Coverage struct {
 	Items int
 	Gaps  []trace.Finding
 	// Meeting and Failing hold those items.
-	Meeting, Failing []trace.Ref
+	Meeting, Failing []*trace.Item
 }
 
 func (c *Coverage) addGap(item *trace.Item, gap trace.Finding) {
-	c.Failing = append(c.Failing, item.Ref())
+	c.Failing = append(c.Failing, item)
 	gap.Rule = c.Rule
 	c.Gaps = append(c.Gaps, gap)
 }
@@ -54,7 +54,7 @@ func measureRule(s Subject, rule config.Rule) Coverage {
 		if gap, found := s.gapIn(item, rule); found {
 			coverage.addGap(item, gap)
 		} else {
-			coverage.Meeting = append(coverage.Meeting, item.Ref())
+			coverage.Meeting = append(coverage.Meeting, item)
 		}
 	}
 	return coverage
@@ -176,7 +176,7 @@ func measureNeeds(s Subject) []Coverage {
 			coverage := byArtifact[artifact]
 			coverage.Items++
 			if hasArtifact(s.Links, item, artifact) {
-				coverage.Meeting = append(coverage.Meeting, item.Ref())
+				coverage.Meeting = append(coverage.Meeting, item)
 			} else {
 				coverage.addGap(item, finding.On(codes.Uncovered, item,
 					finding.Say("%s needs %s, and none covers it", id, artifact),

@@ -136,7 +136,9 @@ func (p *patch) take(part *resolve.Part, files trace.Files) {
 	var items []*trace.Item
 	for _, item := range part.Items {
 		if _, differs := p.items[item.StableID()]; differs {
-			item.Files = files
+			if !item.IsCode() {
+				item.Files = files
+			}
 			p.items[item.StableID()] = item
 			items = append(items, item)
 		}

@@ -51,6 +51,8 @@ type Outline struct {
 	disabled []Span
 	// Damaged is set when the parser met syntax errors that mending did not end, so that anything may be missing.
 	Damaged bool
+	// CodeCitesNothing is set if it is known that only the comments can hold a marker or an ID.
+	CodeCitesNothing bool
 	// Edited holds the stretches that mending overwrote, and Skipped the tokens among them, each in order.
 	Edited, Skipped []Span
 	// lineStarts is filled in on first use, and counted is how many bytes lineAt was asked to count.

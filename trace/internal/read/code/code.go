@@ -18,6 +18,8 @@ import (
 	"github.com/tracemark/tracemark/trace/words"
 )
 
+const testLabel = "automated test"
+
 // Extractor reads code under one configuration. It is safe for concurrent use.
 type Extractor struct {
 	code       *config.Code
@@ -123,9 +125,10 @@ func (f *file) declare(isSource bool) {
 		f.declareTests()
 	}
 	whole := extract.Declaration{Parent: -1, Markers: f.own}
-	whole.Item = trace.Item{ID: f.result.Path, Type: trace.TypeComponent, Path: f.result.Path, Line: 1}
+	whole.Item = extract.Component(f.result.Path)
 	if f.inTests && !f.inComponents {
 		whole.Item.Type = trace.TypeTest
+		whole.Item.Label = testLabel
 		whole.Item.Level = f.code.Level(f.result.Path)
 	}
 	if !f.inTests && (!f.inComponents || f.amongComponents) {
@@ -186,8 +189,8 @@ func (f *file) declareTests() {
 		}
 		d := extract.Declaration{Parent: -1}
 		d.Item = trace.Item{
-			ID: f.result.Path + "::" + names[i], Type: trace.TypeTest, Path: f.result.Path, Level: level,
-			Line: f.LineAt(s.At), FirstLine: f.LineAt(s.Lead), LastLine: f.LineAt(s.End - 1),
+			ID: f.result.Path + "::" + names[i], Type: trace.TypeTest, Label: testLabel, Level: level,
+			Path: f.result.Path, Line: f.LineAt(s.At), FirstLine: f.LineAt(s.Lead), LastLine: f.LineAt(s.End - 1),
 		}
 		d.Item.Naming = f.namingOf(s)
 		for at := i; at >= 0; at = f.Scopes[at].Parent {
@@ -247,7 +250,7 @@ func (f *file) addTest(d extract.Declaration, positions map[string]int) {
 func isMarked(c extract.Citation) bool { return c.Manner == extract.Marked && c.Prefix == "" }
 
 func onlyMarked(citations []extract.Citation) []extract.Citation {
-	return slices.DeleteFunc(citations, func(c extract.Citation) bool { return !isMarked(c) })
+	return slices.DeleteFunc(slices.Clone(citations), func(c extract.Citation) bool { return !isMarked(c) })
 }
 
 // addFault reports something about the file as a whole.

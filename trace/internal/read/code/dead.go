@@ -237,6 +237,7 @@ func (f *file) checkDeadTests() {
 			}
 			continue
 		}
+		markers.Citations = slices.Clone(markers.Citations)
 		for i := range markers.Citations {
 			markers.Citations[i].Line = f.LineAt(s.At)
 		}

@@ -22,6 +22,9 @@ import (
 func (f *file) checkUnread() {
 	f.checkLeftOpen()
 	f.checkMisnamed()
+	if f.CodeCitesNothing {
+		return
+	}
 	var isRead map[int]bool
 	start := 0
 	for i := 0; i <= len(f.Comments); i++ {

@@ -138,15 +138,10 @@ type Declaration struct {
 	Tentative bool
 	// WholeFile is set on an item that is its whole file, and IsTag on one that a tag in code declares.
 	WholeFile, IsTag bool
-	// IsMarked is set on an item that its format marks as one. Kind is then that format's word for its type, or "".
+	// IsMarked is set on an item that its format marks as one.
 	IsMarked bool
-	Kind     string
 	// IsAnchor is set if the mark is only a name to link to, as any section may have.
 	IsAnchor bool
-	// Parent is the position in File.Declarations of the item that this one stands in, or -1.
-	Parent int
-	// TextLine is the line on which Item.Text starts. The text still holds nested declarations.
-	TextLine int
 	// Points is set where the ID leads elsewhere: it is a Markdown link, a field's value, or the subject of a sentence.
 	Points bool
 	// OnlyRefers is set on a row whose ID is a cross-reference of its format. It may add to an item, and declares none.
@@ -156,6 +151,12 @@ type Declaration struct {
 	CitesOnly bool
 	// InIndex is set below a heading such as "Summary". It only ranks the places that could declare an item.
 	InIndex bool
+	// Kind is a marked item's type in its format's own word, or "".
+	Kind string
+	// Parent is the position in File.Declarations of the item that this one stands in, or -1.
+	Parent int
+	// TextLine is the line on which Item.Text starts. The text still holds nested declarations.
+	TextLine int
 	// Heading is the text of the heading above.
 	Heading string
 	// Prefix is the letters before the brackets, in tracey's notation.
@@ -169,6 +170,11 @@ type Declaration struct {
 	// Needs holds the OpenFastTrace artifact types that must cover the item.
 	Needs []string
 	Markers
+}
+
+// Component returns the item that a whole file is.
+func Component(path string) trace.Item {
+	return trace.Item{ID: path, Type: trace.TypeComponent, Label: trace.TypeComponent, Path: path, Line: 1}
 }
 
 // TableRow is what a row would say about its item, if that is declared elsewhere.
@@ -224,9 +230,13 @@ type NamedTag struct {
 	Needs  []string
 }
 
-// Add appends other to m.
+// Add appends other to m. The two may then share their citations, so neither's may be changed in place.
 func (m *Markers) Add(other Markers) {
-	m.Citations = append(m.Citations, other.Citations...)
+	if len(m.Citations) == 0 {
+		m.Citations = slices.Clip(other.Citations)
+	} else {
+		m.Citations = append(m.Citations, other.Citations...)
+	}
 	m.Faults = append(m.Faults, other.Faults...)
 	m.Tags = append(m.Tags, other.Tags...)
 	m.Named = append(m.Named, other.Named...)

@@ -232,7 +232,7 @@ func (d *document) readLooseLines(loose []*line) {
 		d.reportFaults(whole.Faults)
 		return
 	}
-	whole.Item = trace.Item{ID: d.file.Path, Type: trace.TypeComponent, Path: d.file.Path, Line: 1}
+	whole.Item = extract.Component(d.file.Path)
 	d.file.Declarations = append(d.file.Declarations, whole)
 }
 

@@ -98,7 +98,7 @@ func (d *document) flatten() {
 	root, err := d.parser.Parse(f.bytes)
 	d.limitErr = err
 	if err == nil {
-		d.lines = make([]line, 0, countLines(root))
+		d.lines = slices.Grow(*d.spareLines.Get().(*[]line), countLines(root))
 		f.blocks(root, nesting{})
 	}
 }

@@ -4,6 +4,8 @@ package markdown
 
 import (
 	"fmt"
+	"sync"
+
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -26,13 +28,15 @@ type Extractor struct {
 	// ids holds the families that documents here can declare.
 	ids    ident.Set
 	parser limit.Markdown
+	// spareLines holds the memory of documents' lines, for the next to use again.
+	spareLines *sync.Pool
 }
 
 // NewExtractor returns an extractor for the types of c.
 func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
 	e := &Extractor{
 		config: c, vocabulary: vocabulary.ForItems(), planVocabulary: vocabulary.ForTypes(c, trace.TypeComponent),
-		parser: limit.NewMarkdown(),
+		parser: limit.NewMarkdown(), spareLines: &sync.Pool{New: func() any { return new([]line) }},
 		ofType: map[string]*marker.Vocabulary{}, ids: c.IDs(),
 	}
 	for _, t := range c.Types {
@@ -46,6 +50,7 @@ func NewExtractor(c *config.Config, vocabulary *marker.Vocabulary) *Extractor {
 // Implements: DSN-EXTRACT
 func (e *Extractor) Extract(path, text string) (*extract.File, error) {
 	d := e.parse(path, words.Valid(text))
+	defer e.spareLines.Put(new(d.lines[:0]))
 	if d.limitErr != nil {
 		return nil, d.limitErr
 	}

@@ -60,15 +60,15 @@ func (h hint) allows(place int, c byte) bool {
 }
 
 func (s *hintSet) foundIn(text string) bool {
-	if ident.IsASCII(text) {
-		return s.search(text)
+	if s.search(text) {
+		return true
 	}
-	// Most lines of such a text are ASCII too, and need no copy.
+	if ident.IsASCII(text) {
+		return false
+	}
+	// Beyond ASCII, a hint may show only once its line is cleaned and folded.
 	for line := range strings.Lines(text) {
-		if !ident.IsASCII(line) {
-			line = words.Fold(ident.Clean(line))
-		}
-		if s.search(line) {
+		if !ident.IsASCII(line) && s.search(words.Fold(ident.Clean(line))) {
 			return true
 		}
 	}
