@@ -100,6 +100,43 @@ func TestUsersWithoutAnEdgeAreReached(t *testing.T) {
 	}
 }
 
+func TestATestIsReachedThoughItNamesNoUse(t *testing.T) {
+	t.Parallel()
+	const (
+		fixture = "import pytest\n\n@pytest.fixture\ndef limit():\n    return 1\n"
+		pytest  = "def test_a(limit):\n    assert limit\n"
+		script  = "export function limit() { return 1 }\n"
+	)
+	for name, c := range map[string]struct {
+		changed, code string
+		others        files
+		want          string
+	}{
+		"a fixture by name": {"plug.py", fixture,
+			files{"tests/a/conftest.py": "from plug import limit\n", "tests/a/test_a.py": pytest}, "tests/a/test_a.py"},
+		"all fixtures": {"plug.py", fixture,
+			files{"tests/a/conftest.py": "from plug import *\n", "tests/a/test_a.py": pytest}, "tests/a/test_a.py"},
+		"a plugin": {"plug.py", fixture,
+			files{"tests/a/conftest.py": "pytest_plugins = [\n  'plug',\n]\n", "tests/a/test_a.py": pytest}, "tests/a/test_a.py"},
+		"import_module": {"plug.py", fixture,
+			files{"tests/test_a.py": "import importlib\n\ndef test_a():\n    importlib.import_module('plug').limit()\n"},
+			"tests/test_a.py"},
+		"import()": {"core.ts", script,
+			files{"tests/a.test.ts": `test("a", () => import("../core").then(({limit}) => limit()))`}, "tests/a.test.ts"},
+		"an include of another kind": {"limit.h", "#define LIMIT 1\n",
+			files{
+				"a.inc": "#include \"b.tpp\"\n", "b.tpp": "#include \"a.inc\"\n#include \"limit.h\"\n",
+				"tests/a_test.cpp": "#include \"../a.inc\"\nTEST(A, B) { EXPECT_TRUE(LIMIT); }\n",
+			}, "tests/a_test.cpp"},
+	} {
+		r := tracedStore(t)
+		r.write(c.others)
+		r.write(files{c.changed: c.code})
+		r.commit().replace(c.changed, " 1", " 2")
+		expect(t, name, reachedOf(r.uncommitted().ThroughCode.Tests), c.want)
+	}
+}
+
 func TestWhatIsNoItemIsNamedToo(t *testing.T) {
 	t.Parallel()
 	r := tracedStore(t)

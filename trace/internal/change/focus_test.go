@@ -252,3 +252,19 @@ func TestAFileThatCannotNameTheChangeIsNotParsed(t *testing.T) {
 		}
 	}
 }
+
+// Verifies: REQ-CHANGE
+func TestAnImportThatMayMeanTheChangeIsStillALimit(t *testing.T) {
+	dir := committed(t, map[string]string{
+		"core.ts": "export const a = 1\n", "a.ts": "import {a} from './gen/core'\n", "b.ts": "import {a} from '~/core'\n",
+		"low.h": "int a;\n", "a.c": "#include \"inc\\low.h\"\n", "other.c": "#include \"high.h\"\n",
+	})
+	writeFiles(t, dir, map[string]string{"core.ts": "export const a = 2\n", "low.h": "int b;\n"})
+	_, summary := answerOf(t, dir, 0)
+	limitations := strings.Join(summary.Limitations, "\n")
+	for _, want := range []string{"leaves out 1 source file of 6", "./gen/core (a.ts:1)", "outside it: ~", "low.h (a.c:1)"} {
+		if !strings.Contains(limitations, want) {
+			t.Errorf("the limitations lack %q:\n%s", want, limitations)
+		}
+	}
+}

@@ -1,12 +1,13 @@
 package codegraph
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -14,18 +15,21 @@ func (r *repository) linkIncludes(adapter string, units []*symbols.Unit) *Fragme
 	b := newBuilder(adapter, treeSitter, fileLevelCapabilities(), fileLevelOnly,
 		"Include paths and macros are not known, so a header that is not beside its user is found by the end of "+
 			"its path.")
-	byName := r.byBaseName()
+	finder := r.newHeaderFinder()
 	for _, unit := range units {
 		b.addUnit(unit)
 		for _, i := range unit.Imports {
 			written := strings.Trim(i.Module, "<>")
-			files, confidence := r.headersFor(unit.Path, i.Module, byName)
-			for _, file := range files {
-				why := reason{confidence, fmt.Sprintf("includes %s", i.Module), locate(unit.Path, i.Position)}
-				b.addImport(unit, file, r.units[file], why)
+			headers := finder.find(unit.Path, i.Module)
+			for _, h := range headers {
+				why := reason{h.confidence, "includes " + i.Module, locate(unit.Path, i.Position)}
+				if h.isIndirect {
+					why.evidence += ", which leads to " + path.Base(h.path)
+				}
+				b.addImport(unit, h.path, r.units[h.path], why)
 			}
 			switch {
-			case len(files) > 0:
+			case len(headers) > 0:
 			case written == i.Module:
 				b.addUnresolved(unit, i)
 			default:
@@ -36,22 +40,65 @@ func (r *repository) linkIncludes(adapter string, units []*symbols.Unit) *Fragme
 	return b.finish()
 }
 
-func (r *repository) byBaseName() map[string][]string {
-	byName := map[string][]string{}
-	for _, file := range r.paths {
-		byName[path.Base(file)] = append(byName[path.Base(file)], file)
-	}
-	return byName
+// headerFinder finds the files that an include brings in.
+type headerFinder struct {
+	*repository
+	byName map[string][]string
+	// includes holds those of the files that no adapter reads.
+	includes map[string][]syntax.Import
 }
 
-// headersFor returns the files that an include in a file may mean.
-func (r *repository) headersFor(from, module string, byName map[string][]string) ([]string, report.Confidence) {
+type header struct {
+	path       string
+	confidence report.Confidence
+	isIndirect bool
+}
+
+func (r *repository) newHeaderFinder() headerFinder {
+	f := headerFinder{r, map[string][]string{}, map[string][]syntax.Import{}}
+	for _, file := range r.paths {
+		f.byName[path.Base(file)] = append(f.byName[path.Base(file)], file)
+	}
+	return f
+}
+
+// find goes on through a file that no adapter reads, such as table.inc, since the chain would break there.
+func (f headerFinder) find(from, module string) (headers []header) {
+	files, confidence := f.filesFor(from, module)
+	for _, file := range files {
+		headers = append(headers, header{path: file, confidence: confidence})
+	}
+	for n := 0; n < len(headers); n++ {
+		through := headers[n]
+		for _, i := range f.includesOfUnread(through.path, lang.Of(from)) {
+			files, confidence := f.filesFor(through.path, i.Module)
+			for _, file := range files {
+				if !slices.ContainsFunc(headers, func(h header) bool { return h.path == file }) {
+					headers = append(headers, header{file, confidence.Weaker(through.confidence), true})
+				}
+			}
+		}
+	}
+	return headers
+}
+
+func (f headerFinder) includesOfUnread(file string, language *lang.Language) []syntax.Import {
+	_, isKnown := f.includes[file]
+	if !isKnown && f.units[file] == nil {
+		text, _ := f.read(file) // What is no text includes nothing.
+		f.includes[file] = newGlimpse(language, text).Imports
+	}
+	return f.includes[file]
+}
+
+// filesFor returns the files that an include in a file may mean.
+func (f headerFinder) filesFor(from, module string) ([]string, report.Confidence) {
 	written := strings.Trim(module, "<>")
 	quoted := written == module
-	if beside := path.Join(path.Dir(from), written); quoted && r.has(beside) {
+	if beside := path.Join(path.Dir(from), written); quoted && f.has(beside) {
 		return []string{beside}, report.Direct
 	}
-	files := slices.DeleteFunc(slices.Clone(byName[path.Base(written)]), func(file string) bool {
+	files := slices.DeleteFunc(slices.Clone(f.byName[path.Base(written)]), func(file string) bool {
 		return !strings.HasSuffix("/"+file, "/"+path.Clean(written))
 	})
 	// A bare <time.h> is more likely the system's than a namesake here.

@@ -35,6 +35,8 @@ func modulesBelow(folder string) string { return "/below/" + folder }
 
 func filesOf(family string) string { return "/family/" + family }
 
+func filesNamed(stem string) string { return "/named/" + stem }
+
 func isGroup(name string) bool { return strings.HasPrefix(name, "/") }
 
 // Glimpse is what is known of a file before it is parsed.
@@ -180,27 +182,52 @@ func (o *outlook) addScriptLeads(files []string) {
 	m := o.scriptModules(newBuilder("", "", report.Capabilities{}))
 	for _, file := range files {
 		for _, i := range o.importsOf(file) {
-			if module, outcome := m.find(o.units[file], i.Module); outcome == found {
+			module, outcome := m.find(o.units[file], i.Module)
+			if outcome == found {
 				o.add(file, module.path, module.confidence)
+			} else {
+				o.addUnplaced(file, i.Module)
 			}
 		}
+	}
+	o.addNames(files)
+}
+
+// addUnplaced has an import that leads nowhere lead to the files of its name. It may mean one of them, and then the
+// limitation that it gives is the only sign of a missed user.
+func (o *outlook) addUnplaced(file, module string) {
+	written := strings.ReplaceAll(strings.Trim(module, "<>"), `\`, "/")
+	o.add(file, filesNamed(stemOf(written)), report.Heuristic)
+}
+
+func (o *outlook) addNames(files []string) {
+	for _, file := range files {
+		stem := stemOf(file)
+		if stem == "index" {
+			stem = path.Base(path.Dir(file))
+		}
+		o.add(filesNamed(stem), file, report.Heuristic)
 	}
 }
 
 func (o *outlook) addIncludeLeads(files []string) {
-	byName := o.byBaseName()
+	finder := o.newHeaderFinder()
 	for _, file := range files {
 		for _, i := range o.importsOf(file) {
-			headers, confidence := o.headersFor(file, i.Module, byName)
-			for _, header := range headers {
-				o.add(file, header, confidence)
+			headers := finder.find(file, i.Module)
+			if len(headers) == 0 {
+				o.addUnplaced(file, i.Module)
+			}
+			for _, h := range headers {
+				o.add(file, h.path, h.confidence)
 				// The users of a file include only the header of its name.
-				if stemOf(header) == stemOf(file) {
-					o.add(header, file, confidence)
+				if stemOf(h.path) == stemOf(file) {
+					o.add(h.path, file, h.confidence)
 				}
 			}
 		}
 	}
+	o.addNames(files)
 }
 
 func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }

@@ -2,10 +2,12 @@ package codegraph
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/symbols"
+	"github.com/tracemark/tracemark/trace/internal/syntax"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -72,6 +74,7 @@ func link(b *builder, m modules, units []*symbols.Unit) *Fragment {
 			l.linkUse(unit, use)
 		}
 		l.linkReexports(unit)
+		l.linkOpaqueImports(unit)
 		l.addRoutes(unit)
 	}
 	return l.finish()
@@ -141,7 +144,29 @@ func (l *linker) linkReexports(unit *symbols.Unit) {
 			why := reason{t.confidence, importEvidence(i), locate(unit.Path, i.Position)}
 			l.edge(l.file(unit.Path), Reads, l.symbol(t.unit, t.symbol), why)
 			for _, added := range l.Edges[before:] {
-				added.Limitations = []string{unusedImport}
+				if !lendsFixtures(unit) {
+					added.Limitations = []string{unusedImport}
+				}
+			}
+		}
+	}
+}
+
+// lendsFixtures reports whether tests can use what a file imports, without an import of their own.
+func lendsFixtures(unit *symbols.Unit) bool { return path.Base(unit.Path) == conftestFile }
+
+// linkOpaqueImports joins a file to all that is at the top of a module, where no use shows what it takes from that.
+func (l *linker) linkOpaqueImports(unit *symbols.Unit) {
+	for n, i := range unit.Imports {
+		isOpaque := i.Opaque || (i.Name == "*" && lendsFixtures(unit))
+		if !isOpaque || l.moduleOf(unit, n) == nil || l.moduleOf(unit, n).unit == nil {
+			continue
+		}
+		why := reason{report.Heuristic, importEvidence(i) + ", and may use any of it", locate(unit.Path, i.Position)}
+		module := l.moduleOf(unit, n).unit
+		for _, symbol := range module.Symbols {
+			if !strings.Contains(symbol.Name, "::") && symbol.Kind != syntax.TestCase {
+				l.edge(l.file(unit.Path), Reads, l.symbol(module, symbol), why)
 			}
 		}
 	}

@@ -286,6 +286,8 @@ func readRequire(s *syntax.Survey, c syntax.Call) {
 		i.Name = "*"
 		i.Reexport = true
 	case bound == nil:
+		// A bare require() is there for what the module does as it loads.
+		i.Opaque = member != nil || c.Callee.In(s.Text) == "import"
 	case strings.HasPrefix(bound[1], "{") && member == nil && len(entries(bound[1])) > 0:
 		readNamedImports(s, c.Start, i, bound[1], ":")
 		return

@@ -215,7 +215,25 @@ var pythonFrom = lazy.Regexp(`^from\s*(.*?)\s*\bimport\b(.*)`)
 
 var pythonModuleLiteral = lazy.Regexp(`^\(\s*["'](\w[\w.]*)["'],?\s*\)$`)
 
+var (
+	pytestPlugins = lazy.Regexp(`(?m)^pytest_plugins\b[^=\n]*=\s*(\[[^\]]*\]|\([^)]*\)|.*)`)
+	quotedModule  = lazy.Regexp(`["'](\w[\w.]*)["']`)
+)
+
+// readPytestPlugins reads the modules that pytest is told to take fixtures from.
+func readPytestPlugins(s *syntax.Survey) {
+	if !strings.Contains(s.Text, "pytest_plugins") {
+		return
+	}
+	for _, at := range pytestPlugins().FindAllStringSubmatchIndex(s.Text, -1) {
+		for _, name := range quotedModule().FindAllStringSubmatch(s.Text[at[2]:at[3]], -1) {
+			addImport(s, at[0], syntax.Import{Module: name[1], Opaque: true})
+		}
+	}
+}
+
 func readPythonImports(s *syntax.Survey) {
+	readPytestPlugins(s)
 	for _, statement := range s.ImportStatements {
 		text := s.Code(statement)
 		if from := pythonFrom().FindStringSubmatch(text); from != nil {
@@ -235,7 +253,7 @@ func readPythonImports(s *syntax.Survey) {
 	for _, c := range s.Calls {
 		if name := syntax.LastName(c.Callee.In(s.Text)); name == "import_module" || name == "__import__" {
 			if literal := pythonModuleLiteral().FindStringSubmatch(s.Code(c.Arguments)); literal != nil {
-				addImport(s, c.Start, syntax.Import{Module: literal[1]})
+				addImport(s, c.Start, syntax.Import{Module: literal[1], Opaque: true})
 			} else {
 				addComputed(s, c.Start, c.Arguments)
 			}

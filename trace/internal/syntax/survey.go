@@ -50,6 +50,8 @@ type Import struct {
 	Reexport, TypeOnly bool
 	// Computed is set when the module is worked out at run time. Module then holds the expression.
 	Computed bool
+	// Opaque is set when the module is taken in a way that shows none of its uses, as by import("./a").then(use).
+	Opaque bool
 }
 
 // Kind says what a definition is.
