@@ -27,6 +27,9 @@ func TestFindingsAppearOnTheirWordAsItIsTyped(t *testing.T) {
 	expectAnswer(t, e.awaitShown("src/a.py", "misspelt-link"), span(0, 2, 11))
 	expectAnswer(t, e.fixesAt("src/a.py", 0), `"newText":"Implements"`)
 
+	e.change("src/a.py", "# Implements: DSN-1 (not DSN-12), DSN\u201112\n")
+	expectAnswer(t, e.awaitShown("src/a.py", "DSN-12"), span(0, 34, 40))
+
 	e.change("src/a.py", "# Implements: DSN-1\n")
 	e.awaitShown("src/a.py", "[]")
 	expectAnswer(t, readFolder(t, filepath.Join(dir, "src"))["a.py"], before["a.py"])
@@ -40,6 +43,8 @@ func TestAnEditToAFrozenItemCanCiteItsRequest(t *testing.T) {
 	e.awaitShown("docs/dsn.md", "suspect")
 	expectAnswer(t, e.fixesAt("docs/req.md", 0), "Cite CR-001", span(1, 16, 16), `\n\nChange: CR-001`)
 	expectAnswer(t, e.fixesAt("docs/req.md", 2), "!CR-001")
+	e.change("docs/req.md", "## REQ-1 Stop\r\nIt stops in 3 s.\r\n")
+	expectAnswer(t, e.fixesAt("docs/req.md", 0), `\r\n\r\nChange: CR-001`)
 }
 
 func TestABrokenConfigurationIsADiagnosticAndTheServerLivesOn(t *testing.T) {
@@ -49,6 +54,9 @@ func TestABrokenConfigurationIsADiagnosticAndTheServerLivesOn(t *testing.T) {
 	expectAnswer(t, e.awaitShown(".tracemark.yaml", "rulez"), `"line":11`)
 	expectAnswer(t, e.askAt("hover", "docs/req.md", 0, 4, ""), "null")
 	expectAnswer(t, e.ask("textDocument/unheardOf", "{}"), "-32601")
+	e.tell("$/cancelRequest", `{"id": 999}`)
+	e.tell("unheardOf", "{}")
+	e.tell("textDocument/didOpen", `"no document"`)
 	e.change(".tracemark.yaml", controlledConfig)
 	e.awaitShown(".tracemark.yaml", "[]")
 	expectAnswer(t, e.askAt("hover", "docs/req.md", 0, 4, ""), "It stops")
@@ -101,11 +109,24 @@ func TestCompletionOffersWhatALinkMayReach(t *testing.T) {
 	expectAnswer(t, offersAfter("docs/dsn.md", "## DSN-1 Brake\n- **Satisfies:** REQ-"), `"label":"REQ-3"`, "!DSN")
 	expectAnswer(t, offersAfter("docs/dsn.md", "## DSN-1 Brake\nIt satisfies the ring"), `"items":[]`)
 	expectAnswer(t, offersAfter("docs/dsn.md", "## DSN-1 Brake\n## "), `"label":"DSN-2"`, "!REQ")
+	for _, text := range []string{
+		"| ID | Text | Satisfies |\n|---|---|---|\n| DSN-1 | It brakes. | REQ-1, rin",
+		"## DSN-1 Brake\n- Satisfies:\n  - REQ-1\n  - rin",
+		"## DSN-1 Brake\nSatisfies: REQ-1,\nrin",
+		"## DSN-1 Brake\n### Satisfies\n\n- rin",
+		"## DSN-1 Brake\nSatisfies: REQ-1 and rin",
+	} {
+		expectAnswer(t, offersAfter("docs/dsn.md", text), `"label":"REQ-2"`, `!"label":"REQ-3"`)
+	}
+	expectAnswer(t, offersAfter("docs/dsn.md", "## DSN-1 Brake\nSatisfies: REQ-1\n\nrin"), `"items":[]`)
+	e.change("docs/dsn.md", "## DSN-1 Brake\nSatisfies: REQ-3, REQ-2\n")
+	expectAnswer(t, e.askAt("completion", "docs/dsn.md", 1, 14, ""), span(1, 11, 16))
 }
 
 func TestAFrozenIDIsNotRenamedInAnEditor(t *testing.T) {
 	t.Parallel()
 	e, _ := editing(t)
+	expectAnswer(t, e.askAt("prepareRename", "docs/req.md", 0, 4, ""), span(0, 3, 8))
 	expectAnswer(t, e.askAt("rename", "docs/req.md", 0, 4, `, "newName": "REQ-9"`), `"code"`, "req-1")
 }
 

@@ -63,7 +63,9 @@ func (p *Project) lineReader() func(trace.Place) string {
 }
 
 func (p *Project) cursor(at trace.Place) authoring.Cursor {
-	return authoring.Cursor{Product: p.product, Place: at, Text: p.lineReader()(at), Column: at.Columns.Start}
+	lines := p.lineReader()
+	textOf := func(line int) string { return lines(trace.Place{Path: at.Path, Line: line}) }
+	return authoring.Cursor{Product: p.product, Place: at, Text: lines(at), Column: at.Columns.Start, TextOf: textOf}
 }
 
 // ItemAt returns the item that a cursor is on, or nil, and where its ID stands in the line.

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/config"
@@ -27,16 +26,21 @@ func (c Cursor) Complete(nextID func(typeName string) (string, error)) report.Co
 	if heading != nil && config.IsMarkdown(c.Path) {
 		return report.Completion{Replaces: c.from(len(heading[1])), Offers: c.nextIDs(nextID)}
 	}
-	found := c.markerBefore(before)
+	found := c.markerAt(before)
 	if found == nil {
 		return report.Completion{}
 	}
 	return report.Completion{Replaces: c.from(found.typedAt), Offers: c.targets(found, before[found.typedAt:])}
 }
 
-// from returns the columns from an offset up to the cursor.
+// from returns the columns from an offset to the end of the word that the cursor is in.
 func (c Cursor) from(offset int) trace.Columns {
-	return trace.Columns{Start: offset + 1, End: min(c.Column, len(c.Text)+1)}
+	end := min(c.Column-1, len(c.Text))
+	if end > offset {
+		// The letter makes a word of a rest that starts with a hyphen.
+		end += len(ident.Word("a"+c.Text[end:])) - 1
+	}
+	return trace.Columns{Start: offset + 1, End: end + 1}
 }
 
 // nextIDs keeps to the types that the file has already, if it has any.
@@ -57,52 +61,6 @@ func (c Cursor) nextIDs(nextID func(typeName string) (string, error)) (offers []
 		}
 	}
 	return offers
-}
-
-// openMarker is a link's name that stands before the cursor.
-type openMarker struct {
-	spelling string
-	// end is the offset after the name, and typedAt that of the target which is being typed.
-	end, typedAt int
-	// isPlain is set if no sign tells it from a word of prose.
-	isPlain bool
-}
-
-var (
-	// afterName matches what parts a link's name from its first target.
-	afterName = lazy.Regexp("^[*_`]*[ \t]*([:(\\[|]?)[*_`\"'\\[( \t]*")
-	// earlierTargets matches a list up to its last comma.
-	earlierTargets = lazy.Regexp("^.*[,;][*_`\"'\\[ \t]*")
-)
-
-// markerBefore returns the last one in the start of a line, or nil.
-func (c Cursor) markerBefore(before string) (last *openMarker) {
-	for _, link := range c.Own.Config.Links {
-		for _, spelling := range slices.Concat([]string{link.Name}, link.Spellings, link.Upstream) {
-			end := endOfLast(before, words.Key(spelling))
-			isLonger := last != nil && end == last.end && len(spelling) > len(last.spelling)
-			if end < 0 || (last != nil && end <= last.end && !isLonger) {
-				continue
-			}
-			signs := afterName().FindStringSubmatch(before[end:])
-			last = &openMarker{spelling: spelling, end: end, typedAt: end + len(signs[0]), isPlain: signs[1] == ""}
-			last.typedAt += len(earlierTargets().FindString(before[last.typedAt:]))
-		}
-	}
-	return last
-}
-
-// endOfLast returns the offset after the last place where a name stands as a word, in any letter case, or -1.
-func endOfLast(text, name string) int {
-	for start := len(text) - len(name); start >= 0 && name != ""; start-- {
-		end := start + len(name)
-		previous, _ := utf8.DecodeLastRuneInString(text[:start])
-		next, _ := utf8.DecodeRuneInString(text[end:])
-		if strings.EqualFold(text[start:end], name) && !ident.IsWordRune(previous) && !ident.IsWordRune(next) {
-			return end
-		}
-	}
-	return -1
 }
 
 // targets puts the items whose IDs start as typed before those that only hold the words somewhere.

@@ -21,6 +21,8 @@ type Cursor struct {
 	// Text is the line, and Column a byte in it or just after it, from 1.
 	Text   string
 	Column int
+	// TextOf returns another line of the file, or "".
+	TextOf func(line int) string
 }
 
 // Item returns the item whose ID the cursor is on, and where that stands. With no ID there, it is one that

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
 
 // Text is a finding's message, or a part of one, with what it holds as data.
@@ -72,28 +72,39 @@ func ColumnsOf(f trace.Finding, line string) trace.Columns {
 	}
 	for _, form := range forms {
 		found := WordsIn(line, form)
+		// One that follows a word, as in "unlike REQ-1", is more likely a mention than the target.
+		isTarget := func(at trace.Columns) bool { return !endsInWord().MatchString(line[:at.Start-1]) }
 		if len(found) > 0 {
-			return found[0]
+			return found[max(slices.IndexFunc(found, isTarget), 0)]
 		}
 	}
 	return trace.Columns{}
 }
 
-// WordsIn returns each place where a word stands whole in a line.
+var endsInWord = lazy.Regexp(`\pL $`)
+
+// WordsIn returns each place where a word stands whole in a line, also with a word processor's hyphens.
 func WordsIn(line, word string) (found []trace.Columns) {
+	for _, hyphen := range []string{"-", "\u2010", "\u2011", "\u2013"} {
+		if hyphen == "-" || strings.Contains(word, "-") {
+			found = append(found, placesOf(line, strings.ReplaceAll(word, "-", hyphen))...)
+		}
+	}
+	slices.SortFunc(found, func(a, b trace.Columns) int { return a.Start - b.Start })
+	return found
+}
+
+func placesOf(line, word string) (found []trace.Columns) {
 	for from := 0; word != ""; {
 		offset := strings.Index(line[from:], word)
 		if offset < 0 {
 			break
 		}
 		start := from + offset
-		end := start + len(word)
-		before, _ := utf8.DecodeLastRuneInString(line[:start])
-		after, _ := utf8.DecodeRuneInString(line[end:])
-		if !ident.IsWordRune(before) && !ident.IsWordRune(after) {
-			found = append(found, trace.Columns{Start: start + 1, End: end + 1})
+		from = start + len(word)
+		if !ident.AreOneWord(line[:start], word) && !ident.AreOneWord(word, line[from:]) {
+			found = append(found, trace.Columns{Start: start + 1, End: from + 1})
 		}
-		from = end
 	}
 	return found
 }

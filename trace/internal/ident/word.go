@@ -87,6 +87,15 @@ func IsUnspaced(r rune) bool {
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
+// AreOneWord reports whether the end of one text and the start of the next are parts of one word.
+// A script without spaces is parted from ASCII by the change of script.
+func AreOneWord(left, right string) bool {
+	last, _ := utf8.DecodeLastRuneInString(left)
+	first, _ := utf8.DecodeRuneInString(right)
+	changesScript := (IsUnspaced(last) && first < utf8.RuneSelf) || (last < utf8.RuneSelf && IsUnspaced(first))
+	return IsWordRune(last) && IsWordRune(first) && !changesScript
+}
+
 // Word returns the letters, digits and single joiners that text starts with.
 func Word(text string) string {
 	end := 0

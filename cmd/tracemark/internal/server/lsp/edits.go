@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,9 +27,10 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	err := s.ask(func(v view) error {
 		at := v.cursor(params.TextDocumentPositionParams)
 		completion := v.Complete(at)
+		cursor := at.Columns.Start
 		at.Columns = completion.Replaces
 		for i, offer := range completion.Offers {
-			typed := v.line(at.Path, at.Line)[at.Columns.Start-1 : at.Columns.End-1]
+			typed := v.line(at.Path, at.Line)[at.Columns.Start-1 : cursor-1]
 			list.Items = append(list.Items, protocol.CompletionItem{
 				Label: render.Printable(offer.Text), Kind: protocol.CompletionItemKindReference,
 				Detail:     protocol.NewOptional(render.Printable(offer.About + " · " + offer.Label)),
@@ -69,7 +69,7 @@ func (s *server) settles(v view, fix report.QuickFix, f trace.Finding) (isSettle
 	lines := slices.Clone(v.lines[fix.At.Path])
 	lines[fix.At.Line-1] = text[:fix.At.Columns.Start-1] + fix.Text + text[fix.At.Columns.End-1:]
 	unsaved := maps.Clone(v.unsaved)
-	unsaved[filepath.Join(v.root, filepath.FromSlash(fix.At.Path))] = strings.Join(lines, "\n")
+	unsaved[v.onDisk(fix.At.Path)] = strings.Join(lines, "\n")
 	// What cannot be read settles nothing.
 	_ = s.read(unsaved, nil, func(after view) error {
 		isSettled = after.violationsAndGapsAt(f.Place) < v.violationsAndGapsAt(f.Place)
@@ -90,11 +90,30 @@ func (v view) violationsAndGapsAt(at trace.Place) (count int) {
 
 func (v view) action(address uri.URI, fix report.QuickFix, f trace.Finding) *protocol.CodeAction {
 	edit := protocol.TextEdit{Range: v.rangeOf(fix.At), NewText: fix.Text}
+	if strings.Contains(v.unsaved[v.onDisk(fix.At.Path)], "\r\n") {
+		edit.NewText = strings.ReplaceAll(fix.Text, "\n", "\r\n")
+	}
 	return &protocol.CodeAction{
 		Title: render.Printable(fix.Title), Kind: new(protocol.CodeActionKindQuickFix),
 		Diagnostics: []protocol.Diagnostic{v.diagnostic(f)},
 		Edit:        &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{address: {edit}}},
 	}
+}
+
+// PrepareRename gives the whole ID, where an editor would stop at its hyphen.
+func (s *server) PrepareRename(
+	_ context.Context, params *protocol.PrepareRenameParams,
+) (id protocol.PrepareRenameResult, err error) {
+	err = s.ask(func(v view) error {
+		at := v.cursor(params.TextDocumentPositionParams)
+		item, word := v.ItemAt(at)
+		if item != nil && word != (trace.Columns{}) {
+			at.Columns = word
+			id = new(v.rangeOf(at))
+		}
+		return nil
+	})
+	return id, err
 }
 
 func (s *server) Rename(ctx context.Context, params *protocol.RenameParams) (edit *protocol.WorkspaceEdit, err error) {
@@ -157,6 +176,6 @@ func (s *server) tellOfLeft(ctx context.Context, left []report.RenameLeft) error
 		places[i] = one.String() + " (" + one.Why + ")"
 	}
 	return s.client.ShowMessage(ctx, &protocol.ShowMessageParams{
-		Type: protocol.MessageTypeWarning, Message: render.Printable("Not renamed: " + words.AtMost(10, places)),
+		Type: protocol.MessageTypeWarning, Message: render.Printable("Left for you: " + words.AtMost(10, places)),
 	})
 }

@@ -42,6 +42,8 @@ func (p paths) pathOf(address uri.URI) string {
 	return filepath.ToSlash(relative)
 }
 
+func (p paths) onDisk(file string) string { return filepath.Join(p.root, filepath.FromSlash(file)) }
+
 // addressOf goes through the editor's own folder, so that no file is opened under two names.
 func (p paths) addressOf(file string) uri.URI {
 	onDisk := filepath.FromSlash(file)

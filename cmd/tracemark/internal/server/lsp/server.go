@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"path/filepath"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -54,7 +53,7 @@ func Serve(ctx context.Context, open Open, in io.ReadCloser, out io.Writer) erro
 	defer publishing.Wait()
 	defer s.end()
 	s.start = func() { publishing.Go(func() { (&publisher{server: s}).run(ctx) }) }
-	conn.Go(ctx, protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler))
+	conn.Go(ctx, outlivingNotifications(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	select {
 	case <-ctx.Done():
 		return nil
@@ -64,6 +63,18 @@ func Serve(ctx context.Context, open Open, in io.ReadCloser, out io.Writer) erro
 		return nil
 	}
 	return conn.Err()
+}
+
+// outlivingNotifications drops the error of a message that wants no answer, at which the library would hang up.
+// Editors send several that this server has no use for, such as $/cancelRequest.
+func outlivingNotifications(handle jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+		if request.IsCall() {
+			return handle(ctx, request)
+		}
+		_, _ = handle(ctx, request)
+		return nil, nil
+	}
 }
 
 type pipes struct {
@@ -100,7 +111,8 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			},
 			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{" ", ":", ",", "(", `"`, "-"}},
 			HoverProvider:      yes, DefinitionProvider: yes, ReferencesProvider: yes, CodeActionProvider: yes,
-			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes, RenameProvider: yes,
+			DocumentSymbolProvider: yes, WorkspaceSymbolProvider: yes,
+			RenameProvider: &protocol.RenameOptions{PrepareProvider: new(true)},
 		},
 	}, nil
 }
@@ -205,6 +217,6 @@ func (s *server) ask(use func(view) error) error {
 }
 
 func (v view) isOpen(file string) bool {
-	_, isOpen := v.unsaved[filepath.Join(v.root, filepath.FromSlash(file))]
+	_, isOpen := v.unsaved[v.onDisk(file)]
 	return isOpen
 }
