@@ -18,6 +18,7 @@ func TestNextIDKeepsTheShapeOfItsType(t *testing.T) {
 		{`{id: 'REQ-\d+-SW'}`, "## REQ-4-SW A\n", "REQ-5-SW"},
 		{`{id: 'REQ-\d{4}'}`, "", "REQ-0001"},
 		{`{id: 'req~[a-z]+-\d+~\d+'}`, "## A\n´req~pump-4~7´\n", "req~pump-5~1"},
+		{`{id: 'req~[a-z\d]+~\d+'}`, "## A\n´req~air~1´\n## B\n´req~gas~1´\n## C\n´req~utf8~1´\n", "no numbered requirement"},
 		{`{id: 'REQ-\d{2}'}`, "## REQ-99 A\n", "is full"},
 		{`{id: 'REQ(-[A-Z]+)+'}`, "## REQ-STOP A\n", "no numbered requirement"},
 	} {
@@ -72,4 +73,11 @@ func TestNextIDPassesAllThatWasGivenOut(t *testing.T) {
 	// A request may reserve an ID for the very item that is renamed.
 	tm.write(files{"docs/new.md": "## REQ-20 New\n- Change: CR-2\n"})
 	tm.rename("REQ-20", "REQ-9")
+
+	tm.save(dev).git("checkout -q -b moved", "mv changes crs")
+	tm.replace(".tracemark.yaml", "dir: changes", "dir: crs")
+	tm.write(files{"crs/CR-3.md": "# CR-3\n- State: draft\n- Impacts: REQ-30 to REQ-32\n"})
+	tm.save(dev).git("checkout -q main")
+	tm.expectNextID("requirement", "", "REQ-33")
+	tm.expectRenameRefused("REQ-9", "REQ-31", "taken", "CR-3 on moved")
 }

@@ -37,8 +37,9 @@ func TestRenameRewritesTheIDAndNothingElse(t *testing.T) {
 			"docs/d.md": "## DSN-1 A\nSatisfies: " + id + ", REQ-10, REQ-1.2\n\nNot XREQ-1, A-REQ-1 or req 1, but (" + id + ").\n",
 			"README.md": "Traces " + id + " to DSN-1. é😀 " + id + "\n",
 		}},
-		"as typed": {both: files{"docs/d.md": "## DSN-1 A\nSatisfies:\u00a0«REQ‑1|REQ‑42»\n\ne\u0301 «REQ\\-1|REQ\\-42»\n"}},
-		"clauses":  {both: files{"docs/base.md": "## " + id + " One\nB. It stops.\n", "docs/d.md": "## DSN-1 A\nSatisfies: " + id + "-B\n"}},
+		"without spaces": {both: files{"README.md": "本機は" + id + "を満たす。\n"}},
+		"as typed":       {both: files{"docs/d.md": "## DSN-1 A\nSatisfies:\u00a0«REQ‑1|REQ‑42»\n\ne\u0301 «REQ\\-1|REQ\\-42»\n"}},
+		"clauses":        {both: files{"docs/base.md": "## " + id + " One\nB. It stops.\n", "docs/d.md": "## DSN-1 A\nSatisfies: " + id + "-B\n"}},
 		"anchors": {both: files{
 			"docs/d.md": "See [one](base.md#«req-1|req-42»-one), [ten](base.md#req-10-ten) and [x](https://example.invalid/REQ-1).\n",
 		}, left: "docs/d.md:1"},
@@ -155,6 +156,7 @@ func TestRenameRefusesToChangeWhatTheTraceSays(t *testing.T) {
 	r := newRepo(t, basic(files{"docs/d.md": "## DSN-1 A\nSatisfies: REQ-3..REQ-10, REQ-77\n", "src/a.py": ""}))
 	r.expectRenameRefused("REQ-1", "REQ-5", "docs/d.md:2 would come to link DSN-1 to REQ-5")
 	r.expectRenameRefused("REQ-1", "REQ-77", "taken", "docs/d.md:2")
+	r.expectRenameRefused("REQ-1", "REQ-02", "too like REQ-2")
 	r.expectRenameRefused("REQ-1", "DSN-2", "does not fit")
 	r.expectRenameRefused("REQ-1", "REQ-1", "already")
 	r.expectRenameRefused("REQ-4", "REQ-44", "not seen")

@@ -187,7 +187,7 @@ func (s subject) meaningAt(f file, where spot, before string) meaning {
 func (b bearer) isNamedBy(before string) bool {
 	endsIn := func(name string) bool {
 		rest, ends := strings.CutSuffix(before, name)
-		return ends && !continuesWord(rest)
+		return ends && !continuesWord(rest, name)
 	}
 	if b.Repo != "" && endsIn(b.Repo+":") {
 		return true

@@ -46,7 +46,7 @@ func (w word) offsetsIn(line string) []int {
 	var offsets []int
 	for _, at := range w.pattern.FindAllStringIndex(line, -1) {
 		before := line[:at[0]]
-		startsWord := !continuesWord(before) || (w.isScoped && strings.HasSuffix(before, "-"))
+		startsWord := !continuesWord(before, w.text) || (w.isScoped && strings.HasSuffix(before, "-"))
 		if startsWord && ident.Ends(line[at[1]:]) && !w.startsLonger(line[at[0]:], at[1]-at[0]) {
 			offsets = append(offsets, at[0])
 		}
@@ -54,16 +54,15 @@ func (w word) offsetsIn(line string) []int {
 	return offsets
 }
 
-// continuesWord reports whether what follows some text is part of its last word.
-func continuesWord(before string) bool {
+// continuesWord reports whether a word that follows some text is part of that text's last word.
+func continuesWord(before, word string) bool {
 	if strings.HasSuffix(before, `\n`) || strings.HasSuffix(before, `\t`) {
 		return false // These are escapes in a string, and no letters.
 	}
-	last, size := utf8.DecodeLastRuneInString(before)
-	if strings.ContainsRune("-_.~", last) {
-		last, _ = utf8.DecodeLastRuneInString(before[:len(before)-size])
+	if strings.TrimRight(before, "-_.~") != before {
+		before = before[:len(before)-1]
 	}
-	return ident.IsWordRune(last)
+	return ident.AreOneWord(before, word)
 }
 
 // startsLonger reports whether text starts with an ID of more than length bytes.

@@ -2,6 +2,7 @@ package rename
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -185,7 +186,7 @@ func (r *plan) whyNot(l line, at span) string {
 func (r *plan) whyNotAnywhere(l line, at span) string {
 	switch {
 	case slices.ContainsFunc(r.vocabulary.RangesIn(l.Plain), func(stretch span) bool { return covers(stretch, at) }):
-		return r.whyRange()
+		return fmt.Sprintf("a range ends in %s, and links none of its items until you correct it and add %s", r.from, r.to)
 	case addressStart().MatchString(lastBytes(l.Plain[:at[0]])):
 		return "it is in a web address"
 	}

@@ -136,6 +136,12 @@ func (r *plan) take(typed string) error {
 		return fmt.Errorf("%s is taken: it is declared at %s; \"tracemark id next %s\" gives a free ID",
 			r.New, other.Place(), r.itemType.Name)
 	}
+	for _, other := range r.own.Graph.Items() {
+		if other != r.item && other.IsLocal() && !other.IsCode() && partsKey(other.ID) == partsKey(r.New) {
+			return fmt.Errorf("%s is too like %s, which is declared at %s; the name of a test could mean either",
+				r.New, other.ID, other.Place())
+		}
+	}
 	register, err := series.Open(r.product, r.itemType)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracemark/tracemark/trace/internal/baseline"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/read"
@@ -55,8 +56,24 @@ func (h *history) readTips() error {
 			return err
 		}
 		h.tips = append(h.tips, tip{t, ids})
+		if err := h.addMovedRequests(t); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// addMovedRequests reads the requests of a tip that keeps them in another folder than today's.
+func (h *history) addMovedRequests(t tree.Tip) error {
+	file, isThere, err := h.own.Git.FileAt(t.Commit, config.FileName)
+	if err != nil || !isThere {
+		return err
+	}
+	then, err := baseline.StoredConfig(h.own.Git, file, t.Name)
+	if err != nil {
+		return nil //nolint:nilerr // Under a configuration that does not load, nothing was reserved.
+	}
+	return h.addRequestsOfTips(then.ChangeRequests.Dir)
 }
 
 func (h *history) idsAt(commit tree.Hash) ([]ID, error) {
@@ -147,9 +164,10 @@ func (h *history) holder(id ID) string {
 
 // addRequestsOfTips reads the requests that only other branches of their repository have.
 func (r *Register) addRequestsOfTips(dir string) error {
-	if dir == "" {
+	if dir == "" || slices.Contains(r.requestFolders, dir) {
 		return nil
 	}
+	r.requestFolders = append(r.requestFolders, dir)
 	home := r.own.HomeOf(dir)
 	if home.Git == nil {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -121,7 +122,8 @@ func (r *Register) model(near string) string {
 	return model
 }
 
-// commonest returns the lowest ID of the longest series, or "". The parts of an item, as in REQ-1.2, are no series.
+// commonest returns the lowest ID of the longest series, or "". The parts of an item, as in REQ-1.2, are no series,
+// and nor are a few IDs with a digit among many that are names.
 func commonest(ids []string) string {
 	slices.SortFunc(ids, trace.CompareIDs)
 	isID := map[string]bool{}
@@ -142,6 +144,10 @@ func commonest(ids []string) string {
 			longest = lengths[stem]
 			model = lowest[stem]
 		}
+	}
+	hasDigit := func(id string) bool { return strings.ContainsFunc(id, unicode.IsDigit) }
+	if names := slices.DeleteFunc(slices.Clone(ids), hasDigit); 2*len(names) > len(ids) {
+		return ""
 	}
 	return model
 }

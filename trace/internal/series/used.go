@@ -51,6 +51,18 @@ type use struct {
 	isDeclaration bool
 	// request is set where one of today's reserves the ID.
 	request *request.Request
+	// rangeStart is set if a range runs from that ID to this one.
+	rangeStart string
+}
+
+func (u use) holds(id ID) bool {
+	stem, _, _ := ident.Numbered(id.Bare)
+	isWithin := u.rangeStart != "" && strings.HasPrefix(u.Bare, stem) &&
+		trace.CompareIDs(u.rangeStart, id.Bare) <= 0 && trace.CompareIDs(id.Bare, u.Bare) <= 0
+	if isWithin {
+		id.Bare = u.Bare
+	}
+	return id.mayBe(u.ID)
 }
 
 // Register holds the IDs of one type that are not free.
@@ -62,6 +74,8 @@ type Register struct {
 	given []use
 	// spoken holds the others that stand in a traced file or a review. They may be slips, so a series only skips them.
 	spoken []use
+	// requestFolders holds those that were read at every tip.
+	requestFolders []string
 	// history is nil outside git.
 	history *history
 }
@@ -159,14 +173,16 @@ func (r *Register) isCitedBare(item *trace.Item) bool {
 	})
 }
 
-// addRequest takes every ID in a request for reserved, and both ends of a range.
+// addRequest takes every ID and every range in a request for reserved.
 func (r *Register) addRequest(text string, as use) {
 	for line := range strings.Lines(ident.Clean(text)) {
 		for _, cited := range r.vocabulary.Mentions(marker.Line{Text: line}, extract.Mentioned) {
+			as.rangeStart = ""
 			for _, word := range []string{cited.ID, cited.Through} {
 				if cited.Repo == "" && r.fits(word) {
 					as.ID = ID{cited.Folder, ident.Stable(word)}
 					r.given = append(r.given, as)
+					as.rangeStart = as.Bare
 				}
 			}
 		}
@@ -178,13 +194,8 @@ func (r *Register) addRequest(text string, as use) {
 func (r *Register) Refuse(id ID, isItsOwn func(*request.Request) bool) error {
 	where := ""
 	for _, u := range slices.Concat(r.given, r.spoken) {
-		if where == "" && id.mayBe(u.ID) && (u.request == nil || !isItsOwn(u.request)) {
+		if where == "" && u.holds(id) && (u.request == nil || !isItsOwn(u.request)) {
 			where = u.where
-		}
-	}
-	for _, today := range r.own.Control().Requests.All {
-		if where == "" && today.Lists(id.String()) && !isItsOwn(today) {
-			where = "reserved by " + today.Path
 		}
 	}
 	if where == "" && r.history != nil {
