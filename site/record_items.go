@@ -112,7 +112,7 @@ func linkWords(link *trace.Link) template.HTML {
 }
 
 func runsOf(it *item) []template.HTML {
-	return each(it.Runs, func(run trace.Run) template.HTML {
+	return each(it.Tables().Runs, func(run trace.Run) template.HTML {
 		said := slices.Concat([]string{run.Result, run.Date, run.Tester}, run.Builds)
 		for _, cell := range slices.Concat(run.Parts, run.Others) {
 			said = append(said, cell.Name+": "+cell.Value)

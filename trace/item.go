@@ -79,14 +79,8 @@ type Item struct {
 	// They are 0 for an item that is a whole source file.
 	FirstLine int `json:"-"`
 	LastLine  int `json:"-"`
-	// Runs holds the rows that execution logs have for a document item, by path and line.
-	Runs []Run `json:"-"`
-	// Hints holds the other cells of its rows that read as results. They can fail a test, and never pass it.
-	Hints []Run `json:"-"`
-	// Rows holds the rows that other tables have about a document item, such as a hazard's residual risk.
-	Rows []Row `json:"-"`
-	// Repeats holds the rows that start with its ID and say nothing of their own, as those of an index do.
-	Repeats []Row `json:"-"`
+	// Elsewhere is nil unless a table apart from the item has a row about it.
+	Elsewhere *Elsewhere `json:"-"`
 	// Figures holds the images that a document item shows, in order.
 	Figures []Figure `json:"-"`
 	// Files holds the content of its figures. It is nil where they cannot be read.
@@ -99,9 +93,30 @@ type Item struct {
 	Naming *Naming `json:"-"`
 }
 
+// Elsewhere is what tables say about a document item. Most items have none, so it is kept apart.
+type Elsewhere struct {
+	// Runs holds the rows of execution logs, by path and line.
+	Runs []Run
+	// Hints holds the other cells of its rows that read as results. They can fail a test, and never pass it.
+	Hints []Run
+	// Rows holds the rows of other tables, such as a hazard's residual risk.
+	Rows []Row
+	// Repeats holds the rows that start with its ID and say nothing of their own, as those of an index do.
+	Repeats []Row
+}
+
+// Tables returns a copy of Elsewhere, which is zero if the item has none.
+func (it *Item) Tables() Elsewhere {
+	if it.Elsewhere == nil {
+		return Elsewhere{}
+	}
+	return *it.Elsewhere
+}
+
 // HasFigures reports whether it shows one, itself or in a row elsewhere.
 func (it *Item) HasFigures() bool {
-	return len(it.Figures) > 0 || slices.ContainsFunc(it.Rows, func(row Row) bool { return len(row.Figures) > 0 })
+	showsOne := func(row Row) bool { return len(row.Figures) > 0 }
+	return len(it.Figures) > 0 || slices.ContainsFunc(it.Tables().Rows, showsOne)
 }
 
 // Row is what one row of a table says about an item that is declared elsewhere.

@@ -34,7 +34,7 @@ func graphUnder(graph *report.Trace, plan *report.Rename) []string {
 		if item.ID == plan.Old {
 			names[item.ID] = plan.New
 		}
-		lines = append(lines, fmt.Sprint(names[item.ID], item.Type, pathOf(item.Path), item.Line, item.Withdrawn, len(item.Runs)))
+		lines = append(lines, fmt.Sprint(names[item.ID], item.Type, pathOf(item.Path), item.Line, item.Withdrawn, len(item.Tables().Runs)))
 	}
 	for _, link := range graph.Links {
 		if !slices.ContainsFunc(plan.Left, func(left report.RenameLeft) bool { return left.Place == link.Place() }) {

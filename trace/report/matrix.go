@@ -59,7 +59,7 @@ type Row struct {
 // HasTypedResult reports whether someone typed a result for the item itself.
 func (r *Row) HasTypedResult() bool {
 	isResult := func(f trace.Field) bool { return words.Same(f.Name, "Result") }
-	return r.Typed && (len(r.Runs) > 0 || slices.ContainsFunc(r.Fields, isResult))
+	return r.Typed && (len(r.Tables().Runs) > 0 || slices.ContainsFunc(r.Fields, isResult))
 }
 
 // Has reports whether the row has a finding of some kind that is not waived. A worse State can hide it.

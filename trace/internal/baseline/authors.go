@@ -86,7 +86,7 @@ func restOf(document, text string, reader *read.Documents) wording.Rest {
 
 func figuresOf(item *trace.Item) []string {
 	figures := slices.Clone(item.Figures)
-	for _, row := range item.Rows {
+	for _, row := range item.Tables().Rows {
 		figures = append(figures, row.Figures...)
 	}
 	paths := make([]string, len(figures))

@@ -68,7 +68,8 @@ func (s *step) changedFiles() []string {
 func (s *step) freezesDocument(path string) bool {
 	items := slices.Concat(s.to.parents[0].ItemsIn(path), s.to.ItemsIn(path))
 	isPart := func(item *trace.Item) bool {
-		return item.Path == path || slices.ContainsFunc(item.Rows, func(row trace.Row) bool { return row.Path == path })
+		isThere := func(row trace.Row) bool { return row.Path == path }
+		return item.Path == path || slices.ContainsFunc(item.Tables().Rows, isThere)
 	}
 	if items = slices.DeleteFunc(items, func(item *trace.Item) bool { return !isPart(item) }); len(items) > 0 {
 		return slices.ContainsFunc(items, s.freezes)

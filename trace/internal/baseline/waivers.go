@@ -101,7 +101,7 @@ func behindResult(test *trace.Item, g *trace.Graph, files wording.Texts) []strin
 			parts = append(parts, wording.Of(above, files))
 		}
 	}
-	for _, run := range test.Runs {
+	for _, run := range test.Tables().Runs {
 		parts = append(parts, strings.Join(slices.Concat([]string{run.Result, run.Date}, run.Builds), " "))
 	}
 	return parts

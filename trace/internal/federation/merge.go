@@ -70,18 +70,25 @@ func Merge(members []*Member) *trace.Graph {
 	return trace.NewGraph(g.items, links)
 }
 
+func (m *Member) locateRuns(runs []trace.Run) []trace.Run {
+	located := slices.Clone(runs)
+	for i := range located {
+		located[i].Path = m.Locate(located[i].Path)
+	}
+	return located
+}
+
 // add copies an item that m knows into the product, as one of repo.
 func (g *merger) add(m *Member, item *trace.Item, repo string) *trace.Item {
 	joined := *item
 	joined.Repo = repo
 	joined.Path = m.Locate(item.Path)
 	joined.Shared = false
-	joined.Runs = slices.Clone(item.Runs)
-	joined.Hints = slices.Clone(item.Hints)
-	for _, runs := range [][]trace.Run{joined.Runs, joined.Hints} {
-		for i := range runs {
-			runs[i].Path = m.Locate(runs[i].Path)
-		}
+	if item.Elsewhere != nil {
+		tables := item.Tables()
+		tables.Runs = m.locateRuns(tables.Runs)
+		tables.Hints = m.locateRuns(tables.Hints)
+		joined.Elsewhere = &tables
 	}
 	g.items = append(g.items, &joined)
 	g.byRef[joined.Ref()] = &joined

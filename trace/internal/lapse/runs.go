@@ -63,11 +63,11 @@ func RunsOf(item *trace.Item) []Run {
 	if own, found := ownRun(item); found {
 		runs = append(runs, own)
 	}
-	for _, row := range item.Runs {
+	for _, row := range item.Tables().Runs {
 		v, _ := typed.Read(row.Result)
 		runs = append(runs, Run{Run: row, Logged: true, Verdict: v, Stamp: typed.StampOf(row)})
 	}
-	for _, row := range item.Hints {
+	for _, row := range item.Tables().Hints {
 		if !row.IsStep {
 			v, _ := typed.Hint(row.Result)
 			runs = append(runs, Run{Run: row, Logged: true, IsHint: true, Verdict: v, Stamp: typed.StampOf(row)})
@@ -103,7 +103,7 @@ func ownRun(item *trace.Item) (own Run, found bool) {
 			stamp = stamp.With(typed.StampOf(trace.Run{Builds: []string{field.Value}}))
 		}
 	}
-	for _, step := range item.Hints {
+	for _, step := range item.Tables().Hints {
 		if step.IsStep && typed.Fails(step.Result) {
 			take(Run{Run: step, Verdict: trace.Failed, IsHint: true})
 		}
@@ -115,7 +115,7 @@ func ownRun(item *trace.Item) (own Run, found bool) {
 // OwnFields returns an item's fields, less the cells of its logs.
 func OwnFields(item *trace.Item) []trace.Field {
 	logged := map[trace.Place]bool{}
-	for _, row := range slices.Concat(item.Runs, item.Hints) {
+	for _, row := range slices.Concat(item.Tables().Runs, item.Tables().Hints) {
 		logged[row.Place] = !row.IsStep
 	}
 	return slices.DeleteFunc(slices.Clone(item.OwnFields()), func(field trace.Field) bool {

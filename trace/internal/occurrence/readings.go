@@ -46,7 +46,7 @@ func graphReadings(p *product.Product, item *trace.Item) readings {
 		at.Path = home.Shown(at.Path)
 		return at
 	}
-	for _, run := range slices.Concat(item.Runs, item.Hints) {
+	for _, run := range slices.Concat(item.Tables().Runs, item.Tables().Hints) {
 		// Merging graphs has made the paths of runs start at the own root, and no others.
 		if !p.AcrossRepos {
 			run.Place = shown(run.Place)
@@ -58,12 +58,12 @@ func graphReadings(p *product.Product, item *trace.Item) readings {
 	for _, field := range AddedFields(p, item) {
 		r.add(field.Place, report.Reading{As: report.AsAddition, Detail: field.Name})
 	}
-	for _, row := range item.Rows {
+	for _, row := range item.Tables().Rows {
 		if !r.has(shown(row.Place), report.AsAddition) {
 			r.add(shown(row.Place), report.Reading{As: report.AsAddition})
 		}
 	}
-	for _, row := range item.Repeats {
+	for _, row := range item.Tables().Repeats {
 		if at := shown(row.Place); !r.has(at, report.AsRun) && !r.has(at, report.AsAddition) {
 			r.add(at, report.Reading{As: report.AsRepeat})
 		}

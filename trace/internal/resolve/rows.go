@@ -41,9 +41,9 @@ func (d *declarations) addRow(c *candidate, item *trace.Item) {
 	case c.Listed() && c.file.Path != item.Path && len(c.itemType.Files) == 0:
 		// Without files, any report or plan in the repository could change a frozen item.
 	case saysMore:
-		item.Rows = append(item.Rows, row)
+		tablesOf(item).Rows = append(item.Tables().Rows, row)
 	default:
-		item.Repeats = append(item.Repeats, row)
+		tablesOf(item).Repeats = append(item.Tables().Repeats, row)
 	}
 }
 
@@ -60,7 +60,7 @@ func addField(item *trace.Item, from *candidate, name, value string) {
 // logsRun reports whether a row gives a result of a manual test.
 func (d *declarations) logsRun(row trace.Row, item *trace.Item) bool {
 	isHere := func(run trace.Run) bool { return run.Place == row.Place }
-	return (slices.ContainsFunc(item.Runs, isHere) || slices.ContainsFunc(item.Hints, isHere)) &&
+	return (slices.ContainsFunc(item.Tables().Runs, isHere) || slices.ContainsFunc(item.Tables().Hints, isHere)) &&
 		d.config.IsTestType(item.Type)
 }
 
@@ -115,4 +115,12 @@ func (c *candidate) gist() string {
 		said = c.Item.Title + " " + said
 	}
 	return words.Shorten(strings.Join(strings.Fields(said), " "), longest)
+}
+
+// tablesOf returns what tables say about an item, to add to.
+func tablesOf(item *trace.Item) *trace.Elsewhere {
+	if item.Elsewhere == nil {
+		item.Elsewhere = &trace.Elsewhere{}
+	}
+	return item.Elsewhere
 }

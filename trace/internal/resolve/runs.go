@@ -35,7 +35,7 @@ func (d *declarations) addRuns(files []*extract.File) {
 func (d *declarations) noteLogRow(item *trace.Item, run extract.Run) {
 	isOwn := item.Holds(run.Place)
 	if !isOwn && d.config.IsTestType(item.Type) {
-		item.Repeats = append(item.Repeats, trace.Row{Place: run.Place, LastLine: run.Line})
+		tablesOf(item).Repeats = append(item.Tables().Repeats, trace.Row{Place: run.Place, LastLine: run.Line})
 	}
 }
 
@@ -45,8 +45,8 @@ func addRun(item *trace.Item, run extract.Run) {
 		run.IsStep = true
 	}
 	if run.IsHint || run.IsStep {
-		item.Hints = append(item.Hints, run.Run)
+		tablesOf(item).Hints = append(item.Tables().Hints, run.Run)
 	} else {
-		item.Runs = append(item.Runs, run.Run)
+		tablesOf(item).Runs = append(item.Tables().Runs, run.Run)
 	}
 }

@@ -71,7 +71,7 @@ func addNames(known map[string]bool, names []string) {
 }
 
 func testersOf(item *trace.Item) (names []string) {
-	runs := slices.Clone(item.Runs)
+	runs := slices.Clone(item.Tables().Runs)
 	for _, field := range item.OwnFields() {
 		if typed.IsResultField(field.Name) {
 			runs = append(runs, trace.Run{Result: field.Value})

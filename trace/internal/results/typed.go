@@ -57,7 +57,7 @@ func (j *judgement) findTyped() typedTests {
 // hasFailedRow is for an item that is no test. A matrix gives a requirement's row
 // a result too. That is no run of it, but a failure is never passed over.
 func hasFailedRow(item *trace.Item) bool {
-	return len(item.Runs) > 0 && loggedRuns(item).deciding()[0].Verdict == trace.Failed
+	return len(item.Tables().Runs) > 0 && loggedRuns(item).deciding()[0].Verdict == trace.Failed
 }
 
 // loggedRuns leaves out hints: in an item that is no test, "failed" is rather the name of a state.

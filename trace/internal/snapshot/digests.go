@@ -18,7 +18,7 @@ type itemInFile struct {
 
 // Of is [wording.Of] for an item, which may be nil, of a snapshot.
 func (known Digests) Of(item *trace.Item, in *Snapshot) string {
-	if item == nil || !item.IsLocal() || len(item.Rows)+len(item.Figures)+len(item.Runs) > 0 {
+	if item == nil || !item.IsLocal() || len(item.Tables().Rows)+len(item.Figures)+len(item.Tables().Runs) > 0 {
 		return wording.Of(item, in)
 	}
 	key := itemInFile{in.scan.File(item.Path), item.ID, item.Text}

@@ -176,7 +176,7 @@ func byDocument(items []*trace.Item) map[string][]*trace.Item {
 // PathsOf returns the file that declares an item, and the others that have a row about it.
 func PathsOf(item *trace.Item) []string {
 	paths := []string{item.Path}
-	for _, row := range slices.Concat(item.Rows, item.Repeats) {
+	for _, row := range slices.Concat(item.Tables().Rows, item.Tables().Repeats) {
 		if !slices.Contains(paths, row.Path) {
 			paths = append(paths, row.Path)
 		}

@@ -62,7 +62,7 @@ func Released(item *trace.Item) []string {
 	}
 	bare := counted(item)
 	// Taking out runs both empties cells and drops rows, so places count only if they are there either way.
-	if len(item.Rows) > 0 || len(figureDigests(bare.Figures, bare.Files)) > 0 ||
+	if len(item.Tables().Rows) > 0 || len(figureDigests(bare.Figures, bare.Files)) > 0 ||
 		(cellPlaces(bare) != "" && cellPlaces(item) != "") {
 		return nil
 	}
@@ -131,14 +131,15 @@ func isWrittenAlike(a, b *trace.Item) bool {
 	}
 	sameRow := func(x, y trace.Row) bool { return slices.Equal(x.Cells, y.Cells) && sameFigures(x.Figures, y.Figures) }
 	return a.ID == b.ID && a.Title == b.Title && a.Text == b.Text && a.TextColumn == b.TextColumn &&
-		slices.EqualFunc(a.OwnFields(), b.OwnFields(), sameField) && slices.EqualFunc(a.Rows, b.Rows, sameRow) &&
+		slices.EqualFunc(a.OwnFields(), b.OwnFields(), sameField) &&
+		slices.EqualFunc(a.Tables().Rows, b.Tables().Rows, sameRow) &&
 		sameFigures(a.Figures, b.Figures)
 }
 
 // mayCite is a quick way to rule out that an item cites a request.
 func mayCite(item *trace.Item) bool {
 	isChange := func(f trace.Field) bool { return words.Same(f.Name, changeField) }
-	return len(item.Rows)+len(item.Repeats) > 0 || slices.ContainsFunc(item.OwnFields(), isChange) ||
+	return len(item.Tables().Rows)+len(item.Tables().Repeats) > 0 || slices.ContainsFunc(item.OwnFields(), isChange) ||
 		strings.Contains(item.Text, "hange") || strings.Contains(item.Text, "HANGE")
 }
 
@@ -154,10 +155,10 @@ func CitedRequests(item *trace.Item) []string {
 		}
 	}
 	text := canonical(item.Text)
-	for _, row := range item.Repeats {
+	for _, row := range item.Tables().Repeats {
 		lists = append(lists, row.Change)
 	}
-	for _, row := range item.Rows {
+	for _, row := range item.Tables().Rows {
 		lists = append(lists, row.Change)
 		text += " | " + strings.Join(canonicalCells(row), " | ")
 	}

@@ -62,7 +62,7 @@ func figureDigests(figures []trace.Figure, files trace.Files) []string {
 // rowDigests returns one digest for each of an item's rows, in their order.
 func rowDigests(item *trace.Item) []string {
 	var digests []string
-	for _, row := range item.Rows {
+	for _, row := range item.Tables().Rows {
 		var parts []string
 		for _, cell := range canonicalCells(row) {
 			parts = append(parts, uncited(cell))
@@ -99,10 +99,10 @@ func ChangedPart(before, after *trace.Item) string {
 	before, after = countedAlike(before, after)
 	was, is := rowDigests(before), rowDigests(after)
 	if i := firstNotIn(is, was); i >= 0 {
-		return "its row at " + after.Rows[i].String()
+		return "its row at " + after.Tables().Rows[i].String()
 	}
 	if i := firstNotIn(was, is); i >= 0 {
-		return "its row that was at " + before.Rows[i].String()
+		return "its row that was at " + before.Tables().Rows[i].String()
 	}
 	was, is = figureDigests(before.Figures, before.Files), figureDigests(after.Figures, after.Files)
 	for i := range is {

@@ -68,15 +68,15 @@ func linesOf(items []*trace.Item, path string) map[trace.Place]bool {
 		for _, field := range item.OwnFields() {
 			take(item.Place(), field.Line, field.Line) // It may stand in the front matter.
 		}
-		for _, row := range item.Rows {
+		for _, row := range item.Tables().Rows {
 			take(row.Place, row.Line, row.LastLine)
 		}
 		isRun := map[trace.Place]bool{}
-		for _, run := range item.Runs {
+		for _, run := range item.Tables().Runs {
 			isRun[run.Place] = true
 		}
 		// An index stays the document's, but not a row that only logs a run or cites a request.
-		for _, row := range item.Repeats {
+		for _, row := range item.Tables().Repeats {
 			if isRun[row.Place] || len(row.Cells) == 0 {
 				take(row.Place, row.Line, row.LastLine)
 			}

@@ -13,7 +13,7 @@ import (
 func hasRuns(item *trace.Item) bool {
 	isResult := func(f trace.Field) bool { return typed.IsResultField(f.Name) && typed.IsResult(f.Value) }
 	isInside := func(run trace.Run) bool { return item.Holds(run.Place) }
-	return slices.ContainsFunc(item.OwnFields(), isResult) || slices.ContainsFunc(item.Runs, isInside)
+	return slices.ContainsFunc(item.OwnFields(), isResult) || slices.ContainsFunc(item.Tables().Runs, isInside)
 }
 
 // counted returns what counts of an item.
