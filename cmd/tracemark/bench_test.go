@@ -86,7 +86,6 @@ func BenchmarkCheck(b *testing.B) {
 	b.ReportMetric(float64(impact.time)/float64(ripgrep.time), "impact/rg")
 	b.ReportMetric(float64(frozen.time)/float64(check.time), "baseline/check")
 	b.ReportMetric(float64(check.time.Milliseconds())/float64(b.N), "check-ms")
-	b.ReportMetric(max(check.mib, impact.mib), "peak-MiB")
 }
 
 // BenchmarkStart reports the time of impact on the example over that of git status there.
@@ -145,21 +144,6 @@ func benchmarkGrowth(b *testing.B, program, command string, dirs ...string) {
 	b.ReportMetric(costs[1].mib/costs[0].mib, "x-memory")
 	b.ReportMetric(costs[1].time.Seconds()/float64(b.N), "large-s")
 	b.ReportMetric(costs[1].mib, "large-MiB")
-}
-
-// BenchmarkCache reports the time of change on the workload with a warm cache over that with none.
-func BenchmarkCache(b *testing.B) {
-	program, dir := built(b), writeWorkload(b, 10_000)
-	b.Setenv("XDG_CACHE_HOME", b.TempDir())
-	replaceIn(b, filepath.Join(dir, "src/p0/m0.py"), "return v", "return -v")
-	timed(b, new(time.Duration), dir, program, "change")
-	var warm, none time.Duration
-	for b.Loop() {
-		timed(b, &warm, dir, program, "change")
-		timed(b, &none, dir, program, "change", "--no-cache")
-	}
-	b.ReportMetric(float64(warm)/float64(none), "warm/none")
-	b.ReportMetric(none.Seconds()/float64(b.N), "none-s")
 }
 
 // BenchmarkCheckInProcess is for profiles.

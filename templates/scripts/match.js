@@ -36,8 +36,12 @@
     constructor(text) {
       this.folded = fold(text);
     }
+    split() {
+      this.#words ??= spaced(this.folded);
+    }
     get words() {
-      return (this.#words ??= spaced(this.folded));
+      this.split();
+      return this.#words;
     }
   }
   const fieldOf = (text) => new Field(text);
@@ -115,18 +119,23 @@
   function respelt(index, term) {
     const word = term.forms[0].text.trim();
     if (!/^\p{L}{5,}$/u.test(word)) return term;
-    index.vocabulary ??= vocabularyOf(index.entries);
+    prepare(index, Infinity);
+    index.vocabulary ??= [...index.longWords];
     if (index.vocabulary.some((known) => known.startsWith(term.core) || known.includes(word))) return term;
     const near = index.vocabulary.filter((known) => isOneSlip(word, known));
     return { core: "", forms: near.flatMap((known) => termOf(known, false).forms) };
   }
 
-  function vocabularyOf(entries) {
-    const words = new Set();
-    for (const { head, body } of entries) {
-      for (const word of `${head.folded} ${body.folded}`.match(/\p{L}{4,}/gu) ?? []) words.add(word);
+  const indexOf = (entries) => ({ entries, prepared: 0, longWords: new Set() });
+
+  /** Does for some more entries what a search would otherwise have to wait for. It reports whether any are left. */
+  function prepare(index, count) {
+    for (const { ids, head, body } of index.entries.slice(index.prepared, index.prepared + count)) {
+      for (const field of [...ids, head, body]) field.split();
+      for (const word of `${head.folded} ${body.folded}`.match(/\p{L}{4,}/gu) ?? []) index.longWords.add(word);
+      index.prepared++;
     }
-    return [...words];
+    return index.prepared < index.entries.length;
   }
 
   /** Returns the entries that a query finds, best first, and a remark if the query had to be loosened. */
@@ -167,5 +176,5 @@
     return undefined;
   }
 
-  tracemark.provide("assets/match.js", { entryOf, search, locate });
+  tracemark.provide("assets/match.js", { entryOf, indexOf, prepare, search, locate });
 })();

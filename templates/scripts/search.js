@@ -12,9 +12,15 @@
       const [items, { texts, pages }] = loaded;
       match = loaded[2];
       const entryOf = (target, at) => match.entryOf(target, texts[at] ?? target.text, at < items.length);
-      return { entries: items.concat(pages).map(entryOf) };
+      const index = match.indexOf(items.concat(pages).map(entryOf));
+      setTimeout(prepareBetweenKeys, 0, index);
+      return index;
     });
     return loading;
+  }
+
+  function prepareBetweenKeys(index) {
+    if (match.prepare(index, 1000)) setTimeout(prepareBetweenKeys, 0, index);
   }
 
   /** Returns the text around the first word that is found in it, or else its start. */
