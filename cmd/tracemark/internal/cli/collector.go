@@ -11,12 +11,12 @@ import (
 
 // Left alone, the garbage collector runs whenever the heap has doubled. That is dozens of times while a scan's heap is
 // still small, and too seldom once it is not. So the program may take freeMemory while it keeps less than smallHeap.
-// After that, only the part of the heap beyond smallHeap may double.
+// After that, the heap may grow by as much as it is beyond smallHeap, within bounds.
 const (
 	freeMemory = 104 << 20
 	smallHeap  = 56 << 20
 	// These are percentages by which the heap may grow between two collections. A server must also answer quickly.
-	leastGrowth, serverGrowth, usualGrowth = 25, 40, 100
+	leastGrowth, serverGrowth, usualGrowth = 25, 40, 70
 )
 
 // collector sets the garbage collector's pace after each collection. A nil one leaves that alone.

@@ -10,7 +10,8 @@ func TestOnlyASmallHeapHasALimit(t *testing.T) {
 	var c collector
 	c.limitGrowth(usualGrowth)
 	for live, want := range map[uint64]pace{
-		0: {freeMemory, -1}, smallHeap: {math.MaxInt64, leastGrowth}, 10 * smallHeap: {math.MaxInt64, 90},
+		0: {freeMemory, -1}, smallHeap: {math.MaxInt64, leastGrowth}, 2 * smallHeap: {math.MaxInt64, 50},
+		1 << 30: {math.MaxInt64, usualGrowth},
 	} {
 		if got := c.paceFor(live); got != want {
 			t.Errorf("a heap of %d bytes has the pace %v, want %v", live, got, want)
