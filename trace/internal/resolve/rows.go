@@ -37,13 +37,15 @@ func (d *declarations) addRow(c *candidate, item *trace.Item) {
 			addField(item, c, cell.Column, cell.Plain)
 		}
 	}
-	switch {
-	case c.Listed() && c.file.Path != item.Path && len(c.itemType.Files) == 0:
+	if c.Listed() && c.file.Path != item.Path && len(c.itemType.Files) == 0 {
 		// Without files, any report or plan in the repository could change a frozen item.
-	case saysMore:
-		tablesOf(item).Rows = append(item.Tables().Rows, row)
-	default:
-		tablesOf(item).Repeats = append(item.Tables().Repeats, row)
+		return
+	}
+	tables := tablesOf(item)
+	if saysMore {
+		tables.Rows = append(tables.Rows, row)
+	} else {
+		tables.Repeats = append(tables.Repeats, row)
 	}
 }
 

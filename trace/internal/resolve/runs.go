@@ -35,7 +35,8 @@ func (d *declarations) addRuns(files []*extract.File) {
 func (d *declarations) noteLogRow(item *trace.Item, run extract.Run) {
 	isOwn := item.Holds(run.Place)
 	if !isOwn && d.config.IsTestType(item.Type) {
-		tablesOf(item).Repeats = append(item.Tables().Repeats, trace.Row{Place: run.Place, LastLine: run.Line})
+		tables := tablesOf(item)
+		tables.Repeats = append(tables.Repeats, trace.Row{Place: run.Place, LastLine: run.Line})
 	}
 }
 
@@ -44,9 +45,10 @@ func addRun(item *trace.Item, run extract.Run) {
 	if item.Place() == (trace.Place{Path: run.Path, Sheet: run.Sheet, Line: run.Line - run.Above}) {
 		run.IsStep = true
 	}
+	tables := tablesOf(item)
 	if run.IsHint || run.IsStep {
-		tablesOf(item).Hints = append(item.Tables().Hints, run.Run)
+		tables.Hints = append(tables.Hints, run.Run)
 	} else {
-		tablesOf(item).Runs = append(item.Tables().Runs, run.Run)
+		tables.Runs = append(tables.Runs, run.Run)
 	}
 }
