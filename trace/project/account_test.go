@@ -127,6 +127,10 @@ func TestOnlyAClaimInACommentLinks(t *testing.T) {
 		"src/clause.py":   {"# Once the probe exists, Implements: REQ-1", ".", "", "unreadable-marker REQ-1"},
 		"src/comma.py":    none("# Note: for example, Implements: REQ-1"),
 		"src/fields.py":   linked("# Priority: high, Implements: REQ-1"),
+		"src/quoted.py":   {`# Write it as "Priority: high, Implements: REQ-1"`, ".", "", "unreadable-marker REQ-1"},
+		"src/curly.c":     {"// It used to say “Stops @llr REQ-1”", ".", "", "unreadable-marker REQ-1"},
+		"src/closed.py":   linked(`# Answers with "stop". Implements: REQ-1`),
+		"src/inches.py":   linked(`# Fits the 5" screen. Implements: REQ-1`),
 		"src/unknown.c": {
 			"// @safety REQ-1\n\n// @safety REQ-2\n\n// Erfüllt:\n//   REQ-3\n\n// See: REQ-1\n\n// @other REQ-99", ".", "",
 			"unknown-tag @safety | unknown-tag Erfüllt:",

@@ -67,12 +67,27 @@ func (v *Vocabulary) claimed(markers extract.Markers, line Line, k keyword, inDo
 	switch {
 	case isDisowned(before), v.endsInToDo(line.Text[k.value:], markers):
 		return extract.Markers{}
-	case inDocument || k.form == atSign || k.form == glued || !v.endsInProse(before):
+	case inDocument || !v.isInSentence(before, k):
 		return markers
 	}
 	markers.Add(inSentence(markers.Citations, k.written))
 	markers.Citations = nil
 	return markers
+}
+
+// openQuotation matches a quotation that is not closed, with the space before it.
+var openQuotation = lazy.Regexp(` ["“][^\s"”][^"”]*$`)
+
+// isInSentence reports whether a marker goes on with the sentence before it, or is quoted by that sentence.
+// A tag such as "@llr" may end a sentence.
+func (v *Vocabulary) isInSentence(before string, k keyword) bool {
+	if quotation := openQuotation().FindStringIndex(before); quotation != nil {
+		if v.endsInProse(before[:quotation[0]]) {
+			return true
+		}
+	}
+	isTag := k.form == atSign || k.form == glued
+	return !isTag && v.endsInProse(before)
 }
 
 // inSentence reports the targets of a marker that stands within a sentence.
@@ -97,7 +112,7 @@ func (v *Vocabulary) endsInToDo(value string, markers extract.Markers) bool {
 }
 
 // endsInProse reports whether text ends in a word that is no ID, so that what follows goes on with its sentence.
-// A comma does not end a sentence, but it does end a field, as in "Priority: high, Verifies: REQ-1".
+// A comma does not end a sentence, but it does end a field, as in `Priority: high, Verifies: REQ-1`.
 func (v *Vocabulary) endsInProse(text string) bool {
 	text = strings.TrimRight(text, decoration)
 	if !strings.Contains(text, ":") {
