@@ -29,7 +29,9 @@ func TestHintsAreFoundAsASearchWouldFindThem(t *testing.T) {
 		for range 50 {
 			text := textOf("R", "e", "EQ", "q", "X", "-", "1", " ", "PRÜ",
 				"pru\u0308", "ft", "Test", "s", "\u200b", "@", "[", "\n").Draw(t, "text")
-			if got := set.foundIn(text); got != search.MatchString(words.Fold(ident.Clean(text))) {
+			// A hint counts in the text as it was written, and as it is once cleaned.
+			want := search.MatchString(strings.ToLower(text)) || search.MatchString(words.Fold(ident.Clean(text)))
+			if got := set.foundIn(text); got != want {
 				t.Fatalf("%q gives %v", text, got)
 			}
 		}
