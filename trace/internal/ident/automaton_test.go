@@ -28,7 +28,8 @@ func TestTheAutomatonAgreesWithTheExpression(t *testing.T) {
 				t.Fatalf("%s reads %q as %q, want %q", expression, text, got, want)
 			}
 			id, _ := Set{quick}.Prefix(text)
-			if want := quick.trim(quick.longest(dashes.Replace(text))); id != want {
+			window := text[:min(len(text), maxLength)]
+			if want := quick.trim(quick.longest(dashes.Replace(window))); id != want {
 				t.Fatalf("%s reads the dashes of %q as %q, want %q", expression, text, id, want)
 			}
 		}
