@@ -34,6 +34,17 @@ func FoldByte(c byte) byte {
 	return foldedASCII[c]
 }
 
+// HoldsAll reports whether each word that was typed stands somewhere in a text, once both are folded.
+func HoldsAll(text, typed string) bool {
+	text = Fold(text)
+	for word := range strings.FieldsSeq(Fold(typed)) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
+}
+
 // Valid replaces the bytes that are not UTF-8. It is quicker than strings.ToValidUTF8 on text that has none.
 func Valid(text string) string {
 	if utf8.ValidString(text) {

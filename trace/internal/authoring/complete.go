@@ -77,7 +77,7 @@ func (c Cursor) targets(m *openMarker, typed string) []report.Offer {
 		switch {
 		case strings.HasPrefix(words.Fold(offer.Text), typed), strings.HasPrefix(words.Fold(path.Base(item.ID)), typed):
 			byID = append(byID, offer)
-		case !m.isPlain && holdsAll(words.Fold(offer.Text+" "+item.Title), strings.Fields(typed)):
+		case !m.isPlain && words.HoldsAll(offer.Text+" "+item.Title, typed):
 			byWords = append(byWords, offer)
 		}
 		if len(byID) == mostOffers {
@@ -86,10 +86,6 @@ func (c Cursor) targets(m *openMarker, typed string) []report.Offer {
 	}
 	offers := slices.Concat(byID, byWords)
 	return offers[:min(len(offers), mostOffers)]
-}
-
-func holdsAll(text string, parts []string) bool {
-	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
 }
 
 // reach returns the types at the other end of the links that a spelling can write from here.

@@ -32,10 +32,11 @@ type Cursor struct {
 func (c Cursor) Item(named func(id string) []*trace.Item) (*trace.Item, trace.Columns) {
 	for _, cited := range marker.NewVocabulary(c.Own.Config).Mentions(marker.Line{Text: c.Text}, extract.Mentioned) {
 		for _, id := range []string{cited.ID, cited.Through} {
-			at := slices.IndexFunc(finding.WordsIn(c.Text, id), c.isOn)
+			places := finding.WordsIn(c.Text, id)
+			at := slices.IndexFunc(places, c.isOn)
 			if at >= 0 {
 				target := extract.Target{Repo: cited.Repo, Folder: cited.Folder, ID: id}
-				return c.meant(named(target.String())), finding.WordsIn(c.Text, id)[at]
+				return c.meant(named(target.String())), places[at]
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // This file finds what each file may depend on, without parsing it. Wherever an adapter would join two files,
@@ -79,7 +80,7 @@ func (s *Sources) glimpseOf(file string) (Glimpse, error) {
 }
 
 func newGlimpse(language *lang.Language, text string) Glimpse {
-	imports, isSure := language.Glimpse(strings.ToValidUTF8(text, "\uFFFD"))
+	imports, isSure := language.Glimpse(words.Valid(text))
 	g := Glimpse{Size: len(text), IsDoubtful: !isSure}
 	for _, i := range imports {
 		g.IsDoubtful = g.IsDoubtful || i.Computed

@@ -81,7 +81,7 @@ func link(b *builder, m modules, units []*symbols.Unit) *Fragment {
 }
 
 func (l *linker) linkImports(unit *symbols.Unit) {
-	for _, i := range unit.Imports {
+	for n, i := range unit.Imports {
 		module, outcome := l.find(unit, i.Module)
 		switch outcome {
 		case outside:
@@ -90,6 +90,7 @@ func (l *linker) linkImports(unit *symbols.Unit) {
 			l.addUnresolved(unit, i)
 		case found:
 			module = l.whole(module)
+			l.imported[&unit.Imports[n]] = new(module)
 			sub, isSub := l.submodule(module, i.Name)
 			if isSub && (module.unit == nil || module.unit.Symbol(i.Name) == nil) {
 				module = l.whole(sub)

@@ -3,13 +3,13 @@ package sitedata
 import (
 	"net/url"
 	"path"
-	"strings"
 	"sync"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/report"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Originals reads nothing until it is asked.
@@ -54,7 +54,7 @@ func (o *originals) page(item *trace.Item) *convert.Page {
 }
 
 func (o *originals) Document(item *trace.Item) string {
-	return strings.ToValidUTF8(o.page(item).Text, "\uFFFD")
+	return words.Valid(o.page(item).Text)
 }
 
 func (o *originals) Figure(item *trace.Item, address string) (name string, content []byte) {

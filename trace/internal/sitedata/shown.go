@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/product"
@@ -43,16 +42,8 @@ func (s shownFiles) documentAt(m *product.Member, path string, items []*trace.It
 		text = page.Text
 		document.Converted = converted(page, items)
 	}
-	document.Text = validText(text)
+	document.Text = words.Valid(text)
 	return document, err
-}
-
-// validText asks first, which is many times quicker than mending nothing.
-func validText(text string) string {
-	if utf8.ValidString(text) {
-		return text
-	}
-	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 func (s shownFiles) excerpts(items []*trace.Item) ([][]report.Line, error) {
@@ -68,7 +59,7 @@ func (s shownFiles) excerpts(items []*trace.Item) ([][]report.Line, error) {
 			if err != nil {
 				return excerpts, err
 			}
-			lines = strings.Split(strings.TrimSuffix(validText(text), "\n"), "\n")
+			lines = strings.Split(strings.TrimSuffix(words.Valid(text), "\n"), "\n")
 		}
 		excerpts[i] = excerpt(s.Graph, item, lines)
 	}

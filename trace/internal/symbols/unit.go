@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
+	"github.com/tracemark/tracemark/trace/words"
 )
 
 // Unit is what one source file defines and refers to, before anything is known about other files.
@@ -133,7 +134,7 @@ func (u *Unit) Language() *lang.Language { return lang.Of(u.Path) }
 // Read reads a file of a language that is parsed, whose lines end in "\n". tests is the configuration's code.tests.
 func Read(file, text string, tests config.Globs) (*Unit, error) {
 	language := lang.Of(file)
-	s, err := language.Survey(strings.ToValidUTF8(text, "\uFFFD"), MayHoldTests(file, tests))
+	s, err := language.Survey(words.Valid(text), MayHoldTests(file, tests))
 	if err != nil {
 		return nil, err
 	}

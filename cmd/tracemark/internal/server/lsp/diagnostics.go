@@ -125,7 +125,7 @@ var faultOfLine = regexp.MustCompile(`(?m)` + regexp.QuoteMeta(configuration) + 
 
 // failures has one diagnostic for each fault in the configuration, or else one for the whole error.
 func failures(err error) (diagnostics []protocol.Diagnostic) {
-	message := strings.TrimPrefix(workspace.Message(err), workspace.ErrUnavailable.Error()+": ")
+	message := workspace.Cause(err)
 	for _, fault := range faultOfLine.FindAllStringSubmatch(message, -1) {
 		line, _ := strconv.Atoi(fault[1]) // One that is too long is the first.
 		diagnostics = append(diagnostics, newDiagnostic(wholeLine(line), fault[2]))

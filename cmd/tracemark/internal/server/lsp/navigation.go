@@ -87,16 +87,13 @@ func (s *server) DocumentSymbol(_ context.Context, params *protocol.DocumentSymb
 // Symbols finds the document items whose IDs and titles hold every word of the query.
 func (s *server) Symbols(_ context.Context, params *protocol.WorkspaceSymbolParams) (protocol.WorkspaceSymbolResult, error) {
 	found := protocol.SymbolInformationSlice{}
-	wanted := strings.Fields(words.Fold(params.Query))
 	err := s.ask(func(v view) error {
 		var items []*trace.Item
 		for _, item := range v.Items() {
 			if item.IsCode() || len(items) == mostSymbols {
 				continue
 			}
-			name := words.Fold(nameOf(item))
-			isMissing := func(word string) bool { return !strings.Contains(name, word) }
-			if !slices.ContainsFunc(wanted, isMissing) && v.hasFile(item.Path) {
+			if words.HoldsAll(nameOf(item), params.Query) && v.hasFile(item.Path) {
 				items = append(items, item)
 			}
 		}

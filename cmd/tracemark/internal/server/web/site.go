@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"crypto/rand"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -88,8 +87,7 @@ func (s *liveSite) read(last *edition) *edition {
 		return err
 	})
 	if err != nil {
-		failure := strings.TrimPrefix(workspace.Message(err), workspace.ErrUnavailable.Error()+": ")
-		return &edition{reading: last.reading, failure: failure}
+		return &edition{reading: last.reading, failure: workspace.Cause(err)}
 	}
 	file := func(name string) (content []byte, err error) {
 		err = s.workspace.Contain(func() (err error) {

@@ -80,3 +80,6 @@ func Message(err error) string {
 	gap := fmt.Sprintf(" … (%d bytes left out) … ", len(text)-longest)
 	return strings.ToValidUTF8(text[:longest/2]+gap+text[len(text)-longest/2:], "")
 }
+
+// Cause is Message without the words of ErrUnavailable, for where it is plain that there is no answer.
+func Cause(err error) string { return strings.TrimPrefix(Message(err), ErrUnavailable.Error()+": ") }
