@@ -90,3 +90,41 @@ func TestARemarkIsWatchedThoughAnotherSheetHasAnItemInItsRow(t *testing.T) {
 	tm := firstRelease(t, remarking("5 mL").under(frozenFormatsConfig))
 	tm.deliver(remarking("50 mL")).expectOpen("changed", "suspect spec/a.xlsx spec/a.xlsx")
 }
+
+// Verifies: REQ-NOTHING-VANISHES
+func TestAnIDUnderNoHeadingIsReportedInEveryTable(t *testing.T) {
+	t.Parallel()
+	const reported = "broken-table-row REQ-1"
+	for name, c := range map[string]struct{ rows, findings string }{
+		"the last column":       {"ID,Text,\nREQ-1,It shall stop.,SYS-1", reported},
+		"a middle column":       {"ID,,Text\nREQ-1,SYS-1,It shall stop.", reported},
+		"a default heading":     {"ID,Column1,Text\nREQ-1,SYS-1,It shall stop.", reported},
+		"a list":                {"ID,,Text\nREQ-1,SYS-1; SYS-2,It shall stop.", reported},
+		"a range":               {"ID,,Text\nREQ-1,SYS-1 to SYS-2,It shall stop.", reported},
+		"an ID and its title":   {"ID,,Text\nREQ-1,SYS-1 (Limit),It shall stop.", reported},
+		"a row that carries on": {"ID,,Text\nREQ-1,,It shall stop.\n,SYS-1,It shall say why.", reported},
+		"another heading":       {"ID,See,Text\nREQ-1,SYS-1,It shall stop.", ""},
+		"a sentence":            {"ID,,Text\nREQ-1,SYS-1 is stricter,It shall stop.", ""},
+		"its own ID":            {",Text\nREQ-1,It shall stop.", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			sheet, markdown := worksheet{name: "Needs"}, ""
+			for row := range strings.SplitSeq(c.rows, "\n") {
+				cells := strings.Split(row, ",")
+				markdown += "| " + strings.Join(cells, " | ") + " |\n"
+				if len(sheet.rows) == 0 {
+					markdown += "|" + strings.Repeat("---|", len(cells)) + "\n"
+				}
+				sheet.rows = append(sheet.rows, cells)
+			}
+			for _, w := range []written{
+				workbookOf("spec/a.xlsx", 0, sheet), {files: files{"spec/a.csv": c.rows}}, {files: files{"spec/a.md": markdown}},
+			} {
+				w.files["spec/system.md"] = "## SYS-1 Limit\n## SYS-2 Alarm\n"
+				graph := newRepo(t, w.under(formatsConfig)).trace()
+				expect(t, "findings", findingsOf(graph.Findings), c.findings)
+			}
+		})
+	}
+}

@@ -43,6 +43,11 @@ const (
 	vanished
 )
 
+func (got outcome) isFalsePass(damage string) bool {
+	return got == vanished || (got == unchanged && mustShow(damage)) ||
+		(got == goldenDiffers && !slices.Contains(unseenDamages(), damage))
+}
+
 // tally counts outcomes by the name of the damage.
 type tally map[string][vanished + 1]int
 
@@ -115,8 +120,7 @@ func (r *trial) run(counts tally) {
 				row := counts[m.damage]
 				row[got]++
 				counts[m.damage] = row
-				if got == vanished || (got == unchanged && mustShow(m.damage)) ||
-					(got == goldenDiffers && !slices.Contains(unseenDamages(), m.damage)) {
+				if got.isFalsePass(m.damage) {
 					r.t.Errorf("false pass: %s: %s", m.damage, m)
 				}
 			}

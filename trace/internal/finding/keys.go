@@ -29,6 +29,7 @@ const (
 	KeyNearlyNeeds     Key = "%s has the field %q, which asks for no coverage"
 	KeyRowLong         Key = "this row has %d cells but its table has %d columns, so the last are not read"
 	KeyRowShort        Key = `a "|" is missing from this row or its table's head, so %s is not in the column of a link`
+	KeyUnheaded        Key = "unheaded-column %s"
 	KeyNotUTF8         Key = "this line is not valid UTF-8, so its text cannot be trusted"
 )
 

@@ -30,6 +30,11 @@ func (d *document) readFields(s *section) {
 	} else {
 		s.Add(s.vocabulary.Fields(marked))
 	}
+	if s.Form == extract.Row {
+		for _, carriesOn := range s.body {
+			d.checkHeadings(s, carriesOn)
+		}
+	}
 	for i := range lines {
 		// The first line of a statement is its text, whatever colon it holds.
 		if lines[i].Number != s.Item.Line || d.startsKnownField(lines[i].Text) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace/codes"
 	"github.com/tracemark/tracemark/trace/internal/finding"
 	"github.com/tracemark/tracemark/trace/internal/ident"
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
 	"github.com/tracemark/tracemark/trace/internal/read/record"
@@ -59,6 +60,7 @@ func (d *document) rowItem(i int, open []*section) *section {
 	if !s.isHTML {
 		d.checkBars(s, l)
 	}
+	d.checkHeadings(s, l)
 	return s
 }
 
@@ -120,6 +122,40 @@ func (d *document) checkBars(s *section, l *line) {
 				`a "|" is missing from this row or its table's head, so %s is not in the column of a link`, id),
 			"give the row and the head as many cells as the table has columns"))
 	}
+}
+
+// noHeading matches a column's name if it has none, or only the one that a spreadsheet is given in its place.
+var noHeading = lazy.Regexp(`^(Column ?\d+)?$`)
+
+// checkHeadings reports a cell of IDs in a column without a heading, where nothing says which link they are.
+func (d *document) checkHeadings(s *section, l *line) {
+	if slices.ContainsFunc(s.Faults, func(f trace.Finding) bool { return f.Code == codes.BrokenTableRow }) {
+		return
+	}
+	for column, name := range l.columns {
+		if column >= len(l.cells) || !noHeading().MatchString(name) {
+			continue
+		}
+		id := d.listedID(l.cells[column])
+		if id != "" && id != s.Item.ID {
+			text := finding.KeyUnheaded.Say("%s is in a column that has no heading, so it links nothing", id)
+			s.AddFault(finding.At(codes.BrokenTableRow, "", l.Number, s.Item.ID, text,
+				"head the column with the name of its link, or with another word if it holds no links"))
+			return
+		}
+	}
+}
+
+// listedID returns the ID that a cell starts with, unless that opens a sentence.
+func (d *document) listedID(cell string) string {
+	if d.vocabulary.StartsWithRange(cell) {
+		return d.vocabulary.IDs().First(cell)
+	}
+	lead := d.leadingID(cell)
+	if continuesSentence(strings.TrimPrefix(lead.rest, ",")) {
+		return ""
+	}
+	return lead.id
 }
 
 // shiftedTarget returns an ID that a lost bar has taken out of the column of a link, or "".
