@@ -22,6 +22,7 @@ func ChangeSections(r *report.Change) []Section {
 	isDoubted := func(c report.Contract) bool { return c.Verdict != report.Compatible }
 	reachedItems, affected := each(r.ThroughCode.Items, reachedRow), each(r.Affected, affectedFileRow)
 	documents := each(r.Documents, documentRow)
+	manual := each(where(r.Items, func(item report.TouchedItem) bool { return item.IsManualTest }), verdicts.touchedRow)
 	noTests := noneObserved
 	if len(r.ThroughCode.Tests) > 0 {
 		noTests = "none by written links"
@@ -38,8 +39,9 @@ func ChangeSections(r *report.Change) []Section {
 		{Title: "items downstream", Rows: items(report.Downstream), Brief: offTheLine(r, report.Downstream)},
 		{
 			Title: "tests to run", Rows: each(r.Tests, verdicts.touchedRow), Brief: verdicts.linkedTestsInBrief(r.Tests),
-			IfEmpty: noTests, Hidden: !r.Traced,
+			IfEmpty: noTests, Hidden: !r.Traced || (len(r.Tests) == 0 && len(manual) > 0),
 		},
+		{Title: "manual tests to run", Rows: manual, Brief: briefly(manual, 8, 0)},
 		{
 			Title: "tests reached through code", Rows: each(r.ThroughCode.Tests, reachedRow),
 			Brief: reachedTestsInBrief(r.ThroughCode.Tests),

@@ -29,6 +29,7 @@ func TestEverySectionOfAChangeReachesEveryFormat(t *testing.T) {
 				{Item: item("REQ-1"), Relation: report.Changed, Redline: report.Redline("old", markup)},
 				{Item: item("REQ-2"), Relation: report.Upstream},
 				{Item: item("REQ-3"), Relation: report.Downstream},
+				{Item: item("MT-1"), Relation: report.Downstream, IsManualTest: true},
 			},
 		},
 		ThroughCode: report.CodeImpact{

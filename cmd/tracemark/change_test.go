@@ -180,3 +180,23 @@ func TestScannedTextStaysTextInACommentOfAnySize(t *testing.T) {
 		}
 	}
 }
+
+// Verifies: REQ-CHANGE
+func TestAChangeNamesTheManualTestsToRun(t *testing.T) {
+	t.Parallel()
+	for file, c := range map[string]struct{ old, now, verdict string }{
+		"infusion/buzzer.go":   {"return floor", "return 1 + floor", "passed"},
+		"docs/requirements.md": {"Loudness", "Volume", "not-run"},
+	} {
+		dir := t.TempDir()
+		must(t, os.CopyFS(dir, os.DirFS("../../testdata/pump")))
+		must(t, git(dir, "init -q", "add -A", "commit -q -m start"))
+		replaceIn(t, filepath.Join(dir, file), c.old, c.now)
+		printed := string(run(t, dir, 0, "change"))
+		_, listed, _ := strings.Cut(printed, "manual tests to run (1):\n  MT-2 ")
+		row, _, _ := strings.Cut(listed, "\n")
+		if !strings.HasSuffix(row, c.verdict+" (typed, not measured)") || strings.Contains(printed, "tests to run: none") {
+			t.Errorf("an edit to %s gives:\n%s", file, printed)
+		}
+	}
+}

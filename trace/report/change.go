@@ -134,6 +134,8 @@ type TouchedItem struct {
 	// Change is nil unless it is a document item that differs, and Redline unless its wording does.
 	Change  *ItemChange `json:"change,omitempty"`
 	Redline []Edit      `json:"redline,omitempty"`
+	// IsManualTest is set for a test in a document that can still be carried out.
+	IsManualTest bool `json:"-"`
 }
 
 // Priority says how strong the evidence is that a file needs a look.

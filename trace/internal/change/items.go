@@ -66,6 +66,7 @@ func (d *Diff) TraceImpact() report.TraceImpact {
 	for _, relation := range relations() {
 		for _, found := range t.inRelation(relation) {
 			found.Because = words.Some(found.reasons)
+			found.IsManualTest = !OnlyMoved(found.TouchedItem) && t.After.isManualTest(found.Item)
 			if found.Type == trace.TypeTest {
 				r.Tests = append(r.Tests, found.TouchedItem)
 			} else {
@@ -352,6 +353,15 @@ func (t *tracer) addTestsOf(upstream []*touch) {
 			}
 		}
 	}
+}
+
+func (s Side) isManualTest(item *trace.Item) bool {
+	for link := range s.Trace.LinksFrom(item.Ref()) {
+		if s.isTest(link, item) {
+			return !item.IsCode() && !item.Withdrawn
+		}
+	}
+	return false
 }
 
 // isTest holds for the downstream end of a link if that is automated, or a document item that links as only tests do.
