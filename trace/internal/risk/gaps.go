@@ -97,7 +97,7 @@ func (l *Loader) addCodeGap(r *repository, found report.CodeGap, texts *textCach
 		l.s.opaqueGaps = append(l.s.opaqueGaps, &gap{Doubt: codeDoubt(found, r.name)})
 		return
 	}
-	if found.Kind == report.GapNoAdapter && l.place(r, found.File).read {
+	if found.Kind == report.GapNoAdapter && l.place(r, found.File).isCovered {
 		return
 	}
 	g := l.newGap(r, found.File, found.Line)

@@ -145,6 +145,8 @@ func (l *Loader) addNodes(r *repository, code *report.Code) {
 		p, ref := l.place(r, file), trace.Ref{Repo: r.name, ID: n.ID}
 		// A manifest holds every file below it, read or not.
 		p.read = p.read || n.AdapterID != codegraph.PackagesAdapter || n.Kind == codegraph.PackageNode
+		isOfImport := n.AdapterID == codegraph.PackagesAdapter || lang.FamilyOf(n.AdapterID).HasAdapter()
+		p.isCovered = p.isCovered || !isOfImport
 		if n.Kind == codegraph.FileNode && file != "" {
 			l.byCodeID[ref] = l.file(r, file)
 			continue

@@ -110,6 +110,8 @@ type place struct {
 	gaps     []*gap
 	// read is set when some adapter gave a node for the file.
 	read, holdsTests bool
+	// isCovered is set when a fragment or a contract tells what the file holds. That it is imported tells nothing.
+	isCovered bool
 	// index tells places apart in a walk's tables.
 	index int32
 }
