@@ -33,9 +33,8 @@ func NewRecord(root string) *Record { return tree.NewRecord(root) }
 type Project struct {
 	product *product.Product
 	// own is the product's own repository.
-	own *repo.Repo
-	// risk loads what risk queries walk, on first use.
-	risk func() (*risk.Loaded, error)
+	own  *repo.Repo
+	risk *risk.Assessor
 }
 
 // Open scans the project that holds dir. Its root is the nearest folder upward
@@ -49,7 +48,7 @@ func Open(dir string, options Options) (*Project, error) {
 }
 
 func projectOf(p *product.Product) *Project {
-	return &Project{product: p, own: p.Own, risk: sync.OnceValues(func() (*risk.Loaded, error) { return risk.Load(p) })}
+	return &Project{product: p, own: p.Own, risk: risk.NewAssessor(p)}
 }
 
 // Close releases the files that reading git's history opened, in the siblings too.

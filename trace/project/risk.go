@@ -53,13 +53,9 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 			return nil, fmt.Errorf("cannot compare with %s: %w", query.Against, err)
 		}
 	}
-	loaded, err := p.risk()
-	if err != nil {
-		return nil, err
-	}
 	q.Target = p.riskTarget(query.Target)
 	q.AskCodeGraph = risk.CodeGraphAsker(p.product)
-	r, err := loaded.Assess(q)
+	r, err := p.risk.Assess(q)
 	if errors.Is(err, risk.ErrUnseen) && then != nil && !p.product.AcrossRepos {
 		if removed := projectOf(then).riskOfRemoved(q, query.Against); removed != nil {
 			r, err = removed, nil
@@ -69,9 +65,8 @@ func (p *Project) Risk(query RiskQuery) (*report.Risk, error) {
 		return nil, err
 	}
 	header := p.product.WalkHeader("risk", nil)
-	header.Notices = slices.Concat(header.Notices, loaded.Notices, r.Notices)
+	header.Notices = slices.Concat(header.Notices, r.Notices)
 	r.Header = header
-	r.Code = loaded.Code
 	p.addVerdicts(r.Tests)
 	return r, nil
 }
@@ -86,11 +81,11 @@ func (p *Project) changeSince(revision string) (*risk.Change, *product.Product, 
 	if err != nil {
 		return nil, nil, err
 	}
-	diff, err := c.Diff()
+	stranded, err := c.Stranded()
 	if err != nil {
 		return nil, nil, err
 	}
-	changed := &risk.Change{Contracts: append([]report.Contract{}, contracts...), Stranded: diff.Stranded()}
+	changed := &risk.Change{Contracts: append([]report.Contract{}, contracts...), Stranded: stranded}
 	return changed, p.product.At(c.Before), nil
 }
 
@@ -100,14 +95,10 @@ func (p *Project) riskTarget(typed string) risk.Target {
 
 // riskOfRemoved answers from the revision that still had the target. It returns nil if that cannot answer either.
 func (p *Project) riskOfRemoved(q risk.Query, revision string) *report.Risk {
-	loaded, err := p.risk()
-	if err != nil {
-		return nil
-	}
 	q.Target = p.riskTarget(q.Target.Typed)
 	q.AskCodeGraph = nil
 	q.Change.Stranded = nil
-	r, err := loaded.Assess(q)
+	r, err := p.risk.Assess(q)
 	if err == nil {
 		r.Notices = append(r.Notices,
 			trace.Noticef(codes.TargetRemoved, "the target is gone, so this is its reach as it was at %s", revision))

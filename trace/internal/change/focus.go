@@ -12,14 +12,17 @@ import (
 
 // This file builds the two code graphs of a diff.
 
-// Diff builds both code graphs whole, and compares the symbols of the files that differ.
-func (c *Comparison) Diff() (*Diff, error) {
-	after, errAfter := c.After.Code()
-	before, errBefore := c.Before.Code()
-	if err := cmp.Or(errAfter, errBefore); err != nil {
+// Stranded returns, by a changed file's path, the files that used something that it no longer has.
+func (c *Comparison) Stranded() (map[string][]string, error) {
+	f, err := c.focusOnChange(codegraph.LeastSaving)
+	if err != nil {
 		return nil, err
 	}
-	return c.diffOf(before, after), nil
+	diff, err := f.diff()
+	if err != nil {
+		return nil, err
+	}
+	return diff.stranded(), nil
 }
 
 func (c *Comparison) diffOf(before, after *codegraph.Graph) *Diff {
@@ -49,7 +52,7 @@ func (c *Comparison) focusOnChange(leastSaving int) (f *focused, err error) {
 	for _, delta := range c.deltas {
 		changed = append(changed, delta.Old.Path, delta.New.Path)
 	}
-	f.focus, err = codegraph.NewFocus(f.before, f.after, changed, c.differing, leastSaving)
+	f.focus, err = codegraph.NewFocusOnChange(f.before, f.after, changed, c.differing, leastSaving)
 	return f, err
 }
 

@@ -90,8 +90,8 @@ func (d *Diff) usesOf(f *File) []use {
 	return found.all
 }
 
-// Stranded returns, by the path of a changed file, the unchanged files that used what it no longer has where they look for it.
-func (d *Diff) Stranded() map[string][]string {
+// stranded returns, by the path of a changed file, the unchanged files that used what it no longer has where they look for it.
+func (d *Diff) stranded() map[string][]string {
 	stranded := map[string][]string{}
 	for _, f := range d.Files {
 		for _, u := range d.usesOf(f) {

@@ -70,7 +70,7 @@ func (s *Sources) Build(given []*Fragment, limitations []string) (*Graph, error)
 	}
 	if left := len(s.units) - len(s.linked); left > 0 {
 		limitations = append(limitations, fmt.Sprintf(
-			"the graph leaves out %s of %d, from which no written import leads to the change",
+			"the graph leaves out %s of %d, which cannot bear on this report",
 			words.Count(left, "source file"), len(s.units)))
 	}
 	r := s.repository

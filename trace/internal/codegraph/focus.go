@@ -9,15 +9,18 @@ import (
 	"github.com/tracemark/tracemark/trace/parallel"
 )
 
-// Focus is the files that may depend on a change, on either side of it. A graph that is built with it has every
-// edge that ends in one of them. A nil Focus holds all files.
+// Focus is the files whose part of the graph is built. It holds some with all that may depend on them, so that the
+// graph has every edge that ends in one. Others are only linked, so that it has the edges that start there.
+// A nil Focus holds all files.
 //
 // Implements: DSN-FOCUS
 type Focus struct {
+	// sides holds the later version and, for a change, the earlier one.
 	sides []*outlook
-	// dependants holds the leads of both sides, turned round.
+	// dependants holds the leads of all sides, turned round.
 	dependants map[string][]string
-	held       map[string]bool
+	// linked has all that is held, too.
+	held, linked map[string]bool
 	// leastSaving is how many bytes of source must lie outside for anything to be left out.
 	leastSaving int
 }
@@ -25,8 +28,19 @@ type Focus struct {
 // LeastSaving is the size of source code that takes too little time to be worth leaving out.
 const LeastSaving = 1 << 20
 
-// NewFocus starts with the changed files. differing holds all the paths whose content is not the same on both sides.
-func NewFocus(before, after *Sources, changed []string, differing map[string]bool, leastSaving int) (*Focus, error) {
+// NewFocus holds no file yet.
+func NewFocus(s *Sources, leastSaving int) (*Focus, error) {
+	side, err := newOutlook(s, nil)
+	if err != nil {
+		return nil, err
+	}
+	return focusOn(leastSaving, side), nil
+}
+
+// NewFocusOnChange starts with the changed files. differing holds all the paths whose content is not the same on both
+// sides.
+func NewFocusOnChange(before, after *Sources, changed []string, differing map[string]bool, leastSaving int,
+) (*Focus, error) {
 	later, err := newOutlook(after, nil)
 	if err != nil {
 		return nil, err
@@ -37,25 +51,42 @@ func NewFocus(before, after *Sources, changed []string, differing map[string]boo
 	if err != nil {
 		return nil, err
 	}
-	parallel.Do(later.findLeads, earlier.findLeads)
+	f := focusOn(leastSaving, later, earlier)
+	for _, side := range f.sides {
+		for from := range side.leads {
+			// A new manifest or module may give an unchanged import another meaning.
+			if !slices.Equal(earlier.leads[from], later.leads[from]) {
+				f.Add(from)
+			}
+		}
+	}
+	f.AddChanged(changed...)
+	return f, nil
+}
+
+func focusOn(leastSaving int, sides ...*outlook) *Focus {
+	parallel.Each(len(sides), func(i int) { sides[i].findLeads() })
 	f := &Focus{
-		sides: []*outlook{later, earlier}, dependants: map[string][]string{}, held: map[string]bool{},
+		sides: sides, dependants: map[string][]string{}, held: map[string]bool{}, linked: map[string]bool{},
 		leastSaving: leastSaving,
 	}
-	var relinked []string
-	for _, side := range f.sides {
+	for _, side := range sides {
 		for from, all := range side.leads {
 			for _, l := range all {
 				f.dependants[l.to] = append(f.dependants[l.to], from)
 			}
-			// A new manifest or module may give an unchanged import another meaning.
-			if !slices.Equal(earlier.leads[from], later.leads[from]) {
-				relinked = append(relinked, from)
-			}
+		}
+		// Each of these is a limitation, since it may depend on anything in a way that no edge shows.
+		for _, file := range side.doubtful {
+			f.linked[file] = true
 		}
 	}
-	f.Add(slices.Concat(changed, relinked, f.belowPackageFiles(changed))...)
-	return f, nil
+	return f
+}
+
+// AddChanged is Add for files whose change also reaches the modules before which they run.
+func (f *Focus) AddChanged(files ...string) {
+	f.Add(slices.Concat(files, f.belowPackageFiles(files))...)
 }
 
 // belowPackageFiles returns the modules before which one of some files runs.
@@ -80,6 +111,7 @@ func (f *Focus) Add(files ...string) (grew bool) {
 		waiting = waiting[:len(waiting)-1]
 		if !f.held[name] {
 			f.held[name] = true
+			f.linked[name] = true
 			grew = true
 			waiting = append(waiting, f.dependants[name]...)
 		}
@@ -159,27 +191,25 @@ func (f *Focus) choose(s *Sources) (isLinked, isImported func(file string) bool)
 		return all, all
 	}
 	side := f.sides[slices.IndexFunc(f.sides, func(o *outlook) bool { return o.Sources == s })]
-	linked := maps.Clone(f.held)
-	// Each of these is a limitation, since it may depend on the change in a way that no edge shows.
-	for _, file := range slices.Concat(f.sides[0].doubtful, f.sides[1].doubtful) {
-		linked[file] = true
-	}
 	imported := map[string]bool{}
-	for file := range linked {
+	for file := range f.linked {
 		for _, l := range side.leads[file] {
 			imported[l.to] = imported[l.to] || lang.Of(file).Family.FollowsUses
 		}
 	}
-	return func(file string) bool { return linked[file] }, func(file string) bool { return imported[file] }
+	return func(file string) bool { return f.linked[file] }, func(file string) bool { return imported[file] }
 }
 
 // LeavesNothingOut reports whether so little lies outside the focus that a graph holds that too.
 func (f *Focus) LeavesNothingOut() bool {
 	size := 0
-	for file, g := range f.sides[0].glimpses {
-		if !f.held[file] {
-			size += g.Size
-		}
+	for _, file := range f.Outside() {
+		size += f.sides[0].glimpses[file].Size
 	}
 	return size < f.leastSaving
+}
+
+// Outside returns the source files of the later version that are not linked, sorted.
+func (f *Focus) Outside() []string {
+	return slices.DeleteFunc(f.sides[0].sourcePaths(), func(file string) bool { return f.linked[file] })
 }

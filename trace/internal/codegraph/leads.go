@@ -99,6 +99,8 @@ type outlook struct {
 	glimpses map[string]Glimpse
 	// doubtful holds the files with imports that may lead anywhere.
 	doubtful []string
+	// unplaced holds each file's imports that lead to no file.
+	unplaced map[string][]string
 }
 
 // newOutlook parses the files that a glimpse leaves in doubt.
@@ -107,7 +109,7 @@ func newOutlook(s *Sources, known map[string]Glimpse) (*outlook, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outlook{Sources: s, leads: leads{}, glimpses: glimpses}
+	o := &outlook{Sources: s, leads: leads{}, glimpses: glimpses, unplaced: map[string][]string{}}
 	return o, s.parse(func(file string) bool { return glimpses[file].IsDoubtful })
 }
 
@@ -180,7 +182,8 @@ func (o *outlook) addPythonImport(m pythonModules, file string, i syntax.Import)
 }
 
 func (o *outlook) addScriptLeads(files []string) {
-	m := o.scriptModules(newBuilder("", "", report.Capabilities{}))
+	settings := newBuilder("", "", report.Capabilities{})
+	m := o.scriptModules(settings)
 	for _, file := range files {
 		for _, i := range o.importsOf(file) {
 			module, outcome := m.find(o.units[file], i.Module)
@@ -192,11 +195,16 @@ func (o *outlook) addScriptLeads(files []string) {
 		}
 	}
 	o.addNames(files)
+	// Behind a tsconfig.json that does not parse, an alias may mean any file.
+	if len(settings.gaps) > 0 {
+		o.doubtful = append(o.doubtful, files...)
+	}
 }
 
 // addUnplaced has an import that leads nowhere lead to the files of its name. It may mean one of them, and then the
 // limitation that it gives is the only sign of a missed user.
 func (o *outlook) addUnplaced(file, module string) {
+	o.unplaced[file] = append(o.unplaced[file], module)
 	written := strings.ReplaceAll(strings.Trim(module, "<>"), `\`, "/")
 	o.add(file, filesNamed(stemOf(written)), report.Heuristic)
 }

@@ -13,6 +13,15 @@ type Risk struct {
 	Tags         []NamedGlobs `yaml:"tags,named"`
 }
 
+// Entries returns the globs and IDs of all the lists.
+func (r Risk) Entries() Globs {
+	entries := slices.Clone(r.Public)
+	for _, named := range slices.Concat(r.Services, r.Environments, r.Tags) {
+		entries = append(entries, named.Globs...)
+	}
+	return entries
+}
+
 // The tags.
 const (
 	TagAuthentication = "authentication"

@@ -12,6 +12,8 @@ import (
 
 // glimpseScript takes each string that follows import, from or require.
 func glimpseScript(text string) (imports []syntax.Import, isSure bool) {
+	// What a bundle works out at run time are its own parts.
+	isBundle := syntax.IsMinified(text)
 	for _, word := range []string{"import", "from", "require"} {
 		for _, following := range after(text, word) {
 			code, isFound := pastComments(following, "(?.")
@@ -21,9 +23,20 @@ func glimpseScript(text string) (imports []syntax.Import, isSure bool) {
 			if end := syntax.LiteralEnd(code); end > 0 {
 				imports = append(imports, syntax.Import{Module: syntax.Unquote(code[:end])})
 			}
+			isCall := word != "from" && strings.Contains(following[:len(following)-len(code)], "(")
+			if isCall && !isBundle && !isOnlyLiteral(code) {
+				imports = append(imports, syntax.Import{Computed: true})
+			}
 		}
 	}
 	return imports, true
+}
+
+// isOnlyLiteral reports whether some arguments are one string, with nothing put into it.
+func isOnlyLiteral(arguments string) bool {
+	end := syntax.LiteralEnd(arguments)
+	isLast := strings.HasPrefix(strings.TrimSpace(arguments[end:]), ")")
+	return end > 0 && isLast && !strings.Contains(arguments[:end], "${")
 }
 
 func glimpseIncludes(text string) (imports []syntax.Import, isSure bool) {
@@ -36,9 +49,8 @@ func glimpseIncludes(text string) (imports []syntax.Import, isSure bool) {
 			return nil, false
 		}
 		line, _, _ := strings.Cut(code, "\n")
-		if path := includedPath().FindString(line); path != "" {
-			imports = append(imports, syntax.Import{Module: strings.Trim(path, `"`)})
-		}
+		path := includedPath().FindString(line)
+		imports = append(imports, syntax.Import{Module: strings.Trim(path, `"`), Computed: path == ""})
 	}
 	return imports, true
 }

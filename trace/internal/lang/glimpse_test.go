@@ -15,10 +15,12 @@ func importForms() map[string][]string {
 			"import a, { b } from './a'", "import'./a'", "export * from /* why */ \"./a\"", "import a = require('./a')",
 			"const a = require(\n  // why\n  `./a`)", "await import(/* b: 'c' */ './a')", "require?.('./a')",
 			"require<B>('./a')", "import(/*" + strings.Repeat(" why", 300) + "*/ './a')",
+			"require(a)", "import('./a/' + b)", "import (`./${a}`)",
 		},
-		"a.c": {`#include "a.h"`, "#  include<a/b.h>", "#include /* \"b\" */ \\\n \"a.h\""},
+		"a.c": {`#include "a.h"`, "#  include<a/b.h>", "#include /* \"b\" */ \\\n \"a.h\"", "#include A"},
 		"a.py": {
 			"import a.b, c", "if a: from . import (b,  # why\n c)", "def f():\n    importlib.import_module('a.b')",
+			"importlib.import_module(a)",
 		},
 	}
 }
@@ -36,8 +38,8 @@ func glimpsesAll(t *testing.T, file, text string) (count int) {
 	language.ReadImports(s)
 	glimpsed, isSure := language.Glimpse(text)
 	for _, want := range s.Imported {
-		isIt := func(i syntax.Import) bool { return i.Module == want.Module }
-		if isSure && !want.Computed && !slices.ContainsFunc(glimpsed, isIt) {
+		isIt := func(i syntax.Import) bool { return i.Module == want.Module || (i.Computed && want.Computed) }
+		if isSure && !slices.ContainsFunc(glimpsed, isIt) {
 			t.Errorf("%q imports %q, but the glimpse has only %v", text, want.Module, glimpsed)
 		}
 	}

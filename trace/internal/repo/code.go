@@ -36,9 +36,9 @@ func (r *Repo) BuildCode() (*codegraph.Graph, error) {
 }
 
 // OpenCode lists the source files, and parses none. The unchanged files of a version that Before made are taken from
-// parsedLater, which gives those of the later version, or nil. Any other version has the cache.
+// parsedLater, which gives those of the later version, or nil. Without that, and in any other version, there is the cache.
 func (r *Repo) OpenCode(parsedLater func(path string) (*symbols.Unit, error)) *codegraph.Sources {
-	if r.later == nil {
+	if r.later == nil || parsedLater == nil {
 		return codegraph.Open(r.Files, r.Config, codegraph.Earlier{
 			Cache:    cache.Open[symbols.Packed](r.Cache, r.Root),
 			Glimpses: cache.Open[codegraph.Glimpse](r.Cache, "imports in "+r.Root),

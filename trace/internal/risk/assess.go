@@ -49,11 +49,10 @@ type result struct {
 	by *walk
 }
 
-// Assess answers a query. The report's header holds only the notices of the walk.
-// It fails unless the target names one node.
+// assess makes the walks of a query. It fails unless the target names one node.
 //
 // Implements: DSN-RISK
-func (s *Snapshot) Assess(q Query) (*report.Risk, error) {
+func (s *Snapshot) assess(q Query) (*assessment, error) {
 	target, err := s.find(q.Target)
 	if err != nil {
 		return nil, err
@@ -67,7 +66,7 @@ func (s *Snapshot) Assess(q Query) (*report.Risk, error) {
 		a.outgoing = s.walk(a.parts, s.dependencies, &a.budget)
 	}
 	a.gather()
-	return a.report(), nil
+	return a, nil
 }
 
 func (a *assessment) walks() []*walk {

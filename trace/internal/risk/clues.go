@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
@@ -47,45 +48,60 @@ func (s suspects) add(c clue, g *gap) {
 }
 
 var (
-	word       = lazy.Regexp(`[\pL\pN_$]+`)
-	moduleWord = lazy.Regexp(`[\pL\pN_$-]+`)
-	fileName   = lazy.Regexp(`[\pL\pN_.-]+\.[\pL\pN]+`)
-	importLine = lazy.Regexp(`(?m)^.*\b(import|from|require|include|use|mod)\b(.*\(\s*$[^)]*|.*)`)
+	fileName = lazy.Regexp(`[\pL\pN_.-]+\.[\pL\pN]+`)
 	// literal is a string, and hole what is put into one.
 	literal    = lazy.Regexp("\"[^\"]*\"|'[^']*'|`[^`]*`")
 	hole       = lazy.Regexp(`\$?\{[^}]*\}|%s|\.[cm]?[jt]sx?\b|\.(json|h|hpp)\b`)
 	fileSuffix = lazy.Regexp(`([\pL\pN])(\.[\pL\pN-]+)+`)
-	padding    = lazy.Regexp(`(\D)0+(\d)`)
 	idLike     = lazy.Regexp(`[\pL\pN]+([-–_.~][\pL\pN]+)*`)
+	idJoiner   = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("- ", "-", " -", "-", "..", " ") })
 )
 
 // addSource notes what a file that was not parsed names.
 func (s suspects) addSource(g *gap, text string) {
-	family := &g.place.language.Family
-	f := family.ID
-	addAll := func(way way, f string, words []string) {
-		for _, w := range words {
-			s.add(clue{way, f, w}, g)
-		}
+	for _, c := range slices.Concat(symbolsNamedIn(g.place.path, text), filesNamedIn(g.place.path, text)) {
+		s.add(c, g)
 	}
+}
+
+func cluesFrom(way way, family string, words []string) []clue {
+	clues := make([]clue, len(words))
+	for i, word := range words {
+		clues[i] = clue{way, family, word}
+	}
+	return clues
+}
+
+// symbolsNamedIn returns the clues to symbols in the text of a file.
+func symbolsNamedIn(file, text string) []clue {
+	family := &lang.Of(file).Family
 	if !family.HasAdapter() {
-		addAll(byFile, "", fileName().FindAllString(text, -1))
-		return
+		return nil
 	}
-	addAll(bySymbol, f, word().FindAllString(text, -1))
+	return cluesFrom(bySymbol, family.ID, wordsOf(text))
+}
+
+// filesNamedIn returns the clues to files in the text of a file.
+func filesNamedIn(file, text string) []clue {
+	family := &lang.Of(file).Family
+	if !family.HasAdapter() {
+		return cluesFrom(byFile, "", fileName().FindAllString(text, -1))
+	}
 	if family.NamesImports {
-		text = strings.Join(importLine().FindAllString(text, -1), "\n")
+		text = importLines(text)
 	}
-	if family.QuotesImports {
-		for _, module := range literal().FindAllString(text, -1) {
-			s.add(clue{byModule, f, lastName(module)}, g)
+	var modules []string
+	switch {
+	case family.QuotesImports:
+		for _, written := range literal().FindAllString(text, -1) {
+			modules = append(modules, lastName(written))
 		}
-		return
+	case family.ImportsFolders:
+		modules = append(moduleWordsOf(text), moduleName(file))
+	default:
+		modules = moduleWordsOf(text)
 	}
-	addAll(byModule, f, moduleWord().FindAllString(text, -1))
-	if family.ImportsFolders {
-		s.add(clue{byModule, f, moduleName(g.place.path)}, g)
-	}
+	return cluesFrom(byModule, family.ID, modules)
 }
 
 // addImport notes the last name in an import that was not followed. One that is all worked out at run time has none.
@@ -108,7 +124,7 @@ func lastName(written string) string {
 	if strings.Contains(written, "/") {
 		written = fileSuffix().ReplaceAllString(written, "$1")
 	}
-	words := slices.DeleteFunc(moduleWord().FindAllString(written, -1), func(w string) bool { return w == "index" })
+	words := slices.DeleteFunc(moduleWordsOf(written), func(w string) bool { return w == "index" })
 	if len(words) == 0 {
 		return ""
 	}
@@ -118,7 +134,7 @@ func lastName(written string) string {
 // idsIn returns all that could be an ID, and its tails, since one may follow a prefix as in "Tests_REQ_1".
 func idsIn(text string) []string {
 	var ids []string
-	for _, id := range idLike().FindAllString(strings.NewReplacer("- ", "-", " -", "-", "..", " ").Replace(text), -1) {
+	for _, id := range idLike().FindAllString(idJoiner().Replace(text), -1) {
 		for at, r := range id {
 			if at == 0 || r == '_' {
 				ids = append(ids, id[at:])
@@ -131,7 +147,7 @@ func idsIn(text string) []string {
 // foldID keeps of an ID what a slip of the hand leaves alone: its letters and digits, without a folder,
 // a revision or leading zeros.
 func foldID(id string) string {
-	id = padding().ReplaceAllString(path.Base(id), "$1$2")
+	id = withoutPadding(path.Base(id))
 	if at := strings.LastIndexByte(id, '~'); strings.Count(id, "~") > 1 {
 		id = id[:at]
 	}
@@ -141,6 +157,17 @@ func foldID(id string) string {
 		}
 		return -1
 	}, id)
+}
+
+// withoutPadding drops the zeros that start a number after other text.
+func withoutPadding(id string) string {
+	isDigit := func(at int) bool { return at < len(id) && id[at] >= '0' && id[at] <= '9' }
+	for at := 1; at < len(id); at++ {
+		for !isDigit(at-1) && id[at] == '0' && isDigit(at+1) {
+			id = id[:at] + id[at+1:]
+		}
+	}
+	return id
 }
 
 // cluesOf returns the ways in which a gap could name a node.

@@ -87,6 +87,7 @@ func (l *Loader) declareEntry(r *repository, d declaration, entry config.Glob, n
 	}
 	l.s.declarations = append(l.s.declarations, d)
 	if len(d.nodes) == 0 {
+		l.s.unmatched = append(l.s.unmatched, written)
 		l.s.notices = append(l.s.notices, trace.Notice{
 			Code: codes.RiskUnmatched, Message: d.source + ", which matches nothing here, so it gives no points",
 		})

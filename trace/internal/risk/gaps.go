@@ -70,11 +70,10 @@ func (l *Loader) addFault(r *repository, f trace.Finding, texts *textCache) {
 	names := append([]string{f.ID}, f.Candidates...)
 	// The other IDs beside an unknown or ambiguous one were read.
 	if code != codes.UnknownID && code != codes.AmbiguousID {
-		text, read := texts.of(f.Path)
-		if !read {
+		if _, read := texts.of(f.Path); !read {
 			l.s.opaqueGaps = append(l.s.opaqueGaps, g)
 		}
-		names = append(names, idsIn(linesOf(text, g.first, g.last))...)
+		names = append(names, idsIn(texts.linesOf(g.first, g.last))...)
 	}
 	for _, name := range names {
 		l.suspects.add(clue{byID, "", foldID(name)}, g)
@@ -195,6 +194,7 @@ func (g *gap) couldHideDependant(reached map[*place]bool, anyItem bool) bool {
 type textCache struct {
 	read       func(string) (string, error)
 	path, text string
+	lines      []string
 	err        error
 }
 
@@ -202,12 +202,13 @@ func (c *textCache) of(file string) (text string, read bool) {
 	if c.read != nil && file != c.path {
 		c.path = file
 		c.text, c.err = c.read(file)
+		c.lines = slices.Collect(strings.Lines(c.text))
 	}
 	return c.text, c.read != nil && c.err == nil
 }
 
-func linesOf(text string, first, last int) string {
-	lines := slices.Collect(strings.Lines(text))
-	last = min(last, len(lines))
-	return strings.Join(lines[min(max(first-1, 0), last):last], "")
+// linesOf returns part of the file that was asked for last.
+func (c *textCache) linesOf(first, last int) string {
+	last = min(last, len(c.lines))
+	return strings.Join(c.lines[min(max(first-1, 0), last):last], "")
 }

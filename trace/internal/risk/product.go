@@ -3,6 +3,7 @@ package risk
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -15,32 +16,70 @@ import (
 	"github.com/tracemark/tracemark/trace/report"
 )
 
-// Loaded is what every risk query of a product walks, with the limits of loading it.
-type Loaded struct {
-	*Snapshot
-	Notices []trace.Notice
-	// Code sums up the own repository's code graph.
-	Code report.CodeSummary
+// Assessor answers the risk queries of a product. It is safe for concurrent use.
+type Assessor struct {
+	product *product.Product
+	// whole loads all the code, on first use.
+	whole func() (*loaded, error)
+	// leastSaving is how many bytes of source must lie outside a query's focus for any to be left out.
+	leastSaving int
 }
 
-// Load takes in each member's code graph in turn.
-func Load(p *product.Product) (*Loaded, error) {
-	own, err := p.Own.Code()
+// NewAssessor reads nothing yet.
+func NewAssessor(p *product.Product) *Assessor {
+	whole := func() (*loaded, error) {
+		own, err := p.Own.Code()
+		if err != nil {
+			return nil, err
+		}
+		return load(p, own)
+	}
+	return &Assessor{product: p, whole: sync.OnceValues(whole), leastSaving: codegraph.LeastSaving}
+}
+
+// Assess answers a query. The report's header holds only the notices of loading and walking.
+// It fails unless the target names one node.
+func (as *Assessor) Assess(q Query) (*report.Risk, error) {
+	l, err := as.loadFor(q)
 	if err != nil {
 		return nil, err
 	}
-	loaded := &Loaded{Code: own.Summary()}
+	a, err := l.assess(q)
+	if err != nil {
+		return nil, err
+	}
+	r := a.report()
+	r.Notices = slices.Concat(l.limits, r.Notices)
+	r.Code = l.code
+	return r, nil
+}
+
+// loaded is what a query walks.
+type loaded struct {
+	*Snapshot
+	// limits holds the notices of loading it.
+	limits []trace.Notice
+	// code sums up the own repository's code graph.
+	code report.CodeSummary
+}
+
+// load takes in the own repository's code graph, and then each sibling's in turn.
+func load(p *product.Product, own *codegraph.Graph) (*loaded, error) {
+	l := &loaded{code: own.Summary()}
 	loader := NewLoader(p.Graph)
 	var summaries []codegraph.Summary
-	for _, m := range p.Members {
-		code, codeErr := m.Code()
+	for i, m := range p.Members {
+		code, codeErr := own, error(nil)
+		if i > 0 {
+			code, codeErr = m.Code()
+		}
 		r := describeMember(m, code, codeErr)
 		if m.Repo != nil {
 			notices, err := r.addFiles(m.Repo, code)
 			if err != nil {
 				return nil, err
 			}
-			loaded.Notices = append(loaded.Notices, notices...)
+			l.limits = append(l.limits, notices...)
 		}
 		loader.Add(r)
 		if code != nil && p.AcrossRepos {
@@ -49,10 +88,10 @@ func Load(p *product.Product) (*Loaded, error) {
 	}
 	crossings := codegraph.Join(summaries)
 	if len(crossings) > 0 {
-		loaded.Notices = append(loaded.Notices, trace.Noticef(codes.VersionsUncompared, "packages: %s", codegraph.CrossingLimit))
+		l.limits = append(l.limits, trace.Noticef(codes.VersionsUncompared, "packages: %s", codegraph.CrossingLimit))
 	}
-	loaded.Snapshot = loader.Finish(crossings)
-	return loaded, nil
+	l.Snapshot = loader.Finish(crossings)
+	return l, nil
 }
 
 // describeMember gives what a checkout and an export both tell. code is nil if codeErr is not.

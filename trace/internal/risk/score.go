@@ -64,7 +64,7 @@ func (f *facts) factors() []report.Factor {
 	if f.breaking == "" {
 		add("potentially_breaking_change", 18, f.potentiallyBreaking)
 	}
-	if f.degree > 0 && 4*f.degree >= 3*f.highestDegree {
+	if isCentral(f.degree, f.highestDegree) {
 		evidence := fmt.Sprintf("%s, where the most is %d", words.Count(f.degree, "neighbour"), f.highestDegree)
 		add("centrality", hundredths(12*float64(f.degree)/float64(f.highestDegree)), evidence)
 	}
@@ -77,6 +77,9 @@ func (f *facts) factors() []report.Factor {
 	add("critical_system", 55, f.tagged[config.TagCriticalSystem])
 	return all
 }
+
+// isCentral reports whether a node has enough neighbours to get points for them.
+func isCentral(degree, highest int) bool { return degree > 0 && 4*degree >= 3*highest }
 
 // hundredths rounds, so that the points as printed add up to the score as printed.
 func hundredths(points float64) float64 { return math.Round(points*100) / 100 }

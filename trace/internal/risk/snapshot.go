@@ -25,6 +25,8 @@ type Snapshot struct {
 	items        map[trace.Ref]nodeID
 	repositories []*repository
 	declarations []declaration
+	// unmatched holds the entries of the configuration's risk block that match no node.
+	unmatched []string
 	// opaqueGaps holds the gaps of which nothing is known, so that they may bear on any walk.
 	opaqueGaps []*gap
 	// highestDegree is that of the best connected node.

@@ -28,10 +28,13 @@ func Thinned(text string) (string, error) {
 }
 
 // isBulky reports whether a file is minified or too large to mend, which would parse it hundreds of times.
-func isBulky(text string) bool {
+func isBulky(text string) bool { return len(text) > limit.MendFile || IsMinified(text) }
+
+// IsMinified goes by the average length of a file's lines.
+func IsMinified(text string) bool {
 	const small = 16 << 10
 	lines := strings.Count(text, "\n") + 1
-	return len(text) > limit.MendFile || (len(text) > small && len(text)/lines > limit.MendLine)
+	return len(text) > small && len(text)/lines > limit.MendLine
 }
 
 // withoutTables blanks each long run of numbers from its first comma to its last, and keeps one of the two.
