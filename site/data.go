@@ -1,7 +1,7 @@
 package site
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -17,24 +17,51 @@ import (
 // This file writes what the scripts work on. It is loaded on demand, and as
 // scripts, because a page that was opened from a file may not fetch anything.
 
-// provide writes a value as a script that hands it to the loader in site.js.
-func provide[Value any](b *builder, url string, value Value) error {
-	var out bytes.Buffer
-	fmt.Fprintf(&out, "tracemark.provide(%q,\n", url)
-	if err := json.NewEncoder(&out).Encode(value); err != nil {
-		return err
+// provide writes a script that hands a JSON value to the loader in site.js.
+func (b *builder) provide(url string, writeValue func(*markup)) error {
+	m := b.buffers.take()
+	defer b.buffers.Put(m)
+	fmt.Fprintf(&m.buffer, "tracemark.provide(%q,\n", url)
+	writeValue(m)
+	m.add("\n);\n")
+	if m.err != nil {
+		return m.err
 	}
-	out.WriteString(");\n")
-	return b.out.Put(url, out.Bytes())
+	return b.out.Put(url, m.buffer.Bytes())
+}
+
+func writeJSON[Value any](m *markup, value Value) {
+	err := json.NewEncoder(&m.buffer).Encode(value)
+	if err == nil {
+		m.buffer.Truncate(m.buffer.Len() - len("\n"))
+	}
+	m.err = cmp.Or(m.err, err)
+}
+
+// writeRecords makes and writes one record of a list at a time. All at once, they would take several times the room.
+func writeRecords[Record any](m *markup, count int, recordAt func(i int) Record) {
+	m.add("[")
+	for i := range count {
+		if i > 0 {
+			m.add(",")
+		}
+		writeJSON(m, recordAt(i))
+	}
+	m.add("]")
 }
 
 func (b *builder) data() []step {
-	const items, search, graph = "data/items.js", "data/search.js", "data/graph.js"
-	return []step{
-		stepFor(items, func() error { return provide(b, items, each(b.items(), itemRecordOf)) }),
-		stepFor(search, func() error { return provide(b, search, b.searchRecord()) }),
-		stepFor(graph, func() error { return provide(b, graph, b.graphRecord()) }),
+	script := func(url string, writeValue func(*markup)) step {
+		return stepFor(url, func() error { return b.provide(url, writeValue) })
 	}
+	return []step{
+		script("data/items.js", b.writeItems), script("data/search.js", b.writeSearch),
+		script("data/graph.js", func(m *markup) { writeJSON(m, b.graphRecord()) }),
+	}
+}
+
+func (b *builder) writeItems(m *markup) {
+	writeRecords(m, len(b.items()), func(i int) itemRecord { return itemRecordOf(b.at(i)) })
 }
 
 // itemRecord is what any script needs to show an item. Other records refer to it by position.
@@ -62,12 +89,6 @@ func itemRecordOf(it *item) itemRecord {
 	}
 }
 
-// searchRecord holds the text of each item, and the other pages that can be found.
-type searchRecord struct {
-	Texts []string     `json:"texts"`
-	Pages []pageRecord `json:"pages"`
-}
-
 type pageRecord struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
@@ -75,21 +96,27 @@ type pageRecord struct {
 	Text  string `json:"text"`
 }
 
-func (b *builder) searchRecord() searchRecord {
-	r := searchRecord{Texts: make([]string, len(b.items())), Pages: []pageRecord{}}
-	for i, it := range b.items() {
-		if !it.IsCode() {
-			r.Texts[i] = searchable(it.Text, where(it.Fields, func(f trace.Field) bool { return !f.InText }))
+// writeSearch writes the text of each item, and the other pages that can be found.
+func (b *builder) writeSearch(m *markup) {
+	m.add(`{"texts":`)
+	writeRecords(m, len(b.items()), func(i int) string {
+		it := b.at(i)
+		if it.IsCode() {
+			return ""
 		}
-	}
+		return searchable(it.Text, where(it.Fields, func(f trace.Field) bool { return !f.InText }))
+	})
+	pages := []pageRecord{}
 	for _, request := range b.WholeRequests {
 		text := searchable(request.Text, nil)
-		r.Pages = append(r.Pages, pageRecord{request.ID, request.Title, address.Request(request.ID), text})
+		pages = append(pages, pageRecord{request.ID, request.Title, address.Request(request.ID), text})
 	}
 	for _, d := range b.documents() {
-		r.Pages = append(r.Pages, pageRecord{d.Path, d.title(), d.url, searchable(d.outsideItems(), nil)})
+		pages = append(pages, pageRecord{d.Path, d.title(), d.url, searchable(d.outsideItems(), nil)})
 	}
-	return r
+	m.add(`,"pages":`)
+	writeJSON(m, pages)
+	m.add("}")
 }
 
 // searchable puts a text on one line without its emphasis, so that a phrase is found however it was wrapped.

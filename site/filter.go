@@ -16,12 +16,8 @@ type filterRecord struct {
 	Markup []template.HTML `json:"markup"`
 }
 
-func filterRecords(records []rowRecord, rows []matrixRow) []filterRecord {
-	all := make([]filterRecord, len(records))
-	for i, row := range rows {
-		all[i] = filterRecord{records[i], slices.Concat([]template.HTML{row.Item}, row.Cells, []template.HTML{row.State})}
-	}
-	return all
+func filterRecordOf(record rowRecord, row matrixRow) filterRecord {
+	return filterRecord{record, slices.Concat([]template.HTML{row.Item}, row.Cells, []template.HTML{row.State})}
 }
 
 // verdictChoice is a verdict to filter by, and how many rows have it.

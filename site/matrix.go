@@ -183,7 +183,9 @@ func (b *builder) publishMatrix(m *matrix) error {
 	if err != nil || !b.wants(whole.Data) {
 		return err
 	}
-	return provide(b, whole.Data, filterRecords(records, rows))
+	return b.provide(whole.Data, func(out *markup) {
+		writeRecords(out, len(rows), func(i int) filterRecord { return filterRecordOf(records[i], rows[i]) })
+	})
 }
 
 // rowRecord is a row of a matrix, for the page and for its script. Items are given by position.
@@ -228,22 +230,24 @@ func (v view) matrixRow(record rowRecord) matrixRow {
 	it := v.at(record.Item)
 	state := it.badges + aside(strings.Join(record.Gaps, ", "))
 	return matrixRow{v.titled(it), state, each(record.Cells, func(cell []linkRecord) template.HTML {
-		var out template.HTML
+		m := v.buffers.take()
+		defer v.buffers.Put(m)
 		for i, entry := range cell {
 			if i > 0 {
-				out += "<br>"
+				m.add("<br>")
 			}
 			if i == cellItems {
-				return out + anchor(v.href(it.url), escaped("and "+number(len(cell)-i)+" more"))
+				m.add(anchor(v.href(it.url), escaped("and "+number(len(cell)-i)+" more")))
+				break
 			}
 			other := v.at(entry.Item)
-			out += v.link(other)
+			m.add(v.link(other))
 			if entry.Judged {
-				out += verdictBadge(other.Verdict, other.Typed)
+				m.add(verdictBadge(other.Verdict, other.Typed))
 			}
-			out += aside(entry.Caveat)
+			m.add(aside(entry.Caveat))
 		}
-		return out
+		return template.HTML(m.buffer.String())
 	})}
 }
 
