@@ -2,6 +2,8 @@ package trace
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
@@ -9,14 +11,7 @@ import (
 // REQ-2 comes before REQ-10. Only equal strings compare equal.
 func CompareIDs(a, b string) int {
 	// What both start with orders nothing, unless it is the start of a number.
-	const stride = 16
-	i := 0
-	for i+stride <= min(len(a), len(b)) && a[i:i+stride] == b[i:i+stride] {
-		i += stride
-	}
-	for i < min(len(a), len(b)) && a[i] == b[i] {
-		i++
-	}
+	i := commonStart(a, b)
 	for i > 0 && isDigit(a[i-1]) {
 		i--
 	}
@@ -43,6 +38,22 @@ func CompareIDs(a, b string) int {
 		return order
 	}
 	return strings.Compare(a, b)
+}
+
+// commonStart returns how many bytes two texts start with alike. It takes eight at a time, since IDs of code are long.
+func commonStart(a, b string) (length int) {
+	const stride = 8
+	for ; len(a) >= stride && len(b) >= stride; a, b = a[stride:], b[stride:] {
+		difference := binary.LittleEndian.Uint64([]byte(a[:stride])) ^ binary.LittleEndian.Uint64([]byte(b[:stride]))
+		if difference != 0 {
+			return length + bits.TrailingZeros64(difference)/stride
+		}
+		length += stride
+	}
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		length++
+	}
+	return length
 }
 
 // number returns the digits at s[start:] less their leading zeros, and where they end.

@@ -56,3 +56,28 @@ func TestTheCacheNeverChangesAnAnswer(t *testing.T) {
 		t.Error("reading wrote in the repository")
 	}
 }
+
+// Verifies: REQ-CACHE
+func TestOnlyChangeAndRiskCacheWhatFilesHold(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the cache's folder is set as Linux does it")
+	}
+	dir, home := filepath.Join(example(t), "service"), t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", home)
+	run(t, dir, 0, "check")
+	if entries, _ := os.ReadDir(home); len(entries) > 0 {
+		t.Fatal("a gate wrote a cache")
+	}
+	const risk = "risk REQ-SVC-03 --format json --no-provenance"
+	before := run(t, dir, 0, risk)
+	// The size and the time stay, so only the content tells.
+	file := filepath.Join(dir, "src/service/health.py")
+	info, err := os.Stat(file)
+	must(t, err)
+	replaceIn(t, file, "DSN-SVC-03", "DSN-SVC-01")
+	must(t, os.Chtimes(file, info.ModTime(), info.ModTime()))
+	after := run(t, dir, 0, risk)
+	if bytes.Equal(after, before) || !bytes.Equal(after, run(t, dir, 0, risk+" --no-cache")) {
+		t.Errorf("a cache that is older than an edit changes the answer:\n%s", after)
+	}
+}

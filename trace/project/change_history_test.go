@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/project"
 )
 
@@ -54,6 +55,33 @@ func TestHistoryFollowsRenamesAndCountsABranchOnce(t *testing.T) {
 	if h := r.change(project.ChangeQuery{Files: []string{"pay.txt"}}).History; h.Changes != 6 || h.Bulk != 1 {
 		t.Errorf("history: %+v", h)
 	}
+}
+
+// Verifies: REQ-CACHE
+func TestARenameIsCachedOnlyIfItsFilesWereRead(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, nil)
+	for range 3 {
+		r.touch("old.txt", "db.sql")
+	}
+	blob := tree.BlobOf(prose("old.txt") + "more\nmore\nmore\n").String()
+	object := r.path(".git/objects/" + blob[:2] + "/" + blob[2:])
+	r.git("mv old.txt pay.txt")
+	r.touch("pay.txt")
+	cached := project.Options{Cache: t.TempDir(), CachesScan: true}
+	companions := func() []string {
+		changed, err := r.open(cached).Change(project.ChangeQuery{Files: []string{"pay.txt"}})
+		r.must(err)
+		return affectedOf(changed)
+	}
+	const followed = "medium db.sql: changed together with pay.txt in 3 of its last 4 changes (75%)"
+	r.must(os.Rename(object, object+".away"))
+	expect(t, "without the old text", companions(),
+		"review db.sql: was in 3 of the repository's last 4 changes; is in the folder of pay.txt")
+	r.must(os.Rename(object+".away", object))
+	expect(t, "with it", companions(), followed)
+	r.must(os.Remove(object))
+	expect(t, "from the cache", companions(), followed)
 }
 
 func TestAReusedNameHasNoEarlierHistory(t *testing.T) {

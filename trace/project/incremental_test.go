@@ -25,7 +25,7 @@ type editor struct {
 	unsaved  map[string]string
 }
 
-// Verifies: REQ-SERVERS
+// Verifies: REQ-SERVERS, REQ-CACHE
 func TestEveryIncrementalAnswerIsThatOfAFreshRun(t *testing.T) {
 	t.Parallel()
 	roots, _ := filepath.Glob(validationRepos + "/*")
@@ -33,12 +33,17 @@ func TestEveryIncrementalAnswerIsThatOfAFreshRun(t *testing.T) {
 		t.Run(filepath.Base(root), func(t *testing.T) {
 			t.Parallel()
 			e := newEditor(t, root)
+			cache := t.TempDir()
 			for step := range 40 * max(*mutationDepth, 1) {
 				what := e.edit()
 				remembered := e.open(project.Options{Memory: e.memory, Unsaved: e.unsaved})
-				fresh := e.open(project.Options{Unsaved: e.unsaved})
-				if !reflect.DeepEqual(answersOf(remembered), answersOf(fresh)) {
+				cached := e.open(project.Options{Cache: cache, CachesScan: true, Unsaved: e.unsaved})
+				fresh := answersOf(e.open(project.Options{Unsaved: e.unsaved}))
+				if !reflect.DeepEqual(answersOf(remembered), fresh) {
 					t.Fatalf("step %d, %s: a fresh run answers otherwise", step, what)
+				}
+				if !reflect.DeepEqual(answersOf(cached), fresh) {
+					t.Fatalf("step %d, %s: the cache changes the answer", step, what)
 				}
 			}
 		})

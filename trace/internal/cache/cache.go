@@ -37,7 +37,7 @@ type entry struct {
 }
 
 // Shelf holds the values of one repository by their names, in one file. It is safe for concurrent use,
-// and a nil Shelf holds nothing.
+// and a nil Shelf holds nothing for Get and Save.
 //
 // Implements: DSN-CACHE
 type Shelf[T any] struct {
@@ -89,21 +89,41 @@ func (s *Shelf[T]) Get(name string, workOut func() (T, error), inputs ...string)
 		return workOut()
 	}
 	k := keyOf(inputs...)
-	s.mutex.Lock()
-	stored := s.entries[name]
-	s.mutex.Unlock()
-	if stored.Inputs == k && gob.NewDecoder(bytes.NewReader(stored.Value)).Decode(&value) == nil {
+	value, isKept := s.lookUp(name, k)
+	if isKept {
 		return value, nil
 	}
 	value, err = workOut()
-	var encoded bytes.Buffer
-	if err == nil && gob.NewEncoder(&encoded).Encode(value) == nil {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		s.entries[name] = entry{k, encoded.Bytes()}
-		s.missed = true
+	if err == nil {
+		s.put(name, k, value)
 	}
 	return value, err
+}
+
+// Find returns the value of a name if it was worked out from the same inputs.
+func (s *Shelf[T]) Find(name string, inputs ...string) (value T, isKept bool) {
+	return s.lookUp(name, keyOf(inputs...))
+}
+
+// Put replaces the value of a name.
+func (s *Shelf[T]) Put(name string, value T, inputs ...string) { s.put(name, keyOf(inputs...), value) }
+
+func (s *Shelf[T]) lookUp(name string, inputs key) (value T, isKept bool) {
+	s.mutex.Lock()
+	stored := s.entries[name]
+	s.mutex.Unlock()
+	isKept = stored.Inputs == inputs && gob.NewDecoder(bytes.NewReader(stored.Value)).Decode(&value) == nil
+	return value, isKept
+}
+
+func (s *Shelf[T]) put(name string, inputs key, value T) {
+	var encoded bytes.Buffer
+	if gob.NewEncoder(&encoded).Encode(value) == nil {
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		s.entries[name] = entry{inputs, encoded.Bytes()}
+		s.missed = true
+	}
 }
 
 // Save writes the values whose names are still in use, and removes the shelves that were used longest ago.

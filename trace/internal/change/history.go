@@ -41,8 +41,8 @@ type pastChange struct {
 	isImport bool
 }
 
-// ReadHistory goes back from the base for as long as it can learn more about the given files.
-func ReadHistory(repo *tree.Repo, base *tree.Tree, commit tree.Hash, files []string, since Since) *History {
+// readHistory goes back from the base for as long as it can learn more about the given files.
+func readHistory(repo pastRepo, base *tree.Tree, commit tree.Hash, files []string, since Since) *History {
 	h := &History{byFile: map[string][]int{}}
 	// names maps a path at the step being read to the path at the base.
 	names := make(map[string]string, len(base.Files))
@@ -61,7 +61,7 @@ func ReadHistory(repo *tree.Repo, base *tree.Tree, commit tree.Hash, files []str
 			h.Start = since(step.Committed)
 			first = false
 		}
-		touched, count := follow(step.Deltas, names, born, repo.ReadText)
+		touched, count := follow(step.Deltas, names, born, repo)
 		switch {
 		case step.Committed.Before(h.Start):
 		case count > bulk:
@@ -80,10 +80,10 @@ func ReadHistory(repo *tree.Repo, base *tree.Tree, commit tree.Hash, files []str
 }
 
 // follow returns the files of the base that a step touched and the size of the step, and takes names back to before it.
-func follow(deltas []tree.Delta, names map[string]string, born map[string]bool, read ReadText) (touched []string, count int) {
+func follow(deltas []tree.Delta, names map[string]string, born map[string]bool, repo pastRepo) (touched []string, count int) {
 	// Renames cost reading, and matter only for a file that lives on.
 	if slices.ContainsFunc(deltas, func(d tree.Delta) bool { return d.Old.Path == "" && names[d.New.Path] != "" }) {
-		deltas, _ = JoinRenames(deltas, read, read)
+		deltas = repo.joinRenames(deltas)
 	}
 	for _, d := range deltas {
 		name := names[d.New.Path]

@@ -120,7 +120,9 @@ func (c *Comparison) readHistory(since Since) *History {
 	for i, delta := range c.deltas {
 		files[i] = delta.Old.Path
 	}
-	return ReadHistory(c.git, c.baseFiles, c.base, files, since)
+	past := openPast(c.git, c.product.Own.Folder)
+	defer past.keep()
+	return readHistory(past, c.baseFiles, c.base, files, since)
 }
 
 func (c *Comparison) noteHistory(history *History) {

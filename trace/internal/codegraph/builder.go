@@ -21,12 +21,17 @@ type builder struct {
 	Fragment
 	nodes map[string]bool
 	edges map[string]*report.Edge
+	// symbols saves spelling out a symbol's node for each use of it.
+	symbols map[*symbols.Symbol]string
 	// outside holds the modules that are imported from beyond the repository.
 	outside map[string]bool
 }
 
 func newBuilder(id, tool string, capabilities report.Capabilities, limitations ...string) *builder {
-	b := &builder{nodes: map[string]bool{}, edges: map[string]*report.Edge{}, outside: map[string]bool{}}
+	b := &builder{
+		nodes: map[string]bool{}, edges: map[string]*report.Edge{}, symbols: map[*symbols.Symbol]string{},
+		outside: map[string]bool{},
+	}
 	b.Source = "the built-in adapters"
 	b.Adapter = report.Adapter{
 		ID: id, Version: adapterVersion, SourceTool: tool, Status: available, Capabilities: capabilities,
@@ -72,7 +77,12 @@ func (b *builder) symbol(unit *symbols.Unit, symbol *symbols.Symbol) string {
 	if symbol == nil {
 		return b.file(unit.Path)
 	}
-	return b.node(kindOf(symbol), unit.Path+"::"+symbol.Name, labelOf(symbol), locate(unit.Path, symbol.Position))
+	id, isAdded := b.symbols[symbol]
+	if !isAdded {
+		id = b.node(kindOf(symbol), unit.Path+"::"+symbol.Name, labelOf(symbol), locate(unit.Path, symbol.Position))
+		b.symbols[symbol] = id
+	}
+	return id
 }
 
 func labelOf(symbol *symbols.Symbol) string {
@@ -152,7 +162,7 @@ func (b *builder) addUse(unit *symbols.Unit, by *symbols.Symbol, call bool, used
 	if used.unit != unit {
 		where = " in " + path.Base(used.unit.Path)
 	}
-	why.evidence = fmt.Sprintf("%s %s%s%s", verb, labelOf(used.symbol), where, why.evidence)
+	why.evidence = verb + " " + labelOf(used.symbol) + where + why.evidence
 	b.edge(from, kind, to, why)
 	if by != nil && by.Kind == syntax.TestCase && !used.unit.HasTests() {
 		b.edge(from, Tests, to, why)

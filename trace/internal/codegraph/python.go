@@ -58,6 +58,8 @@ type pythonModules struct {
 	// names holds those of all folders and modules. Most imports start with none of them.
 	names map[string]bool
 	known map[importIn]located
+	// roots holds, for each folder, those from which its files may be run.
+	roots map[string][]target
 }
 
 // importIn is a module's name, as it is written in the files of a folder.
@@ -70,7 +72,7 @@ type located struct {
 
 // pythonModules takes the paths of all the Python files.
 func (r *repository) pythonModules(files []string) pythonModules {
-	m := pythonModules{r, map[string][]string{}, map[string]bool{}, map[importIn]located{}}
+	m := pythonModules{r, map[string][]string{}, map[string]bool{}, map[importIn]located{}, map[string][]target{}}
 	for _, file := range files {
 		m.noteTopLevel(file)
 	}
@@ -143,6 +145,9 @@ func (m pythonModules) search(from *symbols.Unit, module string) (target, outcom
 	top, result := topName(name), outside
 	var namespace *target
 	for _, root := range m.rootsFor(from.Path, top) {
+		if !m.startsWith(root.path, top) {
+			continue
+		}
 		t, ok := m.at(path.Join(root.path, below))
 		if ok && t.unit != nil {
 			return t.weakened(root.confidence), found
@@ -160,16 +165,16 @@ func (m pythonModules) search(from *symbols.Unit, module string) (target, outcom
 	return target{}, result
 }
 
+// startsWith rules out most roots quickly: those in which no path starts with a name.
+func (m pythonModules) startsWith(root, name string) bool {
+	start := strings.TrimPrefix(root+"/"+name, "./")
+	i, _ := slices.BinarySearch(m.paths, start)
+	return i < len(m.paths) && strings.HasPrefix(m.paths[i], start)
+}
+
 // rootsFor returns the folders that an absolute import may start in, the likeliest first.
 func (m pythonModules) rootsFor(file, top string) []target {
-	var roots []target
-	for folder := range cut.Upward(file) {
-		// Inside a package, "import json" does not mean the json.py beside the file.
-		if !m.isPackage(folder) || folder == "." {
-			roots = append(roots, target{path: folder, confidence: report.Direct})
-			roots = append(roots, target{path: path.Join(folder, "src"), confidence: report.Direct})
-		}
-	}
+	roots := slices.Clip(m.rootsAbove(file))
 	for _, owner := range m.owners[top] {
 		root := target{path: owner, confidence: report.Inferred}
 		if len(m.owners[top]) > 1 {
@@ -179,6 +184,22 @@ func (m pythonModules) rootsFor(file, top string) []target {
 		}
 		roots = append(roots, root)
 	}
+	return roots
+}
+
+func (m pythonModules) rootsAbove(file string) []target {
+	roots, isKnown := m.roots[path.Dir(file)]
+	if isKnown {
+		return roots
+	}
+	for folder := range cut.Upward(file) {
+		// Inside a package, "import json" does not mean the json.py beside the file.
+		if !m.isPackage(folder) || folder == "." {
+			roots = append(roots, target{path: folder, confidence: report.Direct})
+			roots = append(roots, target{path: path.Join(folder, "src"), confidence: report.Direct})
+		}
+	}
+	m.roots[path.Dir(file)] = roots
 	return roots
 }
 

@@ -109,16 +109,28 @@ func placesOf(line, word string) (found []trace.Columns) {
 	return found
 }
 
-// Sorted orders findings by kind and place, in place, and drops repeats. It never returns nil.
-func Sorted(findings []trace.Finding) []trace.Finding {
-	if findings == nil {
-		return []trace.Finding{}
+// Sorted returns findings in the order of their kinds and places, without repeats. It never returns nil.
+func Sorted(lists ...[]trace.Finding) []trace.Finding {
+	distinct := Distinct(lists...)
+	sorted := make([]trace.Finding, len(distinct))
+	for i, f := range distinct {
+		sorted[i] = *f
 	}
-	slices.SortFunc(findings, compare)
-	return slices.CompactFunc(findings, func(a, b trace.Finding) bool { return compare(a, b) == 0 })
+	return sorted
 }
 
-func compare(a, b trace.Finding) int {
+// Distinct is Sorted, but copies no finding.
+func Distinct(lists ...[]trace.Finding) (all []*trace.Finding) {
+	for _, findings := range lists {
+		for i := range findings {
+			all = append(all, &findings[i])
+		}
+	}
+	slices.SortFunc(all, compare)
+	return slices.CompactFunc(all, func(a, b *trace.Finding) bool { return compare(a, b) == 0 })
+}
+
+func compare(a, b *trace.Finding) int {
 	if a.Kind != b.Kind {
 		kinds := codes.FindingKinds()
 		return cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind))
@@ -129,8 +141,10 @@ func compare(a, b trace.Finding) int {
 	if a.Sheet != b.Sheet {
 		return trace.CompareIDs(a.Sheet, b.Sheet)
 	}
+	if a.Line != b.Line {
+		return cmp.Compare(a.Line, b.Line)
+	}
 	return cmp.Or(
-		cmp.Compare(a.Line, b.Line),
 		strings.Compare(a.Repo, b.Repo),
 		cmp.Compare(a.Code, b.Code),
 		trace.CompareIDs(a.ID, b.ID),

@@ -2,8 +2,8 @@ package finding
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
-	"slices"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -14,7 +14,7 @@ var lineNumber = lazy.Regexp(`(:|\bline )\d+\b`)
 
 // Gather returns the findings of several lists, sorted and with their fingerprints.
 func Gather(lists ...[]trace.Finding) []trace.Finding {
-	findings := Sorted(slices.Concat(lists...))
+	findings := Sorted(lists...)
 	fingerprint(findings)
 	return findings
 }
@@ -35,7 +35,7 @@ func fingerprint(findings []trace.Finding) {
 		}
 		seen[identity]++
 		digest := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity]))
-		f.Fingerprint = fmt.Sprintf("%x", digest[:12])
+		f.Fingerprint = hex.EncodeToString(digest[:12])
 	}
 }
 

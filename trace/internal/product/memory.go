@@ -26,10 +26,7 @@ type opening struct {
 
 // scan opens only the files that have changed.
 func (m *Memory) scan(folder repo.Folder, version repo.Version) (*repo.Scan, error) {
-	options := read.Options{Reusable: m != nil}
-	if m == nil {
-		return folder.Scan(version, options)
-	}
+	options := read.Options{Reusable: true}
 	last := m.last.Load()
 	if last == nil || last.root != folder.Root {
 		return folder.Scan(version, options)

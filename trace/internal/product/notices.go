@@ -81,12 +81,15 @@ func (p *Product) InferredNotices() []trace.Notice {
 
 // LostLinks says how many written links are not in the graph, and how many of those may concern the items shown.
 func (p *Product) LostLinks(shown report.Paths) []trace.Notice {
-	isShown := func(name string) bool {
-		return slices.ContainsFunc(trace.RefsNamed(name), func(ref trace.Ref) bool { return shown[ref].Item != nil })
+	shownNames := map[string]bool{}
+	for ref, reached := range shown {
+		shownNames[ref.String()] = reached.Item != nil
 	}
-	faults := p.adopt(func(m *Member) []trace.Finding { return slices.Concat(m.Faults(), m.Joined.Unresolved) })
+	isShown := func(name string) bool { return shownNames[name] }
+	faults := p.adopt(func(m *Member) []trace.Finding { return slices.Clip(m.Faults()) })
+	unresolved := p.adopt(func(m *Member) []trace.Finding { return slices.Clip(m.Joined.Unresolved) })
 	dropped, ambiguous := 0, 0
-	for _, f := range finding.Sorted(faults) {
+	for _, f := range finding.Distinct(faults, unresolved) {
 		if f.Code.Has(codes.DropsLinks) {
 			dropped++
 		}

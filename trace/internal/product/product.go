@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
@@ -32,6 +33,8 @@ type Options struct {
 	CodeGraph bool
 	// Cache is the absolute path of a folder in which to keep parsed code between runs, or "".
 	Cache string
+	// CachesScan keeps there what each file holds, too. A gate leaves it unset, and so rests on the files alone.
+	CachesScan bool
 	// Unsaved holds texts to read in place of files, by absolute path without symlinks. The files need not exist.
 	Unsaved map[string]string
 	// Record, if set, is told of all that is read, also by later queries and by an opening that fails.
@@ -95,7 +98,7 @@ func open(disk *tree.Disk, dir string, options Options) (*Product, error) {
 	if err != nil {
 		return nil, err
 	}
-	scan, err := options.Memory.scan(folder, version)
+	scan, err := options.scan(folder, version)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +107,16 @@ func open(disk *tree.Disk, dir string, options Options) (*Product, error) {
 		options.Memory.keep(p.Own)
 	}
 	return p, err
+}
+
+func (o Options) scan(folder repo.Folder, version repo.Version) (*repo.Scan, error) {
+	switch {
+	case o.Memory != nil:
+		return o.Memory.scan(folder, version)
+	case o.CachesScan:
+		return folder.ScanCached(version)
+	}
+	return folder.Scan(version, read.Options{})
 }
 
 // Locate returns dir as an absolute path, and the repository that holds it.

@@ -23,7 +23,7 @@ type Folder struct {
 	Root string
 	// Git is nil outside git.
 	Git *tree.Repo
-	// Cache keeps parsed code between runs.
+	// Cache keeps what was parsed between runs.
 	Cache cache.Folder
 }
 

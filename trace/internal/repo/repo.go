@@ -13,6 +13,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/baseline"
+	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/read"
@@ -66,6 +67,16 @@ func (f Folder) Scan(v Version, options read.Options) (*Scan, error) {
 		options.Reusable = true
 	}
 	scanned, err := read.Run(v.Files, v.Config, options)
+	return &Scan{Folder: f, Version: v, Scanned: scanned}, err
+}
+
+// ScanCached is Scan, but takes from the cache what the files that have not changed hold.
+func (f Folder) ScanCached(v Version) (*Scan, error) {
+	shelf := cache.Open[read.Stored](f.Cache, "items in "+f.Root)
+	if shelf == nil {
+		return f.Scan(v, read.Options{})
+	}
+	scanned, err := read.RunCached(v.Files, v.Config, shelf)
 	return &Scan{Folder: f, Version: v, Scanned: scanned}, err
 }
 

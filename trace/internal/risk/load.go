@@ -77,6 +77,8 @@ func (l *Loader) Add(from Repository) {
 		l.file(r, file)
 	}
 	if from.Code != nil {
+		l.s.nodes = slices.Grow(l.s.nodes, len(from.Code.Nodes))
+		l.s.relations = slices.Grow(l.s.relations, len(from.Code.Edges))
 		l.addNodes(r, from.Code)
 		for _, gap := range from.Code.Gaps {
 			if gap.Kind == report.GapNoFragment {

@@ -159,6 +159,9 @@ func (s *session) path(typed string) string {
 // withProject opens the project for the time of one query.
 func (s *session) withProject(options project.Options, query func(*project.Project) error) error {
 	options.Cache = s.cache
+	if options.CachesScan {
+		s.collector.expectCode()
+	}
 	options.FilesRead = s.showProgress()
 	defer s.progress.end()
 	p, err := project.Open(s.dir, options)

@@ -15,12 +15,17 @@ import (
 const (
 	freeMemory = 104 << 20
 	smallHeap  = 56 << 20
+	// roomForCode multiplies both for work on a code graph, which outgrows them anyway.
+	roomForCode = 3
 	// These are percentages by which the heap may grow between two collections. A server must also answer quickly.
 	leastGrowth, serverGrowth, usualGrowth = 25, 40, 70
 )
 
 // collector sets the garbage collector's pace after each collection. A nil one leaves that alone.
-type collector struct{ mostGrowth atomic.Int64 }
+type collector struct {
+	mostGrowth atomic.Int64
+	readsCode  atomic.Bool
+}
 
 // startCollector returns nil if the user has set a pace.
 func startCollector() *collector {
@@ -38,6 +43,13 @@ func startCollector() *collector {
 func (c *collector) limitGrowth(percent int64) {
 	if c != nil {
 		c.mostGrowth.Store(percent)
+	}
+}
+
+// expectCode is for work that builds a code graph.
+func (c *collector) expectCode() {
+	if c != nil {
+		c.readsCode.Store(true)
 	}
 }
 
@@ -59,9 +71,14 @@ type pace struct {
 
 func (c *collector) paceFor(live uint64) pace {
 	const noLimit, anyGrowth = math.MaxInt64, -1
-	if live < smallHeap {
-		return pace{freeMemory, anyGrowth}
+	free, small := int64(freeMemory), uint64(smallHeap)
+	if c.readsCode.Load() {
+		free *= roomForCode
+		small *= roomForCode
 	}
-	growth := max(int(100*(live-smallHeap)/live), leastGrowth)
+	if live < small {
+		return pace{free, anyGrowth}
+	}
+	growth := max(int(100*(live-small)/live), leastGrowth)
 	return pace{noLimit, min(growth, int(c.mostGrowth.Load()))}
 }

@@ -17,4 +17,9 @@ func TestOnlyASmallHeapHasALimit(t *testing.T) {
 			t.Errorf("a heap of %d bytes has the pace %v, want %v", live, got, want)
 		}
 	}
+	c.expectCode()
+	below, above := c.paceFor(roomForCode*smallHeap-1), c.paceFor(roomForCode*smallHeap)
+	if below.limit != roomForCode*freeMemory || above.limit != math.MaxInt64 {
+		t.Errorf("with a code graph, the paces are %v and %v", below, above)
+	}
 }

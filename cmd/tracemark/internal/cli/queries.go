@@ -69,6 +69,7 @@ func changeCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("markdown", render.ChangeMarkdown),
 		unstyled("html", site.Change),
 	)
+	out.options.CachesScan = true
 	out.failures = func(r *report.Change) []string { return r.Failures }
 	return cmd.FullCommand(), out.run
 }
@@ -81,6 +82,7 @@ func riskCommand(app *kingpin.Application) (string, func(*session) error) {
 		unstyled("json", render.JSON[report.Risk]),
 		unstyled("markdown", render.RiskMarkdown),
 	)
+	out.options.CachesScan = true
 	cmd.Flag("codegraph", "Also ask the CodeGraph program on the PATH for dependants and tests.").
 		BoolVar(&out.options.CodeGraph)
 	out.offerAcrossRepos(cmd)

@@ -31,7 +31,7 @@ func (p *parser) readString(start int) {
 		case c == 0 || (c == '\n' && len(quote) == 1):
 			p.decline()
 		default:
-			p.at++
+			p.at += 1 + plainLength(p.text[p.at+1:])
 		}
 	}
 	if strings.Contains(prefix, "f") && !p.declined {
@@ -42,6 +42,17 @@ func (p *parser) readString(start int) {
 		p.at += len(quote)
 		p.note(&p.Literals, syntax.Span{Start: start, End: p.at})
 	}
+}
+
+// plainLength counts the bytes at the start of a text that can neither end a string nor escape anything.
+func plainLength(text string) int {
+	for i := range len(text) {
+		switch text[i] {
+		case '"', '\'', '\\', '\n', 0:
+			return i
+		}
+	}
+	return len(text)
 }
 
 // isOddEscape reports whether tree-sitter has its own idea of a backslash before c, in a string with a prefix.
