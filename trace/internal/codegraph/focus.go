@@ -28,9 +28,9 @@ type Focus struct {
 // LeastSaving is the size of source code that takes too little time to be worth leaving out.
 const LeastSaving = 1 << 20
 
-// NewFocus holds no file yet.
-func NewFocus(s *Sources, leastSaving int) (*Focus, error) {
-	side, err := newOutlook(s, nil)
+// NewFocus holds no file yet. earlier is nil, or holds the glimpses of another focus on the same version.
+func NewFocus(s *Sources, earlier Glimpses, leastSaving int) (*Focus, error) {
+	side, err := newOutlook(s, earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +83,9 @@ func focusOn(leastSaving int, sides ...*outlook) *Focus {
 	}
 	return f
 }
+
+// Glimpses returns those of the later version.
+func (f *Focus) Glimpses() Glimpses { return f.sides[0].glimpses }
 
 // AddChanged is Add for files whose change also reaches the modules before which they run.
 func (f *Focus) AddChanged(files ...string) {

@@ -48,8 +48,11 @@ type Glimpse struct {
 	IsDoubtful bool
 }
 
+// Glimpses holds those of the source files, by path.
+type Glimpses map[string]Glimpse
+
 // glimpseAll takes what it can from known, which holds the glimpses of another version.
-func (s *Sources) glimpseAll(known map[string]Glimpse) (map[string]Glimpse, error) {
+func (s *Sources) glimpseAll(known Glimpses) (Glimpses, error) {
 	files := s.sourcePaths()
 	found := make([]Glimpse, len(files))
 	errs := make([]error, len(files))
@@ -60,7 +63,7 @@ func (s *Sources) glimpseAll(known map[string]Glimpse) (map[string]Glimpse, erro
 			found[i], errs[i] = s.glimpseOf(files[i])
 		}
 	})
-	glimpses := make(map[string]Glimpse, len(files))
+	glimpses := make(Glimpses, len(files))
 	for i, file := range files {
 		if errors.Is(errs[i], tree.ErrObject) {
 			return nil, errs[i]
@@ -96,7 +99,7 @@ func newGlimpse(language *lang.Language, text string) Glimpse {
 type outlook struct {
 	*Sources
 	leads
-	glimpses map[string]Glimpse
+	glimpses Glimpses
 	// doubtful holds the files with imports that may lead anywhere.
 	doubtful []string
 	// unplaced holds each file's imports that lead to no file.
@@ -104,7 +107,7 @@ type outlook struct {
 }
 
 // newOutlook parses the files that a glimpse leaves in doubt.
-func newOutlook(s *Sources, known map[string]Glimpse) (*outlook, error) {
+func newOutlook(s *Sources, known Glimpses) (*outlook, error) {
 	glimpses, err := s.glimpseAll(known)
 	if err != nil {
 		return nil, err

@@ -59,7 +59,12 @@ var (
 
 // addSource notes what a file that was not parsed names.
 func (s suspects) addSource(g *gap, text string) {
-	for _, c := range slices.Concat(symbolsNamedIn(g.place.path, text), filesNamedIn(g.place.path, text)) {
+	if g.place.language.Family.HasAdapter() {
+		for word := range wordsOf(text) {
+			s.add(clue{bySymbol, g.place.family(), word}, g)
+		}
+	}
+	for _, c := range filesNamedIn(g.place.path, text) {
 		s.add(c, g)
 	}
 }
@@ -70,15 +75,6 @@ func cluesFrom(way way, family string, words []string) []clue {
 		clues[i] = clue{way, family, word}
 	}
 	return clues
-}
-
-// symbolsNamedIn returns the clues to symbols in the text of a file.
-func symbolsNamedIn(file, text string) []clue {
-	family := &lang.Of(file).Family
-	if !family.HasAdapter() {
-		return nil
-	}
-	return cluesFrom(bySymbol, family.ID, wordsOf(text))
 }
 
 // filesNamedIn returns the clues to files in the text of a file.

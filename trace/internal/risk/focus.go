@@ -1,15 +1,14 @@
 package risk
 
 import (
+	"cmp"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/cut"
-	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -25,34 +24,59 @@ type focus struct {
 	sources *codegraph.Sources
 }
 
+// question is all of a query that its focus depends on.
+type question struct {
+	typed     string
+	direction report.Direction
+	bounds    report.RiskBounds
+}
+
+// focused is what one query leaves for the next, which may ask for another page of the same answer.
+type focused struct {
+	question
+	glimpses codegraph.Glimpses
+	// loaded is nil if too little could be left out.
+	loaded *loaded
+}
+
 // loadFor returns enough to answer a query, or to say why it has no answer.
 func (as *Assessor) loadFor(q Query) (*loaded, error) {
 	// A sibling or CodeGraph may lead to any file.
 	if as.product.AcrossRepos || q.AskCodeGraph != nil {
 		return as.whole()
 	}
-	f := &focus{product: as.product, sources: as.product.Own.OpenCode(nil)}
-	defer f.sources.Keep()
-	var err error
-	f.Focus, err = codegraph.NewFocus(f.sources, as.leastSaving)
-	if err != nil {
-		return nil, err
+	last := cmp.Or(as.last.Load(), &focused{})
+	if asked := (question{q.Target.Typed, q.Direction, q.Bounds}); last.question != asked {
+		last = &focused{question: asked, glimpses: last.glimpses}
+		if err := as.fill(last, q); err != nil {
+			return nil, err
+		}
+		as.last.Store(last)
 	}
-	f.start(q)
-	if f.LeavesNothingOut() {
+	if last.loaded == nil {
 		return as.whole()
 	}
+	return last.loaded, nil
+}
+
+func (as *Assessor) fill(result *focused, q Query) (err error) {
+	f := &focus{product: as.product, sources: as.product.Own.OpenCode(nil)}
+	defer f.sources.Keep()
+	f.Focus, err = codegraph.NewFocus(f.sources, result.glimpses, as.leastSaving)
+	if err != nil {
+		return err
+	}
+	result.glimpses = f.Glimpses()
+	f.start(q)
 	// Each round builds the graph again, so a long chain of them is cut short.
 	const mostRounds = 6
-	for round := 1; ; round++ {
+	for round, isEnough := 1, f.LeavesNothingOut(); !isEnough && err == nil; round++ {
 		if round == mostRounds {
 			f.AddAll()
 		}
-		l, isEnough, err := f.try(q)
-		if isEnough || err != nil {
-			return l, err
-		}
+		result.loaded, isEnough, err = f.try(q)
 	}
+	return err
 }
 
 // start takes in what a query is sure to need, so that one round is most often enough.
@@ -99,7 +123,7 @@ func (f *focus) fileIn(id string) (file string, isFile bool) {
 func (f *focus) linkNamesakes(name string) {
 	// A route's method need not be written.
 	_, name = cut.Last(name, " ")
-	words := wordsOf(name)
+	words := slices.Collect(wordsOf(name))
 	if len(words) == 0 || strings.ContainsAny(name, "*?[") {
 		f.AddAll()
 		return
@@ -137,112 +161,4 @@ func (f *focus) try(q Query) (l *loaded, isEnough bool, err error) {
 		f.addForScore(a, hasGrown)
 	}
 	return l, !hasGrown(), err
-}
-
-// addReached takes in all that the walks would go on to. A written link or a fragment leads where no import does.
-func (f *focus) addReached(a *assessment) {
-	f.AddChanged(f.filesOf(a, a.parts)...)
-	if a.incoming != nil {
-		f.Add(a.pathsOf(a.incoming.reached)...)
-	}
-	if a.outgoing != nil {
-		f.LinkDependencies(f.filesOf(a, a.outgoing.reached)...)
-		// What supplies a route is among its dependants.
-		f.Add(a.pathsOf(slices.DeleteFunc(slices.Clone(a.outgoing.reached), func(id nodeID) bool {
-			return a.nodes[id].kind != codegraph.RouteNode
-		}))...)
-	}
-}
-
-func (a *assessment) pathsOf(nodes []nodeID) []string {
-	paths := make([]string, len(nodes))
-	for i, id := range nodes {
-		paths[i] = a.nodes[id].place.path
-	}
-	return paths
-}
-
-// filesOf returns the files of some nodes, with those that a package among them may hold.
-func (f *focus) filesOf(a *assessment, nodes []nodeID) []string {
-	files := a.pathsOf(nodes)
-	packages := map[string]bool{}
-	for _, id := range nodes {
-		if n := &a.nodes[id]; n.kind == codegraph.PackageNode && n.place.repository.manifests[n.place.path] {
-			packages[path.Dir(n.place.path)] = true
-		}
-	}
-	for _, file := range f.Outside() {
-		for folder := range cut.Upward(file) {
-			if packages[folder] {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// mayBeNamedBy tells the files that would make the level UNKNOWN if they had a gap.
-func (a *assessment) mayBeNamedBy() func(codegraph.Outsider) bool {
-	wanted, families, hasSymbols := map[clue]bool{}, map[string]bool{}, false
-	for _, c := range a.cluesOfReached() {
-		// An import that is worked out at run time names a folder as it would a module.
-		if c.way == byFolder {
-			c.way = byModule
-		}
-		wanted[c] = true
-		families[c.family] = true
-		hasSymbols = hasSymbols || c.way == bySymbol
-	}
-	isWanted := func(c clue) bool { return wanted[c] }
-	return func(file codegraph.Outsider) bool {
-		family := lang.Of(file.Path).Family.ID
-		isWantedModule := func(module string) bool { return wanted[clue{byModule, family, lastName(module)}] }
-		return families[family] && (slices.ContainsFunc(file.Unplaced, isWantedModule) ||
-			slices.ContainsFunc(filesNamedIn(file.Path, file.Text), isWanted) ||
-			(hasSymbols && slices.ContainsFunc(symbolsNamedIn(file.Path, file.Text), isWanted)))
-	}
-}
-
-// cluesOfReached returns the ways in which a gap could lead the walk to dependants further.
-func (a *assessment) cluesOfReached() (clues []clue) {
-	if a.incoming == nil {
-		return nil
-	}
-	for _, id := range a.incoming.reached {
-		n := &a.nodes[id]
-		if !n.isSymbol() {
-			clues = append(clues, cluesOf(n)...)
-			continue
-		}
-		// A file that is part of the target speaks for its symbols.
-		if file := &a.incoming.visits[n.place.file]; !file.made || file.distance > 0 {
-			clues = append(clues, cluesOf(n)...)
-			clues = append(clues, cluesOf(&a.nodes[n.place.file])...)
-		}
-	}
-	return clues
-}
-
-// addForScore takes in what the score needs from beyond the walks, the cheapest first.
-func (f *focus) addForScore(a *assessment, hasGrown func() bool) {
-	for _, entry := range a.unmatched {
-		f.linkNamesakes(entry)
-	}
-	// Once anything is much better connected than the target, it does not matter what is best.
-	if !hasGrown() && isCentral(int(a.nodes[a.target].degree), a.sureHighestDegree()) {
-		f.LinkMostImported()
-		if !hasGrown() {
-			f.LinkConnected()
-		}
-	}
-}
-
-// sureHighestDegree leaves out routes and operations, since a route in another file can weaken the edge between two.
-func (s *Snapshot) sureHighestDegree() (highest int) {
-	for i := range s.nodes {
-		if n := &s.nodes[i]; n.kind != codegraph.RouteNode && n.kind != codegraph.APINode {
-			highest = max(highest, int(n.degree))
-		}
-	}
-	return highest
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -23,6 +24,8 @@ type Assessor struct {
 	whole func() (*loaded, error)
 	// leastSaving is how many bytes of source must lie outside a query's focus for any to be left out.
 	leastSaving int
+	// last is nil until a query has had a focus.
+	last atomic.Pointer[focused]
 }
 
 // NewAssessor reads nothing yet.

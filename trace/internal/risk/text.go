@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,8 +14,8 @@ func isOfWord(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_' || r == '$'
 }
 
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !isOfWord(r) })
+func wordsOf(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return !isOfWord(r) })
 }
 
 // moduleWordsOf leaves hyphens in, as the names of files have them.
@@ -37,6 +38,18 @@ func holdsWord(text, word string) bool {
 			return true
 		}
 	}
+}
+
+func holdsAnyWord(text string, words map[string]bool) bool {
+	if len(words) == 0 {
+		return false
+	}
+	for word := range wordsOf(text) {
+		if words[word] {
+			return true
+		}
+	}
+	return false
 }
 
 // importLines returns the lines that may import something. One that ends with a bracket goes on until that is closed.
