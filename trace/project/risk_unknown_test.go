@@ -27,6 +27,9 @@ func TestRiskIsUnknownOnlyWhereAGapCanBear(t *testing.T) {
 		{"a syntax error near a symbol", files{"src/bad.py": "def f(:\n    keys.unused("}, "unused", "code-unparsed", "size"},
 		{"a target that does not parse", files{"src/bad.py": "def (:"}, "src/bad.py", "code-unparsed", "src/app/keys.py"},
 		{"an import that does not resolve", files{"src/x.js": "import '../out/y.js';", "src/y.js": "", "src/z.js": ""}, "src/y.js", "code-unresolved", "src/z.js"},
+		{"a bundler's alias", files{"web/x.js": "import '@/lib/y'; import 'left/z'", "web/lib/y.js": "", "web/z.js": ""}, "web/lib/y.js", "code-unresolved", "web/z.js"},
+		{"an alias like a scope", files{"x.js": "import '@ui/y'; import '@kit/z'", "ui/y/index.ts": "", "kit/z.js": "", "package.json": `{"dependencies": {"@kit/z": "1"}}`}, "ui/y/index.ts", "code-unresolved", "kit/z.js"},
+		{"a header that is not included", files{"a.c": "int a(void);", "a.h": "int a(void);", "b.c": "int b(void);"}, "a.c", "weak-edges", "b.c"},
 		{"a run-time import", files{"src/load.py": "import importlib\nimportlib.import_module(f'app.{name}')\n__import__(name)"}, "check", "code-dynamic", "src/web/other.py"},
 		{"a script", files{"run.sh": "python src/web/other.py # keys"}, "src/web/other.py", "code-no-adapter", "src/app/keys.py"},
 		{"a kindred language", files{"A.java": "class A {}", "B.java": "class B {}", "K.scala": "val a = A()"}, "A.java", "code-no-adapter", "B.java"},
@@ -185,4 +188,26 @@ func TestKnowingLessNeverLowersTheLevel(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Verifies: REQ-RISK
+func TestRiskFollowsEachWayToNameAModule(t *testing.T) {
+	t.Parallel()
+	for user, text := range map[string]string{
+		"worker.js": "new Worker(new URL('./a.js', import.meta.url))", "resolved.js": "fork(require.resolve('./a'))",
+		"jest.js": "jest.requireActual('./a')", "vitest.ts": "await vi.importActual<A>('./a')", "spaced.py": "import lib . a",
+	} {
+		target := "a.js"
+		if strings.HasSuffix(user, ".py") {
+			target = "lib/a.py"
+		}
+		r := newRepo(t, layers(files{user: text, target: "a = 1"}))
+		expect(t, text, reachOf(r.riskOf(target)), user+" directly")
+	}
+}
+
+func TestATestInAClassIsFoundAsAMethodIs(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, layers(files{"tests/test_k.py": "class TestK:\n    def test_m(self): pass"}))
+	expectText(t, r.riskOf("TestK.test_m").Target.ID, "tests/test_k.py::TestK::test_m")
 }

@@ -130,7 +130,7 @@ func TestAnImportThatMayMeanTheChangeIsStillALimit(t *testing.T) {
 	sourcetest.Write(t, dir, map[string]string{"core.ts": "export const a = 2\n", "low.h": "int b;\n"})
 	_, summary := answerOf(t, dir, 0)
 	limitations := strings.Join(summary.Limitations, "\n")
-	for _, want := range []string{"leaves out 1 source file of 6", "./gen/core (a.ts:1)", "outside it: ~", "low.h (a.c:1)"} {
+	for _, want := range []string{"leaves out 1 source file of 6", "./gen/core (a.ts:1)", "~/core (b.ts:1)", "low.h (a.c:1)"} {
 		if !strings.Contains(limitations, want) {
 			t.Errorf("the limitations lack %q:\n%s", want, limitations)
 		}

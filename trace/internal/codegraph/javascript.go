@@ -23,11 +23,13 @@ type scriptModules struct {
 	builder *builder
 	// options holds each configuration file that was read, by path.
 	options map[string]*compilerOptions
+	// aliases holds the answers of seemsAlias.
+	aliases map[string]bool
 }
 
 // scriptModules reports to a builder the configuration files that it cannot read.
 func (r *repository) scriptModules(b *builder) *scriptModules {
-	return &scriptModules{r, b, map[string]*compilerOptions{}}
+	return &scriptModules{r, b, map[string]*compilerOptions{}, map[string]bool{}}
 }
 
 func (*scriptModules) submodule(target, string) (target, bool) { return target{}, false }
@@ -45,7 +47,7 @@ func (m *scriptModules) find(from *symbols.Unit, module string) (target, outcome
 	if paths, isOwn := m.inPackages(from.Path, module); isOwn {
 		return m.firstOf(paths, missing)
 	}
-	if isAlias {
+	if isAlias || m.seemsAlias(module) {
 		return target{}, missing
 	}
 	return target{}, outside

@@ -15,6 +15,7 @@ func glimpseScript(text string) (imports []syntax.Import, isSure bool) {
 	// What a bundle works out at run time are its own parts.
 	isBundle := syntax.IsMinified(text)
 	for _, word := range []string{"import", "from", "require"} {
+		mayCompute := !isBundle && word != "from"
 		for _, following := range after(text, word) {
 			code, isFound := pastComments(following, "(?.")
 			if !isFound || (word == "require" && strings.HasPrefix(following, "<")) {
@@ -23,13 +24,13 @@ func glimpseScript(text string) (imports []syntax.Import, isSure bool) {
 			if end := syntax.LiteralEnd(code); end > 0 {
 				imports = append(imports, syntax.Import{Module: syntax.Unquote(code[:end])})
 			}
-			isCall := word != "from" && strings.Contains(following[:len(following)-len(code)], "(")
-			if isCall && !isBundle && !isOnlyLiteral(code) {
+			isCall := strings.Contains(following[:len(following)-len(code)], "(")
+			if mayCompute && isCall && !isOnlyLiteral(code) {
 				imports = append(imports, syntax.Import{Computed: true})
 			}
 		}
 	}
-	return imports, true
+	return append(imports, modulesNamedIn(text)...), true
 }
 
 // isOnlyLiteral reports whether some arguments are one string, with nothing put into it.

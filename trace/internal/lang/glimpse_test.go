@@ -15,11 +15,13 @@ func importForms() map[string][]string {
 			"import a, { b } from './a'", "import'./a'", "export * from /* why */ \"./a\"", "import a = require('./a')",
 			"const a = require(\n  // why\n  `./a`)", "await import(/* b: 'c' */ './a')", "require?.('./a')",
 			"require<B>('./a')", "import(/*" + strings.Repeat(" why", 300) + "*/ './a')",
+			"require.resolve('./a')", "jest.requireActual<A>('./a')", "await vi.importActual('./a')",
+			"new Worker(new URL('./a.js', import.meta.url))",
 			"require(a)", "import('./a/' + b)", "import (`./${a}`)",
 		},
 		"a.c": {`#include "a.h"`, "#  include<a/b.h>", "#include /* \"b\" */ \\\n \"a.h\"", "#include A"},
 		"a.py": {
-			"import a.b, c", "if a: from . import (b,  # why\n c)", "def f():\n    importlib.import_module('a.b')",
+			"import a.b, c", "import a . b", "if a: from . import (b,  # why\n c)", "def f():\n    importlib.import_module('a.b')",
 			"importlib.import_module(a)",
 		},
 	}

@@ -247,7 +247,8 @@ func readPythonImports(s *syntax.Survey) {
 		// "import a.b" binds a name of two parts.
 		for _, entry := range entries(strings.TrimPrefix(text, "import")) {
 			module, alias := aliased(entry, " as ")
-			addImport(s, statement.Start, syntax.Import{Module: module, As: alias})
+			i := syntax.Import{Module: strings.ReplaceAll(module, " ", ""), As: strings.ReplaceAll(alias, " ", "")}
+			addImport(s, statement.Start, i)
 		}
 	}
 	for _, c := range s.Calls {

@@ -9,6 +9,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/product"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -130,7 +131,9 @@ func (f *focus) linkNamesakes(name string) {
 	}
 	last := words[len(words)-1]
 	f.Link(f.Search(func(file codegraph.Outsider) bool {
-		return holdsWord(file.Text, last) || strings.Contains(file.Path, last)
+		// A module's default export need not be called so in its text.
+		mayBeDefault := last == "default" && lang.Of(file.Path).Symbols.DefaultExports
+		return mayBeDefault || holdsWord(file.Text, last) || strings.Contains(file.Path, last)
 	})...)
 }
 

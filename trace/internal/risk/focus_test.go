@@ -105,7 +105,7 @@ func TestRiskReadsWhatItsAnswerNeedsAndNoMore(t *testing.T) {
 	others := map[string]string{
 		"core.js": "export function pay() {}\n", "user.js": "import {pay} from './core'\npay()\n",
 		"table.c": "#include <stdint.h>\nint table[] = {1};\n", "bundle.js": strings.Repeat("(c => require(c));", 1000),
-		"hub.py": "x = 1\n", "a.py": "import hub\n", "b.py": "import hub\n", "c.py": "import hub\n", "alone.py": "y = 1\n",
+		"hub.py": "x = 1\n", "a.py": "import hub\n", "b.py": "import hub\n", "c.py": "import hub\n", "alone.py": "default = 1\n",
 	}
 	for _, c := range []struct {
 		name, target, more, want string
@@ -114,6 +114,7 @@ func TestRiskReadsWhatItsAnswerNeedsAndNoMore(t *testing.T) {
 		{"a file", "core.js", "", `"level": "LOW"`, 7},
 		{"a symbol", "pay", "", `"level": "LOW"`, 7},
 		{"a namesake", "pay", "function pay() {}", "pay is ambiguous", 0},
+		{"a namesake that is not written", "default", "module.exports = function () {}", "default is ambiguous", 0},
 		{"a broken file that names it", "pay", "pay(", "more.js did not parse", 7},
 		{"a broken file that does not", "pay", "other(", `"level": "LOW"`, 8},
 		{"a bundle that loads it", "core.js", strings.Repeat("import('./core' + a);", 1000), "code-dynamic", 7},

@@ -58,7 +58,6 @@ func (l *Loader) addReceivers() {
 // addHeaders has a change to a C or C++ file reach the headers that declare it, since its users include only those.
 // That is the header of its own name or, if it includes none such, any that it includes.
 func (l *Loader) addHeaders() {
-	isHeader := func(p *place) bool { return strings.HasPrefix(strings.ToLower(path.Ext(p.path)), ".h") }
 	isNamesake := func(r *relation) bool {
 		return moduleName(l.s.nodes[r.from].place.path) == moduleName(l.s.nodes[r.to].place.path)
 	}
@@ -85,6 +84,40 @@ func (l *Loader) addHeaders() {
 			r.kind = "declares"
 			r.oneWay = true
 			l.s.relations = append(l.s.relations, r)
+		}
+	}
+	l.addUnincludedHeaders(hasNamesake)
+}
+
+func isHeader(p *place) bool { return strings.HasPrefix(strings.ToLower(path.Ext(p.path)), ".h") }
+
+// addUnincludedHeaders is for a file that does not include the header of its name, as C allows.
+// That is the one in its folder, or else the only one.
+func (l *Loader) addUnincludedHeaders(includesNamesake map[nodeID]bool) {
+	type name struct {
+		repository *repository
+		module     string
+	}
+	headers, sources := map[name][]*place{}, []*place{}
+	for i := range l.s.nodes {
+		switch n := &l.s.nodes[i]; {
+		case !n.isFile() || !n.place.language.Symbols.Headers:
+		case isHeader(n.place):
+			key := name{n.place.repository, moduleName(n.place.path)}
+			headers[key] = append(headers[key], n.place)
+		case !includesNamesake[n.place.file] && !l.isProgram(n.place):
+			sources = append(sources, n.place)
+		}
+	}
+	for _, source := range sources {
+		namesakes := headers[name{source.repository, moduleName(source.path)}]
+		for _, header := range namesakes {
+			if len(namesakes) == 1 || path.Dir(header.path) == path.Dir(source.path) {
+				l.s.relations = append(l.s.relations, relation{
+					from: header.file, to: source.file, kind: "declares", path: header.shown,
+					evidence: "has the name of that file, and so declares it", strength: inferred, oneWay: true, coarse: true,
+				})
+			}
 		}
 	}
 }

@@ -38,6 +38,8 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 		}
 	}
 	id, tail := shortID(typed), "::"+typed
+	// A test in a class may be written as a method is.
+	testTail := strings.ReplaceAll(tail, ".", "::")
 	for i := 0; i < len(s.nodes) && len(t.Items) != 1; i++ {
 		n := &s.nodes[i]
 		switch {
@@ -46,7 +48,8 @@ func (s *Snapshot) find(t Target) (nodeID, error) {
 		case n.place.repository == in && n.kind != "" && (n.id == id || n.id == t.FromRoot):
 			exact = append(exact, nodeID(i))
 		case n.kind == folderNode, n.place.repository != in && !everywhere:
-		case n.label == typed || n.id == id || strings.HasSuffix(n.id, tail) || isQualifiedLabel(n, typed):
+		case n.label == typed || n.id == id || strings.HasSuffix(n.id, tail) || isQualifiedLabel(n, typed),
+			n.kind == codegraph.TestNode && strings.HasSuffix(n.id, testTail):
 			named = append(named, nodeID(i))
 		}
 	}

@@ -35,7 +35,7 @@ func sourceKinds() []sourceKind {
 			"from . import m%\nvalue = m%.f%()", "from app import f%", "import m%\ndef test_#(): m%.f%()",
 			"import_module('app.m%')", "import_module(name)", "print 'old'\nfrom app.sub import m%", "def test_#_%(): pass",
 			"@app.get('/r%')\ndef serve#(): return f#()", "import_module(f'app.{name}')", "def broken(:\n    f%(  # from m%",
-			"def shared(): return f#()", "# Implements: REQ-%", "# Verifies: REQ-%\ndef test_need#_%(): pass",
+			"def default(): return f#()", "# Implements: REQ-%", "# Verifies: REQ-%\ndef test_need#_%(): pass",
 		},
 		always: "def f#(): return EDIT\nclass C#:\n    def run(self): return f#()",
 	}, {
@@ -45,7 +45,7 @@ func sourceKinds() []sourceKind {
 			"import * as web from '@web'\nexport const v# = web.f%()", "const m% = require(\n  // why\n  `./m%`)",
 			"import data from '../data.json'", "import('./m%')", "app.get('/r%', f#)", "it('works', () => f#())",
 			"import('../ui/' + name)", "import '../out/m%.js'", "function broken( { f%(", "import './View.vue'",
-			"export function shared() {}", "// Implements: REQ-%",
+			"module.exports = function () {}", "import '@/ui/m%'", "jest.requireActual('./m%')", "// Implements: REQ-%",
 		},
 		always: "export function f#() { return EDIT }",
 	}, {
