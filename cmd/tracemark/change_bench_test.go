@@ -46,7 +46,7 @@ func BenchmarkChangeAgainstGitLog(b *testing.B) {
 }
 
 // BenchmarkChangeAgainstBase edits the last "return" of $TRACEMARK_FILE in a copy of $TRACEMARK_CLONE. It reports the
-// time of "change" over that of the build at $TRACEMARK_BASE, with no cache and with a warm one, all run in turn.
+// time of "change", and of "risk" on that file, over that of the build at $TRACEMARK_BASE.
 func BenchmarkChangeAgainstBase(b *testing.B) {
 	base := os.Getenv("TRACEMARK_BASE")
 	if base == "" {
@@ -60,6 +60,13 @@ func BenchmarkChangeAgainstBase(b *testing.B) {
 		b.Fatalf("%s returns no value", file)
 	}
 	must(b, os.WriteFile(file, slices.Insert(text, at+len("return "), []byte("1 + ")...), 0o666))
+	b.Run("change", func(b *testing.B) { compareCaches(b, dir, base, "change") })
+	b.Run("risk", func(b *testing.B) { compareCaches(b, dir, base, "risk", file) })
+}
+
+// compareCaches runs two builds in turn, each with no cache and with a warm one.
+func compareCaches(b *testing.B, dir, base string, args ...string) {
+	b.Helper()
 	type build struct {
 		program, cache string
 		none, warm     time.Duration
@@ -67,13 +74,13 @@ func BenchmarkChangeAgainstBase(b *testing.B) {
 	ours, theirs := &build{program: built(b), cache: b.TempDir()}, &build{program: base, cache: b.TempDir()}
 	for _, each := range []*build{ours, theirs} {
 		b.Setenv("XDG_CACHE_HOME", each.cache)
-		timed(b, new(time.Duration), dir, each.program, "change")
+		timed(b, new(time.Duration), dir, each.program, args...)
 	}
 	for b.Loop() {
 		for _, each := range []*build{ours, theirs} {
 			b.Setenv("XDG_CACHE_HOME", each.cache)
-			timed(b, &each.none, dir, each.program, "change", "--no-cache")
-			timed(b, &each.warm, dir, each.program, "change")
+			timed(b, &each.none, dir, each.program, append(args, "--no-cache")...)
+			timed(b, &each.warm, dir, each.program, args...)
 		}
 	}
 	b.ReportMetric(float64(ours.none)/float64(theirs.none), "none/base")

@@ -16,7 +16,8 @@ func BenchmarkScored(b *testing.B) {
 		b.Skip("set TRACEMARK_CLONE to the path of a clone")
 	}
 	r := repo{b, os.Getenv("TRACEMARK_CLONE")}
-	p := r.open(project.Options{})
+	// Across repositories the whole graph is built once, and serves every query.
+	p := r.open(project.Options{AcrossRepos: true})
 	code, err := p.Code()
 	r.must(err)
 	targets := map[string][]string{}
