@@ -6,8 +6,10 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tracemark/tracemark/trace"
@@ -132,4 +134,25 @@ func TestRiskReadsWhatItsAnswerNeedsAndNoMore(t *testing.T) {
 			t.Errorf("%s: %d files should be left out:\n%s", c.name, c.left, limitations)
 		}
 	}
+}
+
+// Verifies: REQ-RISK
+func TestAnAnswerDoesNotDependOnTheQueriesBeforeOrBesideIt(t *testing.T) {
+	whole, shared := assessorsOf(t, sourcetest.Random(rand.New(rand.NewPCG(1, 0))))
+	var askers sync.WaitGroup
+	for _, target := range []string{"REQ-1", "REQ-1", "REQ-2", "app/m2.py", "app/m2.py", "ui/m3.ts"} {
+		askers.Go(func() {
+			q := whole.queryOf(target, report.Both)
+			for q.Offset = range 3 {
+				fresh := NewAssessor(whole.product)
+				fresh.leastSaving = 0
+				want, wantErr := fresh.Assess(q)
+				got, err := shared.Assess(q)
+				if err != nil || wantErr != nil || !reflect.DeepEqual(got, want) {
+					t.Errorf("%s from %d on gives %+v, %v; want %+v, %v", target, q.Offset, got, err, want, wantErr)
+				}
+			}
+		})
+	}
+	askers.Wait()
 }
