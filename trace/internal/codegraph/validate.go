@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/lazy"
 	"github.com/tracemark/tracemark/trace/report"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -110,12 +110,7 @@ func isDeclared(kind string, known, declared []string) error {
 	return isAmong("kind", kind, known)
 }
 
-// isAbsolute knows the forms of every system.
-func isAbsolute(file string) bool {
-	start, _, hasColon := strings.Cut(file[:min(len(file), len("file:"))], ":")
-	isDrive := len(start) == 1 && unicode.IsLetter(rune(start[0]))
-	return strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~/") || (hasColon && (isDrive || start == "file"))
-}
+var absolutePath = lazy.Regexp(`^(/|~/|[A-Za-z]:|file:)`)
 
 // validateLocation also brings the path into the form that all adapters share.
 func validateLocation(at *report.Location) error {
@@ -126,7 +121,7 @@ func validateLocation(at *report.Location) error {
 	switch {
 	case at.File == "":
 		return errors.New("its location has no file")
-	case isAbsolute(file):
+	case absolutePath().MatchString(file):
 		return fmt.Errorf("the path %q is absolute; write it from the root", at.File)
 	case file == ".." || strings.HasPrefix(file, "../"):
 		return fmt.Errorf("the path %q escapes the root", at.File)

@@ -23,6 +23,23 @@ func Last(text, separator string) (head, tail string) {
 	return "", text
 }
 
+// Around yields the text before and after each place where a word stands. An empty word stands nowhere.
+func Around(text, word string) iter.Seq2[string, string] {
+	return func(yield func(before, after string) bool) {
+		for end := 0; word != ""; {
+			found := strings.Index(text[end:], word)
+			if found < 0 {
+				return
+			}
+			start := end + found
+			end = start + len(word)
+			if !yield(text[:start], text[end:]) {
+				return
+			}
+		}
+	}
+}
+
 // Tails yields "a/b/c", "b/c" and "c".
 func Tails(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/internal/lazy"
 )
@@ -95,15 +96,9 @@ func WordsIn(line, word string) (found []trace.Columns) {
 }
 
 func placesOf(line, word string) (found []trace.Columns) {
-	for from := 0; word != ""; {
-		offset := strings.Index(line[from:], word)
-		if offset < 0 {
-			break
-		}
-		start := from + offset
-		from = start + len(word)
-		if !ident.AreOneWord(line[:start], word) && !ident.AreOneWord(word, line[from:]) {
-			found = append(found, trace.Columns{Start: start + 1, End: from + 1})
+	for before, after := range cut.Around(line, word) {
+		if !ident.AreOneWord(before, word) && !ident.AreOneWord(word, after) {
+			found = append(found, trace.Columns{Start: len(before) + 1, End: len(before) + len(word) + 1})
 		}
 	}
 	return found

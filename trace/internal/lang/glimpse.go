@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
 )
 
@@ -62,14 +63,8 @@ const sight = 1000
 // after yields, for each place where a word stands, the text before it and what is in sight after it.
 func after(text, word string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		for end := 0; ; {
-			found := strings.Index(text[end:], word)
-			if found < 0 {
-				return
-			}
-			start := end + found
-			end = start + len(word)
-			if !yield(text[:start], text[end:min(end+sight, len(text))]) {
+		for before, rest := range cut.Around(text, word) {
+			if !yield(before, rest[:min(sight, len(rest))]) {
 				return
 			}
 		}

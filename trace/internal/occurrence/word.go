@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tracemark/tracemark/trace/internal/cut"
 	"github.com/tracemark/tracemark/trace/internal/ident"
 	"github.com/tracemark/tracemark/trace/words"
 )
@@ -81,19 +82,13 @@ func (w word) startsLonger(text string, length int) bool {
 // so "evidence/req_1-login.png" holds REQ-1.
 func (w word) isInPath(path string) bool {
 	folded := words.Fold(path)
-	wanted := words.Fold(w.text)
-	for from := 0; ; {
-		found := strings.Index(folded[from:], wanted)
-		if found < 0 {
-			return false
-		}
-		start := from + found
-		from = start + len(wanted)
-		last, _ := utf8.DecodeLastRuneInString(folded[:start])
-		if !ident.IsWordRune(last) && endsInPath(folded[from:]) && !w.startsLongerInPath(folded[start:]) {
+	for before, after := range cut.Around(folded, words.Fold(w.text)) {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		if !ident.IsWordRune(last) && endsInPath(after) && !w.startsLongerInPath(folded[len(before):]) {
 			return true
 		}
 	}
+	return false
 }
 
 // endsInPath takes a dot before a digit for a part of the ID, and any other sign for its end.

@@ -158,12 +158,15 @@ func foldID(id string) string {
 // withoutPadding drops the zeros that start a number after other text.
 func withoutPadding(id string) string {
 	isDigit := func(at int) bool { return at < len(id) && id[at] >= '0' && id[at] <= '9' }
-	for at := 1; at < len(id); at++ {
-		for !isDigit(at-1) && id[at] == '0' && isDigit(at+1) {
-			id = id[:at] + id[at+1:]
+	kept := make([]byte, 0, len(id))
+	isPadding := false
+	for at := range len(id) {
+		isPadding = at > 0 && (isPadding || !isDigit(at-1)) && id[at] == '0' && isDigit(at+1)
+		if !isPadding {
+			kept = append(kept, id[at])
 		}
 	}
-	return id
+	return string(kept)
 }
 
 // cluesOf returns the ways in which a gap could name a node.

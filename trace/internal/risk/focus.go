@@ -160,7 +160,9 @@ func (f *focus) try(q Query) (l *loaded, isEnough bool, err error) {
 	case unfound == nil:
 		f.addReached(a)
 		f.Add(f.MayServe(code)...)
-		err = f.LinkFlawed(f.Search(a.mayBeNamedBy()))
+		if a.incoming != nil {
+			err = f.LinkFlawed(f.Search(a.mayBeNamedBy()))
+		}
 		f.addForScore(a, hasGrown)
 	}
 	return l, !hasGrown(), err

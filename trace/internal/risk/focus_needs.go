@@ -86,9 +86,6 @@ func namesModule(file codegraph.Outsider, modules map[string]bool) bool {
 
 // cluesOfReached returns the ways in which a gap could lead the walk to dependants further.
 func (a *assessment) cluesOfReached() (clues []clue) {
-	if a.incoming == nil {
-		return nil
-	}
 	for _, id := range a.incoming.reached {
 		n := &a.nodes[id]
 		if !n.isSymbol() {

@@ -202,13 +202,16 @@ func (c *textCache) of(file string) (text string, read bool) {
 	if c.read != nil && file != c.path {
 		c.path = file
 		c.text, c.err = c.read(file)
-		c.lines = slices.Collect(strings.Lines(c.text))
+		c.lines = nil
 	}
 	return c.text, c.read != nil && c.err == nil
 }
 
 // linesOf returns part of the file that was asked for last.
 func (c *textCache) linesOf(first, last int) string {
+	if c.lines == nil {
+		c.lines = slices.Collect(strings.Lines(c.text))
+	}
 	last = min(last, len(c.lines))
 	return strings.Join(c.lines[min(max(first-1, 0), last):last], "")
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tracemark/tracemark/trace/internal/cut"
 )
 
 // This file picks words out of source code that is not parsed.
@@ -25,19 +27,14 @@ func moduleWordsOf(text string) []string {
 
 // holdsWord reports whether a word stands in a text, and not only as part of a longer one.
 func holdsWord(text, word string) bool {
-	for end := 0; ; {
-		found := strings.Index(text[end:], word)
-		if found < 0 {
-			return false
-		}
-		start := end + found
-		end = start + len(word)
-		before, _ := utf8.DecodeLastRuneInString(text[:start])
-		after, _ := utf8.DecodeRuneInString(text[end:])
-		if !isOfWord(before) && !isOfWord(after) {
+	for before, after := range cut.Around(text, word) {
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if !isOfWord(last) && !isOfWord(next) {
 			return true
 		}
 	}
+	return false
 }
 
 func holdsAnyWord(text string, words map[string]bool) bool {
