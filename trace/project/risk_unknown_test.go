@@ -34,6 +34,7 @@ func TestRiskIsUnknownOnlyWhereAGapCanBear(t *testing.T) {
 		{"a script", files{"run.sh": "python src/web/other.py # keys"}, "src/web/other.py", "code-no-adapter", "src/app/keys.py"},
 		{"a kindred language", files{"A.java": "class A {}", "B.java": "class B {}", "K.scala": "val a = A()"}, "A.java", "code-no-adapter", "B.java"},
 		{"a component that is imported", files{"a.js": "", "b.js": "import './C.vue'", "C.vue": "<script>\nimport './a'\n</script>"}, "a.js", "code-no-adapter", "b.js"},
+		{"a page of Astro", files{"a.js": "", "b.js": "", "P.astro": "---\nimport './a'\n---"}, "a.js", "code-no-adapter", "b.js"},
 		{"a language without an adapter", files{"src/a.rb": "# Implements: REQ-2"}, "REQ-2", "code-no-adapter", "REQ-1"},
 		{"a file of data", files{"rates.csv": "1,2"}, "rates.csv", "code-no-adapter", "REQ-1"},
 		{"an open fence", files{"docs/z.md": "´´´\n## DSN-9 Lost\nSatisfies: REQ-2\n"}, "REQ-2", "link-unread", "REQ-1"},
@@ -195,6 +196,7 @@ func TestRiskFollowsEachWayToNameAModule(t *testing.T) {
 	t.Parallel()
 	for user, text := range map[string]string{
 		"worker.js": "new Worker(new URL('./a.js', import.meta.url))", "resolved.js": "fork(require.resolve('./a'))",
+		"bare.js": "new URL(`a.js`, import.meta.url)", "meta.js": "import.meta.resolve('./a.js')", "mock.js": "jest.requireMock(`./a`)",
 		"jest.js": "jest.requireActual('./a')", "vitest.ts": "await vi.importActual<A>('./a')", "spaced.py": "import lib . a",
 	} {
 		target := "a.js"

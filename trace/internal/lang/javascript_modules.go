@@ -78,19 +78,32 @@ func readNamedImports(s *syntax.Survey, at int, base syntax.Import, list, separa
 	}
 }
 
-// moduleFinder matches a call that finds a module as an import would. A URL is how a worker's file is named.
-var moduleFinder = lazy.Regexp(`^(?:require\.resolve|jest\.requireActual|vi\.importActual)(?:<[^\n]*?>)?` +
-	`\(\s*["']([^"']+)["']\s*[,)]|^new URL\(\s*["'](\.\.?/[^"']+\.[cm]?[jt]sx?)["']\s*,\s*import\.meta\.url\b`)
+var (
+	// moduleArgument matches what follows the name of a function that finds a module as an import would.
+	moduleArgument = lazy.Regexp(`^(?:<[^\n]*?>)?\(\s*["'\x60]([^"'\x60{]+)["'\x60]\s*[,)]`)
+	// scriptURL matches the arguments with which a worker's file is named. They are relative even without a dot.
+	scriptURL = lazy.Regexp(`^\(\s*["'\x60]([^"'\x60{:/][^"'\x60{:]*\.[cm]?[jt]sx?)["'\x60]\s*,\s*import\.meta\.url\b`)
+)
 
 // modulesNamedIn returns the modules that such calls name, in comments and strings too. No use of them shows.
 func modulesNamedIn(text string) (imports []syntax.Import) {
-	for _, start := range []string{"require.resolve", "jest.requireActual", "vi.importActual", "new URL("} {
-		for before, following := range after(text, start) {
-			if match := moduleFinder().FindStringSubmatch(start + following); match != nil {
-				imports = append(imports, syntax.Import{At: len(before), Module: match[1] + match[2], Opaque: true})
+	add := func(callee string, arguments *lazy.Pattern, folder string) {
+		for before, following := range after(text, callee) {
+			if match := arguments.FindStringSubmatch(following); match != nil {
+				module := match[1]
+				if !strings.HasPrefix(module, ".") {
+					module = folder + module
+				}
+				imports = append(imports, syntax.Import{At: len(before), Module: module, Opaque: true})
 			}
 		}
 	}
+	for _, callee := range []string{
+		"require.resolve", "import.meta.resolve", "jest.requireActual", "jest.requireMock", "vi.importActual", "vi.importMock",
+	} {
+		add(callee, moduleArgument(), "")
+	}
+	add("new URL", scriptURL(), "./")
 	return imports
 }
 

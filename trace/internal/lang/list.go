@@ -31,7 +31,7 @@ var All = sync.OnceValue(func() []*Language {
 		robotFramework(),
 		commentsOnly(jvmFamily(), "// /*", ".scala", ".groovy"),
 		commentsOnly(jvmFamily(), ";", ".clj"),
-		commentsOnly(javaScriptFamily(), "// /* <!--", ".vue", ".svelte"),
+		commentsOnly(javaScriptFamily(), "// /* <!--", ".vue", ".svelte", ".astro"),
 		// Objective-C shares its extension with MATLAB, and each assembler has a sign of its own.
 		commentsOnly(cFamily(), "// /* or %", ".m"),
 		commentsOnly(cFamily(), "// /*", ".mm", ".zig"),
