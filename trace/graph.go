@@ -14,9 +14,14 @@ import (
 type Graph struct {
 	items []*Item
 	links []*Link
+	*layout
+	up, down [][]edge
+}
+
+// layout is shared by a graph and all its patches.
+type layout struct {
 	// Items are sorted, so comparing two positions compares two IDs.
 	position map[Ref]int
-	up, down [][]edge
 }
 
 // edge is a link seen from one end; other is the position of the other end.
@@ -29,9 +34,9 @@ type edge struct {
 // have distinct identities. A link with an end that is no item is left out.
 func NewGraph(items []*Item, links []*Link) *Graph {
 	g := &Graph{
-		items:    slices.Clone(items),
-		links:    make([]*Link, 0, len(links)),
-		position: make(map[Ref]int, len(items)),
+		items:  slices.Clone(items),
+		links:  make([]*Link, 0, len(links)),
+		layout: &layout{position: make(map[Ref]int, len(items))},
 	}
 	slices.SortFunc(g.items, CompareItems)
 	for i, item := range g.items {
@@ -66,57 +71,6 @@ func NewGraph(items []*Item, links []*Link) *Graph {
 		}
 	}
 	return g
-}
-
-// With returns a graph in which some items take the place of those with their identities, some links are gone and
-// others are added. It costs little more than those.
-func (g *Graph) With(items []*Item, gone, added []*Link) *Graph {
-	next := &Graph{
-		items: slices.Clone(g.items), position: g.position, up: slices.Clone(g.up), down: slices.Clone(g.down),
-		links: make([]*Link, 0, len(g.links)+len(added)),
-	}
-	for _, item := range items {
-		next.items[g.position[item.Ref()]] = item
-	}
-	isGone := make(map[Link]bool, len(gone))
-	for _, link := range gone {
-		isGone[*link] = true
-	}
-	ups, downs := edgeChanges{}, edgeChanges{}
-	for i, link := range slices.Concat(gone, added) {
-		from, hasFrom := g.position[link.Downstream()]
-		to, hasTo := g.position[link.Upstream()]
-		if hasFrom && hasTo {
-			ups.note(from, edge{link, to}, i >= len(gone))
-			downs.note(to, edge{link, from}, i >= len(gone))
-		}
-	}
-	ups.apply(next.up, isGone)
-	downs.apply(next.down, isGone)
-	for _, edges := range next.up {
-		for _, e := range edges {
-			next.links = append(next.links, e.link)
-		}
-	}
-	return next
-}
-
-// edgeChanges holds the edges to add, for each position whose edges change.
-type edgeChanges map[int][]edge
-
-func (c edgeChanges) note(at int, e edge, isAdded bool) {
-	edges := c[at]
-	if isAdded {
-		edges = append(edges, e)
-	}
-	c[at] = edges
-}
-
-func (c edgeChanges) apply(lists [][]edge, isGone map[Link]bool) {
-	for at, added := range c {
-		kept := slices.DeleteFunc(slices.Clone(lists[at]), func(e edge) bool { return isGone[*e.link] })
-		lists[at] = sortedOnce(append(kept, added...))
-	}
 }
 
 // sortedOnce orders some edges, and leaves out repeated links.

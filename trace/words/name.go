@@ -77,7 +77,16 @@ func foldUnicode(text string) string {
 func Key(name string) string { return strings.Trim(Fold(name), " @\\:") }
 
 // Same reports whether two names have one key.
-func Same(a, b string) bool { return a == b || Key(a) == Key(b) }
+func Same(a, b string) bool { return a == b || (!startApart(a, b) && Key(a) == Key(b)) }
+
+// startApart reports whether two names start with different ASCII letters, which spares making their keys.
+func startApart(a, b string) bool {
+	return startsWithLetter(a) && startsWithLetter(b) && FoldByte(a[0]) != FoldByte(b[0])
+}
+
+func startsWithLetter(name string) bool {
+	return name != "" && FoldByte(name[0]) >= 'a' && FoldByte(name[0]) <= 'z'
+}
 
 // IsTypo reports whether got is probably a slip for want, and not want itself.
 func IsTypo(got, want string) bool {

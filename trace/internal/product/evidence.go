@@ -65,10 +65,14 @@ func (p *Product) readEvidence() (e Evidence, err error) {
 	}
 	slices.SortStableFunc(e.files, func(a, b report.ResultFile) int { return strings.Compare(a.Path, b.Path) })
 	p.judgeAges(reports, onDisk)
-	e.Evidence = results.Judge(results.Subject{
+	subject := results.Subject{
 		Graph: p.Graph, Reports: reports, Across: p.AcrossRepos, Recorded: exported, Members: p.judgedMembers(),
 		FilesOnly: p.FilesOnly,
-	})
+	}
+	if !p.AcrossRepos {
+		subject.TypedMemo = p.Own.Memos.Typed
+	}
+	e.Evidence = results.Judge(subject)
 	return e, nil
 }
 

@@ -111,6 +111,9 @@ func (m *Member) Doubts() []report.Problem {
 func (p *Product) Subject(m *Member) rules.Subject {
 	subject := m.Subject()
 	subject.Links = federation.View{Member: m.Joined, Product: p.Graph}
+	if p.Graph != subject.Graph {
+		subject.GapMemo = nil
+	}
 	if !p.lacksVerdicts {
 		subject.Verdict = func(item *trace.Item) trace.Verdict { return p.verdicts()[m.Joined.RefOf(item.Ref())] }
 	}

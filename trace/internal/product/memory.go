@@ -6,7 +6,6 @@ import (
 
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
-	"github.com/tracemark/tracemark/trace/internal/resolve"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
@@ -15,11 +14,11 @@ import (
 type Memory struct{ last atomic.Pointer[opening] }
 
 type opening struct {
-	root     string
-	record   *tree.Record
-	unsaved  map[string]string
-	scanned  *read.Result
-	resolved *resolve.Result
+	root    string
+	marks   *tree.Marks
+	unsaved map[string]string
+	scanned *read.Result
+	kept    repo.Kept
 	// isRewritten is set if git's attributes bear on the text of a file, so that its stamp does not say all.
 	isRewritten bool
 }
@@ -32,29 +31,31 @@ func (m *Memory) scan(folder repo.Folder, version repo.Version) (*repo.Scan, err
 		return folder.Scan(version, options)
 	}
 	options.Earlier = last.scanned
-	isRewritten := last.isRewritten || version.Files.MayBeRewritten()
-	options.Unchanged = func(path string) bool {
-		path = folder.OnDisk(path)
-		text, isUnsaved := folder.Disk.Unsaved[path]
-		lastText, wasUnsaved := last.unsaved[path]
-		switch {
-		case isRewritten:
-			return false
-		case isUnsaved || wasUnsaved:
-			return isUnsaved == wasUnsaved && text == lastText
-		}
-		return folder.Disk.Record.IsAsIn(last.record, path)
+	if !last.isRewritten && !version.Files.MayBeRewritten() {
+		options.Unchanged = func(path string) bool { return last.isAsIn(folder, version.Files, path) }
 	}
 	scan, err := folder.Scan(version, options)
-	scan.Resolved = last.resolved
+	scan.Kept = last.kept
 	return scan, err
+}
+
+// isAsIn reports whether a file is surely the same in a later working tree.
+func (o *opening) isAsIn(folder repo.Folder, later *tree.Tree, path string) bool {
+	if len(folder.Disk.Unsaved)+len(o.unsaved) > 0 {
+		text, isUnsaved := folder.Disk.Unsaved[folder.OnDisk(path)]
+		lastText, wasUnsaved := o.unsaved[folder.OnDisk(path)]
+		if isUnsaved || wasUnsaved {
+			return isUnsaved == wasUnsaved && text == lastText
+		}
+	}
+	return later.Marks.IsAsIn(o.marks, path)
 }
 
 func (m *Memory) keep(own *repo.Repo) {
 	if m != nil {
 		m.last.Store(&opening{
-			root: own.Root, record: own.Disk.Record, unsaved: maps.Clone(own.Disk.Unsaved), scanned: own.Scanned,
-			resolved: own.Resolution(), isRewritten: own.Files.MayBeRewritten(),
+			root: own.Root, marks: own.Files.Marks, unsaved: maps.Clone(own.Disk.Unsaved), scanned: own.Scanned,
+			kept: own.Keep(), isRewritten: own.Files.MayBeRewritten(),
 		})
 	}
 }

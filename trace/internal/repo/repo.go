@@ -56,8 +56,8 @@ type Scan struct {
 	Folder
 	Version
 	Scanned *read.Result
-	// Resolved is what came of an earlier scan of the folder, or nil. It only saves work.
-	Resolved *resolve.Result
+	// Kept is what came of an earlier scan of the folder. It only saves work.
+	Kept Kept
 }
 
 // Scan extracts the files of a version.
@@ -100,6 +100,8 @@ type Repo struct {
 	// Externals and Siblings are in the order of the configuration.
 	Externals, Siblings []Source
 
+	Memos Memos
+
 	// faults and remarks are the findings and notices of scanning and resolving.
 	faults  []trace.Finding
 	remarks []trace.Notice
@@ -134,11 +136,10 @@ type Tags struct {
 
 // Link resolves the scan against what its externals and siblings declare.
 func (s *Scan) Link(siblings ReadSiblings, tags Tags) *Repo {
-	return s.link(context{readSiblings: siblings, tags: tags, earlier: s.Scanned, resolved: s.Resolved})
+	r := s.link(context{readSiblings: siblings, tags: tags, earlier: s.Scanned, resolved: s.Kept.resolved})
+	r.Memos = s.Kept.memosFor(r.Graph)
+	return r
 }
-
-// Resolution returns what saves work for the next scan of the same folder.
-func (r *Repo) Resolution() *resolve.Result { return r.resolved }
 
 func (s *Scan) link(c context) *Repo {
 	sources := append(s.readExternals(), c.readSiblings(s.Config.Siblings)...)
@@ -221,7 +222,9 @@ func (r *Repo) atCommit(commit tree.Hash, c *config.Config) (*Repo, error) {
 
 // Subject is what the rules judge.
 func (r *Repo) Subject() rules.Subject {
-	return rules.Subject{Config: r.Config, Graph: r.Graph, Needs: r.Needs}
+	return rules.Subject{
+		Config: r.Config, Graph: r.Graph, Needs: r.Needs, GapMemo: r.Memos.Gaps, FieldMemo: r.Memos.Fields,
+	}
 }
 
 // Faults returns the findings of reading the files and resolving their links.

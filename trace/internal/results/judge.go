@@ -40,6 +40,8 @@ type Subject struct {
 	FilesOnly bool
 	// AtBest takes each automated test to have passed. What has not passed even then, no report can make pass.
 	AtBest bool
+	// TypedMemo may be nil. It must have seen only these members' configurations, and this value of Across.
+	TypedMemo *trace.Memo[*trace.Item]
 }
 
 // Member is one repository, in its own terms.
@@ -78,7 +80,7 @@ func Judge(subject Subject) Evidence {
 		j.findings = append(j.findings, j.staleGaps(r)...)
 	}
 	j.addTyped(typed.run, typed.logs)
-	j.addUnrun(unrun, typed.others, typed.hasResults)
+	j.addUnrun(unrun, typed)
 
 	e := Evidence{
 		Verdicts: []report.Verdict{}, Findings: finding.Sorted(j.findings), Skips: j.skips,

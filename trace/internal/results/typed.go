@@ -12,19 +12,16 @@ import (
 type typedTests struct {
 	// run holds those with runs, and unrun the manual tests without.
 	run, unrun []*trace.Item
-	logs       map[*trace.Item]runLog
-	// others holds the rest, and hasResults the types of which some item has a Result.
-	others     []*trace.Item
+	// logs has an entry for each of those.
+	logs map[*trace.Item]runLog
+	// hasResults holds the types of which some item has a Result.
 	hasResults map[family]bool
 }
 
 func (j *judgement) findTyped() typedTests {
 	found := typedTests{hasResults: map[family]bool{}, logs: map[*trace.Item]runLog{}}
 	var tests []*trace.Item
-	for _, item := range j.graph.Items() {
-		if !j.follows(item) || item.External || item.IsCode() {
-			continue
-		}
+	for _, item := range j.TypedMemo.Gather(j.graph, j.ifTyped) {
 		hasResult := len(typed.Fields(item)) > 0
 		// Prose after "Result:" in one requirement does not make tests of the others.
 		isResult := func(f trace.Field) bool { return typed.IsResult(f.Value) }
@@ -35,11 +32,9 @@ func (j *judgement) findTyped() typedTests {
 		case item.Withdrawn:
 		case hasResult || j.isManual(item):
 			tests = append(tests, item)
-		case hasFailedRow(item):
+		default:
 			found.run = append(found.run, item)
 			found.logs[item] = loggedRuns(item)
-		default:
-			found.others = append(found.others, item)
 		}
 	}
 	runs := j.runsOf(tests)
@@ -52,6 +47,18 @@ func (j *judgement) findTyped() typedTests {
 		}
 	}
 	return found
+}
+
+// ifTyped returns the item alone if it has a Result, is a manual test or has failed in a table, and else nothing.
+func (j *judgement) ifTyped(item *trace.Item) []*trace.Item {
+	if j.isOwnDocument(item) && (len(typed.Fields(item)) > 0 || j.isManual(item) || hasFailedRow(item)) {
+		return []*trace.Item{item}
+	}
+	return nil
+}
+
+func (j *judgement) isOwnDocument(item *trace.Item) bool {
+	return j.follows(item) && !item.External && !item.IsCode()
 }
 
 // hasFailedRow is for an item that is no test. A matrix gives a requirement's row
@@ -111,17 +118,20 @@ func (j *judgement) judgeRuns(item *trace.Item, log runLog, people *people) trac
 
 // addUnrun makes not-run each manual test without a run, unless other tests carry it out.
 // So it does with an item that no test reaches, if others of its type have a Result.
-func (j *judgement) addUnrun(unrun, others []*trace.Item, hasResults map[family]bool) {
+func (j *judgement) addUnrun(unrun []*trace.Item, found typedTests) {
 	for _, item := range unrun {
 		j.tests[item] = outcome{verdict: trace.NotRun}
 		j.findings = append(j.findings, missingResultGaps(item, "it is a manual test, and has no Result")...)
 	}
-	if len(hasResults) == 0 {
+	if len(found.hasResults) == 0 {
 		return
 	}
 	reached := spread(j.graph, j.tests)
-	for _, item := range others {
-		if !hasResults[familyOf(item)] || reached[item].verdict != trace.NoVerdict {
+	for _, item := range j.graph.Items() {
+		if _, isTyped := found.logs[item]; isTyped || !j.isOwnDocument(item) || item.Withdrawn {
+			continue
+		}
+		if !found.hasResults[familyOf(item)] || reached[item].verdict != trace.NoVerdict {
 			continue
 		}
 		j.tests[item] = outcome{verdict: trace.NotRun}

@@ -28,7 +28,6 @@ type Coverage struct {
 
 func (c *Coverage) addGap(item *trace.Item, gap trace.Finding) {
 	c.Failing = append(c.Failing, item)
-	gap.Rule = c.Rule
 	c.Gaps = append(c.Gaps, gap)
 }
 
@@ -63,7 +62,9 @@ func measureRule(s Subject, rule config.Rule) Coverage {
 // gapIn returns the way in which an item fails a rule, if it does.
 func (s Subject) gapIn(item *trace.Item, rule config.Rule) (_ trace.Finding, found bool) {
 	gap := func(code codes.Code, what, fix string) (trace.Finding, bool) {
-		return finding.On(code, item, finding.Say("%s %s (rule %s)", item.ID, what, rule.Name), fix), true
+		gap := finding.On(code, item, finding.Say("%s %s (rule %s)", item.ID, what, rule.Name), fix)
+		gap.Rule = rule.Name
+		return gap, true
 	}
 	for _, forbidden := range rule.Forbids {
 		if value, has := s.matching(item, forbidden); has {
@@ -164,23 +165,19 @@ func cites(g Links, rule config.Rule, item *trace.Item) bool {
 
 func measureNeeds(s Subject) []Coverage {
 	byArtifact := map[string]*Coverage{}
-	for _, id := range slices.SortedFunc(maps.Keys(s.Needs), trace.CompareIDs) {
-		item := s.Graph.Item(trace.Ref{ID: id})
-		if item == nil || item.Withdrawn {
-			continue
-		}
-		for _, artifact := range s.Needs[id] {
+	for _, item := range s.Graph.Items() {
+		for _, artifact := range s.needsOf(item) {
 			if byArtifact[artifact] == nil {
-				byArtifact[artifact] = &Coverage{Rule: "needs-" + artifact, Demand: "each item that needs " + artifact + " is covered by one"}
+				byArtifact[artifact] = &Coverage{
+					Rule: ruleOfNeed(artifact), Demand: "each item that needs " + artifact + " is covered by one",
+				}
 			}
 			coverage := byArtifact[artifact]
 			coverage.Items++
-			if hasArtifact(s.Links, item, artifact) {
-				coverage.Meeting = append(coverage.Meeting, item)
+			if gap, found := s.gapInNeed(item, artifact); found {
+				coverage.addGap(item, gap)
 			} else {
-				coverage.addGap(item, finding.On(codes.Uncovered, item,
-					finding.Say("%s needs %s, and none covers it", id, artifact),
-					fmt.Sprintf("add the tag [%s->%s], or an item of that type that covers it", artifact, id)))
+				coverage.Meeting = append(coverage.Meeting, item)
 			}
 		}
 	}
@@ -191,11 +188,23 @@ func measureNeeds(s Subject) []Coverage {
 	return all
 }
 
-func hasArtifact(g Links, item *trace.Item, artifact string) bool {
-	for link, from := range g.LinksTo(item.Ref()) {
+func (s Subject) needsOf(item *trace.Item) []string {
+	if item.Repo != "" || item.Withdrawn {
+		return nil
+	}
+	return s.Needs[item.ID]
+}
+
+func (s Subject) gapInNeed(item *trace.Item, artifact string) (_ trace.Finding, found bool) {
+	for link, from := range s.Links.LinksTo(item.Ref()) {
 		if link.Artifact == artifact && covers(link, from) {
-			return true
+			return trace.Finding{}, false
 		}
 	}
-	return false
+	gap := finding.On(codes.Uncovered, item, finding.Say("%s needs %s, and none covers it", item.ID, artifact),
+		fmt.Sprintf("add the tag [%s->%s], or an item of that type that covers it", artifact, item.ID))
+	gap.Rule = ruleOfNeed(artifact)
+	return gap, true
 }
+
+func ruleOfNeed(artifact string) string { return "needs-" + artifact }

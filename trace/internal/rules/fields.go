@@ -16,21 +16,24 @@ import (
 
 // Fields returns the violations in the fields of the subject's own items, and in the rules that go by them.
 func Fields(s Subject) []trace.Finding {
-	findings := misspeltConditions(s)
+	// known holds the names of each type's fields.
+	known := map[string][]string{}
 	for i := range s.Config.Types {
-		t := &s.Config.Types[i]
-		known := s.Config.FieldNames(t)
-		if len(known) == 0 {
-			continue
-		}
-		for _, item := range s.Graph.Items() {
-			if item.Type == t.Name && item.IsLocal() && !item.Withdrawn {
-				findings = append(findings, missingFields(s, t, item)...)
-				findings = append(findings, badFields(t, known, item)...)
-			}
+		if t := &s.Config.Types[i]; len(s.Config.FieldNames(t)) > 0 {
+			known[t.Name] = s.Config.FieldNames(t)
 		}
 	}
-	return findings
+	if len(known) == 0 {
+		return misspeltConditions(s)
+	}
+	ofItems := s.FieldMemo.Gather(s.Graph, func(item *trace.Item) []trace.Finding {
+		if known[item.Type] == nil || !item.IsLocal() || item.Withdrawn {
+			return nil
+		}
+		t := s.Config.Type(item.Type)
+		return append(missingFields(s, t, item), badFields(t, known[item.Type], item)...)
+	})
+	return append(misspeltConditions(s), ofItems...)
 }
 
 func missingFields(s Subject, t *config.Type, item *trace.Item) []trace.Finding {

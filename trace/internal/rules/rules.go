@@ -21,6 +21,9 @@ type Subject struct {
 	Links Links
 	// Verdict gives an item's. It is nil where test results cannot be known, and no rule then asks for one.
 	Verdict func(*trace.Item) trace.Verdict
+	// GapMemo and FieldMemo may be nil. They must have seen only this Config and these Needs,
+	// and GapMemo only links that are Graph's own.
+	GapMemo, FieldMemo *trace.Memo[trace.Finding]
 }
 
 // Links finds the links of the subject's items, as [trace.Graph] does.
@@ -33,11 +36,32 @@ type Links interface {
 //
 // Implements: DSN-RULES
 func Gaps(s Subject) []trace.Finding {
-	var findings []trace.Finding
-	for _, coverage := range Measure(s) {
-		findings = append(findings, coverage.Gaps...)
+	findings := s.GapMemo.Gather(s.Graph, s.gapsAround)
+	for _, rule := range s.Config.Rules {
+		// A verdict comes from anywhere downstream, and from test reports.
+		if rule.Verdict != "" {
+			findings = append(findings, measureRule(s, rule).Gaps...)
+		}
 	}
 	return append(findings, idleRules(s)...)
+}
+
+// gapsAround returns the gaps of an item that it and its neighbours decide.
+func (s Subject) gapsAround(item *trace.Item) (gaps []trace.Finding) {
+	for _, rule := range s.Config.Rules {
+		if rule.Verdict != "" || !s.applies(rule, item) {
+			continue
+		}
+		if gap, found := s.gapIn(item, rule); found {
+			gaps = append(gaps, gap)
+		}
+	}
+	for _, artifact := range s.needsOf(item) {
+		if gap, found := s.gapInNeed(item, artifact); found {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
 }
 
 // ChecksAnything reports whether some rule, or some item's own Needs, asks anything of an item.

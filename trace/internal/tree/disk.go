@@ -210,7 +210,7 @@ func (d *Disk) readDir(folder string) ([]dirEntry, error) {
 	}
 	const separator = string(filepath.Separator)
 	for path := range d.Unsaved {
-		rest, isBelow := strings.CutPrefix(path, strings.TrimSuffix(folder, separator)+separator)
+		rest, isBelow := strings.CutPrefix(path, withSeparator(folder))
 		name, _, isDeeper := strings.Cut(rest, separator)
 		if !isBelow || slices.ContainsFunc(entries, func(e dirEntry) bool { return e.name == name }) {
 			continue

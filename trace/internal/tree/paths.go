@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // OpenFolder returns the absolute path of a folder, without symlinks.
@@ -25,6 +26,12 @@ func Join(folder, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(folder, filepath.FromSlash(path))
+}
+
+// withSeparator returns a folder's path as the paths below it start.
+func withSeparator(folder string) string {
+	const separator = string(filepath.Separator)
+	return strings.TrimSuffix(folder, separator) + separator
 }
 
 // RealPath follows the symlinks in as much of a path as exists.

@@ -1,13 +1,10 @@
 package tree
 
 import (
-	"crypto/sha256"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
-	"github.com/tracemark/tracemark/trace/internal/limit"
 	"github.com/tracemark/tracemark/trace/parallel"
 )
 
@@ -18,8 +15,9 @@ import (
 type Record struct {
 	// root is where the paths that Changed returns start.
 	root  string
-	mutex sync.RWMutex
+	mutex sync.Mutex
 	marks map[string]mark
+	trees []*Marks
 	lists map[listKey]list
 }
 
@@ -47,33 +45,10 @@ func (r *Record) mark(path string) {
 	}
 }
 
-// markAll is mark for the files of a working tree, on every core.
-func (r *Record) markAll(root string, files []File) {
-	paths, marks := make([]string, len(files)), make([]mark, len(files))
-	parallel.Each(len(files), func(i int) {
-		paths[i] = Join(root, files[i].Path)
-		marks[i] = markOf(paths[i])
-	})
+func (r *Record) noteTree(marks *Marks) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	all := make(map[string]mark, len(files)+len(r.marks))
-	for i, path := range paths {
-		all[path] = marks[i]
-	}
-	maps.Copy(all, r.marks) // The first mark of a path stays.
-	r.marks = all
-}
-
-// IsAsIn reports whether a file is surely what it was when an earlier record marked it.
-func (r *Record) IsAsIn(earlier *Record, path string) bool {
-	now, then := r.find(path), earlier.find(path)
-	return then.isRegular && then.content == nil && now.stamp == then.stamp
-}
-
-func (r *Record) find(path string) mark {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	return r.marks[path]
+	r.trees = append(r.trees, marks)
 }
 
 func (r *Record) noteList(kind, folder string, paths []string, again func() []string) {
@@ -93,16 +68,24 @@ func (r *Record) noteList(kind, folder string, paths []string, again func() []st
 func (r *Record) Changed() (path string, changed bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	paths, lists := slices.Collect(maps.Keys(r.marks)), slices.Collect(maps.Keys(r.lists))
 	// The lists come first, since one of them takes as long as many marks.
-	found := make([][]string, len(lists)+len(paths))
-	parallel.Each(len(found), func(i int) {
-		if i < len(lists) {
-			found[i] = r.lists[lists[i]].differing(lists[i].folder)
-		} else if path := paths[i-len(lists)]; !r.marks[path].holds(path) {
-			found[i] = []string{path}
-		}
-	})
+	var looks []func() (differing []string)
+	for key, l := range r.lists {
+		looks = append(looks, func() []string { return l.differing(key.folder) })
+	}
+	for _, marks := range r.trees {
+		looks = append(looks, marks.looks()...)
+	}
+	for path, m := range r.marks {
+		looks = append(looks, func() []string {
+			if m.holds(path) {
+				return nil
+			}
+			return []string{path}
+		})
+	}
+	found := make([][]string, len(looks))
+	parallel.Each(len(looks), func(i int) { found[i] = looks[i]() })
 	differing := slices.Concat(found...)
 	if len(differing) == 0 {
 		return "", false
@@ -113,23 +96,14 @@ func (r *Record) Changed() (path string, changed bool) {
 // HasChanged is Changed without the path. It first looks at the file that was written last, which is
 // the likeliest to be saved again.
 func (r *Record) HasChanged() bool {
-	path, m := r.newest()
-	if m.isRegular && !m.holds(path) {
+	r.mutex.Lock()
+	isSavedAgain := slices.ContainsFunc(r.trees, (*Marks).hasNewestChanged)
+	r.mutex.Unlock()
+	if isSavedAgain {
 		return true
 	}
 	_, changed := r.Changed()
 	return changed
-}
-
-func (r *Record) newest() (path string, newest mark) {
-	r.mutex.RLock()
-	defer r.mutex.RUnlock()
-	for other, m := range r.marks {
-		if m.isRegular && m.modified > newest.modified {
-			path, newest = other, m
-		}
-	}
-	return path, newest
 }
 
 func (l list) differing(folder string) (paths []string) {
@@ -152,40 +126,4 @@ func inOneOnly(a, b []string) []string {
 	}
 	maps.DeleteFunc(balance, func(_ string, count int) bool { return count == 0 })
 	return slices.Collect(maps.Keys(balance))
-}
-
-// stamp is what the system says of a path. What a folder holds is no part of it.
-// The zero stamp is that of a path with nothing at it.
-type stamp struct {
-	exists, isRegular bool
-	mode, inode       uint64
-	// The times are in nanoseconds. touched is 0 where the system does not keep it.
-	size, modified, touched int64
-}
-
-// mark tells whether a path is still what it was.
-type mark struct {
-	stamp
-	// content is nil unless the file was so new that a further write might leave its times the same.
-	content *[sha256.Size]byte
-}
-
-func markOf(path string) mark {
-	// The coarsest file times in use, those of FAT, go in steps of two seconds.
-	const tick = 3 * time.Second
-	m := mark{stamp: stampOf(path)}
-	if m.isRegular && time.Since(time.Unix(0, m.modified)).Abs() < tick {
-		m.content = contentOf(path)
-	}
-	return m
-}
-
-// holds reports whether the path is as it was marked.
-func (m mark) holds(path string) bool {
-	return stampOf(path) == m.stamp && (m.content == nil || *m.content == *contentOf(path))
-}
-
-func contentOf(path string) *[sha256.Size]byte {
-	raw, _ := readBytes(path, limit.File) // What cannot be read here cannot be read by a scan either.
-	return new(sha256.Sum256(raw))
 }

@@ -57,7 +57,7 @@ func (r *Repo) treeOf(entries []entry) *Tree {
 	return t
 }
 
-// FileAt returns one file directly in the root, in a commit. It reports false if there is none.
+// FileAt returns one file below the root, in a commit. It reports false if there is none.
 func (r *Repo) FileAt(hash Hash, name string) (file File, found bool, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()

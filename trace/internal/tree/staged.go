@@ -32,6 +32,13 @@ func (x indexState) find(path string) index.Entry {
 	return x.entries[i]
 }
 
+// readIndexAhead is for a spare core, since reading any working file needs the index. A nil Repo has none.
+func (r *Repo) readIndexAhead() {
+	if r != nil {
+		_, _ = r.index() // Whoever needs the index reports its damage.
+	}
+}
+
 func (r *Repo) readIndex() (indexState, error) {
 	err := r.Unsupported()
 	if err != nil {

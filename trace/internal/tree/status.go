@@ -141,6 +141,10 @@ func (r *Repo) uncommitted(working *Tree, commit Hash, enough int) ([]string, er
 
 // Dirty reports whether any file is [Repo.Uncommitted].
 func (r *Repo) Dirty(working *Tree, commit Hash) (bool, error) {
+	// The file that was saved last most often settles it.
+	if i, found := working.Marks.newest(); found && !r.IsCommitted(commit, working.Files[i].Path) {
+		return true, nil
+	}
 	paths, err := r.uncommitted(working, commit, 1)
 	return len(paths) > 0, err
 }

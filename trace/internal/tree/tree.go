@@ -27,6 +27,8 @@ type Tree struct {
 	Files []File
 	// Skipped holds what is there, or should be, and cannot be read as a file.
 	Skipped []Skip
+	// Marks is nil but for a working tree whose reads are recorded.
+	Marks *Marks
 
 	// sites holds the folders that tracemark wrote a site into, each with a final slash.
 	sites     []string
@@ -85,8 +87,10 @@ func (t *Tree) Find(path string) (File, bool) {
 }
 
 func (t *Tree) search(path string) (int, bool) {
-	return slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	return slices.BinarySearchFunc(t.Files, path, comparePath)
 }
+
+func comparePath(f File, path string) int { return strings.Compare(f.Path, path) }
 
 // holds reports whether a path is a file of the tree, or a folder with one below it.
 func (t *Tree) holds(path string) bool {

@@ -13,12 +13,15 @@ import (
 	"syscall"
 
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // Working lists the files below root that a commit could carry: tracked, or
 // untracked and not ignored. repo is nil in a plain folder.
 func (d *Disk) Working(root string, repo *Repo) (*Tree, error) {
-	working, err := d.walk(root, repo)
+	var working *Tree
+	var err error
+	parallel.Do(func() { working, err = d.walk(root, repo) }, repo.readIndexAhead)
 	if d.Record == nil {
 		return working, err
 	}
@@ -32,7 +35,8 @@ func (d *Disk) Working(root string, repo *Repo) (*Tree, error) {
 	})
 	// Comparing with a commit looks at every file, also at those that are never opened.
 	if err == nil {
-		d.Record.markAll(root, working.Files)
+		working.Marks = markAll(root, working.Files)
+		d.Record.noteTree(working.Marks)
 	}
 	return working, err
 }
@@ -70,7 +74,7 @@ func (d *Disk) walk(root string, repo *Repo) (*Tree, error) {
 		w.open = repo.openRewritten
 		rules = repo.inheritedIgnoreRules()
 	}
-	w.walk("", rules)
+	w.walk(rules)
 	if w.needsIndex() {
 		err := w.applyIndex()
 		if err != nil {
@@ -99,23 +103,42 @@ type walker struct {
 
 func (w *walker) osPath(file string) string { return filepath.Join(w.root, filepath.FromSlash(file)) }
 
-// walk lists one folder, which is "" or ends in a slash.
-func (w *walker) walk(folder string, rules ignoreRules) {
-	entries, err := w.disk.readDir(w.osPath(folder))
-	if err != nil {
-		w.Skipped = append(w.Skipped, Skip{Path: path.Clean(folder), Reason: Unreadable, Cause: cause(err).Error()})
-		return
+// openFolder is a folder that the walk has come to, with the rules of those above it.
+type openFolder struct {
+	// path is "" or ends in a slash.
+	path  string
+	rules ignoreRules
+}
+
+// walk lists the folders level by level, those of one level on every core.
+func (w *walker) walk(rules ignoreRules) {
+	for level := []openFolder{{"", rules}}; len(level) > 0; {
+		entries, errs := make([][]dirEntry, len(level)), make([]error, len(level))
+		parallel.Each(len(level), func(i int) { entries[i], errs[i] = w.disk.readDir(w.osPath(level[i].path)) })
+		var next []openFolder
+		for i, folder := range level {
+			if errs[i] == nil {
+				next = append(next, w.addEntries(folder.path, folder.rules, entries[i])...)
+			} else {
+				w.Skipped = append(w.Skipped, Skip{path.Clean(folder.path), Unreadable, cause(errs[i]).Error()})
+			}
+		}
+		level = next
 	}
+}
+
+// addEntries takes in the files of one folder, and returns the folders to go on with.
+func (w *walker) addEntries(folder string, rules ignoreRules, entries []dirEntry) (below []openFolder) {
 	for _, entry := range entries {
 		switch name := entry.name; {
 		case name == ".gitignore" && entry.mode.IsRegular():
 			rules = rules.withFile(w.osPath(folder+name), w.prefix+folder)
 		case name == ".git" && folder != "":
 			w.Skipped = append(w.Skipped, Skip{Path: path.Clean(folder), Reason: Repository})
-			return
+			return nil
 		case name == trace.SiteMarker && folder != "":
 			w.sites = append(w.sites, folder)
-			return
+			return nil
 		}
 	}
 	for _, entry := range entries {
@@ -124,11 +147,12 @@ func (w *walker) walk(folder string, rules ignoreRules) {
 		case rules.ignores(w.prefix+file, entry.mode.IsDir()):
 			w.ignored = append(w.ignored, file)
 		case entry.mode.IsDir():
-			w.walk(file+"/", rules)
+			below = append(below, openFolder{file + "/", rules})
 		default:
 			w.add(file, entry.mode)
 		}
 	}
+	return below
 }
 
 // isTemporary reports whether a file is one that tracemark is writing, or was when it was killed.

@@ -1,0 +1,29 @@
+package repo
+
+import (
+	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/resolve"
+)
+
+// Kept is what one opening of a folder leaves for the next. The zero value holds nothing.
+type Kept struct {
+	resolved *resolve.Result
+	memos    Memos
+}
+
+// Memos holds what was judged of each item. They are nil for any version but the one that was opened.
+type Memos struct {
+	Gaps, Fields *trace.Memo[trace.Finding]
+	Typed        *trace.Memo[*trace.Item]
+}
+
+// Keep returns what saves work for the next scan of the same folder.
+func (r *Repo) Keep() Kept { return Kept{resolved: r.resolved, memos: r.Memos} }
+
+// memosFor starts anew unless the graph was patched, which it is only under the same configuration and Needs.
+func (k Kept) memosFor(g *trace.Graph) Memos {
+	if k.resolved != nil && g.IsPatchOf(k.resolved.Graph) {
+		return k.memos
+	}
+	return Memos{Gaps: &trace.Memo[trace.Finding]{}, Fields: &trace.Memo[trace.Finding]{}, Typed: &trace.Memo[*trace.Item]{}}
+}
