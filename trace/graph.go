@@ -119,6 +119,22 @@ func (g *Graph) Items() []*Item { return g.items }
 // Links returns one link for each marker, sorted by From, To, kind and place.
 func (g *Graph) Links() []*Link { return g.links }
 
+// Ends holds the positions of the items that a link joins.
+type Ends struct{ Downstream, Upstream int }
+
+// PlacedLinks yields what Links holds, each with the positions of its ends.
+func (g *Graph) PlacedLinks() iter.Seq2[*Link, Ends] {
+	return func(yield func(*Link, Ends) bool) {
+		for from, edges := range g.up {
+			for _, e := range edges {
+				if !yield(e.link, Ends{Downstream: from, Upstream: e.other}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Item returns the item with that identity, or nil.
 func (g *Graph) Item(ref Ref) *Item {
 	if i, ok := g.position[ref]; ok {

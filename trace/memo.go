@@ -48,7 +48,7 @@ func (m *Memo[T]) Gather(g *Graph, of func(*Item) []T) []T {
 }
 
 func (m *memorised[T]) updated(g *Graph, of func(*Item) []T) []resultAt[T] {
-	touched := g.touchedSince(m.graph)
+	touched := g.TouchedSince(m.graph)
 	results := workOut(g, len(touched), func(i int) int { return touched[i] }, of)
 	for _, result := range m.results {
 		if _, isTouched := slices.BinarySearch(touched, result.position); !isTouched {

@@ -56,9 +56,9 @@ func (c edgeChanges) apply(lists [][]edge, isGone map[Link]bool) {
 // IsPatchOf reports whether both graphs came by [Graph.With] from the same one, or are that one.
 func (g *Graph) IsPatchOf(other *Graph) bool { return g.layout == other.layout }
 
-// touchedSince returns the positions of the items that differ from those of a graph of which g is a patch:
+// TouchedSince returns the positions of the items that differ from those of a graph of which g is a patch:
 // in themselves, in their links, or in the items at the other ends of those.
-func (g *Graph) touchedSince(earlier *Graph) []int {
+func (g *Graph) TouchedSince(earlier *Graph) []int {
 	var touched []int
 	for at, item := range g.items {
 		switch {

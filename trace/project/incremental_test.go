@@ -32,21 +32,66 @@ func TestEveryIncrementalAnswerIsThatOfAFreshRun(t *testing.T) {
 	for _, root := range roots {
 		t.Run(filepath.Base(root), func(t *testing.T) {
 			t.Parallel()
-			e := newEditor(t, root)
-			cache := t.TempDir()
-			for step := range 40 * max(*mutationDepth, 1) {
-				what := e.edit()
-				remembered := e.open(project.Options{Memory: e.memory, Unsaved: e.unsaved})
-				cached := e.open(project.Options{Cache: cache, CachesScan: true, Unsaved: e.unsaved})
-				fresh := answersOf(e.open(project.Options{Unsaved: e.unsaved}))
-				if !reflect.DeepEqual(answersOf(remembered), fresh) {
-					t.Fatalf("step %d, %s: a fresh run answers otherwise", step, what)
-				}
-				if !reflect.DeepEqual(answersOf(cached), fresh) {
-					t.Fatalf("step %d, %s: the cache changes the answer", step, what)
-				}
-			}
+			editAndCompare(t, root, 40)
 		})
+	}
+	t.Run("rules", func(t *testing.T) {
+		t.Parallel()
+		editAndCompare(t, newRepo(t, withEveryKindOfRule()).dir, 300)
+	})
+}
+
+// withEveryKindOfRule is fit to release, so that an edit can bring a finding and a later one take it away.
+func withEveryKindOfRule() files {
+	const settings = `version: 1
+types:
+  requirement: {id: 'REQ-\d+', files: [docs], required: [Class], fields: {Class: [A, B], Residual: [low, high]}}
+  design: {id: 'DSN-\d+', files: [docs]}
+  need: {id: 'UN-\d+', files: [docs]}
+  step: {id: 'ST-\d+', files: [docs]}
+  manual: {id: 'TC-\d+', files: [docs]}
+code: {components: [src], tests: [tests], levels: {unit: [tests/unit]}}
+links:
+  Satisfies: {from: [design], to: [requirement, design]}
+  Serves: {from: [step], to: [need]}
+  Implements: {from: [component], to: [design]}
+  Verifies: {from: [manual, test], to: [requirement, design, step]}
+rules:
+  - {name: designed, type: requirement, needs: Satisfies, where: {Class: A}}
+  - {name: rooted, type: design, cites: Satisfies}
+  - {name: built, type: design, needs: Implements}
+  - {name: unit, type: design, needs: Verifies, level: unit}
+  - {name: safe, type: requirement, forbids: {Residual: high}}
+  - {name: met, type: need, verdict: passed}
+`
+	all := files{".tracemark.yaml": settings}
+	for i := range 4 {
+		numbered := strings.NewReplacer("%", fmt.Sprint(i+1)).Replace
+		all[numbered("docs/req%.md")] = numbered("## REQ-% Stop\n\nIt stops.\n\n- Class: A\n- Residual: low\n")
+		all[numbered("docs/dsn%.md")] = numbered("## DSN-% Brake\n\nSatisfies: REQ-%\n")
+		all[numbered("docs/tc%.md")] = numbered("## TC-% Try\n\n- Verifies: REQ-%, ST-%\n- Result: passed\n")
+		all[numbered("docs/un%.md")] = numbered("## UN-% Halt\n\n## ST-% Press\n\nServes: UN-%\n")
+		all[numbered("src/m%.py")] = numbered("# Implements: DSN-%\ndef stop(): pass\n")
+		all[numbered("tests/unit/test_m%.py")] = numbered("# Verifies: DSN-%\ndef test_stop(): pass\n")
+	}
+	return all
+}
+
+func editAndCompare(t *testing.T, root string, steps int) {
+	t.Helper()
+	e := newEditor(t, root)
+	cache := t.TempDir()
+	for step := range steps * max(*mutationDepth, 1) {
+		what := e.edit()
+		remembered := e.open(project.Options{Memory: e.memory, Unsaved: e.unsaved})
+		cached := e.open(project.Options{Cache: cache, CachesScan: true, Unsaved: e.unsaved})
+		fresh := answersOf(e.open(project.Options{Unsaved: e.unsaved}))
+		if !reflect.DeepEqual(answersOf(remembered), fresh) {
+			t.Fatalf("step %d, %s: a fresh run answers otherwise", step, what)
+		}
+		if !reflect.DeepEqual(answersOf(cached), fresh) {
+			t.Fatalf("step %d, %s: the cache changes the answer", step, what)
+		}
 	}
 }
 

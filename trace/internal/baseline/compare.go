@@ -10,9 +10,11 @@ import (
 )
 
 // Documents returns a graph's own document items, by stable ID.
-func Documents(g *trace.Graph) map[string]*trace.Item {
+func Documents(g *trace.Graph) map[string]*trace.Item { return documentsAmong(g.Items()) }
+
+func documentsAmong(all []*trace.Item) map[string]*trace.Item {
 	items := map[string]*trace.Item{}
-	for _, item := range g.Items() {
+	for _, item := range all {
 		if item.IsLocal() && !item.IsCode() {
 			items[item.StableID()] = item
 		}
@@ -35,7 +37,7 @@ func sortedIDs(sets ...map[string]*trace.Item) []string {
 
 // Compare lists the document items that differ between two graphs, frozen or not.
 func Compare(old, current *trace.Graph) []report.ItemChange {
-	before, after := Documents(old), Documents(current)
+	before, after := documentsToCompare(old, current)
 	changes := []report.ItemChange{}
 	for _, id := range sortedIDs(before, after) {
 		c := report.ItemChange{Before: before[id], After: after[id]}
@@ -50,6 +52,19 @@ func Compare(old, current *trace.Graph) []report.ItemChange {
 		}
 	}
 	return changes
+}
+
+// documentsToCompare leaves out the items that two graphs share, with all their links.
+func documentsToCompare(old, current *trace.Graph) (before, after map[string]*trace.Item) {
+	if !current.IsPatchOf(old) {
+		return Documents(old), Documents(current)
+	}
+	var oldItems, currentItems []*trace.Item
+	for _, position := range current.TouchedSince(old) {
+		oldItems = append(oldItems, old.Items()[position])
+		currentItems = append(currentItems, current.Items()[position])
+	}
+	return documentsAmong(oldItems), documentsAmong(currentItems)
 }
 
 // linksOnlyIn returns the links from item that its other version lacks. Either item may be nil.

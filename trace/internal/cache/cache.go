@@ -7,11 +7,9 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 )
@@ -37,7 +35,7 @@ type entry struct {
 }
 
 // Shelf holds the values of one repository by their names, in one file. It is safe for concurrent use,
-// and a nil Shelf holds nothing for Get and Save.
+// and a nil Shelf holds nothing for Get, Find and Save.
 //
 // Implements: DSN-CACHE
 type Shelf[T any] struct {
@@ -46,7 +44,9 @@ type Shelf[T any] struct {
 
 	mutex   sync.Mutex
 	entries map[string]entry
-	missed  bool
+	// unsaved counts the entries that the file lacks.
+	unsaved   int
+	isWritten bool
 }
 
 // Open returns the shelf that goes by a name, or nil for the zero Folder.
@@ -59,18 +59,10 @@ func Open[T any](f Folder, name string) *Shelf[T] {
 	if info, err := os.Stat(s.file); err != nil || !info.Mode().IsRegular() || info.Size() > MaxSize {
 		return s
 	}
-	content, _ := os.ReadFile(s.file)
-	sum, body := content[:min(len(content), sha256.Size)], content[min(len(content), sha256.Size):]
-	if !bytes.Equal(sum, s.seal(body)) || gob.NewDecoder(bytes.NewReader(body)).Decode(&s.entries) != nil {
+	if s.read() != nil {
 		clear(s.entries)
 	}
 	return s
-}
-
-// seal fits a body only if it is whole, and this build wrote it.
-func (s *Shelf[T]) seal(body []byte) []byte {
-	sum := keyOf(s.Tool, fmt.Sprintf("%x", sha256.Sum256(body)))
-	return sum[:]
 }
 
 func keyOf(parts ...string) key {
@@ -102,6 +94,9 @@ func (s *Shelf[T]) Get(name string, workOut func() (T, error), inputs ...string)
 
 // Find returns the value of a name if it was worked out from the same inputs.
 func (s *Shelf[T]) Find(name string, inputs ...string) (value T, isKept bool) {
+	if s == nil {
+		return value, false
+	}
 	return s.lookUp(name, keyOf(inputs...))
 }
 
@@ -122,50 +117,32 @@ func (s *Shelf[T]) put(name string, inputs key, value T) {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.entries[name] = entry{inputs, encoded.Bytes()}
-		s.missed = true
+		s.unsaved++
 	}
 }
 
+// IsWorthStoring reports whether so many of some values are new that storing all costs less than working those out again.
+func IsWorthStoring(fresh, all int) bool {
+	const share = 20
+	return fresh*share > all
+}
+
 // Save writes the values whose names are still in use, and removes the shelves that were used longest ago.
+// A server saves after each question, so a shelf is written a second time only if that is worth it.
 func (s *Shelf[T]) Save(isInUse func(name string) bool) {
 	if s == nil {
 		return
 	}
-	if !s.missed {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.unsaved == 0 || (s.isWritten && !IsWorthStoring(s.unsaved, len(s.entries))) {
 		_ = os.Chtimes(s.file, time.Time{}, time.Now()) // It is then only removed sooner.
 		return
 	}
-	s.missed = false
+	s.unsaved = 0
+	s.isWritten = true
 	maps.DeleteFunc(s.entries, func(name string, _ entry) bool { return !isInUse(name) })
-	var body bytes.Buffer
-	err := gob.NewEncoder(&body).Encode(s.entries)
-	if err != nil || body.Len() > MaxSize-sha256.Size || os.MkdirAll(s.Path, 0o700) != nil {
-		return
-	}
-	temporary, err := os.CreateTemp(s.Path, "*"+extension)
-	if err != nil {
-		return
-	}
-	// A short write breaks the seal, so it needs no care of its own.
-	_, _ = temporary.Write(append(s.seal(body.Bytes()), body.Bytes()...))
-	if temporary.Close() != nil || os.Rename(temporary.Name(), s.file) != nil {
-		_ = os.Remove(temporary.Name())
-	}
-	s.trim(MaxSize)
-}
-
-func (f Folder) trim(room int64) {
-	entries, _ := os.ReadDir(f.Path)
-	var shelves []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && filepath.Ext(info.Name()) == extension {
-			shelves = append(shelves, info)
-		}
-	}
-	slices.SortFunc(shelves, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, shelf := range shelves {
-		if room -= shelf.Size(); room < 0 {
-			_ = os.Remove(filepath.Join(f.Path, shelf.Name()))
-		}
+	if s.replaceFile() == nil {
+		s.trim(MaxSize)
 	}
 }

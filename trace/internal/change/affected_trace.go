@@ -51,7 +51,7 @@ func (f *finder) addLinked(touched []report.TouchedItem) {
 	}
 	// linked keeps the files of each item, since many changed files may cite one.
 	linked := map[trace.Ref][]string{}
-	before, after := codeItems(f.Before.Trace), codeItems(f.After.Trace)
+	before, after := f.changedCodeItems()
 	for _, file := range f.Files {
 		items := slices.Concat(
 			citedByChanges(file, markersOf(f.After.Trace, after[file.now], f.After.unit(file.now))),

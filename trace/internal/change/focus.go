@@ -46,7 +46,7 @@ func (c *Comparison) focusOnChange(leastSaving int) (f *focused, err error) {
 	f = &focused{Comparison: c, after: c.After.OpenCode(nil)}
 	f.before = f.after
 	if c.Before != c.After {
-		f.before = c.Before.OpenCode(f.after.Unit)
+		f.before = c.Before.OpenCode(f.after)
 	}
 	var changed []string
 	for _, delta := range c.deltas {

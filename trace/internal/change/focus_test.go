@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -34,7 +35,12 @@ func committed(t *testing.T, files map[string]string) (dir string) {
 // answerOf returns a report without its summary of the code graph, and that apart.
 func answerOf(t *testing.T, dir string, leastSaving int) (string, report.CodeSummary) {
 	t.Helper()
-	p, err := product.Open(dir, product.Options{})
+	return answerWith(t, dir, leastSaving, product.Options{})
+}
+
+func answerWith(t *testing.T, dir string, leastSaving int, options product.Options) (string, report.CodeSummary) {
+	t.Helper()
+	p, err := product.Open(dir, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,6 +83,26 @@ func TestAFocusedReportIsThatOfTheWholeGraph(t *testing.T) {
 	}
 	if narrowed < repositories*edits*3/4 {
 		t.Errorf("only %d reports left anything out", narrowed)
+	}
+}
+
+// Verifies: REQ-SERVERS
+func TestAReportAfterASaveIsThatOfAFreshRun(t *testing.T) {
+	const repositories, saves = 4, 15
+	for seed := range uint64(repositories) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		files := sourcetest.Random(random)
+		dir := committed(t, files)
+		server := product.Options{Memory: &product.Memory{}, Cache: t.TempDir()}
+		for save := range saves {
+			files = sourcetest.Edited(random, files)
+			sourcetest.Write(t, dir, files)
+			want, wantCode := answerOf(t, dir, 0)
+			got, gotCode := answerWith(t, dir, 0, server)
+			if got != want || !reflect.DeepEqual(gotCode, wantCode) {
+				t.Fatalf("seed %d, save %d gives\n%s\n%v\nwant\n%s\n%v", seed, save, got, gotCode, want, wantCode)
+			}
+		}
 	}
 }
 

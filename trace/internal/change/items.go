@@ -52,7 +52,7 @@ func (d *Diff) TraceImpact() report.TraceImpact {
 	uncovered := t.addUncovered(changed)
 	t.addReassessed(changed)
 	for _, v := range d.views() {
-		r.Traced = r.Traced || len(v.Trace.Links())+len(baseline.Documents(v.Trace)) > 0
+		r.Traced = r.Traced || len(v.Trace.Links()) > 0 || len(baseline.Documents(v.Trace)) > 0
 		t.addAncestors(v, slices.Concat(t.marked, uncovered))
 	}
 	for _, v := range d.views() {
@@ -174,7 +174,7 @@ func (d *Diff) accountsFor(c report.ItemChange) bool {
 // addChangedCode adds the changed tests and what the markers of changed code cite. It returns the untraced files.
 func (t *tracer) addChangedCode() []string {
 	untraced := []string{}
-	oldItems, newItems := codeItems(t.Before.Trace), codeItems(t.After.Trace)
+	oldItems, newItems := t.changedCodeItems()
 	for _, f := range t.Files {
 		old := markersOf(t.Before.Trace, oldItems[f.old], t.Before.unit(f.old))
 		now := markersOf(t.After.Trace, newItems[f.now], t.After.unit(f.now))

@@ -23,11 +23,17 @@ type mark struct {
 // markers is those of one file.
 type markers []mark
 
-// codeItems returns a graph's components and tests by their files.
-func codeItems(g *trace.Graph) map[string][]*trace.Item {
+// changedCodeItems returns the components and tests of the changed files, on both sides.
+func (d *Diff) changedCodeItems() (before, after map[string][]*trace.Item) {
+	before = codeItems(d.Before.Trace, func(file string) bool { return d.byOld[file] != nil })
+	return before, codeItems(d.After.Trace, func(file string) bool { return d.byNew[file] != nil })
+}
+
+// codeItems returns the components and tests of the wanted files, by those.
+func codeItems(g *trace.Graph, isWanted func(file string) bool) map[string][]*trace.Item {
 	byPath := map[string][]*trace.Item{}
 	for _, item := range g.Items() {
-		if item.IsCode() && item.IsLocal() {
+		if item.IsCode() && item.IsLocal() && isWanted(item.Path) {
 			byPath[item.Path] = append(byPath[item.Path], item)
 		}
 	}

@@ -29,7 +29,7 @@ func (d *Diff) CodeImpact(written report.TraceImpact) report.CodeImpact {
 	r := &reacher{
 		Diff: d, CodeImpact: report.CodeImpact{Items: []report.CodeReached{}, Tests: []report.CodeReached{}},
 		isListed: map[string]bool{}, isFollowed: map[*trace.Item]bool{}, isCited: map[*trace.Item]bool{},
-		codeItems: codeItems(d.After.Trace), markers: map[string]markers{},
+		codeItems: codeItems(d.After.Trace, func(string) bool { return true }), markers: map[string]markers{},
 	}
 	for _, item := range slices.Concat(written.Items, written.Tests) {
 		r.isListed[item.Name()] = true

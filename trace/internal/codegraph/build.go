@@ -54,10 +54,8 @@ func (s *Sources) Read(focus *Focus) error {
 		return err
 	}
 	s.linked = nil
-	for _, file := range s.sourcePaths() {
-		if isLinked(file) {
-			s.linked = append(s.linked, s.units[file])
-		}
+	for _, file := range s.sourcesWhere(isLinked) {
+		s.linked = append(s.linked, s.units[file])
 	}
 	return nil
 }

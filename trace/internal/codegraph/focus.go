@@ -1,12 +1,10 @@
 package codegraph
 
 import (
-	"maps"
 	"path"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/internal/lang"
-	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // Focus is the files whose part of the graph is built. It holds some with all that may depend on them, so that the
@@ -17,8 +15,6 @@ import (
 type Focus struct {
 	// sides holds the later version and, for a change, the earlier one.
 	sides []*outlook
-	// dependants holds the leads of all sides, turned round.
-	dependants map[string][]string
 	// linked has all that is held, too.
 	held, linked map[string]bool
 	// leastSaving is how many bytes of source must lie outside for anything to be left out.
@@ -28,9 +24,9 @@ type Focus struct {
 // LeastSaving is the size of source code that takes too little time to be worth leaving out.
 const LeastSaving = 1 << 20
 
-// NewFocus holds no file yet. earlier is nil, or holds the glimpses of another focus on the same version.
-func NewFocus(s *Sources, earlier Glimpses, leastSaving int) (*Focus, error) {
-	side, err := newOutlook(s, earlier)
+// NewFocus holds no file yet.
+func NewFocus(s *Sources, leastSaving int) (*Focus, error) {
+	side, err := newOutlook(s)
 	if err != nil {
 		return nil, err
 	}
@@ -41,41 +37,37 @@ func NewFocus(s *Sources, earlier Glimpses, leastSaving int) (*Focus, error) {
 // sides.
 func NewFocusOnChange(before, after *Sources, changed []string, differing map[string]bool, leastSaving int,
 ) (*Focus, error) {
-	later, err := newOutlook(after, nil)
+	later, err := newOutlook(after)
 	if err != nil {
 		return nil, err
 	}
-	shared := maps.Clone(later.glimpses)
-	maps.DeleteFunc(shared, func(file string, _ Glimpse) bool { return differing[file] })
-	earlier, err := newOutlook(before, shared)
+	earlier, err := later.ofOther(before, differing)
 	if err != nil {
 		return nil, err
 	}
 	f := focusOn(leastSaving, later, earlier)
-	for _, side := range f.sides {
-		for from := range side.leads {
-			// A new manifest or module may give an unchanged import another meaning.
-			if !slices.Equal(earlier.leads[from], later.leads[from]) {
-				f.Add(from)
-			}
-		}
+	if earlier.foundLeads != later.foundLeads {
+		f.addLedElsewhere(earlier.leads, later.leads)
 	}
 	f.AddChanged(changed...)
 	return f, nil
 }
 
-func focusOn(leastSaving int, sides ...*outlook) *Focus {
-	parallel.Each(len(sides), func(i int) { sides[i].findLeads() })
-	f := &Focus{
-		sides: sides, dependants: map[string][]string{}, held: map[string]bool{}, linked: map[string]bool{},
-		leastSaving: leastSaving,
-	}
-	for _, side := range sides {
-		for from, all := range side.leads {
-			for _, l := range all {
-				f.dependants[l.to] = append(f.dependants[l.to], from)
+// addLedElsewhere takes in the files whose leads differ. A new manifest or module may give an unchanged import
+// another meaning.
+func (f *Focus) addLedElsewhere(earlier, later leads) {
+	for _, side := range []leads{earlier, later} {
+		for from := range side {
+			if !slices.Equal(earlier[from], later[from]) {
+				f.Add(from)
 			}
 		}
+	}
+}
+
+func focusOn(leastSaving int, sides ...*outlook) *Focus {
+	f := &Focus{sides: sides, held: map[string]bool{}, linked: map[string]bool{}, leastSaving: leastSaving}
+	for _, side := range sides {
 		// Each of these is a limitation, since it may depend on anything in a way that no edge shows.
 		for _, file := range side.doubtful {
 			f.linked[file] = true
@@ -83,9 +75,6 @@ func focusOn(leastSaving int, sides ...*outlook) *Focus {
 	}
 	return f
 }
-
-// Glimpses returns those of the later version.
-func (f *Focus) Glimpses() Glimpses { return f.sides[0].glimpses }
 
 // AddChanged is Add for files whose change also reaches the modules before which they run.
 func (f *Focus) AddChanged(files ...string) {
@@ -116,7 +105,9 @@ func (f *Focus) Add(files ...string) (grew bool) {
 			f.held[name] = true
 			f.linked[name] = true
 			grew = true
-			waiting = append(waiting, f.dependants[name]...)
+			for _, side := range f.sides {
+				waiting = append(waiting, side.dependants[name]...)
+			}
 		}
 	}
 	return grew
@@ -206,13 +197,18 @@ func (f *Focus) choose(s *Sources) (isLinked, isImported func(file string) bool)
 // LeavesNothingOut reports whether so little lies outside the focus that a graph holds that too.
 func (f *Focus) LeavesNothingOut() bool {
 	size := 0
-	for _, file := range f.Outside() {
-		size += f.sides[0].glimpses[file].Size
+	for _, file := range f.sides[0].sourcePaths {
+		if !f.linked[file] {
+			size += f.sides[0].glimpses[file].Size
+		}
+		if size >= f.leastSaving {
+			return false
+		}
 	}
 	return size < f.leastSaving
 }
 
 // Outside returns the source files of the later version that are not linked, sorted.
 func (f *Focus) Outside() []string {
-	return slices.DeleteFunc(f.sides[0].sourcePaths(), func(file string) bool { return f.linked[file] })
+	return f.sides[0].sourcesWhere(func(file string) bool { return !f.linked[file] })
 }

@@ -2,9 +2,11 @@ package codegraph
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/internal/tree"
 	"github.com/tracemark/tracemark/trace/parallel"
 )
 
@@ -37,18 +39,30 @@ func (f *Focus) LinkDependencies(files ...string) {
 
 // Outsider is a source file outside the focus.
 type Outsider struct {
-	Path, Text string
+	Path string
+	// Text may be left empty if it has none of the words that are sought.
+	Text string
 	// Unplaced holds the modules that it seems to import, and that are no files of the repository.
 	Unplaced []string
 }
 
-// Search returns the wanted files among those outside. It calls isWanted on every core.
-func (f *Focus) Search(isWanted func(Outsider) bool) (found []string) {
+// Sought tells some files from the rest.
+type Sought struct {
+	// IsWanted is called on every core. In a file's text it may look only for Words.
+	IsWanted func(Outsider) bool
+	Words    []string
+	// WordsIn returns all in a text that could be among Words. It is the same function in every search.
+	WordsIn func(path, text string) iter.Seq[string]
+}
+
+// Search returns the wanted files among those outside.
+func (f *Focus) Search(sought Sought) (found []string) {
 	side, files := f.sides[0], f.Outside()
+	words := newWordSet(slices.Values(sought.Words))
 	wanted := make([]bool, len(files))
 	parallel.Each(len(files), func(i int) {
-		text, err := side.read(files[i])
-		wanted[i] = err != nil || isWanted(Outsider{files[i], text, side.unplaced[files[i]]})
+		text, err := side.textIfHolding(files[i], words, sought)
+		wanted[i] = err != nil || sought.IsWanted(Outsider{files[i], text, side.unplaced[files[i]]})
 	})
 	for i, file := range files {
 		if wanted[i] {
@@ -56,6 +70,20 @@ func (f *Focus) Search(isWanted func(Outsider) bool) (found []string) {
 		}
 	}
 	return found
+}
+
+// textIfHolding returns "" for a file that is known to have none of some words.
+func (o *outlook) textIfHolding(file string, words wordSet, sought Sought) (string, error) {
+	held, isIndexed := o.memory.words.find(file, o.glimpses[file].Content)
+	if isIndexed && !held.mayShareAny(words) {
+		return "", nil
+	}
+	text, err := o.read(file)
+	// Only a server searches often enough to gain by an index.
+	if err == nil && !isIndexed && o.earlier.Memory != nil {
+		o.memory.words.put(file, indexedFile{tree.BlobOf(text), newWordSet(sought.WordsIn(file, text))})
+	}
+	return text, err
 }
 
 // LinkFlawed parses some files, and takes in those that may leave a gap in the graph.
@@ -79,8 +107,8 @@ func (f *Focus) LinkFlawed(files []string) error {
 // LinkMostImported takes in the importers of the file that has the most.
 func (f *Focus) LinkMostImported() {
 	var most []string
-	for _, file := range f.sides[0].sourcePaths() {
-		if importers := sortedSet(f.dependants[file]); len(importers) > len(most) {
+	for _, file := range f.sides[0].sourcePaths {
+		if importers := sortedSet(f.sides[0].dependants[file]); len(importers) > len(most) {
 			most = importers
 		}
 	}

@@ -43,7 +43,6 @@ func (r *repository) linkIncludes(adapter string, units []*symbols.Unit) *Fragme
 // headerFinder finds the files that an include brings in.
 type headerFinder struct {
 	*repository
-	byName map[string][]string
 	// includes holds those of the files that no adapter reads.
 	includes map[string][]syntax.Import
 }
@@ -55,11 +54,7 @@ type header struct {
 }
 
 func (r *repository) newHeaderFinder() headerFinder {
-	f := headerFinder{r, map[string][]string{}, map[string][]syntax.Import{}}
-	for _, file := range r.paths {
-		f.byName[path.Base(file)] = append(f.byName[path.Base(file)], file)
-	}
-	return f
+	return headerFinder{r, map[string][]syntax.Import{}}
 }
 
 // find goes on through a file that no adapter reads, such as table.inc, since the chain would break there.
@@ -98,7 +93,7 @@ func (f headerFinder) filesFor(from, module string) ([]string, report.Confidence
 	if beside := path.Join(path.Dir(from), written); quoted && f.has(beside) {
 		return []string{beside}, report.Direct
 	}
-	files := slices.DeleteFunc(slices.Clone(f.byName[path.Base(written)]), func(file string) bool {
+	files := slices.DeleteFunc(slices.Clone(f.byName()[path.Base(written)]), func(file string) bool {
 		return !strings.HasSuffix("/"+file, "/"+path.Clean(written))
 	})
 	// A bare <time.h> is more likely the system's than a namesake here.

@@ -1,7 +1,6 @@
 package codegraph
 
 import (
-	"errors"
 	"path"
 	"strings"
 
@@ -9,10 +8,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/internal/syntax"
-	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
-	"github.com/tracemark/tracemark/trace/words"
 )
 
 // This file finds what each file may depend on, without parsing it. Wherever an adapter would join two files,
@@ -40,95 +36,22 @@ func filesNamed(stem string) string { return "/named/" + stem }
 
 func isGroup(name string) bool { return strings.HasPrefix(name, "/") }
 
-// Glimpse is what is known of a file before it is parsed.
-type Glimpse struct {
-	Size    int
-	Imports []syntax.Import
-	// IsDoubtful is set if the imports could not be told without parsing, or some cannot be told at all.
-	IsDoubtful bool
-}
-
-// Glimpses holds those of the source files, by path.
-type Glimpses map[string]Glimpse
-
-// glimpseAll takes what it can from known, which holds the glimpses of another version.
-func (s *Sources) glimpseAll(known Glimpses) (Glimpses, error) {
-	files := s.sourcePaths()
-	found := make([]Glimpse, len(files))
-	errs := make([]error, len(files))
-	parallel.Each(len(files), func(i int) {
-		var isKnown bool
-		found[i], isKnown = known[files[i]]
-		if !isKnown {
-			found[i], errs[i] = s.glimpseOf(files[i])
-		}
-	})
-	glimpses := make(Glimpses, len(files))
-	for i, file := range files {
-		if errors.Is(errs[i], tree.ErrObject) {
-			return nil, errs[i]
-		}
-		glimpses[file] = found[i]
-	}
-	return glimpses, nil
-}
-
-func (s *Sources) glimpseOf(file string) (Glimpse, error) {
-	text, err := s.read(file)
-	language := lang.Of(file)
-	if err != nil || language.Glimpse == nil {
-		return Glimpse{Size: len(text), IsDoubtful: err != nil}, err
-	}
-	return s.earlier.Glimpses.Get(file, func() (Glimpse, error) { return newGlimpse(language, text), nil }, text)
-}
-
-func newGlimpse(language *lang.Language, text string) Glimpse {
-	imports, isSure := language.Glimpse(words.Valid(text))
-	g := Glimpse{Size: len(text), IsDoubtful: !isSure}
-	for _, i := range imports {
-		g.IsDoubtful = g.IsDoubtful || i.Computed
-		if !i.Computed {
-			// The copies let go of the text.
-			g.Imports = append(g.Imports, syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)})
-		}
-	}
-	return g
-}
-
-// outlook is the leads of one version.
-type outlook struct {
-	*Sources
+// foundLeads is the leads of one version. It does not change once they are found.
+type foundLeads struct {
 	leads
-	glimpses Glimpses
+	// dependants holds the leads turned round.
+	dependants map[string][]string
 	// doubtful holds the files with imports that may lead anywhere.
 	doubtful []string
 	// unplaced holds each file's imports that lead to no file.
 	unplaced map[string][]string
-}
-
-// newOutlook parses the files that a glimpse leaves in doubt.
-func newOutlook(s *Sources, known Glimpses) (*outlook, error) {
-	glimpses, err := s.glimpseAll(known)
-	if err != nil {
-		return nil, err
-	}
-	o := &outlook{Sources: s, leads: leads{}, glimpses: glimpses, unplaced: map[string][]string{}}
-	return o, s.parse(func(file string) bool { return glimpses[file].IsDoubtful })
-}
-
-func (o *outlook) importsOf(file string) (imports []syntax.Import) {
-	if !o.glimpses[file].IsDoubtful {
-		return o.glimpses[file].Imports
-	}
-	for _, i := range o.units[file].Imports {
-		imports = append(imports, i.Import)
-	}
-	return imports
+	from     grounds
 }
 
 func (o *outlook) findLeads() {
-	for file, g := range o.glimpses {
-		if unit := o.units[file]; g.IsDoubtful && (unit.Damaged || len(unit.Dynamic) > 0) {
+	o.foundLeads = &foundLeads{leads: leads{}, dependants: map[string][]string{}, unplaced: map[string][]string{}}
+	for _, file := range o.sourcePaths {
+		if o.imports[file].mayLeadAnywhere {
 			o.doubtful = append(o.doubtful, file)
 		}
 	}
@@ -146,12 +69,18 @@ func (o *outlook) findLeads() {
 		case lang.NoImports:
 		}
 	}
+	for from, all := range o.leads {
+		for _, l := range all {
+			o.dependants[l.to] = append(o.dependants[l.to], from)
+		}
+	}
+	o.from = grounds{o.listing, o.imports, o.settings.contents()}
 }
 
 func (o *outlook) addPythonLeads(files []string) {
-	m := o.pythonModules(files)
+	m := o.pythonModules()
 	for _, file := range files {
-		for _, i := range o.importsOf(file) {
+		for _, i := range o.imports[file].all {
 			o.addPythonImport(m, file, i)
 		}
 		mayHoldTests := symbols.MayHoldTests(file, o.config.Code.Tests)
@@ -188,7 +117,7 @@ func (o *outlook) addScriptLeads(files []string) {
 	settings := newBuilder("", "", report.Capabilities{})
 	m := o.scriptModules(settings)
 	for _, file := range files {
-		for _, i := range o.importsOf(file) {
+		for _, i := range o.imports[file].all {
 			module, outcome := m.find(o.units[file], i.Module)
 			if outcome == found {
 				o.add(file, module.path, module.confidence)
@@ -225,7 +154,7 @@ func (o *outlook) addNames(files []string) {
 func (o *outlook) addIncludeLeads(files []string) {
 	finder := o.newHeaderFinder()
 	for _, file := range files {
-		for _, i := range o.importsOf(file) {
+		for _, i := range o.imports[file].all {
 			headers := finder.find(file, i.Module)
 			if len(headers) == 0 {
 				o.addUnplaced(file, i.Module)

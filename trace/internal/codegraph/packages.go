@@ -44,8 +44,8 @@ type Package struct {
 func (r *repository) readManifests() []Package {
 	var all []Package
 	for _, file := range r.paths {
-		p := Package{Folder: path.Dir(file), Manifest: file}
 		if read := readerOf(path.Base(file)); read != nil {
+			p := Package{Folder: path.Dir(file), Manifest: file}
 			p.damaged = read(r, &p) != nil || p.damaged
 			p.unnamed = p.Name == ""
 			if p.unnamed {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracemark/tracemark/trace/internal/cut"
+	"github.com/tracemark/tracemark/trace/internal/lang"
 	"github.com/tracemark/tracemark/trace/internal/symbols"
 	"github.com/tracemark/tracemark/trace/report"
 )
@@ -32,7 +33,7 @@ func (r *repository) linkPython(adapter string, units []*symbols.Unit) *Fragment
 	for _, unit := range units {
 		b.addConftests(r, unit)
 	}
-	return link(b, r.pythonModules(r.byFamily[adapter]), units)
+	return link(b, r.pythonModules(), units)
 }
 
 const conftestFile = "conftest.py"
@@ -53,10 +54,7 @@ func (b *builder) addConftests(r *repository, unit *symbols.Unit) {
 // pythonModules finds modules as Python would with each project installed, run from a folder above the importing file.
 type pythonModules struct {
 	*repository
-	// owners holds, for each top-level name that could be installed, the folders that hold it.
-	owners map[string][]string
-	// names holds those of all folders and modules. Most imports start with none of them.
-	names map[string]bool
+	pythonNames
 	known map[importIn]located
 	// roots holds, for each folder, those from which its files may be run.
 	roots map[string][]target
@@ -70,42 +68,57 @@ type located struct {
 	outcome
 }
 
-// pythonModules takes the paths of all the Python files.
-func (r *repository) pythonModules(files []string) pythonModules {
-	m := pythonModules{r, map[string][]string{}, map[string]bool{}, map[importIn]located{}, map[string][]target{}}
-	for _, file := range files {
-		m.noteTopLevel(file)
-	}
-	for _, file := range r.paths {
-		for name := range strings.SplitSeq(file, "/") {
-			m.names[topName(name)] = true
+// pythonNames is what the paths alone tell of modules.
+type pythonNames struct {
+	// owners holds, for each top-level name that could be installed, the folders that hold it.
+	owners map[string][]string
+	// names holds those of all folders and modules. Most imports start with none of them.
+	names map[string]bool
+}
+
+func (r *repository) pythonModules() pythonModules {
+	return pythonModules{r, r.pythonNames(), map[importIn]located{}, map[string][]target{}}
+}
+
+func (l *listing) findPythonNames() pythonNames {
+	n := pythonNames{map[string][]string{}, map[string]bool{}}
+	for _, file := range l.sourcePaths {
+		if lang.Of(file).Family.Linker == lang.PythonModules {
+			n.noteTopLevel(l.topLevelOf(file))
 		}
 	}
-	return m
+	for _, file := range l.paths {
+		for name := range strings.SplitSeq(file, "/") {
+			n.names[topName(name)] = true
+		}
+	}
+	return n
 }
 
-func (m pythonModules) isPackage(folder string) bool {
-	return m.has(path.Join(folder, "__init__.py")) || m.has(path.Join(folder, "__init__.pyi"))
+func (l *listing) isPackage(folder string) bool {
+	return l.has(path.Join(folder, "__init__.py")) || l.has(path.Join(folder, "__init__.pyi"))
 }
 
-// noteTopLevel records the package or module that a file is installed as: what is in a src folder,
-// or its outermost package.
-func (m pythonModules) noteTopLevel(file string) {
-	top := ""
+// topLevelOf returns the package or module that a file is installed as: what is in a src folder,
+// or its outermost package. It is "" if there is neither.
+func (l *listing) topLevelOf(file string) (top string) {
 	below := file
 	for folder := range cut.Upward(file) {
-		if path.Base(folder) == "src" && !m.isPackage(folder) {
-			top = below
-			break
+		if path.Base(folder) == "src" && !l.isPackage(folder) {
+			return below
 		}
 		below = folder
-		if m.isPackage(folder) && folder != "." {
+		if l.isPackage(folder) && folder != "." {
 			top = folder
 		}
 	}
+	return top
+}
+
+func (n pythonNames) noteTopLevel(top string) {
 	name := strings.TrimSuffix(path.Base(top), path.Ext(top))
-	if top != "" && !slices.Contains(m.owners[name], path.Dir(top)) {
-		m.owners[name] = append(m.owners[name], path.Dir(top))
+	if top != "" && !slices.Contains(n.owners[name], path.Dir(top)) {
+		n.owners[name] = append(n.owners[name], path.Dir(top))
 	}
 }
 

@@ -120,13 +120,18 @@ func (c *Catalog) readAll() ([]*Contract, error) {
 
 // claimed includes what is there and cannot be read as a file, so that it is reported.
 func (c *Catalog) claimed(r reader) (files []string) {
+	add := func(file string) {
+		if r.claims(file) && !c.skips(file) {
+			files = append(files, file)
+		}
+	}
 	for _, file := range c.tree.Files {
-		files = append(files, file.Path)
+		add(file.Path)
 	}
 	for _, skip := range c.tree.Skipped {
-		files = append(files, skip.Path)
+		add(skip.Path)
 	}
-	return sortedSet(slices.DeleteFunc(files, func(file string) bool { return !r.claims(file) || c.skips(file) }))
+	return sortedSet(files)
 }
 
 func (c *Catalog) has(file string) bool {

@@ -28,7 +28,9 @@ func (m *Memory) scan(folder repo.Folder, version repo.Version) (*repo.Scan, err
 	options := read.Options{Reusable: true}
 	last := m.last.Load()
 	if last == nil || last.root != folder.Root {
-		return folder.Scan(version, options)
+		scan, err := folder.Scan(version, options)
+		scan.Kept = repo.NewKept()
+		return scan, err
 	}
 	options.Earlier = last.scanned
 	if !last.isRewritten && !version.Files.MayBeRewritten() {

@@ -29,9 +29,7 @@ func RunCached(t *tree.Tree, c *config.Config, shelf *cache.Shelf[Stored]) (*Res
 	if err != nil {
 		return nil, err
 	}
-	// To extract a few files again costs less than to store them all.
-	const worthStoring = 20
-	if r.countNewSince(earlier)*worthStoring > len(r.Files) {
+	if cache.IsWorthStoring(r.countNewSince(earlier), len(r.Files)) {
 		shelf.Put(name, Stored{r.Files, r.blobs, r.pytestSettings}, c.Digest)
 	}
 	shelf.Save(func(string) bool { return true })

@@ -26,6 +26,14 @@ func (r *Result) Content(index int) tree.Hash {
 	return r.blobs[index]
 }
 
+// ContentOf is Content by path.
+func (r *Result) ContentOf(path string) tree.Hash {
+	if i, found := r.search(path); found {
+		return r.Content(i)
+	}
+	return tree.Hash{}
+}
+
 func (r *Result) search(path string) (int, bool) {
 	return slices.BinarySearchFunc(
 		r.Files,

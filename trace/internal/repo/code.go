@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tracemark/tracemark/trace/codes"
-	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/federation"
@@ -19,15 +18,15 @@ func (r *Repo) Code() (*codegraph.Graph, error) { return r.code() }
 
 // BuildCode is Code without keeping the graph, so that those of many siblings need not fit in memory.
 func (r *Repo) BuildCode() (*codegraph.Graph, error) {
-	var parsedLater func(path string) (*symbols.Unit, error)
+	earlier := r.keptCode()
 	if r.later != nil {
 		later, err := r.later.Code()
 		if err != nil {
 			return nil, err
 		}
-		parsedLater = func(path string) (*symbols.Unit, error) { return later.Units[path], nil }
+		earlier = r.sharedCode(func(path string) (*symbols.Unit, error) { return later.Units[path], nil })
 	}
-	sources := r.OpenCode(parsedLater)
+	sources := codegraph.Open(r.Files, r.Config, earlier)
 	defer sources.Keep()
 	if err := sources.Read(nil); err != nil {
 		return nil, err
@@ -35,21 +34,28 @@ func (r *Repo) BuildCode() (*codegraph.Graph, error) {
 	return r.LinkCode(sources)
 }
 
-// OpenCode lists the source files, and parses none. The unchanged files of a version that Before made are taken from
-// parsedLater, which gives those of the later version, or nil. Without that, and in any other version, there is the cache.
-func (r *Repo) OpenCode(parsedLater func(path string) (*symbols.Unit, error)) *codegraph.Sources {
-	if r.later == nil || parsedLater == nil {
-		return codegraph.Open(r.Files, r.Config, codegraph.Earlier{
-			Cache:    cache.Open[symbols.Packed](r.Cache, r.Root),
-			Glimpses: cache.Open[codegraph.Glimpse](r.Cache, "imports in "+r.Root),
-		})
+// OpenCode lists the source files, and parses none. A version that Before made takes its unchanged files from later,
+// which holds those of the later version, or is nil.
+func (r *Repo) OpenCode(later *codegraph.Sources) *codegraph.Sources {
+	earlier := r.keptCode()
+	if r.later != nil && later != nil {
+		earlier = r.sharedCode(later.Unit)
+		earlier.Other = later
 	}
-	return codegraph.Open(r.Files, r.Config, codegraph.Earlier{Unit: func(path string) (*symbols.Unit, error) {
+	return codegraph.Open(r.Files, r.Config, earlier)
+}
+
+func (r *Repo) keptCode() codegraph.Earlier {
+	return codegraph.Earlier{Cache: r.Cache, Root: r.Root, Memory: r.Kept.code, Content: r.Scanned.ContentOf}
+}
+
+func (r *Repo) sharedCode(parsedLater func(path string) (*symbols.Unit, error)) codegraph.Earlier {
+	return codegraph.Earlier{Unit: func(path string) (*symbols.Unit, error) {
 		if r.differ[path] {
 			return nil, nil
 		}
 		return parsedLater(path)
-	}})
+	}}
 }
 
 // LinkCode makes a graph of the fragments, and of what was read of some sources that OpenCode gave.

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"github.com/tracemark/tracemark/trace"
+	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
 )
 
@@ -9,7 +10,11 @@ import (
 type Kept struct {
 	resolved *resolve.Result
 	memos    Memos
+	code     *codegraph.Memory
 }
+
+// NewKept is for the first opening of a folder that will be opened again.
+func NewKept() Kept { return Kept{code: &codegraph.Memory{}} }
 
 // Memos holds what was judged of each item. They are nil for any version but the one that was opened.
 type Memos struct {
@@ -18,7 +23,7 @@ type Memos struct {
 }
 
 // Keep returns what saves work for the next scan of the same folder.
-func (r *Repo) Keep() Kept { return Kept{resolved: r.resolved, memos: r.Memos} }
+func (r *Repo) Keep() Kept { return Kept{resolved: r.resolved, memos: r.Memos, code: r.Kept.code} }
 
 // memosFor starts anew unless the graph was patched, which it is only under the same configuration and Needs.
 func (k Kept) memosFor(g *trace.Graph) Memos {

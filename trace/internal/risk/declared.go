@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -33,17 +34,15 @@ const (
 
 // declare applies each repository's risk block, and every Criticality field.
 func (l *Loader) declare() {
-	nodesOf := map[*repository][]nodeID{}
 	for i := range l.s.nodes {
-		r := l.s.nodes[i].place.repository
-		nodesOf[r] = append(nodesOf[r], nodeID(i))
 		l.declareCriticality(nodeID(i))
 	}
+	nodesOf := sync.OnceValue(l.s.nodesByRepository)
 	for i, policy := range l.policies {
 		declareAll := func(key section, lists []config.NamedGlobs) {
 			for _, named := range lists {
 				for _, entry := range named.Globs {
-					l.declareEntry(l.s.repositories[i], declaration{key: key, name: named.Name}, entry, nodesOf)
+					l.declareEntry(l.s.repositories[i], declaration{key: key, name: named.Name}, entry, nodesOf())
 				}
 			}
 		}
@@ -52,6 +51,15 @@ func (l *Loader) declare() {
 		declareAll(environments, policy.Environments)
 		declareAll(tags, policy.Tags)
 	}
+}
+
+func (s *Snapshot) nodesByRepository() map[*repository][]nodeID {
+	nodesOf := map[*repository][]nodeID{}
+	for i := range s.nodes {
+		r := s.nodes[i].place.repository
+		nodesOf[r] = append(nodesOf[r], nodeID(i))
+	}
+	return nodesOf
 }
 
 func (l *Loader) declareEntry(r *repository, d declaration, entry config.Glob, nodesOf map[*repository][]nodeID) {

@@ -100,7 +100,7 @@ func (a *assessment) addDeclared(f *facts) {
 func (a *assessment) ancestorsOfTarget() map[nodeID]bool {
 	ancestors := map[nodeID]bool{}
 	for _, item := range a.trace.Upstream(a.withoutTests(a.itemsOfTarget())...) {
-		ancestors[a.items[item.Ref()]] = true
+		ancestors[a.nodeOf(item.Ref())] = true
 	}
 	return ancestors
 }

@@ -35,7 +35,6 @@ type question struct {
 // focused is what one query leaves for the next, which may ask for another page of the same answer.
 type focused struct {
 	question
-	glimpses codegraph.Glimpses
 	// loaded is nil if too little could be left out.
 	loaded *loaded
 }
@@ -48,7 +47,7 @@ func (as *Assessor) loadFor(q Query) (*loaded, error) {
 	}
 	last := cmp.Or(as.last.Load(), &focused{})
 	if asked := (question{q.Target.Typed, q.Direction, q.Bounds}); last.question != asked {
-		last = &focused{question: asked, glimpses: last.glimpses}
+		last = &focused{question: asked}
 		if err := as.fill(last, q); err != nil {
 			return nil, err
 		}
@@ -63,11 +62,10 @@ func (as *Assessor) loadFor(q Query) (*loaded, error) {
 func (as *Assessor) fill(result *focused, q Query) (err error) {
 	f := &focus{product: as.product, sources: as.product.Own.OpenCode(nil)}
 	defer f.sources.Keep()
-	f.Focus, err = codegraph.NewFocus(f.sources, result.glimpses, as.leastSaving)
+	f.Focus, err = codegraph.NewFocus(f.sources, as.leastSaving)
 	if err != nil {
 		return err
 	}
-	result.glimpses = f.Glimpses()
 	f.start(q)
 	// Each round builds the graph again, so a long chain of them is cut short.
 	const mostRounds = 6
@@ -130,11 +128,16 @@ func (f *focus) linkNamesakes(name string) {
 		return
 	}
 	last := words[len(words)-1]
-	f.Link(f.Search(func(file codegraph.Outsider) bool {
+	f.Link(f.search([]string{last}, func(file codegraph.Outsider) bool {
 		// A module's default export need not be called so in its text.
 		mayBeDefault := last == "default" && lang.Of(file.Path).Symbols.DefaultExports
 		return mayBeDefault || holdsWord(file.Text, last) || strings.Contains(file.Path, last)
 	})...)
+}
+
+// search returns the wanted files outside the focus. In their text, isWanted may look only for some words.
+func (f *focus) search(words []string, isWanted func(codegraph.Outsider) bool) []string {
+	return f.Search(codegraph.Sought{IsWanted: isWanted, Words: words, WordsIn: namesIn})
 }
 
 // try loads the focus and walks it. Unless that was enough, it widens the focus.
@@ -161,7 +164,7 @@ func (f *focus) try(q Query) (l *loaded, isEnough bool, err error) {
 		f.addReached(a)
 		f.Add(f.MayServe(code)...)
 		if a.incoming != nil {
-			err = f.LinkFlawed(f.Search(a.mayBeNamedBy()))
+			err = f.LinkFlawed(f.mayName(a))
 		}
 		f.addForScore(a, hasGrown)
 	}

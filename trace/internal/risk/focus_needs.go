@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"iter"
 	"path"
 	"slices"
 
@@ -53,15 +54,17 @@ func (f *focus) filesOf(a *assessment, nodes []nodeID) []string {
 	return files
 }
 
-// mayBeNamedBy tells the files that would make the level UNKNOWN if they had a gap.
-func (a *assessment) mayBeNamedBy() func(codegraph.Outsider) bool {
+// mayName returns the files that would make the level UNKNOWN if they had a gap.
+func (f *focus) mayName(a *assessment) []string {
 	// Both go by the ID of a family, and then by name.
 	modules, symbols := map[string]map[string]bool{}, map[string]map[string]bool{}
 	for _, family := range lang.Families() {
 		modules[family.ID] = map[string]bool{}
 		symbols[family.ID] = map[string]bool{}
 	}
+	var words []string
 	for _, c := range a.cluesOfReached() {
+		words = append(words, c.word)
 		switch {
 		case modules[c.family] == nil:
 		case c.way == bySymbol:
@@ -71,9 +74,25 @@ func (a *assessment) mayBeNamedBy() func(codegraph.Outsider) bool {
 			modules[c.family][c.word] = true
 		}
 	}
-	return func(file codegraph.Outsider) bool {
+	return f.search(words, func(file codegraph.Outsider) bool {
 		family := lang.Of(file.Path).Family.ID
 		return namesModule(file, modules[family]) || holdsAnyWord(file.Text, symbols[family])
+	})
+}
+
+// namesIn yields each word by which the text of a source file could name a symbol or a module.
+func namesIn(file, text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for word := range wordsOf(text) {
+			if !yield(word) {
+				return
+			}
+		}
+		for _, c := range filesNamedIn(file, text) {
+			if !yield(c.word) {
+				return
+			}
+		}
 	}
 }
 

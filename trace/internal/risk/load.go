@@ -1,6 +1,7 @@
 package risk
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,8 +39,9 @@ type Repository struct {
 type Loader struct {
 	s            *Snapshot
 	repositories map[string]*repository
-	itemsOf      map[string][]*trace.Item
-	policies     []config.Risk
+	// itemsOf holds the positions of the items, by repository, until that is added.
+	itemsOf  map[string][]int
+	policies []config.Risk
 	// byCodeID finds the nodes of each repository's code graph.
 	byCodeID map[trace.Ref]nodeID
 	interned map[string]string
@@ -49,13 +51,19 @@ type Loader struct {
 // NewLoader starts with the trace graph of all the repositories.
 func NewLoader(g *trace.Graph) *Loader {
 	l := &Loader{
-		s:            &Snapshot{trace: g, items: make(map[trace.Ref]nodeID, len(g.Items()))},
-		repositories: map[string]*repository{}, itemsOf: map[string][]*trace.Item{},
+		s:            &Snapshot{trace: g, items: make([]nodeID, len(g.Items()))},
+		repositories: map[string]*repository{}, itemsOf: map[string][]int{},
 		byCodeID: map[trace.Ref]nodeID{}, interned: map[string]string{}, suspects: suspects{},
 	}
-	for _, item := range g.Items() {
-		l.itemsOf[item.Repo] = append(l.itemsOf[item.Repo], item)
+	own := make([]int, 0, len(g.Items()))
+	for position, item := range g.Items() {
+		if item.Repo == "" {
+			own = append(own, position)
+		} else {
+			l.itemsOf[item.Repo] = append(l.itemsOf[item.Repo], position)
+		}
 	}
+	l.itemsOf[""] = own
 	return l
 }
 
@@ -63,7 +71,7 @@ func NewLoader(g *trace.Graph) *Loader {
 func (l *Loader) Add(from Repository) {
 	r := &repository{
 		name: from.Name, prefix: from.Prefix, stale: from.Stale,
-		places: map[string]*place{}, manifests: map[string]bool{},
+		places: make(map[string]*place, len(from.Files)), manifests: map[string]bool{},
 	}
 	l.repositories[r.name] = r
 	l.s.repositories = append(l.s.repositories, r)
@@ -73,12 +81,11 @@ func (l *Loader) Add(from Repository) {
 			r.manualLinks = append(r.manualLinks, link.Name)
 		}
 	}
+	l.makeRoom(from)
 	for _, file := range from.Files {
 		l.file(r, file)
 	}
 	if from.Code != nil {
-		l.s.nodes = slices.Grow(l.s.nodes, len(from.Code.Nodes))
-		l.s.relations = slices.Grow(l.s.relations, len(from.Code.Edges))
 		l.addNodes(r, from.Code)
 		for _, gap := range from.Code.Gaps {
 			if gap.Kind == report.GapNoFragment {
@@ -99,6 +106,17 @@ func (l *Loader) Add(from Repository) {
 			p.owners = owners.Union(nil, primary, code, secondary)
 		}
 	}
+}
+
+// makeRoom saves copying the long lists as they grow.
+func (l *Loader) makeRoom(from Repository) {
+	nodes, relations := len(from.Files)+len(l.itemsOf[from.Name]), len(l.s.trace.Links())
+	if from.Code != nil {
+		nodes += len(from.Code.Nodes)
+		relations += len(from.Code.Edges)
+	}
+	l.s.nodes = slices.Grow(l.s.nodes, nodes)
+	l.s.relations = slices.Grow(l.s.relations, relations)
 }
 
 func (l *Loader) place(r *repository, file string) *place {
@@ -175,29 +193,40 @@ func locationOf(at *report.Location) (file string, line int32) {
 
 // addItems makes one node of a component and its file, and of a test and its symbol.
 func (l *Loader) addItems(r *repository) {
-	for _, item := range l.itemsOf[r.name] {
-		p := l.place(r, strings.TrimPrefix(item.Path, r.prefix))
-		codeID := p.family() + "::" + codegraph.TestNode + ":" + item.ID
-		id, known := l.byCodeID[trace.Ref{Repo: r.name, ID: codeID}]
-		symbolID := p.family() + "::" + codegraph.SymbolNode + ":" + item.ID
-		function, isFunction := l.byCodeID[trace.Ref{Repo: r.name, ID: symbolID}]
-		switch {
-		case item.IsCode() && item.ID == p.path:
-			id = l.file(r, p.path)
-		case item.IsCode() && !known && isFunction:
-			// The code graph knows tests by pytest's defaults, and the project may collect more.
-			id = function
-			l.s.nodes[id].kind = codegraph.TestNode
-		case item.IsCode() && !known:
-			id = l.member(node{id: item.ID, kind: codegraph.TestNode, label: item.ID, place: p, line: int32(item.Line)})
-		case !item.IsCode():
-			id = l.member(node{id: item.ID, label: item.ID, place: p, line: int32(item.Line)})
+	var p *place
+	for _, position := range l.itemsOf[r.name] {
+		item := l.s.trace.Items()[position]
+		// The items of one file mostly come in a row.
+		if file := strings.TrimPrefix(item.Path, r.prefix); p == nil || p.path != file {
+			p = l.place(r, file)
 		}
+		id := l.nodeFor(item, p)
 		l.s.nodes[id].item = item
-		l.s.items[item.Ref()] = id
+		l.s.items[position] = id
 		p.holdsTests = p.holdsTests || item.Type == trace.TypeTest
 	}
 	delete(l.itemsOf, r.name)
+}
+
+// nodeFor finds or adds the node of an item in a place.
+func (l *Loader) nodeFor(item *trace.Item, p *place) nodeID {
+	if !item.IsCode() {
+		return l.member(node{id: item.ID, label: item.ID, place: p, line: int32(item.Line)})
+	}
+	if item.ID == p.path {
+		return l.file(p.repository, p.path)
+	}
+	if p.read {
+		// The code graph knows tests by pytest's defaults, and the project may collect other functions too.
+		for _, kind := range []string{codegraph.TestNode, codegraph.SymbolNode} {
+			codeID := p.family() + "::" + kind + ":" + item.ID
+			if id, isKnown := l.byCodeID[trace.Ref{Repo: p.repository.name, ID: codeID}]; isKnown {
+				l.s.nodes[id].kind = codegraph.TestNode
+				return id
+			}
+		}
+	}
+	return l.member(node{id: item.ID, kind: codegraph.TestNode, label: item.ID, place: p, line: int32(item.Line)})
 }
 
 // Finish joins the repositories, and returns the snapshot. The loader cannot be used again.
@@ -209,10 +238,9 @@ func (l *Loader) Finish(crossings []codegraph.Crossing) *Snapshot {
 		})
 	}
 	// A sibling that is not followed has items, and nothing else.
-	for _, item := range l.s.trace.Items() {
-		if l.repositories[item.Repo] == nil {
-			l.Add(Repository{Name: item.Repo})
-		}
+	byFirstItem := func(a, b string) int { return slices.Compare(l.itemsOf[a], l.itemsOf[b]) }
+	for _, name := range slices.SortedFunc(maps.Keys(l.itemsOf), byFirstItem) {
+		l.Add(Repository{Name: name})
 	}
 	l.addLinks()
 	l.addDefinitions()

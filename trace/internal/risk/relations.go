@@ -6,6 +6,7 @@ import (
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/lang"
+	"github.com/tracemark/tracemark/trace/parallel"
 	"github.com/tracemark/tracemark/trace/report"
 )
 
@@ -38,10 +39,10 @@ func (l *Loader) addEdge(fromRepo, toRepo string, edge *report.Edge) {
 }
 
 func (l *Loader) addLinks() {
-	for _, link := range l.s.trace.Links() {
+	for link, ends := range l.s.trace.PlacedLinks() {
 		l.s.relations = append(l.s.relations, relation{
-			from: l.s.items[link.Downstream()], to: l.s.items[link.Upstream()], kind: link.Kind,
-			evidence: l.intern(linkEvidence(link)),
+			from: l.s.items[ends.Downstream], to: l.s.items[ends.Upstream], kind: link.Kind,
+			evidence: linkEvidence(link),
 			path:     link.Path, line: int32(link.Line), written: true, coarse: true,
 		})
 	}
@@ -83,8 +84,7 @@ func (s *Snapshot) index() {
 			}
 		})
 	}
-	s.dependants = arcs(true)
-	s.dependencies = arcs(false)
+	parallel.Do(func() { s.dependants = arcs(true) }, func() { s.dependencies = arcs(false) })
 	s.countDegrees()
 }
 
@@ -118,6 +118,9 @@ func (s *Snapshot) leadsToDependant(r *relation, used []bool) bool {
 // widenAtBorders has every symbol of a package reach the package, if another repository uses it:
 // uses are not followed across.
 func (s *Snapshot) widenAtBorders() {
+	if len(s.repositories) == 1 {
+		return
+	}
 	crosses := func(r *relation) bool {
 		return !r.written && r.gap == nil && s.nodes[r.from].place.repository != s.nodes[r.to].place.repository
 	}

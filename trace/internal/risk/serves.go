@@ -29,7 +29,7 @@ func (a *assessment) serves() []report.Served {
 
 func (a *assessment) served(item *trace.Item, isThroughCode bool) report.Served {
 	s := report.Served{
-		RiskNode: a.nodes[a.items[item.Ref()]].describe(), ThroughCode: isThroughCode, Fields: []trace.Field{},
+		RiskNode: a.nodes[a.nodeOf(item.Ref())].describe(), ThroughCode: isThroughCode, Fields: []trace.Field{},
 		Top: true,
 	}
 	for link := range a.trace.LinksFrom(item.Ref()) {

@@ -21,8 +21,9 @@ type Snapshot struct {
 	dependants, dependencies adjacency
 	// fileOf holds, for a file or a symbol, the node of the file, and for any other none.
 	// It is small enough to stay in a core's cache.
-	fileOf       []nodeID
-	items        map[trace.Ref]nodeID
+	fileOf []nodeID
+	// items holds the node of each item, by its position in the trace.
+	items        []nodeID
 	repositories []*repository
 	declarations []declaration
 	// unmatched holds the entries of the configuration's risk block that match no node.
@@ -36,6 +37,12 @@ type Snapshot struct {
 	// The latter are the places of the imports that could name anything.
 	notices         []trace.Notice
 	namelessImports []string
+}
+
+// nodeOf takes an item of the trace.
+func (s *Snapshot) nodeOf(item trace.Ref) nodeID {
+	position, _ := s.trace.Position(item)
+	return s.items[position]
 }
 
 // nodeID is a position in Snapshot.nodes, and relationID one in Snapshot.relations.

@@ -26,7 +26,7 @@ var ErrUnseen = errors.New("is not seen as an item, a file, a symbol, a route, a
 func (s *Snapshot) find(t Target) (nodeID, error) {
 	var exact, named, folder []nodeID
 	for _, item := range t.Items {
-		exact = append(exact, s.items[item.Ref()])
+		exact = append(exact, s.nodeOf(item.Ref()))
 	}
 	in, typed := s.repositories[0], t.Typed
 	everywhere := true

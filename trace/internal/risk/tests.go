@@ -69,14 +69,14 @@ func (a *assessment) linkedTests() (tests []test) {
 		seen[ref] = true
 		switch a.trace.Item(ref).Type {
 		case trace.TypeTest:
-			tests = append(tests, test{node: a.items[ref], linked: true})
+			tests = append(tests, test{node: a.nodeOf(ref), linked: true})
 		case trace.TypeComponent:
 			code = append(code, ref)
 		}
 	}
 	collect := func(covered trace.Ref) (others []trace.Ref) {
 		for link, item := range a.trace.LinksTo(covered) {
-			id := a.items[item.Ref()]
+			id := a.nodeOf(item.Ref())
 			switch {
 			case link.Assumption || link.Outdated || item.Withdrawn || seen[item.Ref()]:
 			case item.Type == trace.TypeTest ||

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -14,12 +15,14 @@ import (
 )
 
 // checkout tells what git would store for each path on disk. All that compares the disk with a commit goes through it.
+// It is safe for concurrent use.
 type checkout struct {
 	*Repo
 	state                   indexState
 	hasSymlinks, hasExecBit bool
-	// unfiltered holds the paths that may only seem to differ, because their filter was not run.
+	// unfiltered holds the paths that may only seem to differ, because their filter was not run. noting guards it.
 	unfiltered []string
+	noting     sync.Mutex
 }
 
 // checkout also works with an index that cannot be read, by reading every file. It returns that error.
@@ -90,6 +93,8 @@ func (c *checkout) blobOf(path string, info fs.FileInfo, staged index.Entry, bas
 	}
 	blob := preferring(base, blobs)
 	if conversion.program != "" && blob != base && !base.IsZero() && hasSize(info, staged) {
+		c.noting.Lock()
+		defer c.noting.Unlock()
 		c.unfiltered = append(c.unfiltered, path)
 	}
 	return blob

@@ -97,7 +97,7 @@ func (r *Repo) unfoldSparse(entries []index.Entry) ([]index.Entry, error) {
 // tracked returns the index's entries below the root, with their paths from there.
 func (r *Repo) tracked() ([]index.Entry, error) {
 	state, err := r.index()
-	var entries []index.Entry
+	entries := make([]index.Entry, 0, len(state.entries))
 	for _, e := range state.entries {
 		inside, isBelow := strings.CutPrefix(e.Path, r.prefix)
 		if isBelow {

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"maps"
 	"math"
 	"path"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/tracemark/tracemark/trace/internal/tree/index"
+	"github.com/tracemark/tracemark/trace/parallel"
 )
 
 // Status is how a commit of everything in the working tree would differ from another commit. Its lists are sorted.
@@ -45,28 +45,33 @@ func (r *Repo) compareWorking(base Hash, working *Tree, isPassedOver func(index.
 	if err != nil {
 		return Status{}, err
 	}
-	var status Status
-	var now []entry
 	committed := entriesByPath(old)
-	for _, file := range c.candidates(working) {
-		staged := c.state.find(r.prefix + file)
+	files := c.candidates(working)
+	now := make([]entry, len(files))
+	isEditHidden := make([]bool, len(files))
+	parallel.Each(len(files), func(i int) {
+		staged := c.state.find(r.prefix + files[i])
 		isHeld := isPassedOver(staged)
-		wanted := committed[file].blob
+		wanted := committed[files[i]].blob
 		if isHeld {
 			wanted = staged.Hash
 		}
-		var e entry
-		if !working.isBehindSymlink(file) {
-			e = c.stored(file, wanted)
+		if !working.isBehindSymlink(files[i]) {
+			now[i] = c.stored(files[i], wanted)
 		}
-		if isHeld && (e.blob != staged.Hash || e.mode != staged.Mode) {
+		if isHeld && (now[i].blob != staged.Hash || now[i].mode != staged.Mode) {
+			isEditHidden[i] = true
+			now[i] = entry{files[i], staged.Mode, staged.Hash}
+		}
+	})
+	var status Status
+	for i, file := range files {
+		if isEditHidden[i] {
 			status.PassedOver = append(status.PassedOver, file)
-			e = entry{file, staged.Mode, staged.Hash}
-		}
-		if e.path != "" {
-			now = append(now, e)
 		}
 	}
+	now = slices.DeleteFunc(now, func(e entry) bool { return e.path == "" })
+	slices.Sort(c.unfiltered)
 	status.Deltas = deltasBetween(old, now)
 	status.Unfiltered = slices.DeleteFunc(c.unfiltered, func(file string) bool {
 		return slices.Contains(status.PassedOver, file)
@@ -76,21 +81,27 @@ func (r *Repo) compareWorking(base Hash, working *Tree, isPassedOver func(index.
 
 // candidates returns, sorted, each path that is tracked or could be.
 func (c *checkout) candidates(working *Tree) []string {
-	paths := maps.Clone(working.symlinks)
-	if paths == nil {
-		paths = map[string]bool{}
-	}
 	tracked, _ := c.tracked() // The checkout was made of the same index.
+	paths := make([]string, 0, len(tracked))
 	for _, e := range tracked {
-		paths[e.Path] = true
+		paths = append(paths, e.Path)
+	}
+	addUntracked := func(file string) {
+		if c.state.find(c.prefix+file).Path == "" {
+			paths = append(paths, file)
+		}
+	}
+	for link := range working.symlinks {
+		addUntracked(link)
 	}
 	for _, file := range working.Files {
-		paths[file.Path] = true
+		addUntracked(file.Path)
 	}
 	for _, skip := range working.Skipped {
-		paths[skip.Path] = true
+		addUntracked(skip.Path)
 	}
-	return slices.Sorted(maps.Keys(paths))
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // isBehindSymlink reports whether a symlink has replaced one of a file's folders. To git, the file is then gone.

@@ -69,7 +69,6 @@ func serveCommand(app *kingpin.Application) (string, func(*session) error) {
 			fmt.Fprintf(s.stdout, "http://%s/\n", listener.Addr())
 			server.Workspace = w
 			server.Log = s.warn
-			s.collector.limitGrowth(serverGrowth)
 			return server.Serve(running, listener)
 		})
 	}
@@ -99,6 +98,7 @@ func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
 // run gives a server a context that a signal ends. A second signal ends the program at once.
 func (p *serverPolicy) run(s *session, serve func(context.Context, *workspace.Workspace) error) error {
 	p.options.Cache = s.cache
+	s.collector.limitGrowth(serverGrowth)
 	w, err := workspace.New(s.dir, p.options, s.warn)
 	if err != nil {
 		return err

@@ -9,8 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tracemark/tracemark/trace/project"
 )
@@ -18,8 +20,12 @@ import (
 // ErrUnavailable is for a project that cannot be read as it is now, whatever is asked.
 var ErrUnavailable = errors.New("nothing can be answered now")
 
-// mostWaiting bounds the queue.
-const mostWaiting = 256
+const (
+	// mostWaiting bounds the queue.
+	mostWaiting = 256
+	// quietTime after a reading makes a pause.
+	quietTime = 200 * time.Millisecond
+)
 
 // Workspace is a project's root and the policy that its server was started with. It is safe for concurrent use.
 //
@@ -30,6 +36,8 @@ type Workspace struct {
 	// alone answers about diffs, which stop at this repository's edge. It is the workspace itself unless that goes beyond.
 	alone  *Workspace
 	faults *faults
+	// collection runs the garbage collector in a pause between questions, so that it seldom holds up an answer.
+	collection *time.Timer
 
 	mutex   sync.Mutex
 	waiting []*question
@@ -54,10 +62,11 @@ func New(dir string, options project.Options, log func(message string)) (*Worksp
 	}
 	options.Memory = &project.Memory{}
 	w := &Workspace{root: root, options: options, faults: &faults{log: log, saved: map[string]bool{}}}
+	w.collection = time.AfterFunc(quietTime, runtime.GC)
 	w.alone = w
 	if options.AcrossRepos {
 		options.AcrossRepos = false
-		w.alone = &Workspace{root: root, options: options, faults: w.faults}
+		w.alone = &Workspace{root: root, options: options, faults: w.faults, collection: w.collection}
 	}
 	return w, nil
 }
@@ -78,6 +87,8 @@ func (w *Workspace) ReadUnsaved(unsaved map[string]string, record *project.Recor
 	options := w.options
 	options.Record = record
 	options.Unsaved = unsaved
+	w.collection.Stop()
+	defer w.collection.Reset(quietTime)
 	return w.Contain(func() error {
 		p, err := project.Open(w.root, options)
 		if err != nil {
