@@ -2,43 +2,99 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // BenchmarkSave reports the time that a server takes to answer after one file is saved, over that of a whole check.
+// A document and a source file are saved in turn, and each question has a server of its own.
 func BenchmarkSave(b *testing.B) {
 	program, dir := built(b), writeWorkload(b, 10_000)
-	document := filepath.Join(dir, "docs/req7.md")
-	original, err := os.ReadFile(document)
-	must(b, err)
-	server := startServer(b, program, dir)
 	// Until files are a few seconds old, their times cannot show that they are unchanged.
 	time.Sleep(4 * time.Second)
-	for _, route := range []string{"api/v1/check", "api/v1/impact?id=REQ-00180", "items/REQ-00180.html"} {
-		b.Run(strings.Split(route, "?")[0], func(b *testing.B) {
-			server.get(b, route)
-			var whole, answer time.Duration
-			for b.Loop() {
-				timed(b, &whole, dir, program, "check")
-				wording := fmt.Sprintf("In %d ms the system", whole.Microseconds())
-				must(b, os.WriteFile(document, []byte(strings.ReplaceAll(string(original), "The system", wording)), 0o666))
-				began := time.Now()
-				server.get(b, route)
-				answer += time.Since(began)
-			}
-			b.ReportMetric(float64(answer)/float64(whole), "answer/check")
-			b.ReportMetric(answer.Seconds()*1000/float64(b.N), "answer-ms")
-			b.ReportMetric(server.peakMiB(), "peak-MiB")
+	for _, route := range []string{
+		"items/REQ-00180.html", "api/v1/impact?id=REQ-00180", "api/v1/check", "api/v1/risk?target=REQ-00180",
+	} {
+		b.Run("serve/"+path.Base(strings.Split(route, "?")[0]), func(b *testing.B) {
+			server := startServer(b, program, dir)
+			answerAfterSaves(b, program, dir, func() { server.get(b, route) })
+			b.ReportMetric(peakMiB(server.pid), "peak-MiB")
 		})
 	}
+	for _, call := range []struct{ tool, arguments string }{
+		{"impact", `{"ids": ["REQ-00180"]}`}, {"get_item", `{"id": "REQ-00180"}`}, {"check", `{}`},
+		{"risk", `{"target": "REQ-00180"}`}, {"analyze_current_change", `{}`}, {"impact_map", `{}`},
+	} {
+		b.Run("mcp/"+call.tool, func(b *testing.B) {
+			session, pid := startAssistant(b, program, dir)
+			answerAfterSaves(b, program, dir, func() {
+				sent := &mcp.CallToolParams{Name: call.tool, Arguments: json.RawMessage(call.arguments)}
+				if result, err := session.CallTool(b.Context(), sent); err != nil || result.IsError {
+					b.Fatalf("%s: %v, %v", call.tool, result, err)
+				}
+			})
+			b.ReportMetric(peakMiB(pid), "peak-MiB")
+		})
+	}
+}
+
+func answerAfterSaves(b *testing.B, program, dir string, ask func()) {
+	b.Helper()
+	saves := []func(){
+		saverOf(b, filepath.Join(dir, "docs/req7.md"), "The system", "In %d ms the system"),
+		saverOf(b, filepath.Join(dir, "src/p1/m89.py"), "65521", "%d"),
+	}
+	ask()
+	var whole, answer time.Duration
+	for i := 0; b.Loop(); i++ {
+		// The server collects its garbage in a pause, which must not slow the check.
+		time.Sleep(time.Second)
+		timed(b, &whole, dir, program, "check")
+		saves[i%len(saves)]()
+		began := time.Now()
+		ask()
+		answer += time.Since(began)
+	}
+	b.ReportMetric(float64(answer)/float64(whole), "answer/check")
+	b.ReportMetric(answer.Seconds()*1000/float64(b.N), "answer-ms")
+}
+
+// saverOf returns a function that saves a file with a new number in some of its words.
+func saverOf(b *testing.B, file, words, numbered string) func() {
+	b.Helper()
+	original, err := os.ReadFile(file)
+	must(b, err)
+	if !strings.Contains(string(original), words) {
+		b.Fatalf("%s does not have %q", file, words)
+	}
+	b.Cleanup(func() { must(b, os.WriteFile(file, original, 0o666)) })
+	number := 0
+	return func() {
+		number++
+		text := strings.ReplaceAll(string(original), words, fmt.Sprintf(numbered, number))
+		must(b, os.WriteFile(file, []byte(text), 0o666))
+	}
+}
+
+func startAssistant(b *testing.B, program, dir string) (_ *mcp.ClientSession, pid int) {
+	b.Helper()
+	cmd := exec.Command(program, "-C", dir, "mcp")
+	client := mcp.NewClient(&mcp.Implementation{Name: "benchmark"}, nil)
+	session, err := client.Connect(b.Context(), &mcp.CommandTransport{Command: cmd}, nil)
+	must(b, err)
+	b.Cleanup(func() { must(b, session.Close()) })
+	return session, cmd.Process.Pid
 }
 
 // runningServer is the real program, serving a folder.
@@ -76,8 +132,8 @@ func (s runningServer) get(b *testing.B, route string) {
 }
 
 // peakMiB is 0 where the system is not Linux.
-func (s runningServer) peakMiB() float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
+func peakMiB(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	var kib float64
 	_, _ = fmt.Sscan(peak, &kib)

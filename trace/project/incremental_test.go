@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -32,12 +33,18 @@ func TestEveryIncrementalAnswerIsThatOfAFreshRun(t *testing.T) {
 	for _, root := range roots {
 		t.Run(filepath.Base(root), func(t *testing.T) {
 			t.Parallel()
-			editAndCompare(t, root, 40)
+			editAndCompare(newEditor(t, root), 40)
+		})
+		t.Run(filepath.Base(root)+" without its configuration", func(t *testing.T) {
+			t.Parallel()
+			e := newEditor(t, root)
+			e.must(os.Remove(e.path(".tracemark.yaml")))
+			editAndCompare(e, 20)
 		})
 	}
 	t.Run("rules", func(t *testing.T) {
 		t.Parallel()
-		editAndCompare(t, newRepo(t, withEveryKindOfRule()).dir, 300)
+		editAndCompare(newEditor(t, newRepo(t, withEveryKindOfRule()).dir), 300)
 	})
 }
 
@@ -77,9 +84,9 @@ rules:
 	return all
 }
 
-func editAndCompare(t *testing.T, root string, steps int) {
+func editAndCompare(e *editor, steps int) {
+	t := e.t
 	t.Helper()
-	e := newEditor(t, root)
 	cache := t.TempDir()
 	for step := range steps * max(*mutationDepth, 1) {
 		what := e.edit()
@@ -181,6 +188,34 @@ func answersOf(p *project.Project) (a answers) {
 	exported, _ := json.Marshal(graph)
 	a.links = string(matrix) + string(exported)
 	return a
+}
+
+// Verifies: REQ-SERVERS
+func TestMemoryInfersFromTheSavedFileAlone(t *testing.T) {
+	t.Parallel()
+	const documents = 50
+	content := files{"tests/fixtures/a.py": "# Verifies: REQ-1\ndef test_a(): pass\n"}
+	for i := range documents {
+		content[fmt.Sprintf("docs/r%d.md", i)] = fmt.Sprintf("## REQ-%d Stop\n\nIt shall stop.\n", i)
+	}
+	r := newRepo(t, content)
+	long := time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	for name := range content {
+		r.must(os.Chtimes(r.path(name), long, long))
+	}
+	remembering := project.Options{Memory: &project.Memory{}, FilesRead: new(atomic.Int64)}
+	r.open(remembering)
+	remembering.FilesRead.Store(0)
+	r.write(files{"docs/r0.md": content["docs/r0.md"] + "\n## REQ-77 Start\n\nIt shall start.\n"})
+	_, err := r.open(remembering).Item("REQ-77")
+	if read := remembering.FilesRead.Load(); err != nil || read > documents/5 {
+		t.Errorf("%d files were read: %v", read, err)
+	}
+	// This makes code of what was taken for fixtures, though that has not changed.
+	r.write(files{"tests/fixtures/__init__.py": "\n"})
+	if !reflect.DeepEqual(answersOf(r.open(remembering)), answersOf(r.open(project.Options{}))) {
+		t.Error("a fresh run answers otherwise")
+	}
 }
 
 func TestMemorySeesAnEncodingThatGitIsToldOf(t *testing.T) {

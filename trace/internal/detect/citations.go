@@ -67,7 +67,7 @@ func mayHoldID(line string) bool {
 const lineSigns = " \t/*#;%\"'<!_`-"
 
 // readCitations reads text by the line and knows no language, which is enough to count spellings.
-func (s *survey) readCitations(f *surveyed, text string) {
+func (s *surveyor) readCitations(f *surveyed, text string) {
 	const longestLine, longestLabel = 1000, 40
 	f.labels = map[string]int{}
 	// heading is the label on a line of its own, above the lines of its list.
@@ -137,7 +137,7 @@ func relationIn(line string, isOpen bool) (isRelation, staysOpen bool) {
 	return isRelation, isRelation && !strings.ContainsAny(line, ")}")
 }
 
-func (s *survey) citationIn(line, heading string) (c citation) {
+func (s *surveyor) citationIn(line, heading string) (c citation) {
 	line = qualifier().ReplaceAllString(ident.Clean(line), "$1")
 	for at, id := range s.ids.All(line) {
 		switch glued := gluedWord().FindString(id); {
@@ -165,7 +165,7 @@ func (s *survey) citationIn(line, heading string) (c citation) {
 }
 
 // spellingBefore remembers the spellings that it finds, since a project writes the same few everywhere.
-func (s *survey) spellingBefore(text string) string {
+func (s *surveyor) spellingBefore(text string) string {
 	if known, isKnown := s.spellings.Load(text); isKnown {
 		return known.(string)
 	}

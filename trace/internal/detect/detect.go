@@ -46,10 +46,11 @@ type plan struct {
 //
 // Implements: DSN-DETECT
 func Infer(t *tree.Tree, withBaseline bool) (*Proposal, error) {
-	s, err := newSurvey(t)
-	if err != nil {
-		return nil, err
-	}
+	return propose(surveyFiles(t, func(string) *surveyed { return nil }), withBaseline)
+}
+
+func propose(files []*surveyed, withBaseline bool) (_ *Proposal, err error) {
+	s := newSurvey(files)
 	p := &plan{withBaseline: withBaseline, requestFolder: s.requestFolder}
 	p.chooseTypes(s)
 	p.chooseExcludes(s)

@@ -112,12 +112,17 @@ func dropBorrowedFields(families []*family) {
 	}
 	for _, f := range families {
 		for _, d := range f.members {
-			d.Item.Fields = slices.DeleteFunc(d.Item.Fields, func(field trace.Field) bool {
+			isBorrowed := func(field trace.Field) bool {
 				return slices.ContainsFunc(taken[d.Item.Path], func(inner *trace.Item) bool {
 					return inner.FirstLine > d.Item.Line && inner.FirstLine <= field.Line &&
 						field.Line <= inner.LastLine
 				})
-			})
+			}
+			if slices.ContainsFunc(d.Item.Fields, isBorrowed) {
+				// A later survey may use the original again.
+				d.Declaration = new(*d.Declaration)
+				d.Item.Fields = slices.DeleteFunc(slices.Clone(d.Item.Fields), isBorrowed)
+			}
 		}
 	}
 }

@@ -4,52 +4,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
-	"unicode/utf8"
 
-	"github.com/tracemark/tracemark/trace/internal/config"
 	"github.com/tracemark/tracemark/trace/internal/ident"
-	"github.com/tracemark/tracemark/trace/internal/lang"
-	"github.com/tracemark/tracemark/trace/internal/lazy"
-	"github.com/tracemark/tracemark/trace/internal/read"
-	"github.com/tracemark/tracemark/trace/internal/read/convert"
 	"github.com/tracemark/tracemark/trace/internal/read/doorstop"
 	"github.com/tracemark/tracemark/trace/internal/read/extract"
-	"github.com/tracemark/tracemark/trace/internal/read/marker"
-	"github.com/tracemark/tracemark/trace/internal/tree"
-	"github.com/tracemark/tracemark/trace/parallel"
 )
-
-// surveyConfig reads anything that has the shape of an ID: REQ-SVC-01, R12, 1553-010 or REQ-LOGIN.
-const surveyConfig = `
-version: 1
-types:
-  any:
-    id: '` + anyID + `'
-  revisioned:
-    id: '[a-zA-Z]+` + revisionedTail + `'
-  kiro:
-    style: kiro
-    files: "**/requirements.md"
-  tracey:
-    style: tracey
-    files: "**/*.md"
-  openspec:
-    style: openspec
-    files: "**/openspec/specs/*/spec.md"
-`
-
-// anyID is a number with letters joined to it, capitals and a number, two numbers, or capitals and
-// numbers that hyphens join.
-const anyID = `\pL[\pL\d]*([-_]([\pL\d]+|\d+\.\d+))*[-_.](\p{Lu}{0,4}|\p{Ll})` + anyNumber + `|\p{Lu}{1,6}` +
-	anyNumber +
-	`|\d+\p{Lu}*-\d{2,4}|\p{Lu}{2,}(-\p{Lu}+)+|\p{Lu}{2,}(-[\p{Lu}\d]+)*-\d+(-\p{Lu}{2,})+`
-
-// anyNumber matches 7, 4.2a and 5d2h.
-const anyNumber = `\d+(\.\d+)*([a-z]\d+)*[a-z]?`
-
-// revisionedTail is an OpenFastTrace ID after its artifact type.
-const revisionedTail = `~\pL[\pL\d_.-]*~\d+`
 
 // survey is what a first, open-minded reading of a tree finds.
 type survey struct {
@@ -59,8 +18,6 @@ type survey struct {
 	others        []*surveyed
 	noise         []*surveyed
 	requestFolder string
-	// spellings holds, for the text before an ID, the spelling that it ends in.
-	spellings sync.Map
 }
 
 // surveyed is one file.
@@ -78,6 +35,8 @@ type surveyed struct {
 	// doorstop is set on the file that makes a Doorstop document of its folder.
 	doorstop *doorstop.Settings
 	exclusion
+	// byPath is the exclusion that it had before its text was read.
+	byPath exclusion
 }
 
 // declaration is one that a file holds, with what inference asks of it again and again.
@@ -106,91 +65,14 @@ func (f *surveyed) demands() bool {
 	})
 }
 
-func newSurvey(t *tree.Tree) (*survey, error) {
-	c, err := config.Parse("survey", surveyConfig)
-	if err != nil {
-		return nil, err
+// newSurvey works on copies of the files, which a later survey may use again.
+func newSurvey(found []*surveyed) *survey {
+	files := make([]*surveyed, len(found))
+	for i, f := range found {
+		files[i] = new(*f)
+		files[i].declarations = slices.Clone(f.declarations)
 	}
-	c.IsSurvey = true
-	vocabulary := marker.NewVocabulary(c)
-	documents := read.NewDocuments(c, vocabulary)
-	s := &survey{ids: vocabulary.IDs()}
-	files := make([]*surveyed, len(t.Files))
-	parallel.Each(len(files), func(i int) {
-		f := &surveyed{path: t.Files[i].Path, isSource: lang.IsSource(t.Files[i].Path)}
-		f.exclusion = noiseOf(f.path)
-		// A package named fixtures holds code that tests import, not their data.
-		if _, isPackage := t.Find(strings.TrimSuffix(f.glob, "**") + "__init__.py"); isPackage && f.reason == fixtures {
-			f.exclusion = exclusion{}
-		}
-		if f.reason != "" && f.isSource {
-			files[i] = f
-			return
-		}
-		// What cannot be read here is reported by the scan.
-		text, err := t.ReadText(t.Files[i])
-		isText := f.isSource || read.MayBeDocument(f.path) || !strings.Contains(text, "\x00")
-		if err == nil && f.path != config.FileName && isText {
-			s.read(f, text, documents)
-			files[i] = f
-		}
-	})
-	s.sortOut(slices.DeleteFunc(files, func(f *surveyed) bool { return f == nil }))
-	return s, nil
-}
-
-func (s *survey) read(f *surveyed, text string, documents *read.Documents) {
-	if read.MayBeDocument(f.path) {
-		f.readDeclarations(text, documents)
-	}
-	// A file this large that is not code is data or a drawing, and full of what looks like IDs.
-	const largestOther = 128 << 10
-	if tree.IsPacked(f.path) || (!f.isSource && !f.isDocument && len(text) > largestOther) {
-		return
-	}
-	if !utf8.ValidString(text) {
-		text = strings.ToValidUTF8(text, "")
-	}
-	s.readCitations(f, text)
-	if !f.isDocument {
-		return
-	}
-	f.listsImpacts = config.RequestID(path.Base(f.path)) != "" && requestFields().MatchString(text)
-	if f.reason == "" && saysGenerated(text) {
-		f.exclusion = exclusion{literal(f.path), generated}
-	}
-}
-
-// readDeclarations passes over a document that is broken or past a limit, which the scan reports.
-func (f *surveyed) readDeclarations(text string, documents *read.Documents) {
-	f.isDocument = config.IsMarkdown(f.path)
-	if path.Base(f.path) == doorstop.SettingsFile {
-		if settings, err := doorstop.ParseSettings(text); err == nil {
-			f.doorstop = &settings
-		}
-	}
-	if convert.IsYAML(f.path) && doorstop.Recognise(f.path, text) == "" {
-		return
-	}
-	file, err := documents.Extract(f.path, text)
-	if err != nil {
-		return
-	}
-	declares := func(d extract.Declaration) bool { return d.Form != extract.Code && !d.CitesOnly && d.Item.Title != "" }
-	isMarked := func(d extract.Declaration) bool { return d.IsMarked }
-	if f.isDocument || slices.ContainsFunc(file.Declarations, declares) ||
-		slices.ContainsFunc(file.Declarations, isMarked) {
-		f.isDocument = true
-		f.declarations = declarationsOf(file)
-	}
-	if file.IsOwnExport && f.reason == "" {
-		f.exclusion = exclusion{literal(f.path), exported}
-	}
-}
-
-var requestFields = lazy.Regexp(`(?im)^\W*impacts\W*:`)
-
-func (s *survey) sortOut(files []*surveyed) {
+	s := &survey{ids: openMind().ids}
 	rescueCited(files)
 	hasOwnItems := slices.ContainsFunc(files, func(f *surveyed) bool { return f.reason == "" && f.demands() })
 	for _, f := range files {
@@ -205,6 +87,7 @@ func (s *survey) sortOut(files []*surveyed) {
 			s.documents = append(s.documents, f)
 		}
 	}
+	return s
 }
 
 // rescueCited keeps the documents that look like noise, if they alone declare items that code or a marked item cites.

@@ -2,62 +2,78 @@ package product
 
 import (
 	"maps"
-	"sync/atomic"
+	"sync"
 
+	"github.com/tracemark/tracemark/trace/internal/detect"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/repo"
 	"github.com/tracemark/tracemark/trace/internal/tree"
 )
 
-// Memory is what the last opening made of a repository's files. It never changes an answer.
-// The zero value is empty, and a nil Memory keeps nothing.
-type Memory struct{ last atomic.Pointer[opening] }
+// Memory is what the last opening made of a repository's files. It never changes an answer. The zero value is empty.
+type Memory struct {
+	// mutex has one opening wait for another, whose work it can then use.
+	mutex sync.Mutex
+	last  *opening
+}
 
 type opening struct {
 	root    string
 	marks   *tree.Marks
 	unsaved map[string]string
-	scanned *read.Result
-	kept    repo.Kept
 	// isRewritten is set if git's attributes bear on the text of a file, so that its stamp does not say all.
 	isRewritten bool
+
+	// inference is nil where there is a configuration.
+	inference *detect.Inference
+	scanned   *read.Result
+	kept      repo.Kept
 }
 
-// scan opens only the files that have changed.
-func (m *Memory) scan(folder repo.Folder, version repo.Version) (*repo.Scan, error) {
-	options := read.Options{Reusable: true}
-	last := m.last.Load()
+// open reads only the files that have changed.
+func (m *Memory) open(dir string, folder repo.Folder, files *tree.Tree, options Options) (*Product, error) {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	last := m.last
 	if last == nil || last.root != folder.Root {
-		scan, err := folder.Scan(version, options)
-		scan.Kept = repo.NewKept()
-		return scan, err
+		last = &opening{kept: repo.NewKept()}
 	}
-	options.Earlier = last.scanned
-	if !last.isRewritten && !version.Files.MayBeRewritten() {
-		options.Unchanged = func(path string) bool { return last.isAsIn(folder, version.Files, path) }
+	now := &opening{
+		root: folder.Root, marks: files.Marks, unsaved: maps.Clone(folder.Disk.Unsaved),
+		isRewritten: files.MayBeRewritten(),
 	}
-	scan, err := folder.Scan(version, options)
+	unchanged := func(path string) bool { return now.hasAsIn(last, path) }
+	version, inference, err := folder.Working(files, last.inference, unchanged)
+	if err != nil {
+		return nil, err
+	}
+	scan, err := folder.Scan(version, read.Options{Reusable: true, Earlier: last.scanned, Unchanged: unchanged})
+	if err != nil {
+		return nil, err
+	}
 	scan.Kept = last.kept
-	return scan, err
+	p, err := New(dir, scan, options)
+	if err != nil {
+		return nil, err
+	}
+	now.inference = inference
+	now.scanned = scan.Scanned
+	now.kept = p.Own.Keep()
+	m.last = now
+	return p, nil
 }
 
-// isAsIn reports whether a file is surely the same in a later working tree.
-func (o *opening) isAsIn(folder repo.Folder, later *tree.Tree, path string) bool {
-	if len(folder.Disk.Unsaved)+len(o.unsaved) > 0 {
-		text, isUnsaved := folder.Disk.Unsaved[folder.OnDisk(path)]
-		lastText, wasUnsaved := o.unsaved[folder.OnDisk(path)]
+// hasAsIn reports whether a file is surely the same as in an earlier opening.
+func (o *opening) hasAsIn(earlier *opening, path string) bool {
+	if earlier.marks == nil || earlier.isRewritten || o.isRewritten {
+		return false
+	}
+	if len(o.unsaved)+len(earlier.unsaved) > 0 {
+		text, isUnsaved := o.unsaved[tree.Join(o.root, path)]
+		earlierText, wasUnsaved := earlier.unsaved[tree.Join(o.root, path)]
 		if isUnsaved || wasUnsaved {
-			return isUnsaved == wasUnsaved && text == lastText
+			return isUnsaved == wasUnsaved && text == earlierText
 		}
 	}
-	return later.Marks.IsAsIn(o.marks, path)
-}
-
-func (m *Memory) keep(own *repo.Repo) {
-	if m != nil {
-		m.last.Store(&opening{
-			root: own.Root, marks: own.Files.Marks, unsaved: maps.Clone(own.Disk.Unsaved), scanned: own.Scanned,
-			kept: own.Keep(), isRewritten: own.Files.MayBeRewritten(),
-		})
-	}
+	return o.marks.IsAsIn(earlier.marks, path)
 }

@@ -94,7 +94,14 @@ func open(disk *tree.Disk, dir string, options Options) (*Product, error) {
 		return nil, err
 	}
 	folder.Cache = repo.CacheFor(folder.Root, options.Cache)
-	version, err := folder.Working()
+	files, err := disk.Working(folder.Root, folder.Git)
+	if err != nil {
+		return nil, err
+	}
+	if options.Memory != nil {
+		return options.Memory.open(dir, folder, files, options)
+	}
+	version, _, err := folder.Working(files, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -102,18 +109,11 @@ func open(disk *tree.Disk, dir string, options Options) (*Product, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := New(dir, scan, options)
-	if err == nil {
-		options.Memory.keep(p.Own)
-	}
-	return p, err
+	return New(dir, scan, options)
 }
 
 func (o Options) scan(folder repo.Folder, version repo.Version) (*repo.Scan, error) {
-	switch {
-	case o.Memory != nil:
-		return o.Memory.scan(folder, version)
-	case o.CachesScan:
+	if o.CachesScan {
 		return folder.ScanCached(version)
 	}
 	return folder.Scan(version, read.Options{})

@@ -87,7 +87,11 @@ func (f Folder) ConfigAt(commit tree.Hash, revision string) (*config.Config, err
 // Infer works out a configuration. Where baselines could not be judged it leaves
 // them in a comment, since check would then refuse to run.
 func (f Folder) Infer(files *tree.Tree) (*detect.Proposal, error) {
-	return detect.Infer(files, f.Git != nil && f.Git.Unsupported() == nil && !f.Git.Shallow())
+	return detect.Infer(files, f.canJudgeBaselines())
+}
+
+func (f Folder) canJudgeBaselines() bool {
+	return f.Git != nil && f.Git.Unsupported() == nil && !f.Git.Shallow()
 }
 
 // Wanted looks up a ref or, given "", what is checked out.

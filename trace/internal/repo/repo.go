@@ -16,6 +16,7 @@ import (
 	"github.com/tracemark/tracemark/trace/internal/cache"
 	"github.com/tracemark/tracemark/trace/internal/codegraph"
 	"github.com/tracemark/tracemark/trace/internal/config"
+	"github.com/tracemark/tracemark/trace/internal/detect"
 	"github.com/tracemark/tracemark/trace/internal/read"
 	"github.com/tracemark/tracemark/trace/internal/resolve"
 	"github.com/tracemark/tracemark/trace/internal/rules"
@@ -34,21 +35,19 @@ type Version struct {
 	Inferred bool
 }
 
-// Working lists the working tree, and reads its configuration or else infers one.
-func (f Folder) Working() (Version, error) {
-	files, err := f.Disk.Working(f.Root, f.Git)
-	if err != nil {
-		return Version{}, err
-	}
+// Working returns the working tree under its configuration, or else under one that is inferred.
+// The inference is nil unless there was one. An earlier one, which may be nil too, saves reading the unchanged files.
+func (f Folder) Working(files *tree.Tree, earlier *detect.Inference, unchanged func(path string) bool,
+) (Version, *detect.Inference, error) {
 	c, err := f.ReadConfig(config.FileName)
 	if !errors.Is(err, ErrNoConfig) {
-		return Version{Files: files, Config: c}, err
+		return Version{Files: files, Config: c}, nil, err
 	}
-	proposal, err := f.Infer(files)
+	inference, err := earlier.Update(files, f.canJudgeBaselines(), unchanged)
 	if err != nil {
-		return Version{}, err
+		return Version{}, nil, err
 	}
-	return Version{Files: files, Config: proposal.Config, Inferred: true}, nil
+	return Version{Files: files, Config: inference.Config, Inferred: true}, inference, nil
 }
 
 // Scan is what the files of a version hold, each on its own.
