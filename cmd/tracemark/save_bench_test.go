@@ -21,6 +21,7 @@ import (
 // A document and a source file are saved in turn, and each question has a server of its own.
 func BenchmarkSave(b *testing.B) {
 	program, dir := built(b), writeWorkload(b, 10_000)
+	b.Setenv("XDG_CACHE_HOME", b.TempDir())
 	// Until files are a few seconds old, their times cannot show that they are unchanged.
 	time.Sleep(4 * time.Second)
 	for _, route := range []string{
@@ -28,7 +29,7 @@ func BenchmarkSave(b *testing.B) {
 	} {
 		b.Run("serve/"+path.Base(strings.Split(route, "?")[0]), func(b *testing.B) {
 			server := startServer(b, program, dir)
-			answerAfterSaves(b, program, dir, func() { server.get(b, route) })
+			answerAfterSaves(b, program, dir, rewordings(b, dir), func() { server.get(b, route) })
 			b.ReportMetric(peakMiB(server.pid), "peak-MiB")
 		})
 	}
@@ -37,30 +38,57 @@ func BenchmarkSave(b *testing.B) {
 		{"risk", `{"target": "REQ-00180"}`}, {"analyze_current_change", `{}`}, {"impact_map", `{}`},
 	} {
 		b.Run("mcp/"+call.tool, func(b *testing.B) {
-			session, pid := startAssistant(b, program, dir)
-			answerAfterSaves(b, program, dir, func() {
-				sent := &mcp.CallToolParams{Name: call.tool, Arguments: json.RawMessage(call.arguments)}
-				if result, err := session.CallTool(b.Context(), sent); err != nil || result.IsError {
-					b.Fatalf("%s: %v, %v", call.tool, result, err)
-				}
-			})
-			b.ReportMetric(peakMiB(pid), "peak-MiB")
+			callAfterSaves(b, program, dir, rewordings(b, dir), call.tool, call.arguments)
 		})
 	}
+	b.Run("mcp/check_of_new_items", func(b *testing.B) {
+		callAfterSaves(b, program, dir, additions(b, dir), "check", `{}`)
+	})
+	must(b, git(dir, "tag v1"))
+	b.Run("mcp/check_with_baseline", func(b *testing.B) {
+		callAfterSaves(b, program, dir, rewordings(b, dir), "check", `{}`)
+	})
 }
 
-func answerAfterSaves(b *testing.B, program, dir string, ask func()) {
+// rewordings returns saves that keep the items as they are.
+func rewordings(b *testing.B, dir string) []func() {
 	b.Helper()
-	saves := []func(){
+	return []func(){
 		saverOf(b, filepath.Join(dir, "docs/req7.md"), "The system", "In %d ms the system"),
 		saverOf(b, filepath.Join(dir, "src/p1/m89.py"), "65521", "%d"),
 	}
+}
+
+// additions returns saves that each bring a new item.
+func additions(b *testing.B, dir string) []func() {
+	b.Helper()
+	return []func(){
+		saverOf(b, filepath.Join(dir, "docs/req7.md"), "## REQ-00180", "## REQ-2000%d New\n\n## REQ-00180"),
+		saverOf(b, filepath.Join(dir, "tests/p1/test_m89.py"), "def test_89_0", "def test_new_%d"),
+	}
+}
+
+func callAfterSaves(b *testing.B, program, dir string, saves []func(), tool, arguments string) {
+	b.Helper()
+	session, pid := startAssistant(b, program, dir)
+	answerAfterSaves(b, program, dir, saves, func() {
+		sent := &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}
+		result, err := session.CallTool(b.Context(), sent)
+		if err != nil || result.IsError {
+			b.Fatalf("%s: %v, %v", tool, result, err)
+		}
+	})
+	b.ReportMetric(peakMiB(pid), "peak-MiB")
+}
+
+func answerAfterSaves(b *testing.B, program, dir string, saves []func(), ask func()) {
+	b.Helper()
 	ask()
 	var whole, answer time.Duration
 	for i := 0; b.Loop(); i++ {
 		// The server collects its garbage in a pause, which must not slow the check.
 		time.Sleep(time.Second)
-		timed(b, &whole, dir, program, "check")
+		whole += timeOfCheck(b, program, dir)
 		saves[i%len(saves)]()
 		began := time.Now()
 		ask()
@@ -68,6 +96,17 @@ func answerAfterSaves(b *testing.B, program, dir string, ask func()) {
 	}
 	b.ReportMetric(float64(answer)/float64(whole), "answer/check")
 	b.ReportMetric(answer.Seconds()*1000/float64(b.N), "answer-ms")
+}
+
+// timeOfCheck lets the check fail, as it does once a frozen item is edited.
+func timeOfCheck(b *testing.B, program, dir string) time.Duration {
+	b.Helper()
+	cmd := exec.Command(program, "-C", dir, "check")
+	began := time.Now()
+	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
+		b.Fatal(err)
+	}
+	return time.Since(began)
 }
 
 // saverOf returns a function that saves a file with a new number in some of its words.

@@ -121,7 +121,7 @@ func (s *Shelf[T]) put(name string, inputs key, value T) {
 	}
 }
 
-// IsWorthStoring reports whether so many of some values are new that storing all costs less than working those out again.
+// IsWorthStoring reports whether so many values are new that storing all costs less than working those out again.
 func IsWorthStoring(fresh, all int) bool {
 	const share = 20
 	return fresh*share > all

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -64,6 +65,24 @@ func TestAValueThatIsNotAskedForStaysWhileItsNameIsInUse(t *testing.T) {
 	run("deleted", "new")
 	if missed := run("", "kept", "deleted", "new"); !slices.Equal(missed, []string{"deleted"}) {
 		t.Errorf("the misses are %v", missed)
+	}
+}
+
+func TestAShelfThatStaysOpenIsWrittenAgainOnceMuchIsNew(t *testing.T) {
+	f := Folder{Path: t.TempDir(), Tool: "1"}
+	s := Open[int](f, "a")
+	var stored []int
+	next := 0
+	for _, count := range []int{100, 1, 10} {
+		for range count {
+			next++
+			s.Put(fmt.Sprint(next), next)
+		}
+		s.Save(func(string) bool { return true })
+		stored = append(stored, len(Open[int](f, "a").entries))
+	}
+	if want := []int{100, 100, 111}; !slices.Equal(stored, want) {
+		t.Errorf("the file held %v values, want %v", stored, want)
 	}
 }
 

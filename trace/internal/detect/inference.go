@@ -20,7 +20,7 @@ type Inference struct {
 // An earlier inference may be nil, and unchanged is then not called.
 //
 // Implements: DSN-DETECT
-func (earlier *Inference) Update(t *tree.Tree, withBaseline bool, unchanged func(path string) bool) (*Inference, error) {
+func (earlier *Inference) Update(t *tree.Tree, withBaseline bool, unchanged func(string) bool) (*Inference, error) {
 	files := surveyFiles(t, func(path string) *surveyed {
 		if earlier == nil || !unchanged(path) {
 			return nil

@@ -30,5 +30,9 @@ func (k Kept) memosFor(g *trace.Graph) Memos {
 	if k.resolved != nil && g.IsPatchOf(k.resolved.Graph) {
 		return k.memos
 	}
-	return Memos{Gaps: &trace.Memo[trace.Finding]{}, Fields: &trace.Memo[trace.Finding]{}, Typed: &trace.Memo[*trace.Item]{}}
+	return Memos{
+		Gaps:   &trace.Memo[trace.Finding]{},
+		Fields: &trace.Memo[trace.Finding]{},
+		Typed:  &trace.Memo[*trace.Item]{},
+	}
 }

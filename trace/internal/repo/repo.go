@@ -147,10 +147,8 @@ func (s *Scan) link(c context) *Repo {
 		catalogs[i] = source.Source
 	}
 	resolved := c.resolved.Update(s.Config, s.Scanned.Files, catalogs)
-	for _, item := range resolved.Graph.Items() {
-		if item.IsLocal() && item.HasFigures() {
-			item.Files = s.Files
-		}
+	for _, item := range resolved.WithFigures {
+		item.Files = s.Files
 	}
 	for i, count := range resolved.Unverified {
 		sources[i].Unverified = count > 0

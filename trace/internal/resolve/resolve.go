@@ -38,6 +38,8 @@ type Result struct {
 	Needs map[string][]string
 	// Unverified counts, for each source by position, the IDs cited from it that could not be verified.
 	Unverified []int
+	// WithFigures holds the own items that show figures. No other result has them, since each version has its own files.
+	WithFigures []*trace.Item
 	// Targets lets the files of a nearby version be resolved without the rest.
 	Targets *Targets
 
@@ -57,8 +59,18 @@ func Build(c *config.Config, files []*extract.File, sources []Source) *Result {
 	parallel.Do(func() { slices.SortFunc(own, compareByID) }, l.linkOwners)
 	r := l.finish(files)
 	r.workings.neighbours = sync.OnceValue(func() map[string][]int { return findNeighbours(files) })
+	r.WithFigures = withFigures(own)
 	r.Graph = trace.NewGraph(append(own, r.workings.foreign...), l.links)
 	return r
+}
+
+func withFigures(items []*trace.Item) (found []*trace.Item) {
+	for _, item := range items {
+		if item.HasFigures() {
+			found = append(found, item)
+		}
+	}
+	return found
 }
 
 // finish does all that depends on the links of every file. The result has no graph yet.

@@ -62,7 +62,7 @@ func (r *Result) patched(c *config.Config, files []*extract.File, sources []Sour
 	for _, file := range before {
 		redone[file.Path] = true
 	}
-	items := append(w.withFigures(redone), now.catalog.all...)
+	items := append(r.copiesWithFigures(redone), now.catalog.all...)
 	l := newLinker(c, w.declared.with(now, items, redone), sources)
 	l.linkOwners()
 	added := l.links
@@ -71,6 +71,7 @@ func (r *Result) patched(c *config.Config, files []*extract.File, sources []Sour
 	if updated.workings.hasPlaceholders {
 		return nil
 	}
+	updated.WithFigures = withFigures(items)
 	updated.workings.neighbours = w.neighbours
 	gone := slices.DeleteFunc(slices.Clone(w.linked.links), func(link *trace.Link) bool { return !redone[link.Path] })
 	updated.Graph = r.Graph.With(append(items, updated.workings.foreign...),
@@ -187,10 +188,10 @@ func (w *workings) looksAlike(old, now *declarations) bool {
 // redoneFiles holds the paths of the files that are resolved again.
 type redoneFiles map[string]bool
 
-// withFigures copies the items of other files that show figures, since each version has its own files for those.
-func (w *workings) withFigures(redone redoneFiles) (copies []*trace.Item) {
-	for _, item := range w.declared.catalog.documents {
-		if item.HasFigures() && !redone[item.Path] {
+// copiesWithFigures copies the items of other files that show figures.
+func (r *Result) copiesWithFigures(redone redoneFiles) (copies []*trace.Item) {
+	for _, item := range r.WithFigures {
+		if !redone[item.Path] {
 			copies = append(copies, new(*item))
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -63,6 +65,29 @@ func TestAnAnswerAfterASaveIsThatOfAFreshRun(t *testing.T) {
 }
 
 // Verifies: REQ-SERVERS
+func TestAnOpeningDoesNotDependOnThoseBeforeOrBesideIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	dir, files := t.TempDir(), sourcetest.Random(random)
+	server := product.Options{Memory: &product.Memory{}, Cache: t.TempDir()}
+	for range 3 {
+		files = sourcetest.Edited(random, files)
+		sourcetest.Write(t, dir, files)
+		fresh := focusedOn(t, dir, product.Options{})
+		var askers sync.WaitGroup
+		for _, target := range []string{"REQ-1", "f2", "app/m2.py", "ui/m3.ts"} {
+			kept := focusedOn(t, dir, server)
+			askers.Go(func() {
+				got, want := wholeAnswerOf(kept, target, report.Both), wholeAnswerOf(fresh, target, report.Both)
+				if got != want || !reflect.DeepEqual(kept.product.Findings(), fresh.product.Findings()) {
+					t.Errorf("%s gives\n%s\nwant\n%s", target, got, want)
+				}
+			})
+		}
+		askers.Wait()
+	}
+}
+
+// Verifies: REQ-SERVERS
 func TestAServerSeesWhatASaveMakesOfTheFilesOutsideAFocus(t *testing.T) {
 	const alias = `{"compilerOptions": {"paths": {"@pay": ["./%s.js"]}}}`
 	dir := t.TempDir()
@@ -71,7 +96,8 @@ func TestAServerSeesWhatASaveMakesOfTheFilesOutsideAFocus(t *testing.T) {
 		"tsconfig.json": fmt.Sprintf(alias, "other"), "late.js": "let a\n", "broken.js": "other(\n",
 		"reader.js": "import './data.json'\n", "loader.js": "let a\n",
 		"pay.h": "\n", "table.inc": "\n", "table.c": "#include \"table.inc\"\n",
-		"hub.py": "x = 1\n", "a.py": "import hub\n", "b.py": "import hub\n", "c.py": "import hub\n", "d.py": "import hub\n",
+		"hub.py": "x = 1\n",
+		"a.py":   "import hub\n", "b.py": "import hub\n", "c.py": "import hub\n", "d.py": "import hub\n",
 	})
 	server := product.Options{Memory: &product.Memory{}}
 	for _, save := range []struct{ file, text, target, shows string }{
