@@ -27,6 +27,9 @@ func (p *Project) Trace() *report.Trace {
 	return r
 }
 
+// Header starts a report of some kind, such as "trace". Its notices are the limits that hold for every query.
+func (p *Project) Header(kind string) report.Header { return p.product.Header(kind) }
+
 // digests stands in for the text of the document items, which an export leaves out.
 func (p *Project) digests() map[string][]string {
 	items := slices.Collect(maps.Values(baseline.Documents(p.own.Graph)))

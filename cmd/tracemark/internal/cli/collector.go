@@ -17,14 +17,17 @@ const (
 	smallHeap  = 56 << 20
 	// roomForCode multiplies both for work on a code graph, which outgrows them anyway.
 	roomForCode = 3
-	// These are percentages by which the heap may grow between two collections. A server must also answer quickly.
-	leastGrowth, serverGrowth, usualGrowth = 25, 40, 70
+	// These are percentages by which the heap may grow between two collections.
+	leastGrowth, usualGrowth, serverGrowth = 25, 70, 100
+	// serverHeap is as far as a server's heap grows, unless it keeps nearly that much. Most answers then need no collection.
+	serverHeap = 280 << 20
 )
 
 // collector sets the garbage collector's pace after each collection. A nil one leaves that alone.
 type collector struct {
 	mostGrowth atomic.Int64
 	readsCode  atomic.Bool
+	isServer   atomic.Bool
 }
 
 // startCollector returns nil if the user has set a pace.
@@ -53,6 +56,13 @@ func (c *collector) expectCode() {
 	}
 }
 
+// expectQuestions is for a server.
+func (c *collector) expectQuestions() {
+	if c != nil {
+		c.isServer.Store(true)
+	}
+}
+
 func (c *collector) adjust() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
@@ -78,6 +88,9 @@ func (c *collector) paceFor(live uint64) pace {
 	}
 	if live < small {
 		return pace{free, anyGrowth}
+	}
+	if c.isServer.Load() {
+		return pace{noLimit, min(max(int(100*serverHeap/live)-100, leastGrowth), serverGrowth)}
 	}
 	growth := max(int(100*(live-small)/live), leastGrowth)
 	return pace{noLimit, min(growth, int(c.mostGrowth.Load()))}

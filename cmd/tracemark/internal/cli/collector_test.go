@@ -23,3 +23,13 @@ func TestOnlyASmallHeapHasALimit(t *testing.T) {
 		t.Errorf("with a code graph, the paces are %v and %v", below, above)
 	}
 }
+
+func TestAServersHeapGrowsIntoTheRoomThatIsLeft(t *testing.T) {
+	var c collector
+	c.expectQuestions()
+	for live, want := range map[uint64]int{smallHeap: serverGrowth, serverHeap * 2 / 3: 50, 2 * serverHeap: leastGrowth} {
+		if got := c.paceFor(live); got != (pace{math.MaxInt64, want}) {
+			t.Errorf("a heap of %d bytes has the pace %v, want a growth of %d", live, got, want)
+		}
+	}
+}

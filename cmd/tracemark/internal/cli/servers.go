@@ -98,7 +98,7 @@ func (p *serverPolicy) define(cmd *kingpin.CmdClause) {
 // run gives a server a context that a signal ends. A second signal ends the program at once.
 func (p *serverPolicy) run(s *session, serve func(context.Context, *workspace.Workspace) error) error {
 	p.options.Cache = s.cache
-	s.collector.limitGrowth(serverGrowth)
+	s.collector.expectQuestions()
 	w, err := workspace.New(s.dir, p.options, s.warn)
 	if err != nil {
 		return err

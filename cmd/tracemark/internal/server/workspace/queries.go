@@ -63,9 +63,7 @@ func (w *Workspace) CodeMap(ctx context.Context, none struct{}) (*CodeMap, error
 		if err != nil {
 			return nil, err
 		}
-		m := &CodeMap{p.Trace().Header, code.Summary()}
-		m.Schema = "tracemark.impact-map/1"
-		return m, nil
+		return &CodeMap{p.Header("impact-map"), code.Summary()}, nil
 	})
 }
 
