@@ -61,15 +61,15 @@ func (m *memorised[T]) updated(g *Graph, of func(*Item) []T) []resultAt[T] {
 
 // workOut calls a function for count items. positionOf says which is the first, the second, and so on.
 func workOut[T any](g *Graph, count int, positionOf func(i int) int, of func(*Item) []T) []resultAt[T] {
-	// Most items take too little time to be handed out one by one.
-	const batchSize = 512
-	batches := make([][]resultAt[T], (count+batchSize-1)/batchSize)
-	parallel.Each(len(batches), func(batch int) {
-		for i := batch * batchSize; i < min((batch+1)*batchSize, count); i++ {
+	const itemsAtOnce = 512
+	batches := parallel.Batches(count, itemsAtOnce)
+	results := make([][]resultAt[T], len(batches))
+	parallel.Each(len(batches), func(b int) {
+		for i := batches[b].First; i < batches[b].End; i++ {
 			if values := of(g.items[positionOf(i)]); len(values) > 0 {
-				batches[batch] = append(batches[batch], resultAt[T]{positionOf(i), values})
+				results[b] = append(results[b], resultAt[T]{positionOf(i), values})
 			}
 		}
 	})
-	return slices.Concat(batches...)
+	return slices.Concat(results...)
 }

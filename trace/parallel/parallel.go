@@ -51,6 +51,17 @@ func Each(count int, work func(i int)) {
 	}
 }
 
+// Batch is the numbers from First up to, and not including, End.
+type Batch struct{ First, End int }
+
+// Batches cuts the numbers below count into runs of a size, for work that is too small to hand out one by one.
+func Batches(count, size int) (batches []Batch) {
+	for first := 0; first < count; first += size {
+		batches = append(batches, Batch{first, min(first+size, count)})
+	}
+	return batches
+}
+
 // Do runs a few tasks side by side.
 func Do(tasks ...func()) {
 	Each(len(tasks), func(i int) { tasks[i]() })

@@ -107,9 +107,13 @@ func newGlimpse(language *lang.Language, text string) glimpse {
 	for _, i := range imports {
 		g.IsDoubtful = g.IsDoubtful || i.Computed
 		if !i.Computed {
-			// The copies let go of the text.
-			g.Imports = append(g.Imports, syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)})
+			g.Imports = append(g.Imports, bareImport(i))
 		}
 	}
 	return g
+}
+
+// bareImport keeps only a module and a name, as copies that let go of the file's text.
+func bareImport(i syntax.Import) syntax.Import {
+	return syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)}
 }

@@ -3,7 +3,6 @@ package codegraph
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tracemark/tracemark/trace/internal/syntax"
@@ -85,7 +84,7 @@ func (o *outlook) importsOf(file string, g glimpse) fileImports {
 	unit := o.units[file]
 	imports := fileImports{mayLeadAnywhere: unit.Damaged || len(unit.Dynamic) > 0}
 	for _, i := range unit.Imports {
-		imports.all = append(imports.all, syntax.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)})
+		imports.all = append(imports.all, bareImport(i.Import))
 	}
 	return imports
 }

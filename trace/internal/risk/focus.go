@@ -1,7 +1,6 @@
 package risk
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -25,57 +24,34 @@ type focus struct {
 	sources *codegraph.Sources
 }
 
-// question is all of a query that its focus depends on.
-type question struct {
-	typed     string
-	direction report.Direction
-	bounds    report.RiskBounds
-}
-
-// focused is what one query leaves for the next, which may ask for another page of the same answer.
-type focused struct {
-	question
-	// loaded is nil if too little could be left out.
-	loaded *loaded
-}
-
 // loadFor returns enough to answer a query, or to say why it has no answer.
 func (as *Assessor) loadFor(q Query) (*loaded, error) {
 	// A sibling or CodeGraph may lead to any file.
 	if as.product.AcrossRepos || q.AskCodeGraph != nil {
 		return as.whole()
 	}
-	last := cmp.Or(as.last.Load(), &focused{})
-	if asked := (question{q.Target.Typed, q.Direction, q.Bounds}); last.question != asked {
-		last = &focused{question: asked}
-		if err := as.fill(last, q); err != nil {
-			return nil, err
-		}
-		as.last.Store(last)
-	}
-	if last.loaded == nil {
-		return as.whole()
-	}
-	return last.loaded, nil
-}
-
-func (as *Assessor) fill(result *focused, q Query) (err error) {
 	f := &focus{product: as.product, sources: as.product.Own.OpenCode(nil)}
 	defer f.sources.Keep()
+	var err error
 	f.Focus, err = codegraph.NewFocus(f.sources, as.leastSaving)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	f.start(q)
+	if f.LeavesNothingOut() {
+		return as.whole()
+	}
 	// Each round builds the graph again, so a long chain of them is cut short.
 	const mostRounds = 6
-	for round, isEnough := 1, f.LeavesNothingOut(); !isEnough && err == nil; round++ {
+	for round := 1; ; round++ {
 		if round == mostRounds {
 			f.AddAll()
 		}
-		result.loaded, isEnough, err = f.try(q)
+		l, isEnough, err := f.try(q)
+		if isEnough || err != nil {
+			return l, err
+		}
 	}
-	return err
 }
 
 // start takes in what a query is sure to need, so that one round is most often enough.

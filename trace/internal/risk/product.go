@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/tracemark/tracemark/trace"
 	"github.com/tracemark/tracemark/trace/codes"
@@ -24,8 +23,6 @@ type Assessor struct {
 	whole func() (*loaded, error)
 	// leastSaving is how many bytes of source must lie outside a query's focus for any to be left out.
 	leastSaving int
-	// last is nil until a query has had a focus.
-	last atomic.Pointer[focused]
 }
 
 // NewAssessor reads nothing yet.

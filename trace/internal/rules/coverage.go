@@ -62,9 +62,9 @@ func measureRule(s Subject, rule config.Rule) Coverage {
 // gapIn returns the way in which an item fails a rule, if it does.
 func (s Subject) gapIn(item *trace.Item, rule config.Rule) (_ trace.Finding, found bool) {
 	gap := func(code codes.Code, what, fix string) (trace.Finding, bool) {
-		gap := finding.On(code, item, finding.Say("%s %s (rule %s)", item.ID, what, rule.Name), fix)
-		gap.Rule = rule.Name
-		return gap, true
+		f := finding.On(code, item, finding.Say("%s %s (rule %s)", item.ID, what, rule.Name), fix)
+		f.Rule = rule.Name
+		return f, true
 	}
 	for _, forbidden := range rule.Forbids {
 		if value, has := s.matching(item, forbidden); has {

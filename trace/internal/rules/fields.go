@@ -19,8 +19,9 @@ func Fields(s Subject) []trace.Finding {
 	// known holds the names of each type's fields.
 	known := map[string][]string{}
 	for i := range s.Config.Types {
-		if t := &s.Config.Types[i]; len(s.Config.FieldNames(t)) > 0 {
-			known[t.Name] = s.Config.FieldNames(t)
+		t := &s.Config.Types[i]
+		if names := s.Config.FieldNames(t); len(names) > 0 {
+			known[t.Name] = names
 		}
 	}
 	if len(known) == 0 {

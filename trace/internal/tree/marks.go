@@ -23,8 +23,9 @@ const filesAtOnce = 128
 
 func markAll(root string, files []File) *Marks {
 	m := &Marks{prefix: withSeparator(root), files: files, marks: make([]mark, len(files))}
-	parallel.Each((len(files)+filesAtOnce-1)/filesAtOnce, func(batch int) {
-		for i := batch * filesAtOnce; i < min((batch+1)*filesAtOnce, len(files)); i++ {
+	batches := parallel.Batches(len(files), filesAtOnce)
+	parallel.Each(len(batches), func(b int) {
+		for i := batches[b].First; i < batches[b].End; i++ {
 			m.marks[i] = markOf(m.onDisk(i))
 		}
 	})
@@ -35,9 +36,9 @@ func (m *Marks) onDisk(i int) string { return m.prefix + filepath.FromSlash(m.fi
 
 // looks returns tasks that together find the files which are no longer as they were marked.
 func (m *Marks) looks() (tasks []func() (differing []string)) {
-	for first := 0; first < len(m.files); first += filesAtOnce {
+	for _, batch := range parallel.Batches(len(m.files), filesAtOnce) {
 		tasks = append(tasks, func() (differing []string) {
-			for i := first; i < min(first+filesAtOnce, len(m.files)); i++ {
+			for i := batch.First; i < batch.End; i++ {
 				if path := m.onDisk(i); !m.marks[i].holds(path) {
 					differing = append(differing, path)
 				}

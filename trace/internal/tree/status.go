@@ -82,23 +82,18 @@ func (r *Repo) compareWorking(base Hash, working *Tree, isPassedOver func(index.
 // candidates returns, sorted, each path that is tracked or could be.
 func (c *checkout) candidates(working *Tree) []string {
 	tracked, _ := c.tracked() // The checkout was made of the same index.
-	paths := make([]string, 0, len(tracked))
+	paths := make([]string, 0, len(tracked)+len(working.Files))
 	for _, e := range tracked {
 		paths = append(paths, e.Path)
 	}
-	addUntracked := func(file string) {
-		if c.state.find(c.prefix+file).Path == "" {
-			paths = append(paths, file)
-		}
-	}
 	for link := range working.symlinks {
-		addUntracked(link)
+		paths = append(paths, link)
 	}
 	for _, file := range working.Files {
-		addUntracked(file.Path)
+		paths = append(paths, file.Path)
 	}
 	for _, skip := range working.Skipped {
-		addUntracked(skip.Path)
+		paths = append(paths, skip.Path)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
